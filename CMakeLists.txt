@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.22)
+project(vrsref VERSION 1.0.0 DESCRIPTION "The reference for Vulkan variable-rate shading" LANGUAGES C)
+
+option(VRSREF_WERROR "Treat compiler warnings as errors" OFF)
+option(VRSREF_TESTS "Build the tests, where Check is installed" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Conventions.cmake)
+include(cmake/Dependencies.cmake)
+
+# In dependency order: a folder may use only those before it.
+foreach(folder simd src/base src/rate src/profile src/image src/shader src/raster src/driver src/scene src/player
+               src/capture src/diff src/debug src tools examples bench)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(VRSREF_TESTS AND CHECK_FOUND)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+vrs_add_module(base SOURCES error.c)
