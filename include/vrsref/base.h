@@ -18,4 +18,7 @@ typedef struct VrsError {
     char message[1023]; /* the place, the cause and, where known, the cure */
 } VrsError;
 
+/* Of the library in use, as "1.0.0". */
+VRS_API const char *vrs_version(void);
+
 #endif

@@ -1,0 +1,130 @@
+#include "base/file.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fail_system(VrsError *error, const char *path, const char *action) {
+    return errno == ENOMEM ? vrs_fail_memory(error)
+                           : vrs_fail(error, "%s: cannot %s: %s", path, action, strerror(errno));
+}
+
+static bool find_size(int descriptor, const char *path, size_t limit, size_t *size, VrsError *error) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return fail_system(error, path, "read");
+    if (!S_ISREG(status.st_mode))
+        return vrs_fail(error, "%s: is %s", path,
+                        S_ISDIR(status.st_mode) ? "a folder, not a file" : "not a regular file");
+    *size = (size_t)status.st_size;
+    return *size <= limit || vrs_fail(error, "%s: has %zu bytes; the limit is %zu", path, *size, limit);
+}
+
+static bool read_exactly(int descriptor, const char *path, char *bytes, size_t size, VrsError *error) {
+    for (size_t done = 0; done < size;) {
+        const ssize_t count = TEMP_FAILURE_RETRY(read(descriptor, bytes + done, size - done));
+        if (count < 0)
+            return fail_system(error, path, "read");
+        if (count == 0)
+            return vrs_fail(error, "%s: shrank while it was being read", path);
+        done += (size_t)count;
+    }
+    return true;
+}
+
+static char *read_open_file(int descriptor, const char *path, size_t limit, size_t *size, VrsError *error) {
+    if (!find_size(descriptor, path, limit, size, error))
+        return NULL;
+    char *bytes = malloc(*size + 1);
+    if (bytes ? read_exactly(descriptor, path, bytes, *size, error) : vrs_fail_memory(error)) {
+        bytes[*size] = '\0';
+        return bytes;
+    }
+    free(bytes);
+    return NULL;
+}
+
+char *vrs_read_file(const char *path, size_t limit, size_t *size, VrsError *error) {
+    /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) {
+        fail_system(error, path, "open");
+        return NULL;
+    }
+    char *bytes = read_open_file(descriptor, path, limit, size, error);
+    close(descriptor);
+    return bytes;
+}
+
+/* Not mkstemp, whose files ignore the user's umask. */
+static void open_temporary(VrsReplacement *file) {
+    static atomic_uint serial;
+    const char *slash = strrchr(file->path, '/');
+    const int folder_length = slash ? (int)(slash + 1 - file->path) : 0;
+    do {
+        free(file->temporary);
+        if (asprintf(&file->temporary, "%.*s.vrsref-%d-%u.tmp", folder_length, file->path, getpid(), serial++) < 0) {
+            file->temporary = NULL;
+            return;
+        }
+        file->stream = fopen(file->temporary, "w+bxe");
+    } while (!file->stream && errno == EEXIST);
+}
+
+static void release(VrsReplacement *file) {
+    free(file->path);
+    free(file->temporary);
+    *file = (VrsReplacement){0};
+}
+
+bool vrs_replacement_begin(VrsReplacement *file, const char *path, VrsError *error) {
+    struct stat status;
+    const bool exists = stat(path, &status) == 0;
+    const bool is_regular = exists && S_ISREG(status.st_mode);
+    *file = (VrsReplacement){.path = is_regular ? realpath(path, NULL) : strdup(path)};
+    if (file->path && exists && !is_regular)
+        file->stream = fopen(path, "wbe");
+    else if (file->path)
+        open_temporary(file);
+    if (!file->stream) {
+        fail_system(error, path, "write");
+        release(file);
+        return false;
+    }
+    if (is_regular)
+        fchmod(fileno(file->stream), status.st_mode & ACCESSPERMS);
+    return true;
+}
+
+bool vrs_replacement_commit(VrsReplacement *file, VrsError *error) {
+    if (fflush(file->stream) != 0 || ferror(file->stream) || (file->temporary && fsync(fileno(file->stream)) != 0) ||
+        (file->temporary && rename(file->temporary, file->path) != 0)) {
+        fail_system(error, file->path, "write");
+        vrs_replacement_abandon(file);
+        return false;
+    }
+    fclose(file->stream);
+    release(file);
+    return true;
+}
+
+void vrs_replacement_abandon(VrsReplacement *file) {
+    fclose(file->stream);
+    if (file->temporary)
+        unlink(file->temporary);
+    release(file);
+}
+
+bool vrs_write_file(const char *path, const void *bytes, size_t size, VrsError *error) {
+    VrsReplacement file;
+    if (!vrs_replacement_begin(&file, path, error))
+        return false;
+    fwrite(bytes, 1, size, file.stream);
+    return vrs_replacement_commit(&file, error);
+}

@@ -1,0 +1,50 @@
+#include "base/json.h"
+
+#include "base/error.h"
+#include "base/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DIGITS_OF_A_FLOAT = 9 };
+
+static bool starts_with(const char *text, size_t size, const char *prefix) {
+    return size >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
+}
+
+json_t *vrs_json_parse(const char *text, size_t size, const char *name, VrsError *error) {
+    static const char utf8_mark[] = "\xef\xbb\xbf";
+    if (starts_with(text, size, "\xff\xfe") || starts_with(text, size, "\xfe\xff")) {
+        vrs_fail(error, "%s: is UTF-16; save it as UTF-8", name);
+        return NULL;
+    }
+    const size_t start = starts_with(text, size, utf8_mark) ? strlen(utf8_mark) : 0;
+    json_error_t cause;
+    json_t *root = json_loadb(text + start, size - start, JSON_REJECT_DUPLICATES, &cause);
+    if (json_is_object(root))
+        return root;
+    if (root)
+        vrs_fail(error, "%s: must hold a JSON object, not a list", name);
+    else if (!cause.text[0] || json_error_code(&cause) == json_error_out_of_memory) /* jansson often leaves no text */
+        vrs_fail_memory(error);
+    else
+        vrs_fail(error, "%s:%d:%d: invalid JSON: %s", name, cause.line, cause.column, cause.text);
+    json_decref(root);
+    return NULL;
+}
+
+json_t *vrs_json_load(const char *path, size_t limit, VrsError *error) {
+    size_t size = 0;
+    char *text = vrs_read_file(path, limit, &size, error);
+    json_t *root = text ? vrs_json_parse(text, size, path, error) : NULL;
+    free(text);
+    return root;
+}
+
+char *vrs_json_finish(json_t *json, VrsError *error) {
+    char *text = json ? json_dumps(json, JSON_INDENT(2) | JSON_REAL_PRECISION(DIGITS_OF_A_FLOAT)) : NULL;
+    json_decref(json);
+    if (!text)
+        vrs_fail_memory(error);
+    return text;
+}

@@ -1,0 +1,12 @@
+/* JSON to and from text. The root is an object, no member may appear twice, and a UTF-8 byte-order mark is skipped. */
+#pragma once
+#include <jansson.h>
+#include <vrsref/base.h>
+
+/* Errors read "name:line:column: cause". */
+json_t *vrs_json_parse(const char *text, size_t size, const char *name, VrsError *error);
+json_t *vrs_json_load(const char *path, size_t limit, VrsError *error);
+
+/* Indented text with no final newline, which the caller frees. Takes over the reference to `json`, and reports NULL
+ * as a lack of memory, so that the result of json_pack can be passed straight in. */
+char *vrs_json_finish(json_t *json, VrsError *error);

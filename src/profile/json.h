@@ -1,0 +1,10 @@
+/* A profile as a JSON value, for files that hold one inside. */
+#pragma once
+#include <jansson.h>
+#include <vrsref/profile.h>
+
+/* Takes a profile of our own format, or the output of `vulkaninfo --json`. */
+VrsProfile *vrs_profile_decode(const json_t *json, VrsError *error);
+
+/* A new reference, or NULL when memory runs out. */
+json_t *vrs_profile_encode(const VrsProfile *profile);
