@@ -1,0 +1,113 @@
+/* The thin vector layer that every kernel is written over.
+ *
+ * vf, vi and vu hold VEC_WIDTH floats, signed and unsigned integers. C's arithmetic, bit and shift operators work on
+ * them, and a cast between them keeps the bits. vm is a mask with one truth value per element; combine masks with
+ * & | ^ and vm_not(). Each function gives the same bits on every instruction set, except for the sign and payload of a
+ * NaN: pass a float through vf_canonical() wherever its bits become visible. */
+#pragma once
+#include "simd/row.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#if defined(VRS_COMPILE_AVX512)
+#define VEC_WIDTH 16
+#define VRS_PER_ISA(name) name##_avx512
+#define VEC_PRIMITIVES "simd/vec_avx512.h"
+#elif defined(VRS_COMPILE_AVX2)
+#define VEC_WIDTH 8
+#define VRS_PER_ISA(name) name##_avx2
+#define VEC_PRIMITIVES "simd/vec_avx2.h"
+#elif defined(VRS_COMPILE_NEON)
+#define VEC_WIDTH 4
+#define VRS_PER_ISA(name) name##_neon
+#define VEC_PRIMITIVES "simd/vec_neon.h"
+#else
+#define VEC_WIDTH 1
+#define VRS_PER_ISA(name) name##_scalar
+#define VEC_PRIMITIVES "simd/vec_scalar.h"
+#endif
+
+/* Sanitizer builds leave inlining to the compiler, which keeps them quick to compile. */
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
+#define VEC_INLINE static inline __attribute__((always_inline))
+#else
+#define VEC_INLINE static inline
+#endif
+
+typedef float vf __attribute__((vector_size(4 * VEC_WIDTH)));
+typedef int32_t vi __attribute__((vector_size(4 * VEC_WIDTH)));
+typedef uint32_t vu __attribute__((vector_size(4 * VEC_WIDTH)));
+
+/* Loads and stores need no alignment. */
+VEC_INLINE vi vi_load(const void *from) {
+    vi value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+VEC_INLINE void vi_store(void *to, vi value) {
+    memcpy(to, &value, sizeof value);
+}
+
+VEC_INLINE vf vf_load(const void *from) {
+    return (vf)vi_load(from);
+}
+
+VEC_INLINE void vf_store(void *to, vf value) {
+    vi_store(to, (vi)value);
+}
+
+VEC_INLINE vi vi_splat(int32_t value) {
+    return value - (vi){0};
+}
+
+VEC_INLINE vf vf_splat(float value) {
+    return value - (vf){0};
+}
+
+/* 0, 1, 2, ... */
+VEC_INLINE vi vi_iota(void) {
+    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return vi_load(numbers);
+}
+
+VEC_INLINE vf vf_from_int(vi value) {
+    return __builtin_convertvector(value, vf);
+}
+
+/* Each instruction set supplies:
+ *   vm_from_bits, vm_bits        element n is bit n; higher bits are ignored
+ *   vm_not, vi_select            vi_select(m, a, b) is m ? a : b
+ *   vf_eq, vf_lt, vf_le          false where either side is NaN
+ *   vi_eq, vi_lt, vi_min, vi_max
+ *   vf_min, vf_max               a < b ? a : b and a > b ? a : b, so b where either is NaN
+ *   vf_fma, vf_sqrt              correctly rounded
+ *   vf_floor, vf_round           the latter to the nearest even
+ *   vi_truncate, vi_round        only for values that fit an int32_t; clamp first
+ *   vi_load_bytes                one unsigned byte per element
+ *   vi_store_masked              may rewrite the other elements with what they hold
+ *   vi_gather                    32-bit words at byte offsets
+ *   vi_lookup16                  table[index], for a table of 16 words and indices from 0 to 15 */
+#include VEC_PRIMITIVES
+
+VEC_INLINE vf vf_select(vm mask, vf a, vf b) {
+    return (vf)vi_select(mask, (vi)a, (vi)b);
+}
+
+VEC_INLINE vf vf_abs(vf value) {
+    return (vf)((vi)value & INT32_MAX);
+}
+
+/* NaN gives `low`. */
+VEC_INLINE vf vf_clamp(vf value, vf low, vf high) {
+    return vf_min(vf_max(value, low), high);
+}
+
+VEC_INLINE vf vf_saturate(vf value) {
+    return vf_clamp(value, vf_splat(0), vf_splat(1));
+}
+
+VEC_INLINE vf vf_canonical(vf value) {
+    return vf_select(vf_eq(value, value), value, (vf)vi_splat(0x7fc00000));
+}

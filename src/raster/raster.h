@@ -1,0 +1,88 @@
+/* The rasterizer as the driver sees it: a subpass, and the draws and clears in it.
+ * One thread calls it; the work is queued, and done by that thread's OpenMP team at a flush or at the end. */
+#pragma once
+#include "image/surface.h"
+#include "raster/state.h"
+#include "shader/shader.h"
+
+#include <vrsref/driver.h>
+
+typedef struct VrsAttachment {
+    VrsSurface surface; /* its layer 0 is the view's first; no data if the attachment is unused */
+    bool clear;         /* the render area, before anything is drawn */
+    bool discard;       /* nothing reads it after this subpass, so it need not be stored */
+    VkClearValue clear_value;
+    VrsSurface resolve; /* no data for none */
+    VkResolveModeFlagBits resolve_mode;
+} VrsAttachment;
+
+typedef struct VrsDensityMap {
+    const float (*texels)[2]; /* [layer][y][x], as they were when the map was read, after the swizzle; or NULL */
+    uint32_t width, height, layers;
+    VkExtent2D framebuffer;    /* the size that regions are derived from */
+    const VkOffset2D *offsets; /* one per layer */
+    uint32_t offset_count;
+} VrsDensityMap;
+
+typedef struct VrsRateFeatures {
+    bool pipeline, primitive, attachment;   /* VK_KHR_fragment_shading_rate */
+    bool enums, supersample, no_invocation; /* VK_NV_fragment_shading_rate_enums */
+} VrsRateFeatures;
+
+/* The struct is copied; what it points to stays valid until vrs_raster_end(). */
+typedef struct VrsPassInfo {
+    VkRect2D area; /* inside every attachment */
+    uint32_t layers;
+    uint32_t view_mask;
+    uint32_t color_count;
+    VrsAttachment colors[VRS_MAX_COLOR_ATTACHMENTS], depth, stencil;
+    VrsSurface rate_attachment;
+    VkExtent2D rate_texel_size;
+    VrsDensityMap density;
+    const struct VrsRateDevice *device;
+    VrsRateFeatures features; /* those that are enabled */
+    VrsPassControls controls;
+    uint32_t number;     /* of the render pass on this queue, from 0; for traces */
+    uint32_t subpass;    /* likewise */
+    uint32_t first_draw; /* how many draws the earlier subpasses had */
+} VrsPassInfo;
+
+/* What queries count. */
+typedef struct VrsCounters {
+    uint64_t input_vertices, input_primitives, vertex_invocations, geometry_invocations, geometry_primitives;
+    uint64_t clipping_invocations, clipping_primitives, fragment_invocations, samples_passed;
+} VrsCounters;
+
+typedef struct VrsBufferRange {
+    const uint8_t *data;
+    uint64_t size;
+} VrsBufferRange;
+
+/* Structs are copied; programs, buffers, descriptors and the label stay valid until the next flush. */
+typedef struct VrsDraw {
+    const VrsProgram *vertex, *geometry, *fragment; /* the last two may be NULL */
+    const VrsDrawState *state;
+    const VrsBindings *bindings;
+    const VrsBufferRange *vertex_buffers; /* VRS_MAX_VERTEX_INPUTS of them */
+    VrsBufferRange indices;
+    uint32_t index_bytes;  /* 0 if the draw is not indexed */
+    uint32_t first, count; /* vertices or indices */
+    int32_t vertex_offset;
+    uint32_t first_instance, instance_count;
+    uint32_t draw_index;
+    const char *label;     /* the innermost debug label, or NULL */
+    VrsCounters *counters; /* added to by the next flush; NULL when no query is active, which is faster */
+} VrsDraw;
+
+typedef struct VrsRaster VrsRaster;
+
+VrsRaster *vrs_raster_create(VrsIsa isa);
+void vrs_raster_destroy(VrsRaster *raster);
+
+/* The first error of a pass is kept for vrs_raster_end(), and the work after it is skipped. */
+void vrs_raster_begin(VrsRaster *raster, const VrsPassInfo *pass);
+void vrs_raster_draw(VrsRaster *raster, const VrsDraw *draw);
+void vrs_raster_clear(VrsRaster *raster, const VkClearAttachment *what, const VkClearRect *where);
+/* Brings attachments, counters and shaders' writes up to date: for a barrier or the end of a query. */
+void vrs_raster_flush(VrsRaster *raster);
+bool vrs_raster_end(VrsRaster *raster, VrsError *error);

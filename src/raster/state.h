@@ -1,0 +1,86 @@
+/* The fixed-function state of a draw, with the pipeline's static and dynamic parts merged. */
+#pragma once
+#include <stdbool.h>
+#include <stdint.h>
+#include <vulkan/vulkan_core.h>
+
+enum {
+    VRS_MAX_COLOR_ATTACHMENTS = 8,
+    VRS_MAX_VIEWPORTS = 16,
+    VRS_MAX_VERTEX_INPUTS = 32, /* both attributes and bindings */
+    VRS_MAX_SAMPLES = 16,
+    VRS_MAX_FRAMEBUFFER_SIZE = 16384,
+    VRS_MAX_POINT_SIZE = 1024,
+    VRS_MAX_LINE_WIDTH = 64,
+    VRS_SUBPIXEL_BITS = 8,
+    VRS_SAMPLE_LOCATION_BITS = 4,
+    VRS_SAMPLE_GRID_SIZE = 2, /* custom sample locations repeat after at most this many pixels on each axis */
+};
+
+typedef struct VrsVertexInputState {
+    struct {
+        VkFormat format; /* UNDEFINED where the location has no attribute */
+        uint32_t binding, offset;
+    } attributes[VRS_MAX_VERTEX_INPUTS];
+    struct {
+        uint32_t stride;
+        VkVertexInputRate rate;
+    } bindings[VRS_MAX_VERTEX_INPUTS];
+} VrsVertexInputState;
+
+typedef struct VrsRasterizationState {
+    VkPrimitiveTopology topology;
+    bool primitive_restart, provoking_vertex_last, discard, depth_clamp, depth_bias;
+    VkPolygonMode polygon_mode;
+    VkCullModeFlags cull_mode;
+    VkFrontFace front_face;
+    float depth_bias_constant, depth_bias_clamp, depth_bias_slope;
+    float line_width;
+    VkConservativeRasterizationModeEXT conservative;
+    float extra_overestimation;
+} VrsRasterizationState;
+
+typedef struct VrsMultisampleState {
+    uint32_t samples;
+    uint32_t mask;
+    bool sample_shading, alpha_to_coverage, alpha_to_one, custom_locations;
+    float min_sample_shading;
+    VkExtent2D grid;
+    VkSampleLocationEXT locations[VRS_SAMPLE_GRID_SIZE * VRS_SAMPLE_GRID_SIZE * VRS_MAX_SAMPLES];
+} VrsMultisampleState;
+
+typedef struct VrsDepthStencilState {
+    bool depth_test, depth_write, depth_bounds_test, stencil_test;
+    VkCompareOp depth_compare;
+    float min_depth_bounds, max_depth_bounds;
+    VkStencilOpState front, back;
+} VrsDepthStencilState;
+
+typedef struct VrsBlendState {
+    VkPipelineColorBlendAttachmentState attachments[VRS_MAX_COLOR_ATTACHMENTS];
+    float constants[4];
+    bool logic_op_enable;
+    VkLogicOp logic_op;
+} VrsBlendState;
+
+/* The driver fills in the specification's defaults where the pipeline has no such struct. */
+typedef struct VrsPipelineRateState {
+    VkFragmentShadingRateTypeNV type;
+    VkExtent2D size;                 /* counts if the type is FRAGMENT_SIZE */
+    VkFragmentShadingRateNV nv_rate; /* counts if it is ENUMS */
+    VkFragmentShadingRateCombinerOpKHR combiners[2];
+} VrsPipelineRateState;
+
+/* Compared with memcmp() to find a change, so start from one that is all zero. */
+typedef struct VrsDrawState {
+    VrsVertexInputState vertex_input;
+    VrsRasterizationState rasterization;
+    uint32_t viewport_count;
+    VkViewport viewports[VRS_MAX_VIEWPORTS];
+    VkRect2D scissors[VRS_MAX_VIEWPORTS];
+    VrsMultisampleState multisample;
+    VrsDepthStencilState depth_stencil;
+    VrsBlendState blend;
+    VrsPipelineRateState rate;
+    VkPipelineCreateFlags pipeline_flags;
+} VrsDrawState;

@@ -1,0 +1,47 @@
+/* The resources that a draw or a dispatch gives its shaders. */
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+#include <vulkan/vulkan_core.h>
+
+enum {
+    VRS_MAX_DESCRIPTOR_SETS = 8,
+    /* Table n is set n. Table VRS_MAX_DESCRIPTOR_SETS + n has set n's dynamic buffers, their offsets applied. */
+    VRS_DESCRIPTOR_TABLES = 2 * VRS_MAX_DESCRIPTOR_SETS,
+    VRS_MAX_PUSH_CONSTANT_BYTES = 256,
+};
+
+/* All zero when it was never written: reads then give zero and writes are dropped. */
+typedef struct VrsDescriptor {
+    uint8_t *data; /* of a uniform or storage buffer, or of an inline uniform block */
+    uint64_t size;
+    const struct VrsTexture *texture; /* an image view or a buffer view */
+    const struct VrsSampler *sampler;
+} VrsDescriptor;
+
+typedef struct VrsDescriptorTable {
+    const VrsDescriptor *descriptors;
+    uint32_t count; /* bounds every index, whatever the layout says */
+} VrsDescriptorTable;
+
+/* Where a binding of the pipeline layout is found. */
+typedef struct VrsLayoutBinding {
+    uint32_t set, binding;
+    VkDescriptorType type;
+    uint32_t table, first, count;
+} VrsLayoutBinding;
+
+typedef struct VrsAddressRange {
+    VkDeviceAddress address;
+    uint64_t size;
+    uint8_t *data;
+} VrsAddressRange;
+
+/* What the pointers lead to stays valid and unchanged until the pass or the dispatch has ended. */
+typedef struct VrsBindings {
+    VrsDescriptorTable tables[VRS_DESCRIPTOR_TABLES];
+    const VrsAddressRange *addresses; /* sorted, and not overlapping */
+    uint32_t address_count;
+    float lod_bias; /* added wherever the level of detail comes from derivatives: see VrsChoices */
+    _Alignas(8) uint8_t push_constants[VRS_MAX_PUSH_CONSTANT_BYTES];
+} VrsBindings;

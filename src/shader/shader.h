@@ -1,0 +1,136 @@
+/* SPIR-V compiled to a program that runs VRS_LANES invocations at a time. */
+#pragma once
+#include "shader/bindings.h"
+#include "simd/isa.h"
+#include "simd/row.h"
+
+#include <vrsref/base.h>
+
+enum { VRS_MAX_LOCATIONS = 32, VRS_MAX_CLIP_DISTANCES = 8, VRS_SUBGROUP_SIZE = 16 };
+
+/* Names one 32-bit scalar of a stage's interface. Below VRS_SLOT_BUILT_INS it is 4 * location + component. Values are
+ * as SPIR-V has them; a boolean is 0 or all ones. */
+typedef enum VrsSlot {
+    VRS_SLOT_BUILT_INS = 4 * VRS_MAX_LOCATIONS,
+    VRS_SLOT_POSITION = VRS_SLOT_BUILT_INS, /* 4 */
+    VRS_SLOT_POINT_SIZE = VRS_SLOT_POSITION + 4,
+    VRS_SLOT_CLIP_DISTANCE,
+    VRS_SLOT_CULL_DISTANCE = VRS_SLOT_CLIP_DISTANCE + VRS_MAX_CLIP_DISTANCES,
+    VRS_SLOT_LAYER = VRS_SLOT_CULL_DISTANCE + VRS_MAX_CLIP_DISTANCES,
+    VRS_SLOT_VIEWPORT_INDEX,
+    VRS_SLOT_PRIMITIVE_SHADING_RATE,
+    VRS_SLOT_PRIMITIVE_ID,
+    VRS_SLOT_VERTEX_INDEX,
+    VRS_SLOT_INSTANCE_INDEX,
+    VRS_SLOT_BASE_VERTEX,
+    VRS_SLOT_BASE_INSTANCE,
+    VRS_SLOT_DRAW_INDEX,
+    VRS_SLOT_VIEW_INDEX,
+    VRS_SLOT_INVOCATION_ID,
+    VRS_SLOT_FRAG_COORD,                                 /* 4 */
+    VRS_SLOT_POINT_COORD = VRS_SLOT_FRAG_COORD + 4,      /* 2 */
+    VRS_SLOT_SAMPLE_POSITION = VRS_SLOT_POINT_COORD + 2, /* 2 */
+    VRS_SLOT_FRAG_SIZE = VRS_SLOT_SAMPLE_POSITION + 2,   /* 2 */
+    VRS_SLOT_FRAG_INVOCATION_COUNT = VRS_SLOT_FRAG_SIZE + 2,
+    VRS_SLOT_FRONT_FACING,
+    VRS_SLOT_SAMPLE_ID,
+    VRS_SLOT_SAMPLE_MASK, /* in or out */
+    VRS_SLOT_SHADING_RATE,
+    VRS_SLOT_FULLY_COVERED,
+    VRS_SLOT_FRAG_DEPTH,
+    VRS_SLOT_FRAG_STENCIL_REF,
+    VRS_SLOT_SECOND_COLOR, /* 4: location 0, index 1 */
+    /* Subpass loads read the texel at FRAG_COORD's x and y, rounded down, in this layer: the view index or Layer. */
+    VRS_SLOT_ATTACHMENT_LAYER = VRS_SLOT_SECOND_COLOR + 4,
+    VRS_SLOT_COUNT
+} VrsSlot;
+
+typedef enum VrsInterpolation { VRS_PERSPECTIVE, VRS_NO_PERSPECTIVE, VRS_FLAT } VrsInterpolation;
+typedef enum VrsSampling { VRS_AT_CENTER, VRS_AT_CENTROID, VRS_AT_SAMPLE, VRS_AT_OFFSET } VrsSampling;
+
+typedef struct VrsVariable {
+    uint16_t slot;         /* VrsSlot */
+    uint8_t vertex;        /* of a geometry shader's input */
+    uint8_t interpolation; /* VrsInterpolation, of a fragment shader's input */
+    uint8_t sampling;      /* VrsSampling, likewise */
+    uint32_t row;          /* in VrsBatch.rows. Running may overwrite inputs, and outputs may share rows. */
+} VrsVariable;
+
+/* What a shader statically does, where the pipeline around it must know. */
+typedef enum VrsShaderTrait {
+    VRS_SHADER_DISCARDS = 1 << 0,
+    VRS_SHADER_WRITES_MEMORY = 1 << 1,
+    VRS_SHADER_USES_SUBGROUPS = 1 << 2,
+    VRS_SHADER_USES_QUADS = 1 << 3, /* derivatives, implicit levels of detail, quad operations, HelperInvocation */
+    VRS_SHADER_READS_ATTACHMENTS = 1 << 4,
+    VRS_SHADER_EARLY_FRAGMENT_TESTS = 1 << 5,
+    VRS_SHADER_INTERLOCKS = 1 << 6,
+    VRS_SHADER_PER_SAMPLE = 1 << 7,      /* uses SampleId, SamplePosition or a Sample input, even to no effect */
+    VRS_SHADER_HAS_SAMPLE_MASK = 1 << 8, /* in its interface, in or out */
+    VRS_SHADER_INTERPOLATES = 1 << 9,    /* calls VrsBatch.interpolate */
+    VRS_SHADER_POST_DEPTH_COVERAGE = 1 << 10,
+} VrsShaderTrait;
+
+typedef struct VrsInterface {
+    VkShaderStageFlagBits stage;
+    uint32_t traits;
+    const VrsVariable *inputs; /* those that are read */
+    uint32_t input_count;
+    const VrsVariable *outputs; /* those that may be written; zero in lanes that did not write them */
+    uint32_t output_count;
+    uint32_t row_count;   /* that VrsBatch.rows must have */
+    size_t uniform_bytes; /* that vrs_program_bind() fills */
+    struct {
+        uint32_t input_vertices, max_vertices, invocations;
+        uint32_t output_corners; /* 1 for points, 2 for line strips, 3 for triangle strips */
+    } geometry;
+} VrsInterface;
+
+typedef struct VrsProgramInfo {
+    const uint32_t *code;
+    size_t code_bytes;
+    VkShaderStageFlagBits stage;
+    const char *entry_point;
+    const VkSpecializationInfo *specialization; /* or NULL */
+    const VrsLayoutBinding *bindings;
+    uint32_t binding_count;
+    VrsIsa isa;
+} VrsProgramInfo;
+
+typedef struct VrsBatch VrsBatch;
+
+/* Up to VRS_LANES invocations of a graphics stage. A fragment's lane is 4 * quad + 2 * y + x. */
+struct VrsBatch {
+    VrsRow *rows; /* the thread's scratch: between runs other programs use it, so only inputs are defined on entry */
+    const void *uniforms;
+    VrsLaneMask lanes;     /* those that run, helpers included; the other lanes of the inputs hold anything */
+    VrsLaneMask helpers;   /* have no side effects */
+    VrsLaneMask discarded; /* set by the run: killed, terminated or demoted */
+
+    /* A geometry shader stores vertex v of lane l at emitted[(l * max_vertices + v) * (output_count + 1)]: a word that
+     * is 1 if the vertex begins a strip, then the outputs in the order of the interface. */
+    uint32_t *emitted;
+    uint32_t emitted_count[VRS_LANES]; /* set by the run */
+
+    /* The InterpolateAt functions. `arguments` are the sample index, or the offset's x and y. */
+    void (*interpolate)(VrsBatch *batch, const VrsVariable *input, VrsSampling where, const VrsRow *const arguments[2],
+                        VrsRow *result);
+    /* If not NULL, is told the level of detail of each lookup that computes one. */
+    void (*observe_lod)(VrsBatch *batch, uint32_t set, uint32_t binding, VrsLaneMask lanes, const VrsRow *lod);
+};
+
+/* A program never changes once made, so any number of threads may run it. */
+typedef struct VrsProgram VrsProgram;
+
+VrsProgram *vrs_program_create(const VrsProgramInfo *info, VrsError *error);
+void vrs_program_destroy(VrsProgram *program);
+const VrsInterface *vrs_program_interface(const VrsProgram *program);
+
+/* Does, once per draw, the work that is the same for all invocations. `uniforms` has uniform_bytes, aligned to 64;
+ * `scratch` has row_count rows. The result may point to `bindings`, which the caller keeps. */
+void vrs_program_bind(const VrsProgram *program, const VrsBindings *bindings, VrsRow *scratch, void *uniforms);
+
+/* Both return false if the loop budget ended the shader. */
+bool vrs_program_run(const VrsProgram *program, VrsBatch *batch);
+bool vrs_program_run_workgroup(const VrsProgram *program, const void *uniforms, VrsRow *scratch, const uint32_t id[3],
+                               const uint32_t count[3]);
