@@ -1,1 +1,1 @@
-vrs_add_module(base SOURCES error.c file.c json.c suggest.c USES PkgConfig::JANSSON)
+vrs_add_module(base SOURCES arena.c error.c file.c json.c suggest.c USES PkgConfig::JANSSON)

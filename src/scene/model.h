@@ -1,0 +1,157 @@
+/* A scene in memory: Vulkan's own structs, with every default filled in. It does not change once it is open.
+ *
+ * A handle in any of these structs is a pointer to a VrsObject: VRS_OBJECT() turns it back. */
+#pragma once
+#include "base/arena.h"
+#include "schema/place.h"
+#include "schema/tables.h"
+
+#include <vrsref/scene.h>
+
+#define VRS_OBJECT(handle) ((VrsObject *)(uintptr_t)(handle))
+
+/* Bytes that are either in memory or still in a file of the scene. vrs_scene_read_data fetches them. */
+typedef struct VrsData {
+    const void *bytes;
+    const char *file;
+    uint64_t size;
+    const VrsPlace *place;
+} VrsData;
+
+typedef struct VrsBufferPart {
+    VkDeviceSize offset;
+    VrsData data;
+} VrsBufferPart;
+
+typedef struct VrsSceneBuffer {
+    VkDeviceSize size;
+    VkDeviceAddress device_address; /* 0 if nothing depends on it */
+    VrsBufferPart *parts;           /* the rest is zero */
+    uint32_t part_count;
+} VrsSceneBuffer;
+
+/* Whole layers of one level: by layer, then sample, then slice, then row. A single texel stands for all. */
+typedef struct VrsImagePart {
+    VkImageSubresourceLayers subresource;
+    VrsData data;
+} VrsImagePart;
+
+typedef struct VrsSceneImage {
+    VkImageCreateInfo info;
+    VrsImagePart *parts; /* the rest is undefined, and plays as zero */
+    uint32_t part_count;
+    bool generate_mipmaps;
+} VrsSceneImage;
+
+typedef struct VrsSceneShader {
+    VrsData code;
+    VkShaderStageFlagBits stage; /* from the file's name; 0 where that does not tell */
+    bool is_glsl;
+} VrsSceneShader;
+
+typedef struct VrsSceneDescriptorSet {
+    VkDescriptorSetLayout layout;
+    uint32_t variable_descriptor_count;
+    uint32_t write_count;
+    VkWriteDescriptorSet *writes;
+} VrsSceneDescriptorSet;
+
+typedef struct VrsObject {
+    VkObjectType type;
+    uint32_t index;   /* among all objects of the scene; an object refers only to earlier ones */
+    const char *name; /* NULL for one that is written in place */
+    const VrsPlace *place;
+    bool is_shared;                 /* it belongs to the scene, not to one pass */
+    const VrsStructType *info_type; /* of `info`, where that is a Vulkan struct */
+    union {
+        void *info;
+        VrsSceneBuffer *buffer;
+        VrsSceneImage *image;
+        VrsSceneShader *shader;
+        VrsSceneDescriptorSet *descriptor_set;
+        VkImageViewCreateInfo *view; /* with no VK_REMAINING_ left in its range */
+        VkBufferViewCreateInfo *buffer_view;
+        VkSamplerCreateInfo *sampler;
+        VkDescriptorSetLayoutCreateInfo *set_layout;
+        VkPipelineLayoutCreateInfo *pipeline_layout;
+        VkRenderPassCreateInfo2 *render_pass;
+        VkFramebufferCreateInfo *framebuffer;
+        VkGraphicsPipelineCreateInfo *graphics; /* `info_type` tells these two apart */
+        VkComputePipelineCreateInfo *compute;
+    };
+    struct VrsObject *next; /* of the same owner */
+} VrsObject;
+
+typedef struct VrsCommand {
+    VrsCommandId id;
+    void *arguments;   /* the VrsCmd struct of that id */
+    const char *label; /* may be NULL */
+    const VrsPlace *place;
+} VrsCommand;
+
+/* One aspect of an attachment that a pass writes, whether it is a render pass or dynamic rendering. */
+typedef struct VrsSceneTarget {
+    const VrsObject *view;
+    VkImageAspectFlagBits aspect;
+    uint32_t attachment;        /* its index in the framebuffer, or among the colour attachments of dynamic rendering */
+    VkAttachmentLoadOp load_op; /* DONT_CARE also where the initial layout is UNDEFINED and the pass loads */
+    VkAttachmentStoreOp store_op;
+    bool is_resolve;
+    const VrsData *captured; /* what the capturing device left there, laid out as a VrsImagePart; or NULL */
+} VrsSceneTarget;
+
+/* At most one of `render_pass` and `rendering` is set. With neither, the pass dispatches, or has a `problem`. */
+typedef struct VrsScenePass {
+    const char *name;
+    const char *problem; /* why it could not be captured; NULL if it was */
+    uint32_t frame;
+    const VrsPlace *place;
+    VrsObject *objects; /* its own */
+    VkRenderPassBeginInfo *render_pass;
+    VkRenderingInfo *rendering;
+    VkOffset2D *density_offsets;
+    uint32_t density_offset_count;
+    VrsCommand *commands;
+    uint32_t command_count;
+
+    /* Derived from the above. */
+    VkRect2D render_area;
+    VrsSceneTarget *targets; /* colour attachments and their resolves, depth and stencil, in attachment order */
+    uint32_t target_count;
+    uint32_t draw_count;
+    const VrsObject *rate_view;    /* the shading-rate attachment, of the first subpass that has one; or NULL */
+    const VrsObject *density_view; /* or NULL */
+} VrsScenePass;
+
+/* A device feature that the scene turns on or off by name. */
+typedef struct VrsSceneFeature {
+    const char *name;
+    bool enabled;
+    const VrsPlace *place;
+} VrsSceneFeature;
+
+struct VrsScene {
+    VrsArena arena;
+    struct VrsSceneFiles *files;
+    struct VrsProfile *profile; /* or NULL */
+    VrsSceneFeature *features;
+    uint32_t feature_count;
+    VrsObject *objects;    /* the shared ones */
+    uint32_t object_count; /* those of the passes included */
+    VrsScenePass *passes;
+    uint32_t pass_count;
+};
+
+/* Copies `data->size` bytes to `destination`. Safe to call from several threads. */
+bool vrs_scene_read_data(const VrsScene *scene, const VrsData *data, void *destination, VrsError *error);
+
+/* Compiles or loads a shader, and validates it. The caller frees the words. */
+uint32_t *vrs_scene_read_shader(const VrsScene *scene, const VrsObject *shader, size_t *word_count, VrsError *error);
+
+static inline bool vrs_command_draws(VrsCommandId id) {
+    return id >= VRS_CMD_DRAW && id <= VRS_CMD_DRAW_INDEXED_INDIRECT_COUNT;
+}
+
+static inline const VrsSceneImage *vrs_view_image(const VrsObject *view) {
+    return VRS_OBJECT(view->view->image)->image;
+}
