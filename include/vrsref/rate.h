@@ -112,7 +112,7 @@ typedef struct VrsRateQuery {
 } VrsRateQuery;
 
 typedef enum VrsRateStepKind {
-    VRS_STEP_PIPELINE,       /* a source; `value` is its raw value. The pipeline's has none. */
+    VRS_STEP_PIPELINE,       /* a source; `value` is its raw value or code */
     VRS_STEP_PRIMITIVE,      /* likewise */
     VRS_STEP_ATTACHMENT,     /* likewise */
     VRS_STEP_COMBINE,        /* `value` is the VkFragmentShadingRateCombinerOpKHR */
@@ -121,7 +121,7 @@ typedef enum VrsRateStepKind {
     VRS_STEP_CLAMP,          /* of the final size; `value` likewise */
     VRS_STEP_CAP,            /* of the invocation count; `value` is the limit */
     VRS_STEP_FORCE,          /* to 1x1; `value` holds the VrsRateCondition bits that did it */
-    VRS_STEP_SAMPLE_SHADING, /* raises the invocation count */
+    VRS_STEP_SAMPLE_SHADING, /* raises the invocation count; `value` likewise */
 } VrsRateStepKind;
 
 typedef struct VrsRateStep {

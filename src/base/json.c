@@ -48,3 +48,18 @@ char *vrs_json_finish(json_t *json, VrsError *error) {
         vrs_fail_memory(error);
     return text;
 }
+
+static void drop_on_failure(json_t **container, int status) {
+    if (status != 0) {
+        json_decref(*container);
+        *container = NULL;
+    }
+}
+
+void vrs_json_put(json_t **object, const char *name, json_t *value) {
+    drop_on_failure(object, json_object_set_new(*object, name, value));
+}
+
+void vrs_json_append(json_t **array, json_t *value) {
+    drop_on_failure(array, json_array_append_new(*array, value));
+}

@@ -1,0 +1,34 @@
+/* What the files of this folder share. */
+#pragma once
+#include "base/suggest.h"
+
+#include <vrsref/profile.h>
+
+enum { VRS_PROFILE_FORMAT_VERSION = 1 };
+
+/* Holds no pointer to memory of its own, so assignment copies it. */
+struct VrsProfile {
+    char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
+    char description[2 * VK_MAX_DESCRIPTION_SIZE + 128];
+    const char *caveat; /* a literal, or NULL */
+    VrsRateDevice device;
+};
+
+/* False if there is no such built-in profile. */
+bool vrs_find_builtin_profile(const char *name, VrsProfile *profile);
+VrsSuggestion vrs_suggest_builtin_profile(const char *name);
+
+/* Sets the name and the description from a driver's own strings, any of which may be NULL. */
+void vrs_name_after_device(VrsProfile *profile, const char *device, const char *origin, const char *driver,
+                           const char *version);
+
+/* The choices measured on this vendor's own driver, if any were; otherwise leaves the defaults. */
+void vrs_apply_known_choices(VrsRateDevice *device, VkDriverId driver);
+
+/* Puts a rate at its place in Vulkan's order. False for a size that is no rate or is already listed. */
+bool vrs_list_rate(VrsRateDevice *device, VkExtent2D size, VkSampleCountFlags sample_counts);
+
+/* Fills the list with every rate that the device's limits allow. */
+void vrs_derive_rates(VrsRateDevice *device);
+
+bool vrs_has_rates(const VrsRateDevice *device);

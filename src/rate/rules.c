@@ -1,0 +1,150 @@
+#include "rate/rules.h"
+
+#include "base/util.h"
+
+/* Products stop here, to fit a byte. No clamp can tell this from anything larger. */
+enum { LARGEST_FACTOR = 128 };
+
+static uint8_t power_of_two_within(uint32_t value, uint32_t limit) {
+    return 1 << vrs_log2(VRS_CLAMP(value, 1, limit));
+}
+
+static VrsRateStep coded_source(const VrsRateQuery *query, VrsRateStepKind kind, uint32_t value, bool enums) {
+    const VrsRate rate = vrs_rate_decode(value, enums);
+    const bool lacks_feature =
+        rate.invocations == 0 ? !query->no_invocation_rates : rate.invocations > 1 && !query->supersample_rates;
+    const bool too_large = value >= VRS_RATE_CODE_COUNT || VRS_MAX(rate.width, rate.height) > VRS_MAX_RATE_SIDE;
+    return (VrsRateStep){.kind = kind, .value = value, .result = rate, .illegal = lacks_feature || too_large};
+}
+
+static VrsRateStep absent_source(VrsRateStepKind kind) {
+    return (VrsRateStep){.kind = kind, .result = VRS_RATE_1X1, .absent = true};
+}
+
+static VrsRateStep sized_source(VkExtent2D size) {
+    if (size.width == 0 && size.height == 0)
+        return absent_source(VRS_STEP_PIPELINE);
+    const VrsRate rate = {power_of_two_within(size.width, VRS_MAX_RATE_SIDE),
+                          power_of_two_within(size.height, VRS_MAX_RATE_SIDE), 1};
+    return (VrsRateStep){.kind = VRS_STEP_PIPELINE,
+                         .value = vrs_rate_code(rate),
+                         .result = rate,
+                         .illegal = rate.width != size.width || rate.height != size.height};
+}
+
+VrsRateInputs vrs_rate_inputs(const VrsRateQuery *query) {
+    const bool enums = query->supersample_rates || query->no_invocation_rates;
+    const bool by_enum = query->enum_state.shadingRateType == VK_FRAGMENT_SHADING_RATE_TYPE_ENUMS_NV;
+    VrsRateInputs inputs = {
+        .sources = {by_enum ? coded_source(query, VRS_STEP_PIPELINE, query->enum_state.shadingRate, true)
+                            : sized_source(query->size_state.fragmentSize),
+                    query->has_primitive ? coded_source(query, VRS_STEP_PRIMITIVE, query->primitive, enums)
+                                         : absent_source(VRS_STEP_PRIMITIVE),
+                    query->has_attachment ? coded_source(query, VRS_STEP_ATTACHMENT, query->attachment, enums)
+                                          : absent_source(VRS_STEP_ATTACHMENT)},
+        .samples = power_of_two_within(query->samples, VK_SAMPLE_COUNT_64_BIT),
+        .enums = enums,
+    };
+    for (size_t i = 0; i < VRS_COUNT(inputs.ops); i++) {
+        const uint32_t op = by_enum ? query->enum_state.combinerOps[i] : query->size_state.combinerOps[i];
+        inputs.ops[i] =
+            op <= VK_FRAGMENT_SHADING_RATE_COMBINER_OP_MUL_KHR ? op : VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR;
+    }
+    return inputs;
+}
+
+bool vrs_source_counts(const VrsRateInputs *inputs, VrsRateStepKind source) {
+    if (source == VRS_STEP_ATTACHMENT)
+        return inputs->ops[1] != VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR;
+    const VkFragmentShadingRateCombinerOpKHR drops_it = source == VRS_STEP_PRIMITIVE
+                                                            ? VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR
+                                                            : VK_FRAGMENT_SHADING_RATE_COMBINER_OP_REPLACE_KHR;
+    return inputs->ops[0] != drops_it && inputs->ops[1] != VK_FRAGMENT_SHADING_RATE_COMBINER_OP_REPLACE_KHR;
+}
+
+bool vrs_has_illegal_source(const VrsRateInputs *inputs) {
+    for (VrsRateStepKind source = 0; source <= VRS_STEP_ATTACHMENT; source++)
+        if (inputs->sources[source].illegal && vrs_source_counts(inputs, source))
+            return true;
+    return false;
+}
+
+static uint8_t multiply(uint32_t a, uint32_t b) {
+    return VRS_MIN(a * b, LARGEST_FACTOR);
+}
+
+static uint8_t multiply_sides(const VrsRateDevice *device, uint32_t a, uint32_t b) {
+    return a == 1 && b == 1 && !device->rate_properties.fragmentShadingRateStrictMultiplyCombiner ? 2 : multiply(a, b);
+}
+
+VrsRate vrs_combine(const VrsRateDevice *device, VkFragmentShadingRateCombinerOpKHR op, VrsRate a, VrsRate b) {
+    if (op == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR)
+        return a;
+    if (op == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_REPLACE_KHR)
+        return b;
+    if (a.invocations == 0 || b.invocations == 0)
+        return VRS_RATE_NONE;
+    if (op == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_MIN_KHR)
+        return (VrsRate){VRS_MIN(a.width, b.width), VRS_MIN(a.height, b.height), VRS_MAX(a.invocations, b.invocations)};
+    if (op == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_MAX_KHR)
+        return (VrsRate){VRS_MAX(a.width, b.width), VRS_MAX(a.height, b.height), VRS_MIN(a.invocations, b.invocations)};
+    return (VrsRate){multiply_sides(device, a.width, b.width), multiply_sides(device, a.height, b.height),
+                     multiply(a.invocations, b.invocations)};
+}
+
+static bool fits(VkExtent2D size, uint32_t width, uint32_t height) {
+    return size.width <= VRS_MIN(width, VRS_MAX_RATE_SIDE) && size.height <= VRS_MIN(height, VRS_MAX_RATE_SIDE);
+}
+
+/* The higher area is better, and then the lower sum of the sides. */
+static int compare_sizes(VrsRate a, VrsRate b) {
+    const int by_area = (int)vrs_rate_area(a) - (int)vrs_rate_area(b);
+    return by_area ? by_area : (b.width + b.height) - (a.width + a.height);
+}
+
+VrsRateSet vrs_clamped_sizes(const VrsRateDevice *device, VrsRate rate, uint32_t samples, bool transposed_too) {
+    VrsRate best = VRS_RATE_1X1;
+    VrsRateSet sizes = vrs_rate_bit(best);
+    for (uint32_t i = 0; i < VRS_MIN(device->rate_count, VRS_MAX_DEVICE_RATES); i++) {
+        const VkExtent2D size = device->rates[i].fragmentSize;
+        if (!(device->rates[i].sampleCounts & samples) ||
+            !(fits(size, rate.width, rate.height) || (transposed_too && fits(size, rate.height, rate.width))))
+            continue;
+        const VrsRate listed = {size.width, size.height, 1};
+        if (listed.width == rate.width && listed.height == rate.height)
+            return vrs_rate_bit(listed);
+        const int order = compare_sizes(listed, best);
+        if (order >= 0) {
+            sizes = (order == 0 ? sizes : 0) | vrs_rate_bit(listed);
+            best = listed;
+        }
+    }
+    return sizes;
+}
+
+uint32_t vrs_invocation_limit(const VrsRateDevice *device) {
+    return power_of_two_within(device->enum_properties.maxFragmentShadingRateInvocationCount, VRS_MAX_RATE_INVOCATIONS);
+}
+
+uint32_t vrs_forcing_conditions(const VrsRateDevice *device, uint32_t conditions) {
+    const VkPhysicalDeviceFragmentShadingRatePropertiesKHR *limits = &device->rate_properties;
+    return conditions &
+           (VRS_SAMPLE_SHADING_CONDITIONS |
+            (limits->fragmentShadingRateWithSampleMask ? 0 : VRS_CONDITION_SAMPLE_MASK) |
+            (limits->fragmentShadingRateWithShaderSampleMask ? 0 : VRS_CONDITION_SHADER_SAMPLE_MASK) |
+            (limits->fragmentShadingRateWithShaderDepthStencilWrites ? 0 : VRS_CONDITION_DEPTH_STENCIL_WRITE) |
+            (limits->fragmentShadingRateWithConservativeRasterization ? 0 : VRS_CONDITION_CONSERVATIVE) |
+            (limits->fragmentShadingRateWithFragmentShaderInterlock ? 0 : VRS_CONDITION_INTERLOCK) |
+            (limits->fragmentShadingRateWithCustomSampleLocations ? 0 : VRS_CONDITION_SAMPLE_LOCATIONS));
+}
+
+uint32_t vrs_sample_shading_invocations(const VrsRateQuery *query, uint32_t samples) {
+    const uint32_t most = VRS_MIN(samples, VRS_MAX_RATE_INVOCATIONS);
+    if (query->conditions & (VRS_CONDITION_SAMPLE_BUILT_IN | VRS_CONDITION_SAMPLE_INPUT))
+        return most;
+    uint32_t count = 1;
+    if (query->conditions & VRS_CONDITION_SAMPLE_SHADING)
+        while (count < most && (float)count < query->min_sample_shading * (float)samples)
+            count *= 2;
+    return count;
+}

@@ -1,0 +1,5 @@
+#include <vrsref/base.h>
+
+const char *vrs_version(void) {
+    return VRS_VERSION;
+}

@@ -1,0 +1,68 @@
+/* The frame of the `vrsref` command. Each command is one file that defines a CliCommand. */
+#pragma once
+#include <vrsref/profile.h>
+
+typedef enum CliStatus {
+    CLI_SUCCESS = 0,
+    CLI_FAILED = 1, /* a comparison or a check did not pass */
+    CLI_ERROR = 2,  /* bad input, or any other error */
+} CliStatus;
+
+typedef struct CliOption {
+    const char *name;        /* without the dashes */
+    const char *placeholder; /* for its value, in the help; NULL for a flag */
+    const char *help;
+    char letter; /* of the short form, if any */
+} CliOption;
+
+/* clang-format off */
+#define CLI_OPTION_PROFILE {"profile", "NAME|FILE", "the device to imitate (see `vrsref profile`)"}
+#define CLI_OPTION_JSON {"json", NULL, "print JSON instead of text"}
+/* clang-format on */
+
+enum { CLI_MAX_OPTIONS = 24, CLI_ANY_NUMBER = 1 << 30 };
+
+typedef struct CliArguments CliArguments;
+
+typedef struct CliCommand {
+    const char *name;
+    const char *summary; /* one line, in lower case, for the list of commands */
+    const char *usage;   /* what follows the name */
+    const char *details; /* printed after the options, or NULL */
+    CliOption options[CLI_MAX_OPTIONS];
+    int min_operands, max_operands;
+    bool runs_program; /* the first operand ends the options: the rest belong to that program */
+    CliStatus (*run)(const CliArguments *arguments);
+} CliCommand;
+
+struct CliArguments {
+    const CliCommand *command;
+    const char *values[CLI_MAX_OPTIONS];
+    int operand_count;
+    char **operands; /* followed by NULL */
+};
+
+#define CLI_COMMAND extern const CliCommand __attribute__((weak))
+CLI_COMMAND cli_render, cli_rate, cli_run, cli_capture, cli_diff, cli_explain, cli_check, cli_view, cli_profile;
+
+/* Parses what follows the command's name, which is argv[0], and runs the command or prints its help. */
+CliStatus cli_dispatch(const CliCommand *command, int argc, char **argv);
+
+/* The option's last value, or NULL if it was not given. */
+const char *cli_value(const CliArguments *arguments, const char *option);
+bool cli_flag(const CliArguments *arguments, const char *option);
+
+/* These print an error and return false for a bad value. If the option was not given they leave the output alone. */
+bool cli_number(const CliArguments *arguments, const char *option, uint32_t low, uint32_t high, uint32_t *number);
+/* Two numbers with `separator` between them, as "12,34" or "1/4". */
+bool cli_pair(const CliArguments *arguments, const char *option, char separator, uint32_t high, uint32_t pair[2]);
+bool cli_rate_value(const CliArguments *arguments, const char *option, VrsRate *rate);
+
+/* Opens a profile as vrs_profile_open does, and prints its caveat, or the error before returning NULL. */
+VrsProfile *cli_open_profile(const char *name_or_path);
+
+/* Prints "vrsref: " and the message on standard error, and returns CLI_ERROR. */
+__attribute__((format(printf, 1, 2))) CliStatus cli_error(const char *format, ...);
+
+/* Prints and frees a report from the library, with a final newline; if it is NULL, prints `error` instead. */
+CliStatus cli_print_report(char *report, const VrsError *error);

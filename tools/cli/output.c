@@ -1,0 +1,37 @@
+/* What all commands print alike. */
+#include "cli.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+CliStatus cli_error(const char *format, ...) {
+    fflush(stdout);
+    fputs("vrsref: ", stderr);
+    va_list args;
+    va_start(args, format);
+    vfprintf(stderr, format, args);
+    va_end(args);
+    fputc('\n', stderr);
+    return CLI_ERROR;
+}
+
+CliStatus cli_print_report(char *report, const VrsError *error) {
+    if (!report)
+        return cli_error("%s", error->message);
+    const size_t length = strlen(report);
+    printf("%s%s", report, length && report[length - 1] != '\n' ? "\n" : "");
+    free(report);
+    return CLI_SUCCESS;
+}
+
+VrsProfile *cli_open_profile(const char *name_or_path) {
+    VrsError error;
+    VrsProfile *profile = vrs_profile_open(name_or_path, &error);
+    if (!profile)
+        cli_error("%s", error.message);
+    else if (vrs_profile_caveat(profile))
+        fprintf(stderr, "vrsref: note: %s\n", vrs_profile_caveat(profile));
+    return profile;
+}
