@@ -1,0 +1,73 @@
+/* Other choices than the profile's, and deliberate faults: what the diff varies when it renders a pass again.
+ * All zero changes nothing. */
+#pragma once
+#include <vrsref/rate.h>
+
+typedef enum VrsDrawTrait {
+    VRS_DRAW_LINES = 1 << 0, /* after the geometry shader and the polygon mode */
+    VRS_DRAW_ALPHA_TO_COVERAGE = 1 << 1,
+    VRS_DRAW_CENTROID = 1 << 2, /* the fragment shader has a Centroid input, or calls an InterpolateAt function */
+} VrsDrawTrait;
+
+/* The pixels that one fetch from a density map governs. */
+typedef struct VrsDensityRegion {
+    uint32_t x, y, layer; /* in the grid of regions; the layer is the framebuffer's, or the view */
+    VkExtent2D size;      /* of a region, in pixels */
+    float density[2];
+} VrsDensityRegion;
+
+typedef enum VrsCoverageFault {
+    VRS_COVERAGE_PER_SAMPLE,
+    VRS_COVERAGE_AT_CENTER, /* a coarse fragment is wholly covered if its centre is, and else not at all */
+    VRS_COVERAGE_IF_ANY,    /* it is wholly covered if any of its samples is */
+} VrsCoverageFault;
+
+typedef struct VrsChoices {
+    /* Each callback may be NULL. All but `wants` are called by one thread at a time. Draws count from 1. */
+    void *user;
+    /* At the start of a subpass that has a rate attachment: its texel size. */
+    void (*rate_attachment)(void *user, VkExtent2D texel_size);
+    /* Before each draw, with its VrsDrawTrait bits and its label or NULL. False leaves the draw out. */
+    bool (*draw)(void *user, uint32_t draw, uint32_t traits, const char *label);
+    /* The final rate to use instead. Called after `draw`, for each pair of primitive and attachment values that the
+     * draw's table holds, and at least once for every draw of a pass that has no density map. */
+    VrsRate (*rate)(void *user, uint32_t draw, const VrsRateQuery *query, VrsRate decided);
+    /* The area to use instead. Called for every region at the start of a subpass. */
+    VrsRate (*density)(void *user, const VrsDensityRegion *region, VrsRate decided);
+    /* Called from any thread. False lets the rasterizer skip that tile, whose contents are then unspecified. */
+    bool (*wants)(void *user, VkRect2D tile);
+
+    /* ---- Freedoms ---- */
+
+    float lod_bias;        /* added to each level of detail that comes from derivatives */
+    float vertex_shift[2]; /* in pixels, added to framebuffer positions before they snap to the subpixel grid */
+    /* A vertex whose framebuffer depth z is neither 0 nor 1 moves by h * depth_noise * (z * 2^-22 + the step of a
+     * fixed-point depth format), within 0 to 1. h is in -1 to 1, a hash of the bits of z and depth_seed, so that
+     * equal depths stay equal. */
+    float depth_noise;
+    uint32_t depth_seed;
+    float depth_bias_error; /* depth bias is multiplied by 1 + this */
+    /* If not zero, centroid inputs of a partly covered fragment lie at its covered sample that is furthest this way. */
+    int8_t centroid_direction[2];
+    /* Under multisampling, moves the inputs that would lie at the fragment's centre, in fractions of its size. */
+    float input_shift[2];
+    int8_t partial_alpha; /* alpha to coverage takes an alpha between 0 and 1 as 1 if this is positive, 0 if negative */
+    /* From -1 to 1: the share of the error that is allowed them which filtered texels and elementary functions get. */
+    float shader_error;
+    bool other_derivatives; /* a derivative that is neither Fine nor Coarse is of the kind that it otherwise is not */
+    /* An attachment whose load operation is DONT_CARE starts with this value in each component, if it is not 0. */
+    float poison;
+
+    /* ---- Faults ---- */
+
+    /* Texel x of a rate attachment or density map is read at (flip ? width - 1 - x : x) + shift, clamped; y alike. */
+    int32_t map_shift[2];
+    bool map_flip[2];
+    bool lod_ignores_rate; /* derivatives for levels of detail are divided by the fragment's size */
+    VrsCoverageFault coverage;
+    bool coarse_depth; /* every sample of a coarse fragment has the depth of its centre */
+
+    /* Shows which pixels share their fragments: red, green and blue of each colour output become a hash in 0 to 1 of
+     * the draw, the primitive and the fragment's position, and an alpha between 0 and 1 becomes one half. */
+    bool scramble;
+} VrsChoices;
