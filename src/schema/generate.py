@@ -113,7 +113,7 @@ class Tables:
     def defaults(self, struct: Struct) -> list[str]:
         fields = []
         for member in struct.members:
-            value = member.structure_type or DEFAULTS.get(f"{struct.name}.{member.name}", DEFAULTS.get(member.name))
+            value = member.structure_type or DEFAULTS.get(f"{struct.name}.{member.name}") or DEFAULTS.get(member.name)
             if member.name.endswith("QueueFamilyIndex"):
                 value = "VK_QUEUE_FAMILY_IGNORED"
             if not value and not member.is_pointer and self.registry.type(member.type).get("category") == "struct":

@@ -1,0 +1,11 @@
+/* PNG to and from 8-bit RGBA, in the library vrs_png. Values pass as they are: no gamma is read or written. */
+#pragma once
+#include <vrsref/base.h>
+
+/* The caller frees what these return. An image wider or taller than `limit` is refused. */
+uint8_t *vrs_png_decode(const void *file, size_t size, uint32_t limit, uint32_t *width, uint32_t *height,
+                        VrsError *error);
+void *vrs_png_encode(const uint8_t *rgba, uint32_t width, uint32_t height, size_t *size, VrsError *error);
+
+/* Replaces an existing file only with a complete one. */
+bool vrs_png_save(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height, VrsError *error);
