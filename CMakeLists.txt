@@ -12,7 +12,7 @@ include(cmake/Conventions.cmake)
 include(cmake/Dependencies.cmake)
 
 # In dependency order: a folder may use only those before it.
-foreach(folder simd src/base src/rate src/profile src/image src/shader src/raster src/driver src/schema src/scene src/player
+foreach(folder simd src/base src/rate src/profile src/image src/shader src/raster src/driver src/schema src/readback src/scene src/player
                src/capture src/diff src/debug src tools examples bench)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
