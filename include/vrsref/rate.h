@@ -95,6 +95,10 @@ typedef enum VrsRateCondition {
     VRS_CONDITION_SAMPLE_LOCATIONS = 1 << 8,    /* sampleLocationsEnable */
 } VrsRateCondition;
 
+/* "sample-shading", "KEEP" and so on, as reports have them; NULL for a value that is none. */
+VRS_API const char *vrs_condition_name(VrsRateCondition condition);
+VRS_API const char *vrs_combiner_name(VkFragmentShadingRateCombinerOpKHR op);
+
 /* The whole input of one decision. All zero is a draw at one sample that sets no rate. */
 typedef struct VrsRateQuery {
     /* enum_state.shadingRateType selects which of the two counts. sType and pNext are ignored. */

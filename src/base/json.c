@@ -12,7 +12,7 @@ static bool starts_with(const char *text, size_t size, const char *prefix) {
     return size >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
 }
 
-json_t *vrs_json_parse(const char *text, size_t size, const char *name, VrsError *error) {
+static json_t *parse(const char *text, size_t size, size_t flags, const char *name, VrsError *error) {
     static const char utf8_mark[] = "\xef\xbb\xbf";
     if (starts_with(text, size, "\xff\xfe") || starts_with(text, size, "\xfe\xff")) {
         vrs_fail(error, "%s: is UTF-16; save it as UTF-8", name);
@@ -20,7 +20,7 @@ json_t *vrs_json_parse(const char *text, size_t size, const char *name, VrsError
     }
     const size_t start = starts_with(text, size, utf8_mark) ? strlen(utf8_mark) : 0;
     json_error_t cause;
-    json_t *root = json_loadb(text + start, size - start, JSON_REJECT_DUPLICATES, &cause);
+    json_t *root = json_loadb(text + start, size - start, JSON_REJECT_DUPLICATES | flags, &cause);
     if (json_is_object(root))
         return root;
     if (root)
@@ -31,6 +31,14 @@ json_t *vrs_json_parse(const char *text, size_t size, const char *name, VrsError
         vrs_fail(error, "%s:%d:%d: invalid JSON: %s", name, cause.line, cause.column, cause.text);
     json_decref(root);
     return NULL;
+}
+
+json_t *vrs_json_parse(const char *text, size_t size, const char *name, VrsError *error) {
+    return parse(text, size, 0, name, error);
+}
+
+json_t *vrs_json_parse_reals(const char *text, size_t size, const char *name, VrsError *error) {
+    return parse(text, size, JSON_DECODE_INT_AS_REAL, name, error);
 }
 
 json_t *vrs_json_load(const char *path, size_t limit, VrsError *error) {

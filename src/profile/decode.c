@@ -30,11 +30,11 @@ static bool check_names(const json_t *json, VrsError *error) {
     return true;
 }
 
-static bool check_version(const json_t *version, VrsError *error) {
-    if (json_integer_value(version) > VRS_PROFILE_FORMAT_VERSION)
-        return vrs_fail(error, "profileVersion: %lld is newer than this vrsref, which reads %d",
-                        json_integer_value(version), VRS_PROFILE_FORMAT_VERSION);
-    return json_integer_value(version) > 0 || vrs_fail(error, "profileVersion: must be %d", VRS_PROFILE_FORMAT_VERSION);
+static bool check_version(int64_t version, VrsError *error) {
+    if (version > VRS_PROFILE_FORMAT_VERSION)
+        return vrs_fail(error, "profileVersion: %u is newer than this vrsref, which reads %d", (uint32_t)version,
+                        VRS_PROFILE_FORMAT_VERSION);
+    return version > 0 || vrs_fail(error, "profileVersion: must be %d", VRS_PROFILE_FORMAT_VERSION);
 }
 
 static bool read_text(const json_t *json, const char *name, char *text, size_t capacity, VrsError *error) {
@@ -91,8 +91,8 @@ static bool read_rates(const json_t *rates, VrsRateDevice *device, VrsError *err
 }
 
 static bool read_own_format(const json_t *json, VrsProfile *profile, VrsError *error) {
-    if (!check_version(json_object_get(json, "profileVersion"), error) || !check_names(json, error) ||
-        !read_base(json_object_get(json, "base"), profile, error) ||
+    if (!check_version(vrs_read_whole_number(json_object_get(json, "profileVersion")), error) ||
+        !check_names(json, error) || !read_base(json_object_get(json, "base"), profile, error) ||
         !read_text(json, "name", profile->name, sizeof profile->name, error) ||
         !read_text(json, "description", profile->description, sizeof profile->description, error))
         return false;
@@ -129,12 +129,13 @@ static bool read_export(const json_t *capabilities, VrsProfile *profile, VrsErro
             if (value && !vrs_read_member(member, value, device, error))
                 return false;
         }
-    device->density_version =
-        (uint32_t)json_integer_value(find_exported(capabilities, VK_EXT_FRAGMENT_DENSITY_MAP_EXTENSION_NAME));
+    const int64_t density_version =
+        vrs_read_whole_number(find_exported(capabilities, VK_EXT_FRAGMENT_DENSITY_MAP_EXTENSION_NAME));
+    device->density_version = VRS_MAX(density_version, 0);
 
     const json_t *driver = find_exported(capabilities, "driverID");
     const bool is_nvidia = json_is_string(driver) && strstr(json_string_value(driver), "NVIDIA_PROPRIETARY");
-    vrs_apply_known_choices(device, is_nvidia ? VK_DRIVER_ID_NVIDIA_PROPRIETARY : json_integer_value(driver));
+    vrs_apply_known_choices(device, is_nvidia ? VK_DRIVER_ID_NVIDIA_PROPRIETARY : vrs_read_whole_number(driver));
     vrs_name_after_device(profile, json_string_value(find_exported(capabilities, "deviceName")), "From an export of",
                           json_string_value(find_exported(capabilities, "driverName")),
                           json_string_value(find_exported(capabilities, "driverInfo")));

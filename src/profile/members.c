@@ -85,13 +85,16 @@ static const char *const expected_values[] = {
     [VRS_MEMBER_INPUT_CLAMP] = "\"all\", \"none\" or \"firstResult\"",
 };
 
-static bool read_number(const json_t *value, uint32_t limit, uint32_t *number) {
-    *number = (uint32_t)json_integer_value(value);
-    return json_is_integer(value) && json_integer_value(value) >= 0 && json_integer_value(value) <= limit;
+int64_t vrs_read_whole_number(const json_t *value) {
+    const double number = json_number_value(value);
+    return json_is_number(value) && number >= 0 && number <= UINT32_MAX && number == (uint32_t)number ? (int64_t)number
+                                                                                                      : -1;
 }
 
-static bool is_zero(const json_t *value) {
-    return json_is_integer(value) && json_integer_value(value) == 0;
+static bool read_number(const json_t *value, uint32_t limit, uint32_t *target) {
+    const int64_t number = vrs_read_whole_number(value);
+    *target = (uint32_t)number;
+    return number >= 0 && number <= limit;
 }
 
 uint32_t vrs_read_sample_count(const json_t *value) {
@@ -100,7 +103,7 @@ uint32_t vrs_read_sample_count(const json_t *value) {
         char name[sizeof "VK_SAMPLE_COUNT_4294967295_BIT"];
         snprintf(name, sizeof name, "VK_SAMPLE_COUNT_%u_BIT", count);
         /* Some versions of vulkaninfo leave the prefix out. */
-        if (text ? !strcmp(text, name) || !strcmp(text, name + strlen("VK_")) : json_integer_value(value) == count)
+        if (text ? !strcmp(text, name) || !strcmp(text, name + strlen("VK_")) : vrs_read_whole_number(value) == count)
             return count;
     }
     return 0;
@@ -119,7 +122,8 @@ static bool read_value(VrsMemberType type, const json_t *value, void *target) {
     case VRS_MEMBER_BOOL32: *(VkBool32 *)target = json_is_true(value); return json_is_boolean(value);
     case VRS_MEMBER_BOOL: *(bool *)target = json_is_true(value); return json_is_boolean(value);
     case VRS_MEMBER_NUMBER: return read_number(value, UINT32_MAX, target);
-    case VRS_MEMBER_SAMPLE_COUNT: return (*(uint32_t *)target = vrs_read_sample_count(value)) != 0 || is_zero(value);
+    case VRS_MEMBER_SAMPLE_COUNT:
+        return (*(uint32_t *)target = vrs_read_sample_count(value)) != 0 || vrs_read_whole_number(value) == 0;
     case VRS_MEMBER_EXTENT:
         return read_number(json_object_get(value, "width"), LARGEST_SIDE, &extent->width) &&
                read_number(json_object_get(value, "height"), LARGEST_SIDE, &extent->height);

@@ -38,5 +38,8 @@ bool vrs_read_section(const VrsProfileSection *section, const json_t *object, Vr
 /* NULL when memory runs out. */
 json_t *vrs_write_section(const VrsProfileSection *section, const VrsRateDevice *device);
 
+/* From 0 to UINT32_MAX, whether JSON holds it as an integer or a real; -1 for anything else. */
+int64_t vrs_read_whole_number(const json_t *value);
+
 /* A number, or a name such as VK_SAMPLE_COUNT_4_BIT. Returns 0 for anything else. */
 uint32_t vrs_read_sample_count(const json_t *value);

@@ -1,6 +1,7 @@
 #include "profile/profile.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/json.h"
 #include "profile/json.h"
 
@@ -9,6 +10,15 @@
 #include <unistd.h>
 
 enum { LARGEST_FILE = 16 << 20 }; /* vulkaninfo writes about 400 kB for a device */
+
+VrsProfile *vrs_profile_parse(const char *text, size_t size, const char *name, VrsError *error) {
+    json_t *json = vrs_json_parse_reals(text, size, name, error); /* vulkaninfo prints UINT64_MAX */
+    VrsProfile *profile = json ? vrs_profile_decode(json, error) : NULL;
+    if (json && !profile)
+        vrs_fail_at(error, "%s", name);
+    json_decref(json);
+    return profile;
+}
 
 static VrsProfile *refuse_name(const char *name, VrsError *error) {
     const VrsSuggestion suggestion = vrs_suggest_builtin_profile(name);
@@ -23,11 +33,10 @@ static VrsProfile *open_named(const char *name, VrsError *error) {
         return vrs_profile_copy(&builtin, error);
     if (!strpbrk(name, "./") && access(name, F_OK) != 0)
         return refuse_name(name, error);
-    json_t *json = vrs_json_load(name, LARGEST_FILE, error);
-    VrsProfile *profile = json ? vrs_profile_decode(json, error) : NULL;
-    if (json && !profile)
-        vrs_fail_at(error, "%s", name);
-    json_decref(json);
+    size_t size = 0;
+    char *text = vrs_read_file(name, LARGEST_FILE, &size, error);
+    VrsProfile *profile = text ? vrs_profile_parse(text, size, name, error) : NULL;
+    free(text);
     return profile;
 }
 

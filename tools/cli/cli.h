@@ -1,6 +1,6 @@
 /* The frame of the `vrsref` command. Each command is one file that defines a CliCommand. */
 #pragma once
-#include <vrsref/profile.h>
+#include <vrsref/explain.h>
 
 typedef enum CliStatus {
     CLI_SUCCESS = 0,
@@ -51,6 +51,7 @@ CliStatus cli_dispatch(const CliCommand *command, int argc, char **argv);
 /* The option's last value, or NULL if it was not given. */
 const char *cli_value(const CliArguments *arguments, const char *option);
 bool cli_flag(const CliArguments *arguments, const char *option);
+VrsReportFormat cli_format(const CliArguments *arguments); /* by --json */
 
 /* These print an error and return false for a bad value. If the option was not given they leave the output alone. */
 bool cli_number(const CliArguments *arguments, const char *option, uint32_t low, uint32_t high, uint32_t *number);

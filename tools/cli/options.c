@@ -122,6 +122,10 @@ bool cli_flag(const CliArguments *arguments, const char *option) {
     return cli_value(arguments, option) != NULL;
 }
 
+VrsReportFormat cli_format(const CliArguments *arguments) {
+    return cli_flag(arguments, "json") ? VRS_REPORT_JSON : VRS_REPORT_TEXT;
+}
+
 /* Returns what follows `terminator`, or NULL. */
 static const char *read_number(const char *text, char terminator, uint32_t high, uint32_t *number) {
     char *end = NULL;

@@ -1,0 +1,21 @@
+/* A report's text, built in memory. */
+#pragma once
+#include <stdio.h>
+#include <vrsref/base.h>
+
+typedef struct VrsText {
+    FILE *stream;
+    char *bytes;
+    size_t size;
+} VrsText;
+
+bool vrs_text_begin(VrsText *text, VrsError *error);
+
+/* Closes the stream, and returns what was written to it for the caller to free; NULL if memory ran out. */
+char *vrs_text_finish(VrsText *text, VrsError *error);
+
+/* Starts a line of a two-column list with its heading. */
+void vrs_print_heading(FILE *out, const char *heading);
+
+/* Prints a user's text in quotes, with control characters escaped. */
+void vrs_print_quoted(FILE *out, const char *text);

@@ -1,0 +1,194 @@
+/* Single rules, with results worked out from the specification. */
+#include "base/util.h"
+#include "helpers.h"
+
+static VrsRateQuery query_of(const char *pipeline, const char *primitive, const char *attachment, uint32_t op0,
+                             uint32_t op1, uint32_t samples) {
+    const char *const names[] = {pipeline, primitive, attachment};
+    uint32_t codes[3];
+    bool enums = false;
+    for (int i = 0; i < 3; i++) {
+        VrsRate rate;
+        ck_assert(vrs_rate_parse(names[i], &rate));
+        codes[i] = vrs_rate_code(rate);
+        enums |= rate.invocations != 1;
+    }
+    return make_query(codes, (uint32_t[]){op0, op1}, samples, enums);
+}
+
+static VrsRateQuery pipeline_only(const char *rate, uint32_t samples) {
+    return query_of(rate, "1x1", "1x1", KEEP, KEEP, samples);
+}
+
+static VrsRateDecision expect(const VrsRateDevice *device, VrsRateQuery query, const char *rate) {
+    VrsRateDecision decision;
+    vrs_rate_decide(device, &query, &decision);
+    const VrsRateName name = vrs_rate_name(decision.rate);
+    ck_assert_str_eq(name.text, rate);
+    return decision;
+}
+
+static const struct {
+    const char *profile, *pipeline, *primitive, *attachment;
+    uint32_t op0, op1, samples;
+    const char *rate, *legal;
+} cases[] = {
+    {"reference", "2x4", "4x1", "1x2", KEEP, KEEP, 1, "2x4", "2x4"},
+    {"reference", "2x4", "4x1", "1x2", REPLACE, KEEP, 1, "4x1", "4x1"},
+    {"reference", "2x4", "4x1", "1x2", KEEP, REPLACE, 1, "1x2", "1x2"},
+    {"reference", "2x4", "4x1", "1x2", MIN, MAX, 1, "2x2", "2x2"},
+    {"reference", "2x4", "4x1", "1x2", MAX, MIN, 1, "1x2", "1x2"},
+    {"reference", "2x1", "1x2", "2x1", MUL, MUL, 1, "4x2", "4x2"},
+    {"reference", "4x4", "4x4", "4x4", MUL, MUL, 1, "4x4", "4x4"},
+    /* Clamping: the largest area, then the squarest, then either. */
+    {"reference", "4x4", "1x1", "1x1", KEEP, KEEP, 4, "4x2", "2x4 4x2"},
+    {"reference", "4x4", "1x1", "1x1", KEEP, KEEP, 8, "2x2", "2x2"},
+    {"reference", "4x4", "1x1", "1x1", KEEP, KEEP, 16, "2x1", "1x2 2x1"},
+    {"amd-rdna3", "4x1", "1x1", "1x1", KEEP, KEEP, 1, "2x1", "1x2 2x1"},
+    {"amd-rdna3", "2x2", "1x1", "1x1", KEEP, KEEP, 8, "1x1", "1x1"},
+    {"adreno-7xx", "2x4", "1x1", "1x1", KEEP, KEEP, 1, "2x2", "2x2 4x2"},
+    /* Whether the inputs are clamped: 4x1 is 2x1 to the combiner, or stays. */
+    {"intel-arc", "4x1", "1x2", "1x1", MAX, KEEP, 1, "2x2", "1x2 2x2"},
+    {"nvidia", "4x1", "1x2", "1x1", MAX, KEEP, 1, "4x2", "1x2 2x2 4x2"},
+    /* Enums. */
+    {"reference", "2x2", "1x1x4", "1x1", MIN, KEEP, 8, "1x1x4", "1x1x4"},
+    {"reference", "2x2", "1x1x4", "1x1", MAX, KEEP, 8, "2x2", "2x2"},
+    {"reference", "1x1x2", "1x1x4", "1x1", MUL, KEEP, 8, "1x1x8", "1x1x8"},
+    {"reference", "1x1x16", "1x1", "1x1", KEEP, KEEP, 2, "1x1x2", "1x1x2"},
+    {"reference", "2x2", "none", "2x2", MAX, MIN, 1, "none", "none"},
+    {"reference", "none", "2x1", "none", REPLACE, KEEP, 1, "2x1", "2x1"},
+    {"reference", "2x2", "1x1x2", "1x1", MUL, KEEP, 4, "2x1", "1x1 1x2 2x1"},
+};
+
+START_TEST(decides_and_lists_the_legal_rates) {
+    const VrsRateDevice device = device_named(cases[_i].profile);
+    const VrsRateQuery query = query_of(cases[_i].pipeline, cases[_i].primitive, cases[_i].attachment, cases[_i].op0,
+                                        cases[_i].op1, cases[_i].samples);
+    expect(&device, query, cases[_i].rate);
+    ck_assert_str_eq(set_names(vrs_rate_legal(&device, &query)), cases[_i].legal);
+}
+END_TEST
+
+START_TEST(follows_the_choices_of_the_profile) {
+    VrsRateDevice device = device_named("reference");
+    device.choices.prefers_tall = true;
+    expect(&device, pipeline_only("4x4", 4), "2x4");
+    device = device_named("adreno-7xx");
+    device.choices.transposes = true;
+    expect(&device, pipeline_only("2x4", 1), "4x2");
+    expect(&device, pipeline_only("1x2", 1), "1x2");
+    device = device_named("intel-arc");
+    device.choices.input_clamp = VRS_INPUT_CLAMP_NONE;
+    expect(&device, query_of("4x1", "1x2", "1x1", MAX, KEEP, 1), "4x2");
+}
+END_TEST
+
+START_TEST(a_loose_multiply_makes_two_of_one_and_one) {
+    VrsRateDevice device = device_named("reference");
+    expect(&device, query_of("1x2", "1x1", "1x1", MUL, KEEP, 1), "1x2");
+    device.rate_properties.fragmentShadingRateStrictMultiplyCombiner = VK_FALSE;
+    expect(&device, query_of("1x2", "1x1", "1x1", MUL, KEEP, 1), "2x2");
+    expect(&device, query_of("1x1", "1x1", "1x2", MUL, MUL, 1), "2x4");
+}
+END_TEST
+
+START_TEST(the_type_selects_one_pipeline_struct) {
+    const VrsRateDevice device = device_named("reference");
+    ck_assert(expect(&device, (VrsRateQuery){0}, "1x1").steps[0].absent);
+    VrsRateQuery query = {.size_state.fragmentSize = {2, 1},
+                          .enum_state.shadingRate = VK_FRAGMENT_SHADING_RATE_1_INVOCATION_PER_2X4_PIXELS_NV,
+                          .enum_state.combinerOps = {VK_FRAGMENT_SHADING_RATE_COMBINER_OP_MAX_KHR},
+                          .has_primitive = true,
+                          .primitive = 8};
+    expect(&device, query, "2x1");
+    query.enum_state.shadingRateType = VK_FRAGMENT_SHADING_RATE_TYPE_ENUMS_NV;
+    expect(&device, query, "4x4");
+}
+END_TEST
+
+#define PROPERTY(name) offsetof(VkPhysicalDeviceFragmentShadingRatePropertiesKHR, fragmentShadingRateWith##name)
+static const struct {
+    VrsRateCondition condition;
+    size_t property;
+} conditions[] = {
+    {VRS_CONDITION_SAMPLE_MASK, PROPERTY(SampleMask)},
+    {VRS_CONDITION_SHADER_SAMPLE_MASK, PROPERTY(ShaderSampleMask)},
+    {VRS_CONDITION_DEPTH_STENCIL_WRITE, PROPERTY(ShaderDepthStencilWrites)},
+    {VRS_CONDITION_CONSERVATIVE, PROPERTY(ConservativeRasterization)},
+    {VRS_CONDITION_INTERLOCK, PROPERTY(FragmentShaderInterlock)},
+    {VRS_CONDITION_SAMPLE_LOCATIONS, PROPERTY(CustomSampleLocations)},
+};
+
+START_TEST(a_condition_forces_1x1_only_without_its_own_property) {
+    VrsRateDevice device = device_named("reference");
+    *(VkBool32 *)((char *)&device.rate_properties + conditions[_i].property) = VK_FALSE;
+    for (int i = 0; i < (int)VRS_COUNT(conditions); i++) {
+        VrsRateQuery query = pipeline_only("2x2", 4);
+        query.conditions = conditions[i].condition;
+        const char *rate = i == _i ? "1x1" : "2x2";
+        ck_assert_int_eq(expect(&device, query, rate).forced, i == _i);
+        ck_assert_str_eq(set_names(vrs_rate_legal(&device, &query)), rate);
+    }
+}
+END_TEST
+
+START_TEST(sample_shading_forces_1x1_and_sets_the_invocations) {
+    const VrsRateDevice device = device_named("reference");
+    VrsRateQuery query = pipeline_only("2x2", 8);
+    query.conditions = VRS_CONDITION_SAMPLE_SHADING;
+    expect(&device, query, "1x1");
+    query.min_sample_shading = 0.3f;
+    ck_assert_uint_eq(expect(&device, query, "1x1x4").built_in, 0);
+    ck_assert_str_eq(set_names(vrs_rate_legal(&device, &query)), "1x1x4 1x1x8");
+    query.conditions = VRS_CONDITION_SAMPLE_BUILT_IN;
+    expect(&device, query, "1x1x8");
+
+    query.supersample_rates = query.no_invocation_rates = true;
+    ck_assert_uint_eq(expect(&device, query, "1x1x8").built_in, VK_FRAGMENT_SHADING_RATE_8_INVOCATIONS_PER_PIXEL_NV);
+    query = pipeline_only("none", 8);
+    query.conditions = VRS_CONDITION_SAMPLE_BUILT_IN;
+    expect(&device, query, "none");
+}
+END_TEST
+
+START_TEST(an_illegal_texel_is_clamped_and_flagged_if_it_counts) {
+    const VrsRateDevice device = device_named("reference");
+    VrsRateQuery query = query_of("1x1", "1x1", "1x1", KEEP, REPLACE, 1);
+    query.attachment = 12; /* 8x1 */
+    ck_assert(expect(&device, query, "4x1").illegal);
+    query.attachment = 0x15; /* only the low four bits are read */
+    ck_assert(expect(&device, query, "2x2").illegal);
+    query.attachment = 15;
+    query.supersample_rates = true; /* but not noInvocationFragmentShadingRates */
+    ck_assert(expect(&device, query, "none").illegal);
+    query.size_state.combinerOps[1] = VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR;
+    ck_assert(!expect(&device, query, "1x1").illegal);
+}
+END_TEST
+
+START_TEST(only_a_clamp_that_shows_counts_as_one) {
+    const VrsRateDevice device = device_named("amd-rdna3");
+    ck_assert(expect(&device, pipeline_only("4x4", 1), "2x2").clamped);
+    ck_assert(!expect(&device, query_of("4x4", "2x1", "1x1", MIN, KEEP, 1), "2x1").clamped);
+}
+END_TEST
+
+START_TEST(refuses_what_is_no_rate) {
+    static const char *const names[] = {"", "2", "3x3", "8x1", "2x2x2", "1x1x32", "2X2", "2x2 ", "0x0"};
+    VrsRate rate;
+    for (size_t i = 0; i < VRS_COUNT(names); i++)
+        ck_assert_msg(!vrs_rate_parse(names[i], &rate), "%s", names[i]);
+}
+END_TEST
+
+void vrs_add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, decides_and_lists_the_legal_rates, 0, VRS_COUNT(cases));
+    tcase_add_test(tests, follows_the_choices_of_the_profile);
+    tcase_add_test(tests, a_loose_multiply_makes_two_of_one_and_one);
+    tcase_add_test(tests, the_type_selects_one_pipeline_struct);
+    tcase_add_loop_test(tests, a_condition_forces_1x1_only_without_its_own_property, 0, VRS_COUNT(conditions));
+    tcase_add_test(tests, sample_shading_forces_1x1_and_sets_the_invocations);
+    tcase_add_test(tests, an_illegal_texel_is_clamped_and_flagged_if_it_counts);
+    tcase_add_test(tests, only_a_clamp_that_shows_counts_as_one);
+    tcase_add_test(tests, refuses_what_is_no_rate);
+}
