@@ -1,4 +1,4 @@
-add_library(vrs_test_main STATIC support/main.c)
+add_library(vrs_test_main STATIC support/command.c support/main.c)
 target_include_directories(vrs_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(vrs_test_main PUBLIC PkgConfig::CHECK m)
 target_compile_definitions(vrs_test_main PUBLIC VRS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

@@ -1,0 +1,15 @@
+/* Running the built `vrsref`, or any other program, from a test. */
+#pragma once
+
+#define TEST_VRSREF "'" VRS_BUILD_DIR "/vrsref'"
+
+typedef struct TestRun {
+    int status;         /* the exit status; 128 plus its number for a signal */
+    const char *output; /* standard output and standard error together; lasts until the next run */
+} TestRun;
+
+/* The formatted text is a command line for the shell. */
+__attribute__((format(printf, 1, 2))) TestRun test_run(const char *format, ...);
+
+/* Fails the test, showing the output, unless the status is this one and the output contains `part`. */
+void test_expect(TestRun run, int status, const char *part);
