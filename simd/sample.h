@@ -11,6 +11,7 @@ enum {
     VRS_MAX_LOD_BIAS = 16,
     VRS_MAX_ANISOTROPY = 16,
     VRS_FILTER_BITS = 8, /* subTexelPrecisionBits and mipmapPrecisionBits */
+    VRS_CUBE_FACES = 6,
     VRS_SWIZZLE_ZERO = 4,
     VRS_SWIZZLE_ONE,
 };
@@ -21,7 +22,8 @@ typedef void VrsBlockDecoder(const uint8_t *block, uint8_t *texels);
 /* An image view or a buffer view. It holds no reference to either, and needs no clean-up.
  *
  * Memory is counted in elements, which are texels or compressed blocks. Element x of row y of a layer or slice is
- * number first[level] + layer * layer_pitch[level] + sample * sample_pitch + y * row_pitch[level] + x. */
+ * number first[level] + layer * layer_pitch[level] + sample * sample_pitch + y * row_pitch[level] + x. Of an image,
+ * one element past the last may be read too. */
 typedef struct VrsTexture {
     uint32_t first[VRS_LEVEL_TABLE], row_pitch[VRS_LEVEL_TABLE], layer_pitch[VRS_LEVEL_TABLE];
     uint32_t sample_pitch;
@@ -30,9 +32,10 @@ typedef struct VrsTexture {
     uint32_t size[3];         /* of the view's first level, in texels */
     uint32_t layers;          /* a cube counts 6 */
     uint32_t levels, samples; /* no levels in a view of nothing */
-    uint32_t dimensions;      /* 1 to 3; 2 for a cube */
+    uint32_t dimensions;      /* 1 to 3; 2 for a cube; 0 for a buffer view */
     bool cube;
     bool fixed_point_depth;        /* a depth reference is clamped to 0 to 1 */
+    bool rgba8;                    /* a texel is four UNORM or sRGB bytes */
     uint8_t swizzle[4];            /* a component, VRS_SWIZZLE_ZERO or VRS_SWIZZLE_ONE */
     VrsTexelLayout layout;         /* if compressed, of what decode_block writes */
     VrsBlockDecoder *decode_block; /* NULL unless compressed */
@@ -83,9 +86,10 @@ typedef struct VrsLookup {
     const VrsRow *lod; /* the Lod operand if explicit, an integer without a sampler; otherwise the Bias operand */
     const VrsRow *min_lod;
     const VrsRow *dx[3], *dy[3];
-    float bias;           /* added unless the level of detail is explicit */
-    VrsRow *result[4];    /* a depth comparison gives result[0] */
-    VrsRow *observed_lod; /* receives the level of detail after biases and the sampler's clamps */
+    const VrsRow *derivative_scale[2]; /* multiply implicit derivatives along x and y; absent means 1 */
+    float bias;                        /* added unless the level of detail is explicit */
+    VrsRow *result[4];                 /* a depth comparison gives result[0] */
+    VrsRow *observed_lod;              /* receives the level of detail after biases and the sampler's clamps */
 } VrsLookup;
 
 typedef struct VrsSampleKernels {

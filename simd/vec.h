@@ -38,6 +38,7 @@
 typedef float vf __attribute__((vector_size(4 * VEC_WIDTH)));
 typedef int32_t vi __attribute__((vector_size(4 * VEC_WIDTH)));
 typedef uint32_t vu __attribute__((vector_size(4 * VEC_WIDTH)));
+typedef uint16_t vh __attribute__((vector_size(4 * VEC_WIDTH))); /* two halves to an element */
 
 /* Loads and stores need no alignment. */
 VEC_INLINE vi vi_load(const void *from) {
@@ -88,7 +89,14 @@ VEC_INLINE vf vf_from_int(vi value) {
  *   vi_load_bytes                one unsigned byte per element
  *   vi_store_masked              may rewrite the other elements with what they hold
  *   vi_gather                    32-bit words at byte offsets
- *   vi_lookup16                  table[index], for a table of 16 words and indices from 0 to 15 */
+ *   vi_lookup16                  table[index], for a table of 16 words and indices from 0 to 15
+ *   vf_from_half, vi_to_half     a half float in the low 16 bits, the others zero; rounds to the nearest even
+ *   vf_load_quads                4 * VEC_WIDTH floats: an element of corners[n] is lane n of a quad, in an order that
+ *   vf_store_quads               the latter undoes as it writes each element to all four lanes of its quad
+ *   vh_load_pairs                two words per element: `low` gets their low halves and `high` their high halves
+ *   vh_scale                     (a * b + 2^14) >> 15, signed; not for two factors of -2^15
+ *   vh_subtract_to_zero          unsigned
+ *   vi_dot_halves                the sum of the two signed products in each element */
 #include VEC_PRIMITIVES
 
 VEC_INLINE vf vf_select(vm mask, vf a, vf b) {
@@ -110,4 +118,10 @@ VEC_INLINE vf vf_saturate(vf value) {
 
 VEC_INLINE vf vf_canonical(vf value) {
     return vf_select(vf_eq(value, value), value, (vf)vi_splat(0x7fc00000));
+}
+
+/* At least the first `lanes` lanes. */
+VEC_INLINE void vec_fill(VrsRow *row, uint32_t bits, uint32_t lanes) {
+    for (uint32_t n = 0; n < lanes; n += VEC_WIDTH)
+        vi_store(&row->u[n], vi_splat((int32_t)bits));
 }

@@ -29,3 +29,37 @@ VEC_INLINE void vi_store_masked(void *to, vm mask, vi value) { _mm512_mask_store
 VEC_INLINE vi vi_gather(const void *base, vi offset) { return (vi)_mm512_i32gather_epi32((__m512i)offset, base, 1); }
 VEC_INLINE vi vi_lookup16(const void *table, vi index) { return (vi)_mm512_permutexvar_ps((__m512i)index, vf_load(table)); }
 // clang-format on
+
+/* Transposes within each 128 bits. */
+VEC_INLINE void vf_load_quads(const float *from, vf corners[4]) {
+    vf a = vf_load(from), b = vf_load(from + VEC_WIDTH);
+    vf c = vf_load(from + 2 * VEC_WIDTH), d = vf_load(from + 3 * VEC_WIDTH);
+    vf top[2] = {_mm512_unpacklo_ps(a, b), _mm512_unpacklo_ps(c, d)};
+    vf bottom[2] = {_mm512_unpackhi_ps(a, b), _mm512_unpackhi_ps(c, d)};
+    corners[0] = _mm512_shuffle_ps(top[0], top[1], 0x44);
+    corners[1] = _mm512_shuffle_ps(top[0], top[1], 0xee);
+    corners[2] = _mm512_shuffle_ps(bottom[0], bottom[1], 0x44);
+    corners[3] = _mm512_shuffle_ps(bottom[0], bottom[1], 0xee);
+}
+
+VEC_INLINE void vf_store_quads(float *to, vf value) {
+    vf_store(to, _mm512_permute_ps(value, 0x00));
+    vf_store(to + VEC_WIDTH, _mm512_permute_ps(value, 0x55));
+    vf_store(to + 2 * VEC_WIDTH, _mm512_permute_ps(value, 0xaa));
+    vf_store(to + 3 * VEC_WIDTH, _mm512_permute_ps(value, 0xff));
+}
+
+// clang-format off
+VEC_INLINE vh vh_scale(vh a, vh b) { return (vh)_mm512_mulhrs_epi16((__m512i)a, (__m512i)b); }
+VEC_INLINE vh vh_subtract_to_zero(vh a, vh b) { return (vh)_mm512_subs_epu16((__m512i)a, (__m512i)b); }
+VEC_INLINE vi vi_dot_halves(vh a, vh b) { return (vi)_mm512_madd_epi16((__m512i)a, (__m512i)b); }
+VEC_INLINE vf vf_from_half(vi a) { return _mm512_cvtph_ps(_mm512_cvtepi32_epi16((__m512i)a)); }
+VEC_INLINE vi vi_to_half(vf a) { return (vi)_mm512_cvtepu16_epi32(_mm512_cvtps_ph(a, _MM_FROUND_TO_NEAREST_INT)); }
+// clang-format on
+
+VEC_INLINE void vh_load_pairs(const uint64_t *from, vh *low, vh *high) {
+    __m512i first = _mm512_loadu_si512(from), second = _mm512_loadu_si512(from + VEC_WIDTH / 2);
+    vi halves = vi_iota() * 0x40004 + 0x20000;
+    *low = (vh)_mm512_permutex2var_epi16(first, (__m512i)halves, second);
+    *high = (vh)_mm512_permutex2var_epi16(first, (__m512i)(halves + 0x10001), second);
+}

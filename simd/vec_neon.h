@@ -38,3 +38,32 @@ VEC_INLINE vi vi_gather(const void *base, vi offset) {
 VEC_INLINE vi vi_lookup16(const void *table, vi index) {
     return (vi)vqtbl4q_u8(vld1q_u8_x4(table), (uint8x16_t)(index * 0x04040404 + 0x03020100));
 }
+
+// clang-format off
+VEC_INLINE vf vf_from_half(vi a) { return (vf)vcvt_f32_f16((float16x4_t)vmovn_u32((uint32x4_t)a)); }
+VEC_INLINE vi vi_to_half(vf a) { return (vi)vmovl_u16((uint16x4_t)vcvt_f16_f32((float32x4_t)a)); }
+VEC_INLINE vh vh_scale(vh a, vh b) { return (vh)vqrdmulhq_s16((int16x8_t)a, (int16x8_t)b); }
+VEC_INLINE vh vh_subtract_to_zero(vh a, vh b) { return (vh)vqsubq_u16((uint16x8_t)a, (uint16x8_t)b); }
+// clang-format on
+
+VEC_INLINE vi vi_dot_halves(vh a, vh b) {
+    int16x8_t x = (int16x8_t)a, y = (int16x8_t)b;
+    return (vi)vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
+}
+
+VEC_INLINE void vf_load_quads(const float *from, vf corners[4]) {
+    float32x4x4_t loaded = vld4q_f32(from);
+    for (int n = 0; n < 4; n++)
+        corners[n] = (vf)loaded.val[n];
+}
+
+VEC_INLINE void vf_store_quads(float *to, vf value) {
+    for (int n = 0; n < 4; n++)
+        vf_store(to + 4 * n, vf_splat(value[n]));
+}
+
+VEC_INLINE void vh_load_pairs(const uint64_t *from, vh *low, vh *high) {
+    uint16x8_t first = vld1q_u16((const uint16_t *)from), second = vld1q_u16((const uint16_t *)(from + 2));
+    *low = (vh)vuzp1q_u16(first, second);
+    *high = (vh)vuzp2q_u16(first, second);
+}

@@ -4,6 +4,12 @@
 
 #include <vulkan/vulkan_core.h>
 
+enum { VRS_DEPTH_AND_STENCIL = VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT };
+
+/* Initializes an `rgba` argument from an array of rows. */
+#define VRS_FOUR_ROWS(rows)                                                                                            \
+    { &(rows)[0], &(rows)[1], &(rows)[2], &(rows)[3] }
+
 typedef enum VrsNumeric {
     VRS_NUMERIC_UNORM, /* sRGB too */
     VRS_NUMERIC_SNORM,
@@ -25,6 +31,15 @@ typedef struct VrsFormat {
 
 /* NULL for a format that is not supported. */
 const VrsFormat *vrs_format(VkFormat format);
+
+static inline bool vrs_format_is_integer(const VrsFormat *format) {
+    return format->numeric == VRS_NUMERIC_UINT || format->numeric == VRS_NUMERIC_SINT;
+}
+
+/* In texels on each axis. */
+static inline uint32_t vrs_format_block_size(const VrsFormat *format) {
+    return format->decode_block ? VRS_BLOCK_SIZE : 1;
+}
 
 /* A packed texel is its bytes in little-endian words, one row per word; bits past its size are ignored when read.
  * Values are floats, or integers for integer formats; missing components decode as 0, 0, 0, 1. Both work on at

@@ -49,3 +49,11 @@ VrsSurface vrs_image_surface(const VrsImage *image, VkImageAspectFlags aspect, u
 /* What a view gives as an attachment: its first level, its layers or slices and its format. It is absent if the image
  * lacks the aspect; the view's own aspect mask and info->image are not read. */
 VrsSurface vrs_image_view_surface(const VrsImage *image, const VkImageViewCreateInfo *info, VkImageAspectFlags aspect);
+
+/* The format in which a view sees a plane. NULL if the two are not compatible. */
+const VrsFormat *vrs_image_view_format(const VrsImagePlane *plane, VkFormat view_format);
+
+/* How many of `count` levels or layers from `first` on exist among `total`; VK_REMAINING_ counts work too. */
+static inline uint32_t vrs_count_within(uint32_t first, uint32_t count, uint32_t total) {
+    return first >= total ? 0 : count < total - first ? count : total - first;
+}

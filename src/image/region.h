@@ -1,0 +1,19 @@
+/* What the transfer commands share: cutting a region down to what exists, and working through its rows. */
+#pragma once
+#include "image/image.h"
+
+/* The part of a level that starts at `offset` and at the subresource's first layer, and ends with the level or the last
+ * of those layers. `offset` is in texels. Absent if there is no such part. */
+VrsSurface vrs_region_surface(const VrsImage *image, const VkImageSubresourceLayers *subresource,
+                              VkImageAspectFlags aspect, VkOffset3D offset);
+
+/* Absent if nothing is left. */
+VrsSurface vrs_surface_crop(const VrsSurface *surface, const VkClearRect *rect);
+/* Shrinks the surface to at most this size. */
+void vrs_surface_limit(VrsSurface *surface, uint32_t width, uint32_t height, uint32_t layers);
+
+typedef void VrsRowTask(const void *context, uint32_t y, uint32_t layer);
+
+/* Runs the task for each row of each layer: on an OpenMP team if the surface is large enough to repay it. */
+void vrs_for_each_row(const VrsSurface *surface, VrsRowTask *task, const void *context);
+void vrs_for_each_row_serially(const VrsSurface *surface, VrsRowTask *task, const void *context);

@@ -1,0 +1,107 @@
+#include "base/util.h"
+#include "image/region.h"
+#include "image/transfer.h"
+
+#include <string.h>
+
+typedef struct Resolve {
+    VrsIsa isa;
+    VrsSurface source, target;
+    const VrsFormat *format;
+    VkResolveModeFlagBits mode;
+} Resolve;
+
+static void combine(const Resolve *resolve, const VrsRow *restrict values, VrsRow *restrict totals) {
+    if (resolve->mode == VK_RESOLVE_MODE_AVERAGE_BIT) {
+        for (int lane = 0; lane < VRS_LANES; lane++)
+            totals->f[lane] += values->f[lane];
+        return;
+    }
+    for (int lane = 0; lane < VRS_LANES; lane++) {
+        bool less = resolve->format->numeric == VRS_NUMERIC_UINT   ? values->u[lane] < totals->u[lane]
+                    : resolve->format->numeric == VRS_NUMERIC_SINT ? values->i[lane] < totals->i[lane]
+                                                                   : values->f[lane] < totals->f[lane];
+        if (less == (resolve->mode == VK_RESOLVE_MODE_MIN_BIT))
+            totals->u[lane] = values->u[lane];
+    }
+}
+
+/* Resolves the pixels at the first `count` of `columns`. */
+static void resolve_pixels(const Resolve *resolve, uint32_t y, uint32_t layer, VrsRow *columns, uint32_t count) {
+    const VrsTexelKernels *kernels = vrs_texel_kernels(resolve->isa);
+    const VrsTexelLayout *layout = &resolve->format->layout;
+    VrsRow words[VRS_TEXEL_WORDS], values[4], totals[4];
+    for (uint32_t lane = count; lane < VRS_LANES; lane++)
+        columns->u[lane] = columns->u[0];
+    for (uint32_t sample = 0; sample < resolve->source.samples; sample++) {
+        kernels->load(vrs_surface_texel(&resolve->source, 0, y, layer, sample), layout->bytes, columns, words,
+                      VRS_LANES);
+        VrsRow *decoded = sample ? values : totals;
+        kernels->decode(layout, words, (VrsRow *const[])VRS_FOUR_ROWS(decoded), VRS_LANES);
+        for (int c = 0; sample && c < 4; c++)
+            combine(resolve, &values[c], &totals[c]);
+    }
+    float share = 1.0f / (float)resolve->source.samples;
+    for (int c = 0; resolve->mode == VK_RESOLVE_MODE_AVERAGE_BIT && c < 4; c++)
+        for (int lane = 0; lane < VRS_LANES; lane++)
+            totals[c].f[lane] *= share;
+    kernels->encode(layout, (const VrsRow *const[])VRS_FOUR_ROWS(totals), words, VRS_LANES);
+    kernels->store(vrs_surface_texel(&resolve->target, 0, y, layer, 0), layout->bytes, columns, words,
+                   vrs_first_lanes(count));
+}
+
+/* Pixels whose samples are all the same, as most are, need only the copy of sample zero. */
+static void resolve_row(const void *context, uint32_t y, uint32_t layer) {
+    const Resolve *resolve = context;
+    const VrsSurface *source = &resolve->source;
+    const uint8_t *first = vrs_surface_texel(source, 0, y, layer, 0);
+    uint32_t width = resolve->target.width, count = 0;
+    memmove(vrs_surface_texel(&resolve->target, 0, y, layer, 0), first, (size_t)width * source->texel_bytes);
+    if (resolve->mode == VK_RESOLVE_MODE_SAMPLE_ZERO_BIT)
+        return;
+    VrsRow columns;
+    for (uint32_t x = 0; x < width; x += VRS_LANES) {
+        VrsLaneMask mixed = 0;
+        const uint8_t *texels = first + (size_t)x * source->texel_bytes;
+        for (uint32_t sample = 1; sample < source->samples; sample++)
+            mixed |= vrs_texel_kernels(resolve->isa)
+                         ->differ(texels, texels + sample * source->sample_pitch, source->texel_bytes,
+                                  VRS_MIN(width - x, VRS_LANES));
+        for (; mixed; mixed &= mixed - 1) {
+            columns.u[count++] = x + (uint32_t)__builtin_ctzll(mixed);
+            if (count == VRS_LANES) {
+                resolve_pixels(resolve, y, layer, &columns, count);
+                count = 0;
+            }
+        }
+    }
+    if (count)
+        resolve_pixels(resolve, y, layer, &columns, count);
+}
+
+static bool prepare(Resolve *resolve) {
+    vrs_surface_limit(&resolve->target, resolve->source.width, resolve->source.height, resolve->source.layers);
+    resolve->format = vrs_format(resolve->target.format);
+    if (!resolve->format || resolve->format->decode_block || resolve->source.texel_bytes != resolve->format->bytes)
+        return false;
+    if (resolve->mode == VK_RESOLVE_MODE_AVERAGE_BIT && vrs_format_is_integer(resolve->format))
+        resolve->mode = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT;
+    return resolve->mode != VK_RESOLVE_MODE_NONE;
+}
+
+void vrs_resolve_surface(VrsIsa isa, const VrsSurface *source, const VrsSurface *target, const VkClearRect *rect,
+                         VkResolveModeFlagBits mode) {
+    Resolve resolve = {isa, vrs_surface_crop(source, rect), vrs_surface_crop(target, rect), .mode = mode};
+    if (prepare(&resolve))
+        vrs_for_each_row_serially(&resolve.target, resolve_row, &resolve);
+}
+
+void vrs_resolve_image(VrsIsa isa, const VrsImage *source, const VrsImage *target, const VkImageResolve2 *region) {
+    Resolve resolve = {
+        isa, vrs_region_surface(source, &region->srcSubresource, VK_IMAGE_ASPECT_COLOR_BIT, region->srcOffset),
+        vrs_region_surface(target, &region->dstSubresource, VK_IMAGE_ASPECT_COLOR_BIT, region->dstOffset),
+        .mode = VK_RESOLVE_MODE_AVERAGE_BIT};
+    vrs_surface_limit(&resolve.source, region->extent.width, region->extent.height, UINT32_MAX);
+    if (prepare(&resolve))
+        vrs_for_each_row(&resolve.target, resolve_row, &resolve);
+}
