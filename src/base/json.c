@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,4 +71,17 @@ void vrs_json_put(json_t **object, const char *name, json_t *value) {
 
 void vrs_json_append(json_t **array, json_t *value) {
     drop_on_failure(array, json_array_append_new(*array, value));
+}
+
+json_t *vrs_json_text(const char *bytes) {
+    json_t *text = json_string(bytes);
+    char *ascii = text ? NULL : strdup(bytes);
+    if (!ascii)
+        return text;
+    for (char *c = ascii; *c; c++)
+        if (!isascii(*c))
+            *c = '?';
+    text = json_string(ascii);
+    free(ascii);
+    return text;
 }

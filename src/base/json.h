@@ -17,3 +17,6 @@ char *vrs_json_finish(json_t *json, VrsError *error);
  * NULL, and after that do nothing, so one check at the end is enough. */
 void vrs_json_put(json_t **object, const char *name, json_t *value);
 void vrs_json_append(json_t **array, json_t *value);
+
+/* A JSON string of bytes that may not be UTF-8, such as a path. If they are not, those above 127 become "?". */
+json_t *vrs_json_text(const char *bytes);

@@ -19,20 +19,6 @@ static VrsRate change(const Decider *d, VrsRateStepKind kind, uint32_t value, Vr
     return result;
 }
 
-/* After MUL, a rate with several pixels and several invocations loses both by the same factor. The specification
- * leaves the way open; this is the one measured on NVIDIA. */
-static VrsRate cancel(VrsRate rate) {
-    while (rate.invocations >= 4 && rate.width > 1 && rate.height > 1)
-        rate = (VrsRate){rate.width / 2, rate.height / 2, rate.invocations / 4};
-    for (; rate.invocations >= 2 && vrs_rate_area(rate) > 1; rate.invocations /= 2) {
-        if (rate.width > rate.height)
-            rate.width /= 2;
-        else
-            rate.height /= 2;
-    }
-    return rate;
-}
-
 static VrsRate clamp_size(const VrsRateDevice *device, VrsRate rate, uint32_t samples) {
     const VrsRateSet best = vrs_clamped_sizes(device, rate, samples, device->choices.transposes);
     /* The width is in a code's upper bits, so the wider of two rates has the higher code. */
@@ -66,7 +52,7 @@ static VrsRate clamp_first_result(const Decider *d, VrsRate rate) {
 static VrsRate combine(const Decider *d, VkFragmentShadingRateCombinerOpKHR op, VrsRate left, VrsRate right) {
     const VrsRate rate = vrs_combine(d->device, op, left, right);
     record(d, (VrsRateStep){.kind = VRS_STEP_COMBINE, .value = op, .input = left, .right = right, .result = rate});
-    return change(d, VRS_STEP_CANCEL, 0, rate, cancel(rate));
+    return change(d, VRS_STEP_CANCEL, 0, rate, vrs_cancel(rate));
 }
 
 static VrsRate combine_and_clamp(const Decider *d) {
@@ -79,20 +65,12 @@ static VrsRate combine_and_clamp(const Decider *d) {
     return cap_invocations(d, rate, VRS_MIN(samples, vrs_invocation_limit(d->device)));
 }
 
-/* What the combiners would give on a device with no limits. */
-static VrsRate requested_rate(const Decider *d) {
-    VrsRate rate = d->inputs.sources[0].result;
-    for (size_t i = 0; i < VRS_COUNT(d->inputs.ops); i++)
-        rate = cancel(vrs_combine(d->device, d->inputs.ops[i], rate, d->inputs.sources[i + 1].result));
-    return rate;
-}
-
 void vrs_rate_decide(const VrsRateDevice *device, const VrsRateQuery *query, VrsRateDecision *decision) {
     const Decider d = {device, vrs_rate_inputs(query), decision};
     *decision = (VrsRateDecision){.illegal = vrs_has_illegal_source(&d.inputs)};
 
     VrsRate rate = combine_and_clamp(&d);
-    decision->clamped = !vrs_rate_equal(rate, requested_rate(&d));
+    decision->clamped = !vrs_rate_equal(rate, vrs_requested_rate(device, &d.inputs));
 
     const uint32_t forcing = vrs_forcing_conditions(device, query->conditions);
     decision->forced = forcing && vrs_rate_area(rate) > 1;

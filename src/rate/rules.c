@@ -92,6 +92,25 @@ VrsRate vrs_combine(const VrsRateDevice *device, VkFragmentShadingRateCombinerOp
                      multiply(a.invocations, b.invocations)};
 }
 
+VrsRate vrs_cancel(VrsRate rate) {
+    while (rate.invocations >= 4 && rate.width > 1 && rate.height > 1)
+        rate = (VrsRate){rate.width / 2, rate.height / 2, rate.invocations / 4};
+    for (; rate.invocations >= 2 && vrs_rate_area(rate) > 1; rate.invocations /= 2) {
+        if (rate.width > rate.height)
+            rate.width /= 2;
+        else
+            rate.height /= 2;
+    }
+    return rate;
+}
+
+VrsRate vrs_requested_rate(const VrsRateDevice *device, const VrsRateInputs *inputs) {
+    VrsRate rate = inputs->sources[0].result;
+    for (size_t i = 0; i < VRS_COUNT(inputs->ops); i++)
+        rate = vrs_cancel(vrs_combine(device, inputs->ops[i], rate, inputs->sources[i + 1].result));
+    return rate;
+}
+
 static bool fits(VkExtent2D size, uint32_t width, uint32_t height) {
     return size.width <= VRS_MIN(width, VRS_MAX_RATE_SIDE) && size.height <= VRS_MIN(height, VRS_MAX_RATE_SIDE);
 }

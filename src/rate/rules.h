@@ -45,6 +45,13 @@ bool vrs_has_illegal_source(const VrsRateInputs *inputs);
 
 VrsRate vrs_combine(const VrsRateDevice *device, VkFragmentShadingRateCombinerOpKHR op, VrsRate a, VrsRate b);
 
+/* After MUL, a rate with several pixels and several invocations loses both by the same factor. The specification
+ * leaves the way open; this is the one measured on NVIDIA. */
+VrsRate vrs_cancel(VrsRate rate);
+
+/* What the combiners would give on a device with no limits. */
+VrsRate vrs_requested_rate(const VrsRateDevice *device, const VrsRateInputs *inputs);
+
 /* The best of the listed sizes that fit `rate`: one, or a wide and a tall one. */
 VrsRateSet vrs_clamped_sizes(const VrsRateDevice *device, VrsRate rate, uint32_t samples, bool transposed_too);
 
