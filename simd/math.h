@@ -88,29 +88,3 @@ VEC_INLINE vf vf_atan2(vf y, vf x) {
     angle = vf_select(vf_lt(x, vf_splat(0)), VRS_PI - angle, angle);
     return vf_copy_sign(angle, y);
 }
-
-enum { HALF_FRACTION_BITS = 10, HALF_BIAS = 15, HALF_INFINITY = 0x7c00, HALF_NAN = 0x7e00, HALF_SIGN = 0x8000 };
-
-/* Reads the low 16 bits. */
-VEC_INLINE vf vf_from_half(vi half) {
-    const int rebias = (FLOAT_BIAS - HALF_BIAS) << FLOAT_FRACTION_BITS;
-    vi magnitude = half & (HALF_SIGN - 1);
-    vi moved = magnitude << (FLOAT_FRACTION_BITS - HALF_FRACTION_BITS);
-    vi bits = vi_select(vi_lt(magnitude, vi_splat(HALF_INFINITY)), moved + rebias, moved | FLOAT_INFINITY_BITS);
-    bits =
-        vi_select(vi_lt(magnitude, vi_splat(1 << HALF_FRACTION_BITS)), (vi)(vf_from_int(magnitude) * 0x1p-24f), bits);
-    return (vf)((vu)bits | (vu)(half & HALF_SIGN) << 16);
-}
-
-/* Rounds to the nearest even. Every NaN gives HALF_NAN. */
-VEC_INLINE vi vi_to_half(vf value) {
-    const int dropped = FLOAT_FRACTION_BITS - HALF_FRACTION_BITS;
-    const uint32_t rebias = (FLOAT_BIAS - HALF_BIAS) << FLOAT_FRACTION_BITS;
-    vf magnitude = vf_min(vf_abs(value), vf_splat(0x1p16f));
-    vu bits = (vu)magnitude;
-    vi normal = (vi)((bits - rebias + ((1u << (dropped - 1)) - 1) + (bits >> dropped & 1)) >> dropped);
-    /* The last place of 0.5 is that of a denormal half, so the addition does the rounding. */
-    vi denormal = (vi)(magnitude + 0.5f) - (vi)vf_splat(0.5f);
-    vi half = vi_select(vf_lt(magnitude, vf_splat(0x1p-14f)), denormal, normal) | ((vi)value >> 16 & HALF_SIGN);
-    return vi_select(vf_eq(value, value), half, vi_splat(HALF_NAN));
-}
