@@ -13,7 +13,8 @@ VRS_API PFN_vkVoidFunction vrs_get_instance_proc_addr(VkInstance instance, const
 
 typedef enum VrsSeverity { VRS_SEVERITY_WARNING, VRS_SEVERITY_ERROR } VrsSeverity;
 
-/* Extends VkInstanceCreateInfo. */
+/* Extends VkInstanceCreateInfo. For the sake of tools, such an instance can also copy between buffers and subsampled
+ * images, which Vulkan forbids. */
 typedef struct VrsInstanceSettings {
     VkStructureType sType;
     const void *pNext;

@@ -128,3 +128,22 @@ bool vrs_write_file(const char *path, const void *bytes, size_t size, VrsError *
     fwrite(bytes, 1, size, file.stream);
     return vrs_replacement_commit(&file, error);
 }
+
+bool vrs_make_folders(const char *path, VrsError *error) {
+    char *partial = strdup(path);
+    if (!partial)
+        return vrs_fail_memory(error);
+    int cause = ENOENT;
+    for (size_t end = 1; end <= strlen(path); end++) {
+        if (path[end] && path[end] != '/')
+            continue;
+        partial[end] = '\0';
+        cause = mkdir(partial, ACCESSPERMS) == 0 ? 0 : errno;
+        partial[end] = path[end];
+    }
+    free(partial);
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        return true;
+    return vrs_fail(error, "%s: cannot make this folder: %s", path, strerror(cause));
+}

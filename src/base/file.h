@@ -21,3 +21,6 @@ void vrs_replacement_abandon(VrsReplacement *file);
 
 /* The same for bytes that are at hand. */
 bool vrs_write_file(const char *path, const void *bytes, size_t size, VrsError *error);
+
+/* Makes a folder and those above it, unless they exist. */
+bool vrs_make_folders(const char *path, VrsError *error);

@@ -80,6 +80,7 @@ typedef struct VrsInterface {
     uint32_t output_count;
     uint32_t row_count;   /* that VrsBatch.rows must have */
     size_t uniform_bytes; /* that vrs_program_bind() fills */
+    uint32_t workgroup_invocations;
     struct {
         uint32_t input_vertices, max_vertices, invocations;
         uint32_t output_corners; /* 1 for points, 2 for line strips, 3 for triangle strips */

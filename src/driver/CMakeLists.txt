@@ -1,0 +1,28 @@
+if(NOT TARGET vrs_raster OR NOT TARGET vrs_shader)
+  return()
+endif()
+
+# Only the headers of these are needed: the libraries are opened when a program makes an X11 surface.
+pkg_check_modules(XCB REQUIRED xcb x11-xcb)
+
+vrs_add_module(driver
+  SOURCES absent.c addresses.c begin_render_pass.c begin_rendering.c bind.c buffer.c command.c density.c
+          descriptor_layout.c descriptor_pool.c descriptor_update.c device.c device_features.c dispatch.c draw.c
+          dynamic_state.c entry_points.c executor.c extensions.c formats.c frame_stream.c image.c instance.c log.c
+          memory.c object.c pipeline.c pipeline_state.c properties.c query.c queue.c render_pass.c subpass.c
+          surface.c swapchain.c sync.c transfer.c window.c
+  USES vrs_raster vrs_shader vrs_image vrs_profile vrs_base OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(vrs_driver PUBLIC ${XCB_INCLUDE_DIRS})
+target_compile_definitions(vrs_driver PUBLIC VK_NO_PROTOTYPES
+  PRIVATE VRS_VERSION_MAJOR=${PROJECT_VERSION_MAJOR} VRS_VERSION_MINOR=${PROJECT_VERSION_MINOR}
+          VRS_VERSION_PATCH=${PROJECT_VERSION_PATCH})
+
+add_library(vrsref_driver SHARED $<TARGET_OBJECTS:vrs_driver>)
+target_link_libraries(vrsref_driver PRIVATE vrs_driver)
+# The loader unloads drivers, which libgomp's threads do not survive: hence nodelete.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(vrsref_driver PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete LINKER:--as-needed)
+set_target_properties(vrsref_driver PROPERTIES LINK_DEPENDS ${exports})
+
+# The path in the manifest is relative to it, so the two can be moved together.
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vrsref_icd.json INPUT icd.json.in)

@@ -1,0 +1,66 @@
+/* How the loader, or a program that links the driver, finds the commands. */
+#include "driver/device.h"
+#include "driver/window.h"
+
+typedef enum Level { GLOBAL, INSTANCE, PHYSICAL, DEVICE } Level;
+
+typedef struct EntryPoint {
+    const char *name;
+    PFN_vkVoidFunction function;
+    Level level;
+    VrsExtension extension; /* VRS_EXTENSION_COUNT for none */
+} EntryPoint;
+
+#define CORE(level, name) {"vk" #name, (PFN_vkVoidFunction)vk##name, level, VRS_EXTENSION_COUNT},
+#define EXTENDED(level, name, extension) {"vk" #name, (PFN_vkVoidFunction)vk##name, level, VRS_##extension},
+#define PROMOTED(level, name, suffix, extension)                                                                       \
+    CORE(level, name){"vk" #name #suffix, (PFN_vkVoidFunction)vk##name, level, VRS_##extension},
+#define X11 EXTENDED
+static const EntryPoint ENTRY_POINTS[] = {
+#include "driver/entry_point_list.h"
+};
+
+/* Version 5 is the first in which the loader lets a driver accept any apiVersion. */
+enum { LOADER_INTERFACE_VERSION = 5 };
+
+static const EntryPoint *find_entry_point(const char *name) {
+    for (size_t i = 0; name && i < VRS_COUNT(ENTRY_POINTS); i++)
+        if (strcmp(ENTRY_POINTS[i].name, name) == 0)
+            return &ENTRY_POINTS[i];
+    return NULL;
+}
+
+/* With a NULL device, the commands of every device extension count. */
+static bool is_enabled(const EntryPoint *entry, VkInstance instance, VkDevice device) {
+    if (entry->extension <= VRS_LAST_INSTANCE_EXTENSION)
+        return instance->extensions.has[entry->extension];
+    return !device || entry->extension == VRS_EXTENSION_COUNT || device->extensions.has[entry->extension];
+}
+
+PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *name) {
+    const EntryPoint *entry = find_entry_point(name);
+    return entry && (instance ? is_enabled(entry, instance, NULL) : entry->level == GLOBAL) ? entry->function : NULL;
+}
+
+PFN_vkVoidFunction vkGetDeviceProcAddr(VkDevice device, const char *name) {
+    const EntryPoint *entry = find_entry_point(name);
+    return entry && entry->level == DEVICE && is_enabled(entry, device->instance, device) ? entry->function : NULL;
+}
+
+PFN_vkVoidFunction vrs_get_instance_proc_addr(VkInstance instance, const char *name) {
+    return vkGetInstanceProcAddr(instance, name);
+}
+
+VRS_API PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char *name) {
+    return vkGetInstanceProcAddr(instance, name);
+}
+
+VRS_API PFN_vkVoidFunction vk_icdGetPhysicalDeviceProcAddr(VkInstance instance, const char *name) {
+    const EntryPoint *entry = find_entry_point(name);
+    return entry && entry->level == PHYSICAL ? entry->function : NULL;
+}
+
+VRS_API VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version) {
+    *version = VRS_MIN(*version, LOADER_INTERFACE_VERSION);
+    return VK_SUCCESS;
+}

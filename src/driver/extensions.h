@@ -1,0 +1,24 @@
+/* Which extensions exist, and which are offered or enabled. */
+#pragma once
+#include "driver/object.h"
+
+#include <vrsref/rate.h>
+
+typedef enum VrsExtension {
+#define EXTENSION(name, revision) VRS_##name,
+#include "driver/extension_list.h"
+#undef EXTENSION
+    VRS_EXTENSION_COUNT,
+    VRS_LAST_INSTANCE_EXTENSION = VRS_KHR_xlib_surface,
+} VrsExtension;
+
+typedef struct VrsExtensionSet {
+    bool has[VRS_EXTENSION_COUNT];
+} VrsExtensionSet;
+
+VrsExtensionSet vrs_instance_extensions(void);
+VrsExtensionSet vrs_device_extensions(const VrsRateDevice *profile);
+
+/* Adds the named extensions to `enabled`. Returns the first name that is not offered, or NULL. */
+const char *vrs_enable_extensions(VrsExtensionSet offered, const char *const *names, uint32_t count,
+                                  VrsExtensionSet *enabled);
