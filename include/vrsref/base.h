@@ -18,6 +18,9 @@ typedef struct VrsError {
     char message[1023]; /* the place, the cause and, where known, the cure */
 } VrsError;
 
+/* Only the diff writes the last two; other reports take them as text. */
+typedef enum VrsReportFormat { VRS_REPORT_TEXT, VRS_REPORT_JSON, VRS_REPORT_JUNIT, VRS_REPORT_HTML } VrsReportFormat;
+
 /* Of the library in use, as "1.0.0". */
 VRS_API const char *vrs_version(void);
 

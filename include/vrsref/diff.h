@@ -82,8 +82,9 @@ typedef struct VrsDiffOptions {
     const char *device_name; /* with `use_gpu`: a part of the name of the device to take */
     /* The limits to judge by. The default is the GPU's with `use_gpu`, else the scene's, else VRSREF_PROFILE. */
     const struct VrsProfile *profile;
-    bool exact;      /* any other byte is wrong */
-    float tolerance; /* further steps of 1/255 that count as precision */
+    const char *profile_argument; /* what `--profile` takes to get it, for the commands in reports; or NULL */
+    bool exact;                   /* any other byte is wrong */
+    float tolerance;              /* further steps of 1/255 that count as precision */
 } VrsDiffOptions;
 #define VRS_DIFF_OPTIONS(...)                                                                                          \
     { .size = sizeof(VrsDiffOptions), __VA_ARGS__ }
@@ -108,8 +109,6 @@ VRS_API VrsVerdict *vrs_diff_judge(VrsDiff *diff, uint32_t pass, VrsError *error
 
 /* Verdicts gathered for one report. Use it from one thread at a time. */
 typedef struct VrsReport VrsReport;
-
-typedef enum VrsReportFormat { VRS_REPORT_TEXT, VRS_REPORT_JSON, VRS_REPORT_JUNIT, VRS_REPORT_HTML } VrsReportFormat;
 
 VRS_API VrsReport *vrs_report_create(VrsReportFormat format, VrsError *error);
 

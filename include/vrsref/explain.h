@@ -7,8 +7,6 @@
 #include <vrsref/profile.h>
 #include <vrsref/trace.h>
 
-typedef enum VrsReportFormat { VRS_REPORT_TEXT, VRS_REPORT_JSON } VrsReportFormat;
-
 /* Fails, naming the feature, if the query needs one that the profile's device lacks. */
 VRS_API char *vrs_explain_rate(const VrsProfile *profile, const VrsRateQuery *query, VrsReportFormat format,
                                VrsError *error);

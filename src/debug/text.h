@@ -1,18 +1,6 @@
-/* A report's text, built in memory. */
+/* The layout that the debugging reports share. */
 #pragma once
-#include <stdio.h>
-#include <vrsref/base.h>
-
-typedef struct VrsText {
-    FILE *stream;
-    char *bytes;
-    size_t size;
-} VrsText;
-
-bool vrs_text_begin(VrsText *text, VrsError *error);
-
-/* Closes the stream, and returns what was written to it for the caller to free; NULL if memory ran out. */
-char *vrs_text_finish(VrsText *text, VrsError *error);
+#include "base/text.h"
 
 /* Starts a line of a two-column list with its heading. */
 void vrs_print_heading(FILE *out, const char *heading);

@@ -1,0 +1,15 @@
+/* Text that is built in memory. */
+#pragma once
+#include <stdio.h>
+#include <vrsref/base.h>
+
+typedef struct VrsText {
+    FILE *stream;
+    char *bytes;
+    size_t size;
+} VrsText;
+
+bool vrs_text_begin(VrsText *text, VrsError *error);
+
+/* Closes the stream, and returns what was written to it for the caller to free; NULL if memory ran out. */
+char *vrs_text_finish(VrsText *text, VrsError *error);
