@@ -1,0 +1,6 @@
+#version 450
+#include "yard.glsl"
+
+void main() {
+    place_corner();
+}
