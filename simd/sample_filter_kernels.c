@@ -233,7 +233,7 @@ static void choose_level(const Probe *probe, int second, Footprint *footprint) {
     VrsLaneMask weighted = 0, minified = 0;
     EACH_VECTOR (n, probe->placement->span) {
         vf lod = vf_load(&probe->placement->lod.f[n]);
-        Levels levels = select_levels(probe->texture, sampler, lod);
+        Levels levels = select_levels(level_rule(probe->texture, sampler), lod);
         vi weight = second ? levels.weight : FILTER_ONE - levels.weight;
         vi_store(&footprint->level.u[n], levels.level + second);
         vf_store(&footprint->weight.f[n], vf_from_int(weight) * (1.0f / FILTER_ONE));

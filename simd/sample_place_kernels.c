@@ -218,7 +218,7 @@ void query_lod(const VrsTexture *texture, const VrsSampler *sampler, const VrsLo
     find_base_lod(texture, sampler, lookup, &placement);
     EACH_VECTOR (n, placement.span) {
         vf lod = biased_lod(sampler, lookup, &placement, n);
-        Levels levels = select_levels(texture, sampler, clamp_lod(sampler, lookup, lod, n));
+        Levels levels = select_levels(level_rule(texture, sampler), clamp_lod(sampler, lookup, lod, n));
         if (lookup->result[0])
             vf_store(&lookup->result[0]->f[n], vf_from_int(levels.level * FILTER_ONE + levels.weight) / FILTER_ONE);
         if (lookup->result[1])

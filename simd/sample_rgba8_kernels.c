@@ -16,106 +16,128 @@ enum {
     SRGB_LAST_STRAIGHT = 10,
 };
 
+/* Adding this to a smaller positive float leaves its nearest integer in the low bits of the sum. */
+#define ROUNDER 0x1p23f
+
 /* What each lane reads from one level. Index 0 is the top row of its footprint, and 1 the bottom. */
 typedef struct Taps {
     _Alignas(64) uint64_t pairs[2][VRS_LANES];
     VrsRow weights[2];  /* of the left texel in the low half, and of the right one in the high half */
     VrsRow elements[2]; /* of the left texel */
-    VrsRow last_column;
-    VrsLaneMask seam; /* the right texel is not the next in memory, but the first of the row */
+    VrsRow corner;      /* the top left texel's x in the low half, and y in the high half */
+    VrsLaneMask seam;   /* the right texel is not the next in memory, but the first of the row */
 } Taps;
 
-typedef struct Position {
-    vi first, second, weight;
-} Position;
+/* The level that each lane reads. Halves hold x and y. */
+typedef struct Shape {
+    vf scale[2]; /* the size in fixed point */
+    vh size, pitch;
+    vu first;
+    vi weight;
+} Shape;
 
-/* From 0 to 1, whatever the coordinate. */
-VEC_INLINE vf bound(VrsAddressMode mode, vf coord) {
-    if (mode == VRS_ADDRESS_REPEAT)
-        return vf_max(coord - vf_floor(coord), vf_splat(0));
-    return vf_saturate(coord);
+VEC_INLINE Shape shape_of(vi width, vi height, vi row_pitch, vi first, vi weight) {
+    return (Shape){{vf_from_int(width << VRS_FILTER_BITS), vf_from_int(height << VRS_FILTER_BITS)},
+                   (vh)(width | height << 16),
+                   (vh)(1 | row_pitch << 16),
+                   (vu)first,
+                   weight};
 }
 
-/* Under clamping, a second texel past the edge has no weight. */
-VEC_INLINE Position position(VrsAddressMode mode, vf coord, vi size) {
-    vi fixed = vi_round(coord * vf_from_int(size << VRS_FILTER_BITS)) - FILTER_ONE / 2;
-    if (mode == VRS_ADDRESS_REPEAT)
-        fixed += fixed >> 31 & size << VRS_FILTER_BITS;
-    else
-        fixed = vi_min(vi_max(fixed, vi_splat(0)), (size - 1) << VRS_FILTER_BITS);
-    vi first = fixed >> VRS_FILTER_BITS;
-    return (Position){first, vi_select(vi_eq(first + 1, size), vi_splat(0), first + 1), fixed & (FILTER_ONE - 1)};
+VEC_INLINE vf bound(bool repeat, vf coord) {
+    return repeat ? vf_max(coord - vf_floor(coord), vf_splat(0)) : coord;
 }
 
-/* For factors below 2^15, in one cheap instruction. */
-VEC_INLINE vi small_product(vi a, vi b) {
-    return vi_dot_halves((vh)a, (vh)b);
+/* The position in fixed point, plus half a texel, so that its whole part is the index of the second texel: from 0 to
+ * the size, whatever the coordinate. Under clamping, a second texel past the edge gets no weight. */
+VEC_INLINE vi fixed_position(bool repeat, vf bounded, vf scale) {
+    vf position = vf_fma(bounded, scale, vf_splat(ROUNDER + FILTER_ONE * 0.5f));
+    return (vi)(repeat ? position : vf_clamp(position, vf_splat(ROUNDER + FILTER_ONE), scale + ROUNDER));
 }
 
-VEC_INLINE void weigh(Taps *taps, uint32_t n, vi level_weight, vi right_weight, vi bottom_weight) {
-    vi right = small_product(level_weight, right_weight) >> (2 * VRS_FILTER_BITS - WEIGHT_BITS);
+/* `x` and `y` have the weights of the right and bottom texels in their low bytes. */
+VEC_INLINE void weigh(Taps *taps, uint32_t n, vi level_weight, vi x, vi y) {
+    vi right = vi_dot_halves((vh)level_weight, (vh)(x & UINT8_MAX)) >> (2 * VRS_FILTER_BITS - WEIGHT_BITS);
     vh columns = (vh)(((level_weight << (WEIGHT_BITS - VRS_FILTER_BITS)) - right) | right << 16);
-    vi share = bottom_weight << (15 - VRS_FILTER_BITS);
-    vh bottom = vh_scale(columns, (vh)(share | share << 16));
+    vh bottom = vh_scale(columns, (vh_merge(y, (vi)((vu)y << 16)) & UINT8_MAX) << (15 - VRS_FILTER_BITS));
     vi_store(&taps->weights[0].u[n], (vi)(columns - bottom));
     vi_store(&taps->weights[1].u[n], (vi)bottom);
 }
 
-/* Gives the lanes of this vector that are on the seam. */
-VEC_INLINE VrsLaneMask aim(const Probe *probe, uint32_t n, const vf coord[2], Levels level, Taps *taps) {
+/* Gives the lanes of this vector whose left texel is the last of its row. */
+VEC_INLINE VrsLaneMask aim(const bool repeat[2], const vf at[2], uint32_t n, Shape shape, Taps *taps) {
+    vi x = fixed_position(repeat[0], at[0], shape.scale[0]);
+    vi y = fixed_position(repeat[1], at[1], shape.scale[1]);
+    vh second = vh_merge(x >> VRS_FILTER_BITS, (vi)((vu)y << (16 - VRS_FILTER_BITS)));
+    /* Unsigned minima do the wrapping: an index of -1 is huge, and so is any below the size once that is taken off. */
+    vh top = vh_min(second - 1, shape.size - 1), bottom = top + (vh)vi_splat(1 << 16);
+    bottom = vh_min(bottom, bottom - shape.size);
+    vi_store(&taps->elements[0].u[n], (vi)(shape.first + (vu)vi_dot_halves(top, shape.pitch)));
+    vi_store(&taps->elements[1].u[n], (vi)(shape.first + (vu)vi_dot_halves(bottom, shape.pitch)));
+    vi_store(&taps->corner.u[n], (vi)top);
+    weigh(taps, n, shape.weight, x, y);
+    return lanes_of(vi_eq((vi)((vu)(top ^ (shape.size - 1)) << 16), vi_splat(0)), n);
+}
+
+/* Aims at the first level if `count` is 0, and otherwise at so many of the levels that the lanes select. Gives the lanes
+ * for which a second level has weight. */
+VEC_INLINE VrsLaneMask aim_all(const Probe *probe, int count, Taps taps[2]) {
     const VrsTexture *texture = probe->texture;
     const VrsAddressMode *modes = probe->sampler->address;
-    vi width = level_size(texture, 0, level.level), pitch = vi_lookup16(texture->row_pitch, level.level);
-    Position x = position(modes[0], coord[0], width);
-    Position y = position(modes[1], coord[1], level_size(texture, 1, level.level));
-    vu column = (vu)vi_lookup16(texture->first, level.level) + (vu)x.first;
-    if (probe->placement->layer)
-        column += (vu)vi_lookup16(texture->layer_pitch, level.level) * (vu)vi_load(&probe->placement->layer->u[n]);
-    vi_store(&taps->elements[0].u[n], (vi)(column + (vu)small_product(y.first, pitch)));
-    vi_store(&taps->elements[1].u[n], (vi)(column + (vu)small_product(y.second, pitch)));
-    vi_store(&taps->last_column.u[n], x.first);
-    weigh(taps, n, level.weight, x.weight, y.weight);
-    return modes[0] == VRS_ADDRESS_REPEAT ? lanes_of(vi_eq(x.first + 1, width), n) : 0;
-}
-
-/* Gives the lanes of the vectors that need the second level. */
-static VrsLaneMask aim_all(const Probe *probe, Taps taps[2]) {
-    const VrsAddressMode *modes = probe->sampler->address;
+    const bool repeat[2] = {modes[0] == VRS_ADDRESS_REPEAT, modes[1] == VRS_ADDRESS_REPEAT};
+    const VrsRow *const coord[2] = {probe->coord[0], probe->coord[1]}, *layer = probe->placement->layer;
+    const VrsRow *lod = &probe->placement->lod;
+    const LevelRule rule = level_rule(texture, probe->sampler);
+    vi width = vi_splat((int32_t)texture->size[0]), height = vi_splat((int32_t)texture->size[1]), one = vi_splat(1);
+    const Shape base = shape_of(width, height, vi_splat((int32_t)texture->row_pitch[0]),
+                                vi_splat((int32_t)texture->first[0]), vi_splat(FILTER_ONE));
     VrsLaneMask seams[2] = {0}, blended = 0;
     EACH_VECTOR (n, probe->placement->span) {
-        vf coord[2] = {bound(modes[0], vf_load(&probe->coord[0]->f[n])),
-                       bound(modes[1], vf_load(&probe->coord[1]->f[n]))};
-        if (probe->texture->levels == 1) {
-            seams[0] |= aim(probe, n, coord, (Levels){vi_splat(0), vi_splat(FILTER_ONE)}, &taps[0]);
-            continue;
+        vf at[2] = {bound(repeat[0], vf_load(&coord[0]->f[n])), bound(repeat[1], vf_load(&coord[1]->f[n]))};
+        Levels levels = count ? select_levels(rule, vf_load(&lod->f[n])) : (Levels){0};
+        if (count == 2)
+            blended |= lanes_of(vi_lt(vi_splat(0), levels.weight), n);
+#pragma GCC unroll 2
+        for (int k = 0; k <= count / 2; k++) {
+            vi level = k ? levels.level + vi_min(levels.weight, one) : levels.level;
+            Shape shape = base;
+            if (count)
+                shape = shape_of(vi_max(width >> level, one), vi_max(height >> level, one),
+                                 vi_lookup16(texture->row_pitch, level), vi_lookup16(texture->first, level),
+                                 k ? levels.weight : FILTER_ONE - levels.weight);
+            if (layer)
+                shape.first += (vu)vi_lookup16(texture->layer_pitch, level) * (vu)vi_load(&layer->u[n]);
+            seams[k] |= aim(repeat, at, n, shape, &taps[k]);
         }
-        Levels levels = select_levels(probe->texture, probe->sampler, vf_load(&probe->placement->lod.f[n]));
-        seams[0] |= aim(probe, n, coord, (Levels){levels.level, FILTER_ONE - levels.weight}, &taps[0]);
-        vm weighted = vi_lt(vi_splat(0), levels.weight);
-        if (!(lanes_of(weighted, n) & probe->lanes))
-            continue;
-        levels.level = vi_select(weighted, levels.level + 1, levels.level);
-        seams[1] |= aim(probe, n, coord, levels, &taps[1]);
-        blended |= vrs_first_lanes(VEC_WIDTH) << n;
     }
-    taps[0].seam = seams[0] & probe->lanes;
-    taps[1].seam = seams[1] & probe->lanes;
-    return blended;
+    for (int k = 0; k < 2; k++)
+        taps[k].seam = repeat[0] ? seams[k] & probe->lanes : 0;
+    return blended & probe->lanes;
 }
 
-static void load_pairs(const uint8_t *data, VrsLaneMask vectors, Taps *taps) {
-    for (; vectors; vectors &= ~(vrs_first_lanes(VEC_WIDTH) << __builtin_ctzll(vectors))) {
-        size_t first = (size_t)__builtin_ctzll(vectors);
+/* Gives how many levels there are to read. One that has no weight would add exactly nothing. */
+static int aim_levels(const Probe *probe, Taps taps[2]) {
+    VrsLaneMask minified = 0;
+    EACH_VECTOR (n, probe->texture->levels > 1 ? probe->placement->span : 0)
+        minified |= lanes_of(vf_lt(vf_splat(0), vf_load(&probe->placement->lod.f[n])), n);
+    VrsLaneMask blended = !(minified & probe->lanes)   ? aim_all(probe, 0, taps)
+                          : probe->sampler->linear_mip ? aim_all(probe, 2, taps)
+                                                       : aim_all(probe, 1, taps);
+    return blended ? 2 : 1;
+}
+
+static void load_pairs(const uint8_t *data, size_t span, Taps *taps) {
+    for (size_t n = 0; n < span; n += VEC_WIDTH) {
 #pragma GCC unroll 16
         for (size_t k = 0; k < VEC_WIDTH; k++) {
-            memcpy(&taps->pairs[0][first + k], data + (size_t)taps->elements[0].u[first + k] * TEXEL_BYTES, 8);
-            memcpy(&taps->pairs[1][first + k], data + (size_t)taps->elements[1].u[first + k] * TEXEL_BYTES, 8);
+            memcpy(&taps->pairs[0][n + k], data + (size_t)taps->elements[0].u[n + k] * TEXEL_BYTES, 2 * TEXEL_BYTES);
+            memcpy(&taps->pairs[1][n + k], data + (size_t)taps->elements[1].u[n + k] * TEXEL_BYTES, 2 * TEXEL_BYTES);
         }
     }
     for (VrsLaneMask seam = taps->seam; seam; seam &= seam - 1) {
         int n = __builtin_ctzll(seam);
         for (int row = 0; row < 2; row++) {
-            size_t element = taps->elements[row].u[n] - taps->last_column.u[n];
+            size_t element = taps->elements[row].u[n] - (taps->corner.u[n] & UINT16_MAX);
             memcpy((uint8_t *)&taps->pairs[row][n] + TEXEL_BYTES, data + element * TEXEL_BYTES, TEXEL_BYTES);
         }
     }
@@ -150,11 +172,11 @@ VEC_INLINE void accumulate(const Taps *taps, uint32_t n, bool srgb, VrsRow *cons
     }
 }
 
-VEC_INLINE void blend(const Taps taps[2], VrsLaneMask blended, uint32_t span, bool srgb, VrsRow *const results[4]) {
+VEC_INLINE void blend(const Taps taps[2], int levels, uint32_t span, bool srgb, VrsRow *const results[4]) {
     EACH_VECTOR (n, span) {
         vi sums[4] = {0};
         accumulate(&taps[0], n, srgb, results, sums);
-        if (blended >> n & 1)
+        if (levels == 2)
             accumulate(&taps[1], n, srgb, results, sums);
 #pragma GCC unroll 4
         for (int k = 0; k < 4; k++) {
@@ -169,15 +191,14 @@ void filter_rgba8(const Probe *probe, VrsRow *const rgba[4]) {
     const VrsField *fields = probe->texture->layout.fields;
     uint32_t span = probe->placement->span;
     Taps taps[2];
-    VrsLaneMask blended = aim_all(probe, taps);
-    load_pairs(probe->texture->data, vrs_first_lanes(span), &taps[0]);
-    if (blended)
-        load_pairs(probe->texture->data, blended, &taps[1]);
+    int levels = aim_levels(probe, taps);
+    for (int level = 0; level < levels; level++)
+        load_pairs(probe->texture->data, span, &taps[level]);
 
     bool bgra = fields[0].shift != 0;
     VrsRow *const by_byte[4] = {rgba[bgra ? 2 : 0], rgba[1], rgba[bgra ? 0 : 2], rgba[3]};
     if (fields[0].coding == VRS_CODING_SRGB)
-        blend(taps, blended, span, true, by_byte);
+        blend(taps, levels, span, true, by_byte);
     else
-        blend(taps, blended, span, false, by_byte);
+        blend(taps, levels, span, false, by_byte);
 }

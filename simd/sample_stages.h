@@ -57,12 +57,21 @@ typedef struct Levels {
     vi level, weight;
 } Levels;
 
-/* "Image Level(s) Selection". */
-VEC_INLINE Levels select_levels(const VrsTexture *texture, const VrsSampler *sampler, vf lod) {
-    vi fixed = vi_round(vf_clamp(lod, vf_splat(0), vf_splat((float)(texture->levels - 1))) * (float)FILTER_ONE);
-    if (sampler->linear_mip)
-        return (Levels){fixed >> VRS_FILTER_BITS, fixed & (FILTER_ONE - 1)};
-    return (Levels){(fixed + FILTER_ONE / 2 - 1) >> VRS_FILTER_BITS, vi_splat(0)};
+/* "Image Level(s) Selection", with what is the same for all lanes worked out first. */
+typedef struct LevelRule {
+    vf last;
+    vi rounding, weight_mask;
+} LevelRule;
+
+VEC_INLINE LevelRule level_rule(const VrsTexture *texture, const VrsSampler *sampler) {
+    return (LevelRule){vf_from_int(vi_splat((int32_t)texture->levels - 1)),
+                       vi_splat(sampler->linear_mip ? 0 : FILTER_ONE / 2 - 1),
+                       vi_splat(sampler->linear_mip ? FILTER_ONE - 1 : 0)};
+}
+
+VEC_INLINE Levels select_levels(LevelRule rule, vf lod) {
+    vi fixed = vi_round(vf_clamp(lod, vf_splat(0), rule.last) * (float)FILTER_ONE);
+    return (Levels){(fixed + rule.rounding) >> VRS_FILTER_BITS, fixed & rule.weight_mask};
 }
 
 /* Integer coordinates of texels. Those of the lanes that are read lie inside the texture. */

@@ -95,7 +95,8 @@ VEC_INLINE vf vf_from_int(vi value) {
  *   vf_store_quads               the latter undoes as it writes each element to all four lanes of its quad
  *   vh_load_pairs                two words per element: `low` gets their low halves and `high` their high halves
  *   vh_scale                     (a * b + 2^14) >> 15, signed; not for two factors of -2^15
- *   vh_subtract_to_zero          unsigned
+ *   vh_min, vh_subtract_to_zero  unsigned
+ *   vh_merge                     the low half of each element of `low`, and the high half of each of `high`
  *   vi_dot_halves                the sum of the two signed products in each element */
 #include VEC_PRIMITIVES
 

@@ -60,6 +60,8 @@ VEC_INLINE void vf_store_quads(float *to, vf value) {
 
 // clang-format off
 VEC_INLINE vh vh_scale(vh a, vh b) { return (vh)_mm256_mulhrs_epi16((__m256i)a, (__m256i)b); }
+VEC_INLINE vh vh_min(vh a, vh b) { return (vh)_mm256_min_epu16((__m256i)a, (__m256i)b); }
+VEC_INLINE vh vh_merge(vi low, vi high) { return (vh)_mm256_blend_epi16((__m256i)low, (__m256i)high, 0xaa); }
 VEC_INLINE vh vh_subtract_to_zero(vh a, vh b) { return (vh)_mm256_subs_epu16((__m256i)a, (__m256i)b); }
 VEC_INLINE vi vi_dot_halves(vh a, vh b) { return (vi)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
 VEC_INLINE vi vi_to_half(vf a) { return (vi)_mm256_cvtepu16_epi32(_mm256_cvtps_ph(a, _MM_FROUND_TO_NEAREST_INT)); }

@@ -51,6 +51,8 @@ VEC_INLINE void vf_store_quads(float *to, vf value) {
 
 // clang-format off
 VEC_INLINE vh vh_scale(vh a, vh b) { return (vh)_mm512_mulhrs_epi16((__m512i)a, (__m512i)b); }
+VEC_INLINE vh vh_min(vh a, vh b) { return (vh)_mm512_min_epu16((__m512i)a, (__m512i)b); }
+VEC_INLINE vh vh_merge(vi low, vi high) { return (vh)_mm512_mask_blend_epi16(0xaaaaaaaa, (__m512i)low, (__m512i)high); }
 VEC_INLINE vh vh_subtract_to_zero(vh a, vh b) { return (vh)_mm512_subs_epu16((__m512i)a, (__m512i)b); }
 VEC_INLINE vi vi_dot_halves(vh a, vh b) { return (vi)_mm512_madd_epi16((__m512i)a, (__m512i)b); }
 VEC_INLINE vf vf_from_half(vi a) { return _mm512_cvtph_ps(_mm512_cvtepi32_epi16((__m512i)a)); }

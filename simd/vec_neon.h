@@ -43,6 +43,8 @@ VEC_INLINE vi vi_lookup16(const void *table, vi index) {
 VEC_INLINE vf vf_from_half(vi a) { return (vf)vcvt_f32_f16((float16x4_t)vmovn_u32((uint32x4_t)a)); }
 VEC_INLINE vi vi_to_half(vf a) { return (vi)vmovl_u16((uint16x4_t)vcvt_f16_f32((float32x4_t)a)); }
 VEC_INLINE vh vh_scale(vh a, vh b) { return (vh)vqrdmulhq_s16((int16x8_t)a, (int16x8_t)b); }
+VEC_INLINE vh vh_min(vh a, vh b) { return (vh)vminq_u16((uint16x8_t)a, (uint16x8_t)b); }
+VEC_INLINE vh vh_merge(vi low, vi high) { return (vh)((low & 0xffff) | (high & ~0xffff)); }
 VEC_INLINE vh vh_subtract_to_zero(vh a, vh b) { return (vh)vqsubq_u16((uint16x8_t)a, (uint16x8_t)b); }
 // clang-format on
 

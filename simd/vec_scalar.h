@@ -64,6 +64,14 @@ VEC_INLINE vh vh_scale(vh a, vh b) {
     return (vh){((int16_t)a[0] * (int16_t)b[0] + 0x4000) >> 15, ((int16_t)a[1] * (int16_t)b[1] + 0x4000) >> 15};
 }
 
+VEC_INLINE vh vh_min(vh a, vh b) {
+    return (vh){a[0] < b[0] ? a[0] : b[0], a[1] < b[1] ? a[1] : b[1]};
+}
+
+VEC_INLINE vh vh_merge(vi low, vi high) {
+    return (vh)((low & 0xffff) | (high & ~0xffff));
+}
+
 VEC_INLINE vh vh_subtract_to_zero(vh a, vh b) {
     return (vh){a[0] > b[0] ? a[0] - b[0] : 0, a[1] > b[1] ? a[1] - b[1] : 0};
 }
