@@ -79,8 +79,8 @@ VEC_INLINE VrsLaneMask aim(const bool repeat[2], const vf at[2], uint32_t n, Sha
     return lanes_of(vi_eq((vi)((vu)(top ^ (shape.size - 1)) << 16), vi_splat(0)), n);
 }
 
-/* Aims at the first level if `count` is 0, and otherwise at so many of the levels that the lanes select. Gives the lanes
- * for which a second level has weight. */
+/* Aims at the first level if `count` is 0, and otherwise at so many of the levels that the lanes select. Gives the
+ * lanes for which a second level has weight. */
 VEC_INLINE VrsLaneMask aim_all(const Probe *probe, int count, Taps taps[2]) {
     const VrsTexture *texture = probe->texture;
     const VrsAddressMode *modes = probe->sampler->address;
