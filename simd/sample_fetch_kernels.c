@@ -1,24 +1,29 @@
 /* Reading texels at integer coordinates. */
 #include "simd/sample_stages.h"
 
-VEC_INLINE vi element_number(const VrsTexture *texture, const TexelAddresses *addresses, uint32_t n) {
-    int shift = texture->decode_block ? __builtin_ctz(VRS_BLOCK_SIZE) : 0;
-    vi level = operand(addresses->level, n) & (VRS_LEVEL_TABLE - 1);
-    vu element = (vu)vi_lookup16(texture->first, level) + ((vu)operand(addresses->x, n) >> shift) +
-                 (vu)vi_lookup16(texture->row_pitch, level) * ((vu)operand(addresses->y, n) >> shift);
-    if (addresses->layer)
-        element += (vu)vi_lookup16(texture->layer_pitch, level) * (vu)vi_load(&addresses->layer->u[n]);
-    if (addresses->sample)
-        element += texture->sample_pitch * (vu)vi_load(&addresses->sample->u[n]);
-    return (vi)element;
+VEC_INLINE vu of_level(const uint32_t *table, const VrsRow *levels, uint32_t n) {
+    return (vu)(levels ? vi_lookup16(table, vi_load(&levels->u[n]) & (VRS_LEVEL_TABLE - 1))
+                       : vi_splat((int32_t)table[0]));
 }
 
-static void number_elements(const VrsTexture *texture, const TexelAddresses *addresses, VrsLaneMask lanes,
-                            uint32_t span, VrsRow *elements) {
+static void number_elements(const VrsTexture *restrict texture, const TexelAddresses *addresses, VrsLaneMask lanes,
+                            uint32_t span, VrsRow *restrict elements) {
+    const TexelAddresses at = *addresses;
+    const VrsRow *levels = texture->levels > 1 ? at.level : NULL;
     vi some_element = vi_splat((int32_t)texture->first[0]);
-    EACH_VECTOR (n, span)
-        vi_store(&elements->u[n],
-                 vi_select(vm_from_bits(lanes >> n), element_number(texture, addresses, n), some_element));
+    EACH_VECTOR (n, span) {
+        vu x = (vu)operand(at.x, n), y = (vu)operand(at.y, n);
+        if (texture->decode_block) {
+            x /= VRS_BLOCK_SIZE;
+            y /= VRS_BLOCK_SIZE;
+        }
+        vu element = of_level(texture->first, levels, n) + of_level(texture->row_pitch, levels, n) * y + x;
+        if (at.layer)
+            element += of_level(texture->layer_pitch, levels, n) * (vu)vi_load(&at.layer->u[n]);
+        if (at.sample)
+            element += texture->sample_pitch * (vu)vi_load(&at.sample->u[n]);
+        vi_store(&elements->u[n], vi_select(vm_from_bits(lanes >> n), (vi)element, some_element));
+    }
 }
 
 static const uint8_t *decoded_block(const VrsTexture *texture, uint32_t element, BlockCache *cache) {

@@ -19,18 +19,20 @@ typedef struct Footprint {
 /* ---- Texel coordinates ---- */
 
 /* Brings a coordinate of any size near the texture without changing the texels that it names. */
-VEC_INLINE vf unnormalize(const VrsSampler *sampler, VrsAddressMode mode, vf coord, vf size) {
+VEC_INLINE vf unnormalize(bool normalized, VrsAddressMode mode, vf coord, vf size) {
     if (mode == VRS_ADDRESS_REPEAT)
-        coord -= vf_floor(coord);
-    else if (mode == VRS_ADDRESS_MIRRORED_REPEAT)
-        coord -= 2 * vf_floor(coord * 0.5f);
-    vf reach = 2 * size + 2 * (VRS_MAX_TEXEL_OFFSET + 1);
-    return vf_clamp(sampler->unnormalized ? coord : coord * size, -reach, reach);
+        return vf_max(coord - vf_floor(coord), vf_splat(0)) * size;
+    if (mode == VRS_ADDRESS_MIRRORED_REPEAT)
+        return vf_max(coord - 2 * vf_floor(coord * 0.5f), vf_splat(0)) * size;
+    vf reach = size + 2 * (VRS_MAX_TEXEL_OFFSET + 1);
+    return vf_clamp(normalized ? coord * size : coord, -reach, reach);
 }
 
-/* The indices are small enough for floats to be exact. */
-VEC_INLINE vi modulo(vi index, vi size) {
-    return index - size * vi_truncate(vf_floor(vf_from_int(index) / vf_from_int(size)));
+/* Only an offset takes an index more than one period away. Indices are small enough for floats to be exact. */
+VEC_INLINE vi modulo(vi index, vi period, bool offset) {
+    if (offset)
+        return index - period * vi_truncate(vf_floor(vf_from_int(index) / vf_from_int(period)));
+    return vi_select(vi_lt(index, period), index + (index >> 31 & period), index - period);
 }
 
 VEC_INLINE vi mirror(vi index) {
@@ -38,12 +40,12 @@ VEC_INLINE vi mirror(vi index) {
 }
 
 /* "Wrapping Operation", for an index and the next. */
-VEC_INLINE void wrap(VrsAddressMode mode, vi first, vi size, vi index[2]) {
+VEC_INLINE void wrap(VrsAddressMode mode, vi first, vi size, bool offset, vi index[2]) {
     index[0] = first;
     index[1] = first + 1;
     if (mode == VRS_ADDRESS_REPEAT || mode == VRS_ADDRESS_MIRRORED_REPEAT) {
         vi period = mode == VRS_ADDRESS_REPEAT ? size : 2 * size;
-        index[0] = modulo(first, period);
+        index[0] = modulo(first, period, offset);
         index[1] = vi_select(vi_eq(index[0] + 1, period), vi_splat(0), index[0] + 1);
     }
 #pragma GCC unroll 2
@@ -62,26 +64,29 @@ static void find_axis(const Probe *probe, Footprint *footprint, uint32_t number)
     VrsAddressMode mode = texture->cube ? VRS_ADDRESS_CLAMP_TO_BORDER : probe->sampler->address[number];
     const VrsRow *offsets = texture->cube ? NULL : probe->lookup->offset[number];
     Axis *axis = &footprint->axes[number];
-    axis->outside[0] = axis->outside[1] = 0;
+    const VrsRow *coord = probe->coord[number];
+    bool normalized = !probe->sampler->unnormalized, cube = texture->cube;
+    VrsLaneMask outside[2] = {0}, linear_lanes = footprint->linear;
     EACH_VECTOR (n, probe->placement->span) {
-        vm linear = vm_from_bits(footprint->linear >> n);
+        vm linear = vm_from_bits(linear_lanes >> n);
         vi size = level_size(texture, number, vi_load(&footprint->level.u[n]));
-        vf u = unnormalize(probe->sampler, mode, vf_load(&probe->coord[number]->f[n]), vf_from_int(size));
+        vf u = unnormalize(normalized, mode, vf_load(&coord->f[n]), vf_from_int(size));
         vi fixed = vi_round(u * (float)FILTER_ONE) - FILTER_ONE / 2, nearest = vi_truncate(vf_floor(u));
-        vi first = vi_select(linear, fixed >> VRS_FILTER_BITS, texture->cube ? vi_min(nearest, size - 1) : nearest);
+        vi first = vi_select(linear, fixed >> VRS_FILTER_BITS, cube ? vi_min(nearest, size - 1) : nearest);
         if (offsets)
             first += vi_min(vi_max(vi_load(&offsets->u[n]), vi_splat(-VRS_MAX_TEXEL_OFFSET - 1)),
                             vi_splat(VRS_MAX_TEXEL_OFFSET));
         vi weight = vi_select(linear, fixed & (FILTER_ONE - 1), vi_splat(0)), index[2];
         vf_store(&axis->weight.f[n], vf_from_int(weight) * (1.0f / FILTER_ONE));
-        wrap(mode, first, size, index);
+        wrap(mode, first, size, offsets, index);
 #pragma GCC unroll 2
         for (int k = 0; k < 2; k++) {
             vi_store(&axis->index[k].u[n], index[k]);
             if (mode == VRS_ADDRESS_CLAMP_TO_BORDER)
-                axis->outside[k] |= lanes_of(vm_not(is_index(index[k], size)), n);
+                outside[k] |= lanes_of(vm_not(is_index(index[k], size)), n);
         }
     }
+    memcpy(axis->outside, outside, sizeof outside);
 }
 
 static void find_axes(const Probe *probe, Footprint *footprint) {
@@ -127,7 +132,7 @@ static void address_cube(const Probe *probe, VrsLaneMask outside, VrsRow storage
         cross_edge(size ? size : 1, &layer->i[n], (int32_t *const[]){&x->i[n], &y->i[n]});
     }
     EACH_VECTOR (n, placement->span)
-        vi_store(&layer->u[n], vi_load(&layer->u[n]) + operand(placement->layer, n));
+        vi_store(&layer->u[n], vi_load(&layer->u[n]) + operand(probe->layer, n));
     *addresses = (TexelAddresses){x, y, layer, addresses->level};
 }
 
@@ -152,7 +157,7 @@ static void compare_depth(const Probe *probe, VrsRow *depths) {
 
 static void read_tap(const Probe *probe, const Footprint *footprint, uint32_t tap, VrsRow *const rgba[4]) {
     const VrsTexture *texture = probe->texture;
-    const VrsRow *index[3] = {NULL, NULL, probe->placement->layer};
+    const VrsRow *index[3] = {NULL, NULL, probe->layer};
     VrsLaneMask outside = 0;
     for (uint32_t axis = 0; axis < texture->dimensions; axis++) {
         index[axis] = &footprint->axes[axis].index[tap >> axis & 1];
@@ -191,10 +196,13 @@ static void share_corners(const Footprint *footprint, uint32_t tap, VrsRow *weig
 }
 
 static void weigh_tap(const Probe *probe, const Footprint *footprint, uint32_t tap, VrsRow *weights) {
+    uint32_t dimensions = probe->texture->dimensions;
     EACH_VECTOR (n, probe->placement->span) {
-        vf weight = vf_load(&footprint->weight.f[n]);
-        for (uint32_t axis = 0; axis < probe->texture->dimensions; axis++)
-            weight *= axis_weight(&footprint->axes[axis], tap >> axis & 1, n);
+        vf weight = vf_load(&footprint->weight.f[n]) * axis_weight(&footprint->axes[0], tap & 1, n);
+        if (dimensions > 1)
+            weight *= axis_weight(&footprint->axes[1], tap & 2, n);
+        if (dimensions > 2)
+            weight *= axis_weight(&footprint->axes[2], tap & 4, n);
         vf_store(&weights->f[n], weight);
     }
     if (probe->texture->cube)
@@ -230,10 +238,11 @@ void reduce(VrsReduction reduction, const VrsRow *weights, VrsRow *const values[
 /* `second` is 0 or 1. */
 static void choose_level(const Probe *probe, int second, Footprint *footprint) {
     const VrsSampler *sampler = probe->sampler;
+    LevelRule rule = level_rule(probe->texture, sampler);
     VrsLaneMask weighted = 0, minified = 0;
     EACH_VECTOR (n, probe->placement->span) {
         vf lod = vf_load(&probe->placement->lod.f[n]);
-        Levels levels = select_levels(level_rule(probe->texture, sampler), lod);
+        Levels levels = select_levels(rule, lod);
         vi weight = second ? levels.weight : FILTER_ONE - levels.weight;
         vi_store(&footprint->level.u[n], levels.level + second);
         vf_store(&footprint->weight.f[n], vf_from_int(weight) * (1.0f / FILTER_ONE));
@@ -283,7 +292,7 @@ void gather_texels(const VrsTexture *texture, const VrsSampler *sampler, const V
     BlockCache cache;
     place_coordinates(texture, lookup, &placement);
     block_cache_init(&cache, texture);
-    Probe probe = {texture, sampler, lookup, &placement, placement.coord, lookup->lanes, &cache};
+    Probe probe = {texture, sampler, lookup, &placement, placement.coord, placement.layer, lookup->lanes, &cache};
     Footprint footprint;
     footprint.lanes = footprint.linear = lookup->lanes;
     vec_fill(&footprint.level, 0, placement.span);

@@ -3,16 +3,54 @@
 
 typedef void Filter(const Probe *probe, VrsRow *const rgba[4]);
 
-static bool repeats_or_clamps(VrsAddressMode mode) {
-    return mode == VRS_ADDRESS_REPEAT || mode == VRS_ADDRESS_CLAMP_TO_EDGE;
+/* The lanes whose footprint may reach past its face: within half a texel of an edge, at the coarser of its levels. */
+static VrsLaneMask near_edges(const Probe *probe) {
+    LevelRule rule = level_rule(probe->texture, probe->sampler);
+    VrsLaneMask lanes = 0;
+    EACH_VECTOR (n, probe->placement->span) {
+        Levels levels = select_levels(rule, vf_load(&probe->placement->lod.f[n]));
+        vf size = vf_from_int(level_size(probe->texture, 0, levels.level + vi_min(levels.weight, vi_splat(1))));
+        vf s = vf_abs(vf_load(&probe->coord[0]->f[n]) - 0.5f), t = vf_abs(vf_load(&probe->coord[1]->f[n]) - 0.5f);
+        lanes |= lanes_of(vf_lt((0.5f - vf_max(s, t)) * size, vf_splat(0.5f)), n);
+    }
+    return lanes & probe->lanes;
 }
 
-/* The two filters round differently, so the choice must not depend on any lane's operands. */
+/* Away from its edges, a face is a layer of a 2D array. */
+static void filter_rgba8_cube(const Probe *probe, VrsRow *const rgba[4]) {
+    uint32_t span = probe->placement->span;
+    VrsSampler clamping = *probe->sampler;
+    clamping.address[0] = clamping.address[1] = VRS_ADDRESS_CLAMP_TO_EDGE;
+    VrsRow layer;
+    EACH_VECTOR (n, span)
+        vi_store(&layer.u[n], operand(probe->layer, n) + vi_load(&probe->placement->face.u[n]));
+    Probe on_face = *probe, at_edges = *probe;
+    on_face.sampler = &clamping;
+    on_face.layer = &layer;
+    filter_rgba8(&on_face, rgba);
+
+    at_edges.lanes = near_edges(probe);
+    if (!at_edges.lanes)
+        return;
+    Components seamless;
+    components_like(&seamless, rgba);
+    filter_any(&at_edges, seamless.rgba);
+    for (int c = 0; c < 4; c++)
+        EACH_VECTOR (n, rgba[c] ? span : 0)
+            vi_store_masked(&rgba[c]->u[n], vm_from_bits(at_edges.lanes >> n), vi_load(&seamless.rows[c].u[n]));
+}
+
+/* The filters round differently, so the choice must not depend on what else is in the batch. */
 static Filter *choose_filter(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookup *lookup) {
     bool plain = sampler->linear_mag && sampler->linear_min && sampler->reduction == VRS_REDUCE_AVERAGE &&
-                 !sampler->unnormalized && repeats_or_clamps(sampler->address[0]) &&
-                 repeats_or_clamps(sampler->address[1]) && !lookup->dref && !lookup->offset[0] && !lookup->offset[1];
-    return plain && texture->rgba8 && texture->dimensions == 2 && !texture->cube ? filter_rgba8 : filter_any;
+                 !sampler->unnormalized && !lookup->dref && !lookup->offset[0] && !lookup->offset[1];
+    if (!plain || !texture->rgba8 || texture->dimensions != 2)
+        return filter_any;
+    if (texture->cube)
+        return filter_rgba8_cube;
+    bool simple_edges =
+        sampler->address[0] <= VRS_ADDRESS_CLAMP_TO_EDGE && sampler->address[1] <= VRS_ADDRESS_CLAMP_TO_EDGE;
+    return simple_edges ? filter_rgba8 : filter_any;
 }
 
 static bool needs_lod(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookup *lookup) {
@@ -66,7 +104,7 @@ static void sample(const VrsTexture *texture, const VrsSampler *sampler, const V
 
     BlockCache cache;
     block_cache_init(&cache, texture);
-    Probe probe = {texture, sampler, lookup, &placement, placement.coord, lookup->lanes, &cache};
+    Probe probe = {texture, sampler, lookup, &placement, placement.coord, placement.layer, lookup->lanes, &cache};
     Filter *filter = choose_filter(texture, sampler, lookup);
     bool anisotropic = placement.anisotropic && !has_integers(texture);
     if (filter == filter_rgba8 && !anisotropic && memcmp(texture->swizzle, (uint8_t[]){0, 1, 2, 3}, 4) == 0) {

@@ -26,8 +26,9 @@ VEC_INLINE void turn_to_face(vi face, const vf vector[3], vf turned[3]) {
 }
 
 VEC_INLINE void load_vector(const VrsRow *const rows[3], uint32_t n, vf vector[3]) {
-    for (int axis = 0; axis < 3; axis++)
-        vector[axis] = (vf)operand(rows[axis], n);
+    vector[0] = (vf)operand(rows[0], n);
+    vector[1] = (vf)operand(rows[1], n);
+    vector[2] = (vf)operand(rows[2], n);
 }
 
 static void place_on_faces(const VrsLookup *lookup, Placement *placement) {
@@ -90,8 +91,10 @@ VEC_INLINE vf lod_from_square(vf square) {
 VEC_INLINE vf squared_length(const VrsTexture *texture, const vf derivative[3], uint32_t dimensions) {
     vf sum = vf_splat(0);
 #pragma GCC unroll 3
-    for (uint32_t axis = 0; axis < dimensions; axis++) {
-        vf texels = derivative[axis] * (float)texture->size[axis];
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        if (axis == dimensions)
+            break;
+        vf texels = derivative[axis] * (float)(int32_t)texture->size[axis];
         sum = vf_fma(texels, texels, sum);
     }
     return sum;
@@ -121,6 +124,11 @@ typedef struct Derivatives {
     VrsRow rows[2][3];
 } Derivatives;
 
+static void multiply(VrsRow *row, const VrsRow *factors, uint32_t span) {
+    EACH_VECTOR (n, span)
+        vf_store(&row->f[n], vf_load(&row->f[n]) * vf_load(&factors->f[n]));
+}
+
 static void find_derivatives(const VrsLookup *lookup, uint32_t span, Derivatives *derivatives) {
     for (int axis = 0; axis < 3; axis++) {
         bool implicit = lookup->lod_source == VRS_LOD_IMPLICIT && lookup->coord[axis];
@@ -132,6 +140,9 @@ static void find_derivatives(const VrsLookup *lookup, uint32_t span, Derivatives
             vf_store_quads(&derivatives->rows[0][axis].f[n], dx);
             vf_store_quads(&derivatives->rows[1][axis].f[n], dy);
         }
+        for (int along = 0; implicit && along < 2; along++)
+            if (lookup->derivative_scale[along])
+                multiply(&derivatives->rows[along][axis], lookup->derivative_scale[along], span);
     }
 }
 
@@ -146,6 +157,7 @@ VEC_INLINE vf spread_probes(const VrsSampler *sampler, vf derivative[2][3], cons
     vf ratio = major / vf_max(minor, vf_splat(1));
     ratio = vf_clamp(ratio, vf_splat(1), vf_splat(sampler->anisotropy * sampler->anisotropy));
     vf_store(&placement->probes.f[n], -vf_floor(slack - vf_sqrt(ratio)));
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++)
         vf_store(&placement->major_axis[axis].f[n], vf_select(along_y, derivative[1][axis], derivative[0][axis]));
     return ratio;
@@ -159,10 +171,9 @@ static void scale_lanes(const VrsTexture *texture, const VrsSampler *sampler, co
     placement->anisotropic = sampler->anisotropy > 1;
     EACH_VECTOR (n, placement->span) {
         vf derivative[2][3], squares[2];
+#pragma GCC unroll 2
         for (int along = 0; along < 2; along++) {
             load_vector(derivatives.along[along], n, derivative[along]);
-            for (int axis = 0; lookup->derivative_scale[along] && axis < 3; axis++)
-                derivative[along][axis] *= vf_load(&lookup->derivative_scale[along]->f[n]);
             if (texture->cube)
                 derivative_on_face(lookup, placement, n, derivative[along]);
             squares[along] = squared_length(texture, derivative[along], texture->dimensions);

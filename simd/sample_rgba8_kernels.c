@@ -44,8 +44,11 @@ VEC_INLINE Shape shape_of(vi width, vi height, vi row_pitch, vi first, vi weight
                    weight};
 }
 
-VEC_INLINE vf bound(bool repeat, vf coord) {
-    return repeat ? vf_max(coord - vf_floor(coord), vf_splat(0)) : coord;
+/* A mirrored texture meets itself at its edges, so from here on it is as one that clamps. */
+VEC_INLINE vf bound(VrsAddressMode mode, vf coord) {
+    if (mode == VRS_ADDRESS_REPEAT)
+        return vf_max(coord - vf_floor(coord), vf_splat(0));
+    return mode == VRS_ADDRESS_MIRRORED_REPEAT ? vf_abs(coord - 2 * vf_round(coord * 0.5f)) : coord;
 }
 
 /* The position in fixed point, plus half a texel, so that its whole part is the index of the second texel: from 0 to
@@ -83,9 +86,9 @@ VEC_INLINE VrsLaneMask aim(const bool repeat[2], const vf at[2], uint32_t n, Sha
  * lanes for which a second level has weight. */
 VEC_INLINE VrsLaneMask aim_all(const Probe *probe, int count, Taps taps[2]) {
     const VrsTexture *texture = probe->texture;
-    const VrsAddressMode *modes = probe->sampler->address;
+    const VrsAddressMode modes[2] = {probe->sampler->address[0], probe->sampler->address[1]};
     const bool repeat[2] = {modes[0] == VRS_ADDRESS_REPEAT, modes[1] == VRS_ADDRESS_REPEAT};
-    const VrsRow *const coord[2] = {probe->coord[0], probe->coord[1]}, *layer = probe->placement->layer;
+    const VrsRow *const coord[2] = {probe->coord[0], probe->coord[1]}, *layer = probe->layer;
     const VrsRow *lod = &probe->placement->lod;
     const LevelRule rule = level_rule(texture, probe->sampler);
     vi width = vi_splat((int32_t)texture->size[0]), height = vi_splat((int32_t)texture->size[1]), one = vi_splat(1);
@@ -93,7 +96,7 @@ VEC_INLINE VrsLaneMask aim_all(const Probe *probe, int count, Taps taps[2]) {
                                 vi_splat((int32_t)texture->first[0]), vi_splat(FILTER_ONE));
     VrsLaneMask seams[2] = {0}, blended = 0;
     EACH_VECTOR (n, probe->placement->span) {
-        vf at[2] = {bound(repeat[0], vf_load(&coord[0]->f[n])), bound(repeat[1], vf_load(&coord[1]->f[n]))};
+        vf at[2] = {bound(modes[0], vf_load(&coord[0]->f[n])), bound(modes[1], vf_load(&coord[1]->f[n]))};
         Levels levels = count ? select_levels(rule, vf_load(&lod->f[n])) : (Levels){0};
         if (count == 2)
             blended |= lanes_of(vi_lt(vi_splat(0), levels.weight), n);

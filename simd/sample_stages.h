@@ -135,13 +135,14 @@ void swizzle_results(const VrsTexture *texture, const Components *components, Vr
 void fetch_texels(const VrsTexture *texture, const VrsLookup *lookup);
 VrsLaneMask locate_texels(const VrsTexture *texture, const VrsLookup *lookup, VrsRow *elements);
 
-/* One filtered probe for each of `lanes`, at `coord` and otherwise as placed. */
+/* One filtered probe for each of `lanes`, at `coord` and `layer` and otherwise as placed. */
 typedef struct Probe {
     const VrsTexture *texture;
     const VrsSampler *sampler;
     const VrsLookup *lookup;
     const Placement *placement;
     const VrsRow *const *coord;
+    const VrsRow *layer;
     VrsLaneMask lanes;
     BlockCache *cache;
 } Probe;

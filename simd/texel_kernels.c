@@ -1,11 +1,9 @@
 /* Conversion between packed texels and values, one component of a whole row at a time. */
+#include "simd/math.h"
 #include "simd/texel.h"
-#include "simd/vec.h"
 
 enum {
     HALF_MANTISSA_BITS = 10,
-    FLOAT_MANTISSA_BITS = 23,
-    FLOAT_BIAS = 127,
     /* Half floats, the unsigned floats and the shared exponent all have these. */
     SMALL_EXPONENT_BITS = 5,
     SMALL_BIAS = 15,
@@ -18,15 +16,7 @@ static uint32_t largest(uint32_t bits) {
 }
 
 VEC_INLINE vf power_of_two(vi exponent) {
-    return (vf)((exponent + FLOAT_BIAS) << FLOAT_MANTISSA_BITS);
-}
-
-VEC_INLINE vf polynomial(vf x, const float *coefficients, size_t count) {
-    vf sum = vf_splat(coefficients[0]);
-#pragma GCC unroll 8
-    for (size_t n = 1; n < count; n++)
-        sum = vf_fma(sum, x, vf_splat(coefficients[n]));
-    return sum;
+    return (vf)((exponent + FLOAT_BIAS) << FLOAT_FRACTION_BITS);
 }
 
 /* ---- Decoding ---- */
@@ -48,10 +38,10 @@ VEC_INLINE vf normalize(vi code, Reciprocal scale) {
 
 /* y^2.4 is y^2 * sqrt(y)^0.8, and the last factor is a minimax fit with a relative error of 1e-5. */
 VEC_INLINE vf linear_from_srgb(vi code) {
-    static const float fit[] = {0.103896502f, -0.423763701f, 0.742001082f, -0.791380874f, 1.33314536f, 0.0361115863f};
+    static const float fit[] = {0.0361115863f, 1.33314536f, -0.791380874f, 0.742001082f, -0.423763701f, 0.103896502f};
     vf value = vf_from_int(code);
     vf y = vf_fma(value, vf_splat(1 / (255 * 1.055f)), vf_splat(0.055f / 1.055f));
-    vf curve = vf_min(y * y * polynomial(vf_sqrt(y), fit, sizeof fit / sizeof *fit), vf_splat(1));
+    vf curve = vf_min(y * y * vf_polynomial(vf_sqrt(y), fit, sizeof fit / sizeof *fit), vf_splat(1));
     return vf_select(vf_le(value, vf_splat(255 * 0.04045f)), value * (1 / (255 * 12.92f)), curve);
 }
 
@@ -102,10 +92,10 @@ static void decode(const VrsTexelLayout *layout, const VrsRow *words, VrsRow *co
 
 /* The curve is a minimax fit in sqrt(value), within 0.01 of a step. */
 VEC_INLINE vi srgb_from_linear(vf value) {
-    static const float fit[] = {-954.920829f, 4393.89564f,  -8549.19261f, 9196.91426f, -6032.77338f,
-                                2546.4809f,   -758.862163f, 424.917041f,  -11.4678204f};
+    static const float fit[] = {-11.4678204f, 424.917041f,  -758.862163f, 2546.4809f,  -6032.77338f,
+                                9196.91426f,  -8549.19261f, 4393.89564f,  -954.920829f};
     value = vf_saturate(value);
-    vf curve = polynomial(vf_sqrt(value), fit, sizeof fit / sizeof *fit);
+    vf curve = vf_polynomial(vf_sqrt(value), fit, sizeof fit / sizeof *fit);
     return vi_round(vf_select(vf_le(value, vf_splat(0.0031308f)), value * (255 * 12.92f), curve));
 }
 
@@ -116,11 +106,11 @@ VEC_INLINE vi round_clamped(vf value, float low, float high) {
 
 /* Rounds to the nearest finite value; negative ones become zero ("Unsigned 11-Bit Floating-Point Numbers"). */
 VEC_INLINE vi ufloat_from_float(vf value, int mantissa_bits) {
-    int dropped = FLOAT_MANTISSA_BITS - mantissa_bits;
+    int dropped = FLOAT_FRACTION_BITS - mantissa_bits;
     vi infinity = vi_splat((int32_t)largest(SMALL_EXPONENT_BITS) << mantissa_bits);
     vf smallest_normal = power_of_two(vi_splat(1 - SMALL_BIAS));
     vf positive = vf_clamp(value, vf_splat(0), power_of_two(vi_splat(SMALL_BIAS + 1)));
-    vi bits = (vi)positive - ((FLOAT_BIAS - SMALL_BIAS) << FLOAT_MANTISSA_BITS);
+    vi bits = (vi)positive - ((FLOAT_BIAS - SMALL_BIAS) << FLOAT_FRACTION_BITS);
     vi normal = vi_min((bits + (1 << (dropped - 1)) - 1 + (bits >> dropped & 1)) >> dropped, infinity - 1);
     vi denormal = vi_round(vf_min(positive, smallest_normal) * power_of_two(vi_splat(SMALL_BIAS - 1 + mantissa_bits)));
     vi code = vi_select(vf_lt(positive, smallest_normal), denormal, normal);
@@ -167,7 +157,7 @@ static void encode_shared_exponent(const VrsRow *const rgba[4], VrsRow *word, ui
         for (int c = 0; c < 3; c++)
             rgb[c] = vf_clamp(vf_load(&rgba[c]->f[n]), vf_splat(0), vf_splat(limit));
         vf brightest = vf_max(vf_max(rgb[0], rgb[1]), rgb[2]);
-        vi exponent = vi_max(((vi)brightest >> FLOAT_MANTISSA_BITS) - FLOAT_BIAS + 1 + SMALL_BIAS, vi_splat(0));
+        vi exponent = vi_max(((vi)brightest >> FLOAT_FRACTION_BITS) - FLOAT_BIAS + 1 + SMALL_BIAS, vi_splat(0));
         exponent += shared_mantissa(brightest, exponent) >> SHARED_MANTISSA_BITS;
         vu packed = (vu)exponent << SHARED_EXPONENT_SHIFT;
         for (int c = 0; c < 3; c++)

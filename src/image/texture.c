@@ -1,4 +1,5 @@
 #include "image/texture.h"
+#include "base/chain.h"
 #include "base/util.h"
 
 #include <string.h>
@@ -127,16 +128,15 @@ void vrs_sampler_init(VrsSampler *sampler, const VkSamplerCreateInfo *info) {
         .anisotropy = info->anisotropyEnable ? clamp_float(info->maxAnisotropy, 1, VRS_MAX_ANISOTROPY) : 1,
     };
     VkClearColorValue border = border_color(info->borderColor);
-    bool custom_border =
-        info->borderColor == VK_BORDER_COLOR_FLOAT_CUSTOM_EXT || info->borderColor == VK_BORDER_COLOR_INT_CUSTOM_EXT;
-    for (const VkBaseInStructure *next = info->pNext; next; next = next->pNext) {
-        if (next->sType == VK_STRUCTURE_TYPE_SAMPLER_REDUCTION_MODE_CREATE_INFO) {
-            uint32_t mode = ((const VkSamplerReductionModeCreateInfo *)next)->reductionMode;
-            sampler->reduction = mode <= VRS_REDUCE_MAX ? (VrsReduction)mode : VRS_REDUCE_AVERAGE;
-        }
-        if (next->sType == VK_STRUCTURE_TYPE_SAMPLER_CUSTOM_BORDER_COLOR_CREATE_INFO_EXT && custom_border)
-            border = ((const VkSamplerCustomBorderColorCreateInfoEXT *)next)->customBorderColor;
-    }
+    const VkSamplerCustomBorderColorCreateInfoEXT *custom =
+        vrs_find_struct(info->pNext, VK_STRUCTURE_TYPE_SAMPLER_CUSTOM_BORDER_COLOR_CREATE_INFO_EXT);
+    if (custom &&
+        (info->borderColor == VK_BORDER_COLOR_FLOAT_CUSTOM_EXT || info->borderColor == VK_BORDER_COLOR_INT_CUSTOM_EXT))
+        border = custom->customBorderColor;
+    const VkSamplerReductionModeCreateInfo *reduction =
+        vrs_find_struct(info->pNext, VK_STRUCTURE_TYPE_SAMPLER_REDUCTION_MODE_CREATE_INFO);
+    if (reduction && (uint32_t)reduction->reductionMode <= VRS_REDUCE_MAX)
+        sampler->reduction = (VrsReduction)reduction->reductionMode;
     memcpy(sampler->border, &border, sizeof sampler->border);
 }
 

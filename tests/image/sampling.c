@@ -42,8 +42,8 @@ static void randomize_sampler(uint64_t *seed, bool plain, Model *model) {
     info->mipLodBias = test_random_between(seed, -1, 1);
     info->minLod = test_random_between(seed, -4, 1);
     info->maxLod = test_random_between(seed, 1, 8);
-    info->addressModeU = plain ? test_random(seed) % 2 * 2 : test_random(seed) % 5;
-    info->addressModeV = plain ? test_random(seed) % 2 * 2 : test_random(seed) % 5;
+    info->addressModeU = test_random(seed) % (plain ? 3 : 5);
+    info->addressModeV = test_random(seed) % (plain ? 3 : 5);
     if (plain)
         return;
     info->addressModeW = test_random(seed) % 5;
