@@ -3,7 +3,6 @@
 #include <string.h>
 
 typedef struct Lavapipe {
-    VkInstance instance;
     VkDevice device;
     VkCommandPool pool;
     VkDeviceMemory memory; /* holds the buffer and then the two images, `share` bytes apart */
@@ -13,11 +12,13 @@ typedef struct Lavapipe {
 } Lavapipe;
 
 static void open_device(Lavapipe *lavapipe) {
+    static VkInstance instance; /* is kept, because unloading lavapipe leaks what its globals hold */
     VkInstanceCreateInfo instance_info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
-    ck_assert_int_eq(vkCreateInstance(&instance_info, NULL, &lavapipe->instance), VK_SUCCESS);
+    if (!instance)
+        ck_assert_int_eq(vkCreateInstance(&instance_info, NULL, &instance), VK_SUCCESS);
     VkPhysicalDevice devices[16], found = NULL;
     uint32_t count = VRS_COUNT(devices);
-    vkEnumeratePhysicalDevices(lavapipe->instance, &count, devices);
+    vkEnumeratePhysicalDevices(instance, &count, devices);
     for (uint32_t n = 0; n < count; n++) {
         VkPhysicalDeviceProperties properties;
         vkGetPhysicalDeviceProperties(devices[n], &properties);
@@ -114,5 +115,4 @@ void lavapipe_decode(VkFormat format, uint32_t size, const uint8_t *blocks, size
     vkFreeMemory(lavapipe.device, lavapipe.memory, NULL);
     vkDestroyCommandPool(lavapipe.device, lavapipe.pool, NULL);
     vkDestroyDevice(lavapipe.device, NULL);
-    vkDestroyInstance(lavapipe.instance, NULL);
 }
