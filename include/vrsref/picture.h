@@ -1,9 +1,8 @@
-/* An attachment's texels in host memory, and saving them. */
+/* An attachment's texels in host memory, and saving them and maps of rates. */
 #ifndef VRSREF_PICTURE_H
 #define VRSREF_PICTURE_H
 
-#include <vrsref/base.h>
-#include <vulkan/vulkan_core.h>
+#include <vrsref/driver.h>
 
 /* Only the library makes these, and later versions may add members. */
 typedef struct VrsPicture {
@@ -22,5 +21,12 @@ VRS_API bool vrs_picture_save_png(const VrsPicture *picture, const char *path, V
 
 /* Saves `texels` as they are. */
 VRS_API bool vrs_picture_save_raw(const VrsPicture *picture, const char *path, VrsError *error);
+
+/* The colour, as 0xRRGGBB, that stands for a rate's code (see <vrsref/rate.h>) in every map of rates. */
+VRS_API uint32_t vrs_rate_color(uint32_t code);
+
+/* Saves the pixel records of a pass (see <vrsref/driver.h>) with a colour for each rate, black where nothing was
+ * shaded, and a legend below. */
+VRS_API bool vrs_rate_map_save_png(const VrsPixelRecord *pixels, VkExtent3D extent, const char *path, VrsError *error);
 
 #endif

@@ -30,6 +30,9 @@ typedef struct VrsPlayOptions {
     const struct VrsPassControls *controls;
     /* Leaves out this many draws at the end of the pass. */
     uint32_t skipped_draws;
+    /* On the reference, each byte of the texels that the scene gives no value starts as this. Playing with two
+     * values shows what depends on them. */
+    uint8_t undefined_byte;
 } VrsPlayOptions;
 #define VRS_PLAY_OPTIONS(...)                                                                                          \
     { .size = sizeof(VrsPlayOptions), __VA_ARGS__ }
@@ -47,8 +50,8 @@ VRS_API const char *vrs_player_device_name(const VrsPlayer *player);
 VRS_API struct VrsProfile *vrs_player_read_profile(const VrsPlayer *player, VrsError *error);
 
 /* Checks a pass against the device, and creates its resources and pipelines. Playing does this by itself; call it
- * first to keep it out of a timing. It frees the objects that only the pass prepared before had. A pass that fails
- * leaves the player fit for others. */
+ * first to keep it out of a timing. It frees the buffers and images that belong to another pass alone. A pass that
+ * fails leaves the player fit for others. */
 VRS_API bool vrs_player_prepare(VrsPlayer *player, uint32_t pass, VrsError *error);
 
 /* Records a pass, submits it and waits. Passes may be played in any order and any number of times: the player first
@@ -56,7 +59,7 @@ VRS_API bool vrs_player_prepare(VrsPlayer *player, uint32_t pass, VrsError *erro
 VRS_API bool vrs_player_play(VrsPlayer *player, uint32_t pass, const VrsPlayOptions *options, VrsError *error);
 
 /* A target of the pass that was played last, with all its layers and samples. The picture lasts until that target is
- * read again or another pass is prepared. */
+ * read again, or that of the same number in another pass. */
 VRS_API const VrsPicture *vrs_player_read(VrsPlayer *player, uint32_t target, VrsError *error);
 
 #endif

@@ -3,6 +3,7 @@
 #define VRSREF_SCENE_H
 
 #include <vrsref/base.h>
+#include <vulkan/vulkan_core.h>
 
 /* Read-only, so any number of threads and players may share one. What it returns lasts until it is closed. */
 typedef struct VrsScene VrsScene;
@@ -31,6 +32,9 @@ VRS_API uint32_t vrs_scene_draw_count(const VrsScene *scene, uint32_t pass);
 
 /* The number of pictures that the pass makes: one per aspect of each attachment that it writes. */
 VRS_API uint32_t vrs_scene_target_count(const VrsScene *scene, uint32_t pass);
+
+/* The size that its pixel records need: the end of its render area, and its layers. Zero if it does not draw. */
+VRS_API VkExtent3D vrs_scene_pass_extent(const VrsScene *scene, uint32_t pass);
 
 /* Finds the picture that a user means by `image`: the last target that writes the image or view of that name, with
  * ":stencil" after it for that aspect. For NULL, it is the first colour target of the last pass that has one, or its

@@ -77,6 +77,7 @@ typedef void (*PFN_vkCmdPushDescriptorSetWithTemplate2KHR)(VkCommandBuffer,
 #ifndef VK_EXT_fragment_density_map_offset
 #define VK_EXT_FRAGMENT_DENSITY_MAP_OFFSET_EXTENSION_NAME "VK_EXT_fragment_density_map_offset"
 
+#define VK_STRUCTURE_TYPE_RENDERING_END_INFO_EXT ((VkStructureType)1000619003)
 typedef struct VkRenderingEndInfoEXT {
     VkStructureType sType;
     const void *pNext;

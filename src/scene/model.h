@@ -6,6 +6,7 @@
 #include "schema/place.h"
 #include "schema/tables.h"
 
+#include <vrsref/picture.h>
 #include <vrsref/scene.h>
 
 #define VRS_OBJECT(handle) ((VrsObject *)(uintptr_t)(handle))
@@ -40,7 +41,12 @@ typedef struct VrsSceneImage {
     VkImageCreateInfo info;
     VrsImagePart *parts; /* the rest is undefined, and plays as zero */
     uint32_t part_count;
-    bool generate_mipmaps;
+
+    /* Derived. */
+    bool derives_usage;
+    bool is_used;
+    bool is_replaced_first; /* the first pass that uses it clears or resolves into all of it */
+    struct VrsObject *whole_view;
 } VrsSceneImage;
 
 typedef struct VrsSceneShader {
@@ -54,6 +60,7 @@ typedef struct VrsSceneDescriptorSet {
     uint32_t variable_descriptor_count;
     uint32_t write_count;
     VkWriteDescriptorSet *writes;
+    bool is_bound, has_storage, has_shared_storage; /* derived */
 } VrsSceneDescriptorSet;
 
 typedef struct VrsObject {
@@ -62,6 +69,8 @@ typedef struct VrsObject {
     const char *name; /* NULL for one that is written in place */
     const VrsPlace *place;
     bool is_shared;                 /* it belongs to the scene, not to one pass */
+    bool is_written;                /* a buffer or image that some pass may change */
+    bool is_complete;               /* a pipeline that is bound, and so has had its defaults filled in */
     const VrsStructType *info_type; /* of `info`, where that is a Vulkan struct */
     union {
         void *info;
@@ -79,7 +88,7 @@ typedef struct VrsObject {
         VkGraphicsPipelineCreateInfo *graphics; /* `info_type` tells these two apart */
         VkComputePipelineCreateInfo *compute;
     };
-    struct VrsObject *next; /* of the same owner */
+    struct VrsObject *next; /* the one before it, of the same owner */
 } VrsObject;
 
 typedef struct VrsCommand {
@@ -104,6 +113,8 @@ typedef struct VrsSceneTarget {
 typedef struct VrsScenePass {
     const char *name;
     const char *problem; /* why it could not be captured; NULL if it was */
+    const char **notes;  /* what the capture left out */
+    uint32_t note_count;
     uint32_t frame;
     const VrsPlace *place;
     VrsObject *objects; /* its own */
@@ -116,9 +127,13 @@ typedef struct VrsScenePass {
 
     /* Derived from the above. */
     VkRect2D render_area;
+    uint32_t view_mask;
+    uint32_t layers; /* up to the highest view, if there are views */
     VrsSceneTarget *targets; /* colour attachments and their resolves, depth and stencil, in attachment order */
     uint32_t target_count;
     uint32_t draw_count;
+    bool writes_shared; /* later passes may depend on it */
+    bool accumulates;   /* playing it twice may not give the same as playing it once */
     const VrsObject *rate_view;    /* the shading-rate attachment, of the first subpass that has one; or NULL */
     const VrsObject *density_view; /* or NULL */
 } VrsScenePass;
@@ -142,6 +157,29 @@ struct VrsScene {
     uint32_t pass_count;
 };
 
+/* The size of a view's first level. */
+VkExtent3D vrs_view_extent(const VrsObject *view);
+VkExtent3D vrs_level_extent(const VkImageCreateInfo *image, uint32_t level);
+
+/* The bytes of a VrsImagePart that spells out every texel. */
+uint64_t vrs_image_part_bytes(const VkImageCreateInfo *image, const VkImageSubresourceLayers *subresource);
+
+/* Those of all aspects, levels and layers. */
+uint64_t vrs_image_bytes(const VkImageCreateInfo *image);
+
+/* All that a picture of the target says, with `texels` NULL. */
+VrsPicture vrs_target_picture(const VrsSceneTarget *target);
+
+bool vrs_pipeline_is_dynamic(const VkGraphicsPipelineCreateInfo *pipeline, VkDynamicState state);
+
+/* Each is NULL where there is none, or it is VK_ATTACHMENT_UNUSED. */
+const VkFragmentShadingRateAttachmentInfoKHR *vrs_subpass_rate_attachment(const VkSubpassDescription2 *subpass);
+const VkAttachmentReference *vrs_density_reference(const VkRenderPassCreateInfo2 *render_pass);
+
+/* The view masks of all subpasses together. */
+uint32_t vrs_render_pass_views(const VkRenderPassCreateInfo2 *render_pass);
+uint32_t vrs_layers_drawn(uint32_t view_mask, uint32_t layers);
+
 /* Copies `data->size` bytes to `destination`. Safe to call from several threads. */
 bool vrs_scene_read_data(const VrsScene *scene, const VrsData *data, void *destination, VrsError *error);
 
@@ -150,6 +188,10 @@ uint32_t *vrs_scene_read_shader(const VrsScene *scene, const VrsObject *shader, 
 
 static inline bool vrs_command_draws(VrsCommandId id) {
     return id >= VRS_CMD_DRAW && id <= VRS_CMD_DRAW_INDEXED_INDIRECT_COUNT;
+}
+
+static inline bool vrs_command_sets_rate(VrsCommandId id) {
+    return id == VRS_CMD_SET_FRAGMENT_SHADING_RATE_KHR || id == VRS_CMD_SET_FRAGMENT_SHADING_RATE_ENUM_NV;
 }
 
 static inline const VrsSceneImage *vrs_view_image(const VrsObject *view) {

@@ -10,5 +10,6 @@ add_custom_command(OUTPUT ${generated}/schema/tables.h ${generated}/schema/table
                    DEPENDS generate.py registry.py selection.py ${VRSREF_VK_XML}
                    COMMENT "Describing Vulkan's structs")
 
-vrs_add_module(schema SOURCES schema.c copy.c write.c ${generated}/schema/tables.c USES vrs_base PkgConfig::JANSSON)
+vrs_add_module(schema SOURCES schema.c copy.c write.c place.c read.c read_value.c ${generated}/schema/tables.c
+               USES vrs_base vrs_rate PkgConfig::JANSSON)
 target_include_directories(vrs_schema PUBLIC ${generated})

@@ -74,7 +74,7 @@ class Tables:
             self.described.add(name)
             values = self.registry.enum_values(name)
             short = self.short_names(name, values)
-            rows = [f'{{"{key}", "{short[key]}", (int64_t){value}ull}},' for key, value in values.items()]
+            rows = [f'{{"{key}", "{short[key]}", (int64_t){value % 2**64}ull}},' for key, value in values.items()]
             array = self.add_array("VrsEnumValue", f"values_{name}", rows)
             self.define(f"VrsEnumType vrs_enum_{name}", f'{{"{name}", {array}}}')
         return f"&vrs_enum_{name}"
@@ -179,6 +179,7 @@ def main(vk_xml: str, folder: str) -> None:
     tables = Tables(registry)
     for name in STRUCTS:
         tables.add_struct(registry.struct(name))
+    tables.add_enum("VkResult")
     tables.add_commands()
     tables.add_formats()
     Path(folder).mkdir(parents=True, exist_ok=True)

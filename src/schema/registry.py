@@ -105,7 +105,8 @@ class Registry:
                 values[entry.attrib["name"]] = 1 << int(entry.attrib["bitpos"])
             elif "offset" in entry.attrib:
                 block = (int(entry.get("extnumber", number)) - 1) * VALUES_PER_EXTENSION
-                values[entry.attrib["name"]] = FIRST_EXTENSION_VALUE + block + int(entry.attrib["offset"])
+                value = FIRST_EXTENSION_VALUE + block + int(entry.attrib["offset"])
+                values[entry.attrib["name"]] = -value if entry.get("dir") == "-" else value
         for entry, _ in entries:
             if entry.get("alias") in values:
                 values[entry.attrib["name"]] = values[entry.attrib["alias"]]

@@ -5,7 +5,7 @@ STRUCTS: list[str] = """
     VkImageCreateInfo VkImageViewCreateInfo VkBufferViewCreateInfo VkSamplerCreateInfo
     VkDescriptorSetLayoutCreateInfo VkPipelineLayoutCreateInfo VkWriteDescriptorSet
     VkRenderPassCreateInfo2 VkFramebufferCreateInfo VkGraphicsPipelineCreateInfo VkComputePipelineCreateInfo
-    VkRenderPassBeginInfo VkRenderingInfo
+    VkRenderPassBeginInfo VkRenderingInfo VkImageSubresourceLayers
 """.split()
 
 # What pNext chains may hold.

@@ -1,5 +1,6 @@
 /* The frame of the `vrsref` command. Each command is one file that defines a CliCommand. */
 #pragma once
+#include <vrsref/play.h>
 #include <vrsref/explain.h>
 
 typedef enum CliStatus {
@@ -58,6 +59,9 @@ bool cli_number(const CliArguments *arguments, const char *option, uint32_t low,
 /* Two numbers with `separator` between them, as "12,34" or "1/4". */
 bool cli_pair(const CliArguments *arguments, const char *option, char separator, uint32_t high, uint32_t pair[2]);
 bool cli_rate_value(const CliArguments *arguments, const char *option, VrsRate *rate);
+
+/* `device` is the value of --device: NULL for the reference, "gpu", or a part of a device's name. */
+void cli_choose_device(const char *device, VrsPlayerOptions *options);
 
 /* Opens a profile as vrs_profile_open does, and prints its caveat, or the error before returning NULL. */
 VrsProfile *cli_open_profile(const char *name_or_path);

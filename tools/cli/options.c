@@ -161,3 +161,8 @@ bool cli_rate_value(const CliArguments *arguments, const char *option, VrsRate *
               text);
     return false;
 }
+
+void cli_choose_device(const char *device, VrsPlayerOptions *options) {
+    options->use_gpu = device != NULL;
+    options->device_name = device && strcmp(device, "gpu") != 0 ? device : NULL;
+}

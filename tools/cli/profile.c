@@ -63,9 +63,12 @@ static CliStatus print_table(const VrsProfile *profile) {
 }
 
 static VrsProfile *read_off_device(const char *device) {
-    VrsError error = {.message = "--device needs the player, which this build lacks"};
-    VrsProfile *profile = NULL;
-    (void)device; /*PLAYER*/
+    VrsError error;
+    VrsPlayerOptions options = VRS_PLAYER_OPTIONS();
+    cli_choose_device(device, &options);
+    VrsPlayer *player = vrs_player_create(NULL, &options, &error);
+    VrsProfile *profile = player ? vrs_player_read_profile(player, &error) : NULL;
+    vrs_player_destroy(player);
     if (!profile)
         cli_error("%s", error.message);
     return profile;

@@ -1,0 +1,191 @@
+/* The valid usage of VK_EXT_fragment_density_map, its second extension, and offsets. */
+#include "player/rules.h"
+
+#include <stdio.h>
+
+#define EITHER(in_render_pass, in_rendering) (pass->render_pass ? (in_render_pass) : (in_rendering))
+#define MAP_INFO(number) "VkRenderPassFragmentDensityMapCreateInfoEXT-fragmentDensityMapAttachment-" number
+#define RENDERING_INFO(number) "VkRenderingFragmentDensityMapAttachmentInfoEXT-imageView-" number
+#define OFFSET_INFO(tail) "VkSubpassFragmentDensityMapOffsetEndInfoQCOM-" tail
+
+static bool all_targets_have(const VrsScenePass *pass, VkImageCreateFlags flag) {
+    for (uint32_t i = 0; i < pass->target_count; i++)
+        if (!(vrs_view_image(pass->targets[i].view)->info.flags & flag))
+            return false;
+    return true;
+}
+
+static bool check_map(const VrsPlayer *player, const VrsScenePass *pass, VkImageLayout layout, const VrsPlace *place,
+                      VrsError *error) {
+    const VkImageViewCreateInfo *view = pass->density_view->view;
+    const VkImageCreateInfo *image = &vrs_view_image(pass->density_view)->info;
+    const uint32_t layers = view->subresourceRange.layerCount;
+    const VrsRule rules[] = {
+        {layout == VK_IMAGE_LAYOUT_GENERAL || layout == VK_IMAGE_LAYOUT_FRAGMENT_DENSITY_MAP_OPTIMAL_EXT,
+         EITHER(MAP_INFO("02549"), RENDERING_INFO("06157")), "the layout must be GENERAL or FRAGMENT_DENSITY_MAP_OPTIMAL"},
+        {image->usage & VK_IMAGE_USAGE_FRAGMENT_DENSITY_MAP_BIT_EXT, RENDERING_INFO("06158"),
+         "the image's usage must include FRAGMENT_DENSITY_MAP"},
+        {!vrs_is_target(pass, pass->density_view), EITHER(MAP_INFO("02548"), "VkRenderingInfo-imageView-06116"),
+         "the density map must not also be a colour, depth or stencil attachment"},
+        {vrs_device_format(player, view->format).optimalTilingFeatures & VK_FORMAT_FEATURE_FRAGMENT_DENSITY_MAP_BIT_EXT,
+         "VkImageCreateInfo-imageCreateMaxMipLevels-02251", "a density map needs a format for densities, such as R8G8_UNORM"},
+        {!(image->flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT),
+         EITHER("VkFramebufferCreateInfo-pAttachments-02552", RENDERING_INFO("06159")),
+         "the density map itself must not be SUBSAMPLED"},
+        {image->imageType == VK_IMAGE_TYPE_2D, "VkImageCreateInfo-flags-02557", "a density map must be 2D"},
+        {image->samples == VK_SAMPLE_COUNT_1_BIT, "VkImageCreateInfo-samples-02558", "a density map has one sample"},
+        {view->subresourceRange.levelCount == 1, "VkImageViewCreateInfo-image-02571",
+         "a density map's view has one level"},
+        {pass->view_mask || layers == 1,
+         EITHER("VkFramebufferCreateInfo-renderPass-02747", "VkRenderingInfo-imageView-06109"),
+         "without multiview, a density map has one layer"},
+        {layers == 1 || layers >= pass->layers,
+         EITHER("VkFramebufferCreateInfo-renderPass-02746", "VkRenderingInfo-imageView-06108"),
+         "the density map needs one layer, or one for each view"},
+        {player->device.enabled.density.fragmentDensityMapNonSubsampledImages ||
+             all_targets_have(pass, VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT),
+         EITHER("VkFramebufferCreateInfo-renderPass-02553", "VkRenderingInfo-imageView-06107"),
+         "without the feature fragmentDensityMapNonSubsampledImages, each attachment's image needs the flag SUBSAMPLED"},
+    };
+    return vrs_enforce(rules, VRS_COUNT(rules), "", place, error);
+}
+
+static bool check_map_size(const VrsPlayer *player, const VrsScenePass *pass, const VrsPlace *place, VrsError *error) {
+    const VkExtent2D texel = vrs_profile_rate_device(player->profile)->density_properties.maxFragmentDensityTexelSize;
+    const VkExtent2D needed = vrs_needed_texels(pass, texel);
+    const VkExtent3D size = vrs_view_extent(pass->density_view);
+    const VrsRule rules[] = {
+        {size.width >= needed.width, EITHER("VkFramebufferCreateInfo-pAttachments-02555", "VkRenderingInfo-pNext-06112"),
+         "the density map is too narrow"},
+        {size.height >= needed.height,
+         EITHER("VkFramebufferCreateInfo-pAttachments-02556", "VkRenderingInfo-pNext-06114"),
+         "the density map is not tall enough"},
+    };
+    char facts[VRS_FACTS_BYTES];
+    snprintf(facts, sizeof facts, "it is %ux%u, and with texels of at most %ux%u the pass needs %ux%u", size.width,
+             size.height, texel.width, texel.height, needed.width, needed.height);
+    return vrs_enforce(rules, VRS_COUNT(rules), facts, place, error);
+}
+
+static bool check_offsets(const VrsPlayer *player, const VrsScenePass *pass, VrsError *error) {
+    const VkImageCreateFlags flag = VK_IMAGE_CREATE_FRAGMENT_DENSITY_MAP_OFFSET_BIT_QCOM;
+    const VkExtent2D step =
+        vrs_profile_rate_device(player->profile)->density_offset_properties.fragmentDensityOffsetGranularity;
+    const VrsPlace *place = VRS_AT_KEY(pass->place, "fragmentDensityOffsets");
+    const VrsObject *map = pass->density_view;
+    bool x_fits = true, y_fits = true;
+    for (uint32_t i = 0; i < pass->density_offset_count; i++) {
+        x_fits &= pass->density_offsets[i].x % (int64_t)VRS_MAX(step.width, 1) == 0;
+        y_fits &= pass->density_offsets[i].y % (int64_t)VRS_MAX(step.height, 1) == 0;
+    }
+    const VrsRule rules[] = {
+        {map && player->device.enabled.density_offsets, OFFSET_INFO("fragmentDensityMapOffsets-06503"),
+         "offsets need a density map and the feature fragmentDensityMapOffset"},
+        {map && vrs_view_image(map)->info.flags & flag, OFFSET_INFO("fragmentDensityMapAttachment-06504"),
+         "the density map's image needs the flag FRAGMENT_DENSITY_MAP_OFFSET"},
+        {all_targets_have(pass, flag), "VkFramebufferCreateInfo-renderPass-06502",
+         "each attachment's image needs the flag FRAGMENT_DENSITY_MAP_OFFSET"},
+        {map && pass->density_offset_count == map->view->subresourceRange.layerCount,
+         pass->view_mask ? OFFSET_INFO("fragmentDensityOffsetCount-06510") : OFFSET_INFO("fragmentDensityOffsetCount-06511"),
+         "there must be one offset for each layer of the density map"},
+        {x_fits, OFFSET_INFO("x-06512"), "each x must be a multiple of fragmentDensityOffsetGranularity"},
+        {y_fits, OFFSET_INFO("y-06513"), "each y must be a multiple of fragmentDensityOffsetGranularity"},
+    };
+    return vrs_enforce(rules, VRS_COUNT(rules), "", place, error) &&
+           (pass->render_pass || player->device.CmdEndRendering2EXT ||
+            vrs_fail_in(error, place, "with dynamic rendering these need VK_EXT_fragment_density_map_offset"));
+}
+
+static bool check_map_at(const VrsPlayer *player, const VrsScenePass *pass, VkImageLayout layout, const VrsPlace *place,
+                         VrsError *error) {
+    if (!player->device.enabled.density.fragmentDensityMap)
+        return vrs_fail_in(error, place, "a density map needs the feature fragmentDensityMap, which is not enabled on %s",
+                           player->device.properties.deviceName);
+    return check_map(player, pass, layout, place, error) && check_map_size(player, pass, place, error);
+}
+
+static bool check_render_pass_map(const VrsPlayer *player, const VrsScenePass *pass, VrsError *error) {
+    const VrsObject *render_pass = VRS_OBJECT(pass->render_pass->renderPass);
+    const VkAttachmentReference *reference = vrs_density_reference(render_pass->render_pass);
+    const VkAttachmentDescription2 *attachment = &render_pass->render_pass->pAttachments[reference->attachment];
+    const VrsRule rules[] = {
+        {attachment->loadOp == VK_ATTACHMENT_LOAD_OP_LOAD || attachment->loadOp == VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+         MAP_INFO("02550"), "a density map's loadOp must be LOAD or DONT_CARE"},
+        {attachment->storeOp == VK_ATTACHMENT_STORE_OP_DONT_CARE, MAP_INFO("02551"),
+         "a density map's storeOp must be DONT_CARE"},
+    };
+    return check_map_at(player, pass, reference->layout,
+                        VRS_AT_NEXT(render_pass->place, "VkRenderPassFragmentDensityMapCreateInfoEXT"), error) &&
+           vrs_enforce(rules, VRS_COUNT(rules), "", VRS_AT_ITEM(render_pass->place, "pAttachments", reference->attachment),
+                       error);
+}
+
+static bool check_rendering_map(const VrsPlayer *player, const VrsScenePass *pass, VrsError *error) {
+    const VkRenderingFragmentDensityMapAttachmentInfoEXT *info =
+        VRS_FIND(pass->rendering, RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_INFO_EXT);
+    return check_map_at(player, pass, info->imageLayout,
+                        VRS_AT_NEXT(VRS_AT_KEY(pass->place, "rendering"), "VkRenderingFragmentDensityMapAttachmentInfoEXT"),
+                        error);
+}
+
+bool vrs_check_density_pass(const VrsPlayer *player, const VrsScenePass *pass, VrsError *error) {
+    return (!pass->density_view || EITHER(check_render_pass_map, check_rendering_map)(player, pass, error)) &&
+           (!pass->density_offset_count || check_offsets(player, pass, error));
+}
+
+static bool check_subsampled_image(const VkImageCreateInfo *info, const VrsPlace *place, VrsError *error) {
+    const VrsRule rules[] = {
+        {info->imageType == VK_IMAGE_TYPE_2D, "VkImageCreateInfo-flags-02566", "a subsampled image must be 2D"},
+        {!(info->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT), "VkImageCreateInfo-flags-02567",
+         "a subsampled image must not be CUBE_COMPATIBLE"},
+        {info->mipLevels == 1, "VkImageCreateInfo-flags-02568", "a subsampled image has one level"},
+    };
+    return vrs_enforce(rules, VRS_COUNT(rules), "", place, error);
+}
+
+static bool check_view_flags(const VrsEnabled *on, VkImageViewCreateFlags flags, const VrsPlace *place, VrsError *error) {
+    const bool is_dynamic = flags & VK_IMAGE_VIEW_CREATE_FRAGMENT_DENSITY_MAP_DYNAMIC_BIT_EXT;
+    const bool is_deferred = flags & VK_IMAGE_VIEW_CREATE_FRAGMENT_DENSITY_MAP_DEFERRED_BIT_EXT;
+    const VrsRule rules[] = {
+        {!is_dynamic || on->density.fragmentDensityMapDynamic, "VkImageViewCreateInfo-flags-02572",
+         "this needs the feature fragmentDensityMapDynamic"},
+        {!is_deferred || on->deferred_density, "VkImageViewCreateInfo-flags-03567",
+         "this needs the feature fragmentDensityMapDeferred"},
+        {!is_dynamic || !is_deferred, "VkImageViewCreateInfo-flags-03568", "a map is DYNAMIC or DEFERRED, not both"},
+    };
+    return vrs_enforce(rules, VRS_COUNT(rules), "", VRS_AT_KEY(place, "flags"), error);
+}
+
+static bool clamps(VkSamplerAddressMode mode) {
+    return mode == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE || mode == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER;
+}
+
+static bool check_subsampled_sampler(const VkSamplerCreateInfo *info, const VrsPlace *place, VrsError *error) {
+    const VrsRule rules[] = {
+        {info->minFilter == info->magFilter, "VkSamplerCreateInfo-flags-02574", "minFilter must equal magFilter"},
+        {info->mipmapMode == VK_SAMPLER_MIPMAP_MODE_NEAREST, "VkSamplerCreateInfo-flags-02575", "mipmapMode must be NEAREST"},
+        {info->minLod == 0 && info->maxLod == 0, "VkSamplerCreateInfo-flags-02576", "minLod and maxLod must be 0"},
+        {clamps(info->addressModeU) && clamps(info->addressModeV), "VkSamplerCreateInfo-flags-02577",
+         "addressModeU and V must be CLAMP_TO_EDGE or CLAMP_TO_BORDER"},
+        {!info->anisotropyEnable, "VkSamplerCreateInfo-flags-02578", "anisotropyEnable must be false"},
+        {!info->compareEnable, "VkSamplerCreateInfo-flags-02579", "compareEnable must be false"},
+        {!info->unnormalizedCoordinates, "VkSamplerCreateInfo-flags-02580", "unnormalizedCoordinates must be false"},
+    };
+    return vrs_enforce(rules, VRS_COUNT(rules), "the sampler is SUBSAMPLED", place, error);
+}
+
+bool vrs_check_density_object(const VrsPlayer *player, const VrsObject *object, VrsError *error) {
+    if (vrs_forces_rate(player))
+        return true;
+    switch (object->type) {
+    case VK_OBJECT_TYPE_IMAGE:
+        return !(object->image->info.flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT) ||
+               check_subsampled_image(&object->image->info, object->place, error);
+    case VK_OBJECT_TYPE_IMAGE_VIEW:
+        return check_view_flags(&player->device.enabled, object->view->flags, object->place, error);
+    case VK_OBJECT_TYPE_SAMPLER:
+        return !(object->sampler->flags & VK_SAMPLER_CREATE_SUBSAMPLED_BIT_EXT) ||
+               check_subsampled_sampler(object->sampler, object->place, error);
+    default: return true;
+    }
+}

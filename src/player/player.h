@@ -1,0 +1,109 @@
+/* What the parts of the player share. */
+#pragma once
+#include "base/chain.h"
+#include "base/error.h"
+#include "base/util.h"
+#include "player/device.h"
+#include "scene/bounds.h"
+
+/* A buffer or an image's memory. A buffer is mapped. */
+typedef struct VrsAllocation {
+    VkBuffer buffer;
+    VkDeviceMemory memory;
+    VkDeviceSize size;
+    void *bytes;
+} VrsAllocation;
+
+/* An object of the scene on the device. It is made when a pass first needs it. */
+typedef struct VrsLiveObject {
+    uint64_t handle;
+    VrsAllocation allocation;
+    VrsAllocation initial; /* a resource's contents, while they may be needed again */
+    VkDescriptorPool pool;
+    bool writes_primitive_rate, writes_viewport_index; /* of a shader */
+} VrsLiveObject;
+
+/* A pass with the device's handles in it. */
+typedef struct VrsLivePass {
+    VrsArena arena;
+    VkRenderPassBeginInfo *render_pass;
+    VkRenderingInfo *rendering;
+    void **arguments; /* by command; NULL for one that is left out. NULL itself until the pass is prepared. */
+    bool is_spent;    /* it has been played since its own resources were last restored */
+} VrsLivePass;
+
+typedef struct VrsTargetCopy {
+    VrsPicture picture;
+    VrsAllocation allocation;
+    size_t capacity;
+    struct VrsReadback *readback; /* instead, where the device cannot simply copy the image */
+} VrsTargetCopy;
+
+struct VrsPlayer {
+    const VrsScene *scene;
+    VrsPlayerDevice device;
+    VrsProfile *profile;    /* as the device reports it */
+    VkExtent2D forced_rate; /* zero if none */
+    VrsLiveObject *objects; /* by VrsObject.index */
+    VrsLivePass *passes;
+    uint32_t prepared, played; /* the passes that were last, or VRS_ANY_PASS */
+    uint32_t position;         /* the shared resources hold what the passes before this one left */
+    bool is_off_course;        /* except that the last of those failed, or was played in part or with overrides */
+    uint8_t undefined_byte;
+    VrsTargetCopy copies[2 * VRS_LIMIT_ATTACHMENTS];
+    struct VrsReader *reader;
+};
+
+/* memory.c */
+bool vrs_allocate_buffer(VrsPlayerDevice *device, VkDeviceSize size, VkDeviceAddress address, VrsAllocation *allocation,
+                         VrsError *error);
+bool vrs_allocate_for_image(VrsPlayerDevice *device, VkImage image, VrsAllocation *allocation, VrsError *error);
+void vrs_free_allocation(VrsPlayerDevice *device, VrsAllocation *allocation);
+
+/* resources.c */
+bool vrs_create_buffer(VrsPlayer *player, const VrsObject *object, VrsError *error);
+bool vrs_create_image(VrsPlayer *player, const VrsObject *object, VrsError *error);
+/* Gives the listed buffers and images their first contents again, where those still matter. */
+bool vrs_restore_resources(VrsPlayer *player, const VrsObject *objects, bool undefined_too, VrsError *error);
+/* The create info as this player uses it. */
+VkImageCreateInfo vrs_played_image_info(const VrsPlayer *player, const VrsSceneImage *image);
+/* Beyond Vulkan, the reference copies between buffers and multisampled or subsampled images. */
+bool vrs_allows_copies(const VrsPlayer *player, const VkImageCreateInfo *info);
+
+/* objects.c */
+bool vrs_realize(VrsPlayer *player, const VrsObject *object, VrsError *error);
+/* Puts the device's handles and the GENERAL layout into a deep copy, and creates the objects that it names. */
+bool vrs_translate(VrsPlayer *player, const VrsStructType *type, void *copy, VrsError *error);
+void vrs_destroy_objects(VrsPlayer *player, const VrsObject *objects);
+
+/* adapt.c: changes to deep copies, for a forced rate and for a device without the extensions. */
+bool vrs_adapt_info(const VrsPlayer *player, VrsArena *arena, const VrsStructType *type, void *copy);
+bool vrs_drops_command(const VrsPlayer *player, VrsCommandId id);
+
+/* shader.c */
+bool vrs_create_shader(VrsPlayer *player, const VrsObject *object, VrsError *error);
+
+/* rate_rules.c and density_rules.c: the valid usage of the extensions. None applies under a forced rate. */
+bool vrs_check_rate_attachments(const VrsPlayer *player, const VrsScenePass *pass, VrsError *error);
+bool vrs_check_rate_commands(const VrsPlayer *player, const VrsScenePass *pass, VrsError *error);
+/* Once the pipeline's shaders exist. */
+bool vrs_check_primitive_rate(const VrsPlayer *player, const VrsObject *pipeline, VrsError *error);
+bool vrs_check_density_pass(const VrsPlayer *player, const VrsScenePass *pass, VrsError *error);
+bool vrs_check_density_object(const VrsPlayer *player, const VrsObject *object, VrsError *error);
+
+/* record.c */
+bool vrs_prepare_pass(VrsPlayer *player, uint32_t index, VrsError *error);
+bool vrs_run_pass(VrsPlayer *player, uint32_t index, const VrsPlayOptions *options, VrsError *error);
+
+/* read.c */
+void vrs_free_target_copies(VrsPlayer *player);
+
+static inline bool vrs_forces_rate(const VrsPlayer *player) {
+    return player->forced_rate.width != 0;
+}
+
+static inline VkFormatProperties vrs_device_format(const VrsPlayer *player, VkFormat format) {
+    VkFormatProperties properties;
+    player->device.GetPhysicalDeviceFormatProperties(player->device.physical, format, &properties);
+    return properties;
+}

@@ -1,0 +1,142 @@
+/* Reading one pass. */
+#include "base/suggest.h"
+#include "scene/loader.h"
+
+#include <string.h>
+
+static bool find_command(const json_t *json, const VrsPlace *place, VrsCommandId *id, VrsError *error) {
+    const char *name = json_string_value(json_object_get(json, "cmd"));
+    if (!name)
+        return vrs_fail_in(error, place, "must be an object with a \"cmd\", such as \"vkCmdDraw\"");
+    for (*id = 0; *id < VRS_COMMAND_COUNT; ++*id)
+        if (strcmp(name, vrs_command_types[*id].arguments->name) == 0)
+            return true;
+    VrsSuggestion suggestion = {.given = name};
+    for (size_t i = 0; i < VRS_COMMAND_COUNT; i++)
+        vrs_suggestion_offer(&suggestion, vrs_command_types[i].arguments->name);
+    return vrs_fail_in(error, VRS_AT_KEY(place, "cmd"), "a scene cannot hold \"%s\"%s", name, suggestion.hint);
+}
+
+static bool read_command(VrsLoader *loader, const json_t *json, const VrsPlace *place, VrsCommand *command) {
+    VrsJsonReader *reader = &loader->reader;
+    if (!find_command(json, place, &command->id, reader->error))
+        return false;
+    const VrsStructType *type = vrs_command_types[command->id].arguments;
+    return (command->place = vrs_keep_place(loader, place)) &&
+           (command->arguments = vrs_reader_alloc(reader, 1, type->size)) &&
+           vrs_read_struct(reader, type, json, command->place, (const char *[]){"cmd", "label", NULL},
+                           command->arguments) &&
+           vrs_read_key(reader, VRS_AS(STRING, char *), json, "label", place, &command->label);
+}
+
+static bool read_commands(VrsLoader *loader, const json_t *list, VrsScenePass *pass) {
+    const VrsPlace *place = vrs_keep_place(loader, VRS_AT_KEY(pass->place, "commands"));
+    bool is_read = place && (pass->commands = vrs_read_list(&loader->reader, list, place, sizeof *pass->commands,
+                                                            &pass->command_count));
+    for (uint32_t i = 0; is_read && i < pass->command_count; i++)
+        is_read = read_command(loader, json_array_get(list, i), VRS_AT_INDEX(place, i), &pass->commands[i]);
+    return is_read;
+}
+
+/* Reads the list under `key`, if there is one. Returns NULL on failure. */
+static void *read_elements(VrsJsonReader *reader, const VrsMember *member, const json_t *owner, const char *key,
+                           const VrsPlace *place, uint32_t *count) {
+    const json_t *list = json_object_get(owner, key);
+    char *elements = vrs_read_list(reader, list, VRS_AT_KEY(place, key), member->size, count);
+    for (uint32_t i = 0; elements && i < *count; i++)
+        if (!vrs_read_element(reader, member, json_array_get(list, i), VRS_AT_ITEM(place, key, i),
+                              elements + (size_t)i * member->size))
+            return NULL;
+    return elements;
+}
+
+static bool read_begin(VrsJsonReader *reader, const VrsStructType *type, const json_t *pass, const char *key,
+                       const VrsPlace *place, void **begin) {
+    const json_t *json = json_object_get(pass, key);
+    return !json || ((*begin = vrs_reader_alloc(reader, 1, type->size)) &&
+                     vrs_read_struct(reader, type, json, VRS_AT_KEY(place, key), NULL, *begin));
+}
+
+static bool read_result(VrsLoader *loader, const json_t *json, const VrsPlace *place, VrsScenePass *pass) {
+    VrsJsonReader *reader = &loader->reader;
+    uint64_t view = 0;
+    VkImageAspectFlags aspect = VK_IMAGE_ASPECT_COLOR_BIT;
+    VrsData *data = vrs_reader_alloc(reader, 1, sizeof *data);
+    if (!data || !vrs_check_keys(reader, json, place, NULL, (const char *[]){"imageView", "aspect", "file", NULL}) ||
+        !vrs_read_key(reader, VRS_AS(HANDLE, uint64_t, .object_type = VK_OBJECT_TYPE_IMAGE_VIEW), json, "imageView",
+                      place, &view) ||
+        !vrs_read_key(reader, VRS_AS(FLAGS, VkFlags, .enum_type = &vrs_enum_VkImageAspectFlagBits), json, "aspect",
+                      place, &aspect) ||
+        !vrs_read_file_data(loader, json_object_get(json, "file"), VRS_AT_KEY(place, "file"), data))
+        return false;
+    size_t size = 0;
+    for (VrsSceneTarget *target = pass->targets; target != pass->targets + pass->target_count; target++) {
+        if (target->view == VRS_OBJECT(view) && target->aspect == aspect) {
+            target->captured = data;
+            size = vrs_target_picture(target).size;
+        }
+    }
+    if (!size)
+        return vrs_fail_in(reader->error, place, "the pass does not draw into this aspect of this view");
+    return data->size == size ||
+           vrs_fail_in(reader->error, data->place, "has %zu bytes, but the view takes %zu", (size_t)data->size, size);
+}
+
+static bool read_results(VrsLoader *loader, const json_t *list, VrsScenePass *pass) {
+    const VrsPlace *place = VRS_AT_KEY(pass->place, "results");
+    uint32_t count = 0;
+    bool is_read = vrs_read_list(&loader->reader, list, place, 0, &count);
+    for (uint32_t i = 0; is_read && i < count; i++)
+        is_read = read_result(loader, json_array_get(list, i), VRS_AT_INDEX(place, i), pass);
+    return is_read;
+}
+
+/* A shader can write through any device address. */
+static void note_addressed_buffers(const VrsObject *objects, VrsScenePass *pass) {
+    for (const VrsObject *object = objects; object; object = object->next) {
+        if (object->type == VK_OBJECT_TYPE_BUFFER && object->buffer->device_address) {
+            pass->accumulates = true;
+            pass->writes_shared |= object->is_shared;
+        }
+    }
+}
+
+static bool read_work(VrsLoader *loader, const json_t *json, VrsScenePass *pass) {
+    VrsJsonReader *reader = &loader->reader;
+    const VrsPlace *place = pass->place;
+    if (!vrs_read_sections(loader, json, place) ||
+        !read_begin(reader, &vrs_type_VkRenderingInfo, json, "rendering", place, (void **)&pass->rendering) ||
+        !read_begin(reader, &vrs_type_VkRenderPassBeginInfo, json, "renderPassBegin", place,
+                    (void **)&pass->render_pass) ||
+        !(pass->density_offsets = read_elements(reader, VRS_AS(STRUCT, VkOffset2D, .struct_type = &vrs_type_VkOffset2D),
+                                                json, "fragmentDensityOffsets", place, &pass->density_offset_count)) ||
+        !read_commands(loader, json_object_get(json, "commands"), pass))
+        return false;
+    note_addressed_buffers(pass->objects, pass);
+    note_addressed_buffers(loader->scene->objects, pass);
+    return vrs_complete_attachments(loader, pass) && vrs_complete_commands(loader, pass) &&
+           read_results(loader, json_object_get(json, "results"), pass);
+}
+
+bool vrs_read_pass(VrsLoader *loader, const json_t *json, const VrsPlace *place, VrsScenePass *pass) {
+    static const char *const keys[] = {
+        "name",    "frame",           "problem", "notes", "rendering", "renderPassBegin", "commands", "fragmentDensityOffsets",
+        "results", VRS_SECTION_KEYS, NULL};
+    VrsJsonReader *reader = &loader->reader;
+    const VrsMember *text = VRS_AS(STRING, char *);
+    pass->name = "";
+    if (!(pass->place = vrs_keep_place(loader, place)) || !vrs_check_keys(reader, json, place, NULL, keys) ||
+        !vrs_read_key(reader, text, json, "name", place, &pass->name) ||
+        !vrs_read_key(reader, text, json, "problem", place, &pass->problem) ||
+        !vrs_read_key(reader, VRS_AS(UNSIGNED, uint32_t), json, "frame", place, &pass->frame) ||
+        !(pass->notes = read_elements(reader, text, json, "notes", place, &pass->note_count)))
+        return false;
+    if (pass->problem)
+        return true;
+    VrsScope scope = {.objects = &pass->objects};
+    loader->scope = &scope;
+    const bool is_read = read_work(loader, json, pass);
+    loader->scope = &loader->shared;
+    vrs_scope_finish(&scope);
+    return is_read;
+}

@@ -1,0 +1,159 @@
+/* GLSL and SPIR-V files to validated SPIR-V. */
+#include "base/error.h"
+#include "scene/bounds.h"
+#include "scene/files.h"
+#include "scene/model.h"
+
+#include <shaderc/shaderc.h>
+#include <spirv-tools/libspirv.h>
+#include <spirv/unified1/spirv.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SPIRV_HEADER_WORDS = 5 };
+
+/* An #include, with room for the reason why it failed. */
+typedef struct Included {
+    shaderc_include_result result;
+    char *name, *text;
+    VrsError error;
+} Included;
+
+typedef struct Includer {
+    VrsSceneFiles *files;
+    uint32_t count;
+} Includer;
+
+static const char *skip_byte_order_mark(const char *text, size_t *size) {
+    static const char mark[] = "\xef\xbb\xbf";
+    const size_t length = strncmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+    *size -= length;
+    return text + length;
+}
+
+static char *load_glsl(VrsSceneFiles *files, const char *name, size_t *size, VrsError *error) {
+    char *text = vrs_files_load(files, name, VRS_LIMIT_SHADER_BYTES, size, error);
+    if (!text || strlen(text) == *size)
+        return text;
+    vrs_fail(error, "%s: is not UTF-8 text; save it as that", name);
+    free(text);
+    return NULL;
+}
+
+static bool load_included(Includer *includer, const char *requested, const char *requester, Included *included) {
+    if (++includer->count > VRS_LIMIT_INCLUDES)
+        return vrs_fail(&included->error, "the shader includes more than %d files", VRS_LIMIT_INCLUDES);
+    const int folder_length = requested[0] == '/' ? 0 : (int)(basename(requester) - requester);
+    if (asprintf(&included->name, "%.*s%s", folder_length, requester, requested) < 0) {
+        included->name = NULL;
+        return vrs_fail_memory(&included->error);
+    }
+    size_t size = 0;
+    if (!(included->text = load_glsl(includer->files, included->name, &size, &included->error)))
+        return false;
+    const char *text = skip_byte_order_mark(included->text, &size);
+    included->result = (shaderc_include_result){included->name, strlen(included->name), text, size, included};
+    return true;
+}
+
+/* shaderc takes an empty name as failure, and the content as its reason. */
+static shaderc_include_result *open_include(void *includer, const char *requested, int type, const char *requester,
+                                            size_t depth) {
+    static shaderc_include_result no_memory = {"", 0, "out of memory", sizeof "out of memory" - 1};
+    Included *included = calloc(1, sizeof *included);
+    if (!included)
+        return &no_memory;
+    if (!load_included(includer, requested, requester, included))
+        included->result =
+            (shaderc_include_result){"", 0, included->error.message, strlen(included->error.message), included};
+    return &included->result;
+}
+
+static void close_include(void *includer, shaderc_include_result *result) {
+    Included *included = result->user_data;
+    if (!included)
+        return;
+    free(included->name);
+    free(included->text);
+    free(included);
+}
+
+static shaderc_shader_kind kind_of(VkShaderStageFlagBits stage) {
+    switch (stage) {
+    case VK_SHADER_STAGE_VERTEX_BIT: return shaderc_vertex_shader;
+    case VK_SHADER_STAGE_GEOMETRY_BIT: return shaderc_geometry_shader;
+    case VK_SHADER_STAGE_FRAGMENT_BIT: return shaderc_fragment_shader;
+    default: return shaderc_compute_shader;
+    }
+}
+
+static shaderc_compilation_result_t run_compiler(VrsSceneFiles *files, const VrsSceneShader *shader, const char *text,
+                                                 size_t size) {
+    shaderc_compiler_t compiler = shaderc_compiler_initialize();
+    shaderc_compile_options_t options = shaderc_compile_options_initialize();
+    shaderc_compilation_result_t result = NULL;
+    Includer includer = {files};
+    if (compiler && options) {
+        shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
+        shaderc_compile_options_set_include_callbacks(options, open_include, close_include, &includer);
+        text = skip_byte_order_mark(text, &size);
+        result =
+            shaderc_compile_into_spv(compiler, text, size, kind_of(shader->stage), shader->code.file, "main", options);
+    }
+    shaderc_compile_options_release(options);
+    shaderc_compiler_release(compiler);
+    return result;
+}
+
+static void *compile(VrsSceneFiles *files, const VrsSceneShader *shader, size_t *size, VrsError *error) {
+    char *text = load_glsl(files, shader->code.file, size, error);
+    if (!text)
+        return NULL;
+    shaderc_compilation_result_t result = run_compiler(files, shader, text, *size);
+    free(text);
+    void *words = NULL;
+    if (result && shaderc_result_get_compilation_status(result) != shaderc_compilation_status_success) {
+        const char *log = shaderc_result_get_error_message(result);
+        vrs_fail(error, "the GLSL does not compile:\n%.*s", (int)(strlen(log) - vrs_name_ends_with(log, "\n")), log);
+    } else if (result && (words = malloc(*size = shaderc_result_get_length(result)))) {
+        memcpy(words, shaderc_result_get_bytes(result), *size);
+    } else {
+        vrs_fail_memory(error);
+    }
+    shaderc_result_release(result);
+    return words;
+}
+
+static bool validate(const uint32_t *words, size_t size, const char *name, VrsError *error) {
+    if (size < SPIRV_HEADER_WORDS * sizeof *words || size % sizeof *words || words[0] != SpvMagicNumber)
+        return vrs_fail(error, "%s: is not SPIR-V, and GLSL must end in .vert, .geom, .frag or .comp", name);
+    spv_context context = spvContextCreate(SPV_ENV_VULKAN_1_3);
+    spv_validator_options options = spvValidatorOptionsCreate();
+    /* What the features of Vulkan 1.3 may allow; the driver knows which of them are on. */
+    spvValidatorOptionsSetScalarBlockLayout(options, true);
+    spvValidatorOptionsSetAllowLocalSizeId(options, true);
+    spv_diagnostic diagnostic = NULL;
+    spv_const_binary_t binary = {words, size / sizeof *words};
+    const bool is_valid = spvValidateWithOptions(context, options, &binary, &diagnostic) == SPV_SUCCESS;
+    if (!is_valid)
+        vrs_fail(error, "%s: invalid SPIR-V: %s", name, diagnostic ? diagnostic->error : "no reason given");
+    spvDiagnosticDestroy(diagnostic);
+    spvValidatorOptionsDestroy(options);
+    spvContextDestroy(context);
+    return is_valid;
+}
+
+uint32_t *vrs_scene_read_shader(const VrsScene *scene, const VrsObject *object, size_t *word_count, VrsError *error) {
+    const VrsSceneShader *shader = object->shader;
+    size_t size = 0;
+    uint32_t *words = shader->is_glsl
+                          ? compile(scene->files, shader, &size, error)
+                          : (void *)vrs_files_load(scene->files, shader->code.file, VRS_LIMIT_SHADER_BYTES, &size, error);
+    *word_count = size / sizeof *words;
+    if (words && validate(words, size, shader->code.file, error))
+        return words;
+    free(words);
+    vrs_blame(error, shader->code.place);
+    return NULL;
+}

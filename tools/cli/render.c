@@ -1,0 +1,188 @@
+#include "base/error.h"
+#include "base/json.h"
+#include "base/util.h"
+#include "cli.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SIZES_PER_AXIS = 3 };
+
+typedef struct Job {
+    const CliArguments *arguments;
+    VrsProfile *profile;
+    VrsScene *scene;
+    VrsPlayer *player;
+    uint32_t pass, target; /* whose picture is wanted */
+    bool counts;
+    VrsPassStatistics statistics;
+    VrsPixelRecord *pixels;
+    const VrsPicture *picture;
+    VrsError error;
+} Job;
+
+static bool play(Job *job, uint32_t pass) {
+    VrsPassControls controls = {.statistics = job->counts ? &job->statistics : NULL};
+    if (pass == job->pass && cli_value(job->arguments, "rate-map")) {
+        const VkExtent3D extent = controls.pixel_extent = vrs_scene_pass_extent(job->scene, pass);
+        controls.pixels = job->pixels = calloc((size_t)extent.width * extent.height * extent.depth, sizeof *job->pixels);
+        if (!job->pixels)
+            return vrs_fail_memory(&job->error);
+    }
+    const VrsPlayOptions options = VRS_PLAY_OPTIONS(.controls = &controls);
+    return vrs_player_play(job->player, pass, &options, &job->error);
+}
+
+/* With --pass, the player runs by itself those earlier passes that it needs. */
+static bool play_up_to_picture(Job *job) {
+    for (uint32_t pass = cli_value(job->arguments, "pass") ? job->pass : 0; pass <= job->pass; pass++) {
+        const char *problem = vrs_scene_pass_problem(job->scene, pass);
+        if (problem)
+            fprintf(stderr, "vrsref: pass %u was not captured: %s\n", pass, problem);
+        else if (!play(job, pass))
+            return false;
+    }
+    return (job->picture = vrs_player_read(job->player, job->target, &job->error));
+}
+
+static bool has_ending(const char *path, const char *ending) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
+static bool is_raw(const char *path) {
+    return has_ending(path, ".raw") || has_ending(path, ".bin");
+}
+
+static bool save(Job *job) {
+    const char *output = cli_value(job->arguments, "output"), *map = cli_value(job->arguments, "rate-map");
+    return (!output || (is_raw(output) ? vrs_picture_save_raw : vrs_picture_save_png)(job->picture, output, &job->error)) &&
+           (!map || vrs_rate_map_save_png(job->pixels, vrs_scene_pass_extent(job->scene, job->pass), map, &job->error));
+}
+
+typedef struct Row {
+    VrsRateName name;
+    VrsRateCount count;
+} Row;
+
+/* The rates that occur, and then the total. Returns the number of the former. */
+static size_t list_rows(const VrsPassStatistics *statistics, Row rows[SIZES_PER_AXIS * SIZES_PER_AXIS + 2]) {
+    size_t count = 0;
+    if (statistics->multisampled.invocations)
+        rows[count++] = (Row){{"per sample"}, statistics->multisampled};
+    for (uint32_t x = 0; x < SIZES_PER_AXIS; x++)
+        for (uint32_t y = 0; y < SIZES_PER_AXIS; y++)
+            if (statistics->sizes[x][y].invocations)
+                rows[count++] = (Row){vrs_rate_name((VrsRate){1 << x, 1 << y, 1}), statistics->sizes[x][y]};
+    rows[count] = (Row){{"all"}};
+    for (size_t i = 0; i < count; i++) {
+        rows[count].count.invocations += rows[i].count.invocations;
+        rows[count].count.pixels += rows[i].count.pixels;
+    }
+    return count;
+}
+
+static void put_count(json_t **json, VrsRateCount count) {
+    vrs_json_put(json, "invocations", json_integer((json_int_t)count.invocations));
+    vrs_json_put(json, "invocationsAt1x1", json_integer((json_int_t)count.pixels));
+}
+
+static CliStatus print_json(Job *job, const Row *rows, size_t count) {
+    const VrsPicture *picture = job->picture;
+    json_t *json = json_pack("{ss si ss si si si si si}", "device", vrs_player_device_name(job->player), "pass", job->pass,
+                             "image", picture->name, "width", picture->width, "height", picture->height, "layers",
+                             picture->layers, "samples", picture->samples, "texelBytes", picture->texel_bytes);
+    if (job->counts) {
+        json_t *rates = json_array();
+        for (size_t i = 0; i < count; i++) {
+            json_t *row = json_pack("{ss}", "rate", rows[i].name.text);
+            put_count(&row, rows[i].count);
+            vrs_json_append(&rates, row);
+        }
+        put_count(&json, rows[count].count);
+        vrs_json_put(&json, "rates", rates);
+    }
+    return cli_print_report(vrs_json_finish(json, &job->error), &job->error);
+}
+
+static CliStatus print_summary(Job *job) {
+    Row rows[SIZES_PER_AXIS * SIZES_PER_AXIS + 2];
+    const size_t count = list_rows(&job->statistics, rows);
+    if (cli_flag(job->arguments, "json"))
+        return print_json(job, rows, count);
+    if (cli_flag(job->arguments, "quiet"))
+        return CLI_SUCCESS;
+    const VrsPicture *picture = job->picture;
+    printf("\"%s\" of pass %u, %ux%u", picture->name, job->pass, picture->width, picture->height);
+    if (picture->layers > 1)
+        printf(" in %u layers", picture->layers);
+    if (picture->samples > 1)
+        printf(" with %u samples", picture->samples);
+    printf(", on %s\n", vrs_player_device_name(job->player));
+    if (job->counts)
+        printf("\n%-10s %14s %14s %7s\n", "rate", "invocations", "at 1x1", "cost");
+    for (const Row *row = rows; job->counts && row <= rows + count; row++)
+        printf("%-10s %14" PRIu64 " %14" PRIu64 " %6.1f%%\n", row->name.text, row->count.invocations, row->count.pixels,
+               100.0 * (double)row->count.invocations / (double)VRS_MAX(row->count.pixels, 1));
+    return CLI_SUCCESS;
+}
+
+static bool read_options(Job *job, VrsPlayerOptions *options) {
+    const CliArguments *arguments = job->arguments;
+    const char *profile = cli_value(arguments, "profile");
+    VrsRate forced = {.invocations = 1};
+    cli_choose_device(cli_value(arguments, "device"), options);
+    if (!cli_rate_value(arguments, "force-rate", &forced) ||
+        !cli_number(arguments, "pass", 0, VRS_ANY_PASS - 1, &job->pass))
+        return false;
+    if (forced.invocations != 1) {
+        cli_error("--force-rate takes a fragment size, from 1x1 to 4x4");
+        return false;
+    }
+    if (options->use_gpu && (profile || cli_value(arguments, "rate-map"))) {
+        cli_error("--%s works only on the reference, not with --device", profile ? "profile" : "rate-map");
+        return false;
+    }
+    options->forced_rate = (VkExtent2D){forced.width, forced.height};
+    job->counts = !options->use_gpu && !cli_flag(arguments, "quiet");
+    return !profile || (options->profile = job->profile = cli_open_profile(profile));
+}
+
+static CliStatus run(const CliArguments *arguments) {
+    Job job = {arguments, .pass = VRS_ANY_PASS};
+    VrsPlayerOptions options = VRS_PLAYER_OPTIONS();
+    if (!read_options(&job, &options))
+        return CLI_ERROR;
+    const bool is_done =
+        (job.scene = vrs_scene_open(arguments->operands[0], &job.error)) &&
+        vrs_scene_find_target(job.scene, cli_value(arguments, "image"), &job.pass, &job.target, &job.error) &&
+        (job.player = vrs_player_create(job.scene, &options, &job.error)) && play_up_to_picture(&job) && save(&job);
+    const CliStatus status = is_done ? print_summary(&job) : cli_error("%s", job.error.message);
+    free(job.pixels);
+    vrs_player_destroy(job.player);
+    vrs_scene_close(job.scene);
+    vrs_profile_free(job.profile);
+    return status;
+}
+
+const CliCommand cli_render = {
+    .name = "render",
+    .summary = "draw a scene or a capture, and count its fragment shader invocations",
+    .usage = "SCENE [-o OUT.png] [options]",
+    .options = {{"output", "FILE", "the picture: a PNG, or its exact texels if FILE ends in .raw or .bin", 'o'},
+                {"image", "NAME", "save this image or view, not the last colour one; NAME:stencil for its stencil"},
+                {"pass", "N", "take the picture from this pass, counting from 0"},
+                {"rate-map", "FILE", "a PNG of that pass's final rates, with a legend"},
+                {"force-rate", "WxH", "draw everything at this rate, without rate images or density maps"},
+                {"device", "gpu|NAME", "draw on a real driver: the first GPU, or one by a part of its name"},
+                {"quiet", NULL, "do not count invocations, which is faster, and print no summary", 'q'},
+                CLI_OPTION_PROFILE,
+                CLI_OPTION_JSON},
+    .details = "SCENE is a JSON file, a folder with a scene.json, or a .vrs file. Raw texels are packed by layer, then\n"
+               "sample, then row. With --force-rate 1x1, a device needs no shading-rate extension.",
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run,
+};
