@@ -7,6 +7,16 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(SPNG REQUIRED IMPORTED_TARGET spng)
 pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(SHADERC REQUIRED IMPORTED_TARGET shaderc)
-pkg_check_modules(SPIRV_TOOLS REQUIRED IMPORTED_TARGET SPIRV-Tools)
 pkg_check_modules(CHECK IMPORTED_TARGET check)
+
+# PkgConfig::SHADERC is the GLSL compiler and the SPIR-V validator. Debian 12's shared libshaderc lacks glslang's
+# symbols and cannot be linked, so there the static libraries are used.
+include(CheckLibraryExists)
+pkg_check_modules(SHARED_SHADERC REQUIRED shaderc)
+check_library_exists("${SHARED_SHADERC_LINK_LIBRARIES}" shaderc_compiler_initialize "" VRSREF_SHARED_SHADERC_LINKS)
+if(VRSREF_SHARED_SHADERC_LINKS)
+  pkg_check_modules(SHADERC REQUIRED IMPORTED_TARGET shaderc SPIRV-Tools)
+else()
+  pkg_check_modules(SHADERC REQUIRED IMPORTED_TARGET shaderc_combined spirv)
+endif()
+set_property(TARGET PkgConfig::SHADERC APPEND PROPERTY INTERFACE_LINK_LIBRARIES stdc++ m)

@@ -22,13 +22,15 @@ static bool check_map(const VrsPlayer *player, const VrsScenePass *pass, VkImage
     const uint32_t layers = view->subresourceRange.layerCount;
     const VrsRule rules[] = {
         {layout == VK_IMAGE_LAYOUT_GENERAL || layout == VK_IMAGE_LAYOUT_FRAGMENT_DENSITY_MAP_OPTIMAL_EXT,
-         EITHER(MAP_INFO("02549"), RENDERING_INFO("06157")), "the layout must be GENERAL or FRAGMENT_DENSITY_MAP_OPTIMAL"},
+         EITHER(MAP_INFO("02549"), RENDERING_INFO("06157")),
+         "the layout must be GENERAL or FRAGMENT_DENSITY_MAP_OPTIMAL"},
         {image->usage & VK_IMAGE_USAGE_FRAGMENT_DENSITY_MAP_BIT_EXT, RENDERING_INFO("06158"),
          "the image's usage must include FRAGMENT_DENSITY_MAP"},
         {!vrs_is_target(pass, pass->density_view), EITHER(MAP_INFO("02548"), "VkRenderingInfo-imageView-06116"),
          "the density map must not also be a colour, depth or stencil attachment"},
         {vrs_device_format(player, view->format).optimalTilingFeatures & VK_FORMAT_FEATURE_FRAGMENT_DENSITY_MAP_BIT_EXT,
-         "VkImageCreateInfo-imageCreateMaxMipLevels-02251", "a density map needs a format for densities, such as R8G8_UNORM"},
+         "VkImageCreateInfo-imageCreateMaxMipLevels-02251",
+         "a density map needs a format for densities, such as R8G8_UNORM"},
         {!(image->flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT),
          EITHER("VkFramebufferCreateInfo-pAttachments-02552", RENDERING_INFO("06159")),
          "the density map itself must not be SUBSAMPLED"},
@@ -55,7 +57,8 @@ static bool check_map_size(const VrsPlayer *player, const VrsScenePass *pass, co
     const VkExtent2D needed = vrs_needed_texels(pass, texel);
     const VkExtent3D size = vrs_view_extent(pass->density_view);
     const VrsRule rules[] = {
-        {size.width >= needed.width, EITHER("VkFramebufferCreateInfo-pAttachments-02555", "VkRenderingInfo-pNext-06112"),
+        {size.width >= needed.width,
+         EITHER("VkFramebufferCreateInfo-pAttachments-02555", "VkRenderingInfo-pNext-06112"),
          "the density map is too narrow"},
         {size.height >= needed.height,
          EITHER("VkFramebufferCreateInfo-pAttachments-02556", "VkRenderingInfo-pNext-06114"),
@@ -86,7 +89,8 @@ static bool check_offsets(const VrsPlayer *player, const VrsScenePass *pass, Vrs
         {all_targets_have(pass, flag), "VkFramebufferCreateInfo-renderPass-06502",
          "each attachment's image needs the flag FRAGMENT_DENSITY_MAP_OFFSET"},
         {map && pass->density_offset_count == map->view->subresourceRange.layerCount,
-         pass->view_mask ? OFFSET_INFO("fragmentDensityOffsetCount-06510") : OFFSET_INFO("fragmentDensityOffsetCount-06511"),
+         pass->view_mask ? OFFSET_INFO("fragmentDensityOffsetCount-06510")
+                         : OFFSET_INFO("fragmentDensityOffsetCount-06511"),
          "there must be one offset for each layer of the density map"},
         {x_fits, OFFSET_INFO("x-06512"), "each x must be a multiple of fragmentDensityOffsetGranularity"},
         {y_fits, OFFSET_INFO("y-06513"), "each y must be a multiple of fragmentDensityOffsetGranularity"},
@@ -99,7 +103,8 @@ static bool check_offsets(const VrsPlayer *player, const VrsScenePass *pass, Vrs
 static bool check_map_at(const VrsPlayer *player, const VrsScenePass *pass, VkImageLayout layout, const VrsPlace *place,
                          VrsError *error) {
     if (!player->device.enabled.density.fragmentDensityMap)
-        return vrs_fail_in(error, place, "a density map needs the feature fragmentDensityMap, which is not enabled on %s",
+        return vrs_fail_in(error, place,
+                           "a density map needs the feature fragmentDensityMap, which is not enabled on %s",
                            player->device.properties.deviceName);
     return check_map(player, pass, layout, place, error) && check_map_size(player, pass, place, error);
 }
@@ -116,16 +121,16 @@ static bool check_render_pass_map(const VrsPlayer *player, const VrsScenePass *p
     };
     return check_map_at(player, pass, reference->layout,
                         VRS_AT_NEXT(render_pass->place, "VkRenderPassFragmentDensityMapCreateInfoEXT"), error) &&
-           vrs_enforce(rules, VRS_COUNT(rules), "", VRS_AT_ITEM(render_pass->place, "pAttachments", reference->attachment),
-                       error);
+           vrs_enforce(rules, VRS_COUNT(rules), "",
+                       VRS_AT_ITEM(render_pass->place, "pAttachments", reference->attachment), error);
 }
 
 static bool check_rendering_map(const VrsPlayer *player, const VrsScenePass *pass, VrsError *error) {
     const VkRenderingFragmentDensityMapAttachmentInfoEXT *info =
         VRS_FIND(pass->rendering, RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_INFO_EXT);
-    return check_map_at(player, pass, info->imageLayout,
-                        VRS_AT_NEXT(VRS_AT_KEY(pass->place, "rendering"), "VkRenderingFragmentDensityMapAttachmentInfoEXT"),
-                        error);
+    return check_map_at(
+        player, pass, info->imageLayout,
+        VRS_AT_NEXT(VRS_AT_KEY(pass->place, "rendering"), "VkRenderingFragmentDensityMapAttachmentInfoEXT"), error);
 }
 
 bool vrs_check_density_pass(const VrsPlayer *player, const VrsScenePass *pass, VrsError *error) {
@@ -143,7 +148,8 @@ static bool check_subsampled_image(const VkImageCreateInfo *info, const VrsPlace
     return vrs_enforce(rules, VRS_COUNT(rules), "", place, error);
 }
 
-static bool check_view_flags(const VrsEnabled *on, VkImageViewCreateFlags flags, const VrsPlace *place, VrsError *error) {
+static bool check_view_flags(const VrsEnabled *on, VkImageViewCreateFlags flags, const VrsPlace *place,
+                             VrsError *error) {
     const bool is_dynamic = flags & VK_IMAGE_VIEW_CREATE_FRAGMENT_DENSITY_MAP_DYNAMIC_BIT_EXT;
     const bool is_deferred = flags & VK_IMAGE_VIEW_CREATE_FRAGMENT_DENSITY_MAP_DEFERRED_BIT_EXT;
     const VrsRule rules[] = {
@@ -163,7 +169,8 @@ static bool clamps(VkSamplerAddressMode mode) {
 static bool check_subsampled_sampler(const VkSamplerCreateInfo *info, const VrsPlace *place, VrsError *error) {
     const VrsRule rules[] = {
         {info->minFilter == info->magFilter, "VkSamplerCreateInfo-flags-02574", "minFilter must equal magFilter"},
-        {info->mipmapMode == VK_SAMPLER_MIPMAP_MODE_NEAREST, "VkSamplerCreateInfo-flags-02575", "mipmapMode must be NEAREST"},
+        {info->mipmapMode == VK_SAMPLER_MIPMAP_MODE_NEAREST, "VkSamplerCreateInfo-flags-02575",
+         "mipmapMode must be NEAREST"},
         {info->minLod == 0 && info->maxLod == 0, "VkSamplerCreateInfo-flags-02576", "minLod and maxLod must be 0"},
         {clamps(info->addressModeU) && clamps(info->addressModeV), "VkSamplerCreateInfo-flags-02577",
          "addressModeU and V must be CLAMP_TO_EDGE or CLAMP_TO_BORDER"},

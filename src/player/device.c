@@ -47,7 +47,8 @@ static PFN_vkGetInstanceProcAddr open_loader(VrsPlayerDevice *device, VrsError *
 }
 
 static bool create_instance(VrsPlayerDevice *device, const struct VrsProfile *profile, VrsError *error) {
-    const PFN_vkGetInstanceProcAddr find = device->is_reference ? vrs_get_instance_proc_addr : open_loader(device, error);
+    const PFN_vkGetInstanceProcAddr find =
+        device->is_reference ? vrs_get_instance_proc_addr : open_loader(device, error);
     if (!find)
         return device->is_reference && vrs_fail(error, "this build lacks the reference driver");
     const VrsInstanceSettings settings = {VRS_STRUCTURE_TYPE_INSTANCE_SETTINGS, NULL, profile, log_message, device};

@@ -30,7 +30,8 @@ static const Extension extensions[] = {
      FEATURES(FragmentShadingRateFeaturesKHR, FRAGMENT_SHADING_RATE_FEATURES_KHR)},
     {"VK_NV_fragment_shading_rate_enums", RATES,
      FEATURES(FragmentShadingRateEnumsFeaturesNV, FRAGMENT_SHADING_RATE_ENUMS_FEATURES_NV)},
-    {"VK_EXT_fragment_density_map", DENSITY, FEATURES(FragmentDensityMapFeaturesEXT, FRAGMENT_DENSITY_MAP_FEATURES_EXT)},
+    {"VK_EXT_fragment_density_map", DENSITY,
+     FEATURES(FragmentDensityMapFeaturesEXT, FRAGMENT_DENSITY_MAP_FEATURES_EXT)},
     {"VK_EXT_fragment_density_map2", DENSITY,
      FEATURES(FragmentDensityMap2FeaturesEXT, FRAGMENT_DENSITY_MAP_2_FEATURES_EXT)},
     {"VK_EXT_fragment_density_map_offset", DENSITY,
@@ -175,7 +176,8 @@ static void summarise(VrsEnabled *enabled) {
         VRS_FIND(head, PHYSICAL_DEVICE_FRAGMENT_DENSITY_MAP_2_FEATURES_EXT);
     const VkPhysicalDeviceFragmentDensityMapOffsetFeaturesQCOM *offsets =
         VRS_FIND(head, PHYSICAL_DEVICE_FRAGMENT_DENSITY_MAP_OFFSET_FEATURES_QCOM);
-    const VkPhysicalDeviceRobustness2FeaturesEXT *robustness = VRS_FIND(head, PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT);
+    const VkPhysicalDeviceRobustness2FeaturesEXT *robustness =
+        VRS_FIND(head, PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT);
     enabled->deferred_density = map2 && map2->fragmentDensityMapDeferred;
     enabled->density_offsets = offsets && offsets->fragmentDensityMapOffset;
     if (robustness && robustness->robustBufferAccess2)

@@ -1,7 +1,8 @@
 /* Device memory, one allocation for each resource. */
 #include "player/player.h"
 
-static const VkMemoryPropertyFlags MAPPABLE = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+static const VkMemoryPropertyFlags MAPPABLE =
+    VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 
 /* The first type that has the flags; one past the last if none does. */
 static uint32_t find_type(const VrsPlayerDevice *device, uint32_t allowed, VkMemoryPropertyFlags flags) {
@@ -22,7 +23,8 @@ static bool allocate(VrsPlayerDevice *device, const VkMemoryRequirements *needs,
     if (info.memoryTypeIndex == device->memory.memoryTypeCount)
         info.memoryTypeIndex = find_type(device, needs->memoryTypeBits, required);
     VkDeviceMemory memory;
-    if (!vrs_device_check(device, device->AllocateMemory(device->handle, &info, NULL, &memory), "allocate memory", error))
+    if (!vrs_device_check(device, device->AllocateMemory(device->handle, &info, NULL, &memory), "allocate memory",
+                          error))
         return false;
     allocation->memory = memory;
     allocation->size = needs->size;
@@ -48,22 +50,23 @@ static bool create_buffer(VrsPlayerDevice *device, VkDeviceSize size, VkDeviceAd
         info.flags = VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT;
         info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     }
-    return vrs_device_check(device, device->CreateBuffer(device->handle, &info, NULL, buffer), "create a buffer", error);
+    return vrs_device_check(device, device->CreateBuffer(device->handle, &info, NULL, buffer), "create a buffer",
+                            error);
 }
 
 bool vrs_allocate_buffer(VrsPlayerDevice *device, VkDeviceSize size, VkDeviceAddress address, VrsAllocation *allocation,
                          VrsError *error) {
-    const VkMemoryAllocateFlagsInfo addressable = {
-        VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
-        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT | VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT};
+    const VkMemoryAllocateFlagsInfo addressable = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                                   .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT |
+                                                            VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT};
     VkBuffer buffer;
     if (!create_buffer(device, size, address, &buffer, error))
         return false;
     allocation->buffer = buffer;
     VkMemoryRequirements needs;
     device->GetBufferMemoryRequirements(device->handle, buffer, &needs);
-    if (allocate(device, &needs, MAPPABLE, VK_MEMORY_PROPERTY_HOST_CACHED_BIT, address ? &addressable : NULL, allocation,
-                 error) &&
+    if (allocate(device, &needs, MAPPABLE, VK_MEMORY_PROPERTY_HOST_CACHED_BIT, address ? &addressable : NULL,
+                 allocation, error) &&
         vrs_device_check(device, device->BindBufferMemory(device->handle, buffer, allocation->memory, 0),
                          "bind a buffer's memory", error) &&
         vrs_device_check(device,

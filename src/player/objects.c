@@ -53,24 +53,26 @@ static bool check_graphics_support(const VrsPlayer *player, const VkGraphicsPipe
             return vrs_fail(error, "%s does not support the %s stage here", device->properties.deviceName,
                             vrs_enum_name(&vrs_enum_VkShaderStageFlagBits, info->pStages[i].stage));
     return check_chain(device, input, error) && check_chain(device, info->pViewportState, error) &&
-           check_chain(device, info->pRasterizationState, error) && check_chain(device, info->pMultisampleState, error) &&
-           check_chain(device, info->pColorBlendState, error);
+           check_chain(device, info->pRasterizationState, error) &&
+           check_chain(device, info->pMultisampleState, error) && check_chain(device, info->pColorBlendState, error);
 }
 
-static bool check_layout_limits(const VrsPlayerDevice *device, const VkPipelineLayoutCreateInfo *info, VrsError *error) {
+static bool check_layout_limits(const VrsPlayerDevice *device, const VkPipelineLayoutCreateInfo *info,
+                                VrsError *error) {
     const VkPhysicalDeviceLimits *limits = &device->properties.limits;
     bool fits = info->setLayoutCount <= limits->maxBoundDescriptorSets;
     for (uint32_t i = 0; i < info->pushConstantRangeCount; i++)
         fits &= info->pPushConstantRanges[i].offset + info->pPushConstantRanges[i].size <= limits->maxPushConstantsSize;
-    return fits || vrs_fail(error, "%s allows at most %u sets and %u bytes of push constants",
-                            device->properties.deviceName, limits->maxBoundDescriptorSets, limits->maxPushConstantsSize);
+    return fits ||
+           vrs_fail(error, "%s allows at most %u sets and %u bytes of push constants", device->properties.deviceName,
+                    limits->maxBoundDescriptorSets, limits->maxPushConstantsSize);
 }
 
 static bool check_format(const VrsPlayer *player, VkFormat format, bool in_buffer, VrsError *error) {
     const VkFormatProperties properties = vrs_device_format(player, format);
-    const VkFormatFeatureFlags features =
-        in_buffer ? properties.bufferFeatures & VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT
-                  : properties.optimalTilingFeatures;
+    const VkFormatFeatureFlags features = in_buffer
+                                              ? properties.bufferFeatures & VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT
+                                              : properties.optimalTilingFeatures;
     return features || vrs_fail(error, "%s does not support %s here", player->device.properties.deviceName,
                                 vrs_enum_name(&vrs_enum_VkFormat, format));
 }
@@ -116,7 +118,8 @@ static bool create_from_info(VrsPlayer *player, const VrsObject *object, VrsAren
     if (!info || !vrs_adapt_info(player, scratch, object->info_type, info))
         return vrs_fail_memory(error);
     if (!vrs_translate(player, object->info_type, info, error) ||
-        (object->info_type == &vrs_type_VkGraphicsPipelineCreateInfo && !vrs_check_primitive_rate(player, object, error)))
+        (object->info_type == &vrs_type_VkGraphicsPipelineCreateInfo &&
+         !vrs_check_primitive_rate(player, object, error)))
         return false;
     uint64_t handle = 0;
     if (!vrs_device_check(&player->device, call_create(&player->device, object, info, &handle), "create it", error))

@@ -81,11 +81,11 @@ const char *vrs_player_device_name(const VrsPlayer *player) {
 
 VrsProfile *vrs_player_read_profile(const VrsPlayer *player, VrsError *error) {
     const VrsPlayerDevice *device = &player->device;
-    return vrs_profile_from_device(
-        &(VrsPhysicalDevice){device->physical, device->EnumerateDeviceExtensionProperties,
-                             device->GetPhysicalDeviceFeatures2, device->GetPhysicalDeviceProperties2,
-                             device->GetPhysicalDeviceFragmentShadingRatesKHR},
-        error);
+    return vrs_profile_from_device(&(VrsPhysicalDevice){device->physical, device->EnumerateDeviceExtensionProperties,
+                                                        device->GetPhysicalDeviceFeatures2,
+                                                        device->GetPhysicalDeviceProperties2,
+                                                        device->GetPhysicalDeviceFragmentShadingRatesKHR},
+                                   error);
 }
 
 static bool owns_resources(const VrsScenePass *pass) {

@@ -72,7 +72,8 @@ static bool check_rate_image(const VrsPlayer *player, const VrsScenePass *pass, 
         {view->viewType == VK_IMAGE_VIEW_TYPE_2D || view->viewType == VK_IMAGE_VIEW_TYPE_2D_ARRAY,
          "VkImageViewCreateInfo-image-02086", "a rate image's view must be 2D or 2D_ARRAY"},
         {view->subresourceRange.layerCount == 1 || limits_of(player)->layeredShadingRateAttachments,
-         "VkImageViewCreateInfo-usage-04551", "without layeredShadingRateAttachments, a rate image's view has one layer"},
+         "VkImageViewCreateInfo-usage-04551",
+         "without layeredShadingRateAttachments, a rate image's view has one layer"},
     };
     return vrs_enforce(rules, VRS_COUNT(rules), "", attachment->place, error);
 }
@@ -104,9 +105,10 @@ static bool check_coverage(const VrsScenePass *pass, const Attachment *attachmen
 static bool check_attachment(const VrsPlayer *player, const VrsScenePass *pass, const Attachment *attachment,
                              VrsError *error) {
     if (!player->device.enabled.rates.attachmentFragmentShadingRate)
-        return vrs_fail_in(error, attachment->place,
-                           "a rate attachment needs the feature attachmentFragmentShadingRate, which is not enabled on %s",
-                           player->device.properties.deviceName);
+        return vrs_fail_in(
+            error, attachment->place,
+            "a rate attachment needs the feature attachmentFragmentShadingRate, which is not enabled on %s",
+            player->device.properties.deviceName);
     return check_texel_size(player, pass, attachment, error) && check_rate_image(player, pass, attachment, error) &&
            check_coverage(pass, attachment, error);
 }
@@ -203,8 +205,8 @@ static bool check_combiners(const VrsPlayer *player, const VkFragmentShadingRate
                             const StateVuids *vuids, const VrsPlace *place, VrsError *error) {
     const VkPhysicalDeviceFragmentShadingRateFeaturesKHR *on = &player->device.enabled.rates;
     const VrsRule rules[] = {
-        {on->primitiveFragmentShadingRate || ops[0] == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR, vuids->first_keeps,
-         "without the feature primitiveFragmentShadingRate, the first must be KEEP"},
+        {on->primitiveFragmentShadingRate || ops[0] == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR,
+         vuids->first_keeps, "without the feature primitiveFragmentShadingRate, the first must be KEEP"},
         {on->attachmentFragmentShadingRate || ops[1] == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR,
          vuids->second_keeps, "without the feature attachmentFragmentShadingRate, the second must be KEEP"},
         {limits_of(player)->fragmentShadingRateNonTrivialCombinerOps ||
@@ -216,7 +218,8 @@ static bool check_combiners(const VrsPlayer *player, const VkFragmentShadingRate
 
 static bool check_size(const VrsPlayer *player, VkExtent2D size, const StateVuids *vuids, const VrsPlace *place,
                        VrsError *error) {
-    static const char width[] = "the fragment's width must be 1, 2 or 4", height[] = "the fragment's height must be 1, 2 or 4";
+    static const char width[] = "the fragment's width must be 1, 2 or 4",
+                      height[] = "the fragment's height must be 1, 2 or 4";
     static const char feature[] = "without the feature pipelineFragmentShadingRate, the size must be 1x1";
     const bool is_enabled = player->device.enabled.rates.pipelineFragmentShadingRate;
     const VrsRule sizes[] = {
@@ -240,10 +243,12 @@ static bool check_enum(const VrsPlayer *player, bool counts, VkFragmentShadingRa
     const VrsEnabled *on = &player->device.enabled;
     const bool is_none = rate == VK_FRAGMENT_SHADING_RATE_NO_INVOCATIONS_NV;
     const VrsRule rules[] = {
-        {!counts || on->enums.fragmentShadingRateEnums, vuids->enums, "this needs the feature fragmentShadingRateEnums"},
+        {!counts || on->enums.fragmentShadingRateEnums, vuids->enums,
+         "this needs the feature fragmentShadingRateEnums"},
         {on->rates.pipelineFragmentShadingRate || rate == VK_FRAGMENT_SHADING_RATE_1_INVOCATION_PER_PIXEL_NV,
          vuids->wide_at_1, "this rate needs the feature pipelineFragmentShadingRate"},
-        {on->enums.supersampleFragmentShadingRates || is_none || rate < VK_FRAGMENT_SHADING_RATE_2_INVOCATIONS_PER_PIXEL_NV,
+        {on->enums.supersampleFragmentShadingRates || is_none ||
+             rate < VK_FRAGMENT_SHADING_RATE_2_INVOCATIONS_PER_PIXEL_NV,
          vuids->supersample, "this rate needs supersampleFragmentShadingRates in the scene's \"features\""},
         {on->enums.noInvocationFragmentShadingRates || !is_none, vuids->no_invocation,
          "this rate needs noInvocationFragmentShadingRates in the scene's \"features\""},
@@ -261,8 +266,9 @@ static bool check_pipeline(const VrsPlayer *player, const VrsObject *pipeline, V
         VRS_FIND(info, PIPELINE_FRAGMENT_SHADING_RATE_ENUM_STATE_CREATE_INFO_NV);
     const VrsPlace *size_place = VRS_AT_NEXT(pipeline->place, "VkPipelineFragmentShadingRateStateCreateInfoKHR");
     const VrsPlace *enum_place = VRS_AT_NEXT(pipeline->place, "VkPipelineFragmentShadingRateEnumStateCreateInfoNV");
-    return (!size || (check_size(player, size->fragmentSize, &static_size, VRS_AT_KEY(size_place, "fragmentSize"), error) &&
-                      check_combiners(player, size->combinerOps, &static_size, size_place, error))) &&
+    return (!size ||
+            (check_size(player, size->fragmentSize, &static_size, VRS_AT_KEY(size_place, "fragmentSize"), error) &&
+             check_combiners(player, size->combinerOps, &static_size, size_place, error))) &&
            (!enums || (check_enum(player, enums->shadingRateType == VK_FRAGMENT_SHADING_RATE_TYPE_ENUMS_NV,
                                   enums->shadingRate, &static_enum, enum_place, error) &&
                        check_combiners(player, enums->combinerOps, &static_enum, enum_place, error)));
@@ -279,7 +285,8 @@ static bool check_rate_command(const VrsPlayer *player, const VrsCommand *comman
         return false;
     if (is_size) {
         const VrsCmdSetFragmentShadingRateKHR *set = command->arguments;
-        return check_size(player, *set->pFragmentSize, &dynamic_size, VRS_AT_KEY(command->place, "pFragmentSize"), error) &&
+        return check_size(player, *set->pFragmentSize, &dynamic_size, VRS_AT_KEY(command->place, "pFragmentSize"),
+                          error) &&
                check_combiners(player, set->combinerOps, &dynamic_size, command->place, error);
     }
     const VrsCmdSetFragmentShadingRateEnumNV *set = command->arguments;
@@ -334,7 +341,8 @@ bool vrs_check_primitive_rate(const VrsPlayer *player, const VrsObject *pipeline
     static const char demand[] = "without primitiveFragmentShadingRateWithMultipleViewports, a shader that writes the "
                                  "primitive rate must have one viewport and not choose it";
     const VrsRule rules[] = {
-        {info->pViewportState->viewportCount <= 1, PIPELINE("primitiveFragmentShadingRateWithMultipleViewports-04503"), demand},
+        {info->pViewportState->viewportCount <= 1, PIPELINE("primitiveFragmentShadingRateWithMultipleViewports-04503"),
+         demand},
         {!writes_viewport, PIPELINE("primitiveFragmentShadingRateWithMultipleViewports-04504"), demand},
     };
     return enforce_on_device(player, rules, VRS_COUNT(rules), pipeline->place, error);

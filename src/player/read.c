@@ -27,10 +27,11 @@ static bool copy_directly(VrsPlayerDevice *device, const VrsImageRead *read, Vrs
 static bool copy_with_shader(VrsPlayer *player, const VrsImageRead *read, VrsTargetCopy *copy, VrsError *error) {
     VrsPlayerDevice *device = &player->device;
     if (!player->reader)
-        player->reader = vrs_reader_create(
-            &(VrsReaderDevice){device->handle, device->physical, device->GetDeviceProcAddr,
-                               device->GetPhysicalDeviceMemoryProperties, device->GetPhysicalDeviceImageFormatProperties},
-            error);
+        player->reader =
+            vrs_reader_create(&(VrsReaderDevice){device->handle, device->physical, device->GetDeviceProcAddr,
+                                                 device->GetPhysicalDeviceMemoryProperties,
+                                                 device->GetPhysicalDeviceImageFormatProperties},
+                              error);
     vrs_readback_destroy(copy->readback);
     copy->readback = player->reader ? vrs_readback_create(player->reader, error) : NULL;
     if (!copy->readback || !vrs_device_begin(device, error))

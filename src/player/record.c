@@ -32,7 +32,8 @@ static bool check_pass_limits(const VrsPlayer *player, const VrsScenePass *pass,
 /* Shaders reach these without any handle. */
 static bool realize_addressed_buffers(VrsPlayer *player, const VrsObject *objects, VrsError *error) {
     for (const VrsObject *object = objects; object; object = object->next)
-        if (object->type == VK_OBJECT_TYPE_BUFFER && object->buffer->device_address && !vrs_realize(player, object, error))
+        if (object->type == VK_OBJECT_TYPE_BUFFER && object->buffer->device_address &&
+            !vrs_realize(player, object, error))
             return false;
     return true;
 }
@@ -73,10 +74,11 @@ bool vrs_prepare_pass(VrsPlayer *player, uint32_t index, VrsError *error) {
         return false;
     return check_pass_limits(player, pass, error) && realize_addressed_buffers(player, player->scene->objects, error) &&
            realize_addressed_buffers(player, pass->objects, error) &&
-           (!pass->rendering ||
-            (live->rendering = translated_copy(player, &live->arena, &vrs_type_VkRenderingInfo, pass->rendering, error))) &&
-           (!pass->render_pass || (live->render_pass = translated_copy(
-                                       player, &live->arena, &vrs_type_VkRenderPassBeginInfo, pass->render_pass, error))) &&
+           (!pass->rendering || (live->rendering = translated_copy(player, &live->arena, &vrs_type_VkRenderingInfo,
+                                                                   pass->rendering, error))) &&
+           (!pass->render_pass ||
+            (live->render_pass =
+                 translated_copy(player, &live->arena, &vrs_type_VkRenderPassBeginInfo, pass->render_pass, error))) &&
            (live->arguments = translate_commands(player, pass, &live->arena, error));
 }
 
@@ -138,7 +140,7 @@ typedef struct AreaDefaults {
 static void set_area_defaults(const VrsPlayerDevice *device, const AreaDefaults *defaults,
                               const VkGraphicsPipelineCreateInfo *pipeline) {
     const VkRect2D area = defaults->area;
-    const VkViewport viewport = {(float)area.offset.x,     (float)area.offset.y,      (float)area.extent.width,
+    const VkViewport viewport = {(float)area.offset.x, (float)area.offset.y, (float)area.extent.width,
                                  (float)area.extent.height, .maxDepth = 1};
     if (!defaults->has_viewport && vrs_pipeline_is_dynamic(pipeline, VK_DYNAMIC_STATE_VIEWPORT))
         for (uint32_t i = 0; i < pipeline->pViewportState->viewportCount; i++)

@@ -144,12 +144,9 @@ static void record_fill(const VrsPlayerDevice *device, VkImage image, const VkIm
 
 static void record_general_layout(const VrsPlayerDevice *device, VkImage image, const VkImageCreateInfo *info) {
     const VkImageMemoryBarrier barrier = {
-        VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-        .dstAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-        .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .image = image,
+        VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,         .dstAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .newLayout = VK_IMAGE_LAYOUT_GENERAL,           .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED, .image = image,
         .subresourceRange = whole_image(info),
     };
     device->CmdPipelineBarrier(device->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
@@ -176,7 +173,8 @@ static bool initialise_image(VrsPlayer *player, const VrsObject *object, VrsErro
             record_fill(device, (VkImage)live->handle, &info, filler.buffer);
         VkDeviceSize offset = 0;
         for (uint32_t i = 0; live->initial.buffer && i < image->part_count; i++) {
-            copy_to_image(device, live->initial.buffer, offset, (VkImage)live->handle, &info, image->parts[i].subresource);
+            copy_to_image(device, live->initial.buffer, offset, (VkImage)live->handle, &info,
+                          image->parts[i].subresource);
             offset = next_offset(image, &image->parts[i], offset);
         }
     }

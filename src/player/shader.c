@@ -160,7 +160,8 @@ static bool adapt(const VrsPlayer *player, Module *module, const Feature *featur
     if (is_enabled || !find(module, SpvOpCapability, 1, feature->capability))
         return true;
     if (!vrs_forces_rate(player))
-        return vrs_fail(error, "the shader needs %s, which is not enabled on %s (VUID-VkShaderModuleCreateInfo-pCode-01091)",
+        return vrs_fail(error,
+                        "the shader needs %s, which is not enabled on %s (VUID-VkShaderModuleCreateInfo-pCode-01091)",
                         feature->name, player->device.properties.deviceName);
     for (size_t i = 0; i < VRS_COUNT(feature->built_ins); i++)
         for (uint32_t id; (id = find_built_in(module, feature->built_ins[i]));)

@@ -26,7 +26,8 @@ static bool default_layout(const Recording *recording, const VrsCommand *command
     const VrsObject *pipeline = recording->pipeline;
     if (!*layout && pipeline)
         *layout = is_graphics(recording->pass) ? pipeline->graphics->layout : pipeline->compute->layout;
-    return *layout || vrs_fail_in(recording->error, command->place, "needs a \"layout\", or a pipeline bound before it");
+    return *layout ||
+           vrs_fail_in(recording->error, command->place, "needs a \"layout\", or a pipeline bound before it");
 }
 
 static bool check_push_constants(const Recording *recording, const VrsCommand *command) {
@@ -105,8 +106,8 @@ static bool check_indirect(const Recording *recording, const VrsCommand *command
 
 static bool check_draw(const Recording *recording, const VrsCommand *command) {
     const VrsCommandId id = command->id;
-    const bool is_indexed = id == VRS_CMD_DRAW_INDEXED || id == VRS_CMD_DRAW_INDEXED_INDIRECT ||
-                            id == VRS_CMD_DRAW_INDEXED_INDIRECT_COUNT;
+    const bool is_indexed =
+        id == VRS_CMD_DRAW_INDEXED || id == VRS_CMD_DRAW_INDEXED_INDIRECT || id == VRS_CMD_DRAW_INDEXED_INDIRECT_COUNT;
     const size_t size = is_indexed ? sizeof(VkDrawIndexedIndirectCommand) : sizeof(VkDrawIndirectCommand);
     if (!recording->pipeline || (is_indexed && !recording->has_index_buffer))
         return vrs_fail_in(recording->error, command->place, "needs %s bound before it",
@@ -151,7 +152,8 @@ static bool check_clear(const Recording *recording, const VrsCommand *command) {
     const uint32_t color_count = vrs_pass_shape(pass, recording->subpass).color_count;
     for (uint32_t i = 0; i < clear->attachmentCount; i++) {
         const VkClearAttachment *attachment = &clear->pAttachments[i];
-        const VkImageAspectFlags others = attachment->aspectMask & ~(VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT);
+        const VkImageAspectFlags others =
+            attachment->aspectMask & ~(VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT);
         if (attachment->aspectMask == VK_IMAGE_ASPECT_COLOR_BIT ? attachment->colorAttachment >= color_count
                                                                 : others || !attachment->aspectMask)
             return vrs_fail_in(recording->error, VRS_AT_ITEM(command->place, "pAttachments", i),
@@ -190,7 +192,8 @@ static bool check_graphics_command(Recording *recording, const VrsCommand *comma
     case VRS_CMD_SET_VIEWPORT:
     case VRS_CMD_SET_SCISSOR: return check_slot_range(recording, command, VRS_LIMIT_VIEWPORTS);
     case VRS_CMD_SET_VIEWPORT_WITH_COUNT:
-    case VRS_CMD_SET_SCISSOR_WITH_COUNT: return check_slots(recording, command, 0, *first_argument, VRS_LIMIT_VIEWPORTS);
+    case VRS_CMD_SET_SCISSOR_WITH_COUNT:
+        return check_slots(recording, command, 0, *first_argument, VRS_LIMIT_VIEWPORTS);
     case VRS_CMD_SET_COLOR_BLEND_ENABLE_EXT:
     case VRS_CMD_SET_COLOR_BLEND_EQUATION_EXT:
     case VRS_CMD_SET_COLOR_WRITE_MASK_EXT: return check_slot_range(recording, command, VRS_LIMIT_COLOR_ATTACHMENTS);
@@ -233,9 +236,9 @@ static bool complete_command(Recording *recording, const VrsCommand *command) {
     case VRS_CMD_PIPELINE_BARRIER:
     case VRS_CMD_PIPELINE_BARRIER_2: return true;
     default:
-        return is_graphics(recording->pass)
-                   ? check_graphics_command(recording, command)
-                   : vrs_fail_in(recording->error, command->place, "needs a pass with \"rendering\" or \"renderPassBegin\"");
+        return is_graphics(recording->pass) ? check_graphics_command(recording, command)
+                                            : vrs_fail_in(recording->error, command->place,
+                                                          "needs a pass with \"rendering\" or \"renderPassBegin\"");
     }
 }
 

@@ -106,15 +106,15 @@ static bool check_image_info(const VkDescriptorImageInfo *info, const VkDescript
         return vrs_fail_in(error, place, "needs a \"sampler\"");
     if (type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT && !info->imageView)
         return vrs_fail_in(error, place, "needs an \"imageView\"");
-    return !info->imageView || __builtin_popcount(VRS_OBJECT(info->imageView)->view->subresourceRange.aspectMask) == 1 ||
+    return !info->imageView ||
+           __builtin_popcount(VRS_OBJECT(info->imageView)->view->subresourceRange.aspectMask) == 1 ||
            vrs_fail_in(error, place, "a shader reads either depth or stencil: give the view one aspectMask");
 }
 
 static bool check_payload(const VkWriteDescriptorSet *write, const VkDescriptorSetLayoutBinding *binding,
                           const VrsPlace *place, VrsError *error) {
     const Payload payload = payload_of(write->descriptorType);
-    const VkWriteDescriptorSetInlineUniformBlock *block =
-        VRS_FIND(write, WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK);
+    const VkWriteDescriptorSetInlineUniformBlock *block = VRS_FIND(write, WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK);
     static const char *const members[] = {
         [IMAGES] = "pImageInfo",
         [BUFFERS] = "pBufferInfo",

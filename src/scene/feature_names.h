@@ -12,7 +12,7 @@ typedef struct VrsFeatureName {
 } VrsFeatureName;
 
 #define VRS_FEATURE(type, structure, member, is_on)                                                                    \
-    {#member, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##structure, offsetof(VkPhysicalDevice##type, member), is_on}
+    { #member, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##structure, offsetof(VkPhysicalDevice##type, member), is_on }
 #define VRS_RATE_FEATURE(member)                                                                                       \
     VRS_FEATURE(FragmentShadingRateFeaturesKHR, FRAGMENT_SHADING_RATE_FEATURES_KHR, member, true)
 #define VRS_ENUMS_FEATURE(member, is_on)                                                                               \

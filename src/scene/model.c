@@ -35,7 +35,8 @@ uint32_t vrs_scene_target_count(const VrsScene *scene, uint32_t pass) {
 
 VkExtent3D vrs_scene_pass_extent(const VrsScene *scene, uint32_t pass) {
     const VkRect2D area = scene->passes[pass].render_area;
-    return (VkExtent3D){area.offset.x + area.extent.width, area.offset.y + area.extent.height, scene->passes[pass].layers};
+    return (VkExtent3D){area.offset.x + area.extent.width, area.offset.y + area.extent.height,
+                        scene->passes[pass].layers};
 }
 
 bool vrs_scene_read_data(const VrsScene *scene, const VrsData *data, void *destination, VrsError *error) {
@@ -66,7 +67,8 @@ uint64_t vrs_image_bytes(const VkImageCreateInfo *image) {
     uint64_t bytes = 0;
     for (VkImageAspectFlags left = vrs_format_block(image->format)->aspects; left; left &= left - 1)
         for (uint32_t level = 0; level < image->mipLevels; level++)
-            bytes += vrs_image_part_bytes(image, &(VkImageSubresourceLayers){left & -left, level, 0, image->arrayLayers});
+            bytes +=
+                vrs_image_part_bytes(image, &(VkImageSubresourceLayers){left & -left, level, 0, image->arrayLayers});
     return bytes;
 }
 
@@ -97,8 +99,7 @@ bool vrs_pipeline_is_dynamic(const VkGraphicsPipelineCreateInfo *pipeline, VkDyn
 }
 
 const VkFragmentShadingRateAttachmentInfoKHR *vrs_subpass_rate_attachment(const VkSubpassDescription2 *subpass) {
-    const VkFragmentShadingRateAttachmentInfoKHR *info =
-        VRS_FIND(subpass, FRAGMENT_SHADING_RATE_ATTACHMENT_INFO_KHR);
+    const VkFragmentShadingRateAttachmentInfoKHR *info = VRS_FIND(subpass, FRAGMENT_SHADING_RATE_ATTACHMENT_INFO_KHR);
     const VkAttachmentReference2 *reference = info ? info->pFragmentShadingRateAttachment : NULL;
     return reference && reference->attachment != VK_ATTACHMENT_UNUSED ? info : NULL;
 }

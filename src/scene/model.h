@@ -128,12 +128,12 @@ typedef struct VrsScenePass {
     /* Derived from the above. */
     VkRect2D render_area;
     uint32_t view_mask;
-    uint32_t layers; /* up to the highest view, if there are views */
+    uint32_t layers;         /* up to the highest view, if there are views */
     VrsSceneTarget *targets; /* colour attachments and their resolves, depth and stencil, in attachment order */
     uint32_t target_count;
     uint32_t draw_count;
-    bool writes_shared; /* later passes may depend on it */
-    bool accumulates;   /* playing it twice may not give the same as playing it once */
+    bool writes_shared;            /* later passes may depend on it */
+    bool accumulates;              /* playing it twice may not give the same as playing it once */
     const VrsObject *rate_view;    /* the shading-rate attachment, of the first subpass that has one; or NULL */
     const VrsObject *density_view; /* or NULL */
 } VrsScenePass;

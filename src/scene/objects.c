@@ -135,7 +135,7 @@ bool vrs_read_sections(VrsLoader *loader, const json_t *owner, const VrsPlace *p
             return vrs_fail_in(loader->reader.error, section_place, "must be an object, with each %s under its name",
                                sections[i].noun);
         const char *name;
-        json_object_foreach(objects, name, json) {
+        json_object_foreach (objects, name, json) {
             if (!read_named_object(loader, &sections[i], name, json, VRS_AT_KEY(section_place, name)))
                 return false;
         }

@@ -119,9 +119,9 @@ static bool read_work(VrsLoader *loader, const json_t *json, VrsScenePass *pass)
 }
 
 bool vrs_read_pass(VrsLoader *loader, const json_t *json, const VrsPlace *place, VrsScenePass *pass) {
-    static const char *const keys[] = {
-        "name",    "frame",           "problem", "notes", "rendering", "renderPassBegin", "commands", "fragmentDensityOffsets",
-        "results", VRS_SECTION_KEYS, NULL};
+    static const char *const keys[] = {"name",      "frame",           "problem",  "notes",
+                                       "rendering", "renderPassBegin", "commands", "fragmentDensityOffsets",
+                                       "results",   VRS_SECTION_KEYS,  NULL};
     VrsJsonReader *reader = &loader->reader;
     const VrsMember *text = VRS_AS(STRING, char *);
     pass->name = "";

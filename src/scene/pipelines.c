@@ -32,14 +32,16 @@ static bool complete_stages(const VrsObject *pipeline, VrsError *error) {
             return vrs_fail_in(error, place, "is a repeated stage, or not one of a graphics pipeline");
         seen |= stage->stage;
     }
-    return seen & VK_SHADER_STAGE_VERTEX_BIT || vrs_fail_in(error, pipeline->place, "\"pStages\" needs a vertex shader");
+    return seen & VK_SHADER_STAGE_VERTEX_BIT ||
+           vrs_fail_in(error, pipeline->place, "\"pStages\" needs a vertex shader");
 }
 
 static bool complete_layout(VrsLoader *loader, const VrsObject *pipeline, VkPipelineLayout *layout) {
     VrsScope *scope = pipeline->is_shared ? &loader->shared : loader->scope;
     if (!*layout)
-        *layout = VRS_HANDLE(VkPipelineLayout, vrs_add_default_object(loader, scope, &vrs_type_VkPipelineLayoutCreateInfo,
-                                                                      pipeline->place));
+        *layout =
+            VRS_HANDLE(VkPipelineLayout,
+                       vrs_add_default_object(loader, scope, &vrs_type_VkPipelineLayoutCreateInfo, pipeline->place));
     return *layout;
 }
 
@@ -93,8 +95,13 @@ static bool fit_to_rendering(VrsLoader *loader, VkGraphicsPipelineCreateInfo *in
     if (!rendering || !formats)
         return false;
     memcpy(formats, shape.colors, sizeof shape.colors);
-    *rendering = (VkPipelineRenderingCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, info->pNext,
-                                                 shape.view_mask, shape.color_count, formats, shape.depth, shape.stencil};
+    *rendering = (VkPipelineRenderingCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+                                                 info->pNext,
+                                                 shape.view_mask,
+                                                 shape.color_count,
+                                                 formats,
+                                                 shape.depth,
+                                                 shape.stencil};
     info->pNext = rendering;
     if (pass->rate_view)
         info->flags |= VK_PIPELINE_CREATE_RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR;
@@ -148,8 +155,7 @@ static bool complete_blending(VrsLoader *loader, const VrsObject *pipeline) {
         supply(loader, &pipeline->graphics->pColorBlendState, &vrs_type_VkPipelineColorBlendStateCreateInfo);
     if (!state)
         return false;
-    const VkPipelineColorWriteCreateInfoEXT *writes =
-        VRS_FIND(state, PIPELINE_COLOR_WRITE_CREATE_INFO_EXT);
+    const VkPipelineColorWriteCreateInfoEXT *writes = VRS_FIND(state, PIPELINE_COLOR_WRITE_CREATE_INFO_EXT);
     if ((state->pAttachments && state->attachmentCount < count) || (writes && writes->attachmentCount < count))
         return vrs_fail_in(loader->reader.error, place, "needs an item for each of the %u colour attachments", count);
     state->attachmentCount = count;
@@ -187,9 +193,9 @@ static bool complete_multisampling(VrsLoader *loader, const VrsObject *pipeline,
         return vrs_fail_in(loader->reader.error, place, "has more than %d samples", VRS_LIMIT_SAMPLES);
     const VkPipelineSampleLocationsStateCreateInfoEXT *locations =
         VRS_FIND(state, PIPELINE_SAMPLE_LOCATIONS_STATE_CREATE_INFO_EXT);
-    if (!locations || (!locations->sampleLocationsInfo.sampleLocationsCount &&
-                       (!locations->sampleLocationsEnable ||
-                        vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_EXT))))
+    if (!locations ||
+        (!locations->sampleLocationsInfo.sampleLocationsCount &&
+         (!locations->sampleLocationsEnable || vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_EXT))))
         return true;
     return vrs_check_sample_locations(&locations->sampleLocationsInfo, place, loader->reader.error);
 }

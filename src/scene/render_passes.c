@@ -91,7 +91,8 @@ static bool is_subpass_index(const VkRenderPassCreateInfo2 *info, uint32_t index
 bool vrs_check_render_pass(VrsObject *object, VrsError *error) {
     const VkRenderPassCreateInfo2 *info = object->render_pass;
     const VrsPlace *place = object->place;
-    if (!info->subpassCount || info->subpassCount > VRS_LIMIT_SUBPASSES || info->attachmentCount > VRS_LIMIT_ATTACHMENTS)
+    if (!info->subpassCount || info->subpassCount > VRS_LIMIT_SUBPASSES ||
+        info->attachmentCount > VRS_LIMIT_ATTACHMENTS)
         return vrs_fail_in(error, place, "a render pass has 1 to %d subpasses and up to %d attachments",
                            VRS_LIMIT_SUBPASSES, VRS_LIMIT_ATTACHMENTS);
     for (uint32_t i = 0; i < info->attachmentCount; i++)
@@ -118,13 +119,15 @@ VrsSubpassShape vrs_subpass_shape(const VkRenderPassCreateInfo2 *render_pass, ui
     VrsSubpassShape shape = {subpass->colorAttachmentCount, .view_mask = subpass->viewMask};
     for (uint32_t i = 0; i < shape.color_count; i++) {
         if (is_used(&subpass->pColorAttachments[i])) {
-            const VkAttachmentDescription2 *color = &render_pass->pAttachments[subpass->pColorAttachments[i].attachment];
+            const VkAttachmentDescription2 *color =
+                &render_pass->pAttachments[subpass->pColorAttachments[i].attachment];
             shape.colors[i] = color->format;
             shape.samples |= color->samples;
         }
     }
     if (is_used(subpass->pDepthStencilAttachment)) {
-        const VkAttachmentDescription2 *depth = &render_pass->pAttachments[subpass->pDepthStencilAttachment->attachment];
+        const VkAttachmentDescription2 *depth =
+            &render_pass->pAttachments[subpass->pDepthStencilAttachment->attachment];
         shape.depth = shape.stencil = depth->format;
         shape.samples |= depth->samples;
     }

@@ -141,7 +141,8 @@ static bool check_version(VrsLoader *loader, const json_t *root, const VrsPlace 
 }
 
 static bool read_scene(VrsLoader *loader, const json_t *root, const VrsPlace *place) {
-    static const char *const keys[] = {"version", "description", "profile", "features", "passes", VRS_SECTION_KEYS, NULL};
+    static const char *const keys[] = {"version", "description",    "profile", "features",
+                                       "passes",  VRS_SECTION_KEYS, NULL};
     const json_t *features = json_object_get(root, "features");
     return check_version(loader, root, place) && vrs_check_keys(&loader->reader, root, place, NULL, keys) &&
            read_profile(loader, root, place) &&

@@ -147,9 +147,9 @@ static bool validate(const uint32_t *words, size_t size, const char *name, VrsEr
 uint32_t *vrs_scene_read_shader(const VrsScene *scene, const VrsObject *object, size_t *word_count, VrsError *error) {
     const VrsSceneShader *shader = object->shader;
     size_t size = 0;
-    uint32_t *words = shader->is_glsl
-                          ? compile(scene->files, shader, &size, error)
-                          : (void *)vrs_files_load(scene->files, shader->code.file, VRS_LIMIT_SHADER_BYTES, &size, error);
+    uint32_t *words =
+        shader->is_glsl ? compile(scene->files, shader, &size, error)
+                        : (void *)vrs_files_load(scene->files, shader->code.file, VRS_LIMIT_SHADER_BYTES, &size, error);
     *word_count = size / sizeof *words;
     if (words && validate(words, size, shader->code.file, error))
         return words;

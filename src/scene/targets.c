@@ -73,7 +73,8 @@ static bool use_maps(const VrsScenePass *pass, const VrsPlace *place, VrsError *
 
 /* NULL where the slot has no view. */
 static const VkRenderingAttachmentInfo *slot_attachment(const VkRenderingInfo *info, uint32_t slot) {
-    const VkRenderingAttachmentInfo *attachment = slot == DEPTH_SLOT ? info->pDepthAttachment : info->pStencilAttachment;
+    const VkRenderingAttachmentInfo *attachment =
+        slot == DEPTH_SLOT ? info->pDepthAttachment : info->pStencilAttachment;
     if (slot < DEPTH_SLOT)
         attachment = slot < info->colorAttachmentCount ? &info->pColorAttachments[slot] : NULL;
     return attachment && attachment->imageView ? attachment : NULL;
@@ -195,7 +196,8 @@ static bool use_other_attachments(const VkFramebufferCreateInfo *framebuffer, co
     for (uint32_t i = 0; i < info->attachmentCount; i++) {
         bool resolves;
         for (VkImageUsageFlags left = vrs_attachment_usage(info, i, &resolves); left; left &= left - 1)
-            if (!vrs_use_image(framebuffer->pAttachments[i], left & -left, VRS_AT_ITEM(place, "pAttachments", i), error))
+            if (!vrs_use_image(framebuffer->pAttachments[i], left & -left, VRS_AT_ITEM(place, "pAttachments", i),
+                               error))
                 return false;
     }
     return true;
@@ -231,8 +233,7 @@ static bool pad_clear_values(VrsLoader *loader, VkRenderPassBeginInfo *begin, ui
 
 static bool check_initial_sample_locations(const VkRenderPassBeginInfo *begin, const VkRenderPassCreateInfo2 *info,
                                            const VrsPlace *place, VrsError *error) {
-    const VkRenderPassSampleLocationsBeginInfoEXT *all =
-        VRS_FIND(begin, RENDER_PASS_SAMPLE_LOCATIONS_BEGIN_INFO_EXT);
+    const VkRenderPassSampleLocationsBeginInfoEXT *all = VRS_FIND(begin, RENDER_PASS_SAMPLE_LOCATIONS_BEGIN_INFO_EXT);
     bool is_inside = true;
     for (uint32_t i = 0; all && i < all->attachmentInitialSampleLocationsCount; i++)
         is_inside &= all->pAttachmentInitialSampleLocations[i].attachmentIndex < info->attachmentCount;

@@ -73,10 +73,10 @@ static bool suits_image(const VkImageViewCreateInfo *view, const VkImageCreateIn
 
 static bool is_compatible_format(VkFormat format, const VkImageCreateInfo *image) {
     const VrsFormatBlock *ours = vrs_format_block(format), *theirs = vrs_format_block(image->format);
-    return ours == theirs || (ours && image->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT &&
-                              (ours->aspects | theirs->aspects) == VK_IMAGE_ASPECT_COLOR_BIT &&
-                              ours->bytes == theirs->bytes && ours->width == theirs->width &&
-                              ours->height == theirs->height);
+    return ours == theirs ||
+           (ours && image->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT &&
+            (ours->aspects | theirs->aspects) == VK_IMAGE_ASPECT_COLOR_BIT && ours->bytes == theirs->bytes &&
+            ours->width == theirs->width && ours->height == theirs->height);
 }
 
 static bool settle_count(uint32_t first, uint32_t *count, uint32_t available) {
@@ -138,5 +138,6 @@ bool vrs_use_image(VkImageView view, VkImageUsageFlagBits usage, const VrsPlace 
     const VkImageUsageFlags has_own_rules =
         VK_IMAGE_USAGE_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR | VK_IMAGE_USAGE_FRAGMENT_DENSITY_MAP_BIT_EXT;
     return usage & (image->info.usage | has_own_rules) ||
-           vrs_fail_in(error, place, "the image's usage lacks %s", vrs_enum_name(&vrs_enum_VkImageUsageFlagBits, usage));
+           vrs_fail_in(error, place, "the image's usage lacks %s",
+                       vrs_enum_name(&vrs_enum_VkImageUsageFlagBits, usage));
 }

@@ -45,7 +45,7 @@ bool vrs_check_keys(VrsJsonReader *reader, const json_t *json, const VrsPlace *p
         return vrs_fail_in(reader->error, place, "must be an object");
     const char *key;
     json_t *value;
-    json_object_foreach((json_t *)json, key, value) {
+    json_object_foreach ((json_t *)json, key, value) {
         if (!is_known_key(key, type, other_keys))
             return fail_unknown_key(reader, key, place, type, other_keys);
     }
@@ -173,12 +173,13 @@ static bool read_chain(VrsJsonReader *reader, const Target *target, const json_t
     VkBaseOutStructure *last = (VkBaseOutStructure *)target->value;
     const char *name;
     json_t *json;
-    json_object_foreach((json_t *)chain, name, json) {
+    json_object_foreach ((json_t *)chain, name, json) {
         const VrsStructType *type = find_extension(reader, target->type, name, VRS_AT_KEY(place, name));
         if (!type || !(last->pNext = vrs_reader_alloc(reader, 1, type->size)))
             return false;
         if (json_object_get(json, "pNext"))
-            return vrs_fail_in(reader->error, VRS_AT_KEY(place, name), "a chain is flat: put the next struct beside it");
+            return vrs_fail_in(reader->error, VRS_AT_KEY(place, name),
+                               "a chain is flat: put the next struct beside it");
         if (!vrs_read_struct(reader, type, json, VRS_AT_KEY(place, name), NULL, last->pNext))
             return false;
         last = last->pNext;
@@ -199,7 +200,8 @@ static bool require_member(VrsJsonReader *reader, const Target *target, const Vr
             return (*(void **)field = vrs_reader_alloc(reader, count, member->size));
         is_missing = count > 0;
     }
-    return !is_missing || vrs_fail_in(reader->error, target->place, "%s needs \"%s\"", target->type->name, member->name);
+    return !is_missing ||
+           vrs_fail_in(reader->error, target->place, "%s needs \"%s\"", target->type->name, member->name);
 }
 
 static bool update_struct(VrsJsonReader *reader, const VrsStructType *type, const json_t *json, const VrsPlace *place,
@@ -209,9 +211,9 @@ static bool update_struct(VrsJsonReader *reader, const VrsStructType *type, cons
         return vrs_fail_in(reader->error, place, "must be an object with one member of %s, such as \"%s\"", type->name,
                            type->members[0].name);
     const bool is_listed = json_is_array(json) && !type->is_chained && !other_keys;
-    if (is_listed ? !read_members_in_order(reader, &target, json)
-                  : !vrs_check_keys(reader, json, place, type, other_keys) ||
-                        !read_members_by_name(reader, &target, json))
+    if (is_listed
+            ? !read_members_in_order(reader, &target, json)
+            : !vrs_check_keys(reader, json, place, type, other_keys) || !read_members_by_name(reader, &target, json))
         return false;
     for (uint32_t i = 0; i < type->member_count; i++)
         if (!type->members[i].optional && !require_member(reader, &target, &type->members[i]))

@@ -33,7 +33,8 @@ static bool named_unsigned(const char *text, uint64_t largest, uint64_t *value) 
     return strncmp(text, "0x", 2) == 0 && !*end && !errno;
 }
 
-static bool read_unsigned(VrsJsonReader *reader, uint32_t size, const json_t *json, const VrsPlace *place, uint64_t *bits) {
+static bool read_unsigned(VrsJsonReader *reader, uint32_t size, const json_t *json, const VrsPlace *place,
+                          uint64_t *bits) {
     const uint64_t largest = UINT64_MAX >> (64 - 8 * size);
     int64_t number;
     const bool is_number = whole_number(json, &number) && number >= 0;
@@ -44,7 +45,8 @@ static bool read_unsigned(VrsJsonReader *reader, uint32_t size, const json_t *js
     return vrs_fail_in(reader->error, place, "must be a whole number from 0 to %" PRIu64, largest);
 }
 
-static bool read_signed(VrsJsonReader *reader, uint32_t size, const json_t *json, const VrsPlace *place, uint64_t *bits) {
+static bool read_signed(VrsJsonReader *reader, uint32_t size, const json_t *json, const VrsPlace *place,
+                        uint64_t *bits) {
     const int64_t largest = INT64_MAX >> (64 - 8 * size);
     int64_t number;
     const bool fits = whole_number(json, &number) && number >= -largest - 1 && number <= largest;
@@ -125,7 +127,8 @@ static bool read_bits(VrsJsonReader *reader, const VrsMember *member, const json
     case VRS_MEMBER_ENUM: return read_enum(reader, member->enum_type, json, place, bits);
     case VRS_MEMBER_FLAGS: return read_flags(reader, member, json, place, bits);
     case VRS_MEMBER_STRING: return read_string(reader, json, place, bits);
-    case VRS_MEMBER_HANDLE: return json_is_null(json) || reader->resolve(reader, member->object_type, json, place, bits);
+    case VRS_MEMBER_HANDLE:
+        return json_is_null(json) || reader->resolve(reader, member->object_type, json, place, bits);
     case VRS_MEMBER_BOOL:
         *bits = json_is_true(json);
         return json_is_boolean(json) || vrs_fail_in(reader->error, place, "must be true or false");

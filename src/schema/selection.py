@@ -72,7 +72,7 @@ DEFAULTS: dict[str, str] = {
     "imageLayout": "VK_IMAGE_LAYOUT_GENERAL",
     "VkAttachmentReference.layout": "VK_IMAGE_LAYOUT_GENERAL",
     "VkAttachmentReference2.layout": "VK_IMAGE_LAYOUT_GENERAL",
-    "initialLayout": "VK_IMAGE_LAYOUT_GENERAL",
+    "VkAttachmentDescription2.initialLayout": "VK_IMAGE_LAYOUT_GENERAL",
     "finalLayout": "VK_IMAGE_LAYOUT_GENERAL",
     "instanceCount": "1",
     "layerCount": "1",

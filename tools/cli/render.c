@@ -27,7 +27,8 @@ static bool play(Job *job, uint32_t pass) {
     VrsPassControls controls = {.statistics = job->counts ? &job->statistics : NULL};
     if (pass == job->pass && cli_value(job->arguments, "rate-map")) {
         const VkExtent3D extent = controls.pixel_extent = vrs_scene_pass_extent(job->scene, pass);
-        controls.pixels = job->pixels = calloc((size_t)extent.width * extent.height * extent.depth, sizeof *job->pixels);
+        controls.pixels = job->pixels =
+            calloc((size_t)extent.width * extent.height * extent.depth, sizeof *job->pixels);
         if (!job->pixels)
             return vrs_fail_memory(&job->error);
     }
@@ -58,7 +59,8 @@ static bool is_raw(const char *path) {
 
 static bool save(Job *job) {
     const char *output = cli_value(job->arguments, "output"), *map = cli_value(job->arguments, "rate-map");
-    return (!output || (is_raw(output) ? vrs_picture_save_raw : vrs_picture_save_png)(job->picture, output, &job->error)) &&
+    return (!output ||
+            (is_raw(output) ? vrs_picture_save_raw : vrs_picture_save_png)(job->picture, output, &job->error)) &&
            (!map || vrs_rate_map_save_png(job->pixels, vrs_scene_pass_extent(job->scene, job->pass), map, &job->error));
 }
 
@@ -91,9 +93,10 @@ static void put_count(json_t **json, VrsRateCount count) {
 
 static CliStatus print_json(Job *job, const Row *rows, size_t count) {
     const VrsPicture *picture = job->picture;
-    json_t *json = json_pack("{ss si ss si si si si si}", "device", vrs_player_device_name(job->player), "pass", job->pass,
-                             "image", picture->name, "width", picture->width, "height", picture->height, "layers",
-                             picture->layers, "samples", picture->samples, "texelBytes", picture->texel_bytes);
+    json_t *json =
+        json_pack("{ss si ss si si si si si}", "device", vrs_player_device_name(job->player), "pass", job->pass,
+                  "image", picture->name, "width", picture->width, "height", picture->height, "layers", picture->layers,
+                  "samples", picture->samples, "texelBytes", picture->texel_bytes);
     if (job->counts) {
         json_t *rates = json_array();
         for (size_t i = 0; i < count; i++) {
@@ -180,8 +183,9 @@ const CliCommand cli_render = {
                 {"quiet", NULL, "do not count invocations, which is faster, and print no summary", 'q'},
                 CLI_OPTION_PROFILE,
                 CLI_OPTION_JSON},
-    .details = "SCENE is a JSON file, a folder with a scene.json, or a .vrs file. Raw texels are packed by layer, then\n"
-               "sample, then row. With --force-rate 1x1, a device needs no shading-rate extension.",
+    .details =
+        "SCENE is a JSON file, a folder with a scene.json, or a .vrs file. Raw texels are packed by layer, then\n"
+        "sample, then row. With --force-rate 1x1, a device needs no shading-rate extension.",
     .min_operands = 1,
     .max_operands = 1,
     .run = run,
