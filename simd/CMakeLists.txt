@@ -1,4 +1,4 @@
-vrs_add_module(simd SOURCES isa.c USES m)
+vrs_add_module(simd SOURCES isa.c shader_evaluate.c USES m)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   set(isas SCALAR NEON)
@@ -17,7 +17,7 @@ if(kernels)
     target_include_directories(vrs_simd_${isa} PRIVATE ${PROJECT_SOURCE_DIR})
     target_compile_definitions(vrs_simd_${isa} PRIVATE VRS_COMPILE_${isa})
     # Line tables alone: tracking the variables of inlined vector code doubles the compile time.
-    target_compile_options(vrs_simd_${isa} PRIVATE ${flags_${isa}} -g1 -Wno-psabi)
+    target_compile_options(vrs_simd_${isa} PRIVATE ${flags_${isa}} -g1 -Wno-psabi -foptimize-sibling-calls)
     target_sources(vrs_simd PRIVATE $<TARGET_OBJECTS:vrs_simd_${isa}>)
   endforeach()
 endif()

@@ -6,7 +6,12 @@
 
 #include <vrsref/base.h>
 
-enum { VRS_MAX_LOCATIONS = 32, VRS_MAX_CLIP_DISTANCES = 8, VRS_SUBGROUP_SIZE = 16 };
+enum {
+    VRS_MAX_LOCATIONS = 32,
+    VRS_MAX_CLIP_DISTANCES = 8,
+    VRS_SUBGROUP_SIZE = 16,
+    VRS_MAX_WORKGROUP_INVOCATIONS = 1024
+};
 
 /* Names one 32-bit scalar of a stage's interface. Below VRS_SLOT_BUILT_INS it is 4 * location + component. Values are
  * as SPIR-V has them; a boolean is 0 or all ones. */

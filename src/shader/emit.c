@@ -1,0 +1,283 @@
+/* From allocated nodes to a program. */
+#include "shader/emit.h"
+
+#include "base/util.h"
+
+enum { CALL_COST = 32, MAX_SCRATCH_MEBIBYTES = 32 };
+
+typedef struct Emitter {
+    const Unit *unit;
+    Job *job;
+    VrsArena *arena;
+    VrsProgram *program;
+    VrsInstruction *instructions;
+    Call *calls;
+    ScalarStep *steps;
+    uint32_t instruction_count, call_count, step_count;
+    uint32_t *instruction_at; /* by a node's position: its instruction */
+    uint32_t *input_number;   /* by an input's `immediate`: its place in the interface */
+    uint64_t cost, *cost_at;  /* of all instructions so far, and before each open loop */
+    uint32_t level, levels;
+    Call *open_steps; /* the call that the next scalar step may join */
+} Emitter;
+
+static void *keep(Emitter *e, const void *from, size_t count, size_t size) {
+    void *memory = vrs_job_alloc_in(e->job, e->arena, count, size);
+    return from ? memcpy(memory, from, count * size) : memory;
+}
+
+static uint32_t row_offset(const Node *node) {
+    return node->home * sizeof(VrsRow);
+}
+
+static uint32_t offset_of(const Node *node) {
+    return is_varying(node) ? row_offset(node) : node->home * (uint32_t)sizeof(uint32_t);
+}
+
+static VrsSource source_of(const Node *node) {
+    return is_varying(node) ? VRS_FROM_ROW : VRS_FROM_SCALAR;
+}
+
+static VrsInstruction *add_instruction(Emitter *e, VrsHandler handler, uint32_t cost) {
+    VrsInstruction *instruction = &e->instructions[e->instruction_count++];
+    instruction->handler = handler;
+    e->cost += cost;
+    e->open_steps = NULL;
+    return instruction;
+}
+
+static VrsInstruction *add_control(Emitter *e, VrsControl control, VrsSource source) {
+    return add_instruction(e, e->program->kernels->control[control][source], 1);
+}
+
+static Call *add_call(Emitter *e, CallKind kind) {
+    add_control(e, VRS_CONTROL_CALL, VRS_FROM_ROW)->call = e->call_count;
+    Call *call = &e->calls[e->call_count++];
+    *call = (Call){kind, .results = {OPERAND_ABSENT, OPERAND_ABSENT, OPERAND_ABSENT, OPERAND_ABSENT}};
+    return call;
+}
+
+static void add_step(Emitter *e, const Node *node, const Node *result) {
+    ScalarStep *step = &e->steps[e->step_count++];
+    *step =
+        (ScalarStep){.result = result->home, .immediate = node->immediate, .kind = node->op, .detail = node->detail};
+    if (node->kind != NODE_CALL)
+        step->evaluate = vrs_op_info[node->kind == NODE_MOVE ? VRS_OP_COPY : node->op].evaluate;
+    for (uint32_t n = 0; n < node->count; n++)
+        step->operands[n] = node->args[n]->home;
+}
+
+static void emit_scalar(Emitter *e, const Node *node, const Node *result) {
+    if (!e->open_steps) {
+        Call *call = add_call(e, CALL_SCALARS);
+        call->immediate = e->step_count;
+        e->open_steps = call;
+    }
+    e->open_steps->detail++;
+    e->cost++;
+    add_step(e, node, result);
+}
+
+static void emit_arithmetic(Emitter *e, const Node *node) {
+    const Encoding *encoding = &e->unit->encodings[node->position];
+    VrsHandler handler = e->program->kernels->arithmetic[node->op][encoding->form][encoding->destination];
+    VrsInstruction *instruction = add_instruction(e, handler, vrs_op_info[node->op].cost);
+    for (uint32_t n = 0; n < node->count; n++)
+        instruction->operands[n] = offset_of(encoding->operands[n]);
+    instruction->result = row_offset(node);
+}
+
+static void emit_copy(Emitter *e, const Node *from, const Node *to, bool leaving_lanes_only) {
+    if (is_varying(from) && from->home == to->home)
+        return;
+    const VrsHandler *copies = e->program->kernels->arithmetic[VRS_OP_COPY][source_of(from)];
+    VrsInstruction *instruction = leaving_lanes_only
+                                      ? add_control(e, VRS_CONTROL_MOVE, source_of(from))
+                                      : add_instruction(e, copies[copies[VRS_TO_BOTH] ? VRS_TO_BOTH : VRS_TO_ROW], 1);
+    instruction->operands[0] = offset_of(from);
+    instruction->result = row_offset(to);
+}
+
+static void emit_move(Emitter *e, const Node *move) {
+    if (is_varying(move->target))
+        emit_copy(e, move->args[0], move->target, move->op == MOVE_LEAVING && move->region->divergent);
+    else
+        emit_scalar(e, move, move->target);
+}
+
+static void emit_call(Emitter *e, const Node *node) {
+    Call *call = add_call(e, node->op);
+    Operand *operands = keep(e, NULL, node->count, sizeof *operands);
+    for (uint32_t n = 0; n < node->count; n++) {
+        const Node *arg = node->args[n];
+        operands[n] = !arg ? OPERAND_ABSENT : is_varying(arg) ? arg->home : arg->home | OPERAND_SCALAR;
+    }
+    call->operands = operands;
+    call->count = node->count;
+    call->detail = node->detail;
+    call->immediate = node->op == CALL_INTERPOLATE ? e->input_number[node->args[0]->immediate] : node->immediate;
+    if (node->stored)
+        call->results[0] = node->home;
+    e->program->has_barriers |= node->op == CALL_BARRIER;
+    e->cost += CALL_COST;
+}
+
+static void emit_test(Emitter *e, const Node *node, VrsControl control) {
+    VrsInstruction *instruction = add_control(e, control, e->unit->encodings[node->position].form);
+    instruction->condition = offset_of(node->args[0]);
+    instruction->invert = node->immediate;
+    instruction->level = e->level;
+}
+
+static void deepen(Emitter *e) {
+    e->cost_at[e->level++] = e->cost;
+    e->levels = VRS_MAX(e->levels, e->level);
+}
+
+static void emit_node(Emitter *e, const Node *node) {
+    switch ((NodeKind)node->kind) {
+    case NODE_ARITHMETIC:
+    case NODE_CALL:
+        if (!is_varying(node))
+            emit_scalar(e, node, node);
+        else
+            (node->kind == NODE_CALL ? emit_call : emit_arithmetic)(e, node);
+        break;
+    case NODE_RESULT: e->calls[e->call_count - 1].results[node->immediate] = node->home; break;
+    case NODE_MOVE: emit_move(e, node); break;
+    case NODE_OUTPUT: emit_copy(e, node->args[0], node, false); break;
+    case NODE_IF:
+        emit_test(e, node, VRS_CONTROL_IF);
+        deepen(e);
+        break;
+    case NODE_LOOP:
+        add_control(e, VRS_CONTROL_LOOP, VRS_FROM_ROW)->level = e->level;
+        deepen(e);
+        break;
+    case NODE_BREAK: emit_test(e, node, VRS_CONTROL_BREAK); break;
+    case NODE_LEAVE: add_control(e, VRS_CONTROL_LEAVE, VRS_FROM_ROW); break;
+    case NODE_REPEAT: {
+        VrsInstruction *repeat = add_control(e, VRS_CONTROL_REPEAT, VRS_FROM_ROW);
+        repeat->cost = e->cost - e->cost_at[e->level - 1];
+        break;
+    }
+    case NODE_END: add_control(e, VRS_CONTROL_RESTORE, VRS_FROM_ROW)->level = --e->level; break;
+    default: break;
+    }
+}
+
+static void aim(Emitter *e, const Node *from, const Node *to, int32_t beyond) {
+    uint32_t index = e->instruction_at[from->position];
+    e->instructions[index].jump = (int32_t)(e->instruction_at[to->position] - index) + beyond;
+}
+
+static void aim_jumps(Emitter *e) {
+    const Node **loops = JOB_NEW(e->job, const Node *, e->levels + 1);
+    for (uint32_t at = 0; at < e->unit->order_count; at++) {
+        const Node *node = e->unit->order[at];
+        switch (node->kind) {
+        case NODE_IF: aim(e, node, node->link, 0); break;
+        case NODE_BREAK: aim(e, node, node->link, 1); break;
+        case NODE_LOOP: *++loops = node; break;
+        case NODE_LEAVE: aim(e, node, (*loops)->link, 0); break;
+        case NODE_REPEAT: aim(e, node, *loops, 1); break;
+        case NODE_END: loops -= node->link->kind == NODE_LOOP; break;
+        default: break;
+        }
+    }
+}
+
+static void emit_binding(Emitter *e) {
+    uint32_t *constants = keep(e, NULL, e->unit->scalar_count, sizeof *constants);
+    for (const Node *node = e->unit->ir.per_draw.first; node; node = node->next) {
+        if (is_constant(node))
+            constants[node->home] = node->immediate;
+        else
+            add_step(e, node, node);
+    }
+    e->program->constants = constants;
+    e->program->bind_steps = e->step_count;
+}
+
+static void emit_interface(Emitter *e) {
+    const Unit *unit = e->unit;
+    VrsInterface *interface = &e->program->interface;
+    VrsVariable *inputs = keep(e, NULL, unit->input_count, sizeof *inputs);
+    VrsVariable *outputs = keep(e, unit->outputs, unit->output_count, sizeof *outputs);
+    for (uint32_t at = 0; at < unit->order_count; at++) {
+        const Node *node = unit->order[at];
+        if (node->kind == NODE_OUTPUT)
+            outputs[node->immediate].row = node->home;
+        if (node->kind == NODE_INPUT) {
+            e->input_number[node->immediate] = interface->input_count;
+            inputs[interface->input_count] = unit->inputs[node->immediate];
+            inputs[interface->input_count++].row = node->home;
+        }
+    }
+    interface->inputs = inputs;
+    interface->outputs = outputs;
+    interface->output_count = unit->output_count;
+    interface->uniform_bytes = unit->shared_scalars * sizeof(uint32_t);
+}
+
+static uint32_t rows_for(size_t bytes) {
+    return vrs_divide_up(bytes, sizeof(VrsRow));
+}
+
+static void lay_out_rows(Emitter *e) {
+    const Unit *unit = e->unit;
+    VrsProgram *program = e->program;
+    program->saved_row = unit->row_count;
+    program->scalar_row = program->saved_row + rows_for(e->levels * sizeof(VrsLaneMask));
+    program->private_row = program->scalar_row + rows_for(unit->run_scalars * sizeof(uint32_t));
+    program->batch_rows = program->private_row + unit->private_bytes / sizeof(uint32_t);
+    uint32_t batches = VRS_MAX(vrs_divide_up(unit->interface.workgroup_invocations, VRS_LANES), 1);
+    uint32_t rows = batches * program->batch_rows + rows_for(unit->workgroup_bytes);
+    if (rows * sizeof(VrsRow) > (size_t)MAX_SCRATCH_MEBIBYTES << 20)
+        vrs_job_fail(e->job, "the workgroup's invocations need over %d MiB together", MAX_SCRATCH_MEBIBYTES);
+    program->interface.row_count = VRS_MAX(rows, rows_for(unit->scalar_count * sizeof(uint32_t)));
+}
+
+VrsProgram *vrs_unit_emit(const Unit *unit, const VrsProgramInfo *info, VrsArena *arena) {
+    Job *job = unit->ir.job;
+    uint32_t count = unit->order_count + 1;
+    Emitter e = {
+        unit,
+        job,
+        arena,
+        .instructions = JOB_NEW(job, VrsInstruction, count),
+        .calls = JOB_NEW(job, Call, count),
+        .steps = JOB_NEW(job, ScalarStep, count + unit->scalar_count),
+        .instruction_at = JOB_NEW(job, uint32_t, count),
+        .input_number = JOB_NEW(job, uint32_t, unit->input_count),
+        .cost_at = JOB_NEW(job, uint64_t, count),
+    };
+    VrsProgram *program = e.program = keep(&e, NULL, 1, sizeof *program);
+    *program = (VrsProgram){
+        .interface = unit->interface,
+        .isa = info->isa,
+        .kernels = vrs_shader_kernels(info->isa),
+        .shared_scalars = unit->shared_scalars,
+        .run_scalars = unit->run_scalars,
+        .scalar_count = unit->scalar_count,
+        .tables = keep(&e, unit->tables, unit->table_words, sizeof *unit->tables),
+        .table_bytes = unit->table_words * sizeof *unit->tables,
+        .layout = keep(&e, info->bindings, info->binding_count, sizeof *info->bindings),
+        .layout_count = info->binding_count,
+        .workgroup_bytes = unit->workgroup_bytes,
+    };
+    emit_interface(&e);
+    emit_binding(&e);
+    for (uint32_t at = 0; at < unit->order_count; at++) {
+        e.instruction_at[at] = e.instruction_count;
+        emit_node(&e, unit->order[at]);
+    }
+    add_control(&e, VRS_CONTROL_STOP, VRS_FROM_ROW);
+    aim_jumps(&e);
+    lay_out_rows(&e);
+    program->instructions = keep(&e, e.instructions, e.instruction_count, sizeof *e.instructions);
+    program->calls = keep(&e, e.calls, e.call_count, sizeof *e.calls);
+    program->steps = keep(&e, e.steps, e.step_count, sizeof *e.steps);
+    program->arena = *arena;
+    return program;
+}

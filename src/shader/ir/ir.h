@@ -1,0 +1,151 @@
+/* The compiler's form of a shader: a list of nodes, each of which is one 32-bit value or one action.
+ *
+ * Arithmetic runs in all lanes, and values that meet after a branch are joined by a select. A conditional region only
+ * narrows the lanes that have effects, and is skipped when none is left; its values are then garbage that no select
+ * picks. A loop is the one real jump: values cross its back edge and its exits through variables. */
+#pragma once
+#include "shader/ir/job.h"
+#include "shader/run/calls.h"
+#include "simd/shader.h"
+
+#include <string.h>
+
+typedef enum NodeKind {
+    NODE_CONSTANT,   /* `immediate` has the bits */
+    NODE_INPUT,      /* `immediate` is its number among the shader's inputs; `detail` is 1 unless it is interpolated */
+    NODE_ARITHMETIC, /* `op` is a VrsOpcode; `immediate` is 1 if it must not be contracted */
+    NODE_CALL,       /* `op` is a CallKind; an absent operand is NULL */
+    NODE_RESULT,     /* (call): result number `immediate` of a call that has several. They follow it directly. */
+    NODE_VARIABLE,   /* `link` is its latest move */
+    /* The rest have no value, and nothing is moved across them. */
+    NODE_MOVE,  /* (value) to the variable `target`; `link` is that variable's previous move */
+    NODE_IF,    /* (condition), or its opposite if `immediate` is 1, as in a break; `link` is its end */
+    NODE_LOOP,  /* `link` is its end */
+    NODE_BREAK, /* (condition); the moves for the lanes that leave follow, and then `link`, a NODE_LEAVE */
+    NODE_LEAVE,
+    NODE_REPEAT,
+    NODE_END,    /* `link` is its beginning */
+    NODE_OUTPUT, /* (value); `immediate` is its number among the shader's outputs */
+} NodeKind;
+
+/* How often a value changes. A uniform one is the same in all active lanes. */
+typedef enum Rate { RATE_CONSTANT, RATE_DRAW, RATE_UNIFORM, RATE_VARYING } Rate;
+
+typedef enum MoveKind { MOVE_ENTERING, MOVE_REPEATING, MOVE_LEAVING } MoveKind;
+
+typedef struct Region Region;
+typedef struct Node Node;
+
+struct Node {
+    uint8_t kind, op, rate;
+    bool partial; /* may be garbage in lanes that do not run, even beside one that does */
+    bool live, listed, scheduled, stored;
+    uint16_t detail, count;
+    uint32_t immediate;
+    Region *region;
+    Node *next, *link;
+    union {
+        Node *same_hash;
+        Node *target;
+    };
+    /* Filled by the passes that follow translation. */
+    Node **users;
+    uint32_t user_count, waiting;
+    uint32_t position; /* in the order of making, and later in the schedule */
+    uint32_t last_use;
+    uint32_t home; /* the number of its row or its scalar */
+    Node *args[];
+};
+
+/* A plain region is an attempt: it is dropped, or becomes part of its parent. */
+typedef enum RegionKind { REGION_PLAIN, REGION_IF, REGION_LOOP } RegionKind;
+
+struct Region {
+    RegionKind kind;
+    Region *parent;
+    Region *loop; /* the innermost that it is, or is in */
+    Node *condition;
+    Node *first, *last;
+    uint32_t depth, loop_depth;
+    bool conditional; /* it or an ancestor is not plain */
+    bool closed;
+    bool divergent; /* a loop that lanes may leave at different times */
+};
+
+typedef struct Ir {
+    Job *job;
+    Region per_draw; /* constants, and what depends only on them and on uniform memory */
+    Region entry;    /* inputs */
+    Region body;
+    Region *region; /* where new nodes go */
+    Node **buckets;
+    uint32_t bucket_mask;
+    uint32_t node_count;
+    bool has_killed;
+} Ir;
+
+void vrs_ir_init(Ir *ir, Job *job, size_t expected_nodes);
+
+/* A node in no list. */
+Node *vrs_ir_node(Ir *ir, NodeKind kind, uint32_t count, Node *const *args);
+Node *vrs_ir_append(Region *region, Node *node);
+/* A node without effects: an equal one if that is in reach, or else a new one, placed outside any loop that it does
+ * not depend on. `shape` gives the kind, op, detail, immediate and count, and the least rate. */
+Node *vrs_ir_pure(Ir *ir, const Node *shape, Node *const *args);
+Node *vrs_ir_constant(Ir *ir, uint32_t bits);
+/* Folds, simplifies and fuses. What it does to floats depends on the expression alone, which keeps positions
+ * invariant. Unused operands are NULL. */
+Node *vrs_ir_op(Ir *ir, VrsOpcode op, Node *a, Node *b, Node *c);
+/* The same for NoContraction. */
+Node *vrs_ir_precise_op(Ir *ir, VrsOpcode op, Node *a, Node *b);
+/* A float whose NaNs have the same bits on every instruction set. */
+Node *vrs_ir_canonical(Ir *ir, Node *value);
+
+/* A call that stays where it is. */
+Node *vrs_ir_call(Ir *ir, CallKind kind, uint32_t detail, uint32_t immediate, uint32_t count, Node *const *args);
+void vrs_ir_results(Ir *ir, Node *call, Node *results[MAX_CALL_RESULTS]);
+/* A value that the other lanes of a quad may read. */
+Node *vrs_ir_for_quad(Ir *ir, Node *value);
+
+void vrs_ir_open(Ir *ir, RegionKind kind, Node *condition);
+void vrs_ir_close(Ir *ir);
+/* Leaves the open region and forgets what is in it. */
+void vrs_ir_abandon(Ir *ir);
+/* A move in no list. */
+Node *vrs_ir_move(Ir *ir, MoveKind kind, Node *variable, Node *value);
+
+static inline bool is_constant(const Node *node) {
+    return node->kind == NODE_CONSTANT;
+}
+
+static inline bool has_bits(const Node *node, uint32_t bits) {
+    return is_constant(node) && node->immediate == bits;
+}
+
+static inline bool is_op(const Node *node, VrsOpcode op) {
+    return node->kind == NODE_ARITHMETIC && node->op == op;
+}
+
+static inline bool is_call(const Node *node, CallKind kind) {
+    return node->kind == NODE_CALL && node->op == kind;
+}
+
+static inline uint32_t float_bits(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline float constant_float(const Node *node) {
+    float value;
+    memcpy(&value, &node->immediate, sizeof value);
+    return value;
+}
+
+/* Shorthand for building expressions. Each needs `ir` in scope. */
+#define OP1(op, a) vrs_ir_op(ir, VRS_OP_##op, a, NULL, NULL)
+#define OP2(op, a, b) vrs_ir_op(ir, VRS_OP_##op, a, b, NULL)
+#define OP3(op, a, b, c) vrs_ir_op(ir, VRS_OP_##op, a, b, c)
+#define WORD(bits) vrs_ir_constant(ir, (uint32_t)(bits))
+#define REAL(value) vrs_ir_constant(ir, float_bits(value))
+#define ALL_ONES UINT32_MAX

@@ -1,0 +1,85 @@
+/* What a program does besides arithmetic and control: the calls that the machine makes, and their operands. */
+#pragma once
+#include <stdint.h>
+
+typedef enum CallKind {
+    /* Memory. `detail` is a Space and `immediate` is added to the offset. */
+    CALL_LOAD,        /* (base, offset) */
+    CALL_STORE,       /* (base, offset, value) */
+    CALL_ATOMIC,      /* (base, offset, value, comparator); `immediate` is the SpvOp */
+    CALL_BUFFER_SIZE, /* (descriptor) */
+    CALL_FENCE,
+    /* Images. The operands are the ImageOperands and `detail` has ImageDetail bits. */
+    CALL_SAMPLE,
+    CALL_GATHER, /* `immediate` is the component */
+    CALL_QUERY_LOD,
+    CALL_FETCH,
+    CALL_QUERY_SIZE,
+    CALL_QUERY_COUNTS, /* gives the levels and the samples */
+    CALL_IMAGE_STORE,
+    CALL_IMAGE_ATOMIC, /* `immediate` is the SpvOp */
+    CALL_DIVIDE_WIDE,  /* (low, high, low, high), unsigned; gives the halves of the quotient */
+    /* Between lanes. */
+    CALL_DERIVATIVE,  /* (value); `detail` has DerivativeDetail bits */
+    CALL_ACTIVE_ONLY, /* (value), or zero in the lanes that do not run */
+    CALL_BALLOT,      /* (condition) */
+    CALL_SHUFFLE,     /* (value, lane of the subgroup); a lane that does not run gives zero, unless `detail` is 1 */
+    CALL_SCAN,        /* (value, identity); `detail` is a VrsOpcode and `immediate` a Scan */
+    /* The stage. */
+    CALL_SYSTEM_VALUE, /* `detail` is a SystemValue */
+    CALL_IS_HELPER,
+    CALL_DEMOTE,
+    CALL_KILL,
+    CALL_INTERPOLATE, /* (input, argument, argument); `detail` is a VrsSampling */
+    CALL_EMIT_VERTEX, /* (each output) */
+    CALL_END_PRIMITIVE,
+    CALL_BARRIER,
+    CALL_SCALARS, /* runs `detail` scalar steps, from step `immediate` */
+    CALL_KINDS
+} CallKind;
+
+enum { MAX_CALL_RESULTS = 4 };
+
+/* Offsets are in bytes. */
+typedef enum Space {
+    SPACE_PUSH_CONSTANTS,
+    SPACE_TABLES,         /* the shader's constant arrays */
+    SPACE_UNIFORM_BUFFER, /* for both kinds of buffer, the base is a descriptor */
+    SPACE_STORAGE_BUFFER,
+    SPACE_ADDRESS, /* the offset and the base are the low and high halves of a device address */
+    SPACE_WORKGROUP,
+    SPACE_PRIVATE, /* arrays that each invocation has to itself */
+} Space;
+
+/* A descriptor is one word: its table's number above its place in the table. */
+enum { DESCRIPTOR_INDEX_BITS = 27, DESCRIPTOR_INDEX_MASK = (1 << DESCRIPTOR_INDEX_BITS) - 1 };
+
+typedef enum ImageOperand {
+    IMAGE_TEXTURE,
+    IMAGE_SAMPLER,
+    IMAGE_COORD, /* 3 */
+    IMAGE_LAYER = IMAGE_COORD + 3,
+    IMAGE_OFFSET, /* 3 */
+    IMAGE_SAMPLE = IMAGE_OFFSET + 3,
+    IMAGE_DREF,
+    IMAGE_LOD,
+    IMAGE_MIN_LOD,
+    IMAGE_DX,                  /* 3 */
+    IMAGE_DY = IMAGE_DX + 3,   /* 3 */
+    IMAGE_DATA = IMAGE_DY + 3, /* 4: a texel to store, or an atomic's value and comparator */
+    IMAGE_OPERANDS = IMAGE_DATA + 4
+} ImageOperand;
+
+typedef enum ImageDetail { IMAGE_IMPLICIT_LOD = 1, IMAGE_FLOAT_TEXELS = 2 } ImageDetail;
+
+/* With neither precision, the choice is ours. */
+typedef enum DerivativeDetail { DERIVATIVE_Y = 1, DERIVATIVE_FINE = 2, DERIVATIVE_COARSE = 4 } DerivativeDetail;
+
+/* Any other value is a reduction over clusters of that many lanes. */
+typedef enum Scan { SCAN_INCLUSIVE = 0x100, SCAN_EXCLUSIVE } Scan;
+
+typedef enum SystemValue {
+    SYSTEM_WORKGROUP_ID,                              /* 3 */
+    SYSTEM_WORKGROUP_COUNT = SYSTEM_WORKGROUP_ID + 3, /* 3 */
+    SYSTEM_INVOCATION = SYSTEM_WORKGROUP_COUNT + 3,   /* in the workgroup, or in the batch of a graphics stage */
+} SystemValue;

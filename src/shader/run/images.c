@@ -1,0 +1,134 @@
+/* Calls on images. Lanes may name different descriptors; each distinct pair is then looked up in turn. */
+#include "image/texture.h"
+#include "shader/run/program.h"
+
+#include <spirv/unified1/spirv.h>
+
+typedef struct ImageCall {
+    VrsLookup lookup;
+    const VrsRow *data[4];
+    uint32_t texture, sampler; /* descriptors */
+} ImageCall;
+
+static void read_operands(const Run *run, const Call *call, ImageCall *image, VrsRow spares[IMAGE_OPERANDS]) {
+    const VrsRow *rows[IMAGE_OPERANDS];
+    for (uint32_t n = IMAGE_COORD; n < IMAGE_OPERANDS; n++)
+        rows[n] = row_of(run, call->operands[n], &spares[n]);
+    *image = (ImageCall){
+        .lookup =
+            {
+                .coord = {rows[IMAGE_COORD], rows[IMAGE_COORD + 1], rows[IMAGE_COORD + 2]},
+                .layer = rows[IMAGE_LAYER],
+                .offset = {rows[IMAGE_OFFSET], rows[IMAGE_OFFSET + 1], rows[IMAGE_OFFSET + 2]},
+                .sample = rows[IMAGE_SAMPLE],
+                .dref = rows[IMAGE_DREF],
+                .lod_source = call->detail & IMAGE_IMPLICIT_LOD ? VRS_LOD_IMPLICIT
+                              : rows[IMAGE_DX]                  ? VRS_LOD_GRADIENTS
+                                                                : VRS_LOD_EXPLICIT,
+                .lod = rows[IMAGE_LOD],
+                .min_lod = rows[IMAGE_MIN_LOD],
+                .dx = {rows[IMAGE_DX], rows[IMAGE_DX + 1], rows[IMAGE_DX + 2]},
+                .dy = {rows[IMAGE_DY], rows[IMAGE_DY + 1], rows[IMAGE_DY + 2]},
+                .bias = run->bindings->lod_bias,
+            },
+        .data = {rows[IMAGE_DATA], rows[IMAGE_DATA + 1], rows[IMAGE_DATA + 2], rows[IMAGE_DATA + 3]},
+    };
+}
+
+static void report_lod(const Run *run, const ImageCall *image, const VrsRow *lod) {
+    const VrsProgram *program = run->program;
+    for (const VrsLayoutBinding *at = program->layout; at < program->layout + program->layout_count; at++)
+        if (at->table == image->texture >> DESCRIPTOR_INDEX_BITS &&
+            (image->texture & DESCRIPTOR_INDEX_MASK) - at->first < at->count)
+            run->batch->observe_lod(run->batch, at->set, at->binding, image->lookup.lanes & lanes_alive(run), lod);
+}
+
+static void sample(const Run *run, const ImageCall *image, const VrsTexture *texture, const VrsSampler *sampler) {
+    if (!run->batch || !run->batch->observe_lod || image->lookup.lod_source == VRS_LOD_EXPLICIT) {
+        vrs_texture_sample(run->program->isa, texture, sampler, &image->lookup);
+        return;
+    }
+    VrsRow lod = {0};
+    VrsLookup observed = image->lookup;
+    observed.observed_lod = &lod;
+    vrs_texture_sample(run->program->isa, texture, sampler, &observed);
+    report_lod(run, image, &lod);
+}
+
+static void apply_atomic(const Run *run, SpvOp op, const ImageCall *image, const VrsTexture *texture) {
+    uint32_t *texels[VRS_LANES];
+    VrsRow old = {0};
+    FOR_EACH_LANE(lane, vrs_texture_locate(run->program->isa, texture, &image->lookup, texels) & image->lookup.lanes) {
+        old.u[lane] = vrs_atomic(op, texels[lane], image->data[0] ? image->data[0]->u[lane] : 0,
+                                 image->data[1] ? image->data[1]->u[lane] : 0);
+    }
+    if (image->lookup.result[0])
+        *image->lookup.result[0] = old;
+}
+
+static void query_counts(const VrsTexture *texture, const VrsLookup *lookup) {
+    if (lookup->result[0])
+        fill_row(lookup->result[0], vrs_texture_levels(texture));
+    if (lookup->result[1])
+        fill_row(lookup->result[1], vrs_texture_samples(texture));
+}
+
+static void look_up(const Run *run, const Call *call, const ImageCall *image) {
+    VrsIsa isa = run->program->isa;
+    const VrsLookup *lookup = &image->lookup;
+    const VrsTexture *texture = find_descriptor(run, image->texture)->texture;
+    const VrsSampler *sampler = find_descriptor(run, image->sampler)->sampler;
+    switch (call->kind) {
+    case CALL_SAMPLE: sample(run, image, texture, sampler); break;
+    case CALL_GATHER: vrs_texture_gather(isa, texture, sampler, lookup, call->immediate); break;
+    case CALL_QUERY_LOD: vrs_texture_query_lod(isa, texture, sampler, lookup); break;
+    case CALL_FETCH: vrs_texture_fetch(isa, texture, lookup); break;
+    case CALL_QUERY_SIZE: vrs_texture_query_size(texture, lookup); break;
+    case CALL_QUERY_COUNTS: query_counts(texture, lookup); break;
+    case CALL_IMAGE_STORE: vrs_texture_store(isa, texture, lookup, image->data); break;
+    default: apply_atomic(run, call->immediate, image, texture);
+    }
+}
+
+/* Takes the descriptors of the first of `lanes`, and returns the lanes that share them. */
+static VrsLaneMask pick_descriptors(const Run *run, const Call *call, VrsLaneMask lanes, ImageCall *image) {
+    Lanes textures = lanes_of(run, call->operands[IMAGE_TEXTURE]),
+          samplers = lanes_of(run, call->operands[IMAGE_SAMPLER]);
+    image->texture = in_lane(textures, __builtin_ctzll(lanes));
+    image->sampler = in_lane(samplers, __builtin_ctzll(lanes));
+    if (!textures.mask && !samplers.mask)
+        return lanes;
+    VrsLaneMask sharing = 0;
+    for (uint32_t lane = 0; lane < VRS_LANES; lane++)
+        sharing |= (VrsLaneMask)(in_lane(textures, lane) == image->texture && in_lane(samplers, lane) == image->sampler)
+                   << lane;
+    return sharing & lanes;
+}
+
+static void keep_lanes(const Run *run, const Call *call, const VrsLookup *lookup) {
+    for (uint32_t n = 0; n < MAX_CALL_RESULTS; n++) {
+        FOR_EACH_LANE(lane, lookup->result[n] ? lookup->lanes : 0) {
+            result_of(run, call, n)->u[lane] = lookup->result[n]->u[lane];
+        }
+    }
+}
+
+void vrs_call_image(Run *run, const Call *call) {
+    VrsRow spares[IMAGE_OPERANDS], later_results[MAX_CALL_RESULTS];
+    ImageCall image;
+    read_operands(run, call, &image, spares);
+    bool writes =
+        call->kind == CALL_IMAGE_STORE || (call->kind == CALL_IMAGE_ATOMIC && call->immediate != SpvOpAtomicLoad);
+    VrsLaneMask lanes = writes ? lanes_with_effects(run) : lanes_reading(run);
+    /* Helpers get zero from an atomic, whoever shares their batch. */
+    if (writes && result_of(run, call, 0))
+        fill_row(result_of(run, call, 0), 0);
+    for (bool first = true; lanes; first = false, lanes &= ~image.lookup.lanes) {
+        image.lookup.lanes = pick_descriptors(run, call, lanes, &image);
+        for (uint32_t n = 0; n < MAX_CALL_RESULTS; n++)
+            image.lookup.result[n] = first || !result_of(run, call, n) ? result_of(run, call, n) : &later_results[n];
+        look_up(run, call, &image);
+        if (!first)
+            keep_lanes(run, call, &image.lookup);
+    }
+}

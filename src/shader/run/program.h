@@ -1,0 +1,137 @@
+/* A compiled shader, and one run of it. */
+#pragma once
+#include "base/arena.h"
+#include "shader/run/calls.h"
+#include "shader/shader.h"
+#include "simd/shader.h"
+
+/* A row's number, or a scalar's with OPERAND_SCALAR set. */
+typedef uint32_t Operand;
+#define OPERAND_SCALAR 0x80000000u
+#define OPERAND_ABSENT UINT32_MAX
+
+typedef struct Call {
+    CallKind kind;
+    uint32_t detail, immediate, count;
+    const Operand *operands;
+    Operand results[MAX_CALL_RESULTS];
+} Call;
+
+/* One operation on scalars: arithmetic, or else a call. */
+typedef struct ScalarStep {
+    uint32_t (*evaluate)(uint32_t a, uint32_t b, uint32_t c);
+    uint32_t operands[3], result;
+    uint32_t immediate;
+    uint8_t kind, detail;
+} ScalarStep;
+
+struct VrsProgram {
+    VrsArena arena; /* holds the program itself too */
+    VrsInterface interface;
+    VrsIsa isa;
+    const VrsShaderKernels *kernels;
+    const VrsInstruction *instructions;
+    const Call *calls;
+    const ScalarStep *steps; /* the first `bind_steps` run once per draw */
+    uint32_t bind_steps;
+    const uint32_t *constants; /* what all the scalars start as */
+    uint32_t shared_scalars, run_scalars, scalar_count;
+    const uint32_t *tables;
+    uint32_t table_bytes;
+    const VrsLayoutBinding *layout;
+    uint32_t layout_count;
+    /* A batch's rows hold its values, then the saved lane masks, its scalars and its private arrays. A workgroup has
+     * such rows for each of its batches, and then its shared memory. */
+    uint32_t saved_row, scalar_row, private_row, batch_rows;
+    uint32_t workgroup_bytes;
+    bool has_barriers;
+};
+
+typedef struct Run {
+    VrsMachine machine; /* first, so that a machine leads to its run */
+    const VrsProgram *program;
+    const VrsBindings *bindings;
+    VrsBatch *batch;   /* NULL in a compute shader */
+    uint32_t *scalars; /* NULL if they are only read */
+    VrsLaneMask helpers, demoted;
+    VrsLaneMask in_strip;                          /* lanes whose next vertex continues a strip */
+    uint32_t system_values[SYSTEM_INVOCATION + 1]; /* the last is that of lane 0 */
+    uint8_t *workgroup_memory;
+    const VrsInstruction *resume; /* after a barrier */
+} Run;
+
+typedef void CallFunction(Run *run, const Call *call);
+
+CallFunction vrs_call_load, vrs_call_store, vrs_call_atomic, vrs_call_buffer_size;
+CallFunction vrs_call_image;
+CallFunction vrs_call_derivative, vrs_call_active_only, vrs_call_ballot, vrs_call_shuffle, vrs_call_scan;
+
+void vrs_run_steps(Run *run, const ScalarStep *steps, uint32_t count);
+/* `op` is an SpvOp. Returns what was there. */
+uint32_t vrs_atomic(uint32_t op, uint32_t *word, uint32_t value, uint32_t comparator);
+
+/* An operand of any kind, to be read lane by lane. An absent one is zero. */
+typedef struct Lanes {
+    const uint32_t *words;
+    uint32_t mask;
+} Lanes;
+
+static inline Lanes lanes_of(const Run *run, Operand operand) {
+    static const uint32_t zero = 0;
+    if (operand < OPERAND_SCALAR)
+        return (Lanes){run->machine.rows[operand].u, VRS_LANES - 1};
+    return (Lanes){operand == OPERAND_ABSENT ? &zero : run->machine.scalars + (operand - OPERAND_SCALAR), 0};
+}
+
+static inline uint32_t in_lane(Lanes lanes, uint32_t lane) {
+    return lanes.words[lane & lanes.mask];
+}
+
+static inline void fill_row(VrsRow *row, uint32_t value) {
+    for (uint32_t lane = 0; lane < VRS_LANES; lane++)
+        row->u[lane] = value;
+}
+
+/* An operand as a row, which is `spare` for a scalar and NULL if it is absent. */
+static inline const VrsRow *row_of(const Run *run, Operand operand, VrsRow *spare) {
+    if (operand < OPERAND_SCALAR)
+        return &run->machine.rows[operand];
+    if (operand == OPERAND_ABSENT)
+        return NULL;
+    fill_row(spare, in_lane(lanes_of(run, operand), 0));
+    return spare;
+}
+
+/* NULL if nothing uses it. A call without effects has a first result, unless it has several. */
+static inline VrsRow *result_of(const Run *run, const Call *call, uint32_t index) {
+    return call->results[index] == OPERAND_ABSENT ? NULL : &run->machine.rows[call->results[index]];
+}
+
+static inline const VrsDescriptor *find_descriptor(const Run *run, uint32_t descriptor) {
+    static const VrsDescriptor unwritten;
+    const VrsDescriptorTable *table =
+        &run->bindings->tables[(descriptor >> DESCRIPTOR_INDEX_BITS) % VRS_DESCRIPTOR_TABLES];
+    uint32_t index = descriptor & DESCRIPTOR_INDEX_MASK;
+    return index < table->count ? &table->descriptors[index] : &unwritten;
+}
+
+static inline VrsLaneMask lanes_alive(const Run *run) {
+    return run->machine.active & ~run->machine.killed;
+}
+
+static inline VrsLaneMask lanes_with_effects(const Run *run) {
+    return run->machine.active & ~run->helpers;
+}
+
+/* Where a derivative may look, the lanes beside an active one need their values too. */
+static inline VrsLaneMask lanes_reading(const Run *run) {
+    const VrsLaneMask first_of_quads = 0x1111111111111111u;
+    VrsLaneMask lanes = run->machine.active;
+    if (!(run->program->interface.traits & VRS_SHADER_USES_QUADS))
+        return lanes;
+    lanes |= lanes >> 1;
+    return ((lanes | lanes >> 2) & first_of_quads) * 0xf;
+}
+
+#define FOR_EACH_LANE(lane, lanes)                                                                                     \
+    for (VrsLaneMask left = (lanes), lane; left && ((lane) = __builtin_ctzll(left), true); left &= left - 1)

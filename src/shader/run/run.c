@@ -1,0 +1,190 @@
+/* Binding and running a program, and the calls that concern its stage. */
+#include "base/util.h"
+#include "shader/run/program.h"
+
+#include <string.h>
+
+/* What the loops of one batch may cost, in units of about one addition in all lanes. */
+enum { LOOP_BUDGET = 1 << 28, MAX_WORKGROUP_BATCHES = VRS_MAX_WORKGROUP_INVOCATIONS / VRS_LANES };
+
+static void call_fence(Run *run, const Call *call) {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+/* Division by zero gives all ones. */
+static void call_divide_wide(Run *run, const Call *call) {
+    for (uint32_t lane = 0; lane < VRS_LANES; lane++) {
+        uint64_t halves[4];
+        for (uint32_t n = 0; n < VRS_COUNT(halves); n++)
+            halves[n] = in_lane(lanes_of(run, call->operands[n]), lane);
+        uint64_t divisor = halves[2] | halves[3] << 32;
+        uint64_t quotient = divisor ? (halves[0] | halves[1] << 32) / divisor : UINT64_MAX;
+        for (uint32_t n = 0; n < 2; n++)
+            if (result_of(run, call, n))
+                result_of(run, call, n)->u[lane] = (uint32_t)(quotient >> 32 * n);
+    }
+}
+
+static void call_invocation(Run *run, const Call *call) {
+    uint32_t first = run->system_values[SYSTEM_INVOCATION];
+    VrsRow *result = result_of(run, call, 0);
+    for (uint32_t lane = 0; lane < VRS_LANES; lane++)
+        result->u[lane] = first + lane;
+}
+
+static void call_is_helper(Run *run, const Call *call) {
+    for (uint32_t lane = 0; lane < VRS_LANES; lane++)
+        result_of(run, call, 0)->u[lane] = -(uint32_t)(run->helpers >> lane & 1);
+}
+
+static void call_demote(Run *run, const Call *call) {
+    run->demoted |= run->machine.active;
+    run->helpers |= run->machine.active;
+}
+
+static void call_kill(Run *run, const Call *call) {
+    call_demote(run, call);
+    run->machine.killed |= run->machine.active;
+}
+
+static void call_interpolate(Run *run, const Call *call) {
+    VrsRow spares[2];
+    const VrsRow *arguments[] = {row_of(run, call->operands[1], &spares[0]),
+                                 row_of(run, call->operands[2], &spares[1])};
+    const VrsVariable *input = &run->program->interface.inputs[call->immediate];
+    run->batch->interpolate(run->batch, input, call->detail, arguments, result_of(run, call, 0));
+}
+
+static void call_emit_vertex(Run *run, const Call *call) {
+    VrsBatch *batch = run->batch;
+    uint32_t max_vertices = run->program->interface.geometry.max_vertices;
+    FOR_EACH_LANE(lane, run->machine.active) {
+        if (batch->emitted_count[lane] == max_vertices)
+            continue;
+        uint32_t *vertex = batch->emitted + (lane * max_vertices + batch->emitted_count[lane]++) * (call->count + 1);
+        vertex[0] = !(run->in_strip >> lane & 1);
+        for (uint32_t n = 0; n < call->count; n++)
+            vertex[n + 1] = in_lane(lanes_of(run, call->operands[n]), lane);
+    }
+    run->in_strip |= run->machine.active;
+}
+
+static void call_end_primitive(Run *run, const Call *call) {
+    run->in_strip &= ~run->machine.active;
+}
+
+static void call_scalars(Run *run, const Call *call) {
+    vrs_run_steps(run, run->program->steps + call->immediate, call->detail);
+}
+
+static CallFunction *const call_functions[CALL_KINDS] = {
+    [CALL_LOAD] = vrs_call_load,
+    [CALL_STORE] = vrs_call_store,
+    [CALL_ATOMIC] = vrs_call_atomic,
+    [CALL_BUFFER_SIZE] = vrs_call_buffer_size,
+    [CALL_FENCE] = call_fence,
+    [CALL_SAMPLE] = vrs_call_image,
+    [CALL_GATHER] = vrs_call_image,
+    [CALL_QUERY_LOD] = vrs_call_image,
+    [CALL_FETCH] = vrs_call_image,
+    [CALL_QUERY_SIZE] = vrs_call_image,
+    [CALL_QUERY_COUNTS] = vrs_call_image,
+    [CALL_IMAGE_STORE] = vrs_call_image,
+    [CALL_IMAGE_ATOMIC] = vrs_call_image,
+    [CALL_DIVIDE_WIDE] = call_divide_wide,
+    [CALL_DERIVATIVE] = vrs_call_derivative,
+    [CALL_ACTIVE_ONLY] = vrs_call_active_only,
+    [CALL_BALLOT] = vrs_call_ballot,
+    [CALL_SHUFFLE] = vrs_call_shuffle,
+    [CALL_SCAN] = vrs_call_scan,
+    [CALL_SYSTEM_VALUE] = call_invocation,
+    [CALL_IS_HELPER] = call_is_helper,
+    [CALL_DEMOTE] = call_demote,
+    [CALL_KILL] = call_kill,
+    [CALL_INTERPOLATE] = call_interpolate,
+    [CALL_EMIT_VERTEX] = call_emit_vertex,
+    [CALL_END_PRIMITIVE] = call_end_primitive,
+    [CALL_SCALARS] = call_scalars,
+};
+
+static const VrsInstruction *make_call(VrsMachine *machine, const VrsInstruction *instruction) {
+    Run *run = (Run *)machine;
+    const Call *call = &run->program->calls[instruction->call];
+    if (call->kind == CALL_BARRIER) {
+        run->resume = instruction + 1;
+        return NULL;
+    }
+    call_functions[call->kind](run, call);
+    return instruction + 1;
+}
+
+void vrs_program_bind(const VrsProgram *program, const VrsBindings *bindings, VrsRow *scratch, void *uniforms) {
+    Run run = {.program = program, .bindings = bindings, .scalars = (uint32_t *)scratch};
+    memcpy(run.scalars, program->constants, program->scalar_count * sizeof *run.scalars);
+    vrs_run_steps(&run, program->steps, program->bind_steps);
+    memcpy(uniforms, run.scalars, program->shared_scalars * sizeof *run.scalars);
+    memcpy(uniforms, &bindings, sizeof bindings);
+}
+
+static void begin_run(Run *run, const VrsProgram *program, const void *uniforms, VrsRow *rows, VrsLaneMask lanes) {
+    *run = (Run){
+        .machine = {rows, uniforms, lanes, .saved = (VrsLaneMask *)(rows + program->saved_row), .budget = LOOP_BUDGET,
+                    .call = make_call},
+        .program = program,
+        .resume = program->instructions,
+    };
+    memcpy(&run->bindings, uniforms, sizeof run->bindings);
+    if (program->run_scalars > program->shared_scalars) {
+        run->scalars = memcpy(rows + program->scalar_row, uniforms, program->shared_scalars * sizeof *run->scalars);
+        run->machine.scalars = run->scalars;
+    }
+    if (program->private_row < program->batch_rows)
+        memset(rows + program->private_row, 0, (program->batch_rows - program->private_row) * sizeof *rows);
+}
+
+/* Runs to the end or to a barrier. */
+static bool continue_run(Run *run) {
+    const VrsInstruction *first = run->resume;
+    run->resume = NULL;
+    run->program->kernels->run(&run->machine, first);
+    return run->machine.budget >= 0;
+}
+
+bool vrs_program_run(const VrsProgram *program, VrsBatch *batch) {
+    Run run;
+    begin_run(&run, program, batch->uniforms, batch->rows, batch->lanes);
+    run.batch = batch;
+    run.helpers = batch->helpers;
+    if (program->interface.stage == VK_SHADER_STAGE_GEOMETRY_BIT)
+        memset(batch->emitted_count, 0, sizeof batch->emitted_count);
+    bool finished = continue_run(&run);
+    batch->discarded = run.demoted;
+    return finished;
+}
+
+bool vrs_program_run_workgroup(const VrsProgram *program, const void *uniforms, VrsRow *scratch, const uint32_t id[3],
+                               const uint32_t count[3]) {
+    Run runs[MAX_WORKGROUP_BATCHES];
+    uint32_t invocations = program->interface.workgroup_invocations, batches = vrs_divide_up(invocations, VRS_LANES);
+    uint8_t *shared = memset(scratch + batches * program->batch_rows, 0, program->workgroup_bytes);
+    for (uint32_t n = 0; n < batches; n++) {
+        Run *run = &runs[n];
+        begin_run(run, program, uniforms, scratch + n * program->batch_rows,
+                  vrs_first_lanes(invocations - n * VRS_LANES));
+        memcpy(run->system_values + SYSTEM_WORKGROUP_ID, id, 3 * sizeof *id);
+        memcpy(run->system_values + SYSTEM_WORKGROUP_COUNT, count, 3 * sizeof *count);
+        run->system_values[SYSTEM_INVOCATION] = n * VRS_LANES;
+        run->workgroup_memory = shared;
+        /* Batches that take turns at a barrier would otherwise spend all their budgets before any ran out. */
+        run->machine.budget /= program->has_barriers ? batches : 1;
+    }
+    for (bool waiting = true; waiting;) {
+        waiting = false;
+        for (Run *run = runs; run < runs + batches; run++) {
+            if (run->resume && !continue_run(run))
+                return false;
+            waiting |= run->resume != NULL;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,283 @@
+/* SPIR-V's own arithmetic, logic and conversions on 32-bit values. */
+#include "base/util.h"
+#include "shader/spirv/translator.h"
+
+#include <math.h>
+
+enum { SIGN_SHIFT = 31, WORD_BITS = 32, BYTE_BITS = 8, MAX_OPERANDS = 4 };
+
+static bool is_precise(Translator *t) {
+    return is_decorated(vrs_module_id(&t->module, word(t, 2))->decorations, SpvDecorationNoContraction);
+}
+
+Node *vrs_float_op(Translator *t, VrsOpcode op, Node *a, Node *b) {
+    return is_precise(t) ? vrs_ir_precise_op(t->ir, op, a, b) : vrs_ir_op(t->ir, op, a, b, NULL);
+}
+
+Node *vrs_low_bit(Ir *ir, Node *value) {
+    return OP1(TOP_BIT, OP2(AND, value, OP2(ISUB, WORD(0), value)));
+}
+
+static Node *sign_mask(Ir *ir, Node *value) {
+    return OP2(SAR, value, WORD(SIGN_SHIFT));
+}
+
+Node *vrs_signed_multiply_high(Ir *ir, Node *a, Node *b) {
+    Node *correction = OP2(IADD, OP2(AND, sign_mask(ir, a), b), OP2(AND, sign_mask(ir, b), a));
+    return OP2(ISUB, OP2(UMUL_HIGH, a, b), correction);
+}
+
+static Node *negate_if(Ir *ir, Node *value, Node *condition) {
+    return OP2(ISUB, OP2(XOR, value, condition), condition);
+}
+
+static Node *signed_quotient(Ir *ir, Node *a, Node *b) {
+    Node *a_sign = sign_mask(ir, a), *b_sign = sign_mask(ir, b);
+    return negate_if(ir, OP2(UDIV, negate_if(ir, a, a_sign), negate_if(ir, b, b_sign)), OP2(XOR, a_sign, b_sign));
+}
+
+static Node *left_over(Ir *ir, Node *a, Node *b, Node *quotient) {
+    return OP2(ISUB, a, OP2(IMUL, quotient, b));
+}
+
+/* The remainder that has the divisor's sign. */
+static Node *signed_modulo(Ir *ir, Node *a, Node *b) {
+    if (is_constant(b) && (int32_t)b->immediate > 0 && !(b->immediate & (b->immediate - 1)))
+        return OP2(AND, a, WORD(b->immediate - 1));
+    Node *rest = left_over(ir, a, b, signed_quotient(ir, a, b));
+    Node *wrong_sign = OP2(AND, sign_mask(ir, OP2(XOR, rest, b)), OP1(NOT, OP2(IEQ, rest, WORD(0))));
+    return OP2(IADD, rest, OP2(AND, wrong_sign, b));
+}
+
+static Node *low_bits(Ir *ir, Node *count) {
+    return OP3(SELECT, OP2(ULT, count, WORD(WORD_BITS)), OP1(NOT, OP2(SHL, WORD(ALL_ONES), count)), WORD(ALL_ONES));
+}
+
+static Node *extract_bits(Ir *ir, Node *const x[], bool is_signed) {
+    Node *field = OP2(AND, OP2(SHR, x[0], x[1]), low_bits(ir, x[2]));
+    Node *unused = OP2(ISUB, WORD(WORD_BITS), x[2]);
+    return is_signed ? OP2(SAR, OP2(SHL, field, unused), unused) : field;
+}
+
+static Node *insert_bits(Ir *ir, Node *const x[]) {
+    Node *mask = OP2(SHL, low_bits(ir, x[3]), x[2]);
+    return OP2(OR, OP2(AND, x[0], OP1(NOT, mask)), OP2(AND, OP2(SHL, x[1], x[2]), mask));
+}
+
+/* A result too small for a normal half is zero. */
+static Node *quantize(Ir *ir, Node *value) {
+    Node *rounded = OP1(FROM_HALF, OP1(TO_HALF, value));
+    return OP3(SELECT, OP2(FLT, OP1(FABS, rounded), REAL(0x1p-14f)), OP2(AND, rounded, WORD(INT32_MIN)), rounded);
+}
+
+static Node *float_scalar(Translator *t, SpvOp op, Node *a, Node *b) {
+    Ir *ir = t->ir;
+    switch (op) {
+    case SpvOpFNegate: return OP1(FNEG, a);
+    case SpvOpFAdd: return vrs_float_op(t, VRS_OP_FADD, a, b);
+    case SpvOpFSub: return vrs_float_op(t, VRS_OP_FSUB, a, b);
+    case SpvOpFMul:
+    case SpvOpVectorTimesScalar:
+    case SpvOpMatrixTimesScalar: return vrs_float_op(t, VRS_OP_FMUL, a, b);
+    case SpvOpFDiv: return vrs_float_op(t, VRS_OP_FDIV, a, b);
+    case SpvOpFRem:
+    case SpvOpFMod: {
+        Node *whole = vrs_ir_op(ir, op == SpvOpFMod ? VRS_OP_FLOOR : VRS_OP_TRUNC, OP2(FDIV, a, b), NULL, NULL);
+        return OP2(FSUB, a, vrs_ir_precise_op(ir, VRS_OP_FMUL, whole, b));
+    }
+    case SpvOpConvertFToU: return OP1(TO_UINT, a);
+    case SpvOpConvertFToS: return OP1(TO_INT, a);
+    case SpvOpConvertSToF: return OP1(FROM_INT, a);
+    case SpvOpConvertUToF: return OP1(FROM_UINT, a);
+    case SpvOpQuantizeToF16: return quantize(ir, a);
+    case SpvOpIsNan: return OP1(NOT, OP2(FEQ, a, a));
+    case SpvOpIsInf: return OP2(FEQ, OP1(FABS, a), REAL(INFINITY));
+    case SpvOpFOrdEqual: return OP2(FEQ, a, b);
+    case SpvOpFUnordNotEqual: return OP1(NOT, OP2(FEQ, a, b));
+    case SpvOpFOrdNotEqual: return OP2(OR, OP2(FLT, a, b), OP2(FLT, b, a));
+    case SpvOpFUnordEqual: return OP1(NOT, OP2(OR, OP2(FLT, a, b), OP2(FLT, b, a)));
+    case SpvOpFOrdLessThan: return OP2(FLT, a, b);
+    case SpvOpFOrdGreaterThan: return OP2(FLT, b, a);
+    case SpvOpFOrdLessThanEqual: return OP2(FLE, a, b);
+    case SpvOpFOrdGreaterThanEqual: return OP2(FLE, b, a);
+    case SpvOpFUnordLessThan: return OP1(NOT, OP2(FLE, b, a));
+    case SpvOpFUnordGreaterThan: return OP1(NOT, OP2(FLE, a, b));
+    case SpvOpFUnordLessThanEqual: return OP1(NOT, OP2(FLT, b, a));
+    case SpvOpFUnordGreaterThanEqual: return OP1(NOT, OP2(FLT, a, b));
+    default: return NULL;
+    }
+}
+
+static Node *integer_scalar(Ir *ir, SpvOp op, Node *const x[MAX_OPERANDS]) {
+    Node *a = x[0], *b = x[1];
+    switch (op) {
+    case SpvOpSNegate: return OP2(ISUB, WORD(0), a);
+    case SpvOpIAdd: return OP2(IADD, a, b);
+    case SpvOpISub: return OP2(ISUB, a, b);
+    case SpvOpIMul: return OP2(IMUL, a, b);
+    case SpvOpUDiv: return OP2(UDIV, a, b);
+    case SpvOpSDiv: return signed_quotient(ir, a, b);
+    case SpvOpUMod: return left_over(ir, a, b, OP2(UDIV, a, b));
+    case SpvOpSRem: return left_over(ir, a, b, signed_quotient(ir, a, b));
+    case SpvOpSMod: return signed_modulo(ir, a, b);
+    case SpvOpShiftRightLogical: return OP2(SHR, a, b);
+    case SpvOpShiftRightArithmetic: return OP2(SAR, a, b);
+    case SpvOpShiftLeftLogical: return OP2(SHL, a, b);
+    case SpvOpBitwiseOr:
+    case SpvOpLogicalOr: return OP2(OR, a, b);
+    case SpvOpBitwiseAnd:
+    case SpvOpLogicalAnd: return OP2(AND, a, b);
+    case SpvOpBitwiseXor:
+    case SpvOpLogicalNotEqual: return OP2(XOR, a, b);
+    case SpvOpNot:
+    case SpvOpLogicalNot: return OP1(NOT, a);
+    case SpvOpIEqual:
+    case SpvOpLogicalEqual: return OP2(IEQ, a, b);
+    case SpvOpINotEqual: return OP1(NOT, OP2(IEQ, a, b));
+    case SpvOpULessThan: return OP2(ULT, a, b);
+    case SpvOpSLessThan: return OP2(ILT, a, b);
+    case SpvOpUGreaterThan: return OP2(ULT, b, a);
+    case SpvOpSGreaterThan: return OP2(ILT, b, a);
+    case SpvOpULessThanEqual: return OP1(NOT, OP2(ULT, b, a));
+    case SpvOpSLessThanEqual: return OP1(NOT, OP2(ILT, b, a));
+    case SpvOpUGreaterThanEqual: return OP1(NOT, OP2(ULT, a, b));
+    case SpvOpSGreaterThanEqual: return OP1(NOT, OP2(ILT, a, b));
+    case SpvOpBitFieldInsert: return insert_bits(ir, x);
+    case SpvOpBitFieldSExtract: return extract_bits(ir, x, true);
+    case SpvOpBitFieldUExtract: return extract_bits(ir, x, false);
+    case SpvOpBitReverse: return OP1(REVERSE, a);
+    case SpvOpBitCount: return OP1(BIT_COUNT, a);
+    case SpvOpUConvert:
+    case SpvOpSConvert: return a;
+    default: return NULL;
+    }
+}
+
+void vrs_map_components(Translator *t, uint32_t first_word, ComponentRule *rule) {
+    Value result = new_result(t), operands[MAX_OPERANDS];
+    /* Repeating the last operand gives a rule something to work on, however few the instruction has. */
+    for (uint32_t k = 0; k < MAX_OPERANDS; k++)
+        operands[k] = !k || first_word + k < length_of(t->at) ? operand(t, first_word + k) : operands[k - 1];
+    for (uint32_t n = 0; n < result.type->scalars; n++) {
+        Node *x[MAX_OPERANDS];
+        for (uint32_t k = 0; k < MAX_OPERANDS; k++)
+            x[k] = scalar_of(t, operands[k], operands[k].type->scalars > 1 ? n : 0);
+        result.scalars[n] = rule(t, x);
+    }
+    define_result(t, result);
+}
+
+static Node *core_rule(Translator *t, Node *const x[]) {
+    Node *result = float_scalar(t, opcode_of(t->at), x[0], x[1]);
+    result = result ? result : integer_scalar(t->ir, opcode_of(t->at), x);
+    if (!result)
+        INVALID(t, "the instruction is not supported");
+    return result;
+}
+
+/* Three or more divisions by one variable become products with its reciprocal, as on GPUs. */
+static bool shares_divisor(Translator *t) {
+    Value divisor = operand(t, 4);
+    bool shared = divisor.type->scalars >= 3 && !is_constant(divisor.scalars[0]) && !is_precise(t);
+    for (uint32_t n = 1; shared && n < divisor.type->scalars; n++)
+        shared = divisor.scalars[n] == divisor.scalars[0];
+    return shared;
+}
+
+static Node *reciprocal_rule(Translator *t, Node *const x[]) {
+    Ir *ir = t->ir;
+    return OP2(FMUL, x[0], OP2(FDIV, REAL(1), x[1]));
+}
+
+static void reduce_booleans(Translator *t, VrsOpcode op) {
+    Value vector = operand(t, 3);
+    Node *result = scalar_of(t, vector, 0);
+    for (uint32_t n = 1; n < vector.type->scalars; n++)
+        result = vrs_ir_op(t->ir, op, result, vector.scalars[n], NULL);
+    vrs_define_from(t, &result, 1);
+}
+
+/* The result is a struct of the low parts and then the high parts. */
+static void extended_arithmetic(Translator *t, SpvOp op) {
+    Ir *ir = t->ir;
+    Value result = new_result(t), left = operand(t, 3), right = operand(t, 4);
+    uint32_t count = result.type->scalars / 2;
+    for (uint32_t n = 0; n < count; n++) {
+        Node *a = scalar_of(t, left, n), *b = scalar_of(t, right, n), **low = result.scalars + n, **high = low + count;
+        if (op == SpvOpIAddCarry || op == SpvOpISubBorrow) {
+            *low = op == SpvOpIAddCarry ? OP2(IADD, a, b) : OP2(ISUB, a, b);
+            *high = OP2(AND, op == SpvOpIAddCarry ? OP2(ULT, *low, a) : OP2(ULT, a, b), WORD(1));
+        } else {
+            *low = OP2(IMUL, a, b);
+            *high = op == SpvOpUMulExtended ? OP2(UMUL_HIGH, a, b) : vrs_signed_multiply_high(ir, a, b);
+        }
+    }
+    define_result(t, result);
+}
+
+/* One factor of an integer dot product, as 64 bits. A scalar holds four bytes. */
+static void dot_factor(Translator *t, Value vector, uint32_t index, bool is_signed, Node *factor[2]) {
+    Ir *ir = t->ir;
+    if (vector.type->kind == SpvOpTypeVector)
+        factor[0] = scalar_of(t, vector, index);
+    else
+        factor[0] =
+            extract_bits(ir, (Node *[]){scalar_of(t, vector, 0), WORD(index * BYTE_BITS), WORD(BYTE_BITS)}, is_signed);
+    factor[1] = is_signed ? sign_mask(ir, factor[0]) : WORD(0);
+}
+
+static void integer_dot(Translator *t, bool a_signed, bool b_signed, bool saturates) {
+    Ir *ir = t->ir;
+    Value a = operand(t, 3), b = operand(t, 4);
+    if (a.type->wide || (saturates && result_type(t)->wide))
+        INVALID(t, "the instruction is not supported on 64-bit integers");
+    Node *sum[2] = {WORD(0), WORD(0)};
+    for (uint32_t n = 0; n < (a.type->kind == SpvOpTypeVector ? a.type->scalars : WORD_BYTES); n++) {
+        Node *x[2], *y[2], *product[2];
+        dot_factor(t, a, n, a_signed, x);
+        dot_factor(t, b, n, b_signed, y);
+        vrs_multiply_wide(ir, product, x, y);
+        vrs_add_wide(ir, sum, sum, product);
+    }
+    if (saturates) {
+        Node *addend = scalar_operand(t, 5);
+        vrs_add_wide(ir, sum, sum, (Node *[]){addend, a_signed ? sign_mask(ir, addend) : WORD(0)});
+        Node *fits = OP2(IEQ, sum[1], a_signed ? sign_mask(ir, sum[0]) : WORD(0));
+        sum[0] =
+            OP3(SELECT, fits, sum[0], a_signed ? OP2(XOR, sign_mask(ir, sum[1]), WORD(INT32_MAX)) : WORD(ALL_ONES));
+    }
+    vrs_define_from(t, sum, 2);
+}
+
+bool vrs_is_componentwise(SpvOp op) {
+    return (op >= SpvOpConvertFToU && op <= SpvOpConvertUToPtr) ||
+           (op >= SpvOpSNegate && op <= SpvOpMatrixTimesScalar) || (op >= SpvOpIsNan && op <= SpvOpBitCount);
+}
+
+bool vrs_translate_arithmetic(Translator *t) {
+    SpvOp op = opcode_of(t->at);
+    switch (op) {
+    case SpvOpFDiv: vrs_map_components(t, 3, shares_divisor(t) ? reciprocal_rule : core_rule); break;
+    case SpvOpAny: reduce_booleans(t, VRS_OP_OR); break;
+    case SpvOpAll: reduce_booleans(t, VRS_OP_AND); break;
+    case SpvOpIAddCarry:
+    case SpvOpISubBorrow:
+    case SpvOpUMulExtended:
+    case SpvOpSMulExtended:
+        if (operand(t, 3).type->wide)
+            INVALID(t, "the instruction is not supported on 64-bit integers");
+        extended_arithmetic(t, op);
+        break;
+    case SpvOpSDot:
+    case SpvOpSDotAccSat: integer_dot(t, true, true, op == SpvOpSDotAccSat); break;
+    case SpvOpUDot:
+    case SpvOpUDotAccSat: integer_dot(t, false, false, op == SpvOpUDotAccSat); break;
+    case SpvOpSUDot:
+    case SpvOpSUDotAccSat: integer_dot(t, true, false, op == SpvOpSUDotAccSat); break;
+    default:
+        if (!vrs_is_componentwise(op))
+            return false;
+        vrs_map_components(t, 3, core_rule);
+    }
+    return true;
+}

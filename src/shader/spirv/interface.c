@@ -1,0 +1,226 @@
+/* A stage's inputs and outputs: from variables to slots. */
+#include "base/util.h"
+#include "shader/spirv/translator.h"
+
+typedef struct BuiltInSlots {
+    SpvBuiltIn built_in;
+    VrsSlot slot;
+    uint32_t count;
+    VrsShaderTrait trait;
+} BuiltInSlots;
+
+static const BuiltInSlots built_in_slots[] = {
+    {SpvBuiltInPosition, VRS_SLOT_POSITION, 4},
+    {SpvBuiltInPointSize, VRS_SLOT_POINT_SIZE, 1},
+    {SpvBuiltInClipDistance, VRS_SLOT_CLIP_DISTANCE, VRS_MAX_CLIP_DISTANCES},
+    {SpvBuiltInCullDistance, VRS_SLOT_CULL_DISTANCE, VRS_MAX_CLIP_DISTANCES},
+    {SpvBuiltInLayer, VRS_SLOT_LAYER, 1},
+    {SpvBuiltInViewportIndex, VRS_SLOT_VIEWPORT_INDEX, 1},
+    {SpvBuiltInPrimitiveShadingRateKHR, VRS_SLOT_PRIMITIVE_SHADING_RATE, 1},
+    {SpvBuiltInPrimitiveId, VRS_SLOT_PRIMITIVE_ID, 1},
+    {SpvBuiltInVertexIndex, VRS_SLOT_VERTEX_INDEX, 1},
+    {SpvBuiltInInstanceIndex, VRS_SLOT_INSTANCE_INDEX, 1},
+    {SpvBuiltInBaseVertex, VRS_SLOT_BASE_VERTEX, 1},
+    {SpvBuiltInBaseInstance, VRS_SLOT_BASE_INSTANCE, 1},
+    {SpvBuiltInDrawIndex, VRS_SLOT_DRAW_INDEX, 1},
+    {SpvBuiltInViewIndex, VRS_SLOT_VIEW_INDEX, 1},
+    {SpvBuiltInInvocationId, VRS_SLOT_INVOCATION_ID, 1},
+    {SpvBuiltInFragCoord, VRS_SLOT_FRAG_COORD, 4},
+    {SpvBuiltInPointCoord, VRS_SLOT_POINT_COORD, 2},
+    {SpvBuiltInSamplePosition, VRS_SLOT_SAMPLE_POSITION, 2, VRS_SHADER_PER_SAMPLE},
+    {SpvBuiltInFragSizeEXT, VRS_SLOT_FRAG_SIZE, 2},
+    {SpvBuiltInFragInvocationCountEXT, VRS_SLOT_FRAG_INVOCATION_COUNT, 1},
+    {SpvBuiltInFrontFacing, VRS_SLOT_FRONT_FACING, 1},
+    {SpvBuiltInSampleId, VRS_SLOT_SAMPLE_ID, 1, VRS_SHADER_PER_SAMPLE},
+    {SpvBuiltInSampleMask, VRS_SLOT_SAMPLE_MASK, 1, VRS_SHADER_HAS_SAMPLE_MASK},
+    {SpvBuiltInShadingRateKHR, VRS_SLOT_SHADING_RATE, 1},
+    {SpvBuiltInFullyCoveredEXT, VRS_SLOT_FULLY_COVERED, 1},
+    {SpvBuiltInFragDepth, VRS_SLOT_FRAG_DEPTH, 1},
+    {SpvBuiltInFragStencilRefEXT, VRS_SLOT_FRAG_STENCIL_REF, 1},
+};
+
+enum { NO_SLOT = VRS_SLOT_COUNT, COMPONENTS = 4, FIRST_CAPACITY = 16 };
+
+/* Makes room for element `count`. The capacity is FIRST_CAPACITY or the next power of two. */
+static void *make_room(Translator *t, void *array, uint32_t count, size_t size) {
+    if (count == MAX_INTERFACE_SCALARS)
+        INVALID(t, "the interface has over %d scalars", MAX_INTERFACE_SCALARS);
+    if (!count)
+        return vrs_job_alloc(t->job, FIRST_CAPACITY, size);
+    if (count < FIRST_CAPACITY || count & (count - 1))
+        return array;
+    return memcpy(vrs_job_alloc(t->job, (size_t)2 * count, size), array, count * size);
+}
+
+Node *vrs_input(Translator *t, VrsVariable input) {
+    Unit *unit = t->unit;
+    Ir *ir = t->ir;
+    vrs_job_spend(t->job, unit->input_count);
+    for (Node *node = ir->entry.first; node; node = node->next) {
+        const VrsVariable *known = &unit->inputs[node->immediate];
+        if (known->slot == input.slot && known->vertex == input.vertex)
+            return node;
+    }
+    unit->inputs = make_room(t, unit->inputs, unit->input_count, sizeof input);
+    Node *node = vrs_ir_append(&ir->entry, vrs_ir_node(ir, NODE_INPUT, 0, NULL));
+    node->region = &ir->entry;
+    node->rate = RATE_VARYING;
+    node->detail = input.interpolation == VRS_FLAT || !is_stage(t, VK_SHADER_STAGE_FRAGMENT_BIT);
+    node->immediate = unit->input_count;
+    unit->inputs[unit->input_count++] = input;
+    return node;
+}
+
+/* A walk through the type of one variable. */
+typedef struct Walk {
+    const Id *variable;
+    Node **inputs; /* where the next input goes; NULL for an output */
+    VrsVariable next;
+    uint32_t location, component;
+} Walk;
+
+static void add_scalar(Translator *t, Walk *walk, uint32_t slot, bool is_float) {
+    VrsVariable variable = walk->next;
+    variable.slot = slot;
+    if (!is_float)
+        variable.interpolation = VRS_FLAT;
+    if (walk->inputs) {
+        *walk->inputs++ = slot == NO_SLOT ? vrs_ir_constant(t->ir, 0) : vrs_input(t, variable);
+        return;
+    }
+    t->outputs = make_room(t, t->outputs, t->output_count, sizeof *t->outputs);
+    t->outputs[t->output_count++] = (Output){variable, is_float};
+    uint32_t cell = vrs_new_cells(t, 1);
+    t->cells[cell] = vrs_ir_constant(t->ir, 0);
+}
+
+static void walk_built_in(Translator *t, Walk *walk, const Type *type, SpvBuiltIn built_in) {
+    for (const BuiltInSlots *known = built_in_slots; known < built_in_slots + VRS_COUNT(built_in_slots); known++) {
+        if (known->built_in != built_in)
+            continue;
+        if (type->scalars > known->count && built_in != SpvBuiltInSampleMask)
+            INVALID(t, "%s has %u scalars, and the limit is %u", vrs_spirv_name("BuiltIn", built_in).text,
+                    type->scalars, known->count);
+        add_trait(t, known->trait);
+        for (uint32_t n = 0; n < type->scalars; n++)
+            add_scalar(t, walk, n < known->count ? known->slot + n : NO_SLOT, vrs_scalar_is_float(type, n));
+        return;
+    }
+    for (uint32_t n = 0; n < type->scalars; n++) {
+        Node *computed = walk->inputs ? vrs_computed_built_in(t, built_in, n) : NULL;
+        if (!computed)
+            vrs_spirv_unsupported(t->job, "BuiltIn", built_in);
+        *walk->inputs++ = computed;
+    }
+}
+
+static void walk_location(Translator *t, Walk *walk, const Type *type) {
+    uint64_t first = (uint64_t)walk->location * COMPONENTS + walk->component, end = first + type->scalars;
+    if (end > VRS_SLOT_BUILT_INS)
+        INVALID(t, "location %u is past the last, which is %d", walk->location, VRS_MAX_LOCATIONS - 1);
+    bool second_color = decoration_of(walk->variable->decorations, SpvDecorationIndex);
+    if (second_color && end > COMPONENTS)
+        INVALID(t, "only location 0 may have index 1");
+    for (uint32_t n = 0; n < type->scalars; n++)
+        add_scalar(t, walk, first + n + (second_color ? VRS_SLOT_SECOND_COLOR : 0), vrs_scalar_is_float(type, n));
+    walk->location = vrs_divide_up(end, COMPONENTS);
+}
+
+static void apply_decorations(Translator *t, Walk *walk, const Decorations *decorations) {
+    if (is_decorated(decorations, SpvDecorationLocation))
+        walk->location = decoration_of(decorations, SpvDecorationLocation);
+    if (is_decorated(decorations, SpvDecorationComponent))
+        walk->component = decoration_of(decorations, SpvDecorationComponent);
+    if (is_decorated(decorations, SpvDecorationNoPerspective))
+        walk->next.interpolation = VRS_NO_PERSPECTIVE;
+    if (is_decorated(decorations, SpvDecorationFlat))
+        walk->next.interpolation = VRS_FLAT;
+    if (is_decorated(decorations, SpvDecorationCentroid))
+        walk->next.sampling = VRS_AT_CENTROID;
+    if (is_decorated(decorations, SpvDecorationSample)) {
+        walk->next.sampling = VRS_AT_SAMPLE;
+        if (walk->inputs && walk->variable->accessed && is_stage(t, VK_SHADER_STAGE_FRAGMENT_BIT))
+            add_trait(t, VRS_SHADER_PER_SAMPLE);
+    }
+}
+
+static void walk_type(Translator *t, Walk *walk, const Type *type, const Decorations *decorations) {
+    Walk outer = *walk;
+    vrs_job_spend(t->job, 1);
+    apply_decorations(t, walk, decorations);
+    if (is_decorated(decorations, SpvDecorationBuiltIn)) {
+        walk_built_in(t, walk, type, decoration_of(decorations, SpvDecorationBuiltIn));
+    } else if (type->kind == SpvOpTypeStruct) {
+        for (uint32_t n = 0; n < type->length; n++)
+            walk_type(t, walk, type->members[n].type, type->members[n].decorations);
+    } else if (type->kind == SpvOpTypeArray || type->kind == SpvOpTypeMatrix) {
+        for (uint32_t n = 0; n < type->length; n++)
+            walk_type(t, walk, type->element, NULL);
+    } else {
+        walk_location(t, walk, type);
+    }
+    walk->next = outer.next;
+    walk->component = outer.component;
+}
+
+void vrs_declare_input(Translator *t, const Id *variable, const Type *type, Place *place) {
+    place->kind = PLACE_INPUTS;
+    place->nodes = vrs_new_value(t, type).scalars;
+    place->node_count = type->scalars;
+    Walk walk = {variable, place->nodes};
+    if (!is_stage(t, VK_SHADER_STAGE_GEOMETRY_BIT) || type->kind != SpvOpTypeArray) {
+        walk_type(t, &walk, type, variable->decorations);
+        return;
+    }
+    if (type->length > t->unit->interface.geometry.input_vertices)
+        INVALID(t, "an input has more vertices than the input primitive");
+    for (; walk.next.vertex < type->length; walk.next.vertex++) {
+        walk.location = 0;
+        walk_type(t, &walk, type->element, variable->decorations);
+    }
+}
+
+void vrs_declare_output(Translator *t, const Id *variable, const Type *type, Place *place) {
+    place->kind = PLACE_CELLS;
+    place->cell = t->cell_count;
+    walk_type(t, &(Walk){variable}, type, variable->decorations);
+}
+
+Node *vrs_output_value(Translator *t, uint32_t output) {
+    Node *value = t->cells[output];
+    return t->outputs[output].is_float ? vrs_ir_canonical(t->ir, value) : value;
+}
+
+static bool is_listed(const Output *output) {
+    return output->written && output->variable.slot != NO_SLOT;
+}
+
+/* A vertex is emitted with all declared outputs, since it is not yet known which of them are ever written. */
+static void trim_vertex(const Translator *t, Node *emit) {
+    emit->count = 0;
+    for (uint32_t n = 0; n < t->output_count; n++)
+        if (is_listed(&t->outputs[n]))
+            emit->args[emit->count++] = emit->args[n];
+}
+
+void vrs_finish_outputs(Translator *t, bool reached) {
+    Unit *unit = t->unit;
+    Ir *ir = t->ir;
+    unit->outputs = JOB_NEW(t->job, VrsVariable, t->output_count);
+    for (uint32_t n = 0; n < t->output_count; n++) {
+        if (!is_listed(&t->outputs[n]))
+            continue;
+        if (!is_stage(t, VK_SHADER_STAGE_GEOMETRY_BIT))
+            t->cells[n] = reached ? vrs_output_value(t, n) : WORD(0);
+        unit->outputs[unit->output_count++] = t->outputs[n].variable;
+    }
+    if (is_stage(t, VK_SHADER_STAGE_GEOMETRY_BIT)) {
+        for (Node *node = ir->body.first; node; node = node->next)
+            if (is_call(node, CALL_EMIT_VERTEX))
+                trim_vertex(t, node);
+        return;
+    }
+    for (uint32_t n = 0, listed = 0; n < t->output_count; n++)
+        if (is_listed(&t->outputs[n]))
+            vrs_ir_append(&ir->body, vrs_ir_node(ir, NODE_OUTPUT, 1, &t->cells[n]))->immediate = listed++;
+}

@@ -1,0 +1,105 @@
+/* The order of translation, and handing each instruction to its family. */
+#include "shader/spirv/translator.h"
+
+enum { WORDS_PER_NODE = 4, STEPS_PER_INSTRUCTION = 16 };
+
+static void translate_extended(Translator *t) {
+    const uint32_t *import = vrs_module_id(&t->module, word(t, 3))->definition;
+    const char *set = vrs_module_string(&t->module, import, 2);
+    if (strcmp(set, "GLSL.std.450") == 0)
+        vrs_translate_glsl(t);
+    else if (strncmp(set, "NonSemantic.", strlen("NonSemantic.")) != 0)
+        INVALID(t, "the instruction set \"%.100s\" is not supported", set);
+}
+
+/* Those that only inform, or that the module's reader or vrs_read_execution_modes() deals with. */
+static bool needs_nothing(SpvOp op) {
+    switch (op) {
+    case SpvOpNop:
+    case SpvOpSourceContinued:
+    case SpvOpSource:
+    case SpvOpSourceExtension:
+    case SpvOpName:
+    case SpvOpMemberName:
+    case SpvOpString:
+    case SpvOpLine:
+    case SpvOpNoLine:
+    case SpvOpModuleProcessed:
+    case SpvOpExtension:
+    case SpvOpExtInstImport:
+    case SpvOpMemoryModel:
+    case SpvOpEntryPoint:
+    case SpvOpExecutionMode:
+    case SpvOpExecutionModeId:
+    case SpvOpCapability:
+    case SpvOpDecorate:
+    case SpvOpDecorateId:
+    case SpvOpDecorateString:
+    case SpvOpMemberDecorate:
+    case SpvOpMemberDecorateString:
+    case SpvOpSelectionMerge:
+    case SpvOpLoopMerge: return true;
+    default: return false;
+    }
+}
+
+void vrs_translate_instruction(Translator *t) {
+    SpvOp op = opcode_of(t->at);
+    vrs_job_spend(t->job, STEPS_PER_INSTRUCTION + length_of(t->at));
+    if (op == SpvOpExtInst)
+        translate_extended(t);
+    else if (!vrs_translate_memory(t) && !vrs_translate_composite(t) && !needs_nothing(op) && !vrs_translate_wide(t) &&
+             !vrs_translate_arithmetic(t) && !vrs_translate_matrix(t) && !vrs_translate_image(t) &&
+             !vrs_translate_subgroup(t) && !vrs_translate_stage(t) && !vrs_translate_constant(t))
+        INVALID(t, "the instruction is not supported");
+}
+
+static void translate_types_and_constants(Translator *t) {
+    for (const uint32_t *at = t->module.first; at < t->module.functions; at += length_of(at)) {
+        t->at = t->job->instruction = at;
+        if (opcode_of(at) == SpvOpExtInst)
+            translate_extended(t);
+        else if (opcode_of(at) != SpvOpVariable && !needs_nothing(opcode_of(at)) && !vrs_translate_type(t) &&
+                 !vrs_translate_constant(t))
+            INVALID(t, "the instruction is not supported");
+    }
+}
+
+static bool is_interface_variable(Translator *t) {
+    return opcode_of(t->at) == SpvOpVariable &&
+           (word(t, 3) == SpvStorageClassInput || word(t, 3) == SpvStorageClassOutput);
+}
+
+/* The interface comes first, so that the outputs get the first cells. */
+static void translate_globals(Translator *t) {
+    for (uint32_t n = 0; n < t->module.interface_count; n++) {
+        const Id *id = vrs_module_id(&t->module, t->module.interface[n]);
+        t->at = t->job->instruction = id->definition;
+        if (is_interface_variable(t) && !id->value.type)
+            vrs_translate_variable(t);
+    }
+    for (const uint32_t *at = t->module.first; at < t->module.functions; at += length_of(at)) {
+        t->at = t->job->instruction = at;
+        if (opcode_of(at) == SpvOpVariable && !is_interface_variable(t))
+            vrs_translate_variable(t);
+    }
+}
+
+/* Only translation shows which variables must live in memory. When it finds one, it runs again. */
+void vrs_unit_translate(Unit *unit, Job *job, const VrsProgramInfo *info) {
+    Translator t = {.must_restart = true};
+    while (t.must_restart) {
+        *unit = (Unit){.interface.stage = info->stage};
+        t = (Translator){.job = job, .ir = &unit->ir, .unit = unit, .info = info, .in_memory = t.in_memory};
+        vrs_module_read(&t.module, job, info);
+        if (!t.in_memory)
+            t.in_memory = JOB_NEW(job, bool, t.module.bound);
+        vrs_ir_init(t.ir, job, info->code_bytes / WORD_BYTES / WORDS_PER_NODE);
+        translate_types_and_constants(&t);
+        vrs_read_execution_modes(&t);
+        translate_globals(&t);
+        bool reached = vrs_translate_entry_point(&t);
+        job->instruction = NULL;
+        vrs_finish_outputs(&t, reached);
+    }
+}

@@ -1,0 +1,220 @@
+/* Translation of SPIR-V to nodes, by running the shader symbolically: calls are inlined, composites are taken apart,
+ * variables are kept in cells that name their current node, and branches on constants are followed at once. */
+#pragma once
+#include "shader/ir/unit.h"
+#include "shader/spirv/module.h"
+
+enum { WORD_BYTES = 4, MAX_VECTOR = 4 };
+
+typedef struct Member {
+    const struct Type *type;
+    uint32_t first; /* scalar */
+    Decorations *decorations;
+} Member;
+
+typedef struct Type {
+    SpvOp kind;
+    uint32_t scalars; /* saturates, for types too large to be a value */
+    uint32_t length;  /* components, columns, elements or members; zero for a runtime array */
+    /* Also what a pointer points to, an image's texel and a sampled image's image. */
+    const struct Type *element;
+    Member *members;
+    uint32_t stride, depth;
+    bool wide; /* a 64-bit integer, or a vector of them */
+    SpvStorageClass storage;
+    SpvDim dim;
+    bool arrayed;
+} Type;
+
+typedef enum PlaceKind { PLACE_CELLS, PLACE_INPUTS, PLACE_MEMORY, PLACE_DESCRIPTOR, PLACE_TEXEL } PlaceKind;
+
+/* What is known of a pointer at compile time. Its two scalars are POINTER_OFFSET, in bytes, and POINTER_BASE. */
+enum { POINTER_OFFSET, POINTER_BASE, POINTER_SCALARS };
+
+typedef struct Place {
+    PlaceKind kind;
+    Space space;
+    uint32_t variable;          /* its identifier */
+    uint32_t cell;              /* where the variable starts */
+    Node **nodes;               /* the scalars of an input, or the image operands of a texel */
+    uint32_t node_count;        /* of an input */
+    uint32_t first, last, step; /* the scalars that a pointer into cells or inputs may point at */
+    uint32_t matrix_stride;
+    bool row_major;
+    uint32_t descriptors; /* if not zero, the pointer is to an array of this many */
+    bool unbound;         /* the pipeline layout lacks the variable's binding */
+} Place;
+
+typedef struct Output {
+    VrsVariable variable;
+    bool is_float, written;
+} Output;
+
+typedef struct Frame {
+    uint32_t serial;
+    uint32_t first_cell; /* the result comes first */
+    const Type *result;
+    Block exit;
+    uint32_t repeats; /* loops and switches around the current block */
+} Frame;
+
+typedef struct Translator {
+    Job *job;
+    Ir *ir;
+    Unit *unit;
+    const VrsProgramInfo *info;
+    Module module;
+    const uint32_t *at; /* the current instruction */
+    Node **cells;       /* NULL where nothing was stored. Output n is cell n. */
+    uint32_t cell_count, cell_capacity;
+    Frame *frame;
+    uint32_t frame_count, nesting;
+    struct Scope *scope;
+    Output *outputs;
+    uint32_t output_count;
+    uint32_t table_capacity;
+    bool *in_memory; /* by identifier: variables that are indexed too freely for cells */
+    bool must_restart;
+} Translator;
+
+/* ---- Instruction families. Each translates t->at and returns true if it is one of its own. ---- */
+
+bool vrs_translate_type(Translator *t);
+bool vrs_translate_constant(Translator *t);
+bool vrs_translate_composite(Translator *t);
+bool vrs_translate_arithmetic(Translator *t);
+bool vrs_translate_wide(Translator *t); /* whatever involves a 64-bit integer's arithmetic */
+bool vrs_translate_matrix(Translator *t);
+bool vrs_translate_memory(Translator *t);
+bool vrs_translate_image(Translator *t);
+bool vrs_translate_subgroup(Translator *t);
+bool vrs_translate_stage(Translator *t);
+void vrs_translate_glsl(Translator *t);
+void vrs_translate_variable(Translator *t);
+/* Any but those of control flow. */
+void vrs_translate_instruction(Translator *t);
+/* Inlines the entry point. Returns false if no invocation reaches its end. */
+bool vrs_translate_entry_point(Translator *t);
+
+/* ---- values.c ---- */
+
+const Type *vrs_type(Translator *t, uint32_t id);
+Value vrs_value(Translator *t, uint32_t id);
+/* Its scalars are NULL. */
+Value vrs_new_value(Translator *t, const Type *type);
+Value vrs_zero_value(Translator *t, const Type *type);
+void vrs_define(Translator *t, uint32_t id, Value value);
+/* Defines the result of t->at from as many scalars as its type has, which is `count` or fewer. */
+void vrs_define_from(Translator *t, Node *const *scalars, uint32_t count);
+uint32_t vrs_new_cells(Translator *t, uint32_t count);
+uint32_t vrs_constant_operand(Translator *t, uint32_t index);
+
+/* ---- types.c ---- */
+
+/* Element or member `index` of a composite, and its first scalar. */
+const Type *vrs_type_part(Translator *t, const Type *type, uint32_t index, uint32_t *first);
+bool vrs_scalar_is_float(const Type *type, uint32_t scalar);
+
+/* ---- access.c ---- */
+
+Value vrs_load(Translator *t, Value pointer);
+void vrs_store(Translator *t, Value pointer, Value value);
+/* Fails unless `pointer` is one that can be followed. */
+const Place *vrs_place(Translator *t, Value pointer);
+/* The scalars that a pointer into cells or inputs leads to. `read` may stand in for each scalar that is a candidate. */
+typedef Node *ScalarReader(Translator *t, Node *scalar);
+Value vrs_load_scalars(Translator *t, Value pointer, ScalarReader *read);
+
+/* Fails unless the shader may write there. Returns whether the write is seen outside the workgroup. */
+bool vrs_prepare_write(Translator *t, const Place *place);
+
+/* ---- pointers.c ---- */
+
+/* Returns the offset of a struct's member, and notes in `place` how its matrices lie. */
+uint32_t vrs_enter_member(Place *place, const Type *type, uint32_t index);
+/* The bytes between the elements of an array, a matrix or a vector. */
+uint32_t vrs_stride(const Place *place, const Type *type);
+
+/* ---- interface.c ---- */
+
+void vrs_read_execution_modes(Translator *t);
+/* Fill `place` for a variable of the entry point's interface. */
+void vrs_declare_input(Translator *t, const Id *variable, const Type *type, Place *place);
+void vrs_declare_output(Translator *t, const Id *variable, const Type *type, Place *place);
+Node *vrs_input(Translator *t, VrsVariable input);
+Node *vrs_output_value(Translator *t, uint32_t output);
+void vrs_finish_outputs(Translator *t, bool reached);
+/* Scalar `index` of a built-in that the shader works out itself, or NULL if `built_in` is not one. */
+Node *vrs_computed_built_in(Translator *t, SpvBuiltIn built_in, uint32_t index);
+Node *vrs_subgroup_lane(Ir *ir);
+
+/* ---- Arithmetic that several families share ---- */
+
+/* Defines the result of t->at, one scalar at a time. `x` has that scalar of each of four operands, which start at
+ * `first_word`; an operand that is one scalar serves all. */
+typedef Node *ComponentRule(Translator *t, Node *const x[]);
+void vrs_map_components(Translator *t, uint32_t first_word, ComponentRule *rule);
+bool vrs_is_componentwise(SpvOp op);
+Node *vrs_dot(Translator *t, Node *const *a, uint32_t a_stride, Node *const *b, uint32_t count);
+/* FADD, FSUB, FMUL or FDIV, for the result of t->at, which may forbid contraction. */
+Node *vrs_float_op(Translator *t, VrsOpcode op, Node *a, Node *b);
+Node *vrs_low_bit(Ir *ir, Node *value);
+Node *vrs_signed_multiply_high(Ir *ir, Node *a, Node *b);
+void vrs_add_wide(Ir *ir, Node *sum[2], Node *const a[2], Node *const b[2]);
+void vrs_multiply_wide(Ir *ir, Node *product[2], Node *const a[2], Node *const b[2]);
+void vrs_translate_determinant(Translator *t, Value matrix);
+void vrs_translate_inverse(Translator *t, Value matrix);
+/* The GLSL.std.450 instructions that take 64-bit integers. */
+void vrs_translate_wide_glsl(Translator *t);
+
+/* ---- The current instruction ---- */
+
+#define INVALID(t, ...) vrs_job_fail((t)->job, __VA_ARGS__)
+
+static inline uint32_t word(Translator *t, uint32_t index) {
+    return word_of(t->job, t->at, index);
+}
+
+static inline Value operand(Translator *t, uint32_t index) {
+    return vrs_value(t, word(t, index));
+}
+
+static inline const Type *result_type(Translator *t) {
+    return vrs_type(t, word(t, 1));
+}
+
+static inline Value new_result(Translator *t) {
+    return vrs_new_value(t, result_type(t));
+}
+
+static inline void define_result(Translator *t, Value value) {
+    vrs_define(t, word(t, 2), value);
+}
+
+/* The `count` scalars from `first` on. */
+static inline Node **scalars_of(Translator *t, Value value, uint32_t first, uint32_t count) {
+    if ((uint64_t)first + count > value.type->scalars)
+        INVALID(t, "an operand or the result has too few components");
+    return value.scalars + first;
+}
+
+static inline Node *scalar_of(Translator *t, Value value, uint32_t index) {
+    return *scalars_of(t, value, index, 1);
+}
+
+static inline Node *scalar_operand(Translator *t, uint32_t index) {
+    return scalar_of(t, operand(t, index), 0);
+}
+
+static inline bool is_stage(const Translator *t, VkShaderStageFlagBits stage) {
+    return t->info->stage == stage;
+}
+
+static inline void require_stage(Translator *t, VkShaderStageFlagBits stage) {
+    if (!is_stage(t, stage))
+        INVALID(t, "this stage does not allow the instruction");
+}
+
+static inline void add_trait(Translator *t, VrsShaderTrait trait) {
+    t->unit->interface.traits |= trait;
+}

@@ -1,0 +1,223 @@
+/* 64-bit integers, as pairs of words. */
+#include "shader/spirv/translator.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+enum { WORD_BITS = 32 };
+
+typedef struct Wide {
+    Node *low, *high;
+} Wide;
+
+static Wide add(Ir *ir, Wide a, Wide b) {
+    Node *low = OP2(IADD, a.low, b.low), *carry = has_bits(b.low, 0) ? WORD(0) : OP2(ULT, low, a.low);
+    return (Wide){low, OP2(ISUB, OP2(IADD, a.high, b.high), carry)};
+}
+
+static Wide subtract(Ir *ir, Wide a, Wide b) {
+    return (Wide){OP2(ISUB, a.low, b.low), OP2(IADD, OP2(ISUB, a.high, b.high), OP2(ULT, a.low, b.low))};
+}
+
+static Wide multiply(Ir *ir, Wide a, Wide b) {
+    Node *cross = OP2(IADD, OP2(IMUL, a.low, b.high), OP2(IMUL, a.high, b.low));
+    return (Wide){OP2(IMUL, a.low, b.low), OP2(IADD, OP2(UMUL_HIGH, a.low, b.low), cross)};
+}
+
+void vrs_add_wide(Ir *ir, Node *sum[2], Node *const a[2], Node *const b[2]) {
+    Wide result = add(ir, (Wide){a[0], a[1]}, (Wide){b[0], b[1]});
+    sum[0] = result.low;
+    sum[1] = result.high;
+}
+
+void vrs_multiply_wide(Ir *ir, Node *product[2], Node *const a[2], Node *const b[2]) {
+    Wide result = multiply(ir, (Wide){a[0], a[1]}, (Wide){b[0], b[1]});
+    product[0] = result.low;
+    product[1] = result.high;
+}
+
+static Wide choose(Ir *ir, Node *condition, Wide a, Wide b) {
+    return (Wide){OP3(SELECT, condition, a.low, b.low), OP3(SELECT, condition, a.high, b.high)};
+}
+
+static Wide bitwise(Ir *ir, VrsOpcode op, Wide a, Wide b) {
+    return (Wide){vrs_ir_op(ir, op, a.low, b.low, NULL), vrs_ir_op(ir, op, a.high, b.high, NULL)};
+}
+
+static Node *is_negative(Ir *ir, Node *high) {
+    return OP2(SAR, high, WORD(WORD_BITS - 1));
+}
+
+static Wide negate_if(Ir *ir, Wide a, Node *condition) {
+    Wide mask = {condition, condition};
+    return subtract(ir, bitwise(ir, VRS_OP_XOR, a, mask), mask);
+}
+
+static Wide absolute(Ir *ir, Wide a) {
+    return negate_if(ir, a, is_negative(ir, a.high));
+}
+
+static Node *equal(Ir *ir, Wide a, Wide b) {
+    return OP2(AND, OP2(IEQ, a.low, b.low), OP2(IEQ, a.high, b.high));
+}
+
+static Node *less(Ir *ir, Wide a, Wide b, bool is_signed) {
+    Node *by_high = is_signed ? OP2(ILT, a.high, b.high) : OP2(ULT, a.high, b.high);
+    return OP3(SELECT, OP2(IEQ, a.high, b.high), OP2(ULT, a.low, b.low), by_high);
+}
+
+/* The machine takes a shift's count modulo 32. Two steps bring in the other word's bits, so that 0 brings in none. */
+static Wide shift_left(Ir *ir, Wide a, Node *count) {
+    Node *low = OP2(SHL, a.low, count), *carried = OP2(SHR, OP2(SHR, a.low, WORD(1)), OP1(NOT, count));
+    return choose(ir, OP2(IEQ, OP2(AND, count, WORD(WORD_BITS)), WORD(0)),
+                  (Wide){low, OP2(OR, OP2(SHL, a.high, count), carried)}, (Wide){WORD(0), low});
+}
+
+static Wide shift_right(Ir *ir, Wide a, Node *count, bool is_signed) {
+    Node *high = is_signed ? OP2(SAR, a.high, count) : OP2(SHR, a.high, count);
+    Node *carried = OP2(SHL, OP2(SHL, a.high, WORD(1)), OP1(NOT, count));
+    return choose(ir, OP2(IEQ, OP2(AND, count, WORD(WORD_BITS)), WORD(0)),
+                  (Wide){OP2(OR, OP2(SHR, a.low, count), carried), high},
+                  (Wide){high, is_signed ? is_negative(ir, a.high) : WORD(0)});
+}
+
+static Wide divide(Ir *ir, Wide a, Wide b) {
+    Node *halves[MAX_CALL_RESULTS];
+    vrs_ir_results(ir, vrs_ir_call(ir, CALL_DIVIDE_WIDE, 0, 0, 4, (Node *[]){a.low, a.high, b.low, b.high}), halves);
+    return (Wide){halves[0], halves[1]};
+}
+
+static Wide signed_divide(Ir *ir, Wide a, Wide b) {
+    return negate_if(ir, divide(ir, absolute(ir, a), absolute(ir, b)), is_negative(ir, OP2(XOR, a.high, b.high)));
+}
+
+static Wide signed_remainder(Ir *ir, Wide a, Wide b, bool sign_of_divisor) {
+    Wide rest = subtract(ir, a, multiply(ir, signed_divide(ir, a, b), b));
+    if (!sign_of_divisor)
+        return rest;
+    Node *is_zero = equal(ir, rest, (Wide){WORD(0), WORD(0)});
+    Node *wrong_sign = OP2(AND, is_negative(ir, OP2(XOR, rest.high, b.high)), OP1(NOT, is_zero));
+    return choose(ir, wrong_sign, add(ir, rest, b), rest);
+}
+
+/* The top 32 bits, with the lowest standing for all below it, round as the whole would. */
+static Node *to_float(Ir *ir, Wide a) {
+    Node *dropped = OP2(IADD, OP1(TOP_BIT, a.high), WORD(1));
+    Wide top = shift_right(ir, a, dropped, false);
+    Node *inexact = OP2(AND, OP1(NOT, equal(ir, shift_left(ir, top, dropped), a)), WORD(1));
+    Node *scale = OP1(EXP2, OP1(FROM_INT, dropped));
+    return OP2(FMUL, OP1(FROM_UINT, OP2(OR, top.low, inexact)), scale);
+}
+
+static Wide from_float(Ir *ir, Node *value) {
+    Node *high = OP1(FLOOR, OP2(FMUL, value, REAL(0x1p-32f)));
+    Wide positive = {OP1(TO_UINT, OP3(FNMA, high, REAL(0x1p32f), value)), OP1(TO_UINT, high)};
+    return choose(ir, OP2(FLT, value, REAL(0)), (Wide){WORD(0), WORD(0)}, positive);
+}
+
+static Node *compare(Ir *ir, SpvOp op, Wide a, Wide b) {
+    switch (op) {
+    case SpvOpIEqual: return equal(ir, a, b);
+    case SpvOpINotEqual: return OP1(NOT, equal(ir, a, b));
+    case SpvOpULessThan:
+    case SpvOpSLessThan: return less(ir, a, b, op == SpvOpSLessThan);
+    case SpvOpUGreaterThan:
+    case SpvOpSGreaterThan: return less(ir, b, a, op == SpvOpSGreaterThan);
+    case SpvOpULessThanEqual:
+    case SpvOpSLessThanEqual: return OP1(NOT, less(ir, b, a, op == SpvOpSLessThanEqual));
+    case SpvOpUGreaterThanEqual:
+    case SpvOpSGreaterThanEqual: return OP1(NOT, less(ir, a, b, op == SpvOpSGreaterThanEqual));
+    default: return NULL;
+    }
+}
+
+/* A result of 32 bits is the low word. */
+static Wide core_rule(Translator *t, const Wide x[]) {
+    Ir *ir = t->ir;
+    SpvOp op = opcode_of(t->at);
+    Wide a = x[0], b = x[1];
+    switch (op) {
+    case SpvOpUConvert:
+    case SpvOpConvertPtrToU:
+    case SpvOpConvertUToPtr: return a;
+    case SpvOpSConvert: return (Wide){a.low, is_negative(ir, a.low)};
+    case SpvOpConvertUToF: return (Wide){to_float(ir, a)};
+    case SpvOpConvertSToF: return (Wide){OP2(OR, to_float(ir, absolute(ir, a)), OP2(AND, a.high, WORD(INT32_MIN)))};
+    case SpvOpConvertFToU: return from_float(ir, a.low);
+    case SpvOpConvertFToS: return negate_if(ir, from_float(ir, OP1(FABS, a.low)), OP2(FLT, a.low, REAL(0)));
+    case SpvOpSNegate: return negate_if(ir, a, WORD(ALL_ONES));
+    case SpvOpIAdd: return add(ir, a, b);
+    case SpvOpISub: return subtract(ir, a, b);
+    case SpvOpIMul: return multiply(ir, a, b);
+    case SpvOpUDiv: return divide(ir, a, b);
+    case SpvOpSDiv: return signed_divide(ir, a, b);
+    case SpvOpUMod: return subtract(ir, a, multiply(ir, divide(ir, a, b), b));
+    case SpvOpSRem:
+    case SpvOpSMod: return signed_remainder(ir, a, b, op == SpvOpSMod);
+    case SpvOpShiftLeftLogical: return shift_left(ir, a, b.low);
+    case SpvOpShiftRightLogical:
+    case SpvOpShiftRightArithmetic: return shift_right(ir, a, b.low, op == SpvOpShiftRightArithmetic);
+    case SpvOpBitwiseOr: return bitwise(ir, VRS_OP_OR, a, b);
+    case SpvOpBitwiseAnd: return bitwise(ir, VRS_OP_AND, a, b);
+    case SpvOpBitwiseXor: return bitwise(ir, VRS_OP_XOR, a, b);
+    case SpvOpNot: return (Wide){OP1(NOT, a.low), OP1(NOT, a.high)};
+    default: return (Wide){compare(ir, op, a, b)};
+    }
+}
+
+static Wide bound(Ir *ir, Wide a, Wide b, bool is_signed, bool is_minimum) {
+    Node *a_is_less = less(ir, a, b, is_signed);
+    return is_minimum ? choose(ir, a_is_less, a, b) : choose(ir, a_is_less, b, a);
+}
+
+static Wide glsl_rule(Translator *t, const Wide x[]) {
+    Ir *ir = t->ir;
+    enum GLSLstd450 op = word(t, 4);
+    bool is_signed = op == GLSLstd450SMin || op == GLSLstd450SMax || op == GLSLstd450SClamp;
+    Node *negative = is_negative(ir, x[0].high);
+    switch (op) {
+    case GLSLstd450SAbs: return absolute(ir, x[0]);
+    case GLSLstd450SSign: return (Wide){OP2(OR, negative, OP2(UMIN, OP2(OR, x[0].low, x[0].high), WORD(1))), negative};
+    case GLSLstd450UMin:
+    case GLSLstd450SMin: return bound(ir, x[0], x[1], is_signed, true);
+    case GLSLstd450UMax:
+    case GLSLstd450SMax: return bound(ir, x[0], x[1], is_signed, false);
+    case GLSLstd450UClamp:
+    case GLSLstd450SClamp: return bound(ir, bound(ir, x[0], x[1], is_signed, false), x[2], is_signed, true);
+    default: return (Wide){NULL};
+    }
+}
+
+static bool is_wide(const Type *type) {
+    return type->wide || type->kind == SpvOpTypePointer;
+}
+
+static void map_wide(Translator *t, uint32_t first_word, Wide (*rule)(Translator *t, const Wide x[])) {
+    Value result = new_result(t);
+    bool wide_result = is_wide(result.type);
+    for (uint32_t n = 0; n < result.type->scalars >> wide_result; n++) {
+        Wide x[3];
+        for (uint32_t k = 0; k < 3; k++) {
+            Value value = operand(t, first_word + k < length_of(t->at) ? first_word + k : first_word);
+            x[k] = is_wide(value.type) ? (Wide){scalar_of(t, value, 2 * n), scalar_of(t, value, 2 * n + 1)}
+                                       : (Wide){scalar_of(t, value, n), vrs_ir_constant(t->ir, 0)};
+        }
+        Wide value = rule(t, x);
+        if (!value.low)
+            INVALID(t, "the instruction is not supported on 64-bit integers");
+        result.scalars[n << wide_result] = value.low;
+        if (wide_result)
+            result.scalars[2 * n + 1] = value.high;
+    }
+    define_result(t, result);
+}
+
+void vrs_translate_wide_glsl(Translator *t) {
+    map_wide(t, 5, glsl_rule);
+}
+
+bool vrs_translate_wide(Translator *t) {
+    if (!vrs_is_componentwise(opcode_of(t->at)) || !(is_wide(result_type(t)) || is_wide(operand(t, 3).type)))
+        return false;
+    map_wide(t, 3, core_rule);
+    return true;
+}
