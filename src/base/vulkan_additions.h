@@ -2,6 +2,25 @@
 #pragma once
 #include <vulkan/vulkan_core.h>
 
+#ifndef VK_KHR_maintenance5
+#define VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR ((VkStructureType)1000470005)
+#define VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO_KHR ((VkStructureType)1000470006)
+
+typedef struct VkPipelineCreateFlags2CreateInfoKHR {
+    VkStructureType sType;
+    const void *pNext;
+    VkFlags64 flags;
+} VkPipelineCreateFlags2CreateInfoKHR;
+
+typedef struct VkBufferUsageFlags2CreateInfoKHR {
+    VkStructureType sType;
+    const void *pNext;
+    VkFlags64 usage;
+} VkBufferUsageFlags2CreateInfoKHR;
+
+typedef void (*PFN_vkCmdBindIndexBuffer2KHR)(VkCommandBuffer, VkBuffer, VkDeviceSize, VkDeviceSize, VkIndexType);
+#endif
+
 #ifndef VK_KHR_maintenance6
 #define VK_KHR_MAINTENANCE_6_EXTENSION_NAME "VK_KHR_maintenance6"
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_6_FEATURES_KHR ((VkStructureType)1000545000)
@@ -76,6 +95,7 @@ typedef void (*PFN_vkCmdPushDescriptorSetWithTemplate2KHR)(VkCommandBuffer,
 /* Its structs and values are aliases of those of VK_QCOM_fragment_density_map_offset. */
 #ifndef VK_EXT_fragment_density_map_offset
 #define VK_EXT_FRAGMENT_DENSITY_MAP_OFFSET_EXTENSION_NAME "VK_EXT_fragment_density_map_offset"
+#define VK_STRUCTURE_TYPE_RENDERING_END_INFO_EXT ((VkStructureType)1000619003)
 
 #define VK_STRUCTURE_TYPE_RENDERING_END_INFO_EXT ((VkStructureType)1000619003)
 typedef struct VkRenderingEndInfoEXT {

@@ -16,6 +16,7 @@ class Member:
     is_pointer: bool
     fixed_length: int
     length: str  # the member that counts the elements, if any
+    length_formula: str  # where the count is not simply a member
     optional: bool
     structure_type: str  # of sType
 
@@ -46,6 +47,7 @@ def read_member(element: ET.Element) -> Member:
         is_pointer="*" in declaration,
         fixed_length=int(fixed[1]) if fixed else 0,
         length=length if length.isidentifier() else "",
+        length_formula=element.get("altlen", length),
         optional=element.get("optional", "").startswith("true") or element.get("noautovalidity") == "true",
         structure_type=element.get("values", ""),
     )

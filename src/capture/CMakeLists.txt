@@ -1,0 +1,29 @@
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set(schema ${PROJECT_SOURCE_DIR}/src/schema)
+add_custom_command(OUTPUT ${generated}/capture/calls.h ${generated}/capture/calls.c
+                   COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${schema} ${Python3_EXECUTABLE} -B
+                           ${CMAKE_CURRENT_SOURCE_DIR}/generate_calls.py ${VRSREF_VK_XML} ${generated}/capture
+                   DEPENDS generate_calls.py ${schema}/generate.py ${schema}/registry.py ${schema}/selection.py
+                           ${VRSREF_VK_XML}
+                   COMMENT "Writing the capture layer's command hooks")
+
+# Shared with the command, which checks the options before it passes them on.
+vrs_add_module(capture_settings SOURCES settings.c USES vrs_base)
+
+add_library(vrsref_capture_layer MODULE
+            attachments.c bound_state.c density.c descriptors.c device.c device_features.c foreign.c job.c labels.c
+            layer.c layouts.c newer_commands.c pass.c pass_commands.c pass_contents.c pass_descriptors.c
+            pass_objects.c pipelines.c queue.c recording.c recording_copies.c render_passes.c resources.c
+            spirv.c steps.c store.c submission.c swapchain.c templates.c tracked.c usage.c
+            ${generated}/capture/calls.c)
+target_include_directories(vrsref_capture_layer PRIVATE ${generated})
+target_link_libraries(vrsref_capture_layer PRIVATE vrs_capture_settings vrs_profile vrs_readback vrs_schema
+                                                   PkgConfig::XXHASH Threads::Threads)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(vrsref_capture_layer PRIVATE LINKER:--version-script=${exports},--as-needed)
+set_target_properties(vrsref_capture_layer PROPERTIES LINK_DEPENDS ${exports})
+
+set(VRS_LAYER_LIBRARY ./libvrsref_capture_layer.so)
+configure_file(layer.json.in ${PROJECT_BINARY_DIR}/vrsref_capture_layer.json @ONLY)

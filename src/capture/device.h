@@ -1,0 +1,140 @@
+/* The layer's view of an instance and of a device.
+ *
+ * The layer passes every call on, and keeps a description of each object (tracked.h) and a copy of each command
+ * (recording.h). When a submission holds a pass to capture, it records the commands again into command buffers of its
+ * own, with copies of the pass's inputs before it and of its attachments after it, and submits those instead
+ * (submission.h). Once the device has run them, the pass goes to disk (job.h, store.h). */
+#pragma once
+#include "base/chain.h"
+#include "base/error.h"
+#include "base/json.h"
+#include "base/util.h"
+#include "base/vulkan_additions.h"
+#include "capture/calls.h"
+#include "capture/settings.h"
+#include "readback/readback.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <vulkan/vk_layer.h>
+#include <vulkan/vulkan_core.h>
+
+/* clang-format off */
+#define VRS_INSTANCE_FUNCTIONS(X) \
+    X(DestroyInstance) X(EnumerateDeviceExtensionProperties) X(GetPhysicalDeviceProperties) \
+    X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceMemoryProperties) \
+    X(GetPhysicalDeviceImageFormatProperties) X(GetPhysicalDeviceFragmentShadingRatesKHR) \
+    X(GetPhysicalDeviceSurfaceCapabilitiesKHR)
+
+#define VRS_DEVICE_FUNCTIONS(X) \
+    X(DestroyDevice) X(DeviceWaitIdle) X(GetDeviceQueue) X(GetDeviceQueue2) X(QueueSubmit) X(QueueSubmit2) \
+    X(QueueWaitIdle) X(QueueBindSparse) X(QueuePresentKHR) X(QueueBeginDebugUtilsLabelEXT) \
+    X(QueueEndDebugUtilsLabelEXT) X(QueueInsertDebugUtilsLabelEXT) X(SetDebugUtilsObjectNameEXT) \
+    X(CreateFence) X(DestroyFence) X(WaitForFences) X(GetFenceStatus) X(WaitSemaphores) X(GetSemaphoreCounterValue) \
+    X(AllocateMemory) X(FreeMemory) X(BindBufferMemory) X(BindBufferMemory2) X(BindImageMemory) X(BindImageMemory2) \
+    X(CreateBuffer) X(DestroyBuffer) X(GetBufferDeviceAddress) X(GetDeviceBufferMemoryRequirements) \
+    X(CreateImage) X(DestroyImage) X(GetDeviceImageMemoryRequirements) \
+    X(CreateBufferView) X(DestroyBufferView) X(CreateImageView) X(DestroyImageView) X(CreateSampler) X(DestroySampler) \
+    X(CreateSwapchainKHR) X(DestroySwapchainKHR) X(GetSwapchainImagesKHR) \
+    X(CreateShaderModule) X(DestroyShaderModule) X(CreatePipelineLayout) X(DestroyPipelineLayout) \
+    X(CreateGraphicsPipelines) X(DestroyPipeline) \
+    X(CreateRenderPass) X(CreateRenderPass2) X(DestroyRenderPass) X(CreateFramebuffer) X(DestroyFramebuffer) \
+    X(CreateDescriptorSetLayout) X(DestroyDescriptorSetLayout) X(CreateDescriptorPool) X(ResetDescriptorPool) \
+    X(DestroyDescriptorPool) X(AllocateDescriptorSets) X(FreeDescriptorSets) X(UpdateDescriptorSets) \
+    X(CreateDescriptorUpdateTemplate) X(DestroyDescriptorUpdateTemplate) X(UpdateDescriptorSetWithTemplate) \
+    X(CreateCommandPool) X(ResetCommandPool) X(DestroyCommandPool) X(AllocateCommandBuffers) X(FreeCommandBuffers) \
+    X(BeginCommandBuffer) X(EndCommandBuffer) X(ResetCommandBuffer) X(CmdPushDescriptorSetWithTemplateKHR) \
+    X(CmdBindDescriptorSets2KHR) X(CmdPushConstants2KHR) X(CmdPushDescriptorSet2KHR) \
+    X(CmdPushDescriptorSetWithTemplate2KHR) X(CmdBindIndexBuffer2KHR) X(CmdEndRendering2EXT)
+/* clang-format on */
+
+#define VRS_DECLARE_FUNCTION(name) PFN_vk##name name;
+
+typedef struct VrsLayerInstance {
+    VkInstance handle;
+    PFN_vkGetInstanceProcAddr get_proc_addr;
+    struct {
+        VRS_INSTANCE_FUNCTIONS(VRS_DECLARE_FUNCTION)
+    } next;
+    uint32_t api_version; /* that the program asked for */
+    VrsCaptureSettings settings;
+} VrsLayerInstance;
+
+enum { VRS_FOREIGN_SLOTS = 128 };
+
+typedef struct VrsLayerDevice {
+    VkDevice handle;
+    VkPhysicalDevice physical;
+    const VrsLayerInstance *instance;
+    const VrsCaptureSettings *settings;
+    PFN_vkGetDeviceProcAddr get_proc_addr;
+    PFN_vkSetDeviceLoaderData set_loader_data;
+    struct {
+        VRS_DEVICE_FUNCTIONS(VRS_DECLARE_FUNCTION)
+    } next;
+    PFN_vkVoidFunction calls[VRS_CALL_COUNT];
+
+    bool is_watched;  /* false if it can have no pass to capture: the layer then hooks nothing */
+    bool is_familiar; /* its version and extensions are all in the headers, so an unknown struct can have no effect */
+    bool has_density_maps, has_lazy_memory;
+    json_t *features;                    /* those that a scene must name */
+    struct VrsRecording *idle_recording; /* stands in for a command buffer that is not tracked */
+    atomic_uint frame;
+    atomic_bool has_enough;       /* the chosen count is reached */
+    atomic_bool has_unseen_calls; /* the program holds a vkCmd function that bypasses the layer */
+
+    /* Guards the members up to `queue_lock`, and every tracked object except a command buffer's recording. */
+    pthread_mutex_t lock;
+    struct VrsTracked **buckets;
+    size_t bucket_count, object_count;
+    uint64_t serial; /* of the newest object or submission */
+    struct VrsQueue *queues;
+    VrsReader *reader;
+    struct VrsStore *store;
+    struct {
+        char *flaw; /* of a command buffer that has it */
+        PFN_vkVoidFunction next;
+    } foreign[VRS_FOREIGN_SLOTS];
+
+    /* The program's calls on queues hold it for reading, so that the layer can have a queue to itself. */
+    pthread_rwlock_t queue_lock;
+
+    pthread_mutex_t job_lock;
+    struct VrsJob *jobs; /* submitted and not yet stored */
+    atomic_bool has_jobs;
+    _Atomic uint64_t patience; /* nanoseconds that a submission waits for its own job */
+} VrsLayerDevice;
+
+/* Of a device, queue or command buffer. */
+VrsLayerDevice *vrs_layer_device(const void *dispatchable);
+
+/* `device` has its handles, instance and loader callbacks set. */
+bool vrs_layer_device_init(VrsLayerDevice *device, const VkDeviceCreateInfo *info);
+void vrs_layer_device_finish(VrsLayerDevice *device);
+
+/* Sets `features` and `has_density_maps`, and tells whether a shading rate or a density map is enabled. */
+bool vrs_read_device_features(VrsLayerDevice *device, const VkDeviceCreateInfo *info);
+
+/* Whether a pass of this frame or a later one may yet be chosen. */
+bool vrs_may_still_capture(const VrsLayerDevice *device);
+
+/* On standard error: for what cannot be said in the capture itself. */
+__attribute__((format(printf, 1, 2))) void vrs_layer_warn(const char *format, ...);
+
+/* The length of a function's name less KHR or EXT, which is what its aliases share. */
+size_t vrs_stem_length(const char *name);
+
+/* A hook serves all names with its stem. Each list ends with a NULL name. */
+typedef struct VrsHook {
+    const char *name;
+    PFN_vkVoidFunction function;
+} VrsHook;
+
+/* The conditional makes the compiler check the function's type. */
+#define VRS_HOOK(name, function)                                                                                       \
+    { "vk" #name, (PFN_vkVoidFunction)(1 ? (function) : (PFN_vk##name)NULL) }
+
+extern const VrsHook vrs_descriptor_hooks[], vrs_label_hooks[], vrs_newer_command_hooks[], vrs_pipeline_hooks[],
+    vrs_queue_hooks[], vrs_recording_hooks[], vrs_render_pass_hooks[], vrs_resource_hooks[], vrs_swapchain_hooks[],
+    vrs_template_hooks[];

@@ -1,0 +1,178 @@
+#include "capture/store.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+#include <vrsref/profile.h>
+#include <xxhash.h>
+
+enum { FORMAT_VERSION = 1, MAX_HEADER_BYTES = 1 << 20, FLOAT_DIGITS = 9 };
+
+typedef struct Path {
+    char text[PATH_MAX + sizeof(VrsDataName)];
+} Path;
+
+struct VrsStore {
+    VrsLayerDevice *device;
+    uint32_t next_number;
+    bool has_header;
+    bool is_other_device; /* than the one that the header describes */
+    bool has_warned;
+};
+
+VrsStore *vrs_store_create(VrsLayerDevice *device) {
+    VrsStore *store = calloc(1, sizeof *store);
+    if (store)
+        store->device = device;
+    return store;
+}
+
+void vrs_store_destroy(VrsStore *store) {
+    free(store);
+}
+
+static Path path_of(const VrsStore *store, const char *name) {
+    Path path;
+    snprintf(path.text, sizeof path.text, "%s/%s", store->device->settings->folder, name);
+    return path;
+}
+
+static Path pass_path(const VrsStore *store, uint32_t number) {
+    VrsDataName name;
+    snprintf(name.text, sizeof name.text, "passes/%08" PRIu32 ".json", number);
+    return path_of(store, name.text);
+}
+
+static bool exists(const Path *path) {
+    return access(path->text, F_OK) == 0;
+}
+
+static bool make_folder(const VrsStore *store, const char *name, VrsError *error) {
+    const Path path = path_of(store, name);
+    return vrs_make_folders(path.text, error);
+}
+
+/* Writes the file, or compares it if it is there. Takes over `text`, which is NULL if making it failed. */
+static bool settle_file(VrsStore *store, const char *name, char *text, VrsError *error) {
+    const Path path = path_of(store, name);
+    bool is_settled = text;
+    if (text && exists(&path)) {
+        size_t size;
+        char *present = vrs_read_file(path.text, MAX_HEADER_BYTES, &size, error);
+        is_settled = present;
+        store->is_other_device |= present && strcmp(present, text) != 0;
+        free(present);
+    } else if (text) {
+        is_settled = vrs_write_file(path.text, text, strlen(text), error);
+    }
+    free(text);
+    return is_settled;
+}
+
+static char *profile_text(const VrsLayerDevice *device, VrsError *error) {
+    const VrsLayerInstance *instance = device->instance;
+    const VrsPhysicalDevice physical = {
+        device->physical, instance->next.EnumerateDeviceExtensionProperties, instance->next.GetPhysicalDeviceFeatures2,
+        instance->next.GetPhysicalDeviceProperties2, instance->next.GetPhysicalDeviceFragmentShadingRatesKHR};
+    VrsProfile *profile = vrs_profile_from_device(&physical, error);
+    char *text = profile ? vrs_profile_to_json(profile, error) : NULL;
+    vrs_profile_free(profile);
+    return text;
+}
+
+static char *scene_text(const VrsLayerDevice *device, VrsError *error) {
+    return vrs_json_finish(json_pack("{si ss sO ss}", "version", FORMAT_VERSION, "profile", "profile.json", "features",
+                                     device->features, "passes", "passes"),
+                           error);
+}
+
+static bool write_header(VrsStore *store, VrsError *error) {
+    store->has_header =
+        store->has_header || (make_folder(store, "passes", error) && make_folder(store, "data", error) &&
+                              settle_file(store, "profile.json", profile_text(store->device, error), error) &&
+                              settle_file(store, "scene.json", scene_text(store->device, error), error));
+    return store->has_header;
+}
+
+json_t *vrs_new_pass_json(const VrsPassTitle *title) {
+    json_t *name = title->name ? vrs_json_text(title->name) : json_sprintf("pass %" PRIu32, title->number);
+    return json_pack("{so sI}", "name", name, "frame", (json_int_t)title->frame);
+}
+
+bool vrs_store_pass(const VrsStore *store, const VrsPassTitle *title, const json_t *pass, VrsError *error) {
+    char *text = pass ? json_dumps(pass, JSON_COMPACT | JSON_REAL_PRECISION(FLOAT_DIGITS)) : NULL;
+    const Path path = pass_path(store, title->number);
+    const bool is_stored = text ? vrs_write_file(path.text, text, strlen(text), error) : vrs_fail_memory(error);
+    free(text);
+    return is_stored;
+}
+
+static bool write_problem(const VrsStore *store, const VrsPassTitle *title, const char *problem, VrsError *error) {
+    json_t *pass = vrs_new_pass_json(title);
+    const bool is_stored = json_object_set_new(pass, "problem", vrs_json_text(problem)) == 0
+                               ? vrs_store_pass(store, title, pass, error)
+                               : vrs_fail_memory(error);
+    json_decref(pass);
+    return is_stored;
+}
+
+void vrs_store_problem(const VrsStore *store, const VrsPassTitle *title, const char *problem) {
+    if (!write_problem(store, title, problem, NULL))
+        vrs_layer_warn("pass %" PRIu32 " is not captured: %s", title->number, problem);
+}
+
+/* With the folder locked. Succeeds also when the count has been reached. */
+static bool list_pass(VrsStore *store, VrsPassTitle *title, VrsError *error) {
+    for (Path path; path = pass_path(store, store->next_number), exists(&path);)
+        store->next_number++;
+    title->number = store->next_number;
+    if (title->number >= store->device->settings->count)
+        return true;
+    return write_header(store, error) &&
+           write_problem(store, title,
+                         store->is_other_device
+                             ? "its device, or the features enabled on it, differ from those of the first pass"
+                             : "the program ended, or the disk was full, before the pass could be stored",
+                         error);
+}
+
+static bool lock_and_list_pass(VrsStore *store, VrsPassTitle *title, VrsError *error) {
+    const char *name = store->device->settings->folder;
+    if (!make_folder(store, "", error))
+        return false;
+    const int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return vrs_fail(error, "cannot open %s: %s", name, strerror(errno));
+    flock(folder, LOCK_EX);
+    const bool is_listed = list_pass(store, title, error);
+    close(folder);
+    return is_listed;
+}
+
+bool vrs_store_reserve(VrsStore *store, VrsPassTitle *title) {
+    const uint32_t count = store->device->settings->count;
+    VrsError error;
+    if (!lock_and_list_pass(store, title, &error)) {
+        if (!store->has_warned)
+            vrs_layer_warn("passes are being lost: %s", error.message);
+        store->has_warned = true;
+        return false;
+    }
+    store->device->has_enough = title->number + 1 >= count;
+    return title->number < count && !store->is_other_device;
+}
+
+bool vrs_store_data(const VrsStore *store, const void *bytes, size_t size, const char *extension, VrsDataName *name,
+                    VrsError *error) {
+    const XXH128_hash_t hash = XXH3_128bits(bytes, size);
+    snprintf(name->text, sizeof name->text, "data/%016" PRIx64 "%016" PRIx64 ".%s", (uint64_t)hash.high64,
+             (uint64_t)hash.low64, extension);
+    const Path path = path_of(store, name->text);
+    return exists(&path) || vrs_write_file(path.text, bytes, size, error);
+}
