@@ -77,6 +77,7 @@ static const VrsFeatures OF_EVERY_PROFILE = {
             .descriptorBindingPartiallyBound = true,
             .descriptorBindingVariableDescriptorCount = true,
             .runtimeDescriptorArray = true,
+            .samplerFilterMinmax = true,
             .scalarBlockLayout = true,
             .imagelessFramebuffer = true,
             .uniformBufferStandardLayout = true,

@@ -180,6 +180,8 @@ static const Properties OF_EVERY_PROFILE = {
             .supportedStencilResolveModes = RESOLVE_MODES,
             .independentResolveNone = true,
             .independentResolve = true,
+            .filterMinmaxSingleComponentFormats = true,
+            .filterMinmaxImageComponentMapping = true,
             .maxTimelineSemaphoreValueDifference = UINT64_MAX,
             .framebufferIntegerColorSampleCounts = VRS_SAMPLE_COUNTS,
         },

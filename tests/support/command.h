@@ -13,3 +13,11 @@ __attribute__((format(printf, 1, 2))) TestRun test_run(const char *format, ...);
 
 /* Fails the test, showing the output, unless the status is this one and the output contains `part`. */
 void test_expect(TestRun run, int status, const char *part);
+
+/* Goes before a program of the system's that is to load our driver or layer, which may need the sanitizer's runtime. */
+#ifdef __SANITIZE_ADDRESS__
+#define TEST_SYSTEM_PROGRAM                                                                                            \
+    "env LD_PRELOAD=\"$(cc -print-file-name=libasan.so) libstdc++.so.6\" ASAN_OPTIONS=detect_leaks=0 "
+#else
+#define TEST_SYSTEM_PROGRAM ""
+#endif

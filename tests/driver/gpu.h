@@ -1,0 +1,159 @@
+/* A small Vulkan client for the driver's tests. It links the driver directly. With the variable TEST_VALIDATE it goes
+ * through the loader and the validation layer instead, and any message of that layer fails the test. */
+#pragma once
+#include "base/util.h"
+#include "base/vulkan_additions.h"
+#include "support/test.h"
+
+#include <setjmp.h>
+#include <stdbool.h>
+#include <string.h>
+#include <vrsref/driver.h>
+
+#define TYPE(name) .sType = VK_STRUCTURE_TYPE_##name
+
+typedef struct Vulkan {
+#define CORE(level, name) PFN_vk##name name;
+#define PROMOTED(level, name, suffix, extension) CORE(level, name)
+#define EXTENDED(level, name, extension) CORE(level, name)
+#define X11(level, name, extension)
+#include "driver/entry_point_list.h"
+#undef CORE
+} Vulkan;
+
+extern Vulkan vk;
+
+/* A device has rates unless it has a density map. */
+typedef enum GpuFeature {
+    GPU_DENSITY = 1 << 0,
+    GPU_DYNAMIC_MAP = 1 << 1,
+    GPU_DEFERRED_MAP = 1 << 2,
+    GPU_NON_SUBSAMPLED = 1 << 3,
+    GPU_MAP_OFFSET = 1 << 4,
+    GPU_ALL_DENSITY = (1 << 5) - 1,
+} GpuFeature;
+
+typedef void GpuDestroy(VkDevice device, void *handle, const VkAllocationCallbacks *allocator);
+
+typedef struct Gpu {
+    uint32_t features;                /* GpuFeature bits */
+    const struct VrsProfile *profile; /* NULL for the default */
+    jmp_buf *escape;                  /* if set, where a failed call goes instead of failing the test */
+
+    VkInstance instance;
+    VkPhysicalDevice physical;
+    VkDevice device;
+    VkQueue queue;
+    VkCommandBuffer commands; /* is recording */
+    VkSurfaceKHR surface;     /* closed with the rest, if a test makes one */
+    VkDebugUtilsMessengerEXT messenger;
+    VkResult failure;
+    char message[1024]; /* the driver's last */
+    uint32_t owned_count;
+    struct {
+        GpuDestroy *destroy;
+        void *handle;
+    } owned[128];
+} Gpu;
+
+bool gpu_validates(void);
+void gpu_open_instance(Gpu *gpu);
+void gpu_open(Gpu *gpu);
+/* Destroys all that the functions here made. */
+void gpu_close(Gpu *gpu);
+
+void gpu_check(Gpu *gpu, VkResult result);
+/* Checks the result of a creation, and returns the handle. */
+void *gpu_own(Gpu *gpu, VkResult result, GpuDestroy *destroy, void *const *handle);
+
+/* GPU_CREATE(gpu, Fence, TYPE(FENCE_CREATE_INFO), .flags = ...) gives a VkFence. */
+#define GPU_CREATE(gpu, Kind, ...) GPU_CREATE_WITH(gpu, Kind, Create##Kind, Vk##Kind##CreateInfo, __VA_ARGS__)
+#define GPU_CREATE_WITH(gpu, Kind, Create, Info, ...)                                                                  \
+    __extension__({                                                                                                    \
+        Vk##Kind created;                                                                                              \
+        (Vk##Kind) gpu_own(gpu, vk.Create((gpu)->device, &(Info){__VA_ARGS__}, NULL, &created),                        \
+                           (GpuDestroy *)vk.Destroy##Kind, (void *const *)&created);                                   \
+    })
+
+/* Fails the test unless the call was refused with a message that has `part`. */
+void gpu_expect_refusal(Gpu *gpu, VkResult result, const char *part);
+
+/* Begun, and from a pool of its own. It is secondary if `inheritance` is given. */
+VkCommandBuffer gpu_commands(Gpu *gpu, const VkCommandBufferInheritanceInfo *inheritance,
+                             VkCommandBufferUsageFlags flags);
+void gpu_barrier(VkCommandBuffer commands);
+/* Submits the ended gpu->commands, waits, and begins them again. */
+void gpu_submit(Gpu *gpu);
+/* Ends them first. */
+void gpu_run(Gpu *gpu);
+
+typedef struct Buffer {
+    VkBuffer handle;
+    uint32_t *words;
+} Buffer;
+
+enum { BUFFER_WORDS = 4096 };
+
+/* It has every usage. A non-zero `address` is adopted. */
+Buffer gpu_buffer(Gpu *gpu, VkDeviceAddress address);
+
+typedef struct ImageInfo {
+    VkFormat format;                /* UNDEFINED for R32_UINT */
+    uint32_t size, layers, samples; /* zero for TARGET_SIZE, 1 and 1 */
+    VkImageUsageFlags usage;        /* zero for a colour and input attachment. Transfers are added. */
+    VkImageCreateFlags flags;
+    VkImageViewCreateFlags view_flags;
+    VkComponentMapping components;
+} ImageInfo;
+
+typedef struct Image {
+    VkImage handle;
+    VkImageView view;
+    VkImageCreateInfo info;
+} Image;
+
+enum { TARGET_SIZE = 32, TARGET_PIXELS = TARGET_SIZE * TARGET_SIZE };
+#define TARGET_AREA                                                                                                    \
+    {                                                                                                                  \
+        {0, 0}, {                                                                                                      \
+            TARGET_SIZE, TARGET_SIZE                                                                                   \
+        }                                                                                                              \
+    }
+
+/* Records its transition to the GENERAL layout. */
+Image gpu_image(Gpu *gpu, ImageInfo info);
+void gpu_clear(Gpu *gpu, const Image *image, VkClearColorValue color);
+/* Runs what is recorded, and gives all layers of an R32_UINT image. */
+const uint32_t *gpu_read(Gpu *gpu, const Image *image);
+uint32_t count_equal(const uint32_t *words, uint32_t count, uint32_t value);
+
+typedef struct Layout {
+    VkDescriptorSetLayout set;
+    VkPipelineLayout pipeline; /* with that set, and 128 bytes of push constants for all stages */
+} Layout;
+
+Layout gpu_layout(Gpu *gpu, VkDescriptorSetLayoutCreateInfo info);
+VkDescriptorSet gpu_set(Gpu *gpu, Layout layout, const void *chain);
+
+/* Shaders are GLSL without the #version line, in strings that live as long as the test. */
+VkPipelineShaderStageCreateInfo gpu_stage(Gpu *gpu, VkShaderStageFlagBits stage, const char *source);
+/* Makes the pipeline and binds it. */
+void gpu_bind_compute(Gpu *gpu, Layout layout, const char *source);
+
+typedef struct PipelineInfo {
+    const char *vertex; /* NULL for one whose vertices 3n to 3n + 2 cover the target */
+    const char *fragment;
+    Layout layout;     /* zero for one without descriptors */
+    VkRenderPass pass; /* NULL for dynamic rendering to one R32_UINT attachment */
+    uint32_t subpass, view_mask, samples;
+    VkPipelineCreateFlags flags;
+    VkExtent2D rate;
+    const VkDynamicState *dynamic;
+    uint32_t dynamic_count;
+} PipelineInfo;
+
+VkPipeline gpu_pipeline(Gpu *gpu, PipelineInfo info);
+/* Binds the pipeline and draws three vertices. */
+void gpu_cover(VkCommandBuffer commands, VkPipeline pipeline);
+/* Clears to zero. */
+void gpu_begin_rendering(VkCommandBuffer commands, const Image *target, VkRenderingFlags flags, const void *chain);
