@@ -12,7 +12,7 @@ const float CLOUD_LAYER = 2.0;
 void main() {
     vec3 d = normalize(direction);
     vec2 overhead = d.xz / (abs(d.y) + 0.12);
-    float density = texture(materials, vec3(overhead * vec2(0.13, 0.24), CLOUD_LAYER)).r;
-    float cloud = smoothstep(0.48, 0.8, density) * smoothstep(0.02, 0.2, d.y);
+    float density = texture(materials, vec3(overhead * vec2(0.2, 0.3), CLOUD_LAYER)).r;
+    float cloud = smoothstep(0.42, 0.7, density) * smoothstep(0.02, 0.2, d.y);
     color = to_display(mix(sky(d), vec3(1.5, 0.95, 0.75), 0.8 * cloud));
 }

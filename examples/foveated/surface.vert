@@ -89,13 +89,13 @@ void set_material(vec2 p, int object) {
     finish = vec2(1.0, 0.55);
     if (shape.kind == FLOOR) {
         uv = position.xz / 1.6;
-        tint.rgb = vec3(0.8);
+        tint.rgb = vec3(1.0);
         finish = vec2(0.0, 0.35);
     } else if (shape.kind == PEDESTAL) {
         uv = 0.5 * position.xz + position.y;
     } else if (shape.kind == KNOT) {
         uv = p * vec2(1.0, 12.0);
-        tint = vec4(1.0, 0.62, 0.2, 1.0);
+        tint = vec4(1.0, 0.62, 0.2, 0.8);
         finish.y = 0.4;
     } else if (shape.kind == BALL) {
         tint = BALL_TINTS[object];
