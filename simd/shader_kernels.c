@@ -71,8 +71,11 @@ VEC_INLINE Operand find_operand(VrsSource source, uint32_t offset, const char *r
         TAKE_ACCUMULATOR;                                                                                              \
         Operand a = OPERAND(A, 0), b = OPERAND(B, 1), c = OPERAND(C, 2);                                               \
         vi *row = (vi *)(rows + at->result);                                                                           \
+        float error = machine->error;                                                                                  \
         LOOP_HINT for (int n = 0; n < VECTORS; n++) {                                                                  \
             vi result = vrs_op_##name(VECTOR(A, a, n), VECTOR(B, b, n), VECTOR(C, c, n));                              \
+            if (op_is_inexact(VRS_OP_##name) && __builtin_expect(error != 0, 0))                                       \
+                result = vi_with_error(VRS_OP_##name, VECTOR(A, a, n), result, error);                                 \
             if (VRS_TO_##to != VRS_TO_ACCUMULATOR)                                                                     \
                 row[n] = result;                                                                                       \
             if (VRS_TO_##to != VRS_TO_ROW)                                                                             \

@@ -1,5 +1,6 @@
 /* The resources that a draw or a dispatch gives its shaders. */
 #pragma once
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <vulkan/vulkan_core.h>
@@ -42,6 +43,8 @@ typedef struct VrsBindings {
     VrsDescriptorTable tables[VRS_DESCRIPTOR_TABLES];
     const VrsAddressRange *addresses; /* sorted, and not overlapping */
     uint32_t address_count;
-    float lod_bias; /* added wherever the level of detail comes from derivatives: see VrsChoices */
+    /* These three are explained at VrsChoices. */
+    float lod_bias, shader_error;
+    bool other_derivatives;
     _Alignas(8) uint8_t push_constants[VRS_MAX_PUSH_CONSTANT_BYTES];
 } VrsBindings;

@@ -59,10 +59,12 @@ static Call *add_call(Emitter *e, CallKind kind) {
 
 static void add_step(Emitter *e, const Node *node, const Node *result) {
     ScalarStep *step = &e->steps[e->step_count++];
-    *step =
-        (ScalarStep){.result = result->home, .immediate = node->immediate, .kind = node->op, .detail = node->detail};
+    *step = (ScalarStep){.result = result->home,
+                         .immediate = node->immediate,
+                         .kind = node->kind == NODE_MOVE ? VRS_OP_COPY : node->op,
+                         .detail = node->detail};
     if (node->kind != NODE_CALL)
-        step->evaluate = vrs_op_info[node->kind == NODE_MOVE ? VRS_OP_COPY : node->op].evaluate;
+        step->evaluate = vrs_op_info[step->kind].evaluate;
     for (uint32_t n = 0; n < node->count; n++)
         step->operands[n] = node->args[n]->home;
 }

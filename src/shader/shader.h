@@ -118,6 +118,9 @@ struct VrsBatch {
     uint32_t *emitted;
     uint32_t emitted_count[VRS_LANES]; /* set by the run */
 
+    /* If not NULL, multiply the derivatives along x and y from which a lookup takes its level of detail. */
+    const VrsRow *lod_scale[2];
+
     /* The InterpolateAt functions. `arguments` are the sample index, or the offset's x and y. */
     void (*interpolate)(VrsBatch *batch, const VrsVariable *input, VrsSampling where, const VrsRow *const arguments[2],
                         VrsRow *result);

@@ -29,6 +29,8 @@ static void read_operands(const Run *run, const Call *call, ImageCall *image, Vr
                 .min_lod = rows[IMAGE_MIN_LOD],
                 .dx = {rows[IMAGE_DX], rows[IMAGE_DX + 1], rows[IMAGE_DX + 2]},
                 .dy = {rows[IMAGE_DY], rows[IMAGE_DY + 1], rows[IMAGE_DY + 2]},
+                .derivative_scale = {run->batch ? run->batch->lod_scale[0] : NULL,
+                                     run->batch ? run->batch->lod_scale[1] : NULL},
                 .bias = run->bindings->lod_bias,
             },
         .data = {rows[IMAGE_DATA], rows[IMAGE_DATA + 1], rows[IMAGE_DATA + 2], rows[IMAGE_DATA + 3]},
@@ -55,6 +57,14 @@ static void sample(const Run *run, const ImageCall *image, const VrsTexture *tex
     report_lod(run, image, &lod);
 }
 
+/* Filtering may be as coarse as the weights' precision. A factor leaves black black, and normals pointing as they did.
+ */
+static void add_filtering_error(const VrsLookup *lookup, float share) {
+    for (uint32_t n = 0; n < MAX_CALL_RESULTS; n++)
+        for (uint32_t lane = 0; lookup->result[n] && lane < VRS_LANES; lane++)
+            lookup->result[n]->f[lane] *= 1 + share / (1 << VRS_FILTER_BITS);
+}
+
 static void apply_atomic(const Run *run, SpvOp op, const ImageCall *image, const VrsTexture *texture) {
     uint32_t *texels[VRS_LANES];
     VrsRow old = {0};
@@ -79,7 +89,12 @@ static void look_up(const Run *run, const Call *call, const ImageCall *image) {
     const VrsTexture *texture = find_descriptor(run, image->texture)->texture;
     const VrsSampler *sampler = find_descriptor(run, image->sampler)->sampler;
     switch (call->kind) {
-    case CALL_SAMPLE: sample(run, image, texture, sampler); break;
+    case CALL_SAMPLE:
+        sample(run, image, texture, sampler);
+        if (run->machine.error != 0 && call->detail & IMAGE_FLOAT_TEXELS && sampler &&
+            (sampler->linear_mag || sampler->linear_min))
+            add_filtering_error(lookup, run->machine.error);
+        break;
     case CALL_GATHER: vrs_texture_gather(isa, texture, sampler, lookup, call->immediate); break;
     case CALL_QUERY_LOD: vrs_texture_query_lod(isa, texture, sampler, lookup); break;
     case CALL_FETCH: vrs_texture_fetch(isa, texture, lookup); break;

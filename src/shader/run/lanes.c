@@ -14,7 +14,9 @@ void vrs_call_derivative(Run *run, const Call *call) {
     VrsRow spare;
     const Quad *from = (const Quad *)row_of(run, call->operands[0], &spare);
     Quad *to = (Quad *)result_of(run, call, 0);
-    bool fine = call->detail & DERIVATIVE_FINE, along_y = call->detail & DERIVATIVE_Y;
+    bool fine =
+        call->detail & DERIVATIVE_FINE || (!(call->detail & DERIVATIVE_COARSE) && run->bindings->other_derivatives);
+    bool along_y = call->detail & DERIVATIVE_Y;
     if (fine && along_y)
         DIFFERENTIATE(2, 3, 2, 3, 0, 1, 0, 1)
     else if (fine)

@@ -119,7 +119,10 @@ static const VrsInstruction *make_call(VrsMachine *machine, const VrsInstruction
 }
 
 void vrs_program_bind(const VrsProgram *program, const VrsBindings *bindings, VrsRow *scratch, void *uniforms) {
-    Run run = {.program = program, .bindings = bindings, .scalars = (uint32_t *)scratch};
+    Run run = {.machine.error = bindings->shader_error,
+               .program = program,
+               .bindings = bindings,
+               .scalars = (uint32_t *)scratch};
     memcpy(run.scalars, program->constants, program->scalar_count * sizeof *run.scalars);
     vrs_run_steps(&run, program->steps, program->bind_steps);
     memcpy(uniforms, run.scalars, program->shared_scalars * sizeof *run.scalars);
@@ -134,6 +137,7 @@ static void begin_run(Run *run, const VrsProgram *program, const void *uniforms,
         .resume = program->instructions,
     };
     memcpy(&run->bindings, uniforms, sizeof run->bindings);
+    run->machine.error = run->bindings->shader_error;
     if (program->run_scalars > program->shared_scalars) {
         run->scalars = memcpy(rows + program->scalar_row, uniforms, program->shared_scalars * sizeof *run->scalars);
         run->machine.scalars = run->scalars;
