@@ -9,12 +9,13 @@ typedef struct VrsSlice {
     size_t offset, size;
 } VrsSlice;
 
-/* For the struct VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_<type>, whose members are `first` to `last` of Whole's `part`. */
-#define VRS_SLICE(Whole, type, part, first, last)                                                                      \
+#define VRS_END_OF(Whole, member) (offsetof(Whole, member) + sizeof(((Whole *)0)->member))
+
+/* For the struct VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_<type>, whose members are `first` to `last` of Whole. */
+#define VRS_SLICE(Whole, type, first, last)                                                                            \
     {                                                                                                                  \
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type, "VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_" #type,                          \
-            offsetof(Whole, part.first),                                                                               \
-            offsetof(Whole, part.last) + sizeof(((Whole *)0)->part.last) - offsetof(Whole, part.first)                 \
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type, "VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_" #type, offsetof(Whole, first),  \
+            VRS_END_OF(Whole, last) - offsetof(Whole, first)                                                           \
     }
 
 static inline void *vrs_struct_body(const void *link) {

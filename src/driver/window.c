@@ -11,7 +11,7 @@
 struct VrsWindow {
     xcb_connection_t *connection;
     xcb_window_t id;
-#define DECLARE(name) __typeof__(name) *name;
+#define DECLARE(name) __typeof__(name) *(name);
     XCB_FUNCTIONS(DECLARE)
 };
 

@@ -57,7 +57,7 @@ static void dynamic_offsets_follow_binding_numbers(Gpu *gpu) {
         "void main() { result[0] = a[0].v[0]; result[1] = a[1].v[0]; result[2] = b; result[3] = a[1].v.length(); }");
     bind(gpu, layout, set, 3, (uint32_t[]){256, 512, 768});
     dispatch_once(gpu);
-    ck_assert_mem_eq(result.words, ((uint32_t[]){64, 1024 + 128, 192, 64}), 16);
+    EXPECT_WORDS(result.words, 64, 1024 + 128, 192, 64);
 }
 
 static void updates_run_on_into_the_next_binding(Gpu *gpu) {
@@ -77,7 +77,7 @@ static void updates_run_on_into_the_next_binding(Gpu *gpu) {
                      "void main() { result[0] = a[0].v; result[1] = a[1].v; result[2] = b[0].v; result[3] = b[1].v; }");
     bind(gpu, layout, second, 0, NULL);
     dispatch_once(gpu);
-    ck_assert_mem_eq(result.words, ((uint32_t[]){64, 128, 192, 64}), 16);
+    EXPECT_WORDS(result.words, 64, 128, 192, 64);
 }
 
 static void template_writes_each_kind(Gpu *gpu) {
@@ -115,7 +115,7 @@ static void template_writes_each_kind(Gpu *gpu) {
         "void main() { result[0] = word; result[1] = texelFetch(texels, 5).x; result[2] = textureLod(image, vec2(0.5), 0).x; }");
     bind(gpu, layout, set, 0, NULL);
     dispatch_once(gpu);
-    ck_assert_mem_eq(result.words, ((uint32_t[]){11, 64 + 5, 33}), 12);
+    EXPECT_WORDS(result.words, 11, 64 + 5, 33);
 }
 
 static void variable_array_is_updated_after_binding(Gpu *gpu) {
@@ -142,7 +142,7 @@ static void variable_array_is_updated_after_binding(Gpu *gpu) {
     write_buffers(gpu, set, 1, 6, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2,
                   (VkDescriptorBufferInfo[]){from_word(source, 64), from_word(source, 128)});
     gpu_run(gpu);
-    ck_assert_mem_eq(result.words, ((uint32_t[]){128, 64}), 8);
+    EXPECT_WORDS(result.words, 128, 64);
 }
 
 static void each_dispatch_keeps_what_was_pushed(Gpu *gpu) {
@@ -167,7 +167,7 @@ static void each_dispatch_keeps_what_was_pushed(Gpu *gpu) {
         vk.CmdDispatch(gpu->commands, 1, 1, 1);
     }
     gpu_run(gpu);
-    ck_assert_mem_eq(result.words, ((uint32_t[]){1000, 1064, 1128}), 12);
+    EXPECT_WORDS(result.words, 1000, 1064, 1128);
 }
 
 static void replay_adopts_an_address(Gpu *gpu) {
@@ -188,7 +188,7 @@ static void replay_adopts_an_address(Gpu *gpu) {
         "layout(push_constant) uniform P { Words target, source; }; void main() { target.v[1] = source.v[77]; }");
     vk.CmdPushConstants(gpu->commands, layout.pipeline, VK_SHADER_STAGE_ALL, 0, sizeof addresses, addresses);
     dispatch_once(gpu);
-    ck_assert_mem_eq(target.words, ((uint32_t[]){0, 0, 0, 77, 0}), 20);
+    EXPECT_WORDS(target.words, 0, 0, 0, 77, 0);
 }
 
 static void every_workgroup_runs_once(Gpu *gpu) {

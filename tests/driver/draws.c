@@ -143,7 +143,7 @@ static void transfers_pass_data_along(Gpu *gpu) {
     vk.CmdCopyImage(gpu->commands, large.handle, general, last.handle, general, 1,
                     &(VkImageCopy){color, {14, 13}, color, {1, 0}, {4, 4, 1}});
     const uint32_t *pixels = gpu_read(gpu, &last);
-    ck_assert_mem_eq(pixels, ((uint32_t[]){0, 5, 5, 7, 7, 0}), 24);
+    EXPECT_WORDS(pixels, 0, 5, 5, 7, 7, 0);
     ck_assert_uint_eq(count_equal(pixels, TARGET_PIXELS, 5), 2 * 3);
     ck_assert_uint_eq(count_equal(pixels, TARGET_PIXELS, 7), 16 - 2 * 3);
 }

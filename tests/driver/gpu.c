@@ -234,6 +234,11 @@ const uint32_t *gpu_read(Gpu *gpu, const Image *image) {
     return buffer.words;
 }
 
+void expect_words(const uint32_t *words, const uint32_t *expected, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        ck_assert_msg(words[i] == expected[i], "word %zu is %u, not %u", i, words[i], expected[i]);
+}
+
 uint32_t count_equal(const uint32_t *words, uint32_t count, uint32_t value) {
     uint32_t equal = 0;
     for (uint32_t i = 0; i < count; i++)

@@ -125,6 +125,8 @@ Image gpu_image(Gpu *gpu, ImageInfo info);
 void gpu_clear(Gpu *gpu, const Image *image, VkClearColorValue color);
 /* Runs what is recorded, and gives all layers of an R32_UINT image. */
 const uint32_t *gpu_read(Gpu *gpu, const Image *image);
+#define EXPECT_WORDS(words, ...) expect_words(words, (uint32_t[]){__VA_ARGS__}, VRS_COUNT(((uint32_t[]){__VA_ARGS__})))
+void expect_words(const uint32_t *words, const uint32_t *expected, size_t count);
 uint32_t count_equal(const uint32_t *words, uint32_t count, uint32_t value);
 
 typedef struct Layout {

@@ -30,13 +30,14 @@ static void coarse_rate_saves_invocations_but_not_samples(Gpu *gpu) {
     gpu_cover(gpu->commands, pipelines[0]);
     vk.CmdEndRendering(gpu->commands);
     gpu_run(gpu);
-    uint64_t samples, counts[2][3];
+    uint64_t samples;
+    uint32_t counts[6];
     gpu_check(gpu,
               vk.GetQueryPoolResults(gpu->device, occlusion, 0, 1, sizeof samples, &samples, sizeof samples, WAIT_64));
-    gpu_check(gpu,
-              vk.GetQueryPoolResults(gpu->device, statistics, 0, 2, sizeof counts, counts, sizeof *counts, WAIT_64));
+    gpu_check(gpu, vk.GetQueryPoolResults(gpu->device, statistics, 0, 2, sizeof counts, counts, sizeof counts / 2,
+                                          VK_QUERY_RESULT_WAIT_BIT));
     ck_assert_uint_eq(samples, 3 * TARGET_PIXELS);
-    ck_assert_mem_eq(counts, ((uint64_t[]){3, 1, TARGET_PIXELS, 3, 1, TARGET_PIXELS / 4}), sizeof counts);
+    EXPECT_WORDS(counts, 3, 1, TARGET_PIXELS, 3, 1, TARGET_PIXELS / 4);
 }
 
 static void multiview_query_fills_a_slot_per_view(Gpu *gpu) {
