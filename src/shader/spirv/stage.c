@@ -33,6 +33,13 @@ static void read_mode(Translator *t, VrsInterface *interface) {
     case SpvExecutionModeShadingRateInterlockUnorderedEXT: add_trait(t, VRS_SHADER_INTERLOCKS); break;
     case SpvExecutionModeOriginUpperLeft:
     case SpvExecutionModeDepthReplacing:
+    case SpvExecutionModeEarlyAndLateFragmentTestsAMD:
+    case SpvExecutionModeStencilRefUnchangedFrontAMD:
+    case SpvExecutionModeStencilRefGreaterFrontAMD:
+    case SpvExecutionModeStencilRefLessFrontAMD:
+    case SpvExecutionModeStencilRefUnchangedBackAMD:
+    case SpvExecutionModeStencilRefGreaterBackAMD:
+    case SpvExecutionModeStencilRefLessBackAMD:
     case SpvExecutionModeDepthGreater:
     case SpvExecutionModeDepthLess:
     case SpvExecutionModeDepthUnchanged:
@@ -67,12 +74,20 @@ static void check_geometry(Translator *t, VrsInterface *interface) {
 }
 
 void vrs_read_execution_modes(Translator *t) {
+    bool early_and_late = false, replaces = false;
     for (const uint32_t *at = t->module.first; at < t->module.functions; at += length_of(at)) {
         t->at = t->job->instruction = at;
         bool is_mode = opcode_of(at) == SpvOpExecutionMode || opcode_of(at) == SpvOpExecutionModeId;
-        if (is_mode && word(t, 1) == t->module.entry_point[2])
-            read_mode(t, &t->unit->interface);
+        if (!is_mode || word(t, 1) != t->module.entry_point[2])
+            continue;
+        read_mode(t, &t->unit->interface);
+        early_and_late |= word(t, 2) == SpvExecutionModeEarlyAndLateFragmentTestsAMD;
+        replaces |=
+            word(t, 2) == SpvExecutionModeDepthReplacing || word(t, 2) == SpvExecutionModeStencilRefReplacingEXT;
     }
+    /* Where the shader replaces depth or stencil, the early tests are optional. */
+    if (early_and_late && !replaces)
+        add_trait(t, VRS_SHADER_EARLY_FRAGMENT_TESTS);
     t->job->instruction = NULL;
     if (is_stage(t, VK_SHADER_STAGE_COMPUTE_BIT))
         settle_workgroup_size(t);
