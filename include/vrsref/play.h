@@ -33,6 +33,8 @@ typedef struct VrsPlayOptions {
     /* On the reference, each byte of the texels that the scene gives no value starts as this. Playing with two
      * values shows what depends on them. */
     uint8_t undefined_byte;
+    /* Plays the earlier passes anew, with these controls. */
+    const struct VrsPassControls *earlier_controls;
 } VrsPlayOptions;
 #define VRS_PLAY_OPTIONS(...)                                                                                          \
     { .size = sizeof(VrsPlayOptions), __VA_ARGS__ }

@@ -148,14 +148,16 @@ static bool change_undefined_byte(VrsPlayer *player, uint8_t byte, VrsError *err
     return false;
 }
 
-static bool seek(VrsPlayer *player, uint32_t index, VrsError *error) {
+static bool seek(VrsPlayer *player, uint32_t index, const VrsPassControls *controls, VrsError *error) {
     const VrsScenePass *passes = player->scene->passes;
-    if (player->position == index + 1 && !passes[index].accumulates)
+    const bool anew = controls || player->had_earlier_controls;
+    if (!anew && player->position == index + 1 && !passes[index].accumulates)
         return true;
-    if ((player->position > index || player->is_off_course) && !rewind_scene(player, false, error))
+    if ((anew || player->position > index || player->is_off_course) && !rewind_scene(player, false, error))
         return false;
+    player->had_earlier_controls = controls != NULL;
     for (uint32_t i = player->position; i < index; i++)
-        if (passes[i].writes_shared && !play_next(player, i, &(VrsPlayOptions){0}, error))
+        if (passes[i].writes_shared && !play_next(player, i, &(VrsPlayOptions){.controls = controls}, error))
             return false;
     return true;
 }
@@ -163,9 +165,9 @@ static bool seek(VrsPlayer *player, uint32_t index, VrsError *error) {
 bool vrs_player_play(VrsPlayer *player, uint32_t pass, const VrsPlayOptions *given, VrsError *error) {
     VrsPlayOptions options;
     take_options(&options, sizeof options, given ? &given->size : NULL);
-    const bool has_played = check_index(player, pass, error) &&
-                            change_undefined_byte(player, options.undefined_byte, error) && seek(player, pass, error) &&
-                            play_next(player, pass, &options, error);
+    const bool has_played =
+        check_index(player, pass, error) && change_undefined_byte(player, options.undefined_byte, error) &&
+        seek(player, pass, options.earlier_controls, error) && play_next(player, pass, &options, error);
     if (!has_played)
         player->played = VRS_ANY_PASS;
     return has_played;

@@ -49,6 +49,7 @@ struct VrsPlayer {
     uint32_t prepared, played; /* the passes that were last, or VRS_ANY_PASS */
     uint32_t position;         /* the shared resources hold what the passes before this one left */
     bool is_off_course;        /* except that the last of those failed, or was played in part or with overrides */
+    bool had_earlier_controls; /* in the last play, so that the shared resources may be anything */
     uint8_t undefined_byte;
     VrsTargetCopy copies[2 * VRS_LIMIT_ATTACHMENTS];
     struct VrsReader *reader;

@@ -7,6 +7,7 @@ typedef enum VrsDrawTrait {
     VRS_DRAW_LINES = 1 << 0, /* after the geometry shader and the polygon mode */
     VRS_DRAW_ALPHA_TO_COVERAGE = 1 << 1,
     VRS_DRAW_CENTROID = 1 << 2, /* the fragment shader has a Centroid input, or calls an InterpolateAt function */
+    VRS_DRAW_MULTISAMPLED = 1 << 3,
 } VrsDrawTrait;
 
 /* The pixels that one fetch from a density map governs. */

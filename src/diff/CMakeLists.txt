@@ -1,0 +1,15 @@
+# The HTML report's style sheet and script become C strings.
+set(assets "")
+foreach(type css js)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report.${type})
+  file(READ report.${type} hex HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes ${hex})
+  string(APPEND assets "static const char report_${type}[] = {${bytes}0};\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/report.assets.h CONTENT "${assets}")
+
+vrs_add_module(diff SOURCES alternatives.c causes.c diff.c doubts.c faults.c judge.c ledger.c neighbours.c plane.c
+                            regions.c report.c report_html.c report_json.c report_junit.c report_text.c structure.c
+                            trial.c verdict.c
+                    USES vrs_player vrs_image vrs_png resolv m)
+target_include_directories(vrs_diff PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

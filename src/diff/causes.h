@@ -1,0 +1,7 @@
+/* Naming why a region is wrong, by rendering the pass with each suspected fault and seeing which picture fits. */
+#pragma once
+#include "diff/regions.h"
+#include "diff/structure.h"
+
+/* Fills in the cause and the message of each region. */
+bool vrs_name_causes(VrsTrial *trial, VrsRegions *regions, const VrsSuspicions *convictions);

@@ -1,0 +1,227 @@
+/* Where the pictures under judgement come from, and the steps from them to a verdict. */
+#include "base/error.h"
+#include "base/file.h"
+#include "base/png.h"
+#include "base/util.h"
+#include "diff/causes.h"
+#include "diff/judge.h"
+#include "diff/verdict.h"
+#include "scene/bounds.h"
+#include "scene/model.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <vrsref/profile.h>
+
+/* In steps. Each of two drivers rounds once, and may filter with no more bits than the texture has. */
+enum { BASE_TOLERANCE = 2, MAX_TOLERANCE = 255 };
+
+static const size_t png_file_limit = (size_t)1 << 31;
+
+struct VrsDiff {
+    const VrsScene *scene;
+    VrsDiffOptions options;
+    VrsProfile *own_profile; /* `options.profile`, where the caller and the scene give none */
+    VrsPlayer *reference, *gpu;
+    uint32_t against_pass, against_target;
+};
+
+static bool has_results(const VrsScenePass *pass) {
+    for (uint32_t i = 0; i < pass->target_count; i++)
+        if (pass->targets[i].captured)
+            return true;
+    return false;
+}
+
+static bool is_capture(const VrsScene *scene) {
+    for (const VrsScenePass *pass = scene->passes; pass < scene->passes + scene->pass_count; pass++)
+        if (pass->problem || has_results(pass))
+            return true;
+    return false;
+}
+
+static bool open_source(VrsDiff *diff, VrsError *error) {
+    const VrsDiffOptions *options = &diff->options;
+    if (!(options->tolerance >= 0 && options->tolerance <= MAX_TOLERANCE))
+        return vrs_fail(error, "the tolerance must be from 0 to %d", MAX_TOLERANCE);
+    if (options->against && options->use_gpu)
+        return vrs_fail(error, "either an image or a device can be judged, not both");
+    if (options->against) {
+        diff->against_pass = VRS_ANY_PASS;
+        return vrs_scene_find_target(diff->scene, options->image, &diff->against_pass, &diff->against_target, error);
+    }
+    if (!options->use_gpu)
+        return is_capture(diff->scene) ||
+               vrs_fail(error, "the scene holds no captured results: give --against IMAGE.png or --device gpu");
+    const VrsPlayerOptions gpu = VRS_PLAYER_OPTIONS(.use_gpu = true, .device_name = options->device_name);
+    return (diff->gpu = vrs_player_create(diff->scene, &gpu, error)) != NULL;
+}
+
+static bool open_reference(VrsDiff *diff, VrsError *error) {
+    const VrsProfile **profile = &diff->options.profile;
+    if (!*profile && !diff->gpu)
+        *profile = vrs_scene_profile(diff->scene);
+    if (!*profile)
+        *profile = diff->own_profile =
+            diff->gpu ? vrs_player_read_profile(diff->gpu, error) : vrs_profile_open(NULL, error);
+    const VrsPlayerOptions options = VRS_PLAYER_OPTIONS(.profile = *profile);
+    return *profile && (diff->reference = vrs_player_create(diff->scene, &options, error)) != NULL;
+}
+
+VrsDiff *vrs_diff_create(const VrsScene *scene, const VrsDiffOptions *options, VrsError *error) {
+    VrsDiff *diff = calloc(1, sizeof *diff);
+    if (!diff) {
+        vrs_fail_memory(error);
+        return NULL;
+    }
+    diff->scene = scene;
+    if (options)
+        memcpy(&diff->options, options, VRS_MIN(options->size, sizeof *options));
+    if (open_source(diff, error) && open_reference(diff, error))
+        return diff;
+    vrs_diff_destroy(diff);
+    return NULL;
+}
+
+void vrs_diff_destroy(VrsDiff *diff) {
+    if (!diff)
+        return;
+    vrs_player_destroy(diff->reference);
+    vrs_player_destroy(diff->gpu);
+    vrs_profile_free(diff->own_profile);
+    free(diff);
+}
+
+bool vrs_diff_covers(const VrsDiff *diff, uint32_t pass) {
+    if (pass >= diff->scene->pass_count)
+        return false;
+    if (diff->options.against)
+        return pass == diff->against_pass;
+    const VrsScenePass *entry = &diff->scene->passes[pass];
+    return entry->problem || entry->rendering || entry->render_pass;
+}
+
+static bool is_judged(const VrsDiff *diff, const VrsScenePass *pass, uint32_t target) {
+    if (diff->options.against)
+        return target == diff->against_target;
+    return pass->targets[target].store_op != VK_ATTACHMENT_STORE_OP_DONT_CARE &&
+           (diff->gpu || pass->targets[target].captured);
+}
+
+/* Attachments may be larger than the framebuffer, and each in its own way. The trial is of what they all have. */
+static bool list_planes(const VrsDiff *diff, VrsTrial *trial) {
+    const VrsScenePass *pass = &diff->scene->passes[trial->pass];
+    if (!(trial->planes = calloc(pass->target_count + 1, sizeof *trial->planes)))
+        return vrs_fail_memory(trial->error);
+    VkExtent3D *extent = &trial->extent;
+    *extent = (VkExtent3D){UINT32_MAX, UINT32_MAX, UINT32_MAX};
+    for (uint32_t i = 0; i < pass->target_count; i++) {
+        const VrsSceneTarget *target = &pass->targets[i];
+        trial->starts_undefined |= target->load_op == VK_ATTACHMENT_LOAD_OP_DONT_CARE && !target->is_resolve;
+        if (!is_judged(diff, pass, i))
+            continue;
+        const VrsPicture picture = vrs_target_picture(target);
+        if (!vrs_plane_init(&trial->planes[trial->plane_count++], &picture, i, diff->options.against, trial->error))
+            return false;
+        *extent = (VkExtent3D){VRS_MIN(extent->width, picture.width), VRS_MIN(extent->height, picture.height),
+                               VRS_MIN(extent->depth, picture.layers)};
+    }
+    for (uint32_t i = 0; i < trial->plane_count; i++)
+        vrs_plane_set_extent(&trial->planes[i], *extent);
+    return trial->plane_count || vrs_fail(trial->error, "the pass stores no attachment that could be compared");
+}
+
+static bool load_png(const char *path, VrsPlane *plane, VrsError *error) {
+    size_t size;
+    char *file = vrs_read_file(path, png_file_limit, &size, error);
+    if (!file)
+        return false;
+    uint32_t width, height;
+    plane->actual = vrs_png_decode(file, size, VRS_LIMIT_EXTENT * plane->extent.depth, &width, &height, error);
+    free(file);
+    if (!plane->actual)
+        return vrs_fail_at(error, "%s", path);
+    const uint32_t wanted_height = plane->extent.height * plane->extent.depth;
+    return (width == plane->extent.width && height == wanted_height) ||
+           vrs_fail(error, "%s is %ux%u, but the scene draws %ux%u", path, width, height, plane->extent.width,
+                    wanted_height);
+}
+
+static bool load_picture(VrsPlane *plane, const VrsPicture *picture, VrsError *error) {
+    return picture && vrs_plane_show(plane, picture, error) && (plane->actual = vrs_plane_keep(plane, error)) != NULL;
+}
+
+static bool load_result(const VrsScene *scene, const VrsSceneTarget *target, VrsPlane *plane, VrsError *error) {
+    VrsPicture picture = vrs_target_picture(target);
+    if (target->captured->size != picture.size)
+        return vrs_fail(error, "the captured result of \"%s\" does not have the attachment's size", picture.name);
+    void *texels = malloc(picture.size);
+    if (!texels)
+        return vrs_fail_memory(error);
+    picture.texels = texels;
+    const bool ok = vrs_scene_read_data(scene, target->captured, texels, error) && load_picture(plane, &picture, error);
+    free(texels);
+    return ok;
+}
+
+static bool load_actual(const VrsDiff *diff, VrsTrial *trial) {
+    VrsError *error = trial->error;
+    if (diff->options.against)
+        return load_png(diff->options.against, trial->planes, error);
+    if (diff->gpu && !vrs_player_play(diff->gpu, trial->pass, NULL, error))
+        return vrs_fail_at(error, "on %s", vrs_player_device_name(diff->gpu));
+    const VrsSceneTarget *targets = diff->scene->passes[trial->pass].targets;
+    for (VrsPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
+        if (!(diff->gpu ? load_picture(plane, vrs_player_read(diff->gpu, plane->target, error), error)
+                        : load_result(diff->scene, &targets[plane->target], plane, error)))
+            return false;
+    return true;
+}
+
+static bool judge_trial(VrsTrial *trial, bool exact, VrsFullVerdict *verdict) {
+    VrsSuspicions convictions = {0};
+    VrsRegions regions = {0};
+    if (exact)
+        vrs_class_pixels_exactly(trial);
+    const bool ok =
+        (exact || vrs_class_pixels(trial, &convictions)) && vrs_regions_find(&regions, trial) &&
+        vrs_name_causes(trial, &regions, &convictions) &&
+        vrs_measure_revealing(trial, exact, &verdict->public.coarse_pixels, &verdict->public.revealing_pixels) &&
+        vrs_verdict_conclude(verdict, trial, &regions);
+    vrs_regions_finish(&regions);
+    free(convictions.items);
+    return ok;
+}
+
+static bool judge_pass(const VrsDiff *diff, VrsFullVerdict *verdict, VrsError *error) {
+    const uint32_t pass = verdict->public.pass;
+    if (!vrs_diff_covers(diff, pass))
+        return vrs_fail(error, "there is nothing to compare in pass %u", pass);
+    if (diff->scene->passes[pass].problem)
+        return vrs_fail(error, "not captured: %s", diff->scene->passes[pass].problem);
+    VrsTrial trial = {
+        .player = diff->reference, .pass = pass, .error = error, .tolerance = BASE_TOLERANCE + diff->options.tolerance};
+    for (uint32_t i = 0; i < pass; i++)
+        trial.has_earlier_passes |= diff->scene->passes[i].writes_shared;
+    const bool ok = list_planes(diff, &trial) && load_actual(diff, &trial) &&
+                    vrs_trial_start(&trial, vrs_profile_rate_device(diff->options.profile)) &&
+                    judge_trial(&trial, diff->options.exact, verdict);
+    vrs_trial_finish(&trial);
+    return ok;
+}
+
+VrsVerdict *vrs_diff_judge(VrsDiff *diff, uint32_t pass, VrsError *error) {
+    const char *name = pass < diff->scene->pass_count ? vrs_scene_pass_name(diff->scene, pass) : "";
+    VrsFullVerdict *verdict =
+        vrs_verdict_create(pass, name, vrs_profile_name(diff->options.profile), diff->options.profile_argument);
+    VrsError problem = {.out_of_memory = !verdict};
+    const uint64_t float_modes = vrs_float_modes_enter();
+    const bool judged = verdict && judge_pass(diff, verdict, &problem);
+    vrs_float_modes_leave(float_modes);
+    if (judged ||
+        (!problem.out_of_memory && (verdict->public.problem = vrs_arena_string(&verdict->arena, problem.message))))
+        return &verdict->public;
+    vrs_verdict_free((VrsVerdict *)verdict);
+    vrs_fail_memory(error);
+    return NULL;
+}

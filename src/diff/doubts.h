@@ -1,0 +1,48 @@
+/* Evidence from values: the samples that lie further from the base than the freedoms tried so far can take them. */
+#pragma once
+#include "diff/trial.h"
+
+typedef struct VrsDoubt {
+    uint32_t cell;
+    uint16_t plane;
+    uint8_t bit, sample;
+    float excess[VRS_COMPONENTS]; /* the steps still to be explained, with the sign of actual minus base */
+    float reach[VRS_COMPONENTS];  /* how many of them the freedom at hand explains */
+} VrsDoubt;
+
+/* Sorted by plane, then cell. */
+typedef struct VrsDoubts {
+    VrsDoubt *items;
+    size_t count, capacity;
+} VrsDoubts;
+
+/* A freedom is a range, of which variants are only samples: it reaches this many times as far as they do. */
+typedef struct VrsStretch {
+    float ahead;  /* where a variant moves a value towards the actual one */
+    float behind; /* where it moves it away */
+} VrsStretch;
+
+/* Classes every pixel afresh. Those with a doubt are wrong until it is settled. */
+bool vrs_doubts_gather(VrsDoubts *doubts, VrsTrial *trial);
+
+/* Extends each doubt's reach by the latest variant. Returns the share of moved components that moved the right way. */
+float vrs_doubts_weigh(VrsDoubts *doubts, const VrsTrial *trial, VrsStretch stretch);
+
+/* Takes the reach off each excess, and gives this class to the pixels that have no doubt left. */
+void vrs_doubts_settle(VrsDoubts *doubts, VrsTrial *trial, VrsPixelClass freedom);
+
+/* The same after variants of precision, which also decide ties. */
+void vrs_doubts_settle_precision(VrsDoubts *doubts, VrsTrial *trial);
+
+/* Forgets the reach. */
+void vrs_doubts_discard_reach(VrsDoubts *doubts);
+
+/* Drops the doubts to which `excuse` gives another class than VRS_PIXEL_WRONG. */
+void vrs_doubts_excuse(VrsDoubts *doubts, VrsTrial *trial,
+                       VrsPixelClass (*excuse)(const VrsTrial *trial, const VrsDoubt *doubt, const void *context),
+                       const void *context);
+
+static inline size_t vrs_doubt_pixel(const VrsTrial *trial, const VrsDoubt *doubt) {
+    const VrsCell cell = vrs_trial_cell(trial, doubt->cell);
+    return vrs_cell_pixel(trial, &cell, doubt->bit);
+}

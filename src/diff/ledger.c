@@ -1,0 +1,182 @@
+#include "diff/ledger.h"
+
+#include "base/array.h"
+#include "base/util.h"
+#include "rate/rules.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A state has a slot for each primitive and attachment value. The last of each stands for all that are too large. */
+enum { VALUES = VRS_RATE_CODE_COUNT + 1, SLOTS_PER_STATE = VALUES * VALUES };
+
+/* Callbacks cannot fail, so a lack of memory is kept for the end of the rendering. */
+static bool succeeded(VrsLedger *ledger, bool allocated) {
+    ledger->out_of_memory |= !allocated;
+    return allocated;
+}
+
+void vrs_ledger_note_draw(VrsLedger *ledger, uint32_t draw, uint32_t traits, const char *label) {
+    if (draw <= ledger->draw_count || !succeeded(ledger, VRS_RESERVE(&ledger->draws, &ledger->draw_capacity, draw)))
+        return;
+    while (ledger->draw_count < draw)
+        ledger->draws[ledger->draw_count++].state = VRS_NO_SLOT;
+    ledger->draws[draw - 1].traits = traits;
+    ledger->traits |= traits;
+    if (label)
+        succeeded(ledger, (ledger->draws[draw - 1].label = strdup(label)) != NULL);
+}
+
+static bool same_state(const VrsRateQuery *a, const VrsRateQuery *b) {
+    const VrsRateInputs x = vrs_rate_inputs(a), y = vrs_rate_inputs(b);
+    return vrs_rate_equal(x.sources[VRS_STEP_PIPELINE].result, y.sources[VRS_STEP_PIPELINE].result) &&
+           x.sources[VRS_STEP_PIPELINE].illegal == y.sources[VRS_STEP_PIPELINE].illegal && x.ops[0] == y.ops[0] &&
+           x.ops[1] == y.ops[1] && a->has_primitive == b->has_primitive && a->has_attachment == b->has_attachment &&
+           a->samples == b->samples && a->conditions == b->conditions && a->min_sample_shading == b->min_sample_shading;
+}
+
+static uint32_t find_state(VrsLedger *ledger, const VrsRateQuery *query) {
+    for (uint32_t i = 0; i < ledger->state_count; i++)
+        if (same_state(&ledger->states[i], query))
+            return i;
+    const uint32_t count = ledger->state_count;
+    if (!succeeded(ledger, VRS_RESERVE(&ledger->states, &ledger->state_capacity, count + 1) &&
+                               VRS_RESERVE(&ledger->slots, &ledger->slot_capacity, (count + 1) * SLOTS_PER_STATE)))
+        return VRS_NO_SLOT;
+    ledger->slot_count += SLOTS_PER_STATE;
+    ledger->states[count] = *query;
+    return ledger->state_count++;
+}
+
+static uint32_t slot_of_values(const VrsLedger *ledger, uint32_t state, uint32_t primitive, uint32_t attachment) {
+    const VrsRateQuery *query = &ledger->states[state];
+    return state * SLOTS_PER_STATE + (query->has_primitive ? VRS_MIN(primitive, VALUES - 1) * VALUES : 0) +
+           (query->has_attachment ? VRS_MIN(attachment, VALUES - 1) : 0);
+}
+
+VrsRateQuery vrs_ledger_query(const VrsLedger *ledger, uint32_t slot) {
+    VrsRateQuery query = ledger->states[slot / SLOTS_PER_STATE];
+    query.primitive = slot % SLOTS_PER_STATE / VALUES;
+    query.attachment = slot % VALUES;
+    return query;
+}
+
+static void fill_slot(VrsLedger *ledger, uint32_t slot, VrsRate decided) {
+    const VrsRateQuery query = vrs_ledger_query(ledger, slot);
+    const VrsRateInputs inputs = vrs_rate_inputs(&query);
+    ledger->slots[slot] = (VrsRateSlot){.decided = decided,
+                                        .chosen = decided,
+                                        .undefined = vrs_has_illegal_source(&inputs),
+                                        .legal = vrs_rate_legal(ledger->device, &query)};
+}
+
+VrsRateSlot *vrs_ledger_note_rate(VrsLedger *ledger, uint32_t draw, const VrsRateQuery *query, VrsRate decided) {
+    if (draw == 0 || draw > ledger->draw_count || vrs_ledger_has_density(ledger))
+        return NULL;
+    uint32_t *state = &ledger->draws[draw - 1].state;
+    if (*state == VRS_NO_SLOT && (*state = find_state(ledger, query)) == VRS_NO_SLOT)
+        return NULL;
+    const uint32_t slot = slot_of_values(ledger, *state, query->primitive, query->attachment);
+    if (!ledger->slots[slot].legal)
+        fill_slot(ledger, slot, decided);
+    return &ledger->slots[slot];
+}
+
+static uint32_t region_slot(const VrsLedger *ledger, uint32_t x, uint32_t y, uint32_t layer) {
+    const VkExtent2D grid = ledger->region_grid;
+    const bool inside = x < grid.width && y < grid.height && layer < ledger->extent.depth;
+    return inside ? (layer * grid.height + y) * grid.width + x : VRS_NO_SLOT;
+}
+
+VrsRateSlot *vrs_ledger_note_region(VrsLedger *ledger, const VrsDensityRegion *region, VrsRate decided) {
+    if (!vrs_ledger_has_density(ledger)) {
+        const VkExtent2D grid = {vrs_divide_up(ledger->extent.width, region->size.width),
+                                 vrs_divide_up(ledger->extent.height, region->size.height)};
+        const uint32_t count = grid.width * grid.height * ledger->extent.depth;
+        if (!succeeded(ledger, VRS_RESERVE(&ledger->slots, &ledger->slot_capacity, count)))
+            return NULL;
+        ledger->slot_count = count;
+        ledger->region = region->size;
+        ledger->region_grid = grid;
+    }
+    const uint32_t index = region_slot(ledger, region->x, region->y, region->layer);
+    if (index == VRS_NO_SLOT)
+        return NULL;
+    VrsRateSlot *slot = &ledger->slots[index];
+    const float *density = region->density;
+    if (!slot->legal)
+        *slot = (VrsRateSlot){.decided = decided,
+                              .chosen = decided,
+                              .undefined = !vrs_density_is_defined(density[0], density[1]),
+                              .legal = vrs_density_legal(density[0], density[1]),
+                              .density = {density[0], density[1]}};
+    return slot;
+}
+
+/* "Fragment Area Filter": the area may be that of any texel in a window. */
+static void filter_region(VrsLedger *ledger, uint32_t index) {
+    const VkExtent2D grid = ledger->region_grid;
+    const int64_t radius = ledger->device->choices.density_filter_radius;
+    const int64_t x = index % grid.width, y = index / grid.width % grid.height;
+    VrsRateSlot *slot = &ledger->slots[index];
+    for (int64_t j = VRS_MAX(y - radius, 0); j <= VRS_MIN(y + radius, grid.height - 1); j++)
+        for (int64_t i = VRS_MAX(x - radius, 0); i <= VRS_MIN(x + radius, grid.width - 1); i++) {
+            const VrsRateSlot *other = slot + (j - y) * grid.width + (i - x);
+            if (slot->legal && other->legal)
+                slot->legal |= vrs_density_legal(other->density[0], other->density[1]);
+        }
+}
+
+void vrs_ledger_complete(VrsLedger *ledger, const VrsPixelRecord *records) {
+    if (vrs_ledger_has_density(ledger)) {
+        for (uint32_t i = 0; i < ledger->slot_count; i++)
+            filter_region(ledger, i);
+        return;
+    }
+    const size_t pixels = (size_t)ledger->extent.width * ledger->extent.height * ledger->extent.depth;
+    for (size_t i = 0; i < pixels; i++)
+        if (records[i].draw)
+            ledger->attachment_values |= 1u << VRS_MIN(records[i].attachment_rate, VALUES - 1);
+    /* The rasterizer's tables hold no values past 15, but records do. */
+    for (uint32_t slot = 0; slot < ledger->slot_count; slot++) {
+        const VrsRateQuery query = vrs_ledger_query(ledger, slot);
+        if (VRS_MAX(query.primitive, query.attachment) == VALUES - 1) {
+            const VrsRateInputs inputs = vrs_rate_inputs(&query);
+            ledger->slots[slot].undefined = vrs_has_illegal_source(&inputs);
+        }
+    }
+}
+
+uint32_t vrs_ledger_slot_at(const VrsLedger *ledger, const VrsPixelRecord *record, uint32_t x, uint32_t y,
+                            uint32_t layer) {
+    if (vrs_ledger_has_density(ledger))
+        return region_slot(ledger, x / ledger->region.width, y / ledger->region.height, layer);
+    if (record->draw == 0 || record->draw > ledger->draw_count || ledger->draws[record->draw - 1].state == VRS_NO_SLOT)
+        return VRS_NO_SLOT;
+    return slot_of_values(ledger, ledger->draws[record->draw - 1].state, record->primitive_rate,
+                          record->attachment_rate);
+}
+
+bool vrs_ledger_in_play(const VrsLedger *ledger, uint32_t slot) {
+    const VrsRateSlot *entry = &ledger->slots[slot];
+    if (!entry->legal || entry->undefined)
+        return false;
+    /* A rate that draws nothing leaves no record. */
+    return vrs_ledger_has_density(ledger) || !ledger->states[slot / SLOTS_PER_STATE].has_attachment ||
+           entry->decided.invocations == 0 || ledger->attachment_values >> slot % VALUES & 1;
+}
+
+VrsRate vrs_slot_alternative(const VrsRateSlot *slot, uint32_t number) {
+    VrsRateSet others = slot->undefined ? 0 : slot->legal & ~vrs_rate_bit(slot->decided);
+    for (; others && number > 1; number--)
+        others &= others - 1;
+    return others ? vrs_rate_decode(__builtin_ctz(others), true) : slot->decided;
+}
+
+void vrs_ledger_finish(VrsLedger *ledger) {
+    for (uint32_t i = 0; i < ledger->draw_count; i++)
+        free(ledger->draws[i].label);
+    free(ledger->draws);
+    free(ledger->states);
+    free(ledger->slots);
+}

@@ -1,0 +1,79 @@
+/* The rate decisions and density regions of a pass: what the profile made of each, what else is legal, and what the
+ * driver under judgement seems to have chosen. The rasterizer's callbacks fill it. */
+#pragma once
+#include "raster/choices.h"
+
+#include <vrsref/driver.h>
+
+/* One set of inputs to the rate decision, or one region of a density map. A driver may pick any legal rate for it,
+ * but the same one throughout. */
+typedef struct VrsRateSlot {
+    VrsRate decided, chosen;
+    bool undefined;   /* an input is one that the specification forbids */
+    VrsRateSet legal; /* empty if the pass has no such slot */
+    float density[2];
+} VrsRateSlot;
+
+#define VRS_NO_SLOT UINT32_MAX
+
+typedef struct VrsLedgerDraw {
+    uint32_t state; /* in VrsLedger.states, or VRS_NO_SLOT */
+    uint32_t traits;
+    char *label; /* or NULL */
+} VrsLedgerDraw;
+
+typedef struct VrsLedger {
+    const VrsRateDevice *device;
+    VkExtent3D extent;
+    bool out_of_memory;
+
+    VrsLedgerDraw *draws; /* indexed by the draw's number less one */
+    uint32_t draw_count;
+    uint32_t traits; /* of all draws */
+
+    /* The distinct queries, whatever their primitive and attachment values. */
+    VrsRateQuery *states;
+    uint32_t state_count;
+    VkExtent2D rate_texel;      /* zero without a rate attachment */
+    uint32_t attachment_values; /* a bit for each that a pixel record holds, numbered as in slots */
+
+    VkExtent2D region; /* zero without a density map */
+    VkExtent2D region_grid;
+
+    VrsRateSlot *slots;
+    uint32_t slot_count;
+
+    size_t draw_capacity, state_capacity, slot_capacity;
+} VrsLedger;
+
+static inline bool vrs_ledger_has_density(const VrsLedger *ledger) {
+    return ledger->region.width != 0;
+}
+
+void vrs_ledger_note_draw(VrsLedger *ledger, uint32_t draw, uint32_t traits, const char *label);
+
+/* Each returns the slot, which it adds if it is new; or NULL if memory ran out or the region is outside the pass. */
+VrsRateSlot *vrs_ledger_note_rate(VrsLedger *ledger, uint32_t draw, const VrsRateQuery *query, VrsRate decided);
+VrsRateSlot *vrs_ledger_note_region(VrsLedger *ledger, const VrsDensityRegion *region, VrsRate decided);
+
+/* After the first rendering, with its records. */
+void vrs_ledger_complete(VrsLedger *ledger, const VrsPixelRecord *records);
+
+/* The slot behind the last fragment of a pixel, or VRS_NO_SLOT. */
+uint32_t vrs_ledger_slot_at(const VrsLedger *ledger, const VrsPixelRecord *record, uint32_t x, uint32_t y,
+                            uint32_t layer);
+
+/* False if no fragment can have had this slot, or if its rate is undefined. */
+bool vrs_ledger_in_play(const VrsLedger *ledger, uint32_t slot);
+
+/* Not for density regions. */
+VrsRateQuery vrs_ledger_query(const VrsLedger *ledger, uint32_t slot);
+
+/* The legal rates other than the decided one, counting from 1. Past the last, it is the decided one. */
+VrsRate vrs_slot_alternative(const VrsRateSlot *slot, uint32_t number);
+
+static inline uint32_t vrs_ledger_traits(const VrsLedger *ledger, uint32_t draw) {
+    return draw && draw <= ledger->draw_count ? ledger->draws[draw - 1].traits : 0;
+}
+
+void vrs_ledger_finish(VrsLedger *ledger);

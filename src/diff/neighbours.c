@@ -1,0 +1,141 @@
+#include "diff/neighbours.h"
+
+#include "base/error.h"
+#include "base/util.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    MOST_STRAYS_TOGETHER = 3, /* in a cell and those around it */
+    PIXELS_PER_STRAY = 10000, /* in the whole pass, which may have one in any case */
+    LINE_REACH = 2,           /* in pixels: a record is of sample 0 only, which a line may pass by */
+};
+
+/* Of the neighbours' range: a value between two fragments may overshoot both. */
+static const double range_margin = 0.25;
+
+typedef struct Place {
+    const VrsTrial *trial;
+    const VrsPlane *plane;
+    const VrsDoubt *doubt;
+    size_t pixel;
+    int32_t x, y;
+    int32_t width, height; /* of its fragment */
+} Place;
+
+static Place place_of(const VrsTrial *trial, const VrsDoubt *doubt) {
+    const VrsCell cell = vrs_trial_cell(trial, doubt->cell);
+    const size_t pixel = vrs_cell_pixel(trial, &cell, doubt->bit);
+    const uint32_t slot = vrs_cell_slot(trial, &cell, doubt->bit);
+    const VrsRate rate = slot == VRS_NO_SLOT ? (VrsRate){0} : trial->ledger.slots[slot].chosen;
+    return (Place){trial,
+                   &trial->planes[doubt->plane],
+                   doubt,
+                   pixel,
+                   cell.x + doubt->bit % VRS_CELL,
+                   cell.y + doubt->bit / VRS_CELL,
+                   VRS_MAX(rate.width, 1),
+                   VRS_MAX(rate.height, 1)};
+}
+
+/* Clamped to the picture. */
+static size_t pixel_beside(const Place *place, int32_t across, int32_t down) {
+    const int64_t width = place->trial->extent.width, height = place->trial->extent.height;
+    return place->pixel + (VRS_CLAMP(place->y + down, 0, height - 1) - place->y) * width +
+           (VRS_CLAMP(place->x + across, 0, width - 1) - place->x);
+}
+
+/* Whether the doubted sample of one version lies among the values that another has within a fragment of it. */
+static bool lies_among(const Place *place, const uint8_t *version, const uint8_t *other) {
+    const VrsPlane *plane = place->plane;
+    const VrsSteps value = vrs_plane_steps(plane, vrs_plane_texel(plane, version, place->pixel, place->doubt->sample));
+    VrsSteps low = {{INFINITY, INFINITY, INFINITY, INFINITY}}, high = {{-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
+    for (uint32_t i = 0; i < 9 * plane->samples; i++) {
+        const size_t pixel =
+            pixel_beside(place, ((int32_t)i % 3 - 1) * place->width, ((int32_t)i / 3 % 3 - 1) * place->height);
+        const VrsSteps steps = vrs_plane_steps(plane, vrs_plane_texel(plane, other, pixel, i / 9));
+        for (int c = 0; c < VRS_COMPONENTS; c++) {
+            low.at[c] = VRS_MIN(low.at[c], steps.at[c]);
+            high.at[c] = VRS_MAX(high.at[c], steps.at[c]);
+        }
+    }
+    for (int c = 0; c < VRS_COMPONENTS; c++) {
+        const double margin = place->trial->tolerance + range_margin * (high.at[c] - low.at[c]);
+        if (place->doubt->excess[c] != 0 && (value.at[c] < low.at[c] - margin || value.at[c] > high.at[c] + margin))
+            return false;
+    }
+    return true;
+}
+
+static bool is_borrowed(const Place *place) {
+    return lies_among(place, place->plane->actual, place->plane->base);
+}
+
+/* Something may move by a pixel, but not vanish. */
+static bool has_moved(const Place *place) {
+    return is_borrowed(place) && lies_among(place, place->plane->base, place->plane->actual);
+}
+
+static bool is_near_line(const Place *place) {
+    const VrsTrial *trial = place->trial;
+    for (int32_t down = -LINE_REACH; down <= LINE_REACH; down++)
+        for (int32_t across = -LINE_REACH; across <= LINE_REACH; across++)
+            if (vrs_ledger_traits(&trial->ledger, trial->records[pixel_beside(place, across, down)].draw) &
+                VRS_DRAW_LINES)
+                return true;
+    return false;
+}
+
+static bool is_near_edge(const Place *place, bool of_primitive) {
+    const VrsPixelRecord *records = place->trial->records, *own = &records[place->pixel];
+    for (int32_t i = 0; i < 9; i++) {
+        const VrsPixelRecord *other =
+            &records[pixel_beside(place, (i % 3 - 1) * place->width, (i / 3 - 1) * place->height)];
+        if (other->draw != own->draw || (of_primitive && other->primitive != own->primitive))
+            return true;
+    }
+    return false;
+}
+
+static VrsPixelClass excuse_coverage(const VrsTrial *trial, const VrsDoubt *doubt, const void *unused) {
+    const Place place = place_of(trial, doubt);
+    if (trial->ledger.traits & VRS_DRAW_LINES && is_near_line(&place) && has_moved(&place))
+        return VRS_PIXEL_LINE;
+    const bool coarse = place.width * place.height > 1;
+    if (vrs_ledger_has_density(&trial->ledger) && coarse && is_near_edge(&place, true) && is_borrowed(&place))
+        return VRS_PIXEL_DENSITY_COVERAGE;
+    return VRS_PIXEL_WRONG;
+}
+
+/* `fragments` has a mask for each cell, with the first pixel of each doubted fragment. */
+static VrsPixelClass excuse_stray(const VrsTrial *trial, const VrsDoubt *doubt, const void *fragments) {
+    int together = 0;
+    for (int i = 0; i < 9; i++) {
+        const int64_t cell = vrs_trial_neighbour(trial, doubt->cell, i % 3 - 1, i / 3 - 1);
+        together += cell < 0 ? 0 : __builtin_popcountll(((const uint64_t *)fragments)[cell]);
+    }
+    if (together > MOST_STRAYS_TOGETHER)
+        return VRS_PIXEL_WRONG;
+    const Place place = place_of(trial, doubt);
+    return (is_near_edge(&place, false) ? has_moved(&place) : is_borrowed(&place)) ? VRS_PIXEL_STRAY : VRS_PIXEL_WRONG;
+}
+
+bool vrs_excuse_by_neighbours(VrsDoubts *doubts, VrsTrial *trial) {
+    if (trial->ledger.traits & VRS_DRAW_LINES || vrs_ledger_has_density(&trial->ledger))
+        vrs_doubts_excuse(doubts, trial, excuse_coverage, NULL);
+    uint64_t *fragments = calloc(trial->cells, sizeof *fragments);
+    if (!fragments)
+        return vrs_fail_memory(trial->error);
+    size_t count = 0;
+    for (size_t i = 0; i < doubts->count; i++) {
+        const Place place = place_of(trial, &doubts->items[i]);
+        const uint32_t first = place.doubt->bit - place.y % place.height * VRS_CELL - place.x % place.width;
+        count += !(fragments[place.doubt->cell] >> first & 1);
+        fragments[place.doubt->cell] |= UINT64_C(1) << first;
+    }
+    if (count <= 1 + trial->pixels / PIXELS_PER_STRAY)
+        vrs_doubts_excuse(doubts, trial, excuse_stray, fragments);
+    free(fragments);
+    return true;
+}

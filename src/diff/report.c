@@ -1,0 +1,123 @@
+/* A report keeps the text of each item, and joins them when asked. */
+#include "diff/report.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "base/util.h"
+
+#include <stdlib.h>
+
+enum { MOST_ITEMS_IN_FULL = 12 };
+
+typedef struct Entry {
+    char *text;
+    VrsOutcome outcome;
+    uint64_t wrong_pixels;
+    uint32_t order;
+} Entry;
+
+struct VrsReport {
+    const VrsReportWriter *writer;
+    VrsReportTotals totals;
+    Entry *entries;
+    size_t capacity, bytes;
+};
+
+VrsReport *vrs_report_create(VrsReportFormat format, VrsError *error) {
+    static const VrsReportWriter *const writers[] = {[VRS_REPORT_TEXT] = &vrs_text_writer,
+                                                     [VRS_REPORT_JSON] = &vrs_json_writer,
+                                                     [VRS_REPORT_JUNIT] = &vrs_junit_writer,
+                                                     [VRS_REPORT_HTML] = &vrs_html_writer};
+    if ((size_t)format >= VRS_COUNT(writers)) {
+        vrs_fail(error, "%d is not a VrsReportFormat", format);
+        return NULL;
+    }
+    VrsReport *report = calloc(1, sizeof *report);
+    if (report)
+        report->writer = writers[format];
+    else
+        vrs_fail_memory(error);
+    return report;
+}
+
+void vrs_report_destroy(VrsReport *report) {
+    if (!report)
+        return;
+    for (uint32_t i = 0; i < report->totals.items; i++)
+        free(report->entries[i].text);
+    free(report->entries);
+    free(report);
+}
+
+static char *finish_text(VrsText *text, bool complete, VrsError *error) {
+    char *bytes = vrs_text_finish(text, error);
+    if (complete)
+        return bytes;
+    free(bytes);
+    vrs_fail_memory(error);
+    return NULL;
+}
+
+static bool add_item(VrsReport *report, VrsReportItem item, VrsError *error) {
+    VrsReportTotals *totals = &report->totals;
+    VrsText text;
+    if (!VRS_RESERVE(&report->entries, &report->capacity, totals->items + 1) || !vrs_text_begin(&text, error))
+        return vrs_fail_memory(error);
+    item.bytes_so_far = report->bytes;
+    Entry entry = {.text = finish_text(&text, report->writer->item(text.stream, &item), error),
+                   .outcome = vrs_item_outcome(&item),
+                   .order = totals->items};
+    if (!entry.text)
+        return false;
+    if (item.verdict && !item.problem) {
+        entry.wrong_pixels = item.verdict->wrong_pixels;
+        totals->coarse_pixels += item.verdict->coarse_pixels;
+        totals->revealing_pixels += item.verdict->revealing_pixels;
+    }
+    report->bytes += text.size;
+    report->entries[totals->items++] = entry;
+    totals->outcomes[entry.outcome]++;
+    return true;
+}
+
+bool vrs_report_add(VrsReport *report, const char *path, const VrsVerdict *verdict, VrsError *error) {
+    return add_item(report, (VrsReportItem){path, verdict, verdict->problem}, error);
+}
+
+bool vrs_report_add_error(VrsReport *report, const char *path, const char *message, VrsError *error) {
+    return add_item(report, (VrsReportItem){.path = path, .problem = message}, error);
+}
+
+static int compare_badness(const void *first, const void *second) {
+    const Entry *a = first, *b = second;
+    if (a->wrong_pixels != b->wrong_pixels)
+        return a->wrong_pixels > b->wrong_pixels ? -1 : 1;
+    if (a->outcome != b->outcome)
+        return a->outcome == VRS_OUTCOME_PASSED ? 1 : -1;
+    return a->order < b->order ? -1 : a->order > b->order;
+}
+
+static void write_report(FILE *out, const VrsReport *report) {
+    const VrsReportWriter *writer = report->writer;
+    const VrsReportTotals *totals = &report->totals;
+    if (writer->begin)
+        writer->begin(out, totals);
+    for (uint32_t i = 0; i < totals->items; i++) {
+        if (i > 0 && writer->separator)
+            fputs(writer->separator, out);
+        if (!writer->brief || totals->items <= MOST_ITEMS_IN_FULL || report->entries[i].outcome != VRS_OUTCOME_PASSED)
+            fputs(report->entries[i].text, out);
+    }
+    writer->end(out, totals);
+}
+
+char *vrs_report_text(VrsReport *report, VrsError *error) {
+    if (report->writer->worst_first && report->entries)
+        qsort(report->entries, report->totals.items, sizeof *report->entries, compare_badness);
+    VrsText text;
+    if (!vrs_text_begin(&text, error))
+        return NULL;
+    write_report(text.stream, report);
+    return vrs_text_finish(&text, error);
+}

@@ -1,0 +1,54 @@
+/* What the report formats share. */
+#pragma once
+#include <stdio.h>
+#include <vrsref/diff.h>
+
+/* One pass, or one scene that could not be opened. */
+typedef struct VrsReportItem {
+    const char *path;
+    const VrsVerdict *verdict; /* NULL for such a scene */
+    const char *problem;       /* why there is no judgement, or NULL */
+    size_t bytes_so_far;       /* in the report's earlier items */
+} VrsReportItem;
+
+typedef struct VrsReportTotals {
+    uint32_t outcomes[VRS_OUTCOME_NOT_JUDGED + 1];
+    uint32_t items;
+    uint64_t coarse_pixels, revealing_pixels;
+} VrsReportTotals;
+
+typedef struct VrsReportWriter {
+    void (*begin)(FILE *out, const VrsReportTotals *totals);
+    bool (*item)(FILE *out, const VrsReportItem *item); /* false for a lack of memory */
+    void (*end)(FILE *out, const VrsReportTotals *totals);
+    const char *separator; /* between items, or NULL */
+    bool worst_first;
+    bool brief; /* passes that passed are left out where there are many */
+} VrsReportWriter;
+
+extern const VrsReportWriter vrs_text_writer, vrs_json_writer, vrs_junit_writer, vrs_html_writer;
+
+static inline VrsOutcome vrs_item_outcome(const VrsReportItem *item) {
+    return item->verdict ? item->verdict->outcome : VRS_OUTCOME_NOT_JUDGED;
+}
+
+/* "passed", "failed" or "not-judged". */
+const char *vrs_outcome_name(VrsOutcome outcome);
+
+uint64_t vrs_allowed_pixels(const VrsTargetVerdict *target);
+
+/* Writes text that users chose, so that it stays text. */
+typedef void VrsEscape(FILE *out, const char *text);
+
+/* Control characters and bytes that are not UTF-8 become U+FFFD. The second is for XML and HTML, attributes too. */
+void vrs_write_plain(FILE *out, const char *text);
+void vrs_write_markup(FILE *out, const char *text);
+
+/* Each of these writes one phrase, with no newline. */
+void vrs_write_pass_name(FILE *out, VrsEscape *escape, const VrsVerdict *verdict);
+void vrs_write_totals(FILE *out, const VrsReportTotals *totals);
+void vrs_write_revealing(FILE *out, uint64_t coarse_pixels, uint64_t revealing_pixels);
+void vrs_write_explain_command(FILE *out, VrsEscape *escape, const VrsReportItem *item, const VrsWrongRegion *region);
+
+/* The lines that the text report has under an item's title. */
+void vrs_write_details(FILE *out, VrsEscape *escape, const VrsReportItem *item);

@@ -1,0 +1,198 @@
+/* One self-contained HTML page. It reads without scripts; report.js adds zoom and flip. */
+#include "base/png.h"
+#include "base/util.h"
+#include "diff/report.h"
+#include "diff/verdict.h"
+#include "player/picture.h"
+#include "report.assets.h"
+
+#include <inttypes.h>
+#include <resolv.h>
+#include <stdlib.h>
+
+/* Once the page is this large, further passes have no pictures. */
+enum { PASSED_PICTURES_LIMIT = 8 << 20, FAILED_PICTURES_LIMIT = 64 << 20 };
+
+static const uint32_t class_colors[VRS_PIXEL_CLASS_LIMIT] = {
+    [VRS_PIXEL_MATCHING] = 0x303030,
+    [VRS_PIXEL_UNDEFINED] = 0xb8a040,
+    [VRS_PIXEL_WRONG] = 0xff2d2d,
+    [VRS_PIXEL_PRECISION] = 0x27476e,
+    [VRS_PIXEL_OTHER_RATE] = 0x2fa864,
+    [VRS_PIXEL_OTHER_DENSITY_AREA] = 0x2fa864,
+    [VRS_PIXEL_LOD_RANGE] = 0x3b8fe0,
+    [VRS_PIXEL_TIE] = 0x62e3e3,
+    [VRS_PIXEL_INPUT_POSITION] = 0x9a7be8,
+    [VRS_PIXEL_SAMPLE_GROUPING] = 0x6b5bd0,
+    [VRS_PIXEL_ALPHA_TO_COVERAGE] = 0x8fc78f,
+    [VRS_PIXEL_LINE] = 0xb5e06a,
+    [VRS_PIXEL_DENSITY_COVERAGE] = 0x1f8f8f,
+    [VRS_PIXEL_STRAY] = 0xffffff,
+};
+
+static void paint(uint8_t *rgba, uint32_t color) {
+    memcpy(rgba, (uint8_t[]){color >> 16, color >> 8, color, 0xff}, 4);
+}
+
+static bool write_pane(FILE *out, const char *title, const VrsPlane *plane, const uint8_t *rgba) {
+    const uint32_t width = plane->extent.width, height = plane->extent.height * plane->extent.depth;
+    size_t size;
+    uint8_t *png = vrs_png_encode(rgba, width, height, &size, NULL);
+    const size_t capacity = png ? 4 * vrs_divide_up(size, 3) + 1 : 0;
+    char *base64 = png ? malloc(capacity) : NULL;
+    const bool ok = base64 && b64_ntop(png, size, base64, capacity) >= 0;
+    if (ok)
+        fprintf(out,
+                "<figure><figcaption>%s</figcaption><div class=\"pane\"><img alt=\"%s\" width=\"%u\" height=\"%u\" "
+                "src=\"data:image/png;base64,%s\"></div></figure>\n",
+                title, title, width, height, base64);
+    free(base64);
+    free(png);
+    return ok;
+}
+
+static bool write_version(FILE *out, const char *title, const VrsPlane *plane, const uint8_t *version, uint8_t *rgba) {
+    const VrsPicture picture = vrs_plane_picture(plane, version);
+    vrs_picture_to_rgba8(&picture, rgba);
+    for (size_t i = 0; i < plane->pixels; i++)
+        rgba[4 * i + 3] = 0xff; /* alpha is judged, but would hide the colours */
+    return write_pane(out, title, plane, rgba);
+}
+
+static bool write_panes(FILE *out, const VrsFullVerdict *verdict, const VrsPlane *plane, uint8_t *rgba) {
+    if (!write_version(out, "GPU", plane, plane->actual, rgba) ||
+        !write_version(out, "Reference", plane, plane->reference, rgba))
+        return false;
+    for (size_t i = 0; i < plane->pixels; i++) {
+        const uint32_t dimmed = (rgba[4 * i] + 2 * rgba[4 * i + 1] + rgba[4 * i + 2]) / 64 * 4 + 16;
+        const uint8_t pixel_class = plane->classes[i];
+        paint(&rgba[4 * i], pixel_class == VRS_PIXEL_MATCHING ? dimmed * 0x010101 : class_colors[pixel_class]);
+    }
+    if (!write_pane(out, "Verdict", plane, rgba))
+        return false;
+    for (size_t i = 0; i < plane->pixels; i++)
+        paint(&rgba[4 * i], verdict->rates[i] == VRS_NO_RATE ? 0 : vrs_rate_color(verdict->rates[i]));
+    return write_pane(out, "Rate map", plane, rgba);
+}
+
+static void write_swatch(FILE *out, uint32_t color, const char *name) {
+    fprintf(out, "<span class=\"key\"><i style=\"background:#%06x\"></i>%s", color, name);
+}
+
+static void write_rate_legend(FILE *out, const VrsFullVerdict *verdict) {
+    VrsRateSet used = 0;
+    for (size_t i = 0; i < verdict->planes[0].pixels; i++)
+        used |= verdict->rates[i] == VRS_NO_RATE ? 0 : 1u << verdict->rates[i];
+    fputs("<p class=\"legend\">", out);
+    VRS_EACH_BIT(code, used) {
+        write_swatch(out, vrs_rate_color(code), vrs_rate_name(vrs_rate_decode(code, true)).text);
+        fputs("</span>", out);
+    }
+    fputs("</p>\n", out);
+}
+
+static bool write_viewer(FILE *out, const VrsReportItem *item, uint32_t index) {
+    const VrsFullVerdict *verdict = vrs_full_verdict(item->verdict);
+    const VrsPlane *plane = &verdict->planes[index];
+    fprintf(out, "<div class=\"viewer\" data-target=\"%u\" data-height=\"%u\" data-explain=\"", index,
+            plane->extent.height);
+    vrs_write_explain_command(out, vrs_write_markup, item, NULL);
+    fputs("\"><div class=\"panes\">\n", out);
+    uint8_t *rgba = malloc(4 * plane->pixels);
+    const bool ok = rgba && write_panes(out, verdict, plane, rgba);
+    free(rgba);
+    fputs("</div>", out);
+    write_rate_legend(out, verdict);
+    fputs("</div>\n", out);
+    return ok;
+}
+
+static bool write_target(FILE *out, const VrsReportItem *item, uint32_t index) {
+    const VrsTargetVerdict *target = item->verdict->targets[index];
+    fputs("<h3>", out);
+    vrs_write_markup(out, target->name);
+    fputs("</h3>\n<p class=\"legend\">", out);
+    for (int i = 0; i < VRS_PIXEL_CLASS_LIMIT; i++)
+        if (target->counts[i]) {
+            write_swatch(out, class_colors[i], i >= VRS_PIXEL_PRECISION ? "allowed: " : "");
+            fprintf(out, "%s <b>%" PRIu64 "</b></span>", vrs_pixel_class_name(i), target->counts[i]);
+        }
+    fputs("</p>\n", out);
+    if (index > 0 && !target->counts[VRS_PIXEL_WRONG])
+        return true;
+    if (item->bytes_so_far < (item->verdict->wrong_pixels ? FAILED_PICTURES_LIMIT : PASSED_PICTURES_LIMIT))
+        return write_viewer(out, item, index);
+    fputs("<p>The pictures are left out, to keep this page small. Diff this pass alone to see them.</p>\n", out);
+    return true;
+}
+
+static void write_regions(FILE *out, const VrsReportItem *item) {
+    fputs("<div class=\"regions\"><table><tr><th>Wrong pixels</th><th>Region</th><th>Cause</th></tr>\n", out);
+    for (uint32_t i = 0; i < item->verdict->region_count; i++) {
+        const VrsWrongRegion *region = item->verdict->regions[i];
+        const VkRect2D area = region->area;
+        fprintf(out,
+                "<tr><td>%" PRIu64 "</td><td><button data-target=\"%u\" data-region=\"%d,%d,%u,%u,%u\">"
+                "%ux%u at %d,%d</button></td><td>",
+                region->pixels, region->target, area.offset.x, area.offset.y, area.extent.width, area.extent.height,
+                region->layer, area.extent.width, area.extent.height, area.offset.x, area.offset.y);
+        vrs_write_markup(out, region->message);
+        fputs("<code>", out);
+        vrs_write_explain_command(out, vrs_write_markup, item, region);
+        fputs("</code></td></tr>\n", out);
+    }
+    fputs("</table></div>\n", out);
+}
+
+static bool write_judgement(FILE *out, const VrsReportItem *item) {
+    const VrsVerdict *verdict = item->verdict;
+    fputs("Profile ", out);
+    vrs_write_markup(out, verdict->profile);
+    fputs("; ", out);
+    vrs_write_revealing(out, verdict->coarse_pixels, verdict->revealing_pixels);
+    fputs(".</p>\n", out);
+    if (verdict->region_count)
+        write_regions(out, item);
+    for (uint32_t i = 0; i < verdict->target_count; i++)
+        if (!write_target(out, item, i))
+            return false;
+    return true;
+}
+
+static bool write_item(FILE *out, const VrsReportItem *item) {
+    const VrsOutcome outcome = vrs_item_outcome(item);
+    const char *name = vrs_outcome_name(outcome);
+    fprintf(out, "<details class=\"%s\"%s><summary><b>%s</b> ", name,
+            outcome != VRS_OUTCOME_PASSED || !item->bytes_so_far ? " open" : "", name);
+    vrs_write_markup(out, item->path);
+    if (item->verdict) {
+        fputs(", ", out);
+        vrs_write_pass_name(out, vrs_write_markup, item->verdict);
+    }
+    fputs("</summary>\n<p>", out);
+    if (item->problem) {
+        vrs_write_markup(out, item->problem);
+        fputs("</p>\n", out);
+    } else if (!write_judgement(out, item)) {
+        return false;
+    }
+    fputs("</details>\n", out);
+    return true;
+}
+
+static void write_begin(FILE *out, const VrsReportTotals *totals) {
+    fputs("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+          "<meta name=\"viewport\" content=\"width=device-width\"><title>vrsref diff: ",
+          out);
+    vrs_write_totals(out, totals);
+    fprintf(out, "</title>\n<style>\n%s</style></head><body>\n<h1>vrsref diff: ", report_css);
+    vrs_write_totals(out, totals);
+    fputs("</h1>\n", out);
+}
+
+static void write_end(FILE *out, const VrsReportTotals *totals) {
+    fprintf(out, "<script>\n%s</script></body></html>\n", report_js);
+}
+
+const VrsReportWriter vrs_html_writer = {
+    .begin = write_begin, .item = write_item, .end = write_end, .worst_first = true};

@@ -1,0 +1,203 @@
+/* The report for a terminal, and the phrases that the other formats take from it. */
+#include "diff/report.h"
+#include "diff/verdict.h"
+
+#include <inttypes.h>
+
+enum { MOST_CAUSES_LISTED = 4 };
+
+const char *vrs_outcome_name(VrsOutcome outcome) {
+    return outcome == VRS_OUTCOME_PASSED ? "passed" : outcome == VRS_OUTCOME_FAILED ? "failed" : "not-judged";
+}
+
+uint64_t vrs_allowed_pixels(const VrsTargetVerdict *target) {
+    uint64_t count = 0;
+    for (int i = VRS_PIXEL_PRECISION; i < VRS_PIXEL_CLASS_LIMIT; i++)
+        count += target->counts[i];
+    return count;
+}
+
+/* Of the character at `text`, or 0 if it is not UTF-8 or is one that XML or a terminal cannot take as text. */
+static size_t character_length(const uint8_t *text) {
+    static const uint32_t lowest[] = {0, ' ', 0xa0, 0x800, 0x10000};
+    const size_t length = text[0] < 0x80 ? 1 : text[0] < 0xc0 ? 0 : text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
+    uint32_t code = length > 1 ? text[0] & 0xffu >> length : text[0];
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3f);
+    }
+    const bool reserved = code == 0x7f || (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff;
+    return code < lowest[length] || code > 0x10ffff || reserved ? 0 : length;
+}
+
+static void write_text(FILE *out, const char *text, bool markup) {
+    while (*text) {
+        const size_t length = character_length((const uint8_t *)text);
+        const char *entity = *text == '<'    ? "&lt;"
+                             : *text == '>'  ? "&gt;"
+                             : *text == '&'  ? "&amp;"
+                             : *text == '"'  ? "&quot;"
+                             : *text == '\'' ? "&#39;"
+                                             : NULL;
+        if (markup && entity)
+            fputs(entity, out);
+        else if (length)
+            fwrite(text, 1, length, out);
+        else
+            fputs(*text == '\n' || *text == '\t' ? " " : "\xef\xbf\xbd", out);
+        text += length ? length : 1;
+    }
+}
+
+void vrs_write_plain(FILE *out, const char *text) {
+    write_text(out, text, false);
+}
+
+void vrs_write_markup(FILE *out, const char *text) {
+    write_text(out, text, true);
+}
+
+void vrs_write_pass_name(FILE *out, VrsEscape *escape, const VrsVerdict *verdict) {
+    fprintf(out, "pass %u", verdict->pass);
+    if (*verdict->name) {
+        fputs(" (", out);
+        escape(out, verdict->name);
+        fputc(')', out);
+    }
+}
+
+/* Rounded down, so that 100% means all. Written without a decimal sign, which the locale would choose. */
+static unsigned percent(uint64_t part, uint64_t whole) {
+    return (unsigned)(100 * part / whole);
+}
+
+void vrs_write_revealing(FILE *out, uint64_t coarse_pixels, uint64_t revealing_pixels) {
+    if (!coarse_pixels)
+        fputs("nothing is shaded coarsely", out);
+    else if (!revealing_pixels)
+        fputs("0% of the coarse area could reveal a wrong rate, so this proves nothing about rates", out);
+    else
+        fprintf(out, "%u%% of the coarse area could reveal a wrong rate", percent(revealing_pixels, coarse_pixels));
+}
+
+void vrs_write_totals(FILE *out, const VrsReportTotals *totals) {
+    fprintf(out, "%u passed, %u failed, %u not judged", totals->outcomes[VRS_OUTCOME_PASSED],
+            totals->outcomes[VRS_OUTCOME_FAILED], totals->outcomes[VRS_OUTCOME_NOT_JUDGED]);
+}
+
+/* As one word of a POSIX shell. */
+static void write_word(FILE *out, VrsEscape *escape, const char *word) {
+    if (*word && !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./")]) {
+        fputs(word, out);
+        return;
+    }
+    escape(out, "'");
+    while (*word) {
+        char character[5] = {0};
+        const size_t length = character_length((const uint8_t *)word);
+        memcpy(character, word, length ? length : 1);
+        escape(out, *word == '\'' ? "'\\''" : character);
+        word += length ? length : 1;
+    }
+    escape(out, "'");
+}
+
+void vrs_write_explain_command(FILE *out, VrsEscape *escape, const VrsReportItem *item, const VrsWrongRegion *region) {
+    const char *profile = vrs_full_verdict(item->verdict)->profile_argument;
+    fputs(*item->path == '-' ? "vrsref explain ./" : "vrsref explain ", out);
+    write_word(out, escape, item->path);
+    if (profile) {
+        fputs(" --profile ", out);
+        write_word(out, escape, profile);
+    }
+    fprintf(out, " --pass %u", item->verdict->pass);
+    if (region && region->layer)
+        fprintf(out, " --layer %u", region->layer);
+    if (region)
+        fprintf(out, " --pixel %d,%d", region->worst.x, region->worst.y);
+}
+
+static void write_target(FILE *out, VrsEscape *escape, const VrsTargetVerdict *target) {
+    const uint64_t *counts = target->counts;
+    fputs("  ", out);
+    escape(out, target->name);
+    fprintf(out, ": %" PRIu64 " matching, %" PRIu64 " allowed", counts[VRS_PIXEL_MATCHING], vrs_allowed_pixels(target));
+    const char *separator = " (";
+    for (int i = VRS_PIXEL_PRECISION; i < VRS_PIXEL_CLASS_LIMIT; i++)
+        if (counts[i]) {
+            fprintf(out, "%s%s %" PRIu64, separator, vrs_pixel_class_name(i), counts[i]);
+            separator = ", ";
+        }
+    fprintf(out, "%s, %" PRIu64 " undefined, %" PRIu64 " wrong\n", *separator == ',' ? ")" : "",
+            counts[VRS_PIXEL_UNDEFINED], counts[VRS_PIXEL_WRONG]);
+}
+
+static uint32_t regions_with_cause(const VrsVerdict *verdict, uint32_t end, const char *cause) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < end; i++)
+        count += strcmp(verdict->regions[i]->cause, cause) == 0;
+    return count;
+}
+
+/* The largest region of each cause. */
+static void write_causes(FILE *out, VrsEscape *escape, const VrsReportItem *item) {
+    const VrsVerdict *verdict = item->verdict;
+    for (uint32_t i = 0, listed = 0; i < verdict->region_count && listed < MOST_CAUSES_LISTED; i++) {
+        const VrsWrongRegion *region = verdict->regions[i];
+        if (regions_with_cause(verdict, i, region->cause))
+            continue;
+        listed++;
+        fputs("  ", out);
+        escape(out, region->message);
+        fprintf(out, "\n    %" PRIu64 " pixels within %ux%u at %d,%d", region->pixels, region->area.extent.width,
+                region->area.extent.height, region->area.offset.x, region->area.offset.y);
+        const uint32_t others = regions_with_cause(verdict, verdict->region_count, region->cause) - 1;
+        if (others)
+            fprintf(out, ", and %s%u more region%s", verdict->region_count == VRS_MAX_REGIONS ? "at least " : "",
+                    others, others > 1 ? "s" : "");
+        fputs("\n    ", out);
+        vrs_write_explain_command(out, escape, item, region);
+        fputc('\n', out);
+    }
+}
+
+void vrs_write_details(FILE *out, VrsEscape *escape, const VrsReportItem *item) {
+    if (item->problem) {
+        fputs("  ", out);
+        escape(out, item->problem);
+        fputc('\n', out);
+        return;
+    }
+    const VrsVerdict *verdict = item->verdict;
+    write_causes(out, escape, item);
+    for (uint32_t i = 0; i < verdict->target_count; i++)
+        write_target(out, escape, verdict->targets[i]);
+    fputs("  ", out);
+    vrs_write_revealing(out, verdict->coarse_pixels, verdict->revealing_pixels);
+    fputc('\n', out);
+}
+
+static bool write_item(FILE *out, const VrsReportItem *item) {
+    static const char *const words[] = {"PASSED", "FAILED", "NOT JUDGED"};
+    fprintf(out, "%s ", words[vrs_item_outcome(item)]);
+    vrs_write_plain(out, item->path);
+    if (item->verdict) {
+        fputs(", ", out);
+        vrs_write_pass_name(out, vrs_write_plain, item->verdict);
+    }
+    fputc('\n', out);
+    vrs_write_details(out, vrs_write_plain, item);
+    return true;
+}
+
+static void write_end(FILE *out, const VrsReportTotals *totals) {
+    vrs_write_totals(out, totals);
+    if (totals->items > 1 && totals->coarse_pixels) {
+        fputs("; ", out);
+        vrs_write_revealing(out, totals->coarse_pixels, totals->revealing_pixels);
+    }
+    fputc('\n', out);
+}
+
+const VrsReportWriter vrs_text_writer = {.item = write_item, .end = write_end, .brief = true};

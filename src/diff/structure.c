@@ -1,0 +1,301 @@
+#include "diff/structure.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/util.h"
+#include "rate/rules.h"
+
+enum {
+    LEAST_SPLITS = 4,        /* one stray pixel makes two */
+    LEAST_MERGES = 4,        /* in fragments, likewise */
+    MOST_MERGES_NEEDED = 12, /* in pairs: a cell has only 16 of some kinds */
+    LEAST_FAINT_MERGES = 3,  /* in fragments, for a cell to count at all */
+    FAINT_PROOF = 32,        /* in fragments, in a cell and those around it */
+    SPLITS_PER_EXCEPTION = 4,
+    MERGES_PER_EXCEPTION = 8,
+};
+
+/* Two roundings of values this many steps apart cannot be equal. */
+static const float clear_steps = 1.5f;
+
+/* The pairs that a fragment of 2 joins, and those that it takes one of 4 to join, by axis. */
+static const uint64_t pairs_of_side[2][2] = {{0x5555555555555555u, 0x2222222222222222u},
+                                             {0x00ff00ff00ff00ffu, 0x0000ff000000ff00u}};
+
+static uint32_t count(uint64_t mask) {
+    return __builtin_popcountll(mask);
+}
+
+static uint32_t bits_to_next(uint32_t axis) {
+    return axis ? VRS_CELL : 1;
+}
+
+static uint32_t side_of(VrsRate rate, uint32_t axis) {
+    return axis ? rate.height : rate.width;
+}
+
+static bool is_loose(const VrsTrial *trial, const VrsPlane *plane, size_t pixel) {
+    return plane->classes[pixel] == VRS_PIXEL_LINE || plane->classes[pixel] == VRS_PIXEL_ALPHA_TO_COVERAGE ||
+           vrs_ledger_traits(&trial->ledger, trial->records[pixel].draw) &
+               (VRS_DRAW_LINES | VRS_DRAW_ALPHA_TO_COVERAGE);
+}
+
+static uint64_t same_primitive_pairs(const VrsTrial *trial, const VrsCell *cell, uint32_t axis) {
+    const size_t next = axis ? trial->extent.width : 1;
+    uint64_t pairs = 0;
+    for (uint32_t y = 0; y < cell->height - axis; y++) {
+        const VrsPixelRecord *a = &trial->records[vrs_cell_pixel(trial, cell, y * VRS_CELL)], *b = a + next;
+        for (uint32_t x = 0; x < cell->width - !axis; x++)
+            pairs |= (uint64_t)(a[x].draw && a[x].draw == b[x].draw && a[x].primitive == b[x].primitive)
+                     << (y * VRS_CELL + x);
+    }
+    return pairs;
+}
+
+static uint64_t clearly_apart(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane, uint32_t axis,
+                              uint64_t pairs) {
+    uint64_t clear = 0;
+    VRS_EACH_BIT(bit, pairs) {
+        const uint8_t *a = vrs_plane_texel(plane, plane->base, vrs_cell_pixel(trial, cell, bit), 0);
+        const uint8_t *b =
+            vrs_plane_texel(plane, plane->base, vrs_cell_pixel(trial, cell, bit + bits_to_next(axis)), 0);
+        clear |= (uint64_t)(vrs_texel_distance(plane, a, b) > clear_steps) << bit;
+    }
+    return clear;
+}
+
+/* In fragments. A gradient along the axis steps at the same place in each row, so only changes between rows count. */
+static uint32_t faint_weight(const VrsSuspicion *suspicion) {
+    const uint32_t shift = bits_to_next(!suspicion->axis) * suspicion->repeat;
+    uint64_t both = suspicion->pairs & suspicion->pairs >> shift;
+    if (suspicion->axis)
+        both &= UINT64_C(0x0101010101010101) * (0xffu >> shift);
+    return count((suspicion->evidence ^ suspicion->evidence >> shift) & both) / suspicion->repeat;
+}
+
+static bool has_weight(const VrsSuspicion *suspicion) {
+    switch (suspicion->kind) {
+    case VRS_SPLIT: return count(suspicion->evidence) >= LEAST_SPLITS;
+    case VRS_MERGED: return count(suspicion->evidence) >= VRS_MIN(LEAST_MERGES * suspicion->repeat, MOST_MERGES_NEEDED);
+    default: return faint_weight(suspicion) >= LEAST_FAINT_MERGES;
+    }
+}
+
+/* Which pairs are equal along one axis of a cell. */
+typedef struct Equalities {
+    uint64_t same_primitive, base, actual;
+} Equalities;
+
+/* Fills in the kind and the evidence. Pairs on which the two sides agree speak for the base, and may be only few. */
+static bool suspect(const VrsTrial *trial, const VrsCell *cell, Equalities equal, bool joined,
+                    VrsSuspicion *suspicion) {
+    const VrsPlane *plane = &trial->planes[suspicion->plane];
+    const uint64_t pairs = suspicion->pairs;
+    if (joined) {
+        suspicion->kind = VRS_SPLIT;
+        suspicion->evidence = pairs & equal.base & ~equal.actual;
+        return has_weight(suspicion) && count(pairs & ~equal.base) * SPLITS_PER_EXCEPTION <= count(suspicion->evidence);
+    }
+    const uint64_t merged = pairs & ~equal.base & equal.actual, varying = pairs & ~equal.actual;
+    if (count(merged) < LEAST_FAINT_MERGES || count(varying) * MERGES_PER_EXCEPTION > count(merged))
+        return false;
+    suspicion->kind = VRS_MERGED;
+    suspicion->evidence = clearly_apart(trial, cell, plane, suspicion->axis, merged);
+    if (has_weight(suspicion))
+        return true;
+    /* Coarse shading gathers a cell's steps on the fragments' borders. Rounding the other way only loses them. */
+    const uint64_t others = equal.same_primitive & suspicion->pixels & ~pairs;
+    suspicion->kind = VRS_FAINT_MERGED;
+    suspicion->evidence = merged;
+    return plane->format->numeric == VRS_NUMERIC_UNORM && !varying && has_weight(suspicion) &&
+           count(others & ~equal.actual) >= count(others & ~equal.base) / 2 + 1;
+}
+
+static bool gather_slot(VrsSuspicions *suspicions, const VrsTrial *trial, const VrsCell *cell,
+                        const Equalities equal[2], VrsSuspicion suspicion) {
+    const VrsRateSlot *slot = &trial->ledger.slots[suspicion.slot];
+    if (!slot->legal || slot->undefined)
+        return true;
+    for (suspicion.axis = 0; suspicion.axis < 2; suspicion.axis++)
+        for (suspicion.side = 2; suspicion.side <= VRS_MAX_RATE_SIDE; suspicion.side *= 2) {
+            const uint32_t axis = suspicion.axis;
+            const bool joined = side_of(slot->chosen, axis) >= suspicion.side;
+            if (joined && vrs_ledger_has_density(&trial->ledger))
+                continue; /* a smaller area is always legal, and so is finer coverage */
+            suspicion.repeat = side_of(slot->chosen, !axis);
+            suspicion.pairs = pairs_of_side[axis][suspicion.side / 4] & equal[axis].same_primitive & suspicion.pixels;
+            if (!suspect(trial, cell, equal[axis], joined, &suspicion))
+                continue;
+            if (!VRS_RESERVE(&suspicions->items, &suspicions->capacity, suspicions->count + 1))
+                return false;
+            suspicions->items[suspicions->count++] = suspicion;
+        }
+    return true;
+}
+
+static bool gather_cell(VrsSuspicions *suspicions, const VrsTrial *trial, uint32_t plane_index, uint32_t cell_index) {
+    const VrsPlane *plane = &trial->planes[plane_index];
+    const VrsCell cell = vrs_trial_cell(trial, cell_index);
+    if (!vrs_cell_differences(trial, &cell, plane, plane->actual, plane->base))
+        return true;
+    Equalities equal[2];
+    for (uint32_t axis = 0; axis < 2; axis++)
+        equal[axis] = (Equalities){same_primitive_pairs(trial, &cell, axis),
+                                   vrs_cell_equal_pairs(trial, &cell, plane, plane->base, axis),
+                                   vrs_cell_equal_pairs(trial, &cell, plane, plane->actual, axis)};
+    uint32_t slots[VRS_CELL_PIXELS];
+    VRS_EACH_BIT(bit, vrs_cell_mask(&cell)) {
+        slots[bit] = vrs_cell_slot(trial, &cell, bit);
+    }
+    for (uint64_t left = vrs_cell_mask(&cell); left;) {
+        VrsSuspicion suspicion = {.cell = cell_index, .plane = plane_index, .slot = slots[__builtin_ctzll(left)]};
+        VRS_EACH_BIT(bit, left) {
+            suspicion.pixels |= (uint64_t)(slots[bit] == suspicion.slot) << bit;
+        }
+        left &= ~suspicion.pixels;
+        if (suspicion.slot != VRS_NO_SLOT && !gather_slot(suspicions, trial, &cell, equal, suspicion))
+            return false;
+    }
+    return true;
+}
+
+bool vrs_suspicions_gather(VrsSuspicions *suspicions, const VrsTrial *trial) {
+    suspicions->count = 0;
+    for (uint32_t plane = 0; plane < trial->plane_count; plane++)
+        for (uint32_t cell = 0; cell < trial->cells && trial->planes[plane].aspect == VK_IMAGE_ASPECT_COLOR_BIT; cell++)
+            if (!gather_cell(suspicions, trial, plane, cell))
+                return vrs_fail_memory(trial->error);
+    return true;
+}
+
+static void drop_weightless(VrsSuspicions *suspicions) {
+    size_t kept = 0;
+    for (size_t i = 0; i < suspicions->count; i++)
+        if (has_weight(&suspicions->items[i]))
+            suspicions->items[kept++] = suspicions->items[i];
+    suspicions->count = kept;
+}
+
+void vrs_suspicions_weigh(VrsSuspicions *suspicions, const VrsTrial *trial, bool scrambled) {
+    for (size_t i = 0; i < suspicions->count; i++) {
+        VrsSuspicion *suspicion = &suspicions->items[i];
+        if (scrambled && suspicion->kind != VRS_SPLIT)
+            continue;
+        const VrsPlane *plane = &trial->planes[suspicion->plane];
+        const VrsCell cell = vrs_trial_cell(trial, suspicion->cell);
+        const uint64_t equal = vrs_cell_equal_pairs(trial, &cell, plane, plane->variant, suspicion->axis);
+        if (suspicion->kind == VRS_SPLIT)
+            suspicion->evidence &= equal;
+        else if (suspicion->kind == VRS_MERGED)
+            suspicion->evidence &= ~equal;
+        else if (count(suspicion->pairs & ~equal) * MERGES_PER_EXCEPTION <= count(suspicion->evidence))
+            suspicion->evidence = 0; /* any variant moves faint steps; this one all but removed them */
+    }
+    drop_weightless(suspicions);
+}
+
+/* Leaves out what the classes of the pixels have excused meanwhile. */
+static void drop_excused(VrsSuspicion *suspicion, const VrsTrial *trial) {
+    const VrsPlane *plane = &trial->planes[suspicion->plane];
+    const VrsCell cell = vrs_trial_cell(trial, suspicion->cell);
+    uint64_t undefined = 0;
+    VRS_EACH_BIT(bit, vrs_cell_mask(&cell)) {
+        const size_t pixel = vrs_cell_pixel(trial, &cell, bit);
+        undefined |= (uint64_t)(plane->classes[pixel] == VRS_PIXEL_UNDEFINED) << bit;
+        if (is_loose(trial, plane, pixel))
+            suspicion->evidence = 0;
+    }
+    suspicion->evidence &= ~(undefined | undefined >> bits_to_next(suspicion->axis));
+    suspicion->pixels &= ~undefined;
+}
+
+/* The index of the first suspicion that is not about an earlier plane or cell. */
+static size_t first_from(const VrsSuspicions *suspicions, uint32_t plane, uint32_t cell) {
+    size_t low = 0, high = suspicions->count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        const VrsSuspicion *other = &suspicions->items[middle];
+        if (other->plane < plane || (other->plane == plane && other->cell < cell))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static uint32_t merges_around(const VrsSuspicions *suspicions, const VrsTrial *trial, const VrsSuspicion *suspicion) {
+    uint32_t weight = 0;
+    for (int i = 0; i < 9; i++) {
+        const int64_t cell = vrs_trial_neighbour(trial, suspicion->cell, i % 3 - 1, i / 3 - 1);
+        const size_t end = cell < 0 ? 0 : first_from(suspicions, suspicion->plane, cell + 1);
+        for (size_t j = cell < 0 ? 0 : first_from(suspicions, suspicion->plane, cell); j < end; j++)
+            if (suspicions->items[j].kind != VRS_SPLIT)
+                weight += faint_weight(&suspicions->items[j]);
+    }
+    return weight;
+}
+
+static bool same_subject(const VrsSuspicion *a, const VrsSuspicion *b) {
+    return a->plane == b->plane && a->cell == b->cell && a->slot == b->slot;
+}
+
+VrsRate vrs_suspected_rate(const VrsSuspicions *suspicions, const VrsTrial *trial, size_t first) {
+    const VrsSuspicion *items = suspicions->items;
+    VrsRate rate = trial->ledger.slots[items[first].slot].chosen;
+    for (size_t i = first; i < suspicions->count && same_subject(&items[i], &items[first]); i++) {
+        uint8_t *side = items[i].axis ? &rate.height : &rate.width;
+        *side = items[i].kind == VRS_SPLIT ? VRS_MIN(*side, items[i].side / 2) : VRS_MAX(*side, items[i].side);
+    }
+    rate.invocations = 1;
+    return rate;
+}
+
+/* A density region chooses by itself, so an area that is legal there is no fault even if the base has another. */
+static void drop_legal_areas(VrsSuspicions *suspicions, const VrsTrial *trial) {
+    VrsSuspicion *items = suspicions->items;
+    bool legal = false;
+    for (size_t i = 0; i < suspicions->count; i++) {
+        if (i == 0 || !same_subject(&items[i], &items[i - 1]))
+            legal = trial->ledger.slots[items[i].slot].legal & vrs_rate_bit(vrs_suspected_rate(suspicions, trial, i));
+        if (legal)
+            items[i].evidence = 0;
+    }
+}
+
+void vrs_suspicions_convict(VrsSuspicions *suspicions, VrsTrial *trial) {
+    VrsSuspicion *items = suspicions->items;
+    for (size_t i = 0; i < suspicions->count; i++)
+        drop_excused(&items[i], trial);
+    drop_weightless(suspicions);
+    /* Marked through `pixels`, so that each cell is weighed with the same neighbours. */
+    for (size_t i = 0; i < suspicions->count; i++)
+        if (items[i].kind == VRS_FAINT_MERGED && merges_around(suspicions, trial, &items[i]) < FAINT_PROOF)
+            items[i].pixels = 0;
+    for (size_t i = 0; i < suspicions->count; i++)
+        if (!items[i].pixels)
+            items[i].evidence = 0;
+    drop_weightless(suspicions);
+    if (vrs_ledger_has_density(&trial->ledger))
+        drop_legal_areas(suspicions, trial);
+    drop_weightless(suspicions);
+
+    for (size_t i = 0; i < suspicions->count; i++) {
+        const VrsPlane *plane = &trial->planes[items[i].plane];
+        const VrsCell cell = vrs_trial_cell(trial, items[i].cell);
+        VRS_EACH_BIT(bit, items[i].pixels & vrs_cell_differences(trial, &cell, plane, plane->actual, plane->base)) {
+            plane->classes[vrs_cell_pixel(trial, &cell, bit)] = VRS_PIXEL_WRONG;
+        }
+    }
+}
+
+bool vrs_variant_splits_cell(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane) {
+    for (uint32_t axis = 0; axis < 2; axis++) {
+        const uint64_t candidates = same_primitive_pairs(trial, cell, axis);
+        const uint64_t base = vrs_cell_equal_pairs(trial, cell, plane, plane->base, axis);
+        const uint64_t variant = vrs_cell_equal_pairs(trial, cell, plane, plane->variant, axis);
+        const uint64_t pairs = candidates & pairs_of_side[axis][0], splits = pairs & base & ~variant;
+        if (count(splits) >= LEAST_SPLITS && count(pairs & ~base) * SPLITS_PER_EXCEPTION <= count(splits))
+            return true;
+    }
+    return false;
+}

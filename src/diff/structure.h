@@ -1,0 +1,44 @@
+/* Evidence from structure. A fragment gives all its pixels the very same value, on any driver. So neighbours that
+ * differ inside a required fragment prove a finer rate, and neighbours that are always equal where the base varies
+ * prove a coarser one, however small the differences are. */
+#pragma once
+#include "diff/trial.h"
+
+typedef enum VrsSuspicionKind {
+    VRS_SPLIT,        /* pairs that share a fragment differ */
+    VRS_MERGED,       /* pairs that are clearly apart in the base are equal */
+    VRS_FAINT_MERGED, /* pairs that are one step apart are equal, which counts only over several cells */
+} VrsSuspicionKind;
+
+/* About the pairs of neighbours, in one cell and slot, that a fragment of `side` pixels along `axis` would join and one
+ * of half that would not. A mask has the bit of each pair's first pixel. */
+typedef struct VrsSuspicion {
+    uint32_t cell, slot;
+    uint16_t plane;
+    uint8_t kind, axis, side;
+    uint8_t repeat;    /* the fragment's size on the other axis: so many pairs are one piece of evidence */
+    uint64_t pixels;   /* of the slot */
+    uint64_t pairs;    /* all those that the question is about */
+    uint64_t evidence; /* those that tell against the base, and against each legal variant so far */
+} VrsSuspicion;
+
+/* Sorted by plane, then cell, then slot. */
+typedef struct VrsSuspicions {
+    VrsSuspicion *items;
+    size_t count, capacity;
+} VrsSuspicions;
+
+/* After the pixels have been classed. */
+bool vrs_suspicions_gather(VrsSuspicions *suspicions, const VrsTrial *trial);
+
+/* Drops the evidence that the latest variant, a legal one, shows too. A scrambled one bears only on splits. */
+void vrs_suspicions_weigh(VrsSuspicions *suspicions, const VrsTrial *trial, bool scrambled);
+
+/* Drops what is not proof, and makes the rest wrong. */
+void vrs_suspicions_convict(VrsSuspicions *suspicions, VrsTrial *trial);
+
+/* The fragment size that the suspicions about one cell and slot point to. `first` is the first of them. */
+VrsRate vrs_suspected_rate(const VrsSuspicions *suspicions, const VrsTrial *trial, size_t first);
+
+/* The splits that a variant which shades more finely than the base would be convicted for. */
+bool vrs_variant_splits_cell(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane);

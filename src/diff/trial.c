@@ -1,0 +1,192 @@
+#include "diff/trial.h"
+
+#include "base/error.h"
+#include "base/util.h"
+
+#include <stdlib.h>
+
+/* In a misfit, a pair of neighbours that is equal on one side only counts 1, and this many steps count the same. */
+enum { STEPS_PER_MISFIT = 4, LARGEST_MISFIT_STEPS = 32 };
+
+/* Repeated, this is a finite value other than 0 and 1 in every format. */
+enum { POISON_BYTE = 0x3f };
+
+typedef struct Rendering {
+    VrsTrial *trial;
+    const VrsVariant *variant;
+} Rendering;
+
+static void on_rate_attachment(void *user, VkExtent2D texel_size) {
+    ((Rendering *)user)->trial->ledger.rate_texel = texel_size;
+}
+
+static bool on_draw(void *user, uint32_t draw, uint32_t traits, const char *label) {
+    const Rendering *rendering = user;
+    vrs_ledger_note_draw(&rendering->trial->ledger, draw, traits, label);
+    return draw != rendering->variant->dropped_draw;
+}
+
+static VrsRate slot_rate(const Rendering *rendering, const VrsRateSlot *slot, const VrsRateQuery *query,
+                         VrsRate decided) {
+    const VrsVariant *variant = rendering->variant;
+    if (!slot)
+        return decided;
+    return variant->rate ? variant->rate(variant, &rendering->trial->ledger, slot, query, decided) : slot->chosen;
+}
+
+static VrsRate on_rate(void *user, uint32_t draw, const VrsRateQuery *query, VrsRate decided) {
+    const Rendering *rendering = user;
+    return slot_rate(rendering, vrs_ledger_note_rate(&rendering->trial->ledger, draw, query, decided), query, decided);
+}
+
+static VrsRate on_density(void *user, const VrsDensityRegion *region, VrsRate decided) {
+    const Rendering *rendering = user;
+    return slot_rate(rendering, vrs_ledger_note_region(&rendering->trial->ledger, region, decided), NULL, decided);
+}
+
+static bool wants_tile(void *user, VkRect2D tile) {
+    const VrsTrial *trial = ((const Rendering *)user)->trial;
+    const size_t right = VRS_MIN(vrs_divide_up(tile.offset.x + tile.extent.width, VRS_CELL), trial->grid.width);
+    const size_t bottom = VRS_MIN(vrs_divide_up(tile.offset.y + tile.extent.height, VRS_CELL), trial->grid.height);
+    for (size_t layer = 0; layer < trial->extent.depth; layer++)
+        for (size_t y = tile.offset.y / VRS_CELL; y < bottom; y++)
+            for (size_t x = tile.offset.x / VRS_CELL; x < right; x++)
+                if (trial->wanted[(layer * trial->grid.height + y) * trial->grid.width + x])
+                    return true;
+    return false;
+}
+
+VrsRate vrs_uniform_rate(const VrsVariant *variant, const VrsLedger *ledger, const VrsRateSlot *slot,
+                         const VrsRateQuery *query, VrsRate decided) {
+    return *(const VrsRate *)variant->argument;
+}
+
+/* With records, the whole pass is rendered. */
+static bool render(VrsTrial *trial, const VrsVariant *variant, VrsPixelRecord *records) {
+    Rendering rendering = {trial, variant};
+    VrsChoices choices = variant->in_earlier_passes ? (VrsChoices){0} : variant->choices;
+    choices.user = &rendering;
+    choices.rate_attachment = on_rate_attachment;
+    choices.draw = on_draw;
+    choices.rate = on_rate;
+    choices.density = on_density;
+    choices.wants = records ? NULL : wants_tile;
+    const VrsPassControls controls = {.sType = VRS_STRUCTURE_TYPE_PASS_CONTROLS,
+                                      .pixels = records,
+                                      .pixel_extent = trial->extent,
+                                      .choices = &choices};
+    const VrsPassControls earlier = {.sType = VRS_STRUCTURE_TYPE_PASS_CONTROLS, .choices = &variant->choices};
+    const VrsPlayOptions options =
+        VRS_PLAY_OPTIONS(.controls = &controls, .undefined_byte = choices.poison > 0 ? POISON_BYTE : 0,
+                         .earlier_controls = variant->in_earlier_passes ? &earlier : NULL);
+    if (!vrs_player_play(trial->player, trial->pass, &options, trial->error))
+        return false;
+    if (trial->ledger.out_of_memory)
+        return vrs_fail_memory(trial->error);
+    for (uint32_t i = 0; i < trial->plane_count; i++) {
+        const VrsPicture *picture = vrs_player_read(trial->player, trial->planes[i].target, trial->error);
+        if (!picture || !vrs_plane_show(&trial->planes[i], picture, trial->error))
+            return false;
+    }
+    return true;
+}
+
+bool vrs_trial_render(VrsTrial *trial, const VrsVariant *variant) {
+    return render(trial, variant, NULL);
+}
+
+static bool render_base(VrsTrial *trial) {
+    if (!render(trial, &(VrsVariant){0}, trial->records))
+        return false;
+    for (VrsPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++) {
+        if (!(plane->base = vrs_plane_keep(plane, trial->error)))
+            return false;
+        if (!plane->reference)
+            plane->reference = plane->base;
+    }
+    return true;
+}
+
+bool vrs_trial_rebase(VrsTrial *trial) {
+    memset(trial->records, 0, trial->pixels * sizeof *trial->records);
+    return render_base(trial);
+}
+
+bool vrs_trial_start(VrsTrial *trial, const VrsRateDevice *device) {
+    const VkExtent3D extent = trial->extent;
+    trial->grid = (VkExtent2D){vrs_divide_up(extent.width, VRS_CELL), vrs_divide_up(extent.height, VRS_CELL)};
+    trial->pixels = (size_t)extent.width * extent.height * extent.depth;
+    trial->cells = (size_t)trial->grid.width * trial->grid.height * extent.depth;
+    trial->ledger = (VrsLedger){.device = device, .extent = extent};
+    trial->records = calloc(trial->pixels, sizeof *trial->records);
+    trial->wanted = malloc(trial->cells);
+    if (!trial->records || !trial->wanted)
+        return vrs_fail_memory(trial->error);
+    if (!render_base(trial))
+        return false;
+    vrs_ledger_complete(&trial->ledger, trial->records);
+    for (VrsPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
+        if (!(plane->classes = calloc(trial->pixels, 1)))
+            return vrs_fail_memory(trial->error);
+    return true;
+}
+
+void vrs_trial_finish(VrsTrial *trial) {
+    vrs_planes_free(trial->planes, trial->plane_count);
+    vrs_ledger_finish(&trial->ledger);
+    free(trial->records);
+    free(trial->wanted);
+}
+
+int64_t vrs_trial_neighbour(const VrsTrial *trial, uint32_t cell, int across, int down) {
+    const int64_t width = trial->grid.width, height = trial->grid.height;
+    const int64_t x = cell % width + across, y = cell / width % height + down;
+    return x < 0 || x >= width || y < 0 || y >= height ? -1 : cell + down * width + across;
+}
+
+/* Bit x is set where texel x of two rows is the same. */
+static uint32_t equal_in_row(const VrsPlane *plane, const uint8_t *a, const uint8_t *b, uint32_t count) {
+    const size_t bytes = plane->format->bytes;
+    uint32_t equal = 0;
+    for (uint32_t x = 0; x < count; x++)
+        equal |= (uint32_t)vrs_texels_equal(plane, a + x * bytes, b + x * bytes) << x;
+    return equal;
+}
+
+uint64_t vrs_cell_differences(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane, const uint8_t *a,
+                              const uint8_t *b) {
+    uint64_t differences = 0;
+    for (uint32_t sample = 0; sample < plane->samples && a != b; sample++)
+        for (uint32_t y = 0; y < cell->height; y++) {
+            const size_t first = vrs_cell_pixel(trial, cell, y * VRS_CELL);
+            const uint32_t equal = equal_in_row(plane, vrs_plane_texel(plane, a, first, sample),
+                                                vrs_plane_texel(plane, b, first, sample), cell->width);
+            differences |= (uint64_t)(equal ^ ((1u << cell->width) - 1)) << y * VRS_CELL;
+        }
+    return differences;
+}
+
+uint64_t vrs_cell_equal_pairs(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane, const uint8_t *version,
+                              uint32_t axis) {
+    const size_t next = (axis ? trial->extent.width : 1) * (size_t)plane->format->bytes;
+    uint64_t pairs = 0;
+    for (uint32_t y = 0; y < cell->height - axis; y++) {
+        const uint8_t *row = vrs_plane_texel(plane, version, vrs_cell_pixel(trial, cell, y * VRS_CELL), 0);
+        pairs |= (uint64_t)equal_in_row(plane, row, row + next, cell->width - !axis) << y * VRS_CELL;
+    }
+    return pairs;
+}
+
+void vrs_cell_misfit(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane, const uint8_t *version,
+                     float misfit[VRS_CELL_PIXELS]) {
+    const uint64_t differences = vrs_cell_differences(trial, cell, plane, plane->actual, version);
+    VRS_EACH_BIT(bit, differences) {
+        const float distance = vrs_pixel_distance(plane, version, vrs_cell_pixel(trial, cell, bit));
+        misfit[bit] += (VRS_CLAMP(distance, 1, LARGEST_MISFIT_STEPS) - 1) / STEPS_PER_MISFIT;
+    }
+    for (uint32_t axis = 0; axis < 2 && differences; axis++)
+        VRS_EACH_BIT(bit, vrs_cell_equal_pairs(trial, cell, plane, plane->actual, axis) ^
+                              vrs_cell_equal_pairs(trial, cell, plane, version, axis)) {
+            misfit[bit]++;
+        }
+}

@@ -1,0 +1,111 @@
+/* One pass under judgement, and rendering it again in another way. */
+#pragma once
+#include "diff/ledger.h"
+#include "diff/plane.h"
+
+#include <vrsref/diff.h>
+#include <vrsref/play.h>
+
+/* Evidence is gathered in cells of this many pixels a side, the smallest texel of any rate attachment or density map.
+ * In a mask of a cell's pixels, bit 8 * y + x stands for pixel x, y. */
+enum { VRS_CELL = 8, VRS_CELL_PIXELS = VRS_CELL * VRS_CELL };
+
+typedef struct VrsCell {
+    uint32_t x, y, layer;   /* of its first pixel */
+    uint32_t width, height; /* less than VRS_CELL at the picture's edge */
+    size_t first;           /* that pixel's index */
+} VrsCell;
+
+typedef struct VrsTrial {
+    VrsPlayer *player; /* of the reference */
+    uint32_t pass;
+    VrsError *error;
+    float tolerance;         /* in steps: what rounding and filtering explain without further evidence */
+    bool starts_undefined;   /* some attachment does */
+    bool has_earlier_passes; /* whose results it may read */
+    VkExtent3D extent;       /* that all planes have */
+    VkExtent2D grid;         /* of cells */
+    size_t pixels, cells;
+    VrsPlane *planes;
+    uint32_t plane_count;
+    VrsPixelRecord *records; /* of the base */
+    VrsLedger ledger;
+    uint8_t *wanted; /* for each cell: whether a partial rendering must have it */
+} VrsTrial;
+
+/* How one rendering differs from the base. */
+typedef struct VrsVariant {
+    VrsChoices choices; /* without callbacks */
+    /* The rate of each slot, if not NULL. `query` is NULL for a density region. */
+    VrsRate (*rate)(const struct VrsVariant *variant, const VrsLedger *ledger, const VrsRateSlot *slot,
+                    const VrsRateQuery *query, VrsRate decided);
+    const void *argument; /* for that function */
+    uint32_t dropped_draw;
+    bool in_earlier_passes; /* `choices` are for the passes that this one depends on, and not for itself */
+} VrsVariant;
+
+/* A `rate` for a variant: the VrsRate that its argument points to, everywhere. */
+VrsRate vrs_uniform_rate(const VrsVariant *variant, const VrsLedger *ledger, const VrsRateSlot *slot,
+                         const VrsRateQuery *query, VrsRate decided);
+
+/* Takes `planes` and `extent` as they are, and renders the reference. */
+bool vrs_trial_start(VrsTrial *trial, const VrsRateDevice *device);
+void vrs_trial_finish(VrsTrial *trial);
+
+/* Renders the base again, after slots have been given other rates. */
+bool vrs_trial_rebase(VrsTrial *trial);
+
+/* Renders a variant into each plane. Only the wanted cells are valid. */
+bool vrs_trial_render(VrsTrial *trial, const VrsVariant *variant);
+
+static inline void vrs_trial_want_all(VrsTrial *trial, bool wanted) {
+    memset(trial->wanted, wanted, trial->cells);
+}
+
+static inline VrsCell vrs_trial_cell(const VrsTrial *trial, uint32_t index) {
+    const uint32_t row = index / trial->grid.width, layer = row / trial->grid.height;
+    const uint32_t x = index % trial->grid.width * VRS_CELL, y = row % trial->grid.height * VRS_CELL;
+    const uint32_t right = trial->extent.width - x, below = trial->extent.height - y;
+    return (VrsCell){x,
+                     y,
+                     layer,
+                     right < VRS_CELL ? right : VRS_CELL,
+                     below < VRS_CELL ? below : VRS_CELL,
+                     ((size_t)layer * trial->extent.height + y) * trial->extent.width + x};
+}
+
+/* The cell that lies so many cells across and down from another, or -1 outside its layer. */
+int64_t vrs_trial_neighbour(const VrsTrial *trial, uint32_t cell, int across, int down);
+
+/* The index of the pixel that a bit of a cell's mask stands for. */
+static inline size_t vrs_cell_pixel(const VrsTrial *trial, const VrsCell *cell, uint32_t bit) {
+    return cell->first + (size_t)(bit / VRS_CELL) * trial->extent.width + bit % VRS_CELL;
+}
+
+static inline uint32_t vrs_cell_slot(const VrsTrial *trial, const VrsCell *cell, uint32_t bit) {
+    return vrs_ledger_slot_at(&trial->ledger, &trial->records[vrs_cell_pixel(trial, cell, bit)],
+                              cell->x + bit % VRS_CELL, cell->y + bit / VRS_CELL, cell->layer);
+}
+
+/* The pixels that lie inside the picture. */
+static inline uint64_t vrs_cell_mask(const VrsCell *cell) {
+    return (UINT64_C(0x0101010101010101) * ((1u << cell->width) - 1)) >> VRS_CELL * (VRS_CELL - cell->height);
+}
+
+/* Runs the statement after it with `bit` as the number of each set bit of `mask`. */
+#define VRS_EACH_BIT(bit, mask)                                                                                        \
+    for (uint64_t bit##s_left = (mask), bit; bit##s_left && ((bit) = __builtin_ctzll(bit##s_left), true);              \
+         bit##s_left &= bit##s_left - 1)
+
+/* The pixels in which two versions of a plane differ. */
+uint64_t vrs_cell_differences(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane, const uint8_t *a,
+                              const uint8_t *b);
+
+/* The pixels whose sample 0 is the same as that of the next pixel in the cell, to the right or, for axis 1, below. */
+uint64_t vrs_cell_equal_pairs(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane, const uint8_t *version,
+                              uint32_t axis);
+
+/* How badly a version accounts for each pixel of what is judged, in its values and in which neighbours are equal.
+ * It is added to `misfit`. */
+void vrs_cell_misfit(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane, const uint8_t *version,
+                     float misfit[VRS_CELL_PIXELS]);

@@ -1,0 +1,100 @@
+#include "diff/verdict.h"
+
+#include "base/error.h"
+#include "base/util.h"
+
+#include <stdlib.h>
+
+const char *vrs_pixel_class_name(VrsPixelClass pixel_class) {
+    static const char *const names[] = {
+        [VRS_PIXEL_MATCHING] = "matching",
+        [VRS_PIXEL_UNDEFINED] = "undefined",
+        [VRS_PIXEL_WRONG] = "wrong",
+        [VRS_PIXEL_PRECISION] = "precision",
+        [VRS_PIXEL_OTHER_RATE] = "other-rate",
+        [VRS_PIXEL_OTHER_DENSITY_AREA] = "other-density-area",
+        [VRS_PIXEL_LOD_RANGE] = "lod-range",
+        [VRS_PIXEL_TIE] = "tie",
+        [VRS_PIXEL_INPUT_POSITION] = "input-position",
+        [VRS_PIXEL_SAMPLE_GROUPING] = "sample-grouping",
+        [VRS_PIXEL_ALPHA_TO_COVERAGE] = "alpha-to-coverage",
+        [VRS_PIXEL_LINE] = "line",
+        [VRS_PIXEL_DENSITY_COVERAGE] = "density-coverage",
+        [VRS_PIXEL_STRAY] = "stray",
+    };
+    return (size_t)pixel_class < VRS_COUNT(names) ? names[pixel_class] : NULL;
+}
+
+void vrs_verdict_free(VrsVerdict *verdict) {
+    VrsFullVerdict *full = (VrsFullVerdict *)verdict;
+    if (!full)
+        return;
+    vrs_planes_free(full->planes, full->plane_count);
+    vrs_arena_free(&full->arena);
+    free(full);
+}
+
+VrsFullVerdict *vrs_verdict_create(uint32_t pass, const char *name, const char *profile, const char *profile_argument) {
+    VrsFullVerdict *verdict = calloc(1, sizeof *verdict);
+    if (!verdict)
+        return NULL;
+    verdict->public = (VrsVerdict){.outcome = VRS_OUTCOME_NOT_JUDGED,
+                                   .pass = pass,
+                                   .name = vrs_arena_string(&verdict->arena, name),
+                                   .profile = vrs_arena_string(&verdict->arena, profile)};
+    if (verdict->public.name && verdict->public.profile &&
+        (!profile_argument || (verdict->profile_argument = vrs_arena_string(&verdict->arena, profile_argument))))
+        return verdict;
+    vrs_verdict_free(&verdict->public);
+    return NULL;
+}
+
+static VrsTargetVerdict *conclude_target(VrsArena *arena, VrsPlane *plane) {
+    VrsTargetVerdict target = {.name = vrs_arena_string(arena, plane->name),
+                               .target = plane->target,
+                               .aspect = plane->aspect,
+                               .width = plane->extent.width,
+                               .height = plane->extent.height,
+                               .layers = plane->extent.depth,
+                               .classes = plane->classes};
+    plane->name = target.name;
+    for (size_t i = 0; i < plane->pixels; i++)
+        target.counts[plane->classes[i]]++;
+    return target.name ? vrs_arena_copy(arena, &target, sizeof target) : NULL;
+}
+
+static VrsWrongRegion *conclude_region(VrsArena *arena, const VrsRegion *region) {
+    VrsWrongRegion result = region->public;
+    result.message = vrs_arena_string(arena, region->message);
+    return result.message ? vrs_arena_copy(arena, &result, sizeof result) : NULL;
+}
+
+bool vrs_verdict_conclude(VrsFullVerdict *verdict, VrsTrial *trial, const VrsRegions *regions) {
+    VrsArena *arena = &verdict->arena;
+    const VrsTargetVerdict **targets = vrs_arena_alloc(arena, trial->plane_count, sizeof *targets);
+    const VrsWrongRegion **wrong = vrs_arena_alloc(arena, regions->count, sizeof *wrong);
+    verdict->rates = vrs_arena_alloc(arena, trial->pixels, 1);
+    bool ok = targets && wrong && verdict->rates;
+    for (uint32_t i = 0; ok && i < trial->plane_count; i++)
+        ok = (targets[i] = conclude_target(arena, &trial->planes[i])) != NULL;
+    for (uint32_t i = 0; ok && i < regions->count; i++)
+        ok = (wrong[i] = conclude_region(arena, &regions->largest[i])) != NULL;
+    if (!ok)
+        return vrs_fail_memory(trial->error);
+
+    for (size_t i = 0; i < trial->pixels; i++) {
+        const VrsPixelRecord *record = &trial->records[i];
+        verdict->rates[i] =
+            record->draw ? vrs_rate_code((VrsRate){record->width, record->height, record->invocations}) : VRS_NO_RATE;
+    }
+    verdict->public.outcome = regions->count ? VRS_OUTCOME_FAILED : VRS_OUTCOME_PASSED;
+    verdict->public.target_count = verdict->plane_count = trial->plane_count;
+    verdict->public.targets = targets;
+    verdict->public.wrong_pixels = regions->wrong_pixels;
+    verdict->public.region_count = regions->count;
+    verdict->public.regions = wrong;
+    verdict->planes = trial->planes;
+    trial->planes = NULL;
+    trial->plane_count = 0;
+    return true;
+}

@@ -1,0 +1,25 @@
+/* A verdict, with what its report needs beyond the public members. */
+#pragma once
+#include "base/arena.h"
+#include "diff/regions.h"
+
+typedef struct VrsFullVerdict {
+    VrsVerdict public;
+    VrsArena arena;
+    const char *profile_argument; /* for the explain command; NULL if that finds the profile by itself */
+    VrsPlane *planes;             /* one for each target, with `actual`, `reference` and `classes` */
+    uint32_t plane_count;
+    uint8_t *rates; /* for each pixel, the code of the base's rate, or VRS_NO_RATE */
+} VrsFullVerdict;
+
+enum { VRS_NO_RATE = 0xff };
+
+static inline const VrsFullVerdict *vrs_full_verdict(const VrsVerdict *verdict) {
+    return (const VrsFullVerdict *)verdict;
+}
+
+/* Not judged, as yet for no reason. NULL when memory runs out. */
+VrsFullVerdict *vrs_verdict_create(uint32_t pass, const char *name, const char *profile, const char *profile_argument);
+
+/* Takes the planes out of the trial. */
+bool vrs_verdict_conclude(VrsFullVerdict *verdict, VrsTrial *trial, const VrsRegions *regions);
