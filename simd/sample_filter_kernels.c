@@ -13,6 +13,7 @@ typedef struct Footprint {
     VrsRow weight;      /* of the level */
     VrsLaneMask lanes;  /* those for which the level has weight */
     VrsLaneMask linear; /* the others take the nearest texel as their first, and give the second no weight */
+    uint32_t dimensions;
     Axis axes[3];
 } Footprint;
 
@@ -90,7 +91,8 @@ static void find_axis(const Probe *probe, Footprint *footprint, uint32_t number)
 }
 
 static void find_axes(const Probe *probe, Footprint *footprint) {
-    for (uint32_t axis = 0; axis < probe->texture->dimensions; axis++)
+    footprint->dimensions = probe->texture->dimensions;
+    for (uint32_t axis = 0; axis < footprint->dimensions; axis++)
         find_axis(probe, footprint, axis);
 }
 
@@ -123,9 +125,11 @@ static void cross_edge(int32_t size, int32_t *face, int32_t *const index[2]) {
 static void address_cube(const Probe *probe, VrsLaneMask outside, VrsRow storage[3], TexelAddresses *addresses) {
     const Placement *placement = probe->placement;
     VrsRow *x = &storage[0], *y = &storage[1], *layer = &storage[2];
-    copy_row(x, addresses->x, placement->span);
-    copy_row(y, addresses->y, placement->span);
-    copy_row(layer, &placement->face, placement->span);
+    EACH_VECTOR (n, placement->span) {
+        vi_store(&x->u[n], operand(addresses->x, n));
+        vi_store(&y->u[n], operand(addresses->y, n));
+        vi_store(&layer->u[n], vi_load(&placement->face.u[n]));
+    }
     for (; outside; outside &= outside - 1) {
         int n = __builtin_ctzll(outside);
         int32_t size = (int32_t)(probe->texture->size[0] >> addresses->level->u[n]);
@@ -159,7 +163,7 @@ static void read_tap(const Probe *probe, const Footprint *footprint, uint32_t ta
     const VrsTexture *texture = probe->texture;
     const VrsRow *index[3] = {NULL, NULL, probe->layer};
     VrsLaneMask outside = 0;
-    for (uint32_t axis = 0; axis < texture->dimensions; axis++) {
+    for (uint32_t axis = 0; axis < footprint->dimensions; axis++) {
         index[axis] = &footprint->axes[axis].index[tap >> axis & 1];
         outside |= footprint->axes[axis].outside[tap >> axis & 1] & footprint->lanes;
     }
@@ -196,7 +200,7 @@ static void share_corners(const Footprint *footprint, uint32_t tap, VrsRow *weig
 }
 
 static void weigh_tap(const Probe *probe, const Footprint *footprint, uint32_t tap, VrsRow *weights) {
-    uint32_t dimensions = probe->texture->dimensions;
+    uint32_t dimensions = footprint->dimensions;
     EACH_VECTOR (n, probe->placement->span) {
         vf weight = vf_load(&footprint->weight.f[n]) * axis_weight(&footprint->axes[0], tap & 1, n);
         if (dimensions > 1)
@@ -257,7 +261,7 @@ static void filter_level(const Probe *probe, Footprint *footprint, VrsRow *const
     Components texels;
     components_like(&texels, rgba);
     find_axes(probe, footprint);
-    uint32_t taps = footprint->linear & footprint->lanes ? 1u << probe->texture->dimensions : 1;
+    uint32_t taps = footprint->linear & footprint->lanes ? 1u << footprint->dimensions : 1;
     for (uint32_t tap = 0; tap < taps; tap++) {
         VrsRow weights;
         weigh_tap(probe, footprint, tap, &weights);

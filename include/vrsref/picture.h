@@ -19,6 +19,12 @@ typedef struct VrsPicture {
  * function is applied; depth and stencil are grey. An existing file is replaced only by a complete one. */
 VRS_API bool vrs_picture_save_png(const VrsPicture *picture, const char *path, VrsError *error);
 
+/* One layer as vrs_picture_save_png would save it, into width * height * 4 bytes: one of its samples, or their
+ * average for VRS_ALL_SAMPLES. */
+#define VRS_ALL_SAMPLES UINT32_MAX
+VRS_API bool vrs_picture_read_rgba8(const VrsPicture *picture, uint32_t layer, uint32_t sample, uint8_t *rgba,
+                                    VrsError *error);
+
 /* Saves `texels` as they are. */
 VRS_API bool vrs_picture_save_raw(const VrsPicture *picture, const char *path, VrsError *error);
 

@@ -31,13 +31,14 @@
 #define NOTHING 0,           0, 0,       0, 0, 0, 0,       0, 0
 
 #define FIELD(coding, at, bits) {(bits) ? (coding) : VRS_CODING_ABSENT, (at) / 32, (at) % 32, bits}
+#define ALPHA_CODING(coding) ((coding) + ((coding) == VRS_CODING_SRGB ? VRS_CODING_UNORM - VRS_CODING_SRGB : 0))
 #define BITS(at, bits) {[(at) / 32] = (uint32_t)(((1ull << (bits)) - 1) << (at) % 32)}
 #define LAYOUT(coding, size, r, r_bits, g, g_bits, b, b_bits, a, a_bits)                                               \
     .numeric = NUMERIC_##coding, .srgb = VRS_CODING_##coding == VRS_CODING_SRGB,                                       \
     .component_bits = {BITS(r, r_bits), BITS(g, g_bits), BITS(b, b_bits), BITS(a, a_bits)},                            \
     .layout = {{FIELD(VRS_CODING_##coding, r, r_bits), FIELD(VRS_CODING_##coding, g, g_bits),                          \
                 FIELD(VRS_CODING_##coding, b, b_bits),                                                                 \
-                FIELD(VRS_CODING_##coding == VRS_CODING_SRGB ? VRS_CODING_UNORM : VRS_CODING_##coding, a, a_bits)},    \
+                FIELD(ALPHA_CODING(VRS_CODING_##coding), a, a_bits)},                                                  \
                size, NUMERIC_##coding >= VRS_NUMERIC_UINT ? 1 : 0x3f800000}
 #define DESCRIBE(name, aspect_mask, coding, size, ...)                                                                 \
     {.format = VK_FORMAT_##name, .bytes = (size), .aspects = (aspect_mask), LAYOUT(coding, size, __VA_ARGS__)}

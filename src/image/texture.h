@@ -9,7 +9,7 @@ enum { VRS_MAX_TEXEL_BUFFER_ELEMENTS = 1 << 27 };
 
 /* `image` is bound to its memory. info->image is not read. A view of both depth and stencil reads depth. */
 void vrs_texture_from_image(VrsTexture *texture, const VrsImage *image, const VkImageViewCreateInfo *info);
-void vrs_texture_from_buffer(VrsTexture *texture, VkFormat format, uint8_t *data, uint64_t size);
+void vrs_texture_from_buffer(VrsTexture *texture, VkFormat name, uint8_t *data, uint64_t size);
 /* Reads VkSamplerReductionModeCreateInfo and VkSamplerCustomBorderColorCreateInfoEXT from the chain. */
 void vrs_sampler_init(VrsSampler *sampler, const VkSamplerCreateInfo *info);
 

@@ -94,6 +94,22 @@ void vrs_picture_to_rgba8(const VrsPicture *picture, uint8_t *rgba) {
                                                                    rgba + (layer * area + i) * RGBA);
 }
 
+bool vrs_picture_read_rgba8(const VrsPicture *picture, uint32_t layer, uint32_t sample, uint8_t *rgba,
+                            VrsError *error) {
+    if (!vrs_picture_format(picture))
+        return vrs_fail(error, "cannot turn %s into RGBA8", vrs_enum_name(&vrs_enum_VkFormat, picture->format));
+    if (layer >= picture->layers || (sample != VRS_ALL_SAMPLES && sample >= picture->samples))
+        return vrs_fail(error, "%s has layers 0 to %u and samples 0 to %u", picture->name, picture->layers - 1,
+                        picture->samples - 1);
+    const size_t plane = (size_t)layer * picture->samples + (sample == VRS_ALL_SAMPLES ? 0 : sample);
+    VrsPicture part = *picture;
+    part.texels = (const uint8_t *)picture->texels + plane * picture->width * picture->height * picture->texel_bytes;
+    part.layers = 1;
+    part.samples = sample == VRS_ALL_SAMPLES ? picture->samples : 1;
+    vrs_picture_to_rgba8(&part, rgba);
+    return true;
+}
+
 bool vrs_picture_save_png(const VrsPicture *picture, const char *path, VrsError *error) {
     if (!vrs_picture_format(picture))
         return vrs_fail(error, "%s: cannot turn %s into a PNG; save it raw", path,

@@ -14,7 +14,7 @@ static VrsImage image_of(VkFormat format, VkExtent3D extent, const void *texels)
 }
 
 static void expect_texels(const VrsImage *image, const void *expected, size_t size) {
-    uint8_t actual[64];
+    uint8_t actual[64] = {0};
     vrs_copy_image_to_buffer(image, actual, size,
                              &(VkBufferImageCopy2){.imageSubresource = first_layer, .imageExtent = image->extent});
     ck_assert_mem_eq(actual, expected, size);
