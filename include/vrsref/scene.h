@@ -24,7 +24,7 @@ VRS_API uint32_t vrs_scene_pass_count(const VrsScene *scene);
 /* Empty where it has none. */
 VRS_API const char *vrs_scene_pass_name(const VrsScene *scene, uint32_t pass);
 
-/* Why the pass could not be captured, or NULL if it can be played. */
+/* Why the pass could not be captured or read, or NULL if it can be played. */
 VRS_API const char *vrs_scene_pass_problem(const VrsScene *scene, uint32_t pass);
 
 /* The number of draw commands. */

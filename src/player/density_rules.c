@@ -100,12 +100,15 @@ static bool check_offsets(const VrsPlayer *player, const VrsScenePass *pass, Vrs
             vrs_fail_in(error, place, "with dynamic rendering these need VK_EXT_fragment_density_map_offset"));
 }
 
+static bool fail_without_density(const VrsPlayer *player, const char *what, const VrsPlace *place, VrsError *error) {
+    return vrs_fail_in(error, place, "%s needs the feature fragmentDensityMap, which is not enabled on %s", what,
+                       player->device.properties.deviceName);
+}
+
 static bool check_map_at(const VrsPlayer *player, const VrsScenePass *pass, VkImageLayout layout, const VrsPlace *place,
                          VrsError *error) {
     if (!player->device.enabled.density.fragmentDensityMap)
-        return vrs_fail_in(error, place,
-                           "a density map needs the feature fragmentDensityMap, which is not enabled on %s",
-                           player->device.properties.deviceName);
+        return fail_without_density(player, "a density map", place, error);
     return check_map(player, pass, layout, place, error) && check_map_size(player, pass, place, error);
 }
 
@@ -138,7 +141,12 @@ bool vrs_check_density_pass(const VrsPlayer *player, const VrsScenePass *pass, V
            (!pass->density_offset_count || check_offsets(player, pass, error));
 }
 
-static bool check_subsampled_image(const VkImageCreateInfo *info, const VrsPlace *place, VrsError *error) {
+static bool check_image(const VrsPlayer *player, const VkImageCreateInfo *info, const VrsPlace *place,
+                        VrsError *error) {
+    if (!(info->flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT))
+        return true;
+    if (!player->device.enabled.density.fragmentDensityMap)
+        return fail_without_density(player, "a subsampled image", place, error);
     const VrsRule rules[] = {
         {info->imageType == VK_IMAGE_TYPE_2D, "VkImageCreateInfo-flags-02566", "a subsampled image must be 2D"},
         {!(info->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT), "VkImageCreateInfo-flags-02567",
@@ -185,9 +193,7 @@ bool vrs_check_density_object(const VrsPlayer *player, const VrsObject *object, 
     if (vrs_forces_rate(player))
         return true;
     switch (object->type) {
-    case VK_OBJECT_TYPE_IMAGE:
-        return !(object->image->info.flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT) ||
-               check_subsampled_image(&object->image->info, object->place, error);
+    case VK_OBJECT_TYPE_IMAGE: return check_image(player, &object->image->info, object->place, error);
     case VK_OBJECT_TYPE_IMAGE_VIEW:
         return check_view_flags(&player->device.enabled, object->view->flags, object->place, error);
     case VK_OBJECT_TYPE_SAMPLER:

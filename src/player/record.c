@@ -67,7 +67,7 @@ bool vrs_prepare_pass(VrsPlayer *player, uint32_t index, VrsError *error) {
     const VrsScenePass *pass = &player->scene->passes[index];
     VrsLivePass *live = &player->passes[index];
     if (pass->problem)
-        return vrs_fail_in(error, pass->place, "the pass was not captured: %s", pass->problem);
+        return vrs_fail(error, "pass %u cannot be played: %s", index, pass->problem);
     if (!vrs_forces_rate(player) &&
         !(vrs_check_rate_attachments(player, pass, error) && vrs_check_rate_commands(player, pass, error) &&
           vrs_check_density_pass(player, pass, error)))

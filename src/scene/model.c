@@ -170,7 +170,7 @@ bool vrs_scene_find_target(const VrsScene *scene, const char *image, uint32_t *p
         return true;
     const char *problem = scene->passes[only == VRS_ANY_PASS ? scene->pass_count - 1 : only].problem;
     if (problem && !image)
-        return vrs_fail(error, "the pass was not captured: %s", problem);
+        return vrs_fail(error, "the pass cannot be played: %s", problem);
     const char *subject = only == VRS_ANY_PASS ? "no pass draws" : "the pass does not draw";
     return image ? vrs_fail(error, "%s into \"%s\"%s", subject, image, suggestion.hint)
                  : vrs_fail(error, "%s into an attachment", subject);

@@ -112,7 +112,7 @@ typedef struct VrsSceneTarget {
 /* At most one of `render_pass` and `rendering` is set. With neither, the pass dispatches, or has a `problem`. */
 typedef struct VrsScenePass {
     const char *name;
-    const char *problem; /* why it could not be captured; NULL if it was */
+    const char *problem; /* why it could not be captured or read; else NULL */
     const char **notes;  /* what the capture left out */
     uint32_t note_count;
     uint32_t frame;

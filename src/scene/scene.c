@@ -95,6 +95,19 @@ static bool read_features(VrsLoader *loader, const json_t *json, const VrsPlace 
     return true;
 }
 
+/* Where no objects are shared, as in a capture, a faulty file spoils only its own pass. */
+static bool read_pass_file(VrsLoader *loader, const char *name, VrsScenePass *pass) {
+    VrsError *error = loader->reader.error;
+    const VrsPlace *file;
+    json_t *json = load_document(loader, name, &file);
+    const bool is_read = json && vrs_read_pass(loader, json, file, pass);
+    json_decref(json);
+    if (is_read || loader->scene->objects || error->out_of_memory || loader->loaded_bytes > VRS_LIMIT_LOADED_BYTES)
+        return is_read;
+    *pass = (VrsScenePass){.name = pass->name ? pass->name : "", .frame = pass->frame};
+    return (pass->problem = vrs_arena_string(loader->reader.arena, error->message)) || vrs_fail_memory(error);
+}
+
 static bool read_pass_files(VrsLoader *loader, const char *folder, const VrsPlace *place) {
     VrsScene *scene = loader->scene;
     const char **names =
@@ -102,12 +115,8 @@ static bool read_pass_files(VrsLoader *loader, const char *folder, const VrsPlac
     if (!names)
         return vrs_blame(loader->reader.error, place);
     bool is_read = (scene->passes = vrs_reader_alloc(&loader->reader, scene->pass_count, sizeof *scene->passes));
-    for (uint32_t i = 0; is_read && i < scene->pass_count; i++) {
-        const VrsPlace *file;
-        json_t *json = load_document(loader, names[i], &file);
-        is_read = json && vrs_read_pass(loader, json, file, &scene->passes[i]);
-        json_decref(json);
-    }
+    for (uint32_t i = 0; is_read && i < scene->pass_count; i++)
+        is_read = read_pass_file(loader, names[i], &scene->passes[i]);
     return is_read;
 }
 
@@ -164,7 +173,7 @@ static bool load(VrsScene *scene, VrsError *error) {
 
 VrsScene *vrs_scene_open(const char *path, VrsError *error) {
     VrsScene *scene = calloc(1, sizeof *scene);
-    if (scene ? (scene->files = vrs_files_open(path, error)) && load(scene, error) : vrs_fail_memory(error))
+    if (scene ? (scene->files = vrs_files_open(path, error)) && load(scene, error ? error : &(VrsError){0}) : vrs_fail_memory(error))
         return scene;
     vrs_scene_close(scene);
     return NULL;

@@ -38,11 +38,13 @@ static bool play(Job *job, uint32_t pass) {
 
 /* With --pass, the player runs by itself those earlier passes that it needs. */
 static bool play_up_to_picture(Job *job) {
-    for (uint32_t pass = cli_value(job->arguments, "pass") ? job->pass : 0; pass <= job->pass; pass++) {
+    const bool is_chosen = cli_value(job->arguments, "pass");
+    const uint32_t end = is_chosen ? job->pass + 1 : vrs_scene_pass_count(job->scene);
+    for (uint32_t pass = is_chosen ? job->pass : 0; pass < end; pass++) {
         const char *problem = vrs_scene_pass_problem(job->scene, pass);
         if (problem)
-            fprintf(stderr, "vrsref: pass %u was not captured: %s\n", pass, problem);
-        else if (!play(job, pass))
+            fprintf(stderr, "vrsref: warning: pass %u cannot be played: %s\n", pass, problem);
+        else if (pass <= job->pass && !play(job, pass))
             return false;
     }
     return (job->picture = vrs_player_read(job->player, job->target, &job->error));

@@ -1,0 +1,127 @@
+/* Each scene breaks one valid-usage rule, and is refused with its VUID. The numbers are the specification's. */
+#include "base/util.h"
+#include "support/scene.h"
+#include "support/test.h"
+
+#include <vrsref/play.h>
+
+#define PROFILE(name) "'profile': '" name "', "
+#define WITHOUT(feature) "'features': {'" feature "': false}, "
+#define MAP(members) "'images': {'map': {'extent': [4, 4], " members "}}"
+#define RATES MAP("'format': 'R8_UINT'")
+#define DENSITIES MAP("'format': 'R8G8_UNORM'")
+#define STATE(name, members)                                                                                           \
+    "'pipelines': {'main': {'pNext': {'VkPipelineFragmentShadingRate" name "': {" members "}}}}"
+#define SIZE_STATE(members) STATE("StateCreateInfoKHR", members)
+#define ENUM_STATE(rate) STATE("EnumStateCreateInfoNV", "'shadingRateType': 'ENUMS', 'shadingRate': '" rate "'")
+#define COMMAND(name, members) "{'commands': [{'cmd': 'vkCmdSetFragmentShadingRate" name "', " members "}]}"
+#define KEEP "'combinerOps': ['KEEP', 'KEEP']"
+
+#define RENDERING(members)                                                                                             \
+    "{'rendering': {'pNext': {'VkRenderingFragmentShadingRateAttachmentInfoKHR': {'imageView': 'map', " members "}}}}"
+#define TEXEL(size) "'shadingRateAttachmentTexelSize': " size
+#define BEGIN(map_format, members)                                                                                     \
+    "{'rendering': false, 'commands': [], 'renderPasses': {'r': {'pAttachments': [{'format': 'R8G8B8A8_UNORM'}, "      \
+    "{'format': '" map_format "'}], " members "}}, 'renderPassBegin': {'renderPass': 'r', "                            \
+    "'framebuffer': {'renderPass': 'r', 'pAttachments': ['color', 'map']}}}"
+#define SUBPASS(layout, size)                                                                                          \
+    BEGIN("R8_UINT", "'pSubpasses': [{'pColorAttachments': [{}], 'pNext': {'VkFragmentShadingRateAttachmentInfoKHR': " \
+                     "{'pFragmentShadingRateAttachment': [1, '" layout "'], " TEXEL(size) "}}}]")
+#define DENSITY_MAP(view) "'rendering': {'pNext': {'VkRenderingFragmentDensityMapAttachmentInfoEXT': {'imageView': " view "}}}"
+#define DENSITY "{" DENSITY_MAP("'map'") "}"
+#define OFFSET_IMAGES                                                                                                  \
+    "'images': {'color': {'flags': 'FRAGMENT_DENSITY_MAP_OFFSET'}, "                                                   \
+    "'map': {'flags': 'FRAGMENT_DENSITY_MAP_OFFSET', 'extent': [4, 4], 'format': 'R8G8_UNORM'}}"
+#define OFFSETS(list) "{'fragmentDensityOffsets': " list ", " DENSITY_MAP("'map'") "}"
+
+static const struct {
+    const char *top, *pass;
+    const char *expected; /* NULL for a valid scene */
+} cases[] = {
+    {RATES, SUBPASS("GENERAL", "[8, 32]"), NULL},
+    {RATES, SUBPASS("SHADER_READ_ONLY_OPTIMAL", "[8, 8]"), "-04524)"},
+    {RATES, SUBPASS("GENERAL", "[12, 8]"), "-04525)"},
+    {RATES, SUBPASS("GENERAL", "[64, 32]"), "-04526)"},
+    {PROFILE("nvidia") RATES, SUBPASS("GENERAL", "[8, 16]"), "-04527)"},
+    {RATES, SUBPASS("GENERAL", "[8, 0]"), "-04528)"},
+    {PROFILE("amd-rdna3") RATES, SUBPASS("GENERAL", "[8, 16]"), "-04529)"},
+    {RATES, SUBPASS("GENERAL", "[8, 4]"), "-04530)"},
+    {"'profile': 'square.json', " RATES, SUBPASS("GENERAL", "[16, 8]"), "-04531)"},
+    {"'profile': 'square.json', " RATES, SUBPASS("GENERAL", "[8, 16]"), "-04532)"},
+    {"'images': {'map': {'format': 'R8_UINT', 'extent': [3, 4]}}", SUBPASS("GENERAL", "[8, 8]"), "-04539)"},
+    {MAP("'format': 'R8_UINT', 'usage': 'SAMPLED'"), SUBPASS("GENERAL", "[8, 8]"), "-04548)"},
+    {RATES, RENDERING(TEXEL("[8, 8]")), NULL},
+    {RATES, RENDERING(TEXEL("[8, 24]")),
+     "passes[0].rendering.pNext.VkRenderingFragmentShadingRateAttachmentInfoKHR.shadingRateAttachmentTexelSize: the "
+     "height must be a power of two"},
+    {"'images': {'map': {'format': 'R8_UINT', 'extent': [4, 3]}}", RENDERING(TEXEL("[8, 8]")), "-06121)"},
+    {DENSITIES, RENDERING(TEXEL("[8, 8]")), "-04550)"},
+    {PROFILE("amd-rdna3") MAP("'format': 'R8_UINT', 'arrayLayers': 2"), RENDERING(TEXEL("[8, 8]")), "-04551)"},
+    {PROFILE("intel-tigerlake") RATES, RENDERING(TEXEL("[8, 8]")), "attachmentFragmentShadingRate"},
+    {RATES ", 'pipelines': {'main': {'pNext': {'VkPipelineRenderingCreateInfo': "
+           "{'pColorAttachmentFormats': ['R8G8B8A8_UNORM']}}}}",
+     RENDERING(TEXEL("[8, 8]")), "-06183)"},
+    {SIZE_STATE("'fragmentSize': [0, 1]"), NULL, "-04494)"},
+    {SIZE_STATE("'fragmentSize': [1, 3]"), NULL, "-04497)"},
+    {SIZE_STATE("'fragmentSize': [8, 1]"), NULL, "-04498)"},
+    {WITHOUT("pipelineFragmentShadingRate") SIZE_STATE("'fragmentSize': [1, 2]"), NULL, "-04500)"},
+    {WITHOUT("primitiveFragmentShadingRate") SIZE_STATE("'combinerOps': ['MAX', 'KEEP']"), NULL, "-04501)"},
+    {WITHOUT("attachmentFragmentShadingRate") SIZE_STATE("'combinerOps': ['MAX', 'MIN']"), NULL, "-04502)"},
+    {"'profile': 'square.json', " SIZE_STATE("'combinerOps': ['REPLACE', 'MUL']"), NULL, "-04506)"},
+    {PROFILE("intel-arc") ENUM_STATE("1_INVOCATION_PER_2X2_PIXELS"), NULL, "-04569)"},
+    {ENUM_STATE("4_INVOCATIONS_PER_PIXEL"), NULL, "-04574)"},
+    {ENUM_STATE("NO_INVOCATIONS"), NULL, "-04575)"},
+    {"'features': {'noInvocationFragmentShadingRates': true}, " ENUM_STATE("NO_INVOCATIONS"), NULL, NULL},
+    {"", COMMAND("KHR", KEEP ", 'pFragmentSize': [2, 8]"), "-04518)"},
+    {"'features': {'fragmentDensityMap': true}", COMMAND("KHR", KEEP ", 'pFragmentSize': [1, 1]"), "-04509)"},
+    {"", COMMAND("EnumNV", KEEP ", 'shadingRate': '2_INVOCATIONS_PER_PIXEL'"), "-04577)"},
+    {DENSITIES, DENSITY, NULL},
+    {DENSITIES ", " SIZE_STATE(KEEP), DENSITY, NULL},
+    {DENSITIES ", " SIZE_STATE("'fragmentSize': [2, 2]"), DENSITY, "-04500)"},
+    {PROFILE("nvidia") DENSITIES, DENSITY, "needs the feature fragmentDensityMap,"},
+    {RATES, DENSITY, "such as R8G8_UNORM"},
+    {WITHOUT("fragmentDensityMapNonSubsampledImages") DENSITIES, DENSITY, "-06107)"},
+    {MAP("'format': 'R8G8_UNORM', 'arrayLayers': 2"), DENSITY, "-06109)"},
+    {"'images': {'color': {'extent': [1025, 1]}, 'map': {'format': 'R8G8_UNORM', 'extent': [1, 1]}}", DENSITY, "-06112)"},
+    {PROFILE("adreno-7xx") DENSITIES, "{" DENSITY_MAP("{'image': 'map', 'flags': 'FRAGMENT_DENSITY_MAP_DYNAMIC'}") "}",
+     "-02572)"},
+    {DENSITIES,
+     BEGIN("R8G8_UNORM", "'pSubpasses': [{'pColorAttachments': [{}]}], 'pNext': "
+                         "{'VkRenderPassFragmentDensityMapCreateInfoEXT': {'fragmentDensityMapAttachment': [1]}}"),
+     "-02551)"},
+    {OFFSET_IMAGES, OFFSETS("[[8, -16]]"), NULL},
+    {OFFSET_IMAGES, OFFSETS("[[8, 4]]"), "-06513)"},
+    {OFFSET_IMAGES, OFFSETS("[[0, 0], [0, 0]]"), "-06511)"},
+    {DENSITIES, OFFSETS("[[0, 0]]"), "-06504)"},
+};
+
+/* No built-in profile has texels of several sizes that must be square, or rates from all sources without MUL. */
+static void write_square_profile(void) {
+    test_write_text("square.json", "{\"version\": 1, \"base\": \"reference\", \"properties\": {"
+                                   "\"maxFragmentShadingRateAttachmentTexelSizeAspectRatio\": 1,"
+                                   "\"fragmentShadingRateNonTrivialCombinerOps\": false}}");
+}
+
+START_TEST(rules_are_enforced) {
+    write_square_profile();
+    for (size_t i = 0; i < VRS_COUNT(cases); i++) {
+        char top[1024];
+        snprintf(top, sizeof top, "{%s}", cases[i].top);
+        VrsError error = {0};
+        VrsScene *scene = test_open_scene(test_write_scene(top, cases[i].pass));
+        VrsPlayer *player = vrs_player_create(scene, NULL, &error);
+        ck_assert_msg(player, "%s", error.message);
+        const bool is_played = vrs_player_play(player, 0, NULL, &error);
+        ck_assert_msg(is_played == !cases[i].expected, "case %zu: %s", i, is_played ? "was accepted" : error.message);
+        if (!is_played) {
+            test_expect_error(&error, cases[i].expected);
+            test_expect_error(&error, "scene.json:");
+        }
+        vrs_player_destroy(player);
+        vrs_scene_close(scene);
+    }
+}
+
+void vrs_add_tests(TCase *tests) {
+    tcase_add_test(tests, rules_are_enforced);
+}
