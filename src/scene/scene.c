@@ -173,7 +173,8 @@ static bool load(VrsScene *scene, VrsError *error) {
 
 VrsScene *vrs_scene_open(const char *path, VrsError *error) {
     VrsScene *scene = calloc(1, sizeof *scene);
-    if (scene ? (scene->files = vrs_files_open(path, error)) && load(scene, error ? error : &(VrsError){0}) : vrs_fail_memory(error))
+    if (scene ? (scene->files = vrs_files_open(path, error)) && load(scene, error ? error : &(VrsError){0})
+              : vrs_fail_memory(error))
         return scene;
     vrs_scene_close(scene);
     return NULL;

@@ -92,7 +92,8 @@ START_TEST(any_order_of_passes_gives_the_same_pictures) {
 }
 
 START_TEST(undefined_texels_take_the_byte_asked_for) {
-    start_adding("{" ADDING_PIPELINE ", 'passes': [" ADD_TWO("", "color", "LOAD") ", " ADD_TWO(OWN_IMAGE(""), "own", "LOAD") "]}");
+    start_adding("{" ADDING_PIPELINE
+                 ", 'passes': [" ADD_TWO("", "color", "LOAD") ", " ADD_TWO(OWN_IMAGE(""), "own", "LOAD") "]}");
     static const uint8_t bytes[] = {0, 90, 90, 0, 7};
     for (uint32_t i = 0; i < 2 * VRS_COUNT(bytes); i++) {
         const uint8_t byte = bytes[i % VRS_COUNT(bytes)];
@@ -102,12 +103,13 @@ START_TEST(undefined_texels_take_the_byte_asked_for) {
 }
 
 START_TEST(samples_and_layers_go_in_and_come_out_in_order) {
-    start(test_write_scene("{'images': {'color': {'format': 'R8_UINT', 'extent': [2, 1], 'samples': 2, 'arrayLayers': 2,"
-                           "                      'data': {'uint8': [1, 2, 3, 4, 5, 6, 7, 8]}}}}",
-                           "{'rendering': {'pColorAttachments': [{'imageView': 'color'}], 'layerCount': 2}, 'commands': "
-                           "[{'cmd': 'vkCmdClearAttachments', 'pAttachments': [{'aspectMask': 'COLOR'}],"
-                           "  'pRects': [{'rect': [[1, 0], [1, 1]], 'baseArrayLayer': 1}]}]}"),
-          (VkExtent2D){0});
+    start(
+        test_write_scene("{'images': {'color': {'format': 'R8_UINT', 'extent': [2, 1], 'samples': 2, 'arrayLayers': 2,"
+                         "                      'data': {'uint8': [1, 2, 3, 4, 5, 6, 7, 8]}}}}",
+                         "{'rendering': {'pColorAttachments': [{'imageView': 'color'}], 'layerCount': 2}, 'commands': "
+                         "[{'cmd': 'vkCmdClearAttachments', 'pAttachments': [{'aspectMask': 'COLOR'}],"
+                         "  'pRects': [{'rect': [[1, 0], [1, 1]], 'baseArrayLayer': 1}]}]}"),
+        (VkExtent2D){0});
     ck_assert_mem_eq(play(0, (VrsPlayOptions){0}), ((uint8_t[]){1, 2, 3, 4, 5, 0, 7, 0}), 8);
     stop();
 }
@@ -117,14 +119,15 @@ START_TEST(a_buffer_keeps_its_device_address_and_is_restored) {
                                   "layout(buffer_reference) buffer Counter { uint value; };\n"
                                   "layout(push_constant) uniform Push { Counter counter; };\n"
                                   "layout(location = 0) out uint c;\nvoid main() { c = atomicAdd(counter.value, 1); }");
-    start(test_write_scene(
-              "{'images': {'color': {'format': 'R8_UINT', 'extent': [1, 1]}},"
-              " 'buffers': {'b': {'deviceAddress': '0x700000000', 'contents': [{'offset': 16, 'data': {'uint32': 41}}]}},"
-              " 'pipelines': {'main': {'pStages': [{'module': 'cover.vert'}, {'module': 'count.frag'}],"
-              "                        'layout': {'pPushConstantRanges': [{'size': 8}]}}}}",
-              "{'commands': [{'cmd': 'vkCmdBindPipeline', 'pipeline': 'main'},"
-              " {'cmd': 'vkCmdPushConstants', 'pValues': {'uint64': '0x700000010'}}, " DRAW ", " DRAW "]}"),
-          (VkExtent2D){0});
+    start(
+        test_write_scene(
+            "{'images': {'color': {'format': 'R8_UINT', 'extent': [1, 1]}},"
+            " 'buffers': {'b': {'deviceAddress': '0x700000000', 'contents': [{'offset': 16, 'data': {'uint32': 41}}]}},"
+            " 'pipelines': {'main': {'pStages': [{'module': 'cover.vert'}, {'module': 'count.frag'}],"
+            "                        'layout': {'pPushConstantRanges': [{'size': 8}]}}}}",
+            "{'commands': [{'cmd': 'vkCmdBindPipeline', 'pipeline': 'main'},"
+            " {'cmd': 'vkCmdPushConstants', 'pValues': {'uint64': '0x700000010'}}, " DRAW ", " DRAW "]}"),
+        (VkExtent2D){0});
     for (int round = 0; round < 2; round++)
         ck_assert_uint_eq(*play(0, (VrsPlayOptions){0}), 42);
     stop();
@@ -163,8 +166,8 @@ START_TEST(a_geometry_shader_gives_each_layer_its_own_rate) {
                            "{'rendering': {'layerCount': 2}}"),
           (VkExtent2D){0});
     static VrsPixelRecord pixels[2 * AREA];
-    play(0, (VrsPlayOptions){.controls = &(VrsPassControls){.pixels = pixels,
-                                                            .pixel_extent = vrs_scene_pass_extent(scene, 0)}});
+    play(0, (VrsPlayOptions){
+                .controls = &(VrsPassControls){.pixels = pixels, .pixel_extent = vrs_scene_pass_extent(scene, 0)}});
     for (size_t i = 0; i < VRS_COUNT(pixels); i++)
         ck_assert(pixels[i].width == 2 && pixels[i].height == 1 + i / AREA);
     stop();

@@ -52,13 +52,14 @@ START_TEST(the_summary_and_the_rate_map_show_each_rate) {
 }
 
 static const char *write_depth_scene(void) {
-    return test_write_scene("{'images': {'color': {'samples': 4, 'format': 'R16G16B16A16_SFLOAT'},"
-                            "            'z': {'format': 'D32_SFLOAT_S8_UINT', 'extent': [32, 32], 'samples': 4}},"
-                            " 'pipelines': {'main': {'pMultisampleState': {'rasterizationSamples': 4, 'pSampleMask': 2}}}}",
-                            "{'rendering': {'pDepthAttachment': {'imageView': 'z', 'loadOp': 'CLEAR',"
-                            "                                    'clearValue': {'depthStencil': [0.75]}},"
-                            "               'pStencilAttachment': {'imageView': 'z', 'loadOp': 'CLEAR',"
-                            "                                      'clearValue': {'depthStencil': [0, 9]}}}}");
+    return test_write_scene(
+        "{'images': {'color': {'samples': 4, 'format': 'R16G16B16A16_SFLOAT'},"
+        "            'z': {'format': 'D32_SFLOAT_S8_UINT', 'extent': [32, 32], 'samples': 4}},"
+        " 'pipelines': {'main': {'pMultisampleState': {'rasterizationSamples': 4, 'pSampleMask': 2}}}}",
+        "{'rendering': {'pDepthAttachment': {'imageView': 'z', 'loadOp': 'CLEAR',"
+        "                                    'clearValue': {'depthStencil': [0.75]}},"
+        "               'pStencilAttachment': {'imageView': 'z', 'loadOp': 'CLEAR',"
+        "                                      'clearValue': {'depthStencil': [0, 9]}}}}");
 }
 
 START_TEST(depth_and_float_targets_are_saved_raw_or_as_png) {
@@ -93,8 +94,8 @@ START_TEST(lavapipe_draws_the_same_at_1x1) {
 START_TEST(a_device_without_the_extensions_plays_only_at_a_forced_1x1) {
     test_write_text("rate.frag", "#version 450\n#extension GL_EXT_fragment_shading_rate : require\n"
                                  "layout(location = 0) out vec4 c;\nvoid main() { c = vec4(gl_ShadingRateEXT + 1); }");
-    const char *scene =
-        test_write_scene("{'pipelines': {'main': {'pStages': [{'module': 'cover.vert'}, {'module': 'rate.frag'}]}}}", NULL);
+    const char *scene = test_write_scene(
+        "{'pipelines': {'main': {'pStages': [{'module': 'cover.vert'}, {'module': 'rate.frag'}]}}}", NULL);
     test_expect(test_run(ON_LAVAPIPE "'%s'", scene), 2, "needs a shading-rate feature");
     test_expect(test_run(ON_LAVAPIPE "'%s' --force-rate 2x2", scene), 2, "only 1x1 can be forced");
     expect_same_on_lavapipe(scene);
@@ -102,9 +103,10 @@ START_TEST(a_device_without_the_extensions_plays_only_at_a_forced_1x1) {
 
 START_TEST(a_failure_leaves_the_old_picture) {
     test_write_text("golden.png", "old");
-    const char *scene = test_write_scene("{'profile': 'nvidia', 'pipelines': {'main': {'pNext': "
-                                         "{'VkPipelineFragmentShadingRateStateCreateInfoKHR': {'fragmentSize': [3, 1]}}}}}",
-                                         NULL);
+    const char *scene =
+        test_write_scene("{'profile': 'nvidia', 'pipelines': {'main': {'pNext': "
+                         "{'VkPipelineFragmentShadingRateStateCreateInfoKHR': {'fragmentSize': [3, 1]}}}}}",
+                         NULL);
     test_expect(test_run(RENDER "'%s' -o '%s'", scene, test_path("golden.png")), 2, "pDynamicState-04496");
     test_expect(test_run("cat '%s'", test_path("golden.png")), 0, "old");
     test_expect(test_run(RENDER "'%s'", test_path("absent.json")), 2, "absent.json: cannot open");

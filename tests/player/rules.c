@@ -27,7 +27,8 @@
 #define SUBPASS(layout, size)                                                                                          \
     BEGIN("R8_UINT", "'pSubpasses': [{'pColorAttachments': [{}], 'pNext': {'VkFragmentShadingRateAttachmentInfoKHR': " \
                      "{'pFragmentShadingRateAttachment': [1, '" layout "'], " TEXEL(size) "}}}]")
-#define DENSITY_MAP(view) "'rendering': {'pNext': {'VkRenderingFragmentDensityMapAttachmentInfoEXT': {'imageView': " view "}}}"
+#define DENSITY_MAP(view)                                                                                              \
+    "'rendering': {'pNext': {'VkRenderingFragmentDensityMapAttachmentInfoEXT': {'imageView': " view "}}}"
 #define DENSITY "{" DENSITY_MAP("'map'") "}"
 #define OFFSET_IMAGES                                                                                                  \
     "'images': {'color': {'flags': 'FRAGMENT_DENSITY_MAP_OFFSET'}, "                                                   \
@@ -82,7 +83,8 @@ static const struct {
     {RATES, DENSITY, "such as R8G8_UNORM"},
     {WITHOUT("fragmentDensityMapNonSubsampledImages") DENSITIES, DENSITY, "-06107)"},
     {MAP("'format': 'R8G8_UNORM', 'arrayLayers': 2"), DENSITY, "-06109)"},
-    {"'images': {'color': {'extent': [1025, 1]}, 'map': {'format': 'R8G8_UNORM', 'extent': [1, 1]}}", DENSITY, "-06112)"},
+    {"'images': {'color': {'extent': [1025, 1]}, 'map': {'format': 'R8G8_UNORM', 'extent': [1, 1]}}", DENSITY,
+     "-06112)"},
     {PROFILE("adreno-7xx") DENSITIES, "{" DENSITY_MAP("{'image': 'map', 'flags': 'FRAGMENT_DENSITY_MAP_DYNAMIC'}") "}",
      "-02572)"},
     {DENSITIES,
@@ -97,7 +99,7 @@ static const struct {
 
 /* No built-in profile has texels of several sizes that must be square, or rates from all sources without MUL. */
 static void write_square_profile(void) {
-    test_write_text("square.json", "{\"version\": 1, \"base\": \"reference\", \"properties\": {"
+    test_write_text("square.json", "{\"profileVersion\": 1, \"base\": \"reference\", \"properties\": {"
                                    "\"maxFragmentShadingRateAttachmentTexelSizeAspectRatio\": 1,"
                                    "\"fragmentShadingRateNonTrivialCombinerOps\": false}}");
 }

@@ -55,7 +55,8 @@ START_TEST(no_name_leads_out_of_the_folder) {
 static void write_zip(const char *const *entries) {
     zip_t *zip = zip_open(test_path("a.vrs"), ZIP_CREATE | ZIP_TRUNCATE, NULL);
     for (; *entries; entries += 2) {
-        const zip_int64_t index = zip_file_add(zip, entries[0], zip_source_buffer(zip, entries[1], strlen(entries[1]), 0), 0);
+        const zip_int64_t index =
+            zip_file_add(zip, entries[0], zip_source_buffer(zip, entries[1], strlen(entries[1]), 0), 0);
         ck_assert_int_eq(zip_set_file_compression(zip, (zip_uint64_t)index, ZIP_CM_STORE, 0), 0);
     }
     ck_assert_int_eq(zip_close(zip), 0);
@@ -63,8 +64,9 @@ static void write_zip(const char *const *entries) {
 
 START_TEST(a_zipped_folder_of_passes_opens) {
     write_zip((const char *[]){"top/scene.json", BYTE_ORDER_MARK "{\"version\": 1,\r\n\"passes\": \"p\"}\r\n",
-                               "top/p/2.json", "{\"name\": \"late\", \"problem\": \"mesh shaders\"}",
-                               "top/p/1.json", "{\"name\": \"early\"}", "top/p/._1.json", "junk", "top/p/3.tmp", "{", "top/p/4.json", "{\"name\": \"odd\", \"commands\": 1}", NULL});
+                               "top/p/2.json", "{\"name\": \"late\", \"problem\": \"mesh shaders\"}", "top/p/1.json",
+                               "{\"name\": \"early\"}", "top/p/._1.json", "junk", "top/p/3.tmp", "{", "top/p/4.json",
+                               "{\"name\": \"odd\", \"commands\": 1}", NULL});
     VrsScene *scene = test_open_scene(test_path("a.vrs"));
     ck_assert_uint_eq(vrs_scene_pass_count(scene), 3);
     ck_assert_str_eq(vrs_scene_pass_name(scene, 2), "odd");
@@ -124,16 +126,17 @@ static void write_png(uint8_t color_type, uint32_t channels, uint8_t depth, uint
 START_TEST(every_kind_of_png_gives_the_same_texels) {
     static const struct {
         uint8_t color_type, channels, depth;
-    } kinds[] = {{SPNG_COLOR_TYPE_GRAYSCALE, 1, 8}, {SPNG_COLOR_TYPE_GRAYSCALE, 1, 16}, {SPNG_COLOR_TYPE_INDEXED, 1, 8},
-                 {SPNG_COLOR_TYPE_GRAYSCALE_ALPHA, 2, 8}, {SPNG_COLOR_TYPE_TRUECOLOR, 3, 8},
-                 {SPNG_COLOR_TYPE_TRUECOLOR_ALPHA, 4, 8}};
+    } kinds[] = {{SPNG_COLOR_TYPE_GRAYSCALE, 1, 8}, {SPNG_COLOR_TYPE_GRAYSCALE, 1, 16},
+                 {SPNG_COLOR_TYPE_INDEXED, 1, 8},   {SPNG_COLOR_TYPE_GRAYSCALE_ALPHA, 2, 8},
+                 {SPNG_COLOR_TYPE_TRUECOLOR, 3, 8}, {SPNG_COLOR_TYPE_TRUECOLOR_ALPHA, 4, 8}};
     for (size_t kind = 0; kind < 2 * VRS_COUNT(kinds); kind++) {
         write_png(kinds[kind / 2].color_type, kinds[kind / 2].channels, kinds[kind / 2].depth, kind % 2);
         VrsScene *scene = test_open_scene(
             test_write_scene("{'images': {'rates': {'format': 'R8_UINT', 'file': 'map.PNG'},"
                              "            'density': {'format': 'R8G8_UNORM', 'file': 'map.PNG', 'arrayLayers': 2}}}",
                              NULL));
-        const VrsSceneImage *rates = find_object(scene, "rates")->image, *density = find_object(scene, "density")->image;
+        const VrsSceneImage *rates = find_object(scene, "rates")->image,
+                            *density = find_object(scene, "density")->image;
         ck_assert_uint_eq(density->info.extent.height, SIDE / 2);
         for (uint8_t i = 0; i < TEXELS; i++) {
             ck_assert_uint_eq(((const uint8_t *)rates->parts->data.bytes)[i], i);

@@ -41,15 +41,17 @@ static void fill_struct(Maker *maker, const VrsStructType *type, char *value);
 
 static void fill_member(Maker *maker, const VrsStructType *type, const VrsMember *member, char *value) {
     if (member->shape == VRS_SHAPE_POINTER || member->shape == VRS_SHAPE_ARRAY)
-        *(void **)(value + member->offset) =
-            member->optional && below(maker, 3) == 0 ? NULL : vrs_arena_alloc(&maker->arena, MOST_ITEMS + 1, member->size);
+        *(void **)(value + member->offset) = member->optional && below(maker, 3) == 0
+                                                 ? NULL
+                                                 : vrs_arena_alloc(&maker->arena, MOST_ITEMS + 1, member->size);
     size_t count;
     char *element = vrs_member_elements(type, member, value, &count);
     for (size_t i = 0; i < count; i++, element += member->size) {
         if (member->kind == VRS_MEMBER_STRUCT)
             fill_struct(maker, member->struct_type, element);
         else
-            vrs_element_store(member, element, member->is_count ? below(maker, MOST_ITEMS + 2) : random_bits(maker, member));
+            vrs_element_store(member, element,
+                              member->is_count ? below(maker, MOST_ITEMS + 2) : random_bits(maker, member));
     }
 }
 
@@ -105,7 +107,8 @@ static void check_round_trip(const VrsStructType *type, uint64_t seed) {
     Maker maker = {.seed = seed}, twin = {.seed = seed};
     VrsArena arena = {0};
     VrsError error = {0};
-    char *original = vrs_arena_alloc(&maker.arena, 1, type->size), *source = vrs_arena_alloc(&twin.arena, 1, type->size);
+    char *original = vrs_arena_alloc(&maker.arena, 1, type->size),
+         *source = vrs_arena_alloc(&twin.arena, 1, type->size);
     fill_struct(&maker, type, original);
     fill_struct(&twin, type, source);
     const void *copy = vrs_struct_copy(&arena, type, source, NULL);
@@ -128,12 +131,18 @@ static void check_round_trip(const VrsStructType *type, uint64_t seed) {
 
 START_TEST(create_infos_survive) {
     static const VrsStructType *const types[] = {
-        &vrs_type_VkImageCreateInfo,            &vrs_type_VkImageViewCreateInfo,
-        &vrs_type_VkBufferViewCreateInfo,       &vrs_type_VkSamplerCreateInfo,
-        &vrs_type_VkDescriptorSetLayoutCreateInfo, &vrs_type_VkPipelineLayoutCreateInfo,
-        &vrs_type_VkRenderPassCreateInfo2,      &vrs_type_VkFramebufferCreateInfo,
-        &vrs_type_VkGraphicsPipelineCreateInfo, &vrs_type_VkComputePipelineCreateInfo,
-        &vrs_type_VkRenderPassBeginInfo,        &vrs_type_VkRenderingInfo,
+        &vrs_type_VkImageCreateInfo,
+        &vrs_type_VkImageViewCreateInfo,
+        &vrs_type_VkBufferViewCreateInfo,
+        &vrs_type_VkSamplerCreateInfo,
+        &vrs_type_VkDescriptorSetLayoutCreateInfo,
+        &vrs_type_VkPipelineLayoutCreateInfo,
+        &vrs_type_VkRenderPassCreateInfo2,
+        &vrs_type_VkFramebufferCreateInfo,
+        &vrs_type_VkGraphicsPipelineCreateInfo,
+        &vrs_type_VkComputePipelineCreateInfo,
+        &vrs_type_VkRenderPassBeginInfo,
+        &vrs_type_VkRenderingInfo,
     };
     for (uint64_t seed = 0; seed < ROUNDS * VRS_COUNT(types); seed++)
         check_round_trip(types[seed % VRS_COUNT(types)], seed);

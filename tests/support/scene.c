@@ -68,14 +68,16 @@ static void merge(json_t *target, const char *quoted) {
 }
 
 const char *test_write_scene(const char *top, const char *pass) {
-    test_write_text("cover.vert", "#version 450\nvoid main() {\n"
-                                  "gl_Position = vec4(gl_VertexIndex % 2 * 4 - 1, gl_VertexIndex / 2 * 4 - 1, 0, 1); }");
+    test_write_text("cover.vert",
+                    "#version 450\nvoid main() {\n"
+                    "gl_Position = vec4(gl_VertexIndex % 2 * 4 - 1, gl_VertexIndex / 2 * 4 - 1, 0, 1); }");
     test_write_text("white.frag", "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c = vec4(1); }");
-    json_t *scene = parse("{'version': 1, 'images': {'color': {'format': 'R8G8B8A8_UNORM', 'extent': [32, 32]}},"
-                          " 'pipelines': {'main': {'pStages': [{'module': 'cover.vert'}, {'module': 'white.frag'}]}},"
-                          " 'passes': [{'rendering': {'pColorAttachments': [{'imageView': 'color', 'loadOp': 'CLEAR'}]},"
-                          "             'commands': [{'cmd': 'vkCmdBindPipeline', 'pipeline': 'main'},"
-                          "                          {'cmd': 'vkCmdDraw', 'vertexCount': 3}]}]}");
+    json_t *scene =
+        parse("{'version': 1, 'images': {'color': {'format': 'R8G8B8A8_UNORM', 'extent': [32, 32]}},"
+              " 'pipelines': {'main': {'pStages': [{'module': 'cover.vert'}, {'module': 'white.frag'}]}},"
+              " 'passes': [{'rendering': {'pColorAttachments': [{'imageView': 'color', 'loadOp': 'CLEAR'}]},"
+              "             'commands': [{'cmd': 'vkCmdBindPipeline', 'pipeline': 'main'},"
+              "                          {'cmd': 'vkCmdDraw', 'vertexCount': 3}]}]}");
     merge(json_array_get(json_object_get(scene, "passes"), 0), pass);
     merge(scene, top);
     const char *path = test_path("scene.json");
