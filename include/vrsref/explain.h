@@ -32,7 +32,8 @@ VRS_API char *vrs_explain_pixel(VrsPlayer *player, const VrsScene *scene, const 
 typedef struct VrsCheckOptions {
     size_t size;               /* sizeof(VrsCheckOptions) */
     const VrsProfile *profile; /* NULL for the player's default */
-    bool all_profiles;         /* also report how much of the frame each other built-in profile shades differently */
+    const char *ignored;       /* the ids of findings to leave out, with commas between them; or NULL */
+    bool all_profiles;         /* also report how much of the frame each built-in profile shades differently */
     VrsReportFormat format;
 } VrsCheckOptions;
 

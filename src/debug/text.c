@@ -10,3 +10,15 @@ void vrs_print_quoted(FILE *out, const char *text) {
         fprintf(out, *c < ' ' || *c == '\x7f' ? "\\x%02x" : "%c", *c);
     fputc('"', out);
 }
+
+void vrs_print_place(FILE *out, uint32_t pass, uint32_t subpass, uint32_t draw, const char *label) {
+    fprintf(out, "pass %u", pass);
+    if (subpass)
+        fprintf(out, ", subpass %u", subpass);
+    if (draw)
+        fprintf(out, ", draw %u", draw);
+    if (label) {
+        fputc(' ', out);
+        vrs_print_quoted(out, label);
+    }
+}

@@ -38,6 +38,7 @@ void vkCmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *render
     pass->continues = rendering->flags & VK_RENDERING_RESUMING_BIT;
     VrsPassInfo *info = &pass->shared;
     ViewList used = {0};
+    info->dynamic_rendering = true;
     info->view_mask = rendering->viewMask;
     info->color_count = rendering->colorAttachmentCount;
     for (uint32_t i = 0; i < info->color_count; i++)

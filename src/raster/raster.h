@@ -42,6 +42,7 @@ typedef struct VrsPassInfo {
     const struct VrsRateDevice *device;
     VrsRateFeatures features; /* those that are enabled */
     VrsPassControls controls;
+    bool dynamic_rendering;
     uint32_t number;     /* of the render pass on this queue, from 0; for traces */
     uint32_t subpass;    /* likewise */
     uint32_t first_draw; /* how many draws the earlier subpasses had */

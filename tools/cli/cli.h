@@ -65,6 +65,8 @@ void cli_choose_device(const char *device, VrsPlayerOptions *options);
 
 /* Opens a profile as vrs_profile_open does, and prints its caveat, or the error before returning NULL. */
 VrsProfile *cli_open_profile(const char *name_or_path);
+/* The same for --profile. Without that option it succeeds with NULL, which leaves the choice to the scene. */
+bool cli_given_profile(const CliArguments *arguments, VrsProfile **profile);
 
 /* Prints "vrsref: " and the message on standard error, and returns CLI_ERROR. */
 __attribute__((format(printf, 1, 2))) CliStatus cli_error(const char *format, ...);

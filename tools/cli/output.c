@@ -35,3 +35,9 @@ VrsProfile *cli_open_profile(const char *name_or_path) {
         fprintf(stderr, "vrsref: note: %s\n", vrs_profile_caveat(profile));
     return profile;
 }
+
+bool cli_given_profile(const CliArguments *arguments, VrsProfile **profile) {
+    const char *name = cli_value(arguments, "profile");
+    *profile = name ? cli_open_profile(name) : NULL;
+    return !name || *profile;
+}

@@ -1,0 +1,81 @@
+/* Plays a scene and gathers the driver's warnings and the player's refusals. */
+#include "base/error.h"
+#include "debug/findings.h"
+
+#include <string.h>
+#include <vrsref/driver.h>
+
+typedef struct Check {
+    VrsFindings findings;
+    uint32_t pass;
+    bool refused; /* some pass could not be played */
+} Check;
+
+static void add_warning(void *user, const VrsWarning *traced) {
+    Check *check = user;
+    VrsWarning warning = *traced;
+    warning.pass = check->pass; /* the scene's number, not the queue's */
+    vrs_add_finding(&check->findings, &warning);
+}
+
+/* A broken rule of Vulkan is a finding. Any other failure is the caller's error. */
+static bool add_refusal(Check *check, const VrsError *refusal, VrsError *error) {
+    if (!strstr(refusal->message, "VUID-")) {
+        if (error)
+            *error = *refusal;
+        return false;
+    }
+    check->refused = true;
+    add_warning(check, &(VrsWarning){"invalid-usage", refusal->message,
+                                     "follow that rule; the rest of the pass was not checked"});
+    return true;
+}
+
+static bool check_passes(Check *check, VrsPlayer *player, const VrsScene *scene, VrsError *error) {
+    const VrsTrace trace = {sizeof trace, .warning = add_warning, .user = check};
+    const VrsPassControls controls = {VRS_STRUCTURE_TYPE_PASS_CONTROLS, .trace = &trace};
+    for (check->pass = 0; check->pass < vrs_scene_pass_count(scene); check->pass++) {
+        const char *problem = vrs_scene_pass_problem(scene, check->pass);
+        VrsError refusal;
+        if (problem)
+            add_warning(check, &(VrsWarning){"not-captured", problem, "this pass could not be checked"});
+        else if (!vrs_player_play(player, check->pass, &(VrsPlayOptions)VRS_PLAY_OPTIONS(.controls = &controls),
+                                  &refusal) &&
+                 !add_refusal(check, &refusal, error))
+            return false;
+    }
+    return true;
+}
+
+static bool compare_profiles(Check *check, VrsPlayer *player, const VrsScene *scene, VrsError *error) {
+    for (uint32_t i = 0; vrs_profile_builtin_name(i); i++) {
+        VrsProfileComparison comparison = {vrs_profile_builtin_name(i)};
+        if (!vrs_compare_profile(player, scene, &comparison, error))
+            return false;
+        vrs_add_comparison(&check->findings, &comparison);
+    }
+    return true;
+}
+
+static bool check_scene(Check *check, const char *path, const VrsCheckOptions *options, VrsError *error) {
+    VrsError refusal;
+    VrsScene *scene = vrs_scene_open(path, &refusal);
+    const VrsPlayerOptions player_options = VRS_PLAYER_OPTIONS(.profile = options->profile);
+    VrsPlayer *player = scene ? vrs_player_create(scene, &player_options, &refusal) : NULL;
+    bool checked = player ? check_passes(check, player, scene, error) : add_refusal(check, &refusal, error);
+    if (checked && options->all_profiles && !check->refused)
+        checked = compare_profiles(check, player, scene, error);
+    vrs_player_destroy(player);
+    vrs_scene_close(scene);
+    return checked;
+}
+
+char *vrs_check_scene(const char *path, const VrsCheckOptions *options, uint32_t *finding_count, VrsError *error) {
+    Check check = {{options->ignored, json_array(), json_array()}};
+    char *report =
+        check_scene(&check, path, options, error) ? vrs_report_findings(&check.findings, options->format, error) : NULL;
+    *finding_count = json_array_size(check.findings.list);
+    json_decref(check.findings.list);
+    json_decref(check.findings.profiles);
+    return report;
+}

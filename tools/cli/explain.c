@@ -1,0 +1,45 @@
+#include "cli.h"
+
+#include <vrsref/explain.h>
+
+static CliStatus explain(const char *path, const VrsProfile *profile, const VrsExplainOptions *options) {
+    VrsError error;
+    VrsScene *scene = vrs_scene_open(path, &error);
+    const VrsPlayerOptions player_options = VRS_PLAYER_OPTIONS(.profile = profile);
+    VrsPlayer *player = scene ? vrs_player_create(scene, &player_options, &error) : NULL;
+    const CliStatus status =
+        cli_print_report(player ? vrs_explain_pixel(player, scene, options, &error) : NULL, &error);
+    vrs_player_destroy(player);
+    vrs_scene_close(scene);
+    return status;
+}
+
+static CliStatus run(const CliArguments *arguments) {
+    VrsExplainOptions options = {sizeof options, .pass = VRS_ANY_PASS, .format = cli_format(arguments)};
+    uint32_t pixel[2];
+    VrsProfile *profile;
+    if (!cli_flag(arguments, "pixel"))
+        return cli_error("which pixel? Give --pixel X,Y");
+    if (!cli_pair(arguments, "pixel", ',', INT32_MAX, pixel) ||
+        !cli_number(arguments, "pass", 0, INT32_MAX, &options.pass) ||
+        !cli_number(arguments, "layer", 0, INT32_MAX, &options.layer) || !cli_given_profile(arguments, &profile))
+        return CLI_ERROR;
+    options.pixel = (VkOffset2D){(int32_t)pixel[0], (int32_t)pixel[1]};
+    const CliStatus status = explain(arguments->operands[0], profile, &options);
+    vrs_profile_free(profile);
+    return status;
+}
+
+const CliCommand cli_explain = {
+    .name = "explain",
+    .summary = "show every decision that touched a pixel",
+    .usage = "SCENE --pixel X,Y [OPTION...]",
+    .options = {{"pixel", "X,Y", "the pixel, from the top left corner"},
+                {"pass", "N", "only this pass, counted from 0"},
+                {"layer", "N", "the layer, or the view under multiview (default 0)"},
+                CLI_OPTION_PROFILE,
+                CLI_OPTION_JSON},
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run,
+};
