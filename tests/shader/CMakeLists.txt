@@ -1,4 +1,3 @@
-add_library(vrs_test_shader STATIC harness.c)
-target_link_libraries(vrs_test_shader PUBLIC vrs_shader vrs_test_glsl)
-
-vrs_add_test(shader_flow SOURCES flow.c USES vrs_test_shader)
+vrs_add_test(shader SOURCES suite.c harness.c flow.c arithmetic.c memory.c stages.c limits.c
+             USES vrs_shader vrs_test_glsl)
+target_include_directories(test_shader SYSTEM PRIVATE ${SPIRV_INCLUDE_DIR})

@@ -178,6 +178,6 @@ START_TEST(control_flow_agrees_with_c) {
 }
 END_TEST
 
-void vrs_add_tests(TCase *tests) {
+void add_flow_tests(TCase *tests) {
     tcase_add_loop_test(tests, control_flow_agrees_with_c, 0, VRS_COUNT(cases));
 }

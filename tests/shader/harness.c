@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 
+#include <spirv-tools/libspirv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -119,4 +120,18 @@ void test_compute_everywhere(const char *source, void *input, size_t input_bytes
         free(scalar);
         free(spirv.words);
     }
+}
+
+TestSpirv test_assemble(const char *text) {
+    spv_context context = spvContextCreate(SPV_ENV_VULKAN_1_3);
+    spv_binary binary;
+    spv_diagnostic diagnostic = NULL;
+    if (spvTextToBinary(context, text, strlen(text), &binary, &diagnostic) != SPV_SUCCESS)
+        ck_abort_msg("%s", diagnostic->error);
+    TestSpirv spirv = {malloc(binary->wordCount * sizeof *spirv.words), binary->wordCount * sizeof *spirv.words};
+    ck_assert_ptr_nonnull(spirv.words);
+    memcpy(spirv.words, binary->code, spirv.bytes);
+    spvBinaryDestroy(binary);
+    spvContextDestroy(context);
+    return spirv;
 }

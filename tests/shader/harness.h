@@ -36,3 +36,12 @@ bool test_dispatch(TestShader *shader, uint32_t workgroups);
  * and as spirv-opt did, and calls `check` each time. Fails if the instruction sets differ by a bit. */
 void test_compute_everywhere(const char *source, void *input, size_t input_bytes, size_t output_bytes,
                              void (*check)(const void *output, const void *context), const void *context);
+
+/* From SPIR-V's text form, for what glslang does not write. */
+TestSpirv test_assemble(const char *text);
+
+void add_flow_tests(TCase *tests);
+void add_arithmetic_tests(TCase *tests);
+void add_memory_tests(TCase *tests);
+void add_stage_tests(TCase *tests);
+void add_limit_tests(TCase *tests);
