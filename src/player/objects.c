@@ -176,7 +176,9 @@ static bool create_descriptor_set(VrsPlayer *player, const VrsObject *object, Vr
     for (uint32_t i = 0; i < object->descriptor_set->write_count; i++) {
         const VrsStructType *type = &vrs_type_VkWriteDescriptorSet;
         VkWriteDescriptorSet *write = vrs_struct_copy(scratch, type, &object->descriptor_set->writes[i], NULL);
-        if (write ? !vrs_translate(player, type, write, error) : !vrs_fail_memory(error))
+        if (!write)
+            return vrs_fail_memory(error);
+        if (!vrs_translate(player, type, write, error))
             return false;
         write->dstSet = set;
         player->device.UpdateDescriptorSets(player->device.handle, 1, write, 0, NULL);

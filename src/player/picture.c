@@ -6,6 +6,7 @@
 #include "base/util.h"
 #include "schema/tables.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,7 +29,7 @@ static uint8_t to_byte(VrsNumeric numeric, const VrsRow *row, uint32_t lane) {
     if (numeric == VRS_NUMERIC_SINT)
         return VRS_CLAMP(row->i[lane], 0, FULL);
     const float value = row->f[lane];
-    return value > 0 ? (uint8_t)(VRS_MIN(value, 1) * FULL + 0.5f) : 0;
+    return value > 0 ? (uint8_t)lroundf(VRS_MIN(value, 1) * FULL) : 0;
 }
 
 static void decode_batch(const VrsPicture *picture, const uint8_t *texels, uint32_t count, uint8_t *rgba) {

@@ -8,7 +8,7 @@
 #include <vrsref/picture.h>
 #include <vrsref/rate.h>
 
-enum { BLACK = 0x000000, PAPER = 0x202020, INK = 0xffffff };
+enum { BLACK = 0x000000, PAPER = 0x202020, INK = 0xffffff, RGBA_BYTES = 4 };
 
 /* In dots, each of which is a square of pixels. An entry is a swatch and a name of up to six letters. */
 enum { GLYPH_WIDTH = 3, GLYPH_HEIGHT = 5, ADVANCE = 4, MARGIN = 2, ENTRY_WIDTH = 36, ENTRY_HEIGHT = 9 };
@@ -82,7 +82,7 @@ bool vrs_rate_map_save_png(const VrsPixelRecord *pixels, VkExtent3D extent, cons
     canvas.width = VRS_MAX(extent.width, ENTRY_WIDTH * canvas.dot);
     const uint32_t columns = canvas.width / (ENTRY_WIDTH * canvas.dot);
     canvas.height = rows + vrs_divide_up(__builtin_popcount(rates), columns) * ENTRY_HEIGHT * canvas.dot;
-    if (!(canvas.rgba = calloc((size_t)canvas.width * canvas.height, sizeof(uint32_t))))
+    if (!(canvas.rgba = calloc((size_t)canvas.width * canvas.height, RGBA_BYTES)))
         return vrs_fail_memory(error);
     fill(&canvas, 0, 0, canvas.width, canvas.height, PAPER);
     for (uint32_t y = 0; y < rows; y++)

@@ -20,7 +20,9 @@ enum {
     VRS_LIMIT_COLOR_ATTACHMENTS = 8,
     VRS_LIMIT_VIEWPORTS = 16,
     VRS_LIMIT_VERTEX_INPUTS = 32,
-    VRS_LIMIT_GROUPS = 65535, /* of a dispatch, on each axis */
+    VRS_LIMIT_VERTICES = 1 << 30, /* in the direct draws of a pass */
+    VRS_LIMIT_GROUPS = 1 << 26, /* in its direct dispatches */
+    VRS_LIMIT_GROUPS_PER_AXIS = 65535,
     VRS_LIMIT_SETS = 32,
     VRS_LIMIT_BINDINGS = 1024,
     VRS_LIMIT_BINDING_NUMBER = 65535,

@@ -8,6 +8,7 @@ typedef struct Recording {
     uint32_t subpass;
     const VrsObject *pipeline;
     bool has_index_buffer;
+    uint64_t work; /* vertices or workgroups so far */
 } Recording;
 
 static bool is_graphics(const VrsScenePass *pass) {
@@ -104,7 +105,15 @@ static bool check_indirect(const Recording *recording, const VrsCommand *command
     return vrs_check_buffer_range(buffer, offset, reach, command->place, recording->error);
 }
 
-static bool check_draw(const Recording *recording, const VrsCommand *command) {
+static bool add_work(Recording *recording, const VrsCommand *command, uint64_t work, uint64_t limit, const char *unit) {
+    if (!vrs_range_fits(recording->work, work, limit))
+        return vrs_fail_in(recording->error, command->place, "takes the pass past its limit of %zu %s", (size_t)limit,
+                           unit);
+    recording->work += work;
+    return true;
+}
+
+static bool check_draw(Recording *recording, const VrsCommand *command) {
     const VrsCommandId id = command->id;
     const bool is_indexed =
         id == VRS_CMD_DRAW_INDEXED || id == VRS_CMD_DRAW_INDEXED_INDIRECT || id == VRS_CMD_DRAW_INDEXED_INDIRECT_COUNT;
@@ -116,8 +125,11 @@ static bool check_draw(const Recording *recording, const VrsCommand *command) {
                                  recording->error))
         return false;
     recording->pass->draw_count++;
-    if (id == VRS_CMD_DRAW || id == VRS_CMD_DRAW_INDEXED)
-        return true;
+    if (id == VRS_CMD_DRAW || id == VRS_CMD_DRAW_INDEXED) {
+        const VrsCmdDraw *draw = command->arguments; /* an indexed draw begins alike */
+        return add_work(recording, command, (uint64_t)VRS_MAX(draw->vertexCount, 1) * draw->instanceCount,
+                        VRS_LIMIT_VERTICES, "vertices");
+    }
     if (id == VRS_CMD_DRAW_INDIRECT || id == VRS_CMD_DRAW_INDEXED_INDIRECT) {
         const VrsCmdDrawIndirect *draw = command->arguments;
         return check_indirect(recording, command, draw->buffer, draw->offset, draw->drawCount, draw->stride, size);
@@ -127,7 +139,7 @@ static bool check_draw(const Recording *recording, const VrsCommand *command) {
            check_indirect(recording, command, draw->countBuffer, draw->countBufferOffset, 1, 0, sizeof(uint32_t));
 }
 
-static bool check_dispatch(const Recording *recording, const VrsCommand *command) {
+static bool check_dispatch(Recording *recording, const VrsCommand *command) {
     if (is_graphics(recording->pass) || !recording->pipeline)
         return vrs_fail_in(recording->error, command->place, "needs a compute pipeline, in a pass without attachments");
     if (command->id == VRS_CMD_DISPATCH_INDIRECT) {
@@ -136,8 +148,11 @@ static bool check_dispatch(const Recording *recording, const VrsCommand *command
                               sizeof(VkDispatchIndirectCommand));
     }
     const VrsCmdDispatch *dispatch = command->arguments;
-    return VRS_MAX(VRS_MAX(dispatch->groupCountX, dispatch->groupCountY), dispatch->groupCountZ) <= VRS_LIMIT_GROUPS ||
-           vrs_fail_in(recording->error, command->place, "has more than %d groups on an axis", VRS_LIMIT_GROUPS);
+    const uint64_t x = dispatch->groupCountX, y = dispatch->groupCountY, z = dispatch->groupCountZ;
+    if (VRS_MAX(VRS_MAX(x, y), z) > VRS_LIMIT_GROUPS_PER_AXIS)
+        return vrs_fail_in(recording->error, command->place, "has more than %d groups on an axis",
+                           VRS_LIMIT_GROUPS_PER_AXIS);
+    return add_work(recording, command, x * y * z, VRS_LIMIT_GROUPS, "workgroups");
 }
 
 static bool lies_within(VkRect2D inner, VkRect2D outer) {

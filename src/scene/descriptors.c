@@ -192,19 +192,14 @@ bool vrs_read_descriptor_set(VrsLoader *loader, const json_t *json, VrsObject *o
 
 /* The buffer or image that a descriptor lets a shader change, if any. */
 static VrsObject *storage_of(const VkWriteDescriptorSet *write, uint32_t i) {
-    switch (write->descriptorType) {
-    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER:
-    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC: return VRS_OBJECT(write->pBufferInfo[i].buffer);
-    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER: {
-        const VrsObject *view = VRS_OBJECT(write->pTexelBufferView[i]);
-        return view ? VRS_OBJECT(view->buffer_view->buffer) : NULL;
-    }
-    case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE: {
-        const VrsObject *view = VRS_OBJECT(write->pImageInfo[i].imageView);
-        return view ? VRS_OBJECT(view->view->image) : NULL;
-    }
-    default: return NULL;
-    }
+    const VkDescriptorType type = write->descriptorType;
+    if (type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC)
+        return VRS_OBJECT(write->pBufferInfo[i].buffer);
+    if (type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER && write->pTexelBufferView[i])
+        return VRS_OBJECT(VRS_OBJECT(write->pTexelBufferView[i])->buffer_view->buffer);
+    if (type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE && write->pImageInfo && write->pImageInfo[i].imageView)
+        return VRS_OBJECT(VRS_OBJECT(write->pImageInfo[i].imageView)->view->image);
+    return NULL;
 }
 
 static VkImageUsageFlagBits image_usage_of(VkDescriptorType type) {

@@ -72,9 +72,9 @@ typedef struct VrsSubpassShape {
 /* render_passes.c */
 bool vrs_check_render_pass(VrsObject *render_pass, VrsError *error);
 bool vrs_complete_framebuffer(VrsObject *framebuffer, VrsError *error);
-VrsSubpassShape vrs_subpass_shape(const VkRenderPassCreateInfo2 *render_pass, uint32_t subpass);
+VrsSubpassShape vrs_subpass_shape(const VkRenderPassCreateInfo2 *render_pass, uint32_t index);
 /* How the subpasses use an attachment. */
-VkImageUsageFlags vrs_attachment_usage(const VkRenderPassCreateInfo2 *render_pass, uint32_t attachment, bool *resolves);
+VkImageUsageFlags vrs_attachment_usage(const VkRenderPassCreateInfo2 *info, uint32_t attachment, bool *resolves);
 
 /* targets.c: checks a pass's attachments, and lists its targets. */
 bool vrs_complete_attachments(VrsLoader *loader, VrsScenePass *pass);

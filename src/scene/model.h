@@ -184,7 +184,7 @@ uint32_t vrs_layers_drawn(uint32_t view_mask, uint32_t layers);
 bool vrs_scene_read_data(const VrsScene *scene, const VrsData *data, void *destination, VrsError *error);
 
 /* Compiles or loads a shader, and validates it. The caller frees the words. */
-uint32_t *vrs_scene_read_shader(const VrsScene *scene, const VrsObject *shader, size_t *word_count, VrsError *error);
+uint32_t *vrs_scene_read_shader(const VrsScene *scene, const VrsObject *object, size_t *word_count, VrsError *error);
 
 static inline bool vrs_command_draws(VrsCommandId id) {
     return id >= VRS_CMD_DRAW && id <= VRS_CMD_DRAW_INDEXED_INDIRECT_COUNT;

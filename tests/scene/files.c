@@ -63,7 +63,8 @@ static void write_zip(const char *const *entries) {
 }
 
 START_TEST(a_zipped_folder_of_passes_opens) {
-    write_zip((const char *[]){"top/scene.json", BYTE_ORDER_MARK "{\"version\": 1,\r\n\"passes\": \"p\"}\r\n",
+    const char *main_file = BYTE_ORDER_MARK "{\"version\": 1,\r\n\"passes\": \"p\"}\r\n";
+    write_zip((const char *[]){"top/scene.json", main_file,
                                "top/p/2.json", "{\"name\": \"late\", \"problem\": \"mesh shaders\"}", "top/p/1.json",
                                "{\"name\": \"early\"}", "top/p/._1.json", "junk", "top/p/3.tmp", "{", "top/p/4.json",
                                "{\"name\": \"odd\", \"commands\": 1}", NULL});
@@ -109,7 +110,7 @@ static void write_png(uint8_t color_type, uint32_t channels, uint8_t depth, uint
     struct spng_plte palette = {.n_entries = TEXELS};
     uint8_t bytes[TEXELS * 8];
     const size_t stride = channels * depth / 8;
-    for (uint8_t i = 0; i < TEXELS; i++) {
+    for (int i = 0; i < TEXELS; i++) {
         palette.entries[TEXELS - 1 - i] = (struct spng_plte_entry){i, i, i};
         memset(bytes + i * stride, is_indexed ? TEXELS - 1 - i : i, stride);
     }
@@ -138,7 +139,7 @@ START_TEST(every_kind_of_png_gives_the_same_texels) {
         const VrsSceneImage *rates = find_object(scene, "rates")->image,
                             *density = find_object(scene, "density")->image;
         ck_assert_uint_eq(density->info.extent.height, SIDE / 2);
-        for (uint8_t i = 0; i < TEXELS; i++) {
+        for (int i = 0; i < TEXELS; i++) {
             ck_assert_uint_eq(((const uint8_t *)rates->parts->data.bytes)[i], i);
             ck_assert_uint_eq(((const uint16_t *)density->parts->data.bytes)[i], i << 8 | i);
         }

@@ -92,6 +92,7 @@ static const struct {
     {NULL, COMMAND("'cmd': 'vkCmdBindDescriptorSets', 'pDescriptorSets': [{'layout': {}}]"), "has only 0 sets"},
     {NULL, COMMAND("'cmd': 'vkCmdClearAttachments', 'pRects': [{'rect': [[8, 8], [32, 1]]}]"),
      "outside the render area"},
+    {NULL, COMMAND("'cmd': 'vkCmdDraw', 'vertexCount': 65536, 'instanceCount': 65536"), "limit of 1073741824 vertices"},
     {NULL, COMMAND("'cmd': 'vkCmdNextSubpass'"), "no further subpass"},
     {NULL, COMMAND("'cmd': 'vkCmdDispatch'"), "needs a compute pipeline"},
 };
