@@ -148,6 +148,7 @@ typedef struct VrsSceneFeature {
 struct VrsScene {
     VrsArena arena;
     struct VrsSceneFiles *files;
+    struct shaderc_compiler *compiler; /* made, atomically, for the first GLSL shader */
     struct VrsProfile *profile; /* or NULL */
     VrsSceneFeature *features;
     uint32_t feature_count;

@@ -5,6 +5,7 @@
 #include "scene/feature_names.h"
 #include "scene/loader.h"
 
+#include <shaderc/shaderc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -184,6 +185,7 @@ void vrs_scene_close(VrsScene *scene) {
     if (!scene)
         return;
     vrs_files_close(scene->files);
+    shaderc_compiler_release(scene->compiler);
     vrs_profile_free(scene->profile);
     vrs_arena_free(&scene->arena);
     free(scene);

@@ -88,12 +88,25 @@ static shaderc_shader_kind kind_of(VkShaderStageFlagBits stage) {
     }
 }
 
-static shaderc_compilation_result_t run_compiler(VrsSceneFiles *files, const VrsSceneShader *shader, const char *text,
+/* Kept until the scene closes, as a new compiler builds glslang's tables again, which takes longer than compiling. */
+static shaderc_compiler_t shared_compiler(const VrsScene *scene) {
+    shaderc_compiler_t *slot = (shaderc_compiler_t *)&scene->compiler;
+    shaderc_compiler_t kept = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+    if (kept)
+        return kept;
+    shaderc_compiler_t made = shaderc_compiler_initialize();
+    if (__atomic_compare_exchange_n(slot, &kept, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+        return made;
+    shaderc_compiler_release(made);
+    return kept;
+}
+
+static shaderc_compilation_result_t run_compiler(const VrsScene *scene, const VrsSceneShader *shader, const char *text,
                                                  size_t size) {
-    shaderc_compiler_t compiler = shaderc_compiler_initialize();
+    shaderc_compiler_t compiler = shared_compiler(scene);
     shaderc_compile_options_t options = shaderc_compile_options_initialize();
     shaderc_compilation_result_t result = NULL;
-    Includer includer = {files};
+    Includer includer = {scene->files};
     if (compiler && options) {
         shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
         shaderc_compile_options_set_include_callbacks(options, open_include, close_include, &includer);
@@ -102,15 +115,14 @@ static shaderc_compilation_result_t run_compiler(VrsSceneFiles *files, const Vrs
             shaderc_compile_into_spv(compiler, text, size, kind_of(shader->stage), shader->code.file, "main", options);
     }
     shaderc_compile_options_release(options);
-    shaderc_compiler_release(compiler);
     return result;
 }
 
-static void *compile(VrsSceneFiles *files, const VrsSceneShader *shader, size_t *size, VrsError *error) {
-    char *text = load_glsl(files, shader->code.file, size, error);
+static void *compile(const VrsScene *scene, const VrsSceneShader *shader, size_t *size, VrsError *error) {
+    char *text = load_glsl(scene->files, shader->code.file, size, error);
     if (!text)
         return NULL;
-    shaderc_compilation_result_t result = run_compiler(files, shader, text, *size);
+    shaderc_compilation_result_t result = run_compiler(scene, shader, text, *size);
     free(text);
     void *words = NULL;
     if (result && shaderc_result_get_compilation_status(result) != shaderc_compilation_status_success) {
@@ -148,7 +160,7 @@ uint32_t *vrs_scene_read_shader(const VrsScene *scene, const VrsObject *object, 
     const VrsSceneShader *shader = object->shader;
     size_t size = 0;
     uint32_t *words =
-        shader->is_glsl ? compile(scene->files, shader, &size, error)
+        shader->is_glsl ? compile(scene, shader, &size, error)
                         : (void *)vrs_files_load(scene->files, shader->code.file, VRS_LIMIT_SHADER_BYTES, &size, error);
     *word_count = size / sizeof *words;
     if (words && validate(words, size, shader->code.file, error))

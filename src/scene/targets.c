@@ -152,6 +152,8 @@ static bool complete_rendering(VrsLoader *loader, VrsScenePass *pass, const VrsP
         return vrs_fail_in(error, place, "has more than %d colour attachments", VRS_LIMIT_COLOR_ATTACHMENTS);
     if (!info->renderArea.extent.width && !info->renderArea.extent.height)
         info->renderArea.extent = smallest_attachment(info);
+    if (info->renderArea.extent.width == UINT32_MAX)
+        return vrs_fail_in(error, place, "needs an attachment with an \"imageView\", or a \"renderArea\"");
     pass->render_area = info->renderArea;
     pass->view_mask = info->viewMask;
     pass->layers = vrs_layers_drawn(info->viewMask, info->layerCount);
