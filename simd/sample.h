@@ -1,5 +1,6 @@
 /* Kernels that read and write textures, and what they are told. image/texture.h makes these structs from Vulkan's. */
 #pragma once
+#include "simd/compare.h"
 #include "simd/texel.h"
 
 enum {
@@ -50,9 +51,6 @@ typedef enum VrsAddressMode {
     VRS_ADDRESS_MIRROR_CLAMP_TO_EDGE,
 } VrsAddressMode;
 typedef enum VrsReduction { VRS_REDUCE_AVERAGE, VRS_REDUCE_MIN, VRS_REDUCE_MAX } VrsReduction;
-
-/* A VkCompareOp is the set of outcomes that pass. */
-enum { VRS_PASS_LESS = 1, VRS_PASS_EQUAL = 2, VRS_PASS_GREATER = 4 };
 
 typedef struct VrsSampler {
     bool linear_mag, linear_min, linear_mip;

@@ -1,5 +1,8 @@
 /* The fixed-function state of a draw, with the pipeline's static and dynamic parts merged. */
 #pragma once
+#include "simd/primitive.h"
+#include "simd/tile.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <vulkan/vulkan_core.h>
@@ -8,12 +11,9 @@ enum {
     VRS_MAX_COLOR_ATTACHMENTS = 8,
     VRS_MAX_VIEWPORTS = 16,
     VRS_MAX_VERTEX_INPUTS = 32, /* both attributes and bindings */
-    VRS_MAX_SAMPLES = 16,
     VRS_MAX_FRAMEBUFFER_SIZE = 16384,
     VRS_MAX_POINT_SIZE = 1024,
     VRS_MAX_LINE_WIDTH = 64,
-    VRS_SUBPIXEL_BITS = 8,
-    VRS_SAMPLE_LOCATION_BITS = 4,
     VRS_SAMPLE_GRID_SIZE = 2, /* custom sample locations repeat after at most this many pixels on each axis */
 };
 

@@ -1,0 +1,12 @@
+/* Walking a block's pixels with vectors, for kernels. */
+#pragma once
+#include "simd/cover.h"
+#include "simd/vec.h"
+
+#define EACH_BLOCK_VECTOR(lane)                                                                                        \
+    _Pragma("GCC unroll 4") for (int lane = 0; (lane) < VRS_BLOCK_LANES; (lane) += VEC_WIDTH)
+
+/* A row of the batch as the write's pixels see it, from `lane` on. Reads up to 12 words past the row's end. */
+VEC_INLINE vi spread_to_pixels(const VrsBlockWrite *write, const VrsRow *row, int lane) {
+    return vi_lookup16((const uint32_t *)row + write->first_lane, vi_load_bytes(write->lanes + lane));
+}

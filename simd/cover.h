@@ -1,0 +1,76 @@
+/* Kernels that find the samples of a tile that a primitive covers, and run the depth and stencil tests on them. */
+#pragma once
+#include "simd/compare.h"
+#include "simd/isa.h"
+#include "simd/primitive.h"
+#include "simd/tile.h"
+
+/* Where one sample of each pixel of a block lies, in sixteenths of a pixel from the block's corner. */
+typedef struct VrsBlockPositions {
+    _Alignas(64) int32_t x[VRS_BLOCK_LANES], y[VRS_BLOCK_LANES];
+} VrsBlockPositions;
+
+/* Numbered as VkStencilOp. */
+typedef enum VrsStencilOp {
+    VRS_STENCIL_KEEP,
+    VRS_STENCIL_ZERO,
+    VRS_STENCIL_REPLACE,
+    VRS_STENCIL_INCREMENT_AND_CLAMP,
+    VRS_STENCIL_DECREMENT_AND_CLAMP,
+    VRS_STENCIL_INVERT,
+    VRS_STENCIL_INCREMENT_AND_WRAP,
+    VRS_STENCIL_DECREMENT_AND_WRAP,
+} VrsStencilOp;
+
+typedef struct VrsStencilFace {
+    uint32_t compare; /* VrsCompare */
+    VrsStencilOp fail, depth_fail, pass;
+    int32_t compare_mask, write_mask, reference;
+} VrsStencilFace;
+
+/* Depth is stored as its format has it: an integer, or the bits of a float, which order alike from 0 to 1. */
+typedef struct VrsSampleTests {
+    bool depth, writes_depth, bounds, stencil;
+    uint32_t depth_compare;   /* VrsCompare */
+    float depth_scale;        /* the largest value of a fixed-point format; 0 for a float one */
+    int32_t bounds_range[2];  /* as stored */
+    VrsStencilFace faces[2];  /* back, front */
+    const float (*ranges)[2]; /* that depth is clamped to, per viewport */
+} VrsSampleTests;
+
+/* What stays the same while a draw's primitives meet a tile. */
+typedef struct VrsCoverJob {
+    int32_t x, y; /* of the tile */
+    uint32_t samples, sample_mask;
+    const VrsBlockPositions *positions; /* one per sample */
+    const VrsSampleTests *tests;
+    VrsPlanes depth, stencil, owners;
+} VrsCoverJob;
+
+/* Samples of one block that a batch of fragments is about to write. */
+typedef struct VrsBlockWrite {
+    const uint8_t *lanes; /* for each pixel, its fragment's lane less first_lane */
+    uint8_t block, first_lane;
+    uint8_t run;  /* of the batch: which primitive it is */
+    uint8_t size; /* of the fragments, as a rate's code */
+    uint16_t samples[VRS_MAX_SAMPLES];
+} VrsBlockWrite;
+
+typedef struct VrsCoverKernels {
+    /* Fills masks[cell] for those of `cells` that the primitive touches, and returns them. Each edge first moves
+     * outwards by the reach of a square that has `dilation` subpixels from its centre to its sides. */
+    VrsCellSet (*cover)(const VrsCoverJob *job, const VrsPrimitive *primitive, VrsCellSet cells, int32_t dilation,
+                        VrsCellMasks *masks);
+    /* Covers and tests depth in one go, and marks the samples that pass with `owner` if the job has owners.
+     * Returns the cells that have any. It does no bounds or stencil test. */
+    VrsCellSet (*claim)(const VrsCoverJob *job, const VrsPrimitive *primitive, VrsCellSet cells, int32_t owner);
+    /* The samples of a cell that still bear the mark. Returns their pixels. */
+    VrsLaneMask (*find_owned)(const VrsPlanes *owners, uint32_t cell, int32_t owner, VrsCellMasks *masks);
+    /* Runs all tests before the shader, and removes the samples that fail. Returns the pixels that are left. */
+    VrsLaneMask (*test_cell)(const VrsCoverJob *job, const VrsPrimitive *primitive, uint32_t cell, VrsCellMasks *masks);
+    /* Likewise after it. `depth` and `stencil` are what it exported, or NULL. */
+    void (*test_write)(const VrsCoverJob *job, const VrsPrimitive *primitive, VrsBlockWrite *write, const VrsRow *depth,
+                       const VrsRow *stencil);
+} VrsCoverKernels;
+
+VRS_DECLARE_KERNELS(VrsCoverKernels, vrs_cover_kernels)

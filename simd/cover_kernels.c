@@ -1,0 +1,243 @@
+#include "simd/block.h"
+#include "simd/cover_tests.h"
+
+enum { MAX_EDGES = 4, EDGE_LIMIT = 1 << 30 };
+
+/* Edge functions within a tile, scaled so that a pixel to the right adds dx. A sample is inside where all are >= 0. */
+typedef struct Edges {
+    int32_t dx[MAX_EDGES], dy[MAX_EDGES];
+    int32_t at[MAX_EDGES];       /* at the tile's corner, rounded down; clamped where the sign cannot change */
+    int32_t fraction[MAX_EDGES]; /* the sixteenths that rounding took */
+} Edges;
+
+/* The blocks of the tile that the primitive's bounds reach, and those pixels. */
+typedef struct Reach {
+    int32_t left, top, right, bottom;
+    uint64_t columns, rows;
+} Reach;
+
+typedef enum Action { RECORD, CLAIM } Action;
+
+VEC_INLINE void set_edge(Edges *edges, int n, const VrsCoverJob *job, const int32_t from[2], const int32_t to[2],
+                         int32_t dilation) {
+    int32_t dx = from[1] - to[1], dy = to[0] - from[0];
+    int64_t at = (int64_t)dx * (job->x * VRS_SUBPIXELS - from[0]) + (int64_t)dy * (job->y * VRS_SUBPIXELS - from[1]);
+    /* A sample on a left or a top edge is inside. A square that touches from outside is not; one from inside is. */
+    bool inclusive = dilation ? dilation < 0 : (dx > 0) | ((dx == 0) & (dy > 0));
+    at += (int64_t)dilation * (__builtin_abs(dx) + __builtin_abs(dy)) - !inclusive;
+    at >>= VRS_SUBPIXEL_BITS - VRS_SAMPLE_LOCATION_BITS;
+    edges->dx[n] = dx;
+    edges->dy[n] = dy;
+    edges->fraction[n] = (int32_t)(at & (VRS_SAMPLE_STEPS - 1));
+    at >>= VRS_SAMPLE_LOCATION_BITS;
+    at = at < -EDGE_LIMIT ? -EDGE_LIMIT : at;
+    edges->at[n] = (int32_t)(at > EDGE_LIMIT ? EDGE_LIMIT : at);
+}
+
+VEC_INLINE void set_edges(Edges *edges, int count, const VrsCoverJob *job, const VrsPrimitive *p, int32_t dilation) {
+    const int32_t corners[MAX_EDGES][2] = {{p->x[0], p->y[0]},
+                                           {p->x[1], p->y[1]},
+                                           {p->x[2], p->y[2]},
+                                           {count > 3 ? p->shape->x : 0, count > 3 ? p->shape->y : 0}};
+#pragma GCC unroll 4
+    for (int n = 0; n < count; n++)
+        set_edge(edges, n, job, corners[n], corners[(n + 1) % count], dilation);
+}
+
+VEC_INLINE int32_t within_tile(int32_t pixel) {
+    pixel = pixel < 0 ? 0 : pixel;
+    return pixel > VRS_TILE_SIZE - 1 ? VRS_TILE_SIZE - 1 : pixel;
+}
+
+VEC_INLINE Reach reach_of(const VrsCoverJob *job, const VrsPrimitive *primitive) {
+    int32_t left = within_tile(primitive->left - job->x), right = within_tile(primitive->right - job->x);
+    int32_t top = within_tile(primitive->top - job->y), bottom = within_tile(primitive->bottom - job->y);
+    return (Reach){left >> 2,
+                   top >> 2,
+                   right >> 2,
+                   bottom >> 2,
+                   (2ull << right) - (1ull << left),
+                   (2ull << bottom) - (1ull << top)};
+}
+
+/* The pixels of a block that lie within the bounds. */
+VEC_INLINE uint32_t block_in_reach(const Reach *reach, int32_t x, int32_t y) {
+    static const uint16_t columns[] = {0x0000, 0x0505, 0x0a0a, 0x0f0f, 0x5050, 0x5555, 0x5a5a, 0x5f5f,
+                                       0xa0a0, 0xa5a5, 0xaaaa, 0xafaf, 0xf0f0, 0xf5f5, 0xfafa, 0xffff};
+    static const uint16_t rows[] = {0x0000, 0x0033, 0x00cc, 0x00ff, 0x3300, 0x3333, 0x33cc, 0x33ff,
+                                    0xcc00, 0xcc33, 0xcccc, 0xccff, 0xff00, 0xff33, 0xffcc, 0xffff};
+    return columns[reach->columns >> x & 15] & rows[reach->rows >> y & 15];
+}
+
+/* The blocks of the row at pixel y that no edge rules out at its most favourable corner. */
+VEC_INLINE uint32_t candidates_in_row(const Edges *edges, int count, int32_t y) {
+    uint32_t candidates = 0;
+    EACH_BLOCK_VECTOR(block) {
+        vi signs = vi_splat(0);
+#pragma GCC unroll 4
+        for (int n = 0; n < count; n++) {
+            int32_t best = (edges->dx[n] > 0 ? edges->dx[n] : 0) + (edges->dy[n] > 0 ? edges->dy[n] : 0);
+            signs |= (vi_iota() + block) * (edges->dx[n] * VRS_BLOCK_SIDE) +
+                     (edges->at[n] + edges->dy[n] * y + best * VRS_BLOCK_SIDE);
+        }
+        candidates |= vm_bits(vi_lt(vi_splat(-1), signs)) << block;
+    }
+    return candidates;
+}
+
+/* Each edge function at the samples of the tile's first block. */
+typedef struct FirstBlock {
+    vi edges[MAX_EDGES][VRS_BLOCK_LANES / VEC_WIDTH];
+} FirstBlock;
+
+VEC_INLINE void set_first_block(FirstBlock *first, const Edges *edges, int count, const VrsBlockPositions *positions) {
+#pragma GCC unroll 4
+    for (int n = 0; n < count; n++)
+        EACH_BLOCK_VECTOR(lane) {
+            vi sixteenths = vi_load(positions->x + lane) * edges->dx[n] + vi_load(positions->y + lane) * edges->dy[n];
+            first->edges[n][lane / VEC_WIDTH] =
+                ((sixteenths + edges->fraction[n]) >> VRS_SAMPLE_LOCATION_BITS) + edges->at[n];
+        }
+}
+
+VEC_INLINE vm inside(const FirstBlock *first, const Edges *edges, int count, int32_t x, int32_t y, int lane) {
+    vi signs = vi_splat(0);
+#pragma GCC unroll 4
+    for (int n = 0; n < count; n++)
+        signs |= first->edges[n][lane / VEC_WIDTH] + (edges->dx[n] * x + edges->dy[n] * y);
+    return vi_lt(vi_splat(-1), signs);
+}
+
+/* The callers fix `action`, `count` and for the commonest case `samples`, so that each gets a loop of its own. */
+VEC_INLINE VrsCellSet walk(const VrsCoverJob *shared, const VrsPrimitive *primitive, VrsCellSet cells, int32_t dilation,
+                           Action action, int count, uint32_t samples, VrsCellMasks *masks, int32_t owner) {
+    const VrsCoverJob job = *shared; /* a copy, which the stores below cannot change */
+    const bool tests_depth = job.tests->depth, writes_depth = job.tests->writes_depth;
+    const Reach reach = reach_of(&job, primitive);
+    const DepthSource source = depth_source(&job, primitive);
+    const Comparison comparison = comparison_of(job.tests->depth_compare);
+    Edges edges;
+    set_edges(&edges, count, &job, primitive, dilation);
+    FirstBlock first[VRS_MAX_SAMPLES];
+    for (uint32_t sample = 0; sample < samples; sample++)
+        set_first_block(&first[sample], &edges, count, &job.positions[sample]);
+
+    VrsCellSet touched = 0;
+    for (int32_t row = reach.top; row <= reach.bottom; row++) {
+        const int32_t y = row * VRS_BLOCK_SIDE;
+        uint32_t candidates = (2u << reach.right) - (1u << reach.left);
+        if (reach.right - reach.left > 1)
+            candidates &= candidates_in_row(&edges, count, y);
+        VRS_EACH_BIT(column, candidates) {
+            const int32_t x = (int32_t)column * VRS_BLOCK_SIDE;
+            const uint32_t cell = (uint32_t)(row >> 1) * VRS_CELLS_ACROSS + (uint32_t)(column >> 1);
+            const uint32_t quarter = (uint32_t)(row & 1) * 2 + (column & 1);
+            const uint32_t allowed = block_in_reach(&reach, x, y) & -(uint32_t)(cells >> cell & 1);
+            uint32_t any = 0;
+            for (uint32_t sample = 0; sample < samples; sample++) {
+                const uint32_t wanted = allowed & -(job.sample_mask >> sample & 1);
+                const size_t at = ((size_t)cell * samples + sample) * VRS_LANES + quarter * VRS_BLOCK_LANES;
+                uint32_t bits = 0;
+                EACH_BLOCK_VECTOR(lane) {
+                    vm alive = inside(&first[sample], &edges, count, x, y, lane) & vm_from_bits(wanted >> lane);
+                    if (action == CLAIM && tests_depth) {
+                        uint32_t *stored = (uint32_t *)job.depth.rows + at + lane;
+                        vi depth = depth_at(&source, &job.positions[sample], x, y, lane);
+                        alive &= passes(comparison, depth, vi_load(stored));
+                        if (writes_depth)
+                            vi_store_masked(stored, alive, depth);
+                    }
+                    if (action == CLAIM && job.owners.rows)
+                        vi_store_masked((uint32_t *)job.owners.rows + at + lane, alive, vi_splat(owner));
+                    bits |= vm_bits(alive) << lane;
+                }
+                if (action == RECORD) {
+                    VrsLaneMask earlier = masks[cell].samples[sample] & -(touched >> cell & 1);
+                    masks[cell].samples[sample] = earlier | (VrsLaneMask)bits << quarter * VRS_BLOCK_LANES;
+                }
+                any |= bits;
+            }
+            touched |= (VrsCellSet)(any != 0) << cell;
+        }
+    }
+    return touched;
+}
+
+static VrsCellSet cover(const VrsCoverJob *job, const VrsPrimitive *primitive, VrsCellSet cells, int32_t dilation,
+                        VrsCellMasks *masks) {
+    if (primitive->has_four_corners)
+        return walk(job, primitive, cells, dilation, RECORD, 4, job->samples, masks, 0);
+    if (job->samples == 1)
+        return walk(job, primitive, cells, dilation, RECORD, 3, 1, masks, 0);
+    return walk(job, primitive, cells, dilation, RECORD, 3, job->samples, masks, 0);
+}
+
+static VrsCellSet claim(const VrsCoverJob *job, const VrsPrimitive *primitive, VrsCellSet cells, int32_t owner) {
+    if (primitive->has_four_corners)
+        return walk(job, primitive, cells, 0, CLAIM, 4, job->samples, NULL, owner);
+    if (job->samples == 1)
+        return walk(job, primitive, cells, 0, CLAIM, 3, 1, NULL, owner);
+    return walk(job, primitive, cells, 0, CLAIM, 3, job->samples, NULL, owner);
+}
+
+static VrsLaneMask find_owned(const VrsPlanes *owners, uint32_t cell, int32_t owner, VrsCellMasks *masks) {
+    const uint32_t samples = owners->samples;
+    const VrsRow *rows = vrs_cell_rows(owners, cell, 0);
+    VrsLaneMask pixels = 0;
+    for (uint32_t sample = 0; sample < samples; sample++) {
+        VrsLaneMask mask = 0;
+#pragma GCC unroll 8
+        for (int lane = 0; lane < VRS_LANES; lane += VEC_WIDTH)
+            mask |= (VrsLaneMask)vm_bits(vi_eq(vi_load(rows[sample].u + lane), vi_splat(owner))) << lane;
+        masks->samples[sample] = mask;
+        pixels |= mask;
+    }
+    return pixels;
+}
+
+static VrsLaneMask test_cell(const VrsCoverJob *job, const VrsPrimitive *primitive, uint32_t cell,
+                             VrsCellMasks *masks) {
+    const DepthSource source = depth_source(job, primitive);
+    const VrsStencilFace *face = &job->tests->faces[primitive->front_facing];
+    VrsLaneMask pixels = 0;
+    for (uint32_t sample = 0; sample < job->samples; sample++) {
+        VrsLaneMask survivors = 0;
+        for (uint32_t quarter = 0; quarter < VRS_CELL_BLOCKS; quarter++) {
+            const uint32_t bits = vrs_block_bits(masks->samples[sample], quarter);
+            const uint32_t block = cell * VRS_CELL_BLOCKS + quarter;
+            if (!bits)
+                continue;
+            EACH_BLOCK_VECTOR(lane) {
+                vi depth = depth_at(&source, &job->positions[sample], vrs_block_x(block), vrs_block_y(block), lane);
+                vm alive = test_samples(job, face, block, sample, lane, depth, vi_splat(face->reference),
+                                        vm_from_bits(bits >> lane));
+                survivors |= (VrsLaneMask)vm_bits(alive) << (quarter * VRS_BLOCK_LANES + lane);
+            }
+        }
+        masks->samples[sample] = survivors;
+        pixels |= survivors;
+    }
+    return pixels;
+}
+
+static void test_write(const VrsCoverJob *job, const VrsPrimitive *primitive, VrsBlockWrite *write,
+                       const VrsRow *exported_depth, const VrsRow *exported_stencil) {
+    const DepthSource source = depth_source(job, primitive);
+    const VrsStencilFace *face = &job->tests->faces[primitive->front_facing];
+    const uint32_t block = write->block;
+    for (uint32_t sample = 0; sample < job->samples; sample++) {
+        uint32_t survivors = 0;
+        EACH_BLOCK_VECTOR(lane) {
+            vi depth = exported_depth
+                           ? depth_as_stored(&source, (vf)spread_to_pixels(write, exported_depth, lane))
+                           : depth_at(&source, &job->positions[sample], vrs_block_x(block), vrs_block_y(block), lane);
+            vi reference = exported_stencil ? spread_to_pixels(write, exported_stencil, lane) & UINT8_MAX
+                                            : vi_splat(face->reference);
+            vm alive = vm_from_bits(write->samples[sample] >> lane);
+            survivors |= vm_bits(test_samples(job, face, block, sample, lane, depth, reference, alive)) << lane;
+        }
+        write->samples[sample] = (uint16_t)survivors;
+    }
+}
+
+const VrsCoverKernels VRS_PER_ISA(vrs_cover_kernels) = {cover, claim, find_owned, test_cell, test_write};

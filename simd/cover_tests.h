@@ -1,0 +1,99 @@
+/* The depth bounds, stencil and depth tests on one vector of a block. Part of cover_kernels.c. */
+#pragma once
+#include "simd/cover.h"
+#include "simd/vec.h"
+
+/* A comparison as one range check of a - b, which cannot overflow for depth or stencil values. */
+typedef struct Comparison {
+    vu shift;
+    vi limit;
+} Comparison;
+
+VEC_INLINE Comparison comparison_of(uint32_t compare) {
+    /* The first difference that passes, and how many do, counting upwards and wrapping around. */
+    static const uint32_t first[] = {0, 0x80000000, 0, 0x80000000, 1, 1, 0, 0x80000000};
+    static const uint32_t count[] = {0, 0x80000000, 1, 0x80000001, 0x7fffffff, 0xffffffff, 0x80000000, 0xffffffff};
+    return (Comparison){(vu)vi_splat((int32_t)(0x80000000 - first[compare])),
+                        vi_splat((int32_t)(0x80000000 + count[compare]))};
+}
+
+VEC_INLINE vm passes(Comparison comparison, vi a, vi b) {
+    return vi_lt((vi)((vu)a + comparison.shift - (vu)b), comparison.limit);
+}
+
+/* A primitive's depth plane and the attachment's way of storing it. */
+typedef struct DepthSource {
+    vf at, dx, dy, low, high;
+    float scale;
+    int32_t x, y; /* of the tile's corner, in subpixels from the plane's origin */
+} DepthSource;
+
+VEC_INLINE DepthSource depth_source(const VrsCoverJob *job, const VrsPrimitive *primitive) {
+    const float *range = job->tests->ranges[primitive->viewport];
+    return (DepthSource){vf_splat(primitive->depth.at),
+                         vf_splat(primitive->depth.dx * (1.0f / VRS_SUBPIXELS)),
+                         vf_splat(primitive->depth.dy * (1.0f / VRS_SUBPIXELS)),
+                         vf_splat(range[0]),
+                         vf_splat(range[1]),
+                         job->tests->depth_scale,
+                         job->x * VRS_SUBPIXELS - primitive->x[0],
+                         job->y * VRS_SUBPIXELS - primitive->y[0]};
+}
+
+VEC_INLINE vi depth_as_stored(const DepthSource *source, vf depth) {
+    depth = vf_clamp(depth, source->low, source->high);
+    return source->scale != 0 ? vi_round(depth * source->scale) : (vi)depth;
+}
+
+/* At the samples of the block whose corner is pixel x, y of the tile, from `lane` on. */
+VEC_INLINE vi depth_at(const DepthSource *source, const VrsBlockPositions *positions, int32_t x, int32_t y, int lane) {
+    enum { TO_SUBPIXELS = VRS_SUBPIXEL_BITS - VRS_SAMPLE_LOCATION_BITS };
+    vf dx = vf_from_int((vi_load(positions->x + lane) << TO_SUBPIXELS) + (source->x + x * VRS_SUBPIXELS));
+    vf dy = vf_from_int((vi_load(positions->y + lane) << TO_SUBPIXELS) + (source->y + y * VRS_SUBPIXELS));
+    return depth_as_stored(source, source->at + (source->dx * dx + source->dy * dy));
+}
+
+VEC_INLINE vi stencil_after(VrsStencilOp op, vi stored, vi reference) {
+    switch (op) {
+    case VRS_STENCIL_ZERO: return vi_splat(0);
+    case VRS_STENCIL_REPLACE: return reference;
+    case VRS_STENCIL_INCREMENT_AND_CLAMP: return vi_min(stored + 1, vi_splat(UINT8_MAX));
+    case VRS_STENCIL_DECREMENT_AND_CLAMP: return vi_max(stored - 1, vi_splat(0));
+    case VRS_STENCIL_INVERT: return ~stored;
+    case VRS_STENCIL_INCREMENT_AND_WRAP: return stored + 1;
+    case VRS_STENCIL_DECREMENT_AND_WRAP: return stored - 1;
+    default: return stored;
+    }
+}
+
+/* Returns those of `alive` that pass the stencil test. */
+VEC_INLINE vm test_stencil(const VrsStencilFace *face, uint32_t *words, vi reference, vm alive, vm depth_passed) {
+    vi stored = vi_load(words);
+    vm passed = passes(comparison_of(face->compare), reference & face->compare_mask, stored & face->compare_mask);
+    vi after_pass = vi_select(depth_passed, stencil_after(face->pass, stored, reference),
+                              stencil_after(face->depth_fail, stored, reference));
+    vi after = vi_select(passed, after_pass, stencil_after(face->fail, stored, reference));
+    vi_store_masked(words, alive, (after & face->write_mask) | (stored & ~face->write_mask));
+    return alive & passed;
+}
+
+/* All tests in the specification's order. Returns those of `alive` that pass. */
+VEC_INLINE vm test_samples(const VrsCoverJob *job, const VrsStencilFace *face, uint32_t block, uint32_t sample,
+                           int lane, vi depth, vi reference, vm alive) {
+    const VrsSampleTests *tests = job->tests;
+    vm depth_passed = alive;
+    if (tests->depth || tests->bounds) {
+        vi stored = vi_load(vrs_block_words(&job->depth, block, sample) + lane);
+        if (tests->bounds)
+            alive &= vm_not(vi_lt(stored, vi_splat(tests->bounds_range[0])) |
+                            vi_lt(vi_splat(tests->bounds_range[1]), stored));
+        depth_passed = passes(comparison_of(tests->depth_compare), depth, stored);
+    }
+    if (tests->stencil)
+        alive =
+            test_stencil(face, vrs_block_words(&job->stencil, block, sample) + lane, reference, alive, depth_passed);
+    alive &= depth_passed;
+    if (tests->writes_depth)
+        vi_store_masked(vrs_block_words(&job->depth, block, sample) + lane, alive, depth);
+    return alive;
+}

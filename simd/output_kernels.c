@@ -1,0 +1,193 @@
+#include "simd/block.h"
+#include "simd/output.h"
+
+static void store(const VrsPlanes *shared, const VrsBlockWrite *writes, uint32_t count, const VrsRow *words) {
+    const VrsPlanes planes = *shared;
+    for (uint32_t word = 0; word < planes.words; word++)
+        for (const VrsBlockWrite *write = writes; write < writes + count; write++) {
+            uint32_t *block = vrs_block_words(&planes, write->block, 0) + word * VRS_LANES;
+            EACH_BLOCK_VECTOR(lane) {
+                vi value = spread_to_pixels(write, &words[word], lane);
+                for (size_t sample = 0; sample < planes.samples; sample++)
+                    vi_store_masked(block + sample * planes.words * VRS_LANES + lane,
+                                    vm_from_bits(write->samples[sample] >> lane), value);
+            }
+        }
+}
+
+static void blend_bytes(const VrsPlanes *shared, const VrsBlockWrite *writes, uint32_t count, const VrsByteBlend *how,
+                        const VrsRow *const source[4]) {
+    const VrsPlanes planes = *shared;
+    const VrsByteBlend blend = *how;
+    for (const VrsBlockWrite *write = writes; write < writes + count; write++)
+        EACH_BLOCK_VECTOR(lane) {
+            const vf alpha = vf_saturate((vf)spread_to_pixels(write, source[3], lane));
+            vf added[4], kept[4];
+#pragma GCC unroll 4
+            for (int n = 0; n < 4; n++) {
+                vf value = n == 3 ? alpha : vf_saturate((vf)spread_to_pixels(write, source[n], lane));
+                added[n] = value * (float)UINT8_MAX * (blend.source[n][0] + blend.source[n][1] * alpha);
+                kept[n] = blend.destination[n][0] + blend.destination[n][1] * alpha;
+            }
+            for (uint32_t sample = 0; sample < planes.samples; sample++) {
+                uint32_t *words = vrs_block_words(&planes, write->block, sample) + lane;
+                vu before = (vu)vi_load(words), after = {0};
+#pragma GCC unroll 4
+                for (int n = 0; n < 4; n++) {
+                    vf sum = vf_fma(vf_from_int((vi)(before >> 8 * n & UINT8_MAX)), kept[n], added[n]);
+                    after |= (vu)vi_round(vf_min(sum, vf_splat(UINT8_MAX))) << 8 * n;
+                }
+                vi_store_masked(words, vm_from_bits(write->samples[sample] >> lane),
+                                (vi)((after & blend.write_bits) | (before & ~blend.write_bits)));
+            }
+        }
+}
+
+static void spread(const VrsBlockWrite *write, const VrsRow *row, uint32_t *pixels) {
+    EACH_BLOCK_VECTOR(lane) {
+        vi_store(pixels + lane, spread_to_pixels(write, row, lane));
+    }
+}
+
+VEC_INLINE vf limited(const VrsBlend *blend, vf value) {
+    return blend->clamps ? vf_clamp(value, vf_splat(blend->lowest), vf_splat(1)) : value;
+}
+
+VEC_INLINE vf factor_of(const VrsBlend *blend, VrsBlendFactor factor, const vf *operands) {
+    return limited(blend, factor.inverted ? 1.0f - operands[factor.operand] : operands[factor.operand]);
+}
+
+static void blend(const VrsBlend *how, const VrsRow *sources, VrsRow destination[4], uint32_t lanes) {
+    vf operands[VRS_OPERAND_COUNT];
+    operands[VRS_OPERAND_ZERO] = vf_splat(0);
+    for (int n = 0; n < 4; n++)
+        operands[VRS_OPERAND_CONSTANT + n] = limited(how, vf_splat(how->constants[n]));
+    for (uint32_t lane = 0; lane < lanes; lane += VEC_WIDTH) {
+        for (int n = 0; n < (how->uses_second_source ? 8 : 4); n++)
+            operands[n] = limited(how, vf_load(sources[n].f + lane));
+        for (int n = 0; n < 4; n++)
+            operands[VRS_OPERAND_DESTINATION + n] = vf_load(destination[n].f + lane);
+        operands[VRS_OPERAND_SATURATED_ALPHA] =
+            vf_min(operands[VRS_OPERAND_SOURCE + 3], 1.0f - operands[VRS_OPERAND_DESTINATION + 3]);
+        for (int n = 0; n < 4; n++) {
+            vf from = operands[VRS_OPERAND_SOURCE + n], onto = operands[VRS_OPERAND_DESTINATION + n], result;
+            vf added = from * factor_of(how, how->components[n].source, operands);
+            vf kept = onto * factor_of(how, how->components[n].destination, operands);
+            switch (how->components[n].op) {
+            case VRS_BLEND_SUBTRACT: result = added - kept; break;
+            case VRS_BLEND_REVERSE: result = kept - added; break;
+            case VRS_BLEND_MIN: result = vf_min(from, onto); break;
+            case VRS_BLEND_MAX: result = vf_max(from, onto); break;
+            default: result = added + kept; break;
+            }
+            vf_store(destination[n].f + lane, result);
+        }
+    }
+}
+
+static void merge(uint32_t *block, const uint32_t *words, uint32_t pixels, uint32_t bits) {
+    EACH_BLOCK_VECTOR(lane) {
+        vu merged = ((vu)vi_load(words + lane) & bits) | ((vu)vi_load(block + lane) & ~bits);
+        vi_store_masked(block + lane, vm_from_bits(pixels >> lane), (vi)merged);
+    }
+}
+
+static void narrow(VrsBlockWrite *write, uint32_t samples, const VrsRow *masks, const uint8_t *shifts) {
+    EACH_BLOCK_VECTOR(lane) {
+        vi mask = (vi)((vu)spread_to_pixels(write, masks, lane) >> (vu)vi_load_bytes(shifts + lane));
+        for (uint32_t sample = 0; sample < samples; sample++)
+            write->samples[sample] &= ~(vm_bits(vi_eq(mask & (1 << sample), vi_splat(0))) << lane);
+    }
+}
+
+static void fill(VrsRow *row, VrsLaneMask lanes, uint32_t word) {
+#pragma GCC unroll 8
+    for (int lane = 0; lane < VRS_LANES; lane += VEC_WIDTH)
+        vi_store_masked(row->u + lane, vm_from_bits(lanes >> lane), vi_splat((int32_t)word));
+}
+
+static void average_bytes(const VrsRow *rows, uint32_t count, VrsRow *mean) {
+    const uint32_t alternate = 0x00ff00ff, shift = (uint32_t)__builtin_ctz(count);
+    for (int lane = 0; lane < VRS_LANES; lane += VEC_WIDTH) {
+        vu even = (vu)vi_splat((int32_t)(count / 2 * 0x10001)), odd = even;
+        for (uint32_t n = 0; n < count; n++) {
+            vu word = (vu)vi_load(rows[n].u + lane);
+            even += word & alternate;
+            odd += word >> 8 & alternate;
+        }
+        vi_store(mean->u + lane, (vi)((even >> shift & alternate) | (odd >> shift & alternate) << 8));
+    }
+}
+
+/* Four pairs of pixels. */
+typedef uint64_t Pairs __attribute__((vector_size(32)));
+
+/* Two pixel rows of a cell of 32-bit texels. In the cell they are two runs of four pairs that alternate in y. */
+VEC_INLINE void move_row_pair(uint32_t *lanes, uint8_t *upper, uint8_t *lower, bool to_memory) {
+    Pairs a, b;
+    memcpy(&a, to_memory ? (void *)lanes : upper, sizeof a);
+    memcpy(&b, to_memory ? (void *)(lanes + VRS_BLOCK_LANES) : lower, sizeof b);
+    Pairs first = to_memory ? (Pairs){a[0], a[2], b[0], b[2]} : (Pairs){a[0], b[0], a[1], b[1]};
+    Pairs second = to_memory ? (Pairs){a[1], a[3], b[1], b[3]} : (Pairs){a[2], b[2], a[3], b[3]};
+    memcpy(to_memory ? (void *)upper : lanes, &first, sizeof first);
+    memcpy(to_memory ? (void *)lower : lanes + VRS_BLOCK_LANES, &second, sizeof second);
+}
+
+VEC_INLINE void move_texel(uint32_t *lane, uint8_t *texel, uint32_t bytes, bool to_memory) {
+    for (uint32_t at = 0; at < bytes; at += 4, lane += VRS_LANES) {
+        size_t size = bytes - at < 4 ? bytes - at : 4;
+        uint32_t word = to_memory ? *lane : 0;
+        if (to_memory) {
+            memcpy(texel + at, &word, size);
+        } else {
+            memcpy(&word, texel + at, size);
+            *lane = word;
+        }
+    }
+}
+
+VEC_INLINE void move_texels(const VrsPlanes *planes, uint32_t sample, const VrsTileWindow *window, uint32_t bytes,
+                            bool to_memory) {
+    for (uint32_t y = window->y; y < window->y + window->height; y++) {
+        uint8_t *texel = window->data + (y - window->y) * window->row_pitch;
+        for (uint32_t x = window->x; x < window->x + window->width; x++, texel += bytes) {
+            VrsRow *rows = vrs_cell_rows(planes, vrs_cell_at(x, y), sample);
+            move_texel(rows->u + vrs_lane_at(x, y), texel, bytes, to_memory);
+        }
+    }
+}
+
+VEC_INLINE void move_tile(const VrsPlanes *shared, uint32_t sample, const VrsTileWindow *place, bool to_memory) {
+    const VrsPlanes planes = *shared;
+    const VrsTileWindow window = *place;
+    bool whole_pairs = (window.x | window.width) % VRS_CELL_SIZE == 0 && (window.y | window.height) % 2 == 0;
+    if (window.texel_bytes == 4 && whole_pairs) {
+        for (uint32_t y = window.y; y < window.y + window.height; y += 2) {
+            uint8_t *texel = window.data + (y - window.y) * window.row_pitch;
+            for (uint32_t x = window.x; x < window.x + window.width; x += VRS_CELL_SIZE, texel += 4 * VRS_CELL_SIZE) {
+                VrsRow *row = vrs_cell_rows(&planes, vrs_cell_at(x, y), sample);
+                move_row_pair(row->u + vrs_lane_at(0, y), texel, texel + window.row_pitch, to_memory);
+            }
+        }
+        return;
+    }
+    switch (window.texel_bytes) { /* the usual sizes, as constants */
+    case 1: move_texels(&planes, sample, &window, 1, to_memory); break;
+    case 2: move_texels(&planes, sample, &window, 2, to_memory); break;
+    case 4: move_texels(&planes, sample, &window, 4, to_memory); break;
+    case 8: move_texels(&planes, sample, &window, 8, to_memory); break;
+    case 16: move_texels(&planes, sample, &window, 16, to_memory); break;
+    default: move_texels(&planes, sample, &window, window.texel_bytes, to_memory); break;
+    }
+}
+
+static void load_tile(const VrsPlanes *planes, uint32_t sample, const VrsTileWindow *window) {
+    move_tile(planes, sample, window, false);
+}
+
+static void store_tile(const VrsPlanes *planes, uint32_t sample, const VrsTileWindow *window) {
+    move_tile(planes, sample, window, true);
+}
+
+const VrsOutputKernels VRS_PER_ISA(vrs_output_kernels) = {store,  blend_bytes, spread,        blend,     merge,
+                                                          narrow, fill,        average_bytes, load_tile, store_tile};

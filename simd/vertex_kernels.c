@@ -1,0 +1,47 @@
+#include "simd/quad.h"
+#include "simd/vec.h"
+#include "simd/vertex.h"
+
+VEC_INLINE vi bit_where(vm mask, int32_t bit) {
+    return vi_select(mask, vi_splat(bit), vi_splat(0));
+}
+
+static void project(const VrsViewportTransform *viewport, const VrsRow *const position[4], uint32_t lanes,
+                    VrsProjectedRows *out) {
+    const vf low = vf_splat(VRS_GUARD_LOW), high = vf_splat(VRS_GUARD_HIGH), zero = vf_splat(0);
+    for (uint32_t lane = 0; lane < lanes; lane += VEC_WIDTH) {
+        const vf w = vf_load(position[3]->f + lane), z = vf_load(position[2]->f + lane), inverse_w = 1.0f / w;
+        const vf depth = z * inverse_w * viewport->scale[2] + viewport->offset[2];
+        vm placed = vf_lt(zero, inverse_w) & vf_eq(depth - depth, zero);
+        vi outside = vi_splat(0);
+#pragma GCC unroll 2
+        for (int axis = 0; axis < 2; axis++) {
+            vf clip = vf_load(position[axis]->f + lane);
+            vf pixel = clip * inverse_w * viewport->scale[axis] + viewport->offset[axis];
+            outside |= bit_where(vf_lt(clip, -w), 1 << 2 * axis) | bit_where(vf_lt(w, clip), 2 << 2 * axis);
+            placed &= vf_le(low, pixel) & vf_le(pixel, high);
+            vi_store((axis ? &out->y : &out->x)->i + lane, vi_round(vf_clamp(pixel, low, high) * (float)VRS_SUBPIXELS));
+        }
+        if (viewport->clips_depth)
+            outside |= bit_where(vf_lt(z, zero), VRS_OUTSIDE_NEAR) | bit_where(vf_lt(w, z), VRS_OUTSIDE_FAR);
+        vi_store(out->outside.i + lane, outside | bit_where(vm_not(placed), VRS_OUTSIDE_GUARD));
+        vf_store(out->z.f + lane, depth);
+        vf_store(out->inverse_w.f + lane, inverse_w);
+    }
+}
+
+static void to_records(const VrsRow *const *rows, uint32_t count, uint32_t lanes, void *records) {
+    for (uint32_t word = 0; word < count; word += 4) {
+        const float *a = rows[word]->f, *b = rows[word + 1]->f, *c = rows[word + 2]->f, *d = rows[word + 3]->f;
+        for (uint32_t lane = 0; lane < lanes; lane += 4) {
+            VrsQuad quads[4] = {vrs_quad_load(a + lane), vrs_quad_load(b + lane), vrs_quad_load(c + lane),
+                                vrs_quad_load(d + lane)};
+            vrs_quad_transpose(quads);
+#pragma GCC unroll 4
+            for (uint32_t n = 0; n < 4; n++)
+                vrs_quad_store((float *)records + (size_t)(lane + n) * count + word, quads[n]);
+        }
+    }
+}
+
+const VrsVertexKernels VRS_PER_ISA(vrs_vertex_kernels) = {project, to_records};

@@ -1,0 +1,37 @@
+/* Queued work: draws and clears, cut into chunks that threads take one at a time. */
+#pragma once
+#include "raster/assembly.h"
+#include "raster/plan.h"
+
+/* A chunk has at most this many vertices, before and after a geometry shader. */
+enum { VRS_CHUNK_VERTICES = 12288 };
+
+typedef enum VrsStage { VRS_STAGE_VERTEX, VRS_STAGE_GEOMETRY, VRS_STAGE_FRAGMENT, VRS_STAGE_COUNT } VrsStage;
+
+typedef struct VrsJob {
+    const VrsPlan *plan; /* NULL for a clear */
+    union {
+        struct {
+            VrsDraw draw;
+            uint32_t number; /* from 1 in the render pass */
+            uint32_t primitives_per_instance;
+            void *uniforms[VRS_STAGE_COUNT];
+        };
+        struct {
+            VkClearAttachment what;
+            VkClearRect where;
+        } clear;
+    };
+} VrsJob;
+
+typedef struct VrsChunk {
+    const VrsJob *job;
+    VrsCursor cursor;
+    uint32_t first_primitive, primitive_count; /* through all instances */
+    uint32_t view;
+    const float *vertices; /* once shaded: VrsLinkage.words each */
+} VrsChunk;
+
+static inline uint32_t vrs_primitive_id(const VrsChunk *chunk, uint32_t source) {
+    return (chunk->first_primitive + source) % chunk->job->primitives_per_instance;
+}

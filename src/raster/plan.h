@@ -1,0 +1,70 @@
+/* All that follows from a draw's programs and state, worked out once and shared by the draws that repeat them. */
+#pragma once
+#include "raster/linkage.h"
+#include "raster/pattern.h"
+#include "raster/raster.h"
+#include "raster/target.h"
+#include "simd/vertex.h"
+
+#include <vrsref/rate.h>
+
+typedef struct VrsFinalRate {
+    uint8_t size;        /* its code */
+    uint8_t invocations; /* per fragment; 0 for none */
+    uint8_t built_in;    /* ShadingRateKHR */
+} VrsFinalRate;
+
+/* From the first pixel to the last. */
+typedef struct VrsPixelBounds {
+    int32_t left, top, right, bottom;
+} VrsPixelBounds;
+
+typedef struct VrsViewportPlan {
+    VrsViewportTransform transform;
+    VrsPixelBounds scissor;  /* within the render area */
+    VrsPixelBounds polygons; /* and within the viewport, which stands in for clipping polygons to its sides */
+} VrsViewportPlan;
+
+typedef enum VrsPath {
+    /* Each sample remembers the last primitive to pass the depth test, and only those are shaded, afterwards. */
+    VRS_PATH_VISIBILITY,
+    VRS_PATH_ORDERED,
+} VrsPath;
+
+typedef struct VrsPlan {
+    VrsDrawState state;
+    VrsLinkage linkage;
+    bool counted; /* a query is active */
+
+    VrsViewportPlan viewports[VRS_MAX_VIEWPORTS];
+    float depth_ranges[VRS_MAX_VIEWPORTS][2];
+    const VrsPattern *pattern;
+    /* Of a bounding box, in subpixels: the first pixel is (low + reach[0]) / 256, the last (high + reach[1]) / 256. */
+    int32_t reach[2][2];
+    int32_t dilation; /* see VrsCoverKernels.cover */
+    bool density;     /* the pass has a density map */
+
+    VrsRateQuery query; /* without the primitive's and the attachment's values */
+    /* By the primitive's rate, and by the attachment's or the density map's. */
+    VrsFinalRate rates[VRS_RATE_CODE_COUNT][VRS_RATE_CODE_COUNT];
+    bool skips_cells; /* some rate is "none" */
+
+    VrsPath path;
+    bool shades;          /* there is a fragment shader, and running it has an effect */
+    bool needs_coverage;  /* its inputs depend on which samples are covered */
+    bool narrows;         /* it can take samples away */
+    bool isolates;        /* fragments of different primitives or samples must not share a batch */
+    bool tests_late;      /* `tests` run after the shader */
+    bool tests_early;     /* `early_tests` run before it */
+    VrsSampleTests tests; /* as the state asks */
+    VrsSampleTests early_tests;
+    VrsTarget targets[VRS_MAX_COLOR_ATTACHMENTS];
+    uint32_t written; /* a bit for each attachment that it may change */
+} VrsPlan;
+
+/* Attachments are numbered with the colour ones first. */
+enum { VRS_DEPTH_INDEX = VRS_MAX_COLOR_ATTACHMENTS, VRS_STENCIL_INDEX, VRS_ATTACHMENT_COUNT };
+
+/* NULL when memory runs out. `previous` is any earlier plan of the pass that is still in the pool, or NULL. */
+VrsPlan *vrs_plan_create(VrsPool *pool, const VrsPassInfo *pass, const VrsDraw *draw, const VrsPlan *previous);
+bool vrs_plan_serves(const VrsPlan *plan, const VrsDraw *draw);

@@ -1,0 +1,159 @@
+/* Forming fragments and their quads from covered pixels, and gathering them into a batch. */
+#include "raster/tile.h"
+#include "simd/quad.h"
+
+/* One invocation for each fragment that has any of `alive`. */
+typedef struct Invocations {
+    const VrsCellFragments *cell;
+    const VrsCellMasks *alive;
+    uint32_t samples;
+    VrsQuadInfo info;
+    const VrsSizeLayout *layout;
+    VrsLaneMask fragments; /* by their first pixels */
+    VrsQuad x, y;          /* where those of the cell's first quad are shaded */
+} Invocations;
+
+static inline VrsLaneMask fragments_with(VrsLaneMask pixels, uint32_t size, const VrsSizeLayout *layout) {
+    const uint32_t width = vrs_size_width(size), height = vrs_size_height(size);
+    pixels |= pixels >> (width > 1 ? vrs_lane_at(1, 0) : 0);
+    pixels |= pixels >> (width > 2 ? vrs_lane_at(2, 0) : 0);
+    pixels |= pixels >> (height > 1 ? vrs_lane_at(0, 1) : 0);
+    pixels |= pixels >> (height > 2 ? vrs_lane_at(0, 2) : 0);
+    return pixels & layout->fragment_origins;
+}
+
+static inline void join_run(VrsFragments *batch, const VrsCellFragments *cell) {
+    VrsRuns *runs = &batch->runs;
+    if (runs->count && runs->items[runs->count - 1].primitive == cell->primitive)
+        return;
+    const float *vertices = cell->chunk->vertices;
+    const uint16_t *at = cell->primitive->vertices;
+    const size_t words = batch->job->plan->linkage.words;
+    batch->chunks[runs->count] = cell->chunk;
+    runs->items[runs->count++] =
+        (VrsRun){cell->primitive,
+                 {vertices + at[0] * words, vertices + at[1] * words, vertices + at[2] * words},
+                 4 * batch->quad_count};
+}
+
+static inline void add_quad(VrsFragments *batch, const Invocations *from, uint32_t origin, uint32_t quad) {
+    static const float quad_x[] = {0, 2, 0, 2, 4, 6, 4, 6, 0, 2, 0, 2, 4, 6, 4, 6};
+    static const float quad_y[] = {0, 0, 2, 2, 0, 0, 2, 2, 4, 4, 6, 6, 4, 4, 6, 6};
+    vrs_quad_store(batch->x.f + 4 * quad, from->x + quad_x[origin / 4]);
+    vrs_quad_store(batch->y.f + 4 * quad, from->y + quad_y[origin / 4]);
+    batch->quads[quad] = from->info;
+    const VrsLaneMask upper = from->fragments >> origin;
+    VrsLaneMask live = upper & 15;
+    if (from->info.rate.size) {
+        const VrsLaneMask lower = upper >> from->layout->step_y;
+        const uint32_t step = from->layout->step_x;
+        live = (upper & 1) | (upper >> step & 1) << 1 | (lower & 1) << 2 | (lower >> step & 1) << 3;
+    }
+    batch->live |= live << 4 * quad;
+}
+
+/* `taken` has a bit for each quad that starts in `quarter` and went to the batch, from `first_quad` on. A quad of
+ * fragments that are four pixels wide or high reaches into the next quarters too. */
+static inline void add_writes(VrsFragments *batch, const Invocations *from, uint32_t quarter, uint32_t taken,
+                              uint32_t first_quad) {
+    const uint32_t size = from->info.rate.size;
+    const uint32_t span = (vrs_size_width(size) == 4) | (vrs_size_height(size) == 4) << 1;
+    uint32_t further = 0;
+    do {
+        const VrsBlockLayout *layout = &from->layout->blocks[quarter | further][taken];
+        VrsBlockWrite *write = &batch->writes[batch->write_count];
+        write->lanes = layout->lanes;
+        write->block = (uint8_t)(from->cell->cell * VRS_CELL_BLOCKS + (quarter | further));
+        write->first_lane = (uint8_t)(4 * first_quad);
+        write->run = (uint8_t)(batch->runs.count - 1);
+        write->size = (uint8_t)size;
+        uint32_t any = 0;
+        for (uint32_t sample = 0; sample < from->samples; sample++)
+            any |= write->samples[sample] =
+                vrs_block_bits(from->alive->samples[sample], quarter | further) & layout->pixels;
+        batch->write_count += any != 0;
+        further = (further - span) & span;
+    } while (further);
+}
+
+static inline void place_first_quad(Invocations *from, const VrsTile *tile, const VrsPattern *pattern) {
+    VrsQuad x = {0.5f, 1.5f, 0.5f, 1.5f}, y = {0.5f, 0.5f, 1.5f, 1.5f};
+    if (from->info.rate.invocations > 1)
+        for (int lane = 0; lane < 4; lane++) {
+            const uint8_t *location = pattern->locations[lane][from->info.sample];
+            x[lane] = (float)(lane & 1) + (float)location[0] / VRS_SAMPLE_STEPS;
+            y[lane] = (float)(lane >> 1) + (float)location[1] / VRS_SAMPLE_STEPS;
+        }
+    from->x =
+        x * (float)vrs_size_width(from->info.rate.size) + (float)(tile->x + (int32_t)vrs_cell_x(from->cell->cell));
+    from->y =
+        y * (float)vrs_size_height(from->info.rate.size) + (float)(tile->y + (int32_t)vrs_cell_y(from->cell->cell));
+}
+
+/* Always inlined, so that a caller's constant size and sample count fold away. */
+static inline __attribute__((always_inline)) void add_invocations(VrsTile *tile, const VrsCellFragments *cell,
+                                                                  const VrsCellMasks *alive, VrsLaneMask pixels,
+                                                                  VrsQuadInfo info, uint32_t samples) {
+    enum { ALL_FOUR = 0x1111 };
+    VrsFragments *batch = &tile->fragments;
+    const VrsPlan *plan = batch->job->plan;
+    const VrsSizeLayout *layout = &tile->subpass->sizes[info.rate.size];
+    Invocations from = {cell, alive, samples, info, layout, fragments_with(pixels, info.rate.size, layout)};
+    place_first_quad(&from, tile, plan->pattern);
+    VrsLaneMask quads = from.fragments | from.fragments >> layout->step_x;
+    quads = (quads | quads >> layout->step_y) & layout->quad_origins;
+    while (quads) {
+        const uint32_t quarter = (uint32_t)__builtin_ctzll(quads) / VRS_BLOCK_LANES;
+        uint32_t left = vrs_block_bits(quads, quarter), taken = 0;
+        /* A whole block stays together, which keeps the texture lookups of a vector close. */
+        if (batch->quad_count + (left == ALL_FOUR ? VRS_BLOCK_QUADS : 1) > VRS_BATCH_QUADS)
+            vrs_shade_fragments(tile);
+        join_run(batch, cell);
+        const uint32_t first_quad = batch->quad_count;
+        uint32_t quad = first_quad;
+        do {
+            const uint32_t lane = (uint32_t)__builtin_ctz(left), origin = quarter * VRS_BLOCK_LANES + lane;
+            add_quad(batch, &from, origin, quad);
+            if (plan->needs_coverage)
+                vrs_find_coverage_inputs(batch, cell, origin, quad);
+            taken |= 1u << lane / 4;
+            left &= left - 1;
+            quads &= quads - 1;
+        } while (++quad < VRS_BATCH_QUADS && left);
+        batch->quad_count = quad;
+        batch->runs.items[batch->runs.count - 1].end_lane = 4 * quad;
+        add_writes(batch, &from, quarter, taken, first_quad);
+    }
+    if (plan->isolates)
+        vrs_shade_fragments(tile);
+}
+
+/* Neighbouring sample indices share an invocation, which is shaded at the first of them. */
+static void add_each_invocation(VrsTile *tile, const VrsCellFragments *cell, VrsFinalRate rate, uint32_t samples) {
+    for (uint32_t invocation = 0; invocation < rate.invocations; invocation++) {
+        const uint32_t first = invocation * samples / rate.invocations;
+        const uint32_t end = (invocation + 1) * samples / rate.invocations;
+        VrsCellMasks own;
+        VrsLaneMask pixels = 0;
+        for (uint32_t sample = 0; sample < samples; sample++)
+            pixels |= own.samples[sample] = sample >= first && sample < end ? cell->alive->samples[sample] : 0;
+        add_invocations(tile, cell, &own, pixels, (VrsQuadInfo){rate, (uint8_t)first}, samples);
+    }
+}
+
+void vrs_add_fragments(VrsTile *tile, const VrsCellFragments *cell) {
+    const VrsJob *job = cell->chunk->job;
+    if (tile->fragments.job != job) {
+        vrs_shade_fragments(tile);
+        tile->fragments.job = job;
+    }
+    const uint32_t samples = job->plan->state.multisample.samples;
+    const VrsFinalRate rate =
+        job->plan->rates[cell->primitive->rate][tile->rates.values[cell->cell] % VRS_RATE_CODE_COUNT];
+    if (rate.invocations != 1)
+        add_each_invocation(tile, cell, rate, samples);
+    else if (samples == 1 && rate.size == 0)
+        add_invocations(tile, cell, cell->alive, cell->pixels, (VrsQuadInfo){{0, 1, rate.built_in}}, 1);
+    else
+        add_invocations(tile, cell, cell->alive, cell->pixels, (VrsQuadInfo){rate}, samples);
+}

@@ -1,0 +1,151 @@
+#include "raster/rates.h"
+
+#include "base/util.h"
+#include "raster/choices.h"
+
+#include <stdlib.h>
+
+static uint32_t conditions_of(const VrsPlan *plan) {
+    const VrsMultisampleState *multisample = &plan->state.multisample;
+    const VrsLinkage *linkage = &plan->linkage;
+    const uint32_t traits = linkage->fragment_traits, all_samples = (1u << multisample->samples) - 1;
+    const bool exports = vrs_exports(linkage, VRS_SLOT_FRAG_DEPTH) || vrs_exports(linkage, VRS_SLOT_FRAG_STENCIL_REF);
+    const uint32_t per_sample =
+        vrs_has_inputs_at(linkage, VRS_GROUP_SAMPLE) ? VRS_CONDITION_SAMPLE_INPUT : VRS_CONDITION_SAMPLE_BUILT_IN;
+    return (multisample->sample_shading ? VRS_CONDITION_SAMPLE_SHADING : 0) |
+           (traits & VRS_SHADER_PER_SAMPLE ? per_sample : 0) |
+           (~multisample->mask & all_samples ? VRS_CONDITION_SAMPLE_MASK : 0) |
+           (traits & VRS_SHADER_HAS_SAMPLE_MASK ? VRS_CONDITION_SHADER_SAMPLE_MASK : 0) |
+           (exports ? VRS_CONDITION_DEPTH_STENCIL_WRITE : 0) | (plan->dilation ? VRS_CONDITION_CONSERVATIVE : 0) |
+           (traits & VRS_SHADER_INTERLOCKS ? VRS_CONDITION_INTERLOCK : 0) |
+           (multisample->custom_locations ? VRS_CONDITION_SAMPLE_LOCATIONS : 0);
+}
+
+static VrsRateQuery query_of(const VrsPlan *plan, const VrsPassInfo *pass) {
+    const VrsPipelineRateState *rate = &plan->state.rate;
+    return (VrsRateQuery){
+        .size_state = {.fragmentSize = rate->size, .combinerOps = {rate->combiners[0], rate->combiners[1]}},
+        .enum_state = {.shadingRateType = rate->type,
+                       .shadingRate = rate->nv_rate,
+                       .combinerOps = {rate->combiners[0], rate->combiners[1]}},
+        .has_primitive = plan->linkage.outputs[VRS_SLOT_PRIMITIVE_SHADING_RATE] != VRS_ABSENT,
+        .has_attachment = pass->rate_attachment.data,
+        .supersample_rates = pass->features.supersample,
+        .no_invocation_rates = pass->features.no_invocation,
+        .samples = plan->state.multisample.samples,
+        .conditions = conditions_of(plan),
+        .min_sample_shading = plan->state.multisample.min_sample_shading};
+}
+
+static uint8_t size_code(VrsRate rate) {
+    return (uint8_t)vrs_rate_code((VrsRate){VRS_CLAMP(rate.width, 1, 4), VRS_CLAMP(rate.height, 1, 4), 1});
+}
+
+static VrsFinalRate decide(const VrsPassInfo *pass, const VrsRateQuery *query, uint32_t draw_number) {
+    const VrsChoices *choices = pass->controls.choices;
+    VrsRateDecision decision;
+    vrs_rate_decide(pass->device, query, &decision);
+    if (choices && choices->rate && !pass->density.texels) {
+        const VrsRate chosen = choices->rate(choices->user, draw_number, query, decision.rate);
+        if (vrs_rate_code(chosen) != vrs_rate_code(decision.rate))
+            decision.built_in = vrs_rate_code(chosen);
+        decision.rate = chosen;
+    }
+    return (VrsFinalRate){size_code(decision.rate), (uint8_t)VRS_MIN(decision.rate.invocations, query->samples),
+                          (uint8_t)decision.built_in};
+}
+
+void vrs_plan_rates(VrsPlan *plan, const VrsPassInfo *pass, uint32_t draw_number) {
+    VrsRateQuery query = plan->query = query_of(plan, pass);
+    for (query.primitive = 0; query.primitive < (query.has_primitive ? VRS_RATE_CODE_COUNT : 1); query.primitive++) {
+        VrsFinalRate *row = plan->rates[query.primitive];
+        for (query.attachment = 0; query.attachment < (query.has_attachment ? VRS_RATE_CODE_COUNT : 1);
+             query.attachment++) {
+            row[query.attachment] = decide(pass, &query, draw_number);
+            plan->skips_cells |= !row[query.attachment].invocations;
+        }
+        /* A density map sets the size. Sample shading still sets the invocations. */
+        for (uint32_t size = 0; plan->density && size < VRS_SIZE_CODES; size++)
+            row[size] = (VrsFinalRate){(uint8_t)size, row[0].invocations, 0};
+    }
+}
+
+static uint32_t moved(const VrsChoices *choices, int axis, uint32_t texel, uint32_t size) {
+    int64_t at = VRS_MIN(texel, size - 1);
+    if (choices)
+        at = (choices->map_flip[axis] ? size - 1 - at : at) + choices->map_shift[axis];
+    return (uint32_t)VRS_CLAMP(at, 0, (int64_t)size - 1);
+}
+
+VrsMapTexel vrs_rate_texel_at(const VrsPassInfo *pass, uint32_t x, uint32_t y, uint32_t layer) {
+    const VrsSurface *map = &pass->rate_attachment;
+    return (VrsMapTexel){moved(pass->controls.choices, 0, x >> vrs_log2(pass->rate_texel_size.width | 1), map->width),
+                         moved(pass->controls.choices, 1, y >> vrs_log2(pass->rate_texel_size.height | 1), map->height),
+                         VRS_MIN(layer, map->layers - 1)};
+}
+
+VrsMapTexel vrs_density_texel_at(const VrsPassInfo *pass, VkExtent2D region, uint32_t x, uint32_t y, uint32_t layer) {
+    const VrsDensityMap *map = &pass->density;
+    const VkOffset2D offset = layer < map->offset_count ? map->offsets[layer] : (VkOffset2D){0};
+    const VkOffset2D texel =
+        vrs_density_texel(region, (VkExtent2D){map->width, map->height}, offset, (VkOffset2D){(int32_t)x, (int32_t)y});
+    return (VrsMapTexel){moved(pass->controls.choices, 0, (uint32_t)texel.x, map->width),
+                         moved(pass->controls.choices, 1, (uint32_t)texel.y, map->height),
+                         VRS_MIN(layer, map->layers - 1)};
+}
+
+const float *vrs_density_of(const VrsPassInfo *pass, VrsMapTexel texel) {
+    const VrsDensityMap *map = &pass->density;
+    return map->texels[((size_t)texel.layer * map->height + texel.y) * map->width + texel.x];
+}
+
+static uint8_t area_of_region(const VrsPassInfo *pass, VkExtent2D size, uint32_t x, uint32_t y, uint32_t layer) {
+    const VrsChoices *choices = pass->controls.choices;
+    const float *density =
+        vrs_density_of(pass, vrs_density_texel_at(pass, size, x * size.width, y * size.height, layer));
+    VrsRate area = vrs_density_area(density[0], density[1]);
+    if (choices && choices->density)
+        area = choices->density(choices->user, &(VrsDensityRegion){x, y, layer, size, {density[0], density[1]}}, area);
+    return size_code(area);
+}
+
+bool vrs_find_density_areas(VrsDensityAreas *areas, const VrsPassInfo *pass, uint32_t layer_count) {
+    const VrsDensityMap *map = &pass->density;
+    const VkExtent2D region =
+        vrs_density_region_size(pass->device, map->framebuffer, (VkExtent2D){map->width, map->height});
+    const VkExtent2D count = {(uint32_t)vrs_divide_up(pass->area.offset.x + pass->area.extent.width, region.width),
+                              (uint32_t)vrs_divide_up(pass->area.offset.y + pass->area.extent.height, region.height)};
+    *areas = (VrsDensityAreas){malloc((size_t)count.width * count.height * layer_count + 1), region, count};
+    uint8_t *code = areas->codes;
+    for (uint32_t layer = 0; code && layer < layer_count; layer++)
+        for (uint32_t y = 0; y < count.height; y++)
+            for (uint32_t x = 0; x < count.width; x++)
+                *code++ = area_of_region(pass, region, x, y, layer);
+    return areas->codes;
+}
+
+/* Each format that a rate attachment may have keeps the low byte of its first component first. */
+static uint8_t value_at(const VrsPassInfo *pass, const VrsDensityAreas *areas, uint32_t x, uint32_t y, uint32_t layer) {
+    if (areas->codes)
+        return areas->codes[((size_t)layer * areas->count.height + y / areas->region.height) * areas->count.width +
+                            x / areas->region.width];
+    const VrsMapTexel texel = vrs_rate_texel_at(pass, x, y, layer);
+    return *vrs_surface_texel(&pass->rate_attachment, texel.x, texel.y, texel.layer, 0);
+}
+
+void vrs_find_tile_rates(VrsTileRates *rates, const VrsPassInfo *pass, const VrsDensityAreas *areas, VkRect2D tile,
+                         uint32_t layer) {
+    *rates = (VrsTileRates){0};
+    if (!areas->codes && !pass->rate_attachment.data) {
+        rates->cells[0] = ~(VrsCellSet)0;
+        rates->present = 1;
+        return;
+    }
+    for (uint32_t y = tile.offset.y & -VRS_CELL_SIZE; y < tile.offset.y + tile.extent.height; y += VRS_CELL_SIZE)
+        for (uint32_t x = tile.offset.x & -VRS_CELL_SIZE; x < tile.offset.x + tile.extent.width; x += VRS_CELL_SIZE) {
+            const uint32_t cell = vrs_cell_at(x % VRS_TILE_SIZE, y % VRS_TILE_SIZE);
+            const uint8_t value = rates->values[cell] = value_at(pass, areas, x, y, layer);
+            rates->cells[value % VRS_RATE_CODE_COUNT] |= 1ull << cell;
+            rates->present |= 1u << value % VRS_RATE_CODE_COUNT;
+        }
+}

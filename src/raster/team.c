@@ -1,0 +1,137 @@
+/* The work goes in rounds: threads take chunks until their primitives fill a memory budget, then take tiles. Where a
+ * round ends depends on timing, and changes no result. */
+#include "raster/team.h"
+
+#include "raster/geometry.h"
+#include "raster/tile.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ROUND_BYTES = 48 << 20, CACHE_LINE = 64 };
+
+typedef struct Round {
+    _Alignas(CACHE_LINE) atomic_uint next_chunk;
+    _Alignas(CACHE_LINE) atomic_size_t bytes;
+    _Alignas(CACHE_LINE) atomic_uint_fast64_t next_tile;
+} Round;
+
+bool vrs_team_init(VrsTeam *team, VrsSubpass *subpass) {
+    const uint32_t size = (uint32_t)omp_get_max_threads();
+    *team = (VrsTeam){.workers = aligned_alloc(_Alignof(VrsWorker), size * sizeof *team->workers)};
+    for (; team->workers && team->size < size; team->size++)
+        team->workers[team->size] = (VrsWorker){.subpass = subpass};
+    return team->workers;
+}
+
+void vrs_team_finish(VrsTeam *team) {
+    for (VrsWorker *worker = team->workers; worker < team->workers + team->size; worker++) {
+        vrs_pool_free(&worker->binned);
+        vrs_pool_free(&worker->scratch);
+        free(worker->rows);
+    }
+    free(team->workers);
+}
+
+static void reserve_rows(VrsWorker *worker, uint32_t count) {
+    count++; /* the output kernels read past the end of a row */
+    if (count <= worker->row_count)
+        return;
+    free(worker->rows);
+    worker->rows = aligned_alloc(_Alignof(VrsRow), count * sizeof(VrsRow));
+    worker->row_count = worker->rows ? count : 0;
+    if (worker->rows)
+        memset(worker->rows, 0, count * sizeof(VrsRow));
+    else
+        vrs_give_up(worker->subpass, VRS_OUT_OF_MEMORY, 0);
+}
+
+static void bind_uniforms(VrsWorker *worker, const VrsJob *job) {
+    const VrsProgram *programs[VRS_STAGE_COUNT] = {job->draw.vertex, job->draw.geometry, job->draw.fragment};
+    for (int stage = 0; stage < VRS_STAGE_COUNT && !vrs_has_failed(worker->subpass); stage++)
+        if (programs[stage])
+            vrs_program_bind(programs[stage], job->draw.bindings, worker->rows, job->uniforms[stage]);
+}
+
+static void take_chunks(VrsWorker *worker, VrsQueue *queue, Round *round) {
+    VrsSubpass *subpass = worker->subpass;
+    vrs_pool_reset(&worker->binned);
+    if (!vrs_bins_start(&worker->bins, &worker->binned, subpass->tiles_across,
+                        subpass->tiles_across * subpass->tiles_down))
+        vrs_give_up(subpass, VRS_OUT_OF_MEMORY, 0);
+    while (!vrs_has_failed(subpass) && atomic_load(&round->bytes) < ROUND_BYTES) {
+        const uint32_t index = atomic_fetch_add(&round->next_chunk, 1);
+        if (index >= queue->chunk_count)
+            return;
+        const size_t before = vrs_pool_used(&worker->binned);
+        vrs_bins_start_chunk(&worker->bins, index);
+        vrs_process_chunk(worker, &queue->chunks[index]);
+        atomic_fetch_add(&round->bytes, vrs_pool_used(&worker->binned) - before);
+    }
+}
+
+static void take_tiles(VrsWorker *worker, const VrsWorker *all, uint32_t count, const VrsQueue *queue, Round *round,
+                       bool last) {
+    VrsSubpass *subpass = worker->subpass;
+    const uint64_t tile_count = subpass->tiles_across * subpass->tiles_down;
+    vrs_pool_reset(&worker->scratch);
+    VrsTile *tile = vrs_tile_create(worker);
+    VrsBinReader *readers = VRS_POOL_NEW(&worker->scratch, VrsBinReader, 2 * count);
+    if (!tile || !readers) {
+        vrs_give_up(subpass, VRS_OUT_OF_MEMORY, 0);
+        return;
+    }
+    for (uint64_t next; !vrs_has_failed(subpass) &&
+                        (next = atomic_fetch_add(&round->next_tile, 1)) < tile_count * subpass->layer_count;) {
+        const uint32_t index = (uint32_t)(next % tile_count), layer = (uint32_t)(next / tile_count);
+        if (subpass->info.view_mask && !(subpass->info.view_mask >> layer & 1))
+            continue;
+        uint32_t reader_count = 0;
+        for (const VrsWorker *other = all; other < all + count; other++) {
+            if (other->bins.tiles[index].first)
+                readers[reader_count++] = vrs_bin_reader(&other->bins.tiles[index]);
+            if (other->bins.overflow.first)
+                readers[reader_count++] = vrs_bin_reader(&other->bins.overflow);
+        }
+        vrs_draw_tile(tile, index, layer, readers, reader_count, queue->chunks, last);
+    }
+    vrs_report_statistics(tile);
+}
+
+/* Returns whether it took the last chunk. */
+static bool run_round(VrsTeam *team, VrsQueue *queue, Round *round, bool last) {
+    const VrsSubpass *subpass = team->workers->subpass;
+    const bool shared =
+        queue->chunk_count > 1 || subpass->tiles_across * subpass->tiles_down * subpass->layer_count > 1;
+#pragma omp parallel num_threads(team->size) if (shared)
+    {
+        const uint64_t modes = vrs_float_modes_enter();
+        VrsWorker *worker = &team->workers[omp_get_thread_num()];
+        reserve_rows(worker, queue->row_count);
+        if (queue->job_count) {
+#pragma omp for schedule(dynamic, 32)
+            for (uint32_t n = 0; n < queue->job_count; n++)
+                bind_uniforms(worker, queue->jobs[n]);
+        }
+        take_chunks(worker, queue, round);
+#pragma omp barrier
+        take_tiles(worker, team->workers, (uint32_t)omp_get_num_threads(), queue, round,
+                   last && atomic_load(&round->next_chunk) >= queue->chunk_count);
+        vrs_float_modes_leave(modes);
+    }
+    return atomic_load(&round->next_chunk) >= queue->chunk_count;
+}
+
+void vrs_team_run(VrsTeam *team, VrsQueue *queue, bool last) {
+    VrsSubpass *subpass = team->workers->subpass;
+    Round round = {0};
+    for (bool done = false; !done && !vrs_has_failed(subpass);) {
+        done = run_round(team, queue, &round, last);
+        subpass->begun = true;
+        queue->job_count = 0;
+        atomic_store(&round.bytes, 0);
+        atomic_store(&round.next_tile, 0);
+    }
+    queue->job_count = queue->chunk_count = 0;
+}

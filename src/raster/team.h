@@ -1,0 +1,23 @@
+/* Sharing queued work among the OpenMP team. */
+#pragma once
+#include "raster/context.h"
+
+enum { VRS_MAX_QUEUED = 16384 };
+
+typedef struct VrsQueue {
+    uint32_t job_count, chunk_count;
+    uint32_t row_count;                 /* that the shaders need */
+    const VrsJob *jobs[VRS_MAX_QUEUED]; /* draws whose uniform work has not been done */
+    VrsChunk chunks[VRS_MAX_QUEUED];
+} VrsQueue;
+
+typedef struct VrsTeam {
+    uint32_t size;
+    VrsWorker *workers;
+} VrsTeam;
+
+bool vrs_team_init(VrsTeam *team, VrsSubpass *subpass);
+void vrs_team_finish(VrsTeam *team);
+
+/* Draws all that is queued, and empties the queue. `last` also ends the subpass. */
+void vrs_team_run(VrsTeam *team, VrsQueue *queue, bool last);

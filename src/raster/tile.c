@@ -1,0 +1,226 @@
+/* Taking a tile's primitives in order, along the visibility path or the ordered one. */
+#include "raster/tile.h"
+
+#include "base/util.h"
+#include "raster/choices.h"
+
+#include <string.h>
+
+static bool allocate_planes(VrsPlanes *planes, VrsPool *pool, uint32_t samples, uint32_t words) {
+    *planes = (VrsPlanes){VRS_POOL_NEW(pool, VrsRow, VRS_TILE_CELLS * samples * words), samples, words};
+    return planes->rows;
+}
+
+static void forget_owners(VrsTile *tile) {
+    memset(tile->owners.rows, 0, sizeof(VrsRow) * VRS_TILE_CELLS * tile->owners.samples);
+    tile->first_claim = 1;
+}
+
+VrsTile *vrs_tile_create(VrsWorker *worker) {
+    const VrsSubpass *subpass = worker->subpass;
+    VrsTile *tile = VRS_POOL_NEW(&worker->scratch, VrsTile, 1);
+    if (!tile)
+        return NULL;
+    memset(tile, 0, offsetof(VrsTile, claims));
+    tile->fragments.tile = tile;
+    tile->worker = worker;
+    tile->subpass = subpass;
+    for (uint32_t index = 0; index < VRS_ATTACHMENT_COUNT; index++)
+        if (subpass->attachments[index] &&
+            !allocate_planes(&tile->planes[index], &worker->scratch, subpass->samples,
+                             (uint32_t)vrs_divide_up(subpass->attachments[index]->surface.texel_bytes, 4)))
+            return NULL;
+    if (!allocate_planes(&tile->owners, &worker->scratch, subpass->samples, 1))
+        return NULL;
+    forget_owners(tile);
+    return tile;
+}
+
+/* Shades what each claim still owns. Claims are in draw order, so a draw's fragments share batches. */
+static void shade_claims(VrsTile *tile) {
+    const VrsCoverKernels *kernels = tile->subpass->cover;
+    VrsCellMasks owned;
+    for (uint32_t n = 0; n < tile->claim_count; n++) {
+        const VrsClaim *claim = &tile->claims[n];
+        VrsCellFragments fragments = {claim->chunk, claim->primitive, .alive = &owned};
+        VRS_EACH_BIT(cell, claim->cells) {
+            fragments.cell = (uint32_t)cell;
+            fragments.pixels =
+                kernels->find_owned(&tile->owners, fragments.cell, (int32_t)(tile->first_claim + n), &owned);
+            if (fragments.pixels)
+                vrs_add_fragments(tile, &fragments);
+        }
+    }
+    tile->first_claim += tile->claim_count;
+    tile->claim_count = 0;
+    if (tile->first_claim > INT32_MAX - VRS_MAX_CLAIMS)
+        forget_owners(tile);
+}
+
+static void finish_fragments(VrsTile *tile) {
+    shade_claims(tile);
+    vrs_shade_fragments(tile);
+}
+
+/* Those where the primitive's rate is not "none". */
+static VrsCellSet invoked_cells(const VrsTile *tile, const VrsPlan *plan, const VrsPrimitive *primitive) {
+    VrsCellSet cells = ~(VrsCellSet)0;
+    VRS_EACH_BIT(value, plan->skips_cells ? tile->rates.present : 0) {
+        if (!plan->rates[primitive->rate][value].invocations)
+            cells &= ~tile->rates.cells[value];
+    }
+    return cells;
+}
+
+/* Under a density map the cells of each area have their own sample positions, so each area is covered in turn. */
+static uint32_t sample_areas(const VrsTile *tile, const VrsPlan *plan) {
+    return plan->density ? tile->rates.present : 1;
+}
+
+static VrsCellSet cells_of_area(const VrsTile *tile, const VrsPlan *plan, const VrsPrimitive *primitive,
+                                uint64_t area) {
+    return plan->density ? tile->rates.cells[area] : invoked_cells(tile, plan, primitive);
+}
+
+static void claim_samples(VrsTile *tile, VrsCoverJob *job, const VrsChunk *chunk, const VrsPrimitive *primitive) {
+    const VrsPlan *plan = chunk->job->plan;
+    const int32_t number = (int32_t)(tile->first_claim + tile->claim_count);
+    VrsCellSet won = 0;
+    VRS_EACH_BIT(area, sample_areas(tile, plan)) {
+        job->positions = plan->pattern->samples[area];
+        won |= tile->subpass->cover->claim(job, primitive, cells_of_area(tile, plan, primitive, area), number);
+    }
+    tile->claims[tile->claim_count] = (VrsClaim){chunk, primitive, won};
+    tile->claim_count += (won != 0) & plan->shades;
+    if (tile->claim_count == VRS_MAX_CLAIMS)
+        shade_claims(tile);
+}
+
+static VrsLaneMask any_sample(const VrsCellMasks *masks, uint32_t samples) {
+    VrsLaneMask pixels = 0;
+    for (uint32_t sample = 0; sample < samples; sample++)
+        pixels |= masks->samples[sample];
+    return pixels;
+}
+
+static void draw_cell(VrsTile *tile, const VrsCoverJob *job, VrsCellFragments *fragments) {
+    const VrsJob *draw = fragments->chunk->job;
+    const VrsPlan *plan = draw->plan;
+    const uint32_t traits = plan->linkage.fragment_traits;
+    VrsCellMasks alive;
+    fragments->alive = fragments->covered = &tile->covered[fragments->cell];
+    if (plan->tests_early) {
+        for (uint32_t sample = 0; sample < job->samples; sample++)
+            alive.samples[sample] = fragments->covered->samples[sample];
+        fragments->alive = &alive;
+        fragments->pixels = tile->subpass->cover->test_cell(job, fragments->primitive, fragments->cell, &alive);
+        if (traits & VRS_SHADER_POST_DEPTH_COVERAGE)
+            fragments->covered = &alive;
+    } else {
+        fragments->pixels = any_sample(fragments->covered, job->samples);
+    }
+    if (plan->counted && (!plan->shades || traits & VRS_SHADER_EARLY_FRAGMENT_TESTS))
+        vrs_count_samples(draw, fragments->alive);
+    if (fragments->pixels && plan->shades)
+        vrs_add_fragments(tile, fragments);
+    fragments->alive = fragments->covered = NULL;
+}
+
+static void draw_in_order(VrsTile *tile, VrsCoverJob *job, const VrsChunk *chunk, const VrsPrimitive *primitive) {
+    const VrsPlan *plan = chunk->job->plan;
+    const VrsCoverKernels *kernels = tile->subpass->cover;
+    VRS_EACH_BIT(area, sample_areas(tile, plan)) {
+        const int32_t side = (int32_t)VRS_MAX(vrs_size_width(area), vrs_size_height(area));
+        job->positions = plan->dilation ? plan->pattern->centers[area] : plan->pattern->samples[area];
+        const VrsCellSet touched = kernels->cover(job, primitive, cells_of_area(tile, plan, primitive, area),
+                                                  plan->dilation * side, tile->covered);
+        VrsCellSet inner = 0;
+        if (vrs_reads(&plan->linkage, VRS_SLOT_FULLY_COVERED)) {
+            job->positions = plan->pattern->centers[area];
+            inner = kernels->cover(job, primitive, touched, -VRS_SUBPIXELS / 2 * side, tile->inner);
+        }
+        job->positions = plan->pattern->samples[area];
+        VRS_EACH_BIT(cell, touched) {
+            VrsCellFragments fragments = {chunk, primitive, (uint32_t)cell,
+                                          .inner =
+                                              inner >> cell & 1 ? any_sample(&tile->inner[cell], job->samples) : 0};
+            draw_cell(tile, job, &fragments);
+        }
+    }
+}
+
+static bool reaches(const VrsTile *tile, const VrsPrimitive *primitive) {
+    return (primitive->right >= tile->x) & (primitive->left < tile->x + VRS_TILE_SIZE) &
+           (primitive->bottom >= tile->y) & (primitive->top < tile->y + VRS_TILE_SIZE);
+}
+
+static void draw_section(VrsTile *tile, const VrsChunk *chunk, VrsBinReader *reader) {
+    const VrsPlan *plan = chunk->job->plan;
+    /* Whatever is pending from the other path must land first; and so must another draw's late tests. */
+    if (plan->path == VRS_PATH_ORDERED)
+        shade_claims(tile);
+    if (tile->fragments.job != chunk->job)
+        vrs_shade_fragments(tile);
+    VrsCoverJob job = vrs_cover_job(tile, plan, plan->path == VRS_PATH_ORDERED ? &plan->early_tests : &plan->tests);
+    if (plan->shades)
+        job.owners = tile->owners;
+    tile->changed |= plan->written;
+    for (const VrsPrimitive *primitive; (primitive = vrs_next_primitive(reader));) {
+        if (primitive->layer != tile->layer || !reaches(tile, primitive) || vrs_has_failed(tile->subpass))
+            continue;
+        if (plan->path == VRS_PATH_VISIBILITY)
+            claim_samples(tile, &job, chunk, primitive);
+        else
+            draw_in_order(tile, &job, chunk, primitive);
+    }
+}
+
+static void clear_section(VrsTile *tile, const VrsJob *job, VrsBinReader *reader) {
+    const VkClearRect *where = &job->clear.where;
+    const bool in_layers = tile->subpass->info.view_mask || tile->layer - where->baseArrayLayer < where->layerCount;
+    for (const VrsPrimitive *primitive; (primitive = vrs_next_primitive(reader));)
+        if (in_layers && reaches(tile, primitive)) {
+            finish_fragments(tile);
+            vrs_clear_attachments(tile, &job->clear.what, where->rect);
+        }
+}
+
+static bool place_tile(VrsTile *tile, uint32_t index, uint32_t layer) {
+    const VkRect2D area = tile->subpass->info.area;
+    tile->x = (int32_t)(index % tile->subpass->tiles_across * VRS_TILE_SIZE);
+    tile->y = (int32_t)(index / tile->subpass->tiles_across * VRS_TILE_SIZE);
+    tile->layer = layer;
+    tile->changed = 0;
+    tile->area = vrs_intersect_rects(area, (VkRect2D){{tile->x, tile->y}, {VRS_TILE_SIZE, VRS_TILE_SIZE}});
+    const VrsChoices *choices = tile->subpass->info.controls.choices;
+    return tile->area.extent.width && (!choices || !choices->wants || choices->wants(choices->user, tile->area));
+}
+
+static bool has_own_work(const VrsSubpass *subpass, bool last) {
+    bool any = false;
+    for (uint32_t index = 0; index < VRS_ATTACHMENT_COUNT; index++) {
+        const VrsAttachment *attachment = subpass->attachments[index];
+        any |= attachment && ((attachment->clear && !subpass->begun) || (attachment->resolve.data && last));
+    }
+    return any;
+}
+
+void vrs_draw_tile(VrsTile *tile, uint32_t index, uint32_t layer, VrsBinReader *readers, uint32_t reader_count,
+                   const VrsChunk *chunks, bool last) {
+    const VrsSubpass *subpass = tile->subpass;
+    uint32_t chunk = 0;
+    VrsBinReader *reader = vrs_next_section(readers, reader_count, &chunk);
+    if ((!reader && !has_own_work(subpass, last)) || !place_tile(tile, index, layer))
+        return;
+    vrs_load_attachments(tile);
+    if (reader)
+        vrs_find_tile_rates(&tile->rates, &subpass->info, &subpass->density, tile->area, layer);
+    for (; reader; reader = vrs_next_section(readers, reader_count, &chunk)) {
+        if (chunks[chunk].job->plan)
+            draw_section(tile, &chunks[chunk], reader);
+        else
+            clear_section(tile, chunks[chunk].job, reader);
+    }
+    finish_fragments(tile);
+    vrs_store_attachments(tile, last);
+}
