@@ -150,8 +150,10 @@ static bool use_attachment(VrsPassBuilder *builder, const VrsAttachment *attachm
     if (!use)
         return false;
     if (attachment->role == VRS_ATTACHMENT_DENSITY && vrs_density_moment(attachment->view) != VRS_READ_WHEN_RUN) {
+        const VrsStep *begin = builder->span->begin;
+        const bool is_deferred = vrs_density_moment(attachment->view) == VRS_READ_WHEN_ENDED;
         const VrsDensitySnapshot *snapshot =
-            vrs_find_snapshot(builder->span->begin->recording, builder->span->begin->call);
+            vrs_find_snapshot(is_deferred ? begin->primary : begin->recording, begin->call);
         if (snapshot)
             return add_snapshot(builder, attachment, snapshot);
         if (!vrs_add_note(builder, "the density map could not be read while the pass was recorded, and is stored as "

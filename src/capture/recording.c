@@ -59,7 +59,7 @@ void vrs_record_call(VrsRecording *recording, VrsCallId id, const void *argument
 /* Needs the device's lock. */
 static void clear(VrsRecording *recording) {
     vrs_empty_tracked(recording->device, recording->object);
-    *recording = (VrsRecording){.device = recording->device, .object = recording->object, .family = recording->family};
+    *recording = (VrsRecording){recording->device, recording->object, recording->family, recording->is_secondary};
 }
 
 static VrsRecording *restart(VkCommandBuffer commands) {
@@ -81,11 +81,20 @@ static VkResult begin_command_buffer(VkCommandBuffer commands, const VkCommandBu
     return recording->device->next.BeginCommandBuffer(commands, info);
 }
 
+static void snapshot_deferred_maps(VrsRecording *primary, const VrsRecording *recording) {
+    for (const VrsCall *call = recording->first; call; call = call->next) {
+        const VrsCmdExecuteCommands *execute = VRS_ARGUMENTS(call, ExecuteCommands);
+        for (uint32_t i = 0; call->id == VRS_CALL_EXECUTE_COMMANDS && i < execute->commandBufferCount; i++)
+            snapshot_deferred_maps(primary, vrs_recording(execute->pCommandBuffers[i]));
+        vrs_snapshot_density_map(primary, call, VRS_READ_WHEN_ENDED);
+    }
+}
+
 static VkResult end_command_buffer(VkCommandBuffer commands) {
     VrsRecording *recording = vrs_recording(commands);
     const VkResult result = recording->device->next.EndCommandBuffer(commands);
-    for (const VrsCall *call = recording->first; call && recording->device->has_density_maps; call = call->next)
-        vrs_snapshot_density_map(recording, call, VRS_READ_WHEN_ENDED);
+    if (recording->device->has_density_maps && !recording->is_secondary)
+        snapshot_deferred_maps(recording, recording);
     return result;
 }
 
@@ -146,8 +155,8 @@ static bool track_command_buffers(VrsLayerDevice *device, const VkCommandBufferA
             return false;
         vrs_set_owner(object, pool);
         object->problem = pool->problem;
-        *(VrsRecording *)object->detail =
-            (VrsRecording){.device = device, .object = object, .family = *(const uint32_t *)pool->detail};
+        *(VrsRecording *)object->detail = (VrsRecording){device, object, *(const uint32_t *)pool->detail,
+                                                         info->level == VK_COMMAND_BUFFER_LEVEL_SECONDARY};
     }
     return true;
 }

@@ -15,7 +15,8 @@ typedef struct VrsRecording {
     VrsLayerDevice *device;
     VrsTracked *object; /* whose arena holds the calls */
     uint32_t family;    /* of the queues that it is for */
-    bool is_on;         /* false once nothing more will be captured */
+    bool is_secondary;
+    bool is_on; /* false once nothing more will be captured */
     bool is_one_time;
     bool is_incomplete; /* memory ran out, so no later call is listed */
     VrsCall *first, *last;

@@ -14,22 +14,25 @@ static bool add_step(VrsSteps *steps, VrsStep step) {
     return true;
 }
 
-static bool add_buffer(const VrsLayerDevice *device, VkCommandBuffer handle, uint32_t buffer, VrsSteps *steps) {
+static bool add_buffer(const VrsLayerDevice *device, VkCommandBuffer handle, VrsStep step, VrsSteps *steps) {
     const VrsTracked *object = VRS_LOOK_UP(device, COMMAND_BUFFER, (uintptr_t)handle);
     if (!object)
         return true;
     const VrsRecording *recording = object->detail;
+    step.recording = recording;
+    step.primary = step.primary ? step.primary : recording;
     if (object->problem || recording->flaw)
-        steps->flaws[buffer] = object->problem ? object->problem : recording->flaw;
+        steps->flaws[step.buffer] = object->problem ? object->problem : recording->flaw;
     for (const VrsCall *call = recording->first; call; call = call->next) {
         if (call->id != VRS_CALL_EXECUTE_COMMANDS) {
-            if (!add_step(steps, (VrsStep){call, recording, buffer}))
+            step.call = call;
+            if (!add_step(steps, step))
                 return false;
             continue;
         }
         const VrsCmdExecuteCommands *execute = VRS_ARGUMENTS(call, ExecuteCommands);
         for (uint32_t i = 0; i < execute->commandBufferCount; i++)
-            if (!add_buffer(device, execute->pCommandBuffers[i], buffer, steps))
+            if (!add_buffer(device, execute->pCommandBuffers[i], step, steps))
                 return false;
     }
     return true;
@@ -40,7 +43,7 @@ bool vrs_list_steps(const VrsLayerDevice *device, VkCommandBuffer *const *buffer
     for (uint32_t i = 0; steps->flaws && i < count; i++) {
         if (device->has_unseen_calls)
             steps->flaws[i] = "the program has more unknown commands than the layer can watch";
-        if (!add_buffer(device, *buffers[i], i, steps))
+        if (!add_buffer(device, *buffers[i], (VrsStep){.buffer = i}, steps))
             return false;
     }
     return steps->flaws;

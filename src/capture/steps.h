@@ -5,7 +5,8 @@
 typedef struct VrsStep {
     const VrsCall *call;
     const VrsRecording *recording; /* a secondary one's calls stand in place of vkCmdExecuteCommands */
-    uint32_t buffer;               /* the index of the primary command buffer in the submission */
+    const VrsRecording *primary;
+    uint32_t buffer; /* the index of the primary command buffer in the submission */
 } VrsStep;
 
 /* A render pass, or dynamic rendering with all that resume it. */
