@@ -10,14 +10,19 @@ endif()
 
 include(cmake/Conventions.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/package/vrsref-add-test.cmake)
 
 # In dependency order: a folder may use only those before it.
-foreach(folder simd src/base src/rate src/profile src/image src/shader src/raster src/driver src/schema src/readback src/scene src/player
-               src/capture src/diff src/debug src tools examples bench)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+foreach(folder simd src/base src/rate src/profile src/image src/shader src/raster src/driver src/schema src/readback
+               src/scene src/player src/capture src/diff src/debug src tools)
+  add_subdirectory(${folder})
 endforeach()
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(examples)
+  add_subdirectory(bench)
+  include(cmake/Install.cmake)
+endif()
 
 if(VRSREF_TESTS AND CHECK_FOUND)
   enable_testing()

@@ -25,5 +25,4 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(vrsref_capture_layer PRIVATE LINKER:--version-script=${exports},--as-needed)
 set_target_properties(vrsref_capture_layer PROPERTIES LINK_DEPENDS ${exports})
 
-set(VRS_LAYER_LIBRARY ./libvrsref_capture_layer.so)
-configure_file(layer.json.in ${PROJECT_BINARY_DIR}/vrsref_capture_layer.json @ONLY)
+vrs_add_manifest(vrsref_capture_layer.json layer.json.in $<TARGET_FILE_NAME:vrsref_capture_layer>)

@@ -1,7 +1,3 @@
-if(NOT TARGET vrs_raster OR NOT TARGET vrs_shader)
-  return()
-endif()
-
 # Only the headers of these are needed: the libraries are opened when a program makes an X11 surface.
 pkg_check_modules(XCB REQUIRED xcb x11-xcb)
 
@@ -18,11 +14,13 @@ target_compile_definitions(vrs_driver PUBLIC VK_NO_PROTOTYPES
           VRS_VERSION_PATCH=${PROJECT_VERSION_PATCH})
 
 add_library(vrsref_driver SHARED $<TARGET_OBJECTS:vrs_driver>)
-target_link_libraries(vrsref_driver PRIVATE vrs_driver)
+add_library(vrsref::driver ALIAS vrsref_driver)
+target_include_directories(vrsref_driver INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(vrsref_driver INTERFACE Vulkan::Headers PRIVATE vrs_driver)
 # The loader unloads drivers, which libgomp's threads do not survive: hence nodelete.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(vrsref_driver PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete LINKER:--as-needed)
-set_target_properties(vrsref_driver PROPERTIES LINK_DEPENDS ${exports})
+set_target_properties(vrsref_driver PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                                               LINK_DEPENDS ${exports})
 
-# The path in the manifest is relative to it, so the two can be moved together.
-file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vrsref_icd.json INPUT icd.json.in)
+vrs_add_manifest(vrsref_icd.json icd.json.in $<TARGET_SONAME_FILE_NAME:vrsref_driver>)

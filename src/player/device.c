@@ -7,8 +7,6 @@
 #include <string.h>
 #include <vrsref/driver.h>
 
-#pragma weak vrs_get_instance_proc_addr
-
 enum { MOST_DEVICES = 32, MOST_QUEUE_FAMILIES = 16 };
 
 static void log_message(void *user, VrsSeverity severity, const char *message) {
@@ -50,7 +48,7 @@ static bool create_instance(VrsPlayerDevice *device, const struct VrsProfile *pr
     const PFN_vkGetInstanceProcAddr find =
         device->is_reference ? vrs_get_instance_proc_addr : open_loader(device, error);
     if (!find)
-        return device->is_reference && vrs_fail(error, "this build lacks the reference driver");
+        return false;
     const VrsInstanceSettings settings = {VRS_STRUCTURE_TYPE_INSTANCE_SETTINGS, NULL, profile, log_message, device};
     const VkInstanceCreateInfo info = {
         VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,

@@ -1,7 +1,3 @@
-if(NOT TARGET vrsref_driver)
-  return()
-endif()
-
 add_library(vrs_test_gpu OBJECT gpu.c)
 target_include_directories(vrs_test_gpu PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(vrs_test_gpu PUBLIC vrs_test_glsl Vulkan::Headers Threads::Threads ${CMAKE_DL_LIBS})

@@ -8,6 +8,4 @@ function(vrs_add_fuzzer name)
 endfunction()
 
 vrs_add_fuzzer(profile vrs_profile)
-if(TARGET vrsref_driver)
-  vrs_add_fuzzer(scene vrs_player vrs_driver)
-endif()
+vrs_add_fuzzer(scene vrs_player vrs_driver)

@@ -1,6 +1,3 @@
-if(NOT TARGET vrsref_driver)
-  return()
-endif()
 foreach(name playing rules render)
   vrs_add_test(player_${name} SOURCES ${name}.c ../support/scene.c USES vrsref vrs_png)
 endforeach()
