@@ -88,7 +88,7 @@ static float misfit_of(const VrsTrial *trial, uint32_t cell_index, bool of_varia
 
 static uint32_t patch_of(const VrsTrial *trial, uint32_t cell_index) {
     const VrsCell cell = vrs_trial_cell(trial, cell_index);
-    const uint32_t side = PATCH_CELLS * VRS_CELL;
+    const uint32_t side = PATCH_CELLS * VRS_CELL_SIZE;
     return cell.y / side * vrs_divide_up(trial->grid.width, PATCH_CELLS) + cell.x / side;
 }
 

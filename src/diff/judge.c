@@ -71,7 +71,7 @@ static VrsPixelClass excuse_undefined(const VrsTrial *trial, const VrsDoubt *dou
 }
 
 /* A pixel is undefined if it changes with what the undefined inputs hold. */
-static bool find_undefined(Evidence *evidence, float poison) {
+static bool find_undefined(Evidence *evidence, int8_t poison) {
     VrsTrial *trial = evidence->trial;
     if (!vrs_trial_render(trial, &(VrsVariant){.choices.poison = poison, .rate = upset_undefined_rate}))
         return false;

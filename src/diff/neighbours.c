@@ -33,8 +33,8 @@ static Place place_of(const VrsTrial *trial, const VrsDoubt *doubt) {
                    &trial->planes[doubt->plane],
                    doubt,
                    pixel,
-                   cell.x + doubt->bit % VRS_CELL,
-                   cell.y + doubt->bit / VRS_CELL,
+                   cell.x + doubt->bit % VRS_CELL_SIZE,
+                   cell.y + doubt->bit / VRS_CELL_SIZE,
                    VRS_MAX(rate.width, 1),
                    VRS_MAX(rate.height, 1)};
 }
@@ -130,7 +130,7 @@ bool vrs_excuse_by_neighbours(VrsDoubts *doubts, VrsTrial *trial) {
     size_t count = 0;
     for (size_t i = 0; i < doubts->count; i++) {
         const Place place = place_of(trial, &doubts->items[i]);
-        const uint32_t first = place.doubt->bit - place.y % place.height * VRS_CELL - place.x % place.width;
+        const uint32_t first = place.doubt->bit - place.y % place.height * VRS_CELL_SIZE - place.x % place.width;
         count += !(fragments[place.doubt->cell] >> first & 1);
         fragments[place.doubt->cell] |= UINT64_C(1) << first;
     }

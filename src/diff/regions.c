@@ -8,9 +8,9 @@
 static uint64_t wrong_in_plane(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane) {
     uint64_t wrong = 0;
     for (uint32_t y = 0; y < cell->height; y++) {
-        const uint8_t *row = &plane->classes[vrs_cell_pixel(trial, cell, y * VRS_CELL)];
+        const uint8_t *row = &plane->classes[vrs_cell_pixel(trial, cell, y * VRS_CELL_SIZE)];
         for (uint32_t x = 0; x < cell->width; x++)
-            wrong |= (uint64_t)(row[x] == VRS_PIXEL_WRONG) << (y * VRS_CELL + x);
+            wrong |= (uint64_t)(row[x] == VRS_PIXEL_WRONG) << (y * VRS_CELL_SIZE + x);
     }
     return wrong;
 }
@@ -24,7 +24,7 @@ static VrsRegion flood(VrsRegions *regions, const VrsTrial *trial, uint32_t star
         const uint32_t index = queue[head];
         const VrsCell cell = vrs_trial_cell(trial, index);
         VRS_EACH_BIT(bit, regions->wrong[index]) {
-            const uint32_t at[2] = {cell.x + bit % VRS_CELL, cell.y + bit / VRS_CELL};
+            const uint32_t at[2] = {cell.x + bit % VRS_CELL_SIZE, cell.y + bit / VRS_CELL_SIZE};
             for (int axis = 0; axis < 2; axis++) {
                 low[axis] = VRS_MIN(low[axis], at[axis]);
                 high[axis] = VRS_MAX(high[axis], at[axis]);
@@ -71,7 +71,8 @@ static void find_worst_pixel(VrsRegion *region, const VrsTrial *trial) {
             }
         }
     }
-    region->public.worst = (VkOffset2D){cell.x + region->worst_bit % VRS_CELL, cell.y + region->worst_bit / VRS_CELL};
+    region->public.worst =
+        (VkOffset2D){cell.x + region->worst_bit % VRS_CELL_SIZE, cell.y + region->worst_bit / VRS_CELL_SIZE};
     region->public.layer = cell.layer;
 }
 

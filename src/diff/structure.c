@@ -27,7 +27,7 @@ static uint32_t count(uint64_t mask) {
 }
 
 static uint32_t bits_to_next(uint32_t axis) {
-    return axis ? VRS_CELL : 1;
+    return axis ? VRS_CELL_SIZE : 1;
 }
 
 static uint32_t side_of(VrsRate rate, uint32_t axis) {
@@ -44,10 +44,10 @@ static uint64_t same_primitive_pairs(const VrsTrial *trial, const VrsCell *cell,
     const size_t next = axis ? trial->extent.width : 1;
     uint64_t pairs = 0;
     for (uint32_t y = 0; y < cell->height - axis; y++) {
-        const VrsPixelRecord *a = &trial->records[vrs_cell_pixel(trial, cell, y * VRS_CELL)], *b = a + next;
+        const VrsPixelRecord *a = &trial->records[vrs_cell_pixel(trial, cell, y * VRS_CELL_SIZE)], *b = a + next;
         for (uint32_t x = 0; x < cell->width - !axis; x++)
             pairs |= (uint64_t)(a[x].draw && a[x].draw == b[x].draw && a[x].primitive == b[x].primitive)
-                     << (y * VRS_CELL + x);
+                     << (y * VRS_CELL_SIZE + x);
     }
     return pairs;
 }

@@ -46,11 +46,11 @@ static VrsRate on_density(void *user, const VrsDensityRegion *region, VrsRate de
 
 static bool wants_tile(void *user, VkRect2D tile) {
     const VrsTrial *trial = ((const Rendering *)user)->trial;
-    const size_t right = VRS_MIN(vrs_divide_up(tile.offset.x + tile.extent.width, VRS_CELL), trial->grid.width);
-    const size_t bottom = VRS_MIN(vrs_divide_up(tile.offset.y + tile.extent.height, VRS_CELL), trial->grid.height);
+    const size_t right = VRS_MIN(vrs_divide_up(tile.offset.x + tile.extent.width, VRS_CELL_SIZE), trial->grid.width);
+    const size_t bottom = VRS_MIN(vrs_divide_up(tile.offset.y + tile.extent.height, VRS_CELL_SIZE), trial->grid.height);
     for (size_t layer = 0; layer < trial->extent.depth; layer++)
-        for (size_t y = tile.offset.y / VRS_CELL; y < bottom; y++)
-            for (size_t x = tile.offset.x / VRS_CELL; x < right; x++)
+        for (size_t y = tile.offset.y / VRS_CELL_SIZE; y < bottom; y++)
+            for (size_t x = tile.offset.x / VRS_CELL_SIZE; x < right; x++)
                 if (trial->wanted[(layer * trial->grid.height + y) * trial->grid.width + x])
                     return true;
     return false;
@@ -114,7 +114,7 @@ bool vrs_trial_rebase(VrsTrial *trial) {
 
 bool vrs_trial_start(VrsTrial *trial, const VrsRateDevice *device) {
     const VkExtent3D extent = trial->extent;
-    trial->grid = (VkExtent2D){vrs_divide_up(extent.width, VRS_CELL), vrs_divide_up(extent.height, VRS_CELL)};
+    trial->grid = (VkExtent2D){vrs_divide_up(extent.width, VRS_CELL_SIZE), vrs_divide_up(extent.height, VRS_CELL_SIZE)};
     trial->pixels = (size_t)extent.width * extent.height * extent.depth;
     trial->cells = (size_t)trial->grid.width * trial->grid.height * extent.depth;
     trial->ledger = (VrsLedger){.device = device, .extent = extent};
@@ -158,10 +158,10 @@ uint64_t vrs_cell_differences(const VrsTrial *trial, const VrsCell *cell, const 
     uint64_t differences = 0;
     for (uint32_t sample = 0; sample < plane->samples && a != b; sample++)
         for (uint32_t y = 0; y < cell->height; y++) {
-            const size_t first = vrs_cell_pixel(trial, cell, y * VRS_CELL);
+            const size_t first = vrs_cell_pixel(trial, cell, y * VRS_CELL_SIZE);
             const uint32_t equal = equal_in_row(plane, vrs_plane_texel(plane, a, first, sample),
                                                 vrs_plane_texel(plane, b, first, sample), cell->width);
-            differences |= (uint64_t)(equal ^ ((1u << cell->width) - 1)) << y * VRS_CELL;
+            differences |= (uint64_t)(equal ^ ((1u << cell->width) - 1)) << y * VRS_CELL_SIZE;
         }
     return differences;
 }
@@ -171,8 +171,8 @@ uint64_t vrs_cell_equal_pairs(const VrsTrial *trial, const VrsCell *cell, const 
     const size_t next = (axis ? trial->extent.width : 1) * (size_t)plane->format->bytes;
     uint64_t pairs = 0;
     for (uint32_t y = 0; y < cell->height - axis; y++) {
-        const uint8_t *row = vrs_plane_texel(plane, version, vrs_cell_pixel(trial, cell, y * VRS_CELL), 0);
-        pairs |= (uint64_t)equal_in_row(plane, row, row + next, cell->width - !axis) << y * VRS_CELL;
+        const uint8_t *row = vrs_plane_texel(plane, version, vrs_cell_pixel(trial, cell, y * VRS_CELL_SIZE), 0);
+        pairs |= (uint64_t)equal_in_row(plane, row, row + next, cell->width - !axis) << y * VRS_CELL_SIZE;
     }
     return pairs;
 }

@@ -2,17 +2,18 @@
 #pragma once
 #include "diff/ledger.h"
 #include "diff/plane.h"
+#include "simd/tile.h"
 
 #include <vrsref/diff.h>
 #include <vrsref/play.h>
 
-/* Evidence is gathered in cells of this many pixels a side, the smallest texel of any rate attachment or density map.
+/* Evidence is gathered in cells of 8x8 pixels, the smallest texel of any rate attachment or density map.
  * In a mask of a cell's pixels, bit 8 * y + x stands for pixel x, y. */
-enum { VRS_CELL = 8, VRS_CELL_PIXELS = VRS_CELL * VRS_CELL };
+enum { VRS_CELL_PIXELS = VRS_CELL_SIZE * VRS_CELL_SIZE };
 
 typedef struct VrsCell {
     uint32_t x, y, layer;   /* of its first pixel */
-    uint32_t width, height; /* less than VRS_CELL at the picture's edge */
+    uint32_t width, height; /* less than VRS_CELL_SIZE at the picture's edge */
     size_t first;           /* that pixel's index */
 } VrsCell;
 
@@ -64,13 +65,13 @@ static inline void vrs_trial_want_all(VrsTrial *trial, bool wanted) {
 
 static inline VrsCell vrs_trial_cell(const VrsTrial *trial, uint32_t index) {
     const uint32_t row = index / trial->grid.width, layer = row / trial->grid.height;
-    const uint32_t x = index % trial->grid.width * VRS_CELL, y = row % trial->grid.height * VRS_CELL;
+    const uint32_t x = index % trial->grid.width * VRS_CELL_SIZE, y = row % trial->grid.height * VRS_CELL_SIZE;
     const uint32_t right = trial->extent.width - x, below = trial->extent.height - y;
     return (VrsCell){x,
                      y,
                      layer,
-                     right < VRS_CELL ? right : VRS_CELL,
-                     below < VRS_CELL ? below : VRS_CELL,
+                     right < VRS_CELL_SIZE ? right : VRS_CELL_SIZE,
+                     below < VRS_CELL_SIZE ? below : VRS_CELL_SIZE,
                      ((size_t)layer * trial->extent.height + y) * trial->extent.width + x};
 }
 
@@ -79,23 +80,18 @@ int64_t vrs_trial_neighbour(const VrsTrial *trial, uint32_t cell, int across, in
 
 /* The index of the pixel that a bit of a cell's mask stands for. */
 static inline size_t vrs_cell_pixel(const VrsTrial *trial, const VrsCell *cell, uint32_t bit) {
-    return cell->first + (size_t)(bit / VRS_CELL) * trial->extent.width + bit % VRS_CELL;
+    return cell->first + (size_t)(bit / VRS_CELL_SIZE) * trial->extent.width + bit % VRS_CELL_SIZE;
 }
 
 static inline uint32_t vrs_cell_slot(const VrsTrial *trial, const VrsCell *cell, uint32_t bit) {
     return vrs_ledger_slot_at(&trial->ledger, &trial->records[vrs_cell_pixel(trial, cell, bit)],
-                              cell->x + bit % VRS_CELL, cell->y + bit / VRS_CELL, cell->layer);
+                              cell->x + bit % VRS_CELL_SIZE, cell->y + bit / VRS_CELL_SIZE, cell->layer);
 }
 
 /* The pixels that lie inside the picture. */
 static inline uint64_t vrs_cell_mask(const VrsCell *cell) {
-    return (UINT64_C(0x0101010101010101) * ((1u << cell->width) - 1)) >> VRS_CELL * (VRS_CELL - cell->height);
+    return (UINT64_C(0x0101010101010101) * ((1u << cell->width) - 1)) >> VRS_CELL_SIZE * (VRS_CELL_SIZE - cell->height);
 }
-
-/* Runs the statement after it with `bit` as the number of each set bit of `mask`. */
-#define VRS_EACH_BIT(bit, mask)                                                                                        \
-    for (uint64_t bit##s_left = (mask), bit; bit##s_left && ((bit) = __builtin_ctzll(bit##s_left), true);              \
-         bit##s_left &= bit##s_left - 1)
 
 /* The pixels in which two versions of a plane differ. */
 uint64_t vrs_cell_differences(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane, const uint8_t *a,

@@ -14,12 +14,14 @@ typedef struct VrsPassTargets {
 } VrsPassTargets;
 
 /* A load operation applies to each view in the first subpass that uses it. Without multiview there is one view. */
-static void load(VkCommandBuffer commands, const VrsPassInfo *info, Target *target, bool stencil, bool clears,
+static void load(VkCommandBuffer commands, const VrsPassInfo *info, Target *target, bool stencil, VkAttachmentLoadOp op,
                  VrsAttachment *attachment) {
     uint32_t views = info->view_mask ? info->view_mask : 1;
     uint32_t new_views = views & ~target->used_views[stencil];
     target->used_views[stencil] |= views;
     attachment->clear_value = target->clear_value;
+    bool clears = op == VK_ATTACHMENT_LOAD_OP_CLEAR;
+    attachment->undefined = op == VK_ATTACHMENT_LOAD_OP_DONT_CARE && new_views == views;
     attachment->clear = clears && new_views == views;
     if (clears && new_views && new_views != views)
         vrs_pass_clear_views(commands, attachment, new_views);
@@ -37,8 +39,7 @@ static VrsAttachment attach(VkCommandBuffer commands, const VrsPassInfo *info, c
 
     const VrsPassAttachment *described = &targets->pass->attachments[use->attachment];
     bool stencil = aspect == VK_IMAGE_ASPECT_STENCIL_BIT;
-    load(commands, info, target, stencil,
-         (stencil ? described->stencil_load : described->load) == VK_ATTACHMENT_LOAD_OP_CLEAR, &attachment);
+    load(commands, info, target, stencil, stencil ? described->stencil_load : described->load, &attachment);
     attachment.discard = (stencil ? described->stencil_store : described->store) == VK_ATTACHMENT_STORE_OP_DONT_CARE &&
                          info->subpass >= described->needed_until;
     if (use->resolve != VK_ATTACHMENT_UNUSED && use->resolve_mode != VK_RESOLVE_MODE_NONE) {

@@ -53,11 +53,13 @@ typedef struct VrsChoices {
     /* Under multisampling, moves the inputs that would lie at the fragment's centre, in fractions of its size. */
     float input_shift[2];
     int8_t partial_alpha; /* alpha to coverage takes an alpha between 0 and 1 as 1 if this is positive, 0 if negative */
-    /* From -1 to 1: the share of the error that is allowed them which filtered texels and elementary functions get. */
+    /* From -1 to 1: the share of their allowed error that filtered texels, elementary functions and conversions of
+     * colours to fixed point get. */
     float shader_error;
     bool other_derivatives; /* a derivative that is neither Fine nor Coarse is of the kind that it otherwise is not */
-    /* An attachment whose load operation is DONT_CARE starts with this value in each component, if it is not 0. */
-    float poison;
+    /* An attachment whose load operation is DONT_CARE starts with 1 in each component if this is positive, and
+     * with 0 if it is negative. */
+    int8_t poison;
 
     /* ---- Faults ---- */
 
@@ -68,7 +70,7 @@ typedef struct VrsChoices {
     VrsCoverageFault coverage;
     bool coarse_depth; /* every sample of a coarse fragment has the depth of its centre */
 
-    /* Shows which pixels share their fragments: red, green and blue of each colour output become a hash in 0 to 1 of
-     * the draw, the primitive and the fragment's position, and an alpha between 0 and 1 becomes one half. */
+    /* Shows which pixels share their fragments: red, green and blue of each colour output become a hash of
+     * the draw, the primitive and the fragment's position. */
     bool scramble;
 } VrsChoices;

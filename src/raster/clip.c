@@ -1,5 +1,7 @@
 #include "raster/clip.h"
 
+#include "raster/variations.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -92,6 +94,9 @@ static uint32_t project(const VrsGeometry *geometry, const Polygon *polygon, con
     VrsProjectedRows out;
     geometry->worker->subpass->vertex->project(
         viewport, (const VrsRow *[]){&position[X], &position[Y], &position[Z], &position[W]}, polygon->count, &out);
+    const VrsChoices *choices = geometry->worker->subpass->info.controls.choices;
+    if (choices)
+        vrs_vary_depths(choices, geometry->plan, &out.z, polygon->count);
     for (uint32_t i = 0; i < polygon->count; i++) {
         const double *weights = &polygon->corners[i].of[WEIGHTS];
         if (!(out.inverse_w.f[i] > 0) || !isfinite(out.z.f[i]))

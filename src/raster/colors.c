@@ -1,5 +1,6 @@
 /* Writing a shaded batch to the colour attachments: replacing, blending, logic operations and write masks. */
 #include "raster/tile.h"
+#include "raster/variations.h"
 
 #include <string.h>
 
@@ -104,7 +105,10 @@ static void write_target(const VrsTile *tile, uint32_t index) {
     const VrsTarget *target = &batch->job->plan->targets[index];
     const VrsPlanes *planes = &tile->planes[index];
     const VrsRow *sources[8];
+    VrsRow varied[4 + 1];
     find_color(batch, target->format, 4 * index, sources);
+    if (tile->subpass->info.controls.choices)
+        vrs_vary_color(batch, target->format, sources, varied);
     if (target->kind == VRS_TARGET_BYTE_BLENDED) {
         const VrsRow *bytes[4];
         for (uint32_t n = 0; n < 4; n++)

@@ -145,7 +145,7 @@ static void plan_path(VrsPlan *plan, const VrsPassInfo *pass, bool replaces_all)
 
     const bool only_colors = replaces_all && !plan->narrows && !plan->needs_coverage && !plan->isolates &&
                              !plan->tests_late && !(traits & (VRS_SHADER_WRITES_MEMORY | VRS_SHADER_READS_ATTACHMENTS));
-    const bool plain_samples = !plan->tests.stencil && !plan->tests.bounds && !plan->dilation;
+    const bool plain_samples = !plan->tests.stencil && !plan->tests.bounds && !plan->dilation && !plan->coarsens;
     plan->path = plain_samples && !observed && (only_colors || !plan->shades) ? VRS_PATH_VISIBILITY : VRS_PATH_ORDERED;
 }
 
@@ -157,11 +157,14 @@ VrsPlan *vrs_plan_create(VrsPool *pool, const VrsPassInfo *pass, const VrsDraw *
     memcpy(&plan->state, draw->state, sizeof plan->state);
     plan->counted = draw->counters;
     plan->density = pass->density.texels;
+    const VrsChoices *choices = pass->controls.choices;
+    plan->coarsens = choices && !plan->density && (choices->coverage || choices->coarse_depth);
     const VrsMultisampleState *multisample = &plan->state.multisample;
     const bool same_samples = previous && !multisample->custom_locations &&
                               !previous->state.multisample.custom_locations &&
                               previous->state.multisample.samples == multisample->samples;
-    plan->pattern = same_samples ? previous->pattern : vrs_pattern_create(pool, multisample, plan->density);
+    plan->pattern =
+        same_samples ? previous->pattern : vrs_pattern_create(pool, multisample, plan->density || plan->coarsens);
     if (!plan->pattern)
         return NULL;
     vrs_link(&plan->linkage, draw->vertex, draw->geometry, draw->fragment);

@@ -42,6 +42,7 @@ typedef struct VrsPlan {
     /* Of a bounding box, in subpixels: the first pixel is (low + reach[0]) / 256, the last (high + reach[1]) / 256. */
     int32_t reach[2][2];
     int32_t dilation; /* see VrsCoverKernels.cover */
+    bool coarsens;    /* the diff asks for coverage or depth per fragment */
     bool density;     /* the pass has a density map */
 
     VrsRateQuery query; /* without the primitive's and the attachment's values */

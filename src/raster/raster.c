@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "raster/choices.h"
 #include "raster/team.h"
+#include "raster/variations.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -120,6 +121,8 @@ void vrs_raster_begin(VrsRaster *raster, const VrsPassInfo *pass) {
             out_of_memory(raster);
     }
     const VrsChoices *choices = info->controls.choices;
+    if (choices)
+        vrs_poison_attachments(info);
     if (choices && choices->rate_attachment && info->rate_attachment.data)
         choices->rate_attachment(choices->user, info->rate_texel_size);
 }
@@ -184,7 +187,7 @@ static uint32_t choice_traits(const VrsPlan *plan, const VrsDraw *draw) {
     const bool centroid = vrs_has_inputs_at(&plan->linkage, VRS_GROUP_CENTROID) ||
                           plan->linkage.fragment_traits & VRS_SHADER_INTERPOLATES;
     return (lines ? VRS_DRAW_LINES : 0) | (plan->state.multisample.alpha_to_coverage ? VRS_DRAW_ALPHA_TO_COVERAGE : 0) |
-           (centroid ? VRS_DRAW_CENTROID : 0);
+           (centroid ? VRS_DRAW_CENTROID : 0) | (plan->state.multisample.samples > 1 ? VRS_DRAW_MULTISAMPLED : 0);
 }
 
 /* NULL if the draw is left out, or memory runs out. The diff may choose each draw's rates, so it shares no plans. */

@@ -10,6 +10,7 @@
 typedef struct VrsAttachment {
     VrsSurface surface; /* its layer 0 is the view's first; no data if the attachment is unused */
     bool clear;         /* the render area, before anything is drawn */
+    bool undefined;     /* its load operation is DONT_CARE */
     bool discard;       /* nothing reads it after this subpass, so it need not be stored */
     VkClearValue clear_value;
     VrsSurface resolve; /* no data for none */

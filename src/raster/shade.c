@@ -1,6 +1,7 @@
 /* A batch's way through the fragment shader and the operations after it, in the specification's order. */
 #include "raster/choices.h"
 #include "raster/tile.h"
+#include "raster/variations.h"
 
 static const uint8_t NO_SHIFTS[VRS_BLOCK_LANES];
 
@@ -45,9 +46,10 @@ static void test_late(VrsTile *tile) {
     const VrsPlan *plan = batch->job->plan;
     const VrsRow *depth = vrs_output_row(batch, VRS_SLOT_FRAG_DEPTH);
     const VrsRow *stencil = vrs_output_row(batch, VRS_SLOT_FRAG_STENCIL_REF);
+    const bool per_fragment = plan->density || (plan->coarsens && tile->subpass->info.controls.choices->coarse_depth);
     VrsCoverJob job = vrs_cover_job(tile, plan, &plan->tests);
     for (VrsBlockWrite *write = batch->writes; write < batch->writes + batch->write_count; write++) {
-        job.positions = plan->pattern->samples[plan->density ? write->size : 0];
+        job.positions = plan->pattern->samples[per_fragment ? write->size : 0];
         tile->subpass->cover->test_write(&job, batch->runs.items[write->run].primitive, write, depth, stencil);
     }
 }
@@ -61,6 +63,8 @@ static bool run_shader(VrsTile *tile) {
     batch->shader.lanes = job->plan->linkage.fragment_traits & VRS_SHADER_USES_QUADS ? quads : batch->live;
     batch->shader.helpers = batch->shader.lanes & ~batch->live;
     batch->shader.discarded = 0;
+    if (tile->subpass->info.controls.choices)
+        vrs_vary_inputs(batch);
     vrs_fill_inputs(batch);
     return vrs_program_run(job->draw.fragment, &batch->shader) ||
            vrs_give_up(tile->worker->subpass, VRS_ENDLESS_SHADER, job->number);

@@ -3,6 +3,7 @@
 
 #include "base/util.h"
 #include "raster/choices.h"
+#include "raster/variations.h"
 
 #include <string.h>
 
@@ -144,6 +145,8 @@ static void draw_in_order(VrsTile *tile, VrsCoverJob *job, const VrsChunk *chunk
             VrsCellFragments fragments = {chunk, primitive, (uint32_t)cell,
                                           .inner =
                                               inner >> cell & 1 ? any_sample(&tile->inner[cell], job->samples) : 0};
+            if (plan->coarsens)
+                vrs_vary_coverage(tile, job, &fragments);
             draw_cell(tile, job, &fragments);
         }
     }

@@ -15,6 +15,7 @@ typedef struct VrsFragments {
     VrsRow x, y;     /* where each fragment is shaded */
     /* Filled only if the plan needs coverage. */
     VrsRow centroid_x, centroid_y, sample_mask, fully_covered;
+    VrsRow lod_scale[2]; /* only for the diff */
     struct VrsTile *tile;
     const VrsJob *job;
     uint32_t quad_count;

@@ -1,6 +1,8 @@
 /* Feeding the vertex shader, and keeping what the last stage before rasterization puts out. */
 #include "base/util.h"
+
 #include "raster/geometry.h"
+#include "raster/variations.h"
 
 #include <string.h>
 
@@ -142,6 +144,9 @@ void vrs_keep_vertices(VrsGeometry *geometry, const VrsRow *const *outputs, uint
         position[n] = row_of(linkage, outputs, VRS_SLOT_POSITION + n);
     VrsProjectedRows projected;
     kernels->project(&geometry->plan->viewports[0].transform, position, (uint32_t)vrs_round_up(lanes, 4), &projected);
+    const VrsChoices *choices = geometry->worker->subpass->info.controls.choices;
+    if (choices)
+        vrs_vary_depths(choices, geometry->plan, &projected.z, lanes);
     if (linkage->has_extras)
         keep_extras(geometry, outputs, lanes, &projected.outside);
     kernels->to_records(position, 4, lanes, geometry->positions + first);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <vrsref/diff.h>
 
 enum { MAX_SHARDS = 1 << 20, MAX_TOLERANCE = 255 };
@@ -110,9 +111,17 @@ static bool open_outputs(Job *job) {
            (!junit || add_output(job, VRS_REPORT_JUNIT, junit));
 }
 
+/* The text report says it too, and once is enough where both streams go to one place. */
+static void complain(const Job *job, const char *message) {
+    struct stat out, errors;
+    if (cli_format(job->arguments) != VRS_REPORT_TEXT || fstat(STDOUT_FILENO, &out) || fstat(STDERR_FILENO, &errors) ||
+        out.st_dev != errors.st_dev || out.st_ino != errors.st_ino)
+        cli_error("%s", message);
+}
+
 static bool record_error(Job *job, const char *path, const char *message) {
     job->outcomes[VRS_OUTCOME_NOT_JUDGED]++;
-    cli_error("%s", message);
+    complain(job, message);
     for (size_t i = 0; i < job->output_count; i++)
         if (!vrs_report_add_error(job->outputs[i].report, path, message, &job->error))
             return false;
@@ -121,6 +130,8 @@ static bool record_error(Job *job, const char *path, const char *message) {
 
 static bool record_verdict(Job *job, const char *path, const VrsVerdict *verdict) {
     job->outcomes[verdict->outcome]++;
+    if (verdict->problem)
+        complain(job, verdict->problem);
     for (size_t i = 0; i < job->output_count; i++)
         if (!vrs_report_add(job->outputs[i].report, path, verdict, &job->error))
             return false;

@@ -1,0 +1,131 @@
+#include "raster/variations.h"
+
+#include "base/util.h"
+
+enum { ALPHA = 3, COLOR_STEPS = 255, HASH_BITS = 24 };
+
+static uint32_t mix(uint32_t hash, uint32_t value) {
+    hash = (hash ^ value) * 0x9e3779b1u;
+    hash = (hash ^ hash >> 15) * 0x85ebca6bu;
+    return hash ^ hash >> 13;
+}
+
+/* From 0 to 1. */
+static float fraction_of(uint32_t hash) {
+    return (float)(hash >> (32 - HASH_BITS)) / (1 << HASH_BITS);
+}
+
+static void poison_attachment(VrsAttachment *attachment, int8_t poison) {
+    if (!attachment->undefined || !attachment->surface.data)
+        return;
+    /* The clear value of depth is a float in the first word, and that of stencil an integer in the second. */
+    const VrsNumeric numeric = vrs_format(attachment->surface.format)->numeric;
+    const bool integer = numeric == VRS_NUMERIC_UINT || numeric == VRS_NUMERIC_SINT;
+    const VkClearColorValue ones =
+        integer ? (VkClearColorValue){.uint32 = {1, 1, 1, 1}} : (VkClearColorValue){{1, 1, 1, 1}};
+    attachment->clear = true;
+    attachment->clear_value.color = poison > 0 ? ones : (VkClearColorValue){0};
+}
+
+void vrs_poison_attachments(VrsPassInfo *pass) {
+    const int8_t poison = pass->controls.choices->poison;
+    if (poison == 0)
+        return;
+    for (uint32_t index = 0; index < pass->color_count; index++)
+        poison_attachment(&pass->colors[index], poison);
+    poison_attachment(&pass->depth, poison);
+    poison_attachment(&pass->stencil, poison);
+}
+
+void vrs_vary_depths(const VrsChoices *choices, const VrsPlan *plan, VrsRow *depths, uint32_t lanes) {
+    const float step = plan->tests.depth_scale != 0 ? 1 / plan->tests.depth_scale : 0;
+    for (uint32_t lane = 0; lane < lanes && choices->depth_noise != 0; lane++) {
+        const float z = depths->f[lane], noise = 2 * fraction_of(mix(choices->depth_seed, depths->u[lane])) - 1;
+        const float moved = z + noise * choices->depth_noise * (z * 0x1p-22f + step);
+        if (z > 0 && z < 1)
+            depths->f[lane] = VRS_CLAMP(moved, 0, 1);
+    }
+}
+
+/* The whole of each fragment that has any of the samples. */
+static void cover_whole_fragments(VrsCellMasks *masks, uint32_t samples, uint32_t size) {
+    const uint32_t within = vrs_lane_at(vrs_size_width(size) - 1, vrs_size_height(size) - 1);
+    VrsLaneMask any = 0, origins = 0, whole = 0;
+    for (uint32_t sample = 0; sample < samples; sample++)
+        any |= masks->samples[sample];
+    VRS_EACH_BIT(lane, any) {
+        origins |= 1ull << (lane & ~within);
+    }
+    for (uint32_t lane = 0; lane < VRS_LANES; lane++)
+        whole |= (origins >> (lane & ~within) & 1) << lane;
+    for (uint32_t sample = 0; sample < samples; sample++)
+        masks->samples[sample] = whole;
+}
+
+void vrs_vary_coverage(VrsTile *tile, VrsCoverJob *job, const VrsCellFragments *cell) {
+    const VrsChoices *choices = tile->subpass->info.controls.choices;
+    const VrsPlan *plan = cell->chunk->job->plan;
+    const uint32_t size = plan->rates[cell->primitive->rate][tile->rates.values[cell->cell] % VRS_RATE_CODE_COUNT].size;
+    VrsCellMasks *covered = &tile->covered[cell->cell];
+    job->positions = plan->pattern->centers[size];
+    if (size && choices->coverage == VRS_COVERAGE_AT_CENTER &&
+        !tile->subpass->cover->cover(job, cell->primitive, 1ull << cell->cell, 0, tile->covered))
+        *covered = (VrsCellMasks){0};
+    if (size && choices->coverage != VRS_COVERAGE_PER_SAMPLE)
+        cover_whole_fragments(covered, job->samples, size);
+    job->positions = plan->pattern->samples[choices->coarse_depth ? size : 0];
+}
+
+void vrs_vary_inputs(VrsFragments *batch) {
+    const VrsChoices *choices = batch->tile->subpass->info.controls.choices;
+    const bool shifts = batch->job->plan->state.multisample.samples > 1 &&
+                        (choices->input_shift[0] != 0 || choices->input_shift[1] != 0);
+    if (!shifts && !choices->lod_ignores_rate)
+        return;
+    VrsRow *const centers[2] = {&batch->x, &batch->y}, *const centroids[2] = {&batch->centroid_x, &batch->centroid_y};
+    for (int axis = 0; axis < 2; axis++) {
+        batch->shader.lod_scale[axis] = choices->lod_ignores_rate ? &batch->lod_scale[axis] : NULL;
+        for (uint32_t lane = 0; lane < 4 * batch->quad_count; lane++) {
+            const VrsFinalRate rate = batch->quads[lane / 4].rate;
+            const float side = (float)(axis ? vrs_size_height(rate.size) : vrs_size_width(rate.size));
+            const float shift = shifts && rate.invocations == 1 ? choices->input_shift[axis] * side : 0;
+            batch->lod_scale[axis].f[lane] = 1 / side;
+            if (centroids[axis]->f[lane] == centers[axis]->f[lane])
+                centroids[axis]->f[lane] += shift;
+            centers[axis]->f[lane] += shift;
+        }
+    }
+}
+
+static void scramble(const VrsFragments *batch, bool integer, uint32_t component, VrsRow *row) {
+    for (uint32_t run = 0; run < batch->runs.count; run++) {
+        const VrsRun *entry = &batch->runs.items[run];
+        const uint32_t primitive = batch->chunks[run]->first_primitive + entry->primitive->source;
+        const uint32_t seed = mix(mix(component, batch->job->number), primitive);
+        for (uint32_t lane = entry->first_lane; lane < entry->end_lane; lane++) {
+            const uint32_t hash = mix(mix(seed, batch->x.u[lane]), batch->y.u[lane]);
+            if (integer)
+                row->u[lane] = hash % INT8_MAX;
+            else
+                row->f[lane] = fraction_of(hash) / 2; /* leaves room for additive blending */
+        }
+    }
+}
+
+void vrs_vary_color(const VrsFragments *batch, const VrsFormat *format, const VrsRow *color[4], VrsRow varied[4]) {
+    const VrsChoices *choices = batch->tile->subpass->info.controls.choices;
+    const bool integer = format->numeric == VRS_NUMERIC_UINT || format->numeric == VRS_NUMERIC_SINT;
+    const float error = format->numeric == VRS_NUMERIC_UNORM ? choices->shader_error / (2 * COLOR_STEPS) : 0;
+    for (uint32_t n = 0; n < 4; n++) {
+        if (choices->scramble && n != ALPHA) {
+            scramble(batch, integer, n, &varied[n]);
+            color[n] = &varied[n];
+        } else if (error != 0) {
+            for (uint32_t lane = 0; lane < VRS_LANES; lane++) {
+                const float value = color[n]->f[lane];
+                varied[n].f[lane] = value + (value > 0 && value < 1 ? error : 0);
+            }
+            color[n] = &varied[n];
+        }
+    }
+}

@@ -1,0 +1,19 @@
+/* Those of the VrsChoices that take more than a line. Callers come here only if the pass has choices. */
+#pragma once
+#include "raster/choices.h"
+#include "raster/tile.h"
+
+/* Before the subpass begins. */
+void vrs_poison_attachments(VrsPassInfo *pass);
+
+/* `depths` are framebuffer depths of vertices. */
+void vrs_vary_depths(const VrsChoices *choices, const VrsPlan *plan, VrsRow *depths, uint32_t lanes);
+
+/* Before a primitive's covered samples in a cell are tested. Changes them, and where the job takes their depth. */
+void vrs_vary_coverage(VrsTile *tile, VrsCoverJob *job, const VrsCellFragments *cell);
+
+/* Before the shader's inputs are filled. */
+void vrs_vary_inputs(VrsFragments *batch);
+
+/* Points `color` to `varied` where it changes a component. */
+void vrs_vary_color(const VrsFragments *batch, const VrsFormat *format, const VrsRow *color[4], VrsRow varied[4]);
