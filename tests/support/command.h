@@ -2,6 +2,8 @@
 #pragma once
 
 #define TEST_VRSREF "'" VRS_BUILD_DIR "/vrsref'"
+/* Put before a command, it leaves the Vulkan loader no other driver. */
+#define TEST_LAVAPIPE "VK_ICD_FILENAMES=$(echo /usr/share/vulkan/icd.d/lvp_icd*.json | tr ' ' :)"
 
 typedef struct TestRun {
     int status;         /* the exit status; 128 plus its number for a signal */
