@@ -3,6 +3,7 @@
 #include "support/scene.h"
 #include "support/test.h"
 
+#include <stdio.h>
 #include <vrsref/play.h>
 
 #define PROFILE(name) "'profile': '" name "', "
