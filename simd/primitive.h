@@ -41,7 +41,8 @@ typedef struct VrsPrimitive {
     uint16_t vertices[3];   /* in its chunk; the provoking one first */
     uint16_t source;        /* the input primitive, counted in its chunk */
     uint16_t layer;
-    uint8_t rate; /* the low bits of PrimitiveShadingRateKHR */
+    uint8_t rate;        /* the low bits of PrimitiveShadingRateKHR */
+    uint8_t rate_excess; /* its other bits, up to 255, which only a trace reports */
     uint8_t viewport;
     bool front_facing, has_shape, has_four_corners;
     VrsShape shape[];

@@ -1,5 +1,6 @@
 #include "driver/instance.h"
 
+#include "base/environment.h"
 #include "base/error.h"
 
 static const char *setting(const char *variable) {
@@ -63,8 +64,7 @@ VkResult vkCreateInstance(const VkInstanceCreateInfo *info, const VkAllocationCa
     instance->has_settings = settings;
     if (settings)
         instance->log.settings = *settings;
-    const char *log = setting("VRSREF_LOG");
-    instance->log.to_stderr = log && strcmp(log, "0") != 0;
+    instance->log.to_stderr = vrs_switched_on("VRSREF_LOG") || vrs_switched_on("VRSREF_CHECK");
     pthread_mutex_init(&instance->log.lock, NULL);
 
     instance->log.creation_chain = info->pNext;

@@ -36,7 +36,7 @@ struct VkInstance_T {
     struct VkPhysicalDevice_T physical;
 };
 
-/* Tells the log callback, the debug messengers and, if VRSREF_LOG is set, standard error. */
+/* Tells the log callback, the debug messengers and, with VRSREF_LOG or VRSREF_CHECK, standard error. */
 void vrs_log(VkInstance instance, VrsSeverity severity, const char *message);
 
 /* Logs an error and returns `result`. */

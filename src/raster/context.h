@@ -4,6 +4,7 @@
 #include "raster/bins.h"
 #include "raster/job.h"
 #include "raster/rates.h"
+#include "raster/watch.h"
 #include "simd/interpolate.h"
 
 #include <stdatomic.h>
@@ -24,6 +25,7 @@ typedef struct VrsSubpass {
     uint32_t layer_count;                                   /* with multiview, up to the last view */
     uint32_t tiles_across, tiles_down;                      /* from the framebuffer's origin */
     VrsDensityAreas density;
+    VrsWatch watch;
     bool begun; /* the load operations have been done */
 
     _Atomic VrsFailure failure;

@@ -29,7 +29,8 @@ typedef struct VrsChunk {
     VrsCursor cursor;
     uint32_t first_primitive, primitive_count; /* through all instances */
     uint32_t view;
-    const float *vertices; /* once shaded: VrsLinkage.words each */
+    uint32_t primitive_rates; /* once set up: a VrsValueSet */
+    const float *vertices;    /* once shaded: VrsLinkage.words each */
 } VrsChunk;
 
 static inline uint32_t vrs_primitive_id(const VrsChunk *chunk, uint32_t source) {

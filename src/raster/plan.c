@@ -132,7 +132,7 @@ static void plan_path(VrsPlan *plan, const VrsPassInfo *pass, bool replaces_all)
     const VrsLinkage *linkage = &plan->linkage;
     const VrsPassControls *controls = &pass->controls;
     const uint32_t traits = linkage->fragment_traits;
-    const bool observed = plan->counted || controls->statistics || controls->pixels || controls->trace;
+    const bool observed = plan->counted || controls->statistics || controls->pixels;
     plan->narrows = traits & VRS_SHADER_DISCARDS || vrs_exports(linkage, VRS_SLOT_SAMPLE_MASK) ||
                     (plan->state.multisample.alpha_to_coverage && linkage->fragment);
     plan->needs_coverage = vrs_has_inputs_at(linkage, VRS_GROUP_CENTROID) || traits & VRS_SHADER_INTERPOLATES ||

@@ -36,6 +36,7 @@ VrsRaster *vrs_raster_create(VrsIsa isa) {
     subpass->interpolate = vrs_interpolate_kernels(isa);
     subpass->output = vrs_output_kernels(isa);
     vrs_lay_out_sizes(subpass->sizes);
+    vrs_watch_init(&subpass->watch);
     return raster;
 }
 
@@ -120,6 +121,8 @@ void vrs_raster_begin(VrsRaster *raster, const VrsPassInfo *pass) {
         if (!vrs_find_density_areas(&subpass->density, info, subpass->layer_count))
             out_of_memory(raster);
     }
+    if (!vrs_watch_begin(&subpass->watch, info))
+        out_of_memory(raster);
     const VrsChoices *choices = info->controls.choices;
     if (choices)
         vrs_poison_attachments(info);
@@ -142,6 +145,7 @@ void vrs_raster_flush(VrsRaster *raster) {
 bool vrs_raster_end(VrsRaster *raster, VrsError *error) {
     VrsSubpass *subpass = &raster->subpass;
     flush(raster, true);
+    vrs_watch_end(&subpass->watch);
     free(subpass->density.codes);
     subpass->density.codes = NULL;
     switch (subpass->failure) {

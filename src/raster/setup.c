@@ -24,7 +24,7 @@ float vrs_depth_bias(const VrsGeometry *geometry, VrsPlane depth, float deepest)
 /* What the provoking vertex decides. */
 typedef struct Destination {
     uint16_t layer;
-    uint8_t rate, viewport;
+    uint8_t rate, rate_excess, viewport;
 } Destination;
 
 /* False if there is no such layer. A viewport that does not exist is the first. */
@@ -35,6 +35,8 @@ static inline bool find_destination(const VrsGeometry *geometry, uint32_t provok
     const VrsPassInfo *pass = &geometry->worker->subpass->info;
     const VrsVertexExtras *extras = &geometry->extras[provoking];
     out->rate = extras->rate % VRS_RATE_CODE_COUNT;
+    out->rate_excess = VRS_MIN(extras->rate / VRS_RATE_CODE_COUNT, UINT8_MAX);
+    geometry->chunk->primitive_rates |= vrs_value_bit(extras->rate);
     if (extras->viewport < VRS_MIN(geometry->plan->state.viewport_count, VRS_MAX_VIEWPORTS))
         out->viewport = (uint8_t)extras->viewport;
     if (pass->view_mask)
@@ -77,6 +79,7 @@ static inline bool set_up_triangle(VrsGeometry *geometry, uint16_t ia, uint16_t 
                                 .source = (uint16_t)source,
                                 .layer = destination.layer,
                                 .rate = destination.rate,
+                                .rate_excess = destination.rate_excess,
                                 .front_facing = front_facing};
     return vrs_bin_within(geometry, primitive, box);
 }
@@ -110,6 +113,7 @@ bool vrs_set_up_primitives(VrsGeometry *geometry, const uint16_t *corners, uint3
                                       .source = (uint16_t)source,
                                       .layer = to.layer,
                                       .rate = to.rate,
+                                      .rate_excess = to.rate_excess,
                                       .viewport = to.viewport,
                                       .front_facing = true,
                                       .has_shape = true};

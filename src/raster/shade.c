@@ -1,6 +1,6 @@
 /* A batch's way through the fragment shader and the operations after it, in the specification's order. */
 #include "raster/choices.h"
-#include "raster/tile.h"
+#include "raster/trace.h"
 #include "raster/variations.h"
 
 static const uint8_t NO_SHIFTS[VRS_BLOCK_LANES];
@@ -66,6 +66,8 @@ static bool run_shader(VrsTile *tile) {
     if (tile->subpass->info.controls.choices)
         vrs_vary_inputs(batch);
     vrs_fill_inputs(batch);
+    if (tile->trace)
+        vrs_trace_inputs(tile);
     return vrs_program_run(job->draw.fragment, &batch->shader) ||
            vrs_give_up(tile->worker->subpass, VRS_ENDLESS_SHADER, job->number);
 }
@@ -81,8 +83,12 @@ static void finish_batch(VrsTile *tile) {
             narrow_by_sample_mask(tile, mask);
         narrow_by_fragment(tile);
     }
+    if (tile->trace)
+        vrs_trace_outputs(tile);
     if (plan->tests_late)
         test_late(tile);
+    if (tile->trace)
+        vrs_trace_late_tests(tile);
     if (ordered)
         vrs_observe_writes(tile);
     vrs_write_colors(tile);

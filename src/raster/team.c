@@ -104,7 +104,7 @@ static bool run_round(VrsTeam *team, VrsQueue *queue, Round *round, bool last) {
     const VrsSubpass *subpass = team->workers->subpass;
     const bool shared =
         queue->chunk_count > 1 || subpass->tiles_across * subpass->tiles_down * subpass->layer_count > 1;
-#pragma omp parallel num_threads(team->size) if (shared)
+#pragma omp parallel num_threads(team->size) if (shared && !subpass->watch.needs_one_thread)
     {
         const uint64_t modes = vrs_float_modes_enter();
         VrsWorker *worker = &team->workers[omp_get_thread_num()];
@@ -133,5 +133,7 @@ void vrs_team_run(VrsTeam *team, VrsQueue *queue, bool last) {
         atomic_store(&round.bytes, 0);
         atomic_store(&round.next_tile, 0);
     }
+    if (!vrs_has_failed(subpass))
+        vrs_watch_draws(&subpass->watch, queue->chunks, queue->chunk_count);
     queue->job_count = queue->chunk_count = 0;
 }

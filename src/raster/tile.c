@@ -3,6 +3,7 @@
 
 #include "base/util.h"
 #include "raster/choices.h"
+#include "raster/trace.h"
 #include "raster/variations.h"
 
 #include <string.h>
@@ -120,6 +121,8 @@ static void draw_cell(VrsTile *tile, const VrsCoverJob *job, VrsCellFragments *f
     } else {
         fragments->pixels = any_sample(fragments->covered, job->samples);
     }
+    if (tile->trace)
+        tile->trace->after_early_tests = *fragments->alive;
     if (plan->counted && (!plan->shades || traits & VRS_SHADER_EARLY_FRAGMENT_TESTS))
         vrs_count_samples(draw, fragments->alive);
     if (fragments->pixels && plan->shades)
@@ -127,20 +130,33 @@ static void draw_cell(VrsTile *tile, const VrsCoverJob *job, VrsCellFragments *f
     fragments->alive = fragments->covered = NULL;
 }
 
-static void draw_in_order(VrsTile *tile, VrsCoverJob *job, const VrsChunk *chunk, const VrsPrimitive *primitive) {
+static int32_t longer_side(uint32_t area) {
+    return (int32_t)VRS_MAX(vrs_size_width(area), vrs_size_height(area));
+}
+
+VrsCellSet vrs_cover_area(const VrsTile *tile, VrsCoverJob *job, const VrsPlan *plan, const VrsPrimitive *primitive,
+                          uint32_t area, VrsCellSet cells, VrsCellMasks *masks) {
+    job->positions = plan->dilation ? plan->pattern->centers[area] : plan->pattern->samples[area];
+    const VrsCellSet touched =
+        tile->subpass->cover->cover(job, primitive, cells, plan->dilation * longer_side(area), masks);
+    job->positions = plan->pattern->samples[area];
+    return touched;
+}
+
+static void draw_in_order(VrsTile *tile, VrsCoverJob *job, const VrsChunk *chunk, const VrsPrimitive *primitive,
+                          VrsCellSet cells) {
     const VrsPlan *plan = chunk->job->plan;
     const VrsCoverKernels *kernels = tile->subpass->cover;
     VRS_EACH_BIT(area, sample_areas(tile, plan)) {
-        const int32_t side = (int32_t)VRS_MAX(vrs_size_width(area), vrs_size_height(area));
-        job->positions = plan->dilation ? plan->pattern->centers[area] : plan->pattern->samples[area];
-        const VrsCellSet touched = kernels->cover(job, primitive, cells_of_area(tile, plan, primitive, area),
-                                                  plan->dilation * side, tile->covered);
+        const VrsCellSet touched = vrs_cover_area(tile, job, plan, primitive, (uint32_t)area,
+                                                  cells & cells_of_area(tile, plan, primitive, area), tile->covered);
         VrsCellSet inner = 0;
         if (vrs_reads(&plan->linkage, VRS_SLOT_FULLY_COVERED)) {
             job->positions = plan->pattern->centers[area];
-            inner = kernels->cover(job, primitive, touched, -VRS_SUBPIXELS / 2 * side, tile->inner);
+            inner =
+                kernels->cover(job, primitive, touched, -VRS_SUBPIXELS / 2 * longer_side((uint32_t)area), tile->inner);
+            job->positions = plan->pattern->samples[area];
         }
-        job->positions = plan->pattern->samples[area];
         VRS_EACH_BIT(cell, touched) {
             VrsCellFragments fragments = {chunk, primitive, (uint32_t)cell,
                                           .inner =
@@ -152,6 +168,16 @@ static void draw_in_order(VrsTile *tile, VrsCoverJob *job, const VrsChunk *chunk
     }
 }
 
+static void draw_watched(VrsTile *tile, VrsCoverJob *job, const VrsChunk *chunk, const VrsPrimitive *primitive) {
+    draw_in_order(tile, job, chunk, primitive, ~tile->watched);
+    VRS_EACH_BIT(cell, tile->watched) {
+        if (!vrs_trace_begin_cell(tile, chunk, primitive, (uint32_t)cell))
+            continue;
+        draw_in_order(tile, job, chunk, primitive, (VrsCellSet)1 << cell);
+        vrs_trace_end_cell(tile);
+    }
+}
+
 static bool reaches(const VrsTile *tile, const VrsPrimitive *primitive) {
     return (primitive->right >= tile->x) & (primitive->left < tile->x + VRS_TILE_SIZE) &
            (primitive->bottom >= tile->y) & (primitive->top < tile->y + VRS_TILE_SIZE);
@@ -159,22 +185,25 @@ static bool reaches(const VrsTile *tile, const VrsPrimitive *primitive) {
 
 static void draw_section(VrsTile *tile, const VrsChunk *chunk, VrsBinReader *reader) {
     const VrsPlan *plan = chunk->job->plan;
+    const bool ordered = plan->path == VRS_PATH_ORDERED || tile->watched;
     /* Whatever is pending from the other path must land first; and so must another draw's late tests. */
-    if (plan->path == VRS_PATH_ORDERED)
+    if (ordered)
         shade_claims(tile);
     if (tile->fragments.job != chunk->job)
         vrs_shade_fragments(tile);
-    VrsCoverJob job = vrs_cover_job(tile, plan, plan->path == VRS_PATH_ORDERED ? &plan->early_tests : &plan->tests);
+    VrsCoverJob job = vrs_cover_job(tile, plan, ordered ? &plan->early_tests : &plan->tests);
     if (plan->shades)
         job.owners = tile->owners;
     tile->changed |= plan->written;
     for (const VrsPrimitive *primitive; (primitive = vrs_next_primitive(reader));) {
         if (primitive->layer != tile->layer || !reaches(tile, primitive) || vrs_has_failed(tile->subpass))
             continue;
-        if (plan->path == VRS_PATH_VISIBILITY)
+        if (!ordered)
             claim_samples(tile, &job, chunk, primitive);
+        else if (tile->watched)
+            draw_watched(tile, &job, chunk, primitive);
         else
-            draw_in_order(tile, &job, chunk, primitive);
+            draw_in_order(tile, &job, chunk, primitive, ~(VrsCellSet)0);
     }
 }
 
@@ -194,6 +223,7 @@ static bool place_tile(VrsTile *tile, uint32_t index, uint32_t layer) {
     tile->y = (int32_t)(index / tile->subpass->tiles_across * VRS_TILE_SIZE);
     tile->layer = layer;
     tile->changed = 0;
+    tile->watched = vrs_watched_cells(&tile->subpass->watch, tile->x, tile->y);
     tile->area = vrs_intersect_rects(area, (VkRect2D){{tile->x, tile->y}, {VRS_TILE_SIZE, VRS_TILE_SIZE}});
     const VrsChoices *choices = tile->subpass->info.controls.choices;
     return tile->area.extent.width && (!choices || !choices->wants || choices->wants(choices->user, tile->area));

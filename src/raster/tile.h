@@ -44,6 +44,8 @@ typedef struct VrsTile {
     VrsPlanes planes[VRS_ATTACHMENT_COUNT];
     uint32_t changed; /* a bit per attachment */
     VrsTileRates rates;
+    VrsCellSet watched;
+    struct VrsCellTrace *trace;   /* only while a watched cell is being drawn */
     VrsPassStatistics statistics; /* of all tiles that this thread has drawn */
 
     /* Each sample holds the number of the last claim to it. Numbers only rise, so old ones need no clearing. */
@@ -71,6 +73,10 @@ VrsTile *vrs_tile_create(VrsWorker *worker);
 /* `readers` has the tile's bins. `last` is set when the subpass ends with these primitives. */
 void vrs_draw_tile(VrsTile *tile, uint32_t index, uint32_t layer, VrsBinReader *readers, uint32_t reader_count,
                    const VrsChunk *chunks, bool last);
+
+/* Covers `cells` with the sample positions of a density map's area, or of 1x1, and leaves `job` at those. */
+VrsCellSet vrs_cover_area(const VrsTile *tile, VrsCoverJob *job, const VrsPlan *plan, const VrsPrimitive *primitive,
+                          uint32_t area, VrsCellSet cells, VrsCellMasks *masks);
 
 /* attachments.c */
 void vrs_load_attachments(VrsTile *tile);

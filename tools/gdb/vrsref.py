@@ -178,7 +178,7 @@ class Stop(NamedTuple):
         if frame.name() != "vrs_debug_step":
             raise gdb.GdbError("The program is not stopped at a pixel. Use `vrs break X,Y`, then run it.")
         stage, record, step = (frame.read_var(name) for name in ("stage", "record", "step"))
-        return Stop(word(stage, "VRS_STAGE_"), record.dereference(), step)
+        return Stop(word(stage, "VRS_DEBUG_"), record.dereference(), step)
 
     def step_is(self, *kinds: str) -> bool:
         return self.stage == "step" and word(self.step["kind"], "VRS_STEP_") in kinds

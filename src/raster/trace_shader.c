@@ -1,0 +1,94 @@
+/* What the fragment shader reads and writes in a watched cell. */
+#include "raster/trace.h"
+
+static const char *interpolation_name(const VrsVariable *input) {
+    static const char *const names[][VRS_AT_OFFSET + 1] = {
+        [VRS_PERSPECTIVE] = {"smooth", "smooth centroid", "smooth sample", "smooth"},
+        [VRS_NO_PERSPECTIVE] = {"noperspective", "noperspective centroid", "noperspective sample", "noperspective"},
+        [VRS_FLAT] = {"flat", "flat", "flat", "flat"},
+    };
+    return names[input->interpolation][input->sampling];
+}
+
+static void record_inputs(const VrsFragments *batch, uint32_t lane, VrsTracedInvocation *run) {
+    enum { RIGHT = 1, BELOW = 2 }; /* the bits of a lane's place in its quad */
+    const VrsInterface *stage = vrs_program_interface(batch->job->draw.fragment);
+    const VrsVariable *by_slot[VRS_SLOT_COUNT] = {0};
+    for (uint32_t i = 0; i < stage->input_count; i++)
+        by_slot[stage->inputs[i].slot] = &stage->inputs[i];
+    run->input_count = 0;
+    for (uint32_t slot = 0; slot < VRS_SLOT_BUILT_INS; slot++) {
+        if (!by_slot[slot])
+            continue;
+        const VrsRow *row = &batch->shader.rows[by_slot[slot]->row];
+        const bool flat = by_slot[slot]->interpolation == VRS_FLAT;
+        run->inputs[run->input_count++] = (VrsInputRecord){
+            .location = slot / 4,
+            .component = slot % 4,
+            .interpolation = interpolation_name(by_slot[slot]),
+            .bits = row->u[lane],
+            .value = row->f[lane],
+            .dx = flat ? 0 : row->f[lane | RIGHT] - row->f[lane & ~RIGHT],
+            .dy = flat ? 0 : row->f[lane | BELOW] - row->f[lane & ~BELOW],
+        };
+    }
+}
+
+static void record_lookup(VrsBatch *shader, uint32_t set, uint32_t binding, VrsLaneMask lanes, const VrsRow *lod) {
+    const VrsFragments *batch = (const VrsFragments *)shader;
+    VRS_EACH_BIT(lane, lanes & batch->live) {
+        VrsTracedInvocation *run = batch->tile->trace->by_lane[lane];
+        if (run->lookup_count < VRS_MAX_TRACED_LOOKUPS)
+            run->lookups[run->lookup_count++] = (VrsLookupRecord){set, binding, lod->f[lane]};
+    }
+}
+
+void vrs_trace_inputs(VrsTile *tile) {
+    VrsFragments *batch = &tile->fragments;
+    VrsCellTrace *trace = tile->trace;
+    VrsRow depth;
+    VrsWeightRows weights;
+    tile->subpass->interpolate->depth(&batch->runs, &batch->x, &batch->y, &depth);
+    tile->subpass->interpolate->weigh(&batch->runs, &batch->x, &batch->y, true, &weights);
+    batch->shader.observe_lod = record_lookup;
+    VRS_EACH_BIT(lane, batch->live) {
+        const float x = batch->x.f[lane], y = batch->y.f[lane];
+        const uint32_t origin = vrs_fragment_origin(trace->rate, vrs_lane_at((uint32_t)x, (uint32_t)y));
+        const uint32_t sample = batch->quads[lane / 4].sample;
+        VrsTracedInvocation *run = trace->by_lane[lane] = &trace->invocations[sample][origin];
+        trace->shaded[sample] |= (VrsLaneMask)1 << origin;
+        *run = (VrsTracedInvocation){.position = {x, y, depth.f[lane], weights.inverse_w.f[lane]}};
+        record_inputs(batch, (uint32_t)lane, run);
+    }
+}
+
+static uint32_t output_bits(const VrsFragments *batch, uint32_t slot, uint64_t lane) {
+    const VrsRow *row = vrs_output_row(batch, slot);
+    return row ? row->u[lane] : 0;
+}
+
+static void add_writes(const VrsFragments *batch, VrsCellMasks *masks) {
+    for (const VrsBlockWrite *write = batch->writes; write < batch->writes + batch->write_count; write++)
+        for (uint32_t sample = 0; sample < batch->job->plan->state.multisample.samples; sample++)
+            masks->samples[sample] |= (VrsLaneMask)write->samples[sample]
+                                      << write->block % VRS_CELL_BLOCKS * VRS_BLOCK_LANES;
+}
+
+void vrs_trace_outputs(VrsTile *tile) {
+    VrsFragments *batch = &tile->fragments;
+    const VrsRow *depth = vrs_output_row(batch, VRS_SLOT_FRAG_DEPTH);
+    batch->shader.observe_lod = NULL;
+    VRS_EACH_BIT(lane, batch->live) {
+        VrsTracedInvocation *run = tile->trace->by_lane[lane];
+        for (uint32_t slot = 0; slot < 4 * VRS_MAX_COLOR_ATTACHMENTS; slot++)
+            run->colors[slot / 4].uint32[slot % 4] = output_bits(batch, slot, lane);
+        run->depth = depth ? depth->f[lane] : 0;
+        run->stencil = output_bits(batch, VRS_SLOT_FRAG_STENCIL_REF, lane);
+        run->discarded = batch->shader.discarded >> lane & 1;
+    }
+    add_writes(batch, &tile->trace->after_shader);
+}
+
+void vrs_trace_late_tests(VrsTile *tile) {
+    add_writes(&tile->fragments, &tile->trace->after_late_tests);
+}

@@ -1,0 +1,9 @@
+#version 450
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 color;
+
+void main() {
+    if (int(gl_FragCoord.x) / 4 % 2 == 1)
+        discard;
+    color = vec4(uv, 0.0, 0.5);
+}

@@ -1,0 +1,8 @@
+#version 450
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 color;
+
+void main() {
+    color = vec4(uv, 0.0, 0.5);
+    gl_SampleMask[0] = 0x5555;
+}
