@@ -17,7 +17,7 @@ static void expect_texels(const VrsImage *image, const void *expected, size_t si
     uint8_t actual[64] = {0};
     vrs_copy_image_to_buffer(image, actual, size,
                              &(VkBufferImageCopy2){.imageSubresource = first_layer, .imageExtent = image->extent});
-    ck_assert_mem_eq(actual, expected, size);
+    ck_assert(!memcmp(actual, expected, size));
 }
 
 START_TEST(buffers_are_addressed_by_row_length_and_image_height) {

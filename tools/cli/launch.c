@@ -21,13 +21,19 @@ static char *manifest_in(const char *program_folder, const char *subfolder, cons
     return resolved;
 }
 
-char *cli_find_manifest(const char *name) {
+char *cli_program_folder(void) {
     char *folder = realpath("/proc/self/exe", NULL);
-    if (!folder) {
+    if (folder)
+        *strrchr(folder, '/') = '\0';
+    else
         cli_error("cannot tell where vrsref is installed: %s", strerror(errno));
+    return folder;
+}
+
+char *cli_find_manifest(const char *name) {
+    char *folder = cli_program_folder();
+    if (!folder)
         return NULL;
-    }
-    *strrchr(folder, '/') = '\0';
     char *manifest = manifest_in(folder, ".", name);
     if (!manifest)
         manifest = manifest_in(folder, "../share/vrsref", name);

@@ -2,6 +2,9 @@
 #pragma once
 #include <stdbool.h>
 
+/* The absolute path of the folder that holds this program, or NULL. The caller frees it. */
+char *cli_program_folder(void);
+
 /* The absolute path of a manifest that lies beside this program, as in a build folder, or in share/vrsref of its
  * install, wherever that has been moved. The caller frees it. NULL if it is in neither. */
 char *cli_find_manifest(const char *name);

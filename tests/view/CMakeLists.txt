@@ -1,0 +1,6 @@
+if(NOT TARGET vrsref_view)
+  return()
+endif()
+pkg_check_modules(XCB REQUIRED IMPORTED_TARGET xcb)
+vrs_add_test(view SOURCES view.c screen.c USES PkgConfig::XCB)
+add_dependencies(test_view vrsref_cli vrsref_view)

@@ -1,0 +1,13 @@
+option(VRSREF_VIEWER "Build vrsref-view, where SDL2 is installed" ON)
+if(VRSREF_VIEWER)
+  pkg_check_modules(SDL2 IMPORTED_TARGET sdl2)
+endif()
+if(NOT VRSREF_VIEWER OR NOT SDL2_FOUND)
+  return()
+endif()
+
+add_executable(vrsref_view canvas.c font.c frame.c history.c main.c overlay.c paint.c panel.c session.c window.c
+                           ../cli/options.c ../cli/output.c)
+set_target_properties(vrsref_view PROPERTIES OUTPUT_NAME vrsref-view)
+target_include_directories(vrsref_view PRIVATE ..)
+target_link_libraries(vrsref_view PRIVATE vrsref vrs_base PkgConfig::SDL2 m)
