@@ -31,6 +31,8 @@ typedef struct VrsPixelRecord {
     uint8_t width, height, invocations;      /* the final rate */
     uint8_t primitive_rate, attachment_rate; /* as the shader and the texel gave them */
     uint8_t fragments;                       /* how many were shaded for this pixel, up to 255 */
+    uint8_t pipeline_rate;                   /* its code, or its NV enum */
+    bool enums;                              /* whether primitive_rate and attachment_rate are NV enums from 11 up */
 } VrsPixelRecord;
 
 /* Counted in primitive order, so a fragment that is hidden later counts too. Helper invocations do not. */

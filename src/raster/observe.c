@@ -82,6 +82,8 @@ static void record_write(const VrsTile *tile, const VrsBlockWrite *write) {
                               .width = (uint8_t)vrs_size_width(write->size),
                               .height = (uint8_t)vrs_size_height(write->size),
                               .invocations = batch->quads[write->first_lane / 4].rate.invocations,
+                              .pipeline_rate = batch->job->plan->pipeline_rate,
+                              .enums = batch->job->plan->enums,
                               .primitive_rate = primitive->rate,
                               .attachment_rate =
                                   batch->job->plan->density ? 0 : tile->rates.values[write->block / VRS_CELL_BLOCKS]};

@@ -45,7 +45,9 @@ typedef struct VrsPlan {
     bool coarsens;    /* the diff asks for coverage or depth per fragment */
     bool density;     /* the pass has a density map */
 
-    VrsRateQuery query; /* without the primitive's and the attachment's values */
+    VrsRateQuery query;    /* without the primitive's and the attachment's values */
+    uint8_t pipeline_rate; /* these two as in a VrsPixelRecord */
+    bool enums;
     /* By the primitive's rate, and by the attachment's or the density map's. */
     VrsFinalRate rates[VRS_RATE_CODE_COUNT][VRS_RATE_CODE_COUNT];
     bool skips_cells; /* some rate is "none" */

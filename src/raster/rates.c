@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "raster/choices.h"
+#include "rate/rules.h"
 
 #include <stdlib.h>
 
@@ -57,6 +58,9 @@ static VrsFinalRate decide(const VrsPassInfo *pass, const VrsRateQuery *query, u
 
 void vrs_plan_rates(VrsPlan *plan, const VrsPassInfo *pass, uint32_t draw_number) {
     VrsRateQuery query = plan->query = query_of(plan, pass);
+    const VrsRateInputs inputs = vrs_rate_inputs(&query);
+    plan->pipeline_rate = (uint8_t)inputs.sources[VRS_STEP_PIPELINE].value;
+    plan->enums = inputs.enums;
     for (query.primitive = 0; query.primitive < (query.has_primitive ? VRS_RATE_CODE_COUNT : 1); query.primitive++) {
         VrsFinalRate *row = plan->rates[query.primitive];
         for (query.attachment = 0; query.attachment < (query.has_attachment ? VRS_RATE_CODE_COUNT : 1);
