@@ -21,7 +21,7 @@ enum {
     VRS_LIMIT_VIEWPORTS = 16,
     VRS_LIMIT_VERTEX_INPUTS = 32,
     VRS_LIMIT_VERTICES = 1 << 30, /* in the direct draws of a pass */
-    VRS_LIMIT_GROUPS = 1 << 26, /* in its direct dispatches */
+    VRS_LIMIT_GROUPS = 1 << 26,   /* in its direct dispatches */
     VRS_LIMIT_GROUPS_PER_AXIS = 65535,
     VRS_LIMIT_SETS = 32,
     VRS_LIMIT_BINDINGS = 1024,

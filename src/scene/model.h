@@ -149,7 +149,7 @@ struct VrsScene {
     VrsArena arena;
     struct VrsSceneFiles *files;
     struct shaderc_compiler *compiler; /* made, atomically, for the first GLSL shader */
-    struct VrsProfile *profile; /* or NULL */
+    struct VrsProfile *profile;        /* or NULL */
     VrsSceneFeature *features;
     uint32_t feature_count;
     VrsObject *objects;    /* the shared ones */

@@ -210,7 +210,7 @@ static bool update_struct(VrsJsonReader *reader, const VrsStructType *type, cons
     if (type->is_union && (!json_is_object(json) || json_object_size(json) > 1))
         return vrs_fail_in(reader->error, place, "must be an object with one member of %s, such as \"%s\"", type->name,
                            type->members[0].name);
-    const bool is_listed = json_is_array(json) && !type->is_chained && !other_keys;
+    const bool is_listed = json_is_array(json) && !other_keys;
     if (is_listed
             ? !read_members_in_order(reader, &target, json)
             : !vrs_check_keys(reader, json, place, type, other_keys) || !read_members_by_name(reader, &target, json))

@@ -95,11 +95,14 @@ static bool describes(const VrsStructType *type, json_t *object) {
 
 /* A random struct from the table that has most of the object's members, or NULL. */
 static const VrsStructType *guess_type(json_t *object, unsigned *seed) {
-    static const VrsStructType *const roots[] = {
-        &vrs_type_VkImageCreateInfo,          &vrs_type_VkImageViewCreateInfo,
-        &vrs_type_VkSamplerCreateInfo,        &vrs_type_VkDescriptorSetLayoutCreateInfo,
-        &vrs_type_VkRenderPassCreateInfo2,    &vrs_type_VkFramebufferCreateInfo,
-        &vrs_type_VkGraphicsPipelineCreateInfo, &vrs_type_VkRenderingInfo};
+    static const VrsStructType *const roots[] = {&vrs_type_VkImageCreateInfo,
+                                                 &vrs_type_VkImageViewCreateInfo,
+                                                 &vrs_type_VkSamplerCreateInfo,
+                                                 &vrs_type_VkDescriptorSetLayoutCreateInfo,
+                                                 &vrs_type_VkRenderPassCreateInfo2,
+                                                 &vrs_type_VkFramebufferCreateInfo,
+                                                 &vrs_type_VkGraphicsPipelineCreateInfo,
+                                                 &vrs_type_VkRenderingInfo};
     for (int attempt = 0; json_is_object(object) && attempt < MOST_GUESSES; attempt++) {
         const VrsStructType *type = rand_r(seed) % 2 ? roots[rand_r(seed) % VRS_COUNT(roots)]
                                                      : vrs_command_types[rand_r(seed) % VRS_COMMAND_COUNT].arguments;

@@ -12,7 +12,9 @@
 
 #define RENDER TEST_VRSREF " render "
 #define FROZEN "'" VRS_SOURCE_DIR "/tests/scene/format-1' "
-#define VALIDATED "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation "
+/* A layer older than VK_KHR_maintenance6 takes the struct of its properties for an unknown one. */
+#define VALIDATED                                                                                                      \
+    "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LAYER_MESSAGE_ID_FILTER=VUID-VkPhysicalDeviceProperties2-pNext-pNext "
 #define ON_LAVAPIPE VALIDATED TEST_LAVAPIPE " " RENDER "--device gpu "
 
 static char *read_output(const char *name, size_t *size) {
@@ -82,7 +84,7 @@ static void expect_same_on_lavapipe(const char *scene) {
     test_expect(test_run(RENDER "'%s' --force-rate 1x1 -o '%s'", scene, test_path("ours.raw")), 0, "");
     const TestRun run = test_run(ON_LAVAPIPE "'%s' --force-rate 1x1 -o '%s'", scene, test_path("theirs.raw"));
     test_expect(run, 0, "llvmpipe");
-    ck_assert_msg(!strstr(run.output, "Validation"), "%s", run.output);
+    ck_assert_msg(!strstr(run.output, "Validation"), "%.2000s", run.output);
     test_expect(test_run("cmp '%s' '%s'", test_path("ours.raw"), test_path("theirs.raw")), 0, "");
 }
 
@@ -99,6 +101,19 @@ START_TEST(a_device_without_the_extensions_plays_only_at_a_forced_1x1) {
     test_expect(test_run(ON_LAVAPIPE "'%s'", scene), 2, "needs a shading-rate feature");
     test_expect(test_run(ON_LAVAPIPE "'%s' --force-rate 2x2", scene), 2, "only 1x1 can be forced");
     expect_same_on_lavapipe(scene);
+}
+
+START_TEST(the_calls_for_rates_and_density_maps_are_valid) {
+    const char *const scenes[] = {
+        VRS_SOURCE_DIR "/tests/scene/format-1",
+        test_write_scene(
+            "{'images': {'color': {'flags': 'SUBSAMPLED'},"
+            "            'map': {'format': 'R8G8_UNORM', 'extent': [4, 4], 'data': {'uint8': [127, 63]}}}}",
+            "{'rendering': {'pNext': {'VkRenderingFragmentDensityMapAttachmentInfoEXT': {'imageView': 'map'}}}}")};
+    const TestRun run = test_run(
+        VALIDATED "VK_ICD_FILENAMES='" VRS_BUILD_DIR "/vrsref_icd.json' " RENDER "'%s' --device vrsref", scenes[_i]);
+    test_expect(run, 0, "on vrsref");
+    ck_assert_msg(!strstr(run.output, "Validation"), "%.2000s", run.output);
 }
 
 START_TEST(a_failure_leaves_the_old_picture) {
@@ -119,5 +134,6 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, depth_and_float_targets_are_saved_raw_or_as_png, 0, 3);
     tcase_add_test(tests, lavapipe_draws_the_same_at_1x1);
     tcase_add_test(tests, a_device_without_the_extensions_plays_only_at_a_forced_1x1);
+    tcase_add_loop_test(tests, the_calls_for_rates_and_density_maps_are_valid, 0, 2);
     tcase_add_test(tests, a_failure_leaves_the_old_picture);
 }

@@ -2,9 +2,11 @@
 #include "base/file.h"
 #include "base/util.h"
 #include "scene/model.h"
+#include "support/command.h"
 #include "support/scene.h"
 #include "support/test.h"
 
+#include <locale.h>
 #include <spng.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,8 +66,8 @@ static void write_zip(const char *const *entries) {
 
 START_TEST(a_zipped_folder_of_passes_opens) {
     const char *main_file = BYTE_ORDER_MARK "{\"version\": 1,\r\n\"passes\": \"p\"}\r\n";
-    write_zip((const char *[]){"top/scene.json", main_file,
-                               "top/p/2.json", "{\"name\": \"late\", \"problem\": \"mesh shaders\"}", "top/p/1.json",
+    write_zip((const char *[]){"top/scene.json", main_file, "top/p/2.json",
+                               "{\"name\": \"late\", \"problem\": \"mesh shaders\"}", "top/p/1.json",
                                "{\"name\": \"early\"}", "top/p/._1.json", "junk", "top/p/3.tmp", "{", "top/p/4.json",
                                "{\"name\": \"odd\", \"commands\": 1}", NULL});
     VrsScene *scene = test_open_scene(test_path("a.vrs"));
@@ -197,9 +199,28 @@ START_TEST(shaders_compile_as_saved_or_say_why_not) {
     expect_bad_shader("a.vert", "\xff\xfe#\0v\0", 6, "not UTF-8");
 }
 
+START_TEST(a_decimal_comma_locale_changes_no_number) {
+    test_expect(test_run("localedef -i de_DE -f ISO-8859-1 '%s'", test_path("de_DE")), 0, "");
+    setenv("LOCPATH", test_path(""), 1);
+    ck_assert_ptr_nonnull(setlocale(LC_NUMERIC, "de_DE"));
+    ck_assert_str_eq(localeconv()->decimal_point, ",");
+    test_write_text("a.vert", "#version 450\nvoid main() { gl_Position = vec4(0.1234567890123456789e-30); }");
+    test_write_text("a.json", "{\"version\": 1, \"buffers\": {\"b\": {\"data\": {\"float32\": 1.5}}},"
+                              " \"shaders\": {\"s\": {\"file\": \"a.vert\"}}, \"passes\": [{}]}");
+    VrsScene *scene = test_open_scene(test_path("a.json"));
+    size_t count = 0;
+    uint32_t *words = vrs_scene_read_shader(scene, find_object(scene, "s"), &count, NULL);
+    setlocale(LC_NUMERIC, "C");
+    ck_assert_float_eq(*(const float *)find_object(scene, "b")->buffer->parts->data.bytes, 1.5f);
+    ck_assert(words && memmem(words, count * sizeof *words, &(float){0.1234567890123456789e-30f}, sizeof(float)));
+    free(words);
+    vrs_scene_close(scene);
+}
+
 void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, no_name_leads_out_of_the_folder);
     tcase_add_test(tests, a_zipped_folder_of_passes_opens);
+    tcase_add_test(tests, a_decimal_comma_locale_changes_no_number);
     tcase_add_test(tests, bad_zips_are_refused);
     tcase_add_test(tests, every_kind_of_png_gives_the_same_texels);
     tcase_add_test(tests, shaders_compile_as_saved_or_say_why_not);
