@@ -148,7 +148,7 @@ bool vrs_raster_end(VrsRaster *raster, VrsError *error) {
     vrs_watch_end(&subpass->watch);
     free(subpass->density.codes);
     subpass->density.codes = NULL;
-    switch (subpass->failure) {
+    switch ((VrsFailure)subpass->failure) {
     case VRS_OUT_OF_MEMORY: return vrs_fail_memory(error);
     case VRS_ENDLESS_SHADER:
         return vrs_fail(error, "draw %u: a shader ran past the loop budget; one of its loops may never end",
