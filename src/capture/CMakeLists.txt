@@ -13,11 +13,11 @@ add_custom_command(OUTPUT ${generated}/capture/calls.h ${generated}/capture/call
 vrs_add_module(capture_settings SOURCES settings.c USES vrs_base)
 
 add_library(vrsref_capture_layer MODULE
-            attachments.c bound_state.c density.c descriptors.c device.c device_features.c foreign.c job.c labels.c
-            layer.c layouts.c newer_commands.c pass.c pass_commands.c pass_contents.c pass_descriptors.c
-            pass_objects.c pipelines.c queue.c recording.c recording_copies.c render_passes.c resources.c
-            spirv.c steps.c store.c submission.c swapchain.c templates.c tracked.c usage.c
-            ${generated}/capture/calls.c)
+            attachments.c bound_state.c density.c density_clone.c descriptors.c device.c device_features.c
+            device_profile.c foreign.c job.c labels.c layer.c layouts.c newer_commands.c pass.c pass_commands.c
+            pass_contents.c pass_descriptors.c pass_objects.c pipelines.c queue.c recording.c recording_copies.c
+            render_passes.c resources.c spirv.c steps.c store.c submission.c swapchain.c templates.c tracked.c
+            usage.c ${generated}/capture/calls.c)
 target_include_directories(vrsref_capture_layer PRIVATE ${generated})
 target_link_libraries(vrsref_capture_layer PRIVATE vrs_capture_settings vrs_profile vrs_readback vrs_schema
                                                    PkgConfig::XXHASH Threads::Threads)

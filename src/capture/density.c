@@ -35,10 +35,11 @@ typedef struct Reading {
     VrsJob *job;
     VkCommandBuffer commands;
     VrsCopy *copy;
+    const VrsCall *stand_in;
 } Reading;
 
-/* With the device's lock. Leaves `copy` NULL if there is nothing to submit. */
-static void prepare(const VrsRecording *recording, const VrsAttachment *map, Reading *reading) {
+/* With the device's lock. Leaves `stand_in` NULL if there is nothing to submit. */
+static void prepare(VrsRecording *recording, const VrsCall *call, const VrsAttachment *map, Reading *reading) {
     VrsLayerDevice *device = recording->device;
     for (const VrsQueue *queue = device->queues; queue; queue = queue->next)
         if (queue->family == recording->family)
@@ -50,9 +51,11 @@ static void prepare(const VrsRecording *recording, const VrsAttachment *map, Rea
     vrs_mark_copied(map->image);
     vrs_readback_barrier(reading->job->readback, reading->commands);
     reading->copy = vrs_readback_image(reading->job->readback, reading->commands, &read, NULL);
+    if (reading->copy)
+        reading->stand_in = vrs_clone_density_map(recording, call, map, reading->commands, reading->copy);
     vrs_readback_barrier(reading->job->readback, reading->commands);
     if (device->next.EndCommandBuffer(reading->commands) != VK_SUCCESS)
-        reading->copy = NULL;
+        reading->stand_in = NULL;
 }
 
 /* Another thread may be waiting on a queue for what this one has yet to do, hence the deadline. */
@@ -69,13 +72,13 @@ static bool submit(VrsLayerDevice *device, const Reading *reading) {
     return result == VK_SUCCESS;
 }
 
-static void keep_snapshot(VrsRecording *recording, const VrsCall *call, VrsCopy *copy) {
+static void keep_snapshot(VrsRecording *recording, const VrsCall *call, const Reading *reading) {
     size_t size;
-    const void *bytes = vrs_copy_bytes(copy, &size);
+    const void *bytes = vrs_copy_bytes(reading->copy, &size);
     VrsDensitySnapshot *snapshot = vrs_arena_alloc(&recording->object->arena, 1, sizeof *snapshot + size);
     if (!snapshot)
         return;
-    *snapshot = (VrsDensitySnapshot){recording->snapshots, call, size};
+    *snapshot = (VrsDensitySnapshot){recording->snapshots, call, reading->stand_in, size};
     memcpy(snapshot->bytes, bytes, size);
     recording->snapshots = snapshot;
 }
@@ -96,20 +99,25 @@ void vrs_snapshot_density_map(VrsRecording *recording, const VrsCall *call, VrsD
     pthread_mutex_lock(&device->lock);
     vrs_visit_attachments(device, call, find_map, &search);
     if (search.map.view)
-        prepare(recording, &search.map, &reading);
+        prepare(recording, call, &search.map, &reading);
     pthread_mutex_unlock(&device->lock);
-    if (reading.copy && submit(device, &reading)) {
+    if (reading.stand_in && submit(device, &reading)) {
         if (!vrs_wait_for_job(device, reading.job))
             return;
-        keep_snapshot(recording, call, reading.copy);
+        keep_snapshot(recording, call, &reading);
     }
     if (reading.job)
         vrs_abandon_job(device, reading.job, NULL);
 }
 
-const VrsDensitySnapshot *vrs_find_snapshot(const VrsRecording *recording, const VrsCall *call) {
+static const VrsDensitySnapshot *find_in(const VrsRecording *recording, const VrsCall *call) {
     const VrsDensitySnapshot *snapshot = recording->snapshots;
     while (snapshot && snapshot->call != call)
         snapshot = snapshot->next;
     return snapshot;
+}
+
+const VrsDensitySnapshot *vrs_find_snapshot(const VrsStep *step) {
+    const VrsDensitySnapshot *deferred = find_in(step->primary, step->call);
+    return deferred ? deferred : find_in(step->recording, step->call);
 }

@@ -25,7 +25,7 @@
     X(DestroyInstance) X(EnumerateDeviceExtensionProperties) X(GetPhysicalDeviceProperties) \
     X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceMemoryProperties) \
     X(GetPhysicalDeviceImageFormatProperties) X(GetPhysicalDeviceFragmentShadingRatesKHR) \
-    X(GetPhysicalDeviceSurfaceCapabilitiesKHR)
+    X(GetPhysicalDeviceSurfaceCapabilitiesKHR) X(GetPhysicalDeviceToolPropertiesEXT)
 
 #define VRS_DEVICE_FUNCTIONS(X) \
     X(DestroyDevice) X(DeviceWaitIdle) X(GetDeviceQueue) X(GetDeviceQueue2) X(QueueSubmit) X(QueueSubmit2) \
@@ -106,6 +106,7 @@ typedef struct VrsLayerDevice {
     _Atomic uint64_t patience; /* nanoseconds that a submission waits for its own job */
 } VrsLayerDevice;
 
+const VrsLayerInstance *vrs_layer_instance(VkPhysicalDevice physical);
 /* Of a device, queue or command buffer. */
 VrsLayerDevice *vrs_layer_device(const void *dispatchable);
 
@@ -115,6 +116,9 @@ void vrs_layer_device_finish(VrsLayerDevice *device);
 
 /* Sets `features` and `has_density_maps`, and tells whether a shading rate or a density map is enabled. */
 bool vrs_read_device_features(VrsLayerDevice *device, const VkDeviceCreateInfo *info);
+
+/* The text of a profile file, which the caller frees. */
+char *vrs_device_profile_text(const VrsLayerDevice *device, VrsError *error);
 
 /* Whether a pass of this frame or a later one may yet be chosen. */
 bool vrs_may_still_capture(const VrsLayerDevice *device);

@@ -49,6 +49,10 @@ static Dispatch *take_dispatch(const void *dispatchable) {
     return dispatch;
 }
 
+const VrsLayerInstance *vrs_layer_instance(VkPhysicalDevice physical) {
+    return &find_dispatch(physical)->instance;
+}
+
 VrsLayerDevice *vrs_layer_device(const void *dispatchable) {
     return &find_dispatch(dispatchable)->device;
 }
@@ -145,7 +149,7 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     VrsLayerDevice *device = &dispatch->device;
     device->physical = physical;
-    device->instance = &find_dispatch(physical)->instance;
+    device->instance = vrs_layer_instance(physical);
     device->get_proc_addr = link->u.pLayerInfo->pfnNextGetDeviceProcAddr;
     device->set_loader_data = callback->u.pfnSetDeviceLoaderData;
     const PFN_vkCreateDevice create =

@@ -150,10 +150,7 @@ static bool use_attachment(VrsPassBuilder *builder, const VrsAttachment *attachm
     if (!use)
         return false;
     if (attachment->role == VRS_ATTACHMENT_DENSITY && vrs_density_moment(attachment->view) != VRS_READ_WHEN_RUN) {
-        const VrsStep *begin = builder->span->begin;
-        const bool is_deferred = vrs_density_moment(attachment->view) == VRS_READ_WHEN_ENDED;
-        const VrsDensitySnapshot *snapshot =
-            vrs_find_snapshot(is_deferred ? begin->primary : begin->recording, begin->call);
+        const VrsDensitySnapshot *snapshot = vrs_find_snapshot(builder->span->begin);
         if (snapshot)
             return add_snapshot(builder, attachment, snapshot);
         if (!vrs_add_note(builder, "the density map could not be read while the pass was recorded, and is stored as "
@@ -184,11 +181,10 @@ bool vrs_use_attachments(VrsPassBuilder *builder) {
 static void keep_slices(const VrsAttachment *attachment, VrsPendingData *data) {
     const VkImageCreateInfo *image = attachment->image->info;
     const VkImageSubresourceRange *range = &((const VkImageViewCreateInfo *)attachment->view->info)->subresourceRange;
-    const uint32_t level = range->baseMipLevel, depth = VRS_MAX(image->extent.depth >> level, 1);
-    const VkExtent3D slice = {VRS_MAX(image->extent.width >> level, 1), VRS_MAX(image->extent.height >> level, 1), 1};
+    const VkExtent3D size = vrs_level_extent(image, range->baseMipLevel), slice = {size.width, size.height, 1};
     const size_t bytes = vrs_format_plane_bytes(vrs_format_block(image->format), VK_IMAGE_ASPECT_COLOR_BIT, slice);
     data->offset = bytes * range->baseArrayLayer;
-    data->size = bytes * VRS_MIN(range->layerCount, depth - range->baseArrayLayer);
+    data->size = bytes * VRS_MIN(range->layerCount, size.depth - range->baseArrayLayer);
 }
 
 static bool copy_result(const Visit *visit, const VrsAttachment *attachment, VkImageAspectFlagBits aspect) {

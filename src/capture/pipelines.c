@@ -76,13 +76,6 @@ static void destroy_pipeline_layout(VkDevice handle, VkPipelineLayout layout, co
     vrs_forget(vrs_layer_device(handle), VK_OBJECT_TYPE_PIPELINE_LAYOUT, VRS_HANDLE_BITS(layout));
 }
 
-static bool is_dynamic(const VkGraphicsPipelineCreateInfo *info, VkDynamicState state) {
-    for (uint32_t i = 0; info->pDynamicState && i < info->pDynamicState->dynamicStateCount; i++)
-        if (info->pDynamicState->pDynamicStates[i] == state)
-            return true;
-    return false;
-}
-
 /* A create info less what Vulkan ignores, where a program may leave anything. */
 typedef struct Trimmed {
     VkGraphicsPipelineCreateInfo info;
@@ -115,24 +108,26 @@ static void trim_by_attachments(const VrsLayerDevice *device, VkGraphicsPipeline
 
 static void trim_dynamic_state(Trimmed *trimmed) {
     VkGraphicsPipelineCreateInfo *info = &trimmed->info;
-    if (is_dynamic(info, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT))
+    if (vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT))
         info->pVertexInputState = NULL;
     if (info->pViewportState) {
         trimmed->viewports = *info->pViewportState;
         info->pViewportState = &trimmed->viewports;
-        if (is_dynamic(info, VK_DYNAMIC_STATE_VIEWPORT) || is_dynamic(info, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT))
+        if (vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_VIEWPORT) ||
+            vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT))
             trimmed->viewports.pViewports = NULL;
-        if (is_dynamic(info, VK_DYNAMIC_STATE_SCISSOR) || is_dynamic(info, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT))
+        if (vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_SCISSOR) ||
+            vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT))
             trimmed->viewports.pScissors = NULL;
     }
-    if (info->pColorBlendState && is_dynamic(info, VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT) &&
-        is_dynamic(info, VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT) &&
-        is_dynamic(info, VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT)) {
+    if (info->pColorBlendState && vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT) &&
+        vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT) &&
+        vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT)) {
         trimmed->blending = *info->pColorBlendState;
         trimmed->blending.pAttachments = NULL;
         info->pColorBlendState = &trimmed->blending;
     }
-    if (info->pMultisampleState && is_dynamic(info, VK_DYNAMIC_STATE_SAMPLE_MASK_EXT)) {
+    if (info->pMultisampleState && vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_SAMPLE_MASK_EXT)) {
         trimmed->multisampling = *info->pMultisampleState;
         trimmed->multisampling.pSampleMask = NULL;
         info->pMultisampleState = &trimmed->multisampling;
@@ -143,7 +138,7 @@ static void trim(const VrsLayerDevice *device, Trimmed *trimmed) {
     VkGraphicsPipelineCreateInfo *info = &trimmed->info;
     info->pTessellationState = NULL;
     if (info->pRasterizationState && info->pRasterizationState->rasterizerDiscardEnable &&
-        !is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE)) {
+        !vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE)) {
         info->pViewportState = NULL;
         info->pMultisampleState = NULL;
         info->pDepthStencilState = NULL;
@@ -194,7 +189,7 @@ static void add_shader_traits(const VrsLayerDevice *device, const VkPipelineShad
 /* These decide whether a pass is chosen, so they are found even for a pipeline that a scene cannot hold. */
 static void find_rate_traits(const VrsLayerDevice *device, const VkGraphicsPipelineCreateInfo *info,
                              VrsPipelineTraits *traits) {
-    traits->has_dynamic_rate = is_dynamic(info, VK_DYNAMIC_STATE_FRAGMENT_SHADING_RATE_KHR);
+    traits->has_dynamic_rate = vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_FRAGMENT_SHADING_RATE_KHR);
     traits->uses_rate = !traits->has_dynamic_rate && state_uses_rate(info);
     for (uint32_t i = 0; info->pStages && i < info->stageCount; i++)
         add_shader_traits(device, &info->pStages[i], traits);

@@ -228,9 +228,14 @@ static void get_image_requirements(VkDevice handle, const VkDeviceImageMemoryReq
 static void match_image_usage(VrsLayerDevice *device, VkImageViewCreateInfo *info, VrsArena *arena) {
     pthread_mutex_lock(&device->lock);
     const VrsTracked *image = VRS_LOOK_UP(device, IMAGE, info->image);
-    if (image && image->info && !vrs_resource(image)->unreadable)
-        vrs_match_view_usage(info, vrs_usage_to_read(((const VkImageCreateInfo *)image->info)->flags),
+    if (image && image->info && !vrs_resource(image)->unreadable) {
+        const VkImageCreateFlags flags = ((const VkImageCreateInfo *)image->info)->flags;
+        vrs_match_view_usage(info, vrs_usage_to_read(flags),
                              ~vrs_resource(image)->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT, arena);
+        /* Sampled usage limits the count, which validation layers compare even when it is VK_REMAINING_ARRAY_LAYERS. */
+        if (flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT)
+            info->subresourceRange.layerCount = vrs_bounded_range(image, info->subresourceRange).layerCount;
+    }
     pthread_mutex_unlock(&device->lock);
 }
 

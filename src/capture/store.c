@@ -9,7 +9,6 @@
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
-#include <vrsref/profile.h>
 #include <xxhash.h>
 
 enum { FORMAT_VERSION = 1, MAX_HEADER_BYTES = 1 << 20, FLOAT_DIGITS = 9 };
@@ -75,17 +74,6 @@ static bool settle_file(VrsStore *store, const char *name, char *text, VrsError 
     return is_settled;
 }
 
-static char *profile_text(const VrsLayerDevice *device, VrsError *error) {
-    const VrsLayerInstance *instance = device->instance;
-    const VrsPhysicalDevice physical = {
-        device->physical, instance->next.EnumerateDeviceExtensionProperties, instance->next.GetPhysicalDeviceFeatures2,
-        instance->next.GetPhysicalDeviceProperties2, instance->next.GetPhysicalDeviceFragmentShadingRatesKHR};
-    VrsProfile *profile = vrs_profile_from_device(&physical, error);
-    char *text = profile ? vrs_profile_to_json(profile, error) : NULL;
-    vrs_profile_free(profile);
-    return text;
-}
-
 static char *scene_text(const VrsLayerDevice *device, VrsError *error) {
     return vrs_json_finish(json_pack("{si ss sO ss}", "version", FORMAT_VERSION, "profile", "profile.json", "features",
                                      device->features, "passes", "passes"),
@@ -93,10 +81,10 @@ static char *scene_text(const VrsLayerDevice *device, VrsError *error) {
 }
 
 static bool write_header(VrsStore *store, VrsError *error) {
-    store->has_header =
-        store->has_header || (make_folder(store, "passes", error) && make_folder(store, "data", error) &&
-                              settle_file(store, "profile.json", profile_text(store->device, error), error) &&
-                              settle_file(store, "scene.json", scene_text(store->device, error), error));
+    store->has_header = store->has_header ||
+                        (make_folder(store, "passes", error) && make_folder(store, "data", error) &&
+                         settle_file(store, "profile.json", vrs_device_profile_text(store->device, error), error) &&
+                         settle_file(store, "scene.json", scene_text(store->device, error), error));
     return store->has_header;
 }
 

@@ -1,5 +1,6 @@
 #include "capture/submission.h"
 
+#include "capture/density.h"
 #include "capture/layouts.h"
 #include "capture/pass.h"
 #include "capture/queue.h"
@@ -25,8 +26,10 @@ typedef struct Submission {
 
 /* A twin has the commands of secondary command buffers inline: to execute those in a second primary would make the
  * program's own invalid. */
-static void replay(const VrsLayerDevice *device, VkCommandBuffer twin, const VrsCall *call) {
+static void replay(const VrsLayerDevice *device, VkCommandBuffer twin, const VrsStep *step) {
     static const VkSubpassBeginInfo inline_contents = {VK_STRUCTURE_TYPE_SUBPASS_BEGIN_INFO};
+    const VrsDensitySnapshot *snapshot = vrs_find_snapshot(step);
+    const VrsCall *call = snapshot ? snapshot->stand_in : step->call;
     const VrsCallKind *kind = &vrs_call_kinds[call->id];
     if (call->id == VRS_CALL_BEGIN_RENDER_PASS) {
         kind->replay(device, twin, &(VrsCmdBeginRenderPass){vrs_render_pass_begin(call), VK_SUBPASS_CONTENTS_INLINE});
@@ -57,7 +60,7 @@ static bool sets_compute_state(const VrsCall *call) {
 static void restore_compute_state(Submission *submission, const VrsStep *now) {
     for (const VrsStep *step = submission->buffer_start; submission->builder.has_dispatched && step < now; step++)
         if (sets_compute_state(step->call))
-            replay(submission->device, submission->twins[now->buffer], step->call);
+            replay(submission->device, submission->twins[now->buffer], step);
     submission->builder.has_dispatched = false;
 }
 
@@ -88,7 +91,7 @@ static void record_twins(Submission *submission) {
         if (capture && step == capture->span->begin)
             begin_capture(submission, capture, step);
         if (submission->twins[step->buffer])
-            replay(submission->device, submission->twins[step->buffer], step->call);
+            replay(submission->device, submission->twins[step->buffer], step);
         vrs_follow_state(submission->device, &submission->state, step->call, &submission->steps.arena);
         vrs_follow_layouts(submission->device, step->call);
         if (capture && step == capture->span->end) {

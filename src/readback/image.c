@@ -227,13 +227,11 @@ VrsCopy *vrs_readback_image(VrsReadback *readback, VkCommandBuffer commands, con
         return NULL;
     }
     const VkImageAspectFlagBits aspect = read->subresource.aspectMask;
-    const uint32_t level = read->subresource.mipLevel;
     Job job = {.readback = readback,
                .vk = readback->reader,
                .commands = commands,
                .read = read,
-               .extent = {VRS_MAX(info->extent.width >> level, 1), VRS_MAX(info->extent.height >> level, 1),
-                          VRS_MAX(info->extent.depth >> level, 1)},
+               .extent = vrs_level_extent(info, read->subresource.mipLevel),
                .scratch = {aspect, 0, 0, read->subresource.layerCount},
                .texel_bytes = vrs_format_plane_bytes(block, aspect, (VkExtent3D){1, 1, 1}),
                .depth_max = aspect == VK_IMAGE_ASPECT_DEPTH_BIT ? depth_max(info->format) : 0,
@@ -242,6 +240,24 @@ VrsCopy *vrs_readback_image(VrsReadback *readback, VkCommandBuffer commands, con
     if (info->flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT)
         return read_subsampled(&job);
     return info->samples > 1 ? read_multisampled(&job) : read_plain(&job);
+}
+
+VkImage vrs_readback_clone(VrsReadback *owner, VkCommandBuffer commands, const VrsCopy *copy, VkImageCreateInfo info,
+                           VkImageLayout layout, VrsError *error) {
+    info.usage |= VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    const VkImage image = vrs_scratch_image(owner, &info, error);
+    if (!image)
+        return VK_NULL_HANDLE;
+    const Job job = {owner, owner->reader, commands};
+    const VkImageLayout written = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    const VkBufferImageCopy region = {.bufferOffset = copy->offset,
+                                      .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, info.arrayLayers},
+                                      .imageExtent = info.extent};
+    vrs_readback_barrier(owner, commands);
+    change_layout(&job, image, vrs_range_of(region.imageSubresource), VK_IMAGE_LAYOUT_UNDEFINED, written);
+    job.vk->CmdCopyBufferToImage(commands, copy->buffer, image, written, 1, &region);
+    change_layout(&job, image, vrs_range_of(region.imageSubresource), written, layout);
+    return image;
 }
 
 bool vrs_readback_dispatches(const VkImageCreateInfo *info) {

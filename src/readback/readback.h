@@ -41,6 +41,11 @@ typedef struct VrsImageRead {
 /* Records nothing if it fails. */
 VrsCopy *vrs_readback_image(VrsReadback *readback, VkCommandBuffer commands, const VrsImageRead *read, VrsError *error);
 
+/* A new image of one level, which lasts as long as `owner`. Records filling it from a copy of a plain colour image,
+ * and its transition to `layout`. */
+VkImage vrs_readback_clone(VrsReadback *owner, VkCommandBuffer commands, const VrsCopy *copy, VkImageCreateInfo info,
+                           VkImageLayout layout, VrsError *error);
+
 /* Whether reading such an image replaces the bound compute pipeline, its descriptor sets and the push constants. */
 bool vrs_readback_dispatches(const VkImageCreateInfo *info);
 

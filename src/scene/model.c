@@ -47,12 +47,6 @@ bool vrs_scene_read_data(const VrsScene *scene, const VrsData *data, void *desti
     return true;
 }
 
-VkExtent3D vrs_level_extent(const VkImageCreateInfo *image, uint32_t level) {
-    const VkExtent3D full = image->extent;
-    return (VkExtent3D){VRS_MAX(full.width >> level, 1), VRS_MAX(full.height >> level, 1),
-                        VRS_MAX(full.depth >> level, 1)};
-}
-
 VkExtent3D vrs_view_extent(const VrsObject *view) {
     return vrs_level_extent(&vrs_view_image(view)->info, view->view->subresourceRange.baseMipLevel);
 }
@@ -89,13 +83,6 @@ VrsPicture vrs_target_picture(const VrsSceneTarget *target) {
     };
     picture.size = (size_t)picture.width * picture.height * picture.layers * picture.samples * picture.texel_bytes;
     return picture;
-}
-
-bool vrs_pipeline_is_dynamic(const VkGraphicsPipelineCreateInfo *pipeline, VkDynamicState state) {
-    for (uint32_t i = 0; pipeline->pDynamicState && i < pipeline->pDynamicState->dynamicStateCount; i++)
-        if (pipeline->pDynamicState->pDynamicStates[i] == state)
-            return true;
-    return false;
 }
 
 const VkFragmentShadingRateAttachmentInfoKHR *vrs_subpass_rate_attachment(const VkSubpassDescription2 *subpass) {

@@ -160,7 +160,6 @@ struct VrsScene {
 
 /* The size of a view's first level. */
 VkExtent3D vrs_view_extent(const VrsObject *view);
-VkExtent3D vrs_level_extent(const VkImageCreateInfo *image, uint32_t level);
 
 /* The bytes of a VrsImagePart that spells out every texel. */
 uint64_t vrs_image_part_bytes(const VkImageCreateInfo *image, const VkImageSubresourceLayers *subresource);
@@ -170,8 +169,6 @@ uint64_t vrs_image_bytes(const VkImageCreateInfo *image);
 
 /* All that a picture of the target says, with `texels` NULL. */
 VrsPicture vrs_target_picture(const VrsSceneTarget *target);
-
-bool vrs_pipeline_is_dynamic(const VkGraphicsPipelineCreateInfo *pipeline, VkDynamicState state);
 
 /* Each is NULL where there is none, or it is VK_ATTACHMENT_UNUSED. */
 const VkFragmentShadingRateAttachmentInfoKHR *vrs_subpass_rate_attachment(const VkSubpassDescription2 *subpass);

@@ -16,6 +16,19 @@ uint64_t vrs_format_plane_bytes(const VrsFormatBlock *block, VkImageAspectFlagBi
            bytes;
 }
 
+VkExtent3D vrs_level_extent(const VkImageCreateInfo *image, uint32_t level) {
+    const VkExtent3D full = image->extent;
+    return (VkExtent3D){VRS_MAX(full.width >> level, 1), VRS_MAX(full.height >> level, 1),
+                        VRS_MAX(full.depth >> level, 1)};
+}
+
+bool vrs_pipeline_is_dynamic(const VkGraphicsPipelineCreateInfo *pipeline, VkDynamicState state) {
+    for (uint32_t i = 0; pipeline->pDynamicState && i < pipeline->pDynamicState->dynamicStateCount; i++)
+        if (pipeline->pDynamicState->pDynamicStates[i] == state)
+            return true;
+    return false;
+}
+
 const char *vrs_enum_name(const VrsEnumType *type, int64_t value) {
     for (uint32_t i = 0; i < type->value_count; i++)
         if (type->values[i].value == value)

@@ -193,6 +193,8 @@ Image gpu_image(Gpu *gpu, ImageInfo info) {
     uint32_t size = info.size ? info.size : TARGET_SIZE;
     VkImageUsageFlags usage =
         info.usage ? info.usage : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT;
+    if (!info.has_no_transfers)
+        usage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     Image image = {.info = {TYPE(IMAGE_CREATE_INFO),
                             NULL,
                             info.flags,
@@ -203,7 +205,7 @@ Image gpu_image(Gpu *gpu, ImageInfo info) {
                             VRS_MAX(info.layers, 1),
                             VRS_MAX(info.samples, 1),
                             VK_IMAGE_TILING_OPTIMAL,
-                            usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT}};
+                            usage}};
     gpu_own(gpu, vk.CreateImage(gpu->device, &image.info, NULL, &image.handle), (GpuDestroy *)vk.DestroyImage,
             (void *const *)&image.handle);
     VkMemoryRequirements needs;

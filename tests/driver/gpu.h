@@ -104,6 +104,7 @@ typedef struct ImageInfo {
     VkImageCreateFlags flags;
     VkImageViewCreateFlags view_flags;
     VkComponentMapping components;
+    bool has_no_transfers;
 } ImageInfo;
 
 typedef struct Image {
