@@ -16,6 +16,7 @@ typedef enum VrsPixelClass {
     VRS_PIXEL_OTHER_RATE,
     VRS_PIXEL_OTHER_DENSITY_AREA,
     VRS_PIXEL_LOD_RANGE,
+    VRS_PIXEL_ANISOTROPY,
     VRS_PIXEL_TIE, /* of an edge, of two depths, or at a threshold in the shader */
     VRS_PIXEL_INPUT_POSITION,
     VRS_PIXEL_SAMPLE_GROUPING,

@@ -98,5 +98,31 @@ bool vrs_choose_legal_rates(VrsTrial *trial, bool *changed) {
             *changed = true;
         }
     free(scores);
-    return ok && (!*changed || vrs_trial_rebase(trial));
+    return ok && (!*changed || vrs_trial_rebase(trial, false));
+}
+
+static double total_misfit(const VrsTrial *trial, bool of_variant) {
+    double total = 0;
+    for (uint32_t cell = 0; cell < trial->cells; cell++)
+        total += vrs_trial_misfit(trial, cell, of_variant, UINT64_MAX);
+    return total;
+}
+
+bool vrs_choose_depth_lean(VrsTrial *trial, bool *changed) {
+    *changed = false;
+    if (!trial->loads_depth || !(trial->ledger.traits & VRS_DRAW_EQUAL_DEPTH))
+        return true;
+    vrs_trial_want_all(trial, true);
+    double least = total_misfit(trial, false);
+    for (int lean = -1; lean <= 1; lean += 2) {
+        if (!vrs_trial_render(trial, &(VrsVariant){.choices.depth_lean = lean}))
+            return false;
+        const double misfit = total_misfit(trial, true);
+        if (misfit < least) {
+            least = misfit;
+            trial->depth_lean = lean;
+        }
+    }
+    *changed = trial->depth_lean;
+    return !*changed || vrs_trial_rebase(trial, true);
 }

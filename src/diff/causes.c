@@ -75,17 +75,6 @@ static void say_rates(VrsRegion *region, const VrsLedger *ledger, uint32_t slot,
         say(region, "shaded %s where %s is required", vrs_rate_name(seen).text, vrs_rate_name(entry->decided).text);
 }
 
-static float misfit_of(const VrsTrial *trial, uint32_t cell_index, bool of_variant, uint64_t pixels) {
-    const VrsCell cell = vrs_trial_cell(trial, cell_index);
-    float misfit[VRS_CELL_PIXELS] = {0}, sum = 0;
-    for (const VrsPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
-        vrs_cell_misfit(trial, &cell, plane, of_variant ? plane->variant : plane->base, misfit);
-    VRS_EACH_BIT(bit, pixels) {
-        sum += misfit[bit];
-    }
-    return sum;
-}
-
 static uint32_t patch_of(const VrsTrial *trial, uint32_t cell_index) {
     const VrsCell cell = vrs_trial_cell(trial, cell_index);
     const uint32_t side = PATCH_CELLS * VRS_CELL_SIZE;
@@ -111,8 +100,8 @@ static void take_samples(Inquiry *inquiry) {
         trial->wanted[cell] = wanted;
         if (!wanted)
             continue;
-        sample.misfit = misfit_of(trial, cell, false, UINT64_MAX);
-        sample.least_left = sample.wrong_misfit = misfit_of(trial, cell, false, regions->wrong[cell]);
+        sample.misfit = vrs_trial_misfit(trial, cell, false, UINT64_MAX);
+        sample.least_left = sample.wrong_misfit = vrs_trial_misfit(trial, cell, false, regions->wrong[cell]);
         inquiry->samples[inquiry->sample_count++] = sample;
     }
 }
@@ -133,7 +122,7 @@ static bool test_variant(Inquiry *inquiry, const VrsVariant *variant, Fit *fit) 
     for (const Sample *sample = inquiry->samples; sample < inquiry->samples + inquiry->sample_count; sample++) {
         float misfit = sample->misfit;
         if (variant_changes(inquiry->trial, sample->cell)) {
-            misfit = misfit_of(inquiry->trial, sample->cell, true, UINT64_MAX);
+            misfit = vrs_trial_misfit(inquiry->trial, sample->cell, true, UINT64_MAX);
             changed += sample->misfit;
             fit->gain += sample->misfit - misfit;
         }
@@ -255,7 +244,7 @@ static bool test_uniform_rates(Inquiry *inquiry) {
         for (Sample *sample = inquiry->samples; sample < end; sample++) {
             if (!trial->wanted[sample->cell])
                 continue;
-            const float left = misfit_of(trial, sample->cell, true, inquiry->regions->wrong[sample->cell]);
+            const float left = vrs_trial_misfit(trial, sample->cell, true, inquiry->regions->wrong[sample->cell]);
             if (left < sample->least_left) {
                 sample->least_left = left;
                 sample->best_rate = rate;

@@ -118,6 +118,8 @@ static bool list_planes(const VrsDiff *diff, VrsTrial *trial) {
     for (uint32_t i = 0; i < pass->target_count; i++) {
         const VrsSceneTarget *target = &pass->targets[i];
         trial->starts_undefined |= target->load_op == VK_ATTACHMENT_LOAD_OP_DONT_CARE && !target->is_resolve;
+        trial->loads_depth |=
+            target->aspect == VK_IMAGE_ASPECT_DEPTH_BIT && target->load_op == VK_ATTACHMENT_LOAD_OP_LOAD;
         if (!is_judged(diff, pass, i))
             continue;
         const VrsPicture picture = vrs_target_picture(target);
@@ -193,14 +195,25 @@ static bool judge_trial(VrsTrial *trial, bool exact, VrsFullVerdict *verdict) {
     return ok;
 }
 
+static bool has_anisotropy(const VrsObject *objects) {
+    for (const VrsObject *object = objects; object; object = object->next)
+        if (object->type == VK_OBJECT_TYPE_SAMPLER && object->sampler->anisotropyEnable)
+            return true;
+    return false;
+}
+
 static bool judge_pass(const VrsDiff *diff, VrsFullVerdict *verdict, VrsError *error) {
     const uint32_t pass = verdict->public.pass;
     if (!vrs_diff_covers(diff, pass))
         return vrs_fail(error, "there is nothing to compare in pass %u", pass);
     if (diff->scene->passes[pass].problem)
         return vrs_fail(error, "not captured: %s", diff->scene->passes[pass].problem);
-    VrsTrial trial = {
-        .player = diff->reference, .pass = pass, .error = error, .tolerance = BASE_TOLERANCE + diff->options.tolerance};
+    VrsTrial trial = {.player = diff->reference,
+                      .pass = pass,
+                      .error = error,
+                      .has_anisotropy =
+                          has_anisotropy(diff->scene->objects) || has_anisotropy(diff->scene->passes[pass].objects),
+                      .tolerance = BASE_TOLERANCE + diff->options.tolerance};
     for (uint32_t i = 0; i < pass; i++)
         trial.has_earlier_passes |= diff->scene->passes[i].writes_shared;
     const bool ok = list_planes(diff, &trial) && load_actual(diff, &trial) &&

@@ -129,32 +129,57 @@ static VrsPixelClass excuse_within_reach(const VrsTrial *trial, const VrsDoubt *
     return *(const VrsPixelClass *)freedom;
 }
 
+static void spend_reach(VrsDoubt *doubt) {
+    for (int c = 0; c < VRS_COMPONENTS; c++) {
+        reduce(&doubt->excess[c], doubt->reach[c]);
+        doubt->reach[c] = 0;
+    }
+}
+
 void vrs_doubts_settle(VrsDoubts *doubts, VrsTrial *trial, VrsPixelClass freedom) {
     vrs_doubts_excuse(doubts, trial, excuse_within_reach, &freedom);
     for (size_t i = 0; i < doubts->count; i++)
+        spend_reach(&doubts->items[i]);
+}
+
+/* Of the doubts about the same plane and cell as the one at `first`. */
+static size_t end_of_run(const VrsDoubts *doubts, size_t first) {
+    const VrsDoubt *items = doubts->items;
+    size_t end = first + 1;
+    while (end < doubts->count && items[end].cell == items[first].cell && items[end].plane == items[first].plane)
+        end++;
+    return end;
+}
+
+static void pool_run(VrsDoubt *run, size_t count) {
+    float pooled = 0;
+    for (size_t i = 0; i < count; i++)
+        pooled = VRS_MAX(pooled, largest_reach(&run[i]));
+    for (size_t i = 0; i < count; i++)
         for (int c = 0; c < VRS_COMPONENTS; c++)
-            reduce(&doubts->items[i].excess[c], doubts->items[i].reach[c]);
-    vrs_doubts_discard_reach(doubts);
+            run[i].reach[c] = pooled;
+}
+
+void vrs_doubts_pool(VrsDoubts *doubts) {
+    for (size_t first = 0, end; first < doubts->count; first = end) {
+        end = end_of_run(doubts, first);
+        pool_run(&doubts->items[first], end - first);
+    }
 }
 
 /* Where a shader turns the least error into any value, as fract(sin(x) * 43758.5) does, a few variants of one pixel
  * may agree by chance. The cell's other pixels then tell how far it could have gone. */
 static void pool_if_chaotic(VrsDoubt *run, size_t count) {
     uint64_t pixels = 0, jumps = 0;
-    float pooled[VRS_COMPONENTS] = {0};
     for (size_t i = 0; i < count; i++) {
         pixels |= UINT64_C(1) << run[i].bit;
         jumps |= (uint64_t)(largest_reach(&run[i]) > JUMP_STEPS) << run[i].bit;
-        for (int c = 0; c < VRS_COMPONENTS; c++)
-            pooled[c] = VRS_MAX(pooled[c], run[i].reach[c]);
     }
     if (__builtin_popcountll(jumps) < VRS_MAX(CHAOTIC_JUMPS, __builtin_popcountll(pixels) / 2))
         return;
+    pool_run(run, count);
     for (size_t i = 0; i < count; i++)
-        for (int c = 0; c < VRS_COMPONENTS; c++) {
-            reduce(&run[i].excess[c], pooled[c]);
-            run[i].reach[c] = 0;
-        }
+        spend_reach(&run[i]);
 }
 
 static VrsPixelClass excuse_tie(const VrsTrial *trial, const VrsDoubt *doubt, const void *unused) {
@@ -163,11 +188,9 @@ static VrsPixelClass excuse_tie(const VrsTrial *trial, const VrsDoubt *doubt, co
 }
 
 void vrs_doubts_settle_precision(VrsDoubts *doubts, VrsTrial *trial) {
-    VrsDoubt *items = doubts->items;
-    for (size_t first = 0, end = 0; first < doubts->count; first = end) {
-        while (end < doubts->count && items[end].cell == items[first].cell && items[end].plane == items[first].plane)
-            end++;
-        pool_if_chaotic(&items[first], end - first);
+    for (size_t first = 0, end; first < doubts->count; first = end) {
+        end = end_of_run(doubts, first);
+        pool_if_chaotic(&doubts->items[first], end - first);
     }
     vrs_doubts_excuse(doubts, trial, excuse_tie, NULL);
     vrs_doubts_settle(doubts, trial, VRS_PIXEL_PRECISION);

@@ -34,6 +34,9 @@ void vrs_doubts_settle(VrsDoubts *doubts, VrsTrial *trial, VrsPixelClass freedom
 /* The same after variants of precision, which also decide ties. */
 void vrs_doubts_settle_precision(VrsDoubts *doubts, VrsTrial *trial);
 
+/* Where variants are too few to stand for a freedom in each pixel: gives each doubt the largest reach in its cell. */
+void vrs_doubts_pool(VrsDoubts *doubts);
+
 /* Forgets the reach. */
 void vrs_doubts_discard_reach(VrsDoubts *doubts);
 

@@ -168,6 +168,7 @@ void vrs_planes_free(VrsPlane *planes, uint32_t count) {
             free(planes[i].base);
         free(planes[i].actual);
         free(planes[i].reference);
+        free(planes[i].scrambled);
         free(planes[i].scratch);
         free(planes[i].classes);
     }

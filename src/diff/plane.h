@@ -28,6 +28,7 @@ typedef struct VrsPlane {
     uint8_t *actual;        /* what is being judged */
     uint8_t *reference;     /* with the profile's choices */
     uint8_t *base;          /* with the legal rates that fit `actual` best; the same memory as `reference` at first */
+    uint8_t *scrambled;     /* with a colour for each fragment, where structure needs it */
     const uint8_t *variant; /* of the latest rendering */
     uint8_t *scratch;       /* what `variant` points to, where the player's layout is not this one */
     uint8_t *classes;       /* a VrsPixelClass for each pixel */

@@ -6,11 +6,10 @@
 #include "rate/rules.h"
 
 enum {
-    LEAST_SPLITS = 4,        /* one stray pixel makes two */
-    LEAST_MERGES = 4,        /* in fragments, likewise */
-    MOST_MERGES_NEEDED = 12, /* in pairs: a cell has only 16 of some kinds */
-    LEAST_FAINT_MERGES = 3,  /* in fragments, for a cell to count at all */
-    FAINT_PROOF = 32,        /* in fragments, in a cell and those around it */
+    LEAST_SPLITS = 3,       /* beyond those that one line explains */
+    LEAST_MERGES = 2,       /* likewise, in fragments */
+    LEAST_FAINT_MERGES = 3, /* in fragments, for a cell to count at all */
+    FAINT_PROOF = 32,       /* in fragments, in a cell and those around it */
     SPLITS_PER_EXCEPTION = 4,
     MERGES_PER_EXCEPTION = 8,
 };
@@ -73,10 +72,20 @@ static uint32_t faint_weight(const VrsSuspicion *suspicion) {
     return count((suspicion->evidence ^ suspicion->evidence >> shift) & both) / suspicion->repeat;
 }
 
+/* A straight line parts one pair in each row, be it an edge in the shader or the seam of a clipped triangle. */
+static uint32_t count_beyond_a_line(uint64_t pairs, uint32_t axis) {
+    const uint64_t first_row = axis ? UINT64_C(0x0101010101010101) : 0xff;
+    uint32_t rows = 0;
+    for (uint32_t i = 0; i < VRS_CELL_SIZE; i++)
+        rows += (pairs & first_row << i * bits_to_next(!axis)) != 0;
+    return count(pairs) - rows;
+}
+
 static bool has_weight(const VrsSuspicion *suspicion) {
     switch (suspicion->kind) {
-    case VRS_SPLIT: return count(suspicion->evidence) >= LEAST_SPLITS;
-    case VRS_MERGED: return count(suspicion->evidence) >= VRS_MIN(LEAST_MERGES * suspicion->repeat, MOST_MERGES_NEEDED);
+    case VRS_SPLIT: return count_beyond_a_line(suspicion->evidence, suspicion->axis) >= LEAST_SPLITS;
+    case VRS_MERGED:
+        return count_beyond_a_line(suspicion->evidence, suspicion->axis) >= LEAST_MERGES * suspicion->repeat;
     default: return faint_weight(suspicion) >= LEAST_FAINT_MERGES;
     }
 }
@@ -194,6 +203,20 @@ void vrs_suspicions_weigh(VrsSuspicions *suspicions, const VrsTrial *trial, bool
     drop_weightless(suspicions);
 }
 
+static void drop_pixels(VrsSuspicion *suspicion, uint64_t pixels) {
+    suspicion->evidence &= ~(pixels | pixels >> bits_to_next(suspicion->axis));
+    suspicion->pixels &= ~pixels;
+}
+
+void vrs_suspicions_drop_ties(VrsSuspicions *suspicions, const VrsTrial *trial) {
+    for (size_t i = 0; i < suspicions->count; i++) {
+        const VrsPlane *plane = &trial->planes[suspicions->items[i].plane];
+        const VrsCell cell = vrs_trial_cell(trial, suspicions->items[i].cell);
+        drop_pixels(&suspicions->items[i], vrs_cell_differences(trial, &cell, plane, plane->scrambled, plane->variant));
+    }
+    drop_weightless(suspicions);
+}
+
 /* Leaves out what the classes of the pixels have excused meanwhile. */
 static void drop_excused(VrsSuspicion *suspicion, const VrsTrial *trial) {
     const VrsPlane *plane = &trial->planes[suspicion->plane];
@@ -205,8 +228,7 @@ static void drop_excused(VrsSuspicion *suspicion, const VrsTrial *trial) {
         if (is_loose(trial, plane, pixel))
             suspicion->evidence = 0;
     }
-    suspicion->evidence &= ~(undefined | undefined >> bits_to_next(suspicion->axis));
-    suspicion->pixels &= ~undefined;
+    drop_pixels(suspicion, undefined);
 }
 
 /* The index of the first suspicion that is not about an earlier plane or cell. */
@@ -294,7 +316,8 @@ bool vrs_variant_splits_cell(const VrsTrial *trial, const VrsCell *cell, const V
         const uint64_t base = vrs_cell_equal_pairs(trial, cell, plane, plane->base, axis);
         const uint64_t variant = vrs_cell_equal_pairs(trial, cell, plane, plane->variant, axis);
         const uint64_t pairs = candidates & pairs_of_side[axis][0], splits = pairs & base & ~variant;
-        if (count(splits) >= LEAST_SPLITS && count(pairs & ~base) * SPLITS_PER_EXCEPTION <= count(splits))
+        if (count_beyond_a_line(splits, axis) >= LEAST_SPLITS &&
+            count(pairs & ~base) * SPLITS_PER_EXCEPTION <= count(splits))
             return true;
     }
     return false;

@@ -34,6 +34,9 @@ bool vrs_suspicions_gather(VrsSuspicions *suspicions, const VrsTrial *trial);
 /* Drops the evidence that the latest variant, a legal one, shows too. A scrambled one bears only on splits. */
 void vrs_suspicions_weigh(VrsSuspicions *suspicions, const VrsTrial *trial, bool scrambled);
 
+/* Drops the pixels that the latest variant, a scrambled one, gives to other fragments than `scrambled` does. */
+void vrs_suspicions_drop_ties(VrsSuspicions *suspicions, const VrsTrial *trial);
+
 /* Drops what is not proof, and makes the rest wrong. */
 void vrs_suspicions_convict(VrsSuspicions *suspicions, VrsTrial *trial);
 

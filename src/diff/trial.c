@@ -65,6 +65,8 @@ VrsRate vrs_uniform_rate(const VrsVariant *variant, const VrsLedger *ledger, con
 static bool render(VrsTrial *trial, const VrsVariant *variant, VrsPixelRecord *records) {
     Rendering rendering = {trial, variant};
     VrsChoices choices = variant->in_earlier_passes ? (VrsChoices){0} : variant->choices;
+    if (!choices.depth_lean)
+        choices.depth_lean = trial->depth_lean;
     choices.user = &rendering;
     choices.rate_attachment = on_rate_attachment;
     choices.draw = on_draw;
@@ -107,9 +109,16 @@ static bool render_base(VrsTrial *trial) {
     return true;
 }
 
-bool vrs_trial_rebase(VrsTrial *trial) {
+bool vrs_trial_rebase(VrsTrial *trial, bool reference_too) {
+    for (VrsPlane *plane = trial->planes; reference_too && plane < trial->planes + trial->plane_count; plane++) {
+        free(plane->reference);
+        plane->reference = plane->base = NULL;
+    }
     memset(trial->records, 0, trial->pixels * sizeof *trial->records);
-    return render_base(trial);
+    if (!render_base(trial))
+        return false;
+    vrs_ledger_complete(&trial->ledger, trial->records);
+    return true;
 }
 
 bool vrs_trial_start(VrsTrial *trial, const VrsRateDevice *device) {
@@ -189,4 +198,15 @@ void vrs_cell_misfit(const VrsTrial *trial, const VrsCell *cell, const VrsPlane 
                               vrs_cell_equal_pairs(trial, cell, plane, version, axis)) {
             misfit[bit]++;
         }
+}
+
+float vrs_trial_misfit(const VrsTrial *trial, uint32_t cell_index, bool of_variant, uint64_t pixels) {
+    const VrsCell cell = vrs_trial_cell(trial, cell_index);
+    float misfit[VRS_CELL_PIXELS] = {0}, sum = 0;
+    for (const VrsPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
+        vrs_cell_misfit(trial, &cell, plane, of_variant ? plane->variant : plane->base, misfit);
+    VRS_EACH_BIT(bit, pixels) {
+        sum += misfit[bit];
+    }
+    return sum;
 }

@@ -23,6 +23,9 @@ typedef struct VrsTrial {
     VrsError *error;
     float tolerance;         /* in steps: what rounding and filtering explain without further evidence */
     bool starts_undefined;   /* some attachment does */
+    bool has_anisotropy;     /* in a sampler that it may use */
+    bool loads_depth;        /* which another driver may have computed */
+    int8_t depth_lean;       /* of every rendering: see VrsChoices */
     bool has_earlier_passes; /* whose results it may read */
     VkExtent3D extent;       /* that all planes have */
     VkExtent2D grid;         /* of cells */
@@ -53,8 +56,8 @@ VrsRate vrs_uniform_rate(const VrsVariant *variant, const VrsLedger *ledger, con
 bool vrs_trial_start(VrsTrial *trial, const VrsRateDevice *device);
 void vrs_trial_finish(VrsTrial *trial);
 
-/* Renders the base again, after slots have been given other rates. */
-bool vrs_trial_rebase(VrsTrial *trial);
+/* Renders the base again, after slots have been given other rates; or the reference too, after depth_lean is set. */
+bool vrs_trial_rebase(VrsTrial *trial, bool reference_too);
 
 /* Renders a variant into each plane. Only the wanted cells are valid. */
 bool vrs_trial_render(VrsTrial *trial, const VrsVariant *variant);
@@ -105,3 +108,6 @@ uint64_t vrs_cell_equal_pairs(const VrsTrial *trial, const VrsCell *cell, const 
  * It is added to `misfit`. */
 void vrs_cell_misfit(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane, const uint8_t *version,
                      float misfit[VRS_CELL_PIXELS]);
+
+/* The sum of that over all planes and some of a cell's pixels, for the base or the latest variant. */
+float vrs_trial_misfit(const VrsTrial *trial, uint32_t cell_index, bool of_variant, uint64_t pixels);

@@ -14,6 +14,7 @@ const char *vrs_pixel_class_name(VrsPixelClass pixel_class) {
         [VRS_PIXEL_OTHER_RATE] = "other-rate",
         [VRS_PIXEL_OTHER_DENSITY_AREA] = "other-density-area",
         [VRS_PIXEL_LOD_RANGE] = "lod-range",
+        [VRS_PIXEL_ANISOTROPY] = "anisotropy",
         [VRS_PIXEL_TIE] = "tie",
         [VRS_PIXEL_INPUT_POSITION] = "input-position",
         [VRS_PIXEL_SAMPLE_GROUPING] = "sample-grouping",

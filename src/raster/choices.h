@@ -8,6 +8,7 @@ typedef enum VrsDrawTrait {
     VRS_DRAW_ALPHA_TO_COVERAGE = 1 << 1,
     VRS_DRAW_CENTROID = 1 << 2, /* the fragment shader has a Centroid input, or calls an InterpolateAt function */
     VRS_DRAW_MULTISAMPLED = 1 << 3,
+    VRS_DRAW_EQUAL_DEPTH = 1 << 4, /* its depth test passes on equality */
 } VrsDrawTrait;
 
 /* The pixels that one fetch from a density map governs. */
@@ -48,8 +49,16 @@ typedef struct VrsChoices {
     float depth_noise;
     uint32_t depth_seed;
     float depth_bias_error; /* depth bias is multiplied by 1 + this */
-    /* If not zero, centroid inputs of a partly covered fragment lie at its covered sample that is furthest this way. */
-    int8_t centroid_direction[2];
+    /* Depth tests that pass on equality also pass for a depth just above the stored one if this is negative, and just
+     * below if it is positive. EQUAL then passes for any depth on the other side too. */
+    int8_t depth_lean;
+    bool flips_equal_depths; /* between LESS and LESS_OR_EQUAL, and between GREATER and GREATER_OR_EQUAL */
+    bool unclipped_points;   /* as VK_POINT_CLIPPING_BEHAVIOR_USER_CLIP_PLANES_ONLY has it at the view's sides */
+    uint32_t centroid_seed;  /* if not zero, centroid inputs lie at a place in their fragment that is a hash of it */
+    /* Where a pixel has several invocations, each is shaded at its centre unless the shader has a Sample input. Without
+     * sample shading, each sees all its samples too. */
+    bool whole_pixels;
+    bool isotropic; /* samplers filter without anisotropy */
     /* Under multisampling, moves the inputs that would lie at the fragment's centre, in fractions of its size. */
     float input_shift[2];
     int8_t partial_alpha; /* alpha to coverage takes an alpha between 0 and 1 as 1 if this is positive, 0 if negative */
@@ -71,6 +80,6 @@ typedef struct VrsChoices {
     bool coarse_depth; /* every sample of a coarse fragment has the depth of its centre */
 
     /* Shows which pixels share their fragments: red, green and blue of each colour output become a hash of
-     * the draw, the primitive and the fragment's position. */
+     * the draw, the primitive and the fragment's position, and an alpha between 0 and 1 becomes a quarter. */
     bool scramble;
 } VrsChoices;

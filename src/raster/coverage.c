@@ -1,5 +1,4 @@
 /* The fragment inputs that depend on which samples are covered: SampleMask, FullyCoveredEXT and the centroid. */
-#include "raster/choices.h"
 #include "raster/tile.h"
 
 typedef struct Fragment {
@@ -15,11 +14,9 @@ typedef struct Coverage {
     int32_t dx, dy; /* and its place, in sixteenths from the fragment's centre */
 } Coverage;
 
-/* The covered sample that is nearest the centre, unless the diff asks for another. */
-static void offer_centroid(Coverage *coverage, const VrsChoices *choices, int32_t dx, int32_t dy) {
-    const bool directed = choices && (choices->centroid_direction[0] || choices->centroid_direction[1]);
-    const int32_t score =
-        directed ? -(dx * choices->centroid_direction[0] + dy * choices->centroid_direction[1]) : dx * dx + dy * dy;
+/* The covered sample that is nearest the centre. */
+static void offer_centroid(Coverage *coverage, int32_t dx, int32_t dy) {
+    const int32_t score = dx * dx + dy * dy;
     if (score >= coverage->best)
         return;
     coverage->best = score;
@@ -47,8 +44,7 @@ static Coverage coverage_of(const VrsFragments *batch, const VrsCellFragments *c
                     continue;
                 coverage.count++;
                 coverage.mask |= first_bit + sample < 32 ? 1u << (first_bit + sample) : 0;
-                offer_centroid(&coverage, subpass->info.controls.choices, positions[sample].x[lane] - center_x,
-                               positions[sample].y[lane] - center_y);
+                offer_centroid(&coverage, positions[sample].x[lane] - center_x, positions[sample].y[lane] - center_y);
             }
         }
     return coverage;

@@ -1,7 +1,7 @@
 #include "raster/plan.h"
 
 #include "base/util.h"
-#include "raster/choices.h"
+#include "raster/variations.h"
 
 #include <math.h>
 #include <string.h>
@@ -157,8 +157,8 @@ VrsPlan *vrs_plan_create(VrsPool *pool, const VrsPassInfo *pass, const VrsDraw *
     memcpy(&plan->state, draw->state, sizeof plan->state);
     plan->counted = draw->counters;
     plan->density = pass->density.texels;
-    const VrsChoices *choices = pass->controls.choices;
-    plan->coarsens = choices && !plan->density && (choices->coverage || choices->coarse_depth);
+    if (pass->controls.choices)
+        vrs_vary_plan(pass, plan);
     const VrsMultisampleState *multisample = &plan->state.multisample;
     const bool same_samples = previous && !multisample->custom_locations &&
                               !previous->state.multisample.custom_locations &&

@@ -41,9 +41,10 @@ typedef struct VrsPlan {
     const VrsPattern *pattern;
     /* Of a bounding box, in subpixels: the first pixel is (low + reach[0]) / 256, the last (high + reach[1]) / 256. */
     int32_t reach[2][2];
-    int32_t dilation; /* see VrsCoverKernels.cover */
-    bool coarsens;    /* the diff asks for coverage or depth per fragment */
-    bool density;     /* the pass has a density map */
+    int32_t dilation;      /* see VrsCoverKernels.cover */
+    bool unclipped_points; /* the diff asks not to clip them to the view's sides */
+    bool coarsens;         /* the diff asks for coverage or depth per fragment */
+    bool density;          /* the pass has a density map */
 
     VrsRateQuery query;    /* without the primitive's and the attachment's values */
     uint8_t pipeline_rate; /* these two as in a VrsPixelRecord */

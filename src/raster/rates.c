@@ -52,6 +52,8 @@ static VrsFinalRate decide(const VrsPassInfo *pass, const VrsRateQuery *query, u
             decision.built_in = vrs_rate_code(chosen);
         decision.rate = chosen;
     }
+    if (choices && choices->whole_pixels && !(query->conditions & VRS_SAMPLE_SHADING_CONDITIONS))
+        decision.rate.invocations = VRS_MIN(decision.rate.invocations, 1);
     return (VrsFinalRate){size_code(decision.rate), (uint8_t)VRS_MIN(decision.rate.invocations, query->samples),
                           (uint8_t)decision.built_in};
 }

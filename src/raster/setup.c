@@ -96,12 +96,13 @@ bool vrs_set_up_primitives(VrsGeometry *geometry, const uint16_t *corners, uint3
     const uint32_t first = state->provoking_vertex_last ? corner_count - 1 : 0;
     const uint32_t second = (first + 1) % corner_count, third = (first + 2) % corner_count;
     const bool plain = corner_count == 3 && state->polygon_mode == VK_POLYGON_MODE_FILL;
+    const uint32_t rejected =
+        VRS_OUTSIDE_ANY & ~(corner_count == 1 && geometry->plan->unclipped_points ? VRS_OUTSIDE_SIDES : 0);
     for (const uint16_t *end = corners + count * corner_count; corners < end; corners += corner_count, source++) {
         const uint16_t a = corners[first], b = corners[second], c = corners[third];
         const VrsScreenVertex *screen = geometry->screen;
         Destination to;
-        if (screen[a].outside & screen[b].outside & screen[c].outside & VRS_OUTSIDE_ANY ||
-            !find_destination(geometry, a, &to))
+        if (screen[a].outside & screen[b].outside & screen[c].outside & rejected || !find_destination(geometry, a, &to))
             continue;
         const uint32_t outside = screen[a].outside | screen[b].outside | screen[c].outside;
         if (plain && !(outside & VRS_OUTSIDE_NEEDS_CLIPPING) && !to.viewport) {

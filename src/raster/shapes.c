@@ -176,9 +176,10 @@ static bool set_up_polygon(Outline *outline, const VrsCorner *corners, uint32_t 
 bool vrs_set_up_shape(VrsGeometry *geometry, const VrsPrimitive *pattern, uint32_t corner_count) {
     Outline outline = {geometry, pattern, &geometry->plan->viewports[pattern->viewport], .front_facing = true};
     const bool filled = corner_count == 3 && geometry->plan->state.rasterization.polygon_mode == VK_POLYGON_MODE_FILL;
+    const bool to_sides = !filled && !(corner_count == 1 && geometry->plan->unclipped_points);
     VrsCorner corners[VRS_MAX_CLIPPED_CORNERS];
     const uint32_t count =
-        vrs_clip(geometry, pattern->vertices, corner_count, &outline.viewport->transform, !filled, corners);
+        vrs_clip(geometry, pattern->vertices, corner_count, &outline.viewport->transform, to_sides, corners);
     if (!count)
         return true;
     geometry->clipped_primitives++;

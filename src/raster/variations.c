@@ -37,6 +37,31 @@ void vrs_poison_attachments(VrsPassInfo *pass) {
     poison_attachment(&pass->stencil, poison);
 }
 
+/* By as much as two drivers' depths of one triangle may differ: a few units, and its slope over a snapping error. */
+static void lean_depth(VrsDrawState *state, VkFormat format, int8_t lean) {
+    const VkCompareOp leaning = lean < 0 ? VK_COMPARE_OP_LESS_OR_EQUAL : VK_COMPARE_OP_GREATER_OR_EQUAL;
+    VrsRasterizationState *rasterization = &state->rasterization;
+    if (state->depth_stencil.depth_compare != leaning && state->depth_stencil.depth_compare != VK_COMPARE_OP_EQUAL)
+        return;
+    state->depth_stencil.depth_compare = leaning;
+    if (!rasterization->depth_bias)
+        rasterization->depth_bias_constant = rasterization->depth_bias_slope = rasterization->depth_bias_clamp = 0;
+    rasterization->depth_bias = true;
+    rasterization->depth_bias_constant += (float)lean * (format == VK_FORMAT_D16_UNORM ? 2.0f : 32.0f);
+    rasterization->depth_bias_slope += (float)lean * 4 / VRS_SUBPIXELS;
+}
+
+void vrs_vary_plan(const VrsPassInfo *pass, VrsPlan *plan) {
+    const VrsChoices *choices = pass->controls.choices;
+    VkCompareOp *compare = &plan->state.depth_stencil.depth_compare;
+    plan->coarsens = !plan->density && (choices->coverage || choices->coarse_depth);
+    plan->unclipped_points = choices->unclipped_points;
+    if (choices->depth_lean)
+        lean_depth(&plan->state, pass->depth.surface.format, choices->depth_lean);
+    if (choices->flips_equal_depths && !(*compare & VRS_PASS_LESS) != !(*compare & VRS_PASS_GREATER))
+        *compare ^= VRS_PASS_EQUAL;
+}
+
 void vrs_vary_depths(const VrsChoices *choices, const VrsPlan *plan, VrsRow *depths, uint32_t lanes) {
     const float step = plan->tests.depth_scale != 0 ? 1 / plan->tests.depth_scale : 0;
     for (uint32_t lane = 0; lane < lanes && choices->depth_noise != 0; lane++) {
@@ -76,25 +101,37 @@ void vrs_vary_coverage(VrsTile *tile, VrsCoverJob *job, const VrsCellFragments *
     job->positions = plan->pattern->samples[choices->coarse_depth ? size : 0];
 }
 
+static void vary_position(VrsFragments *batch, const VrsChoices *choices, uint32_t lane, uint32_t hash, int axis) {
+    const VrsPlan *plan = batch->job->plan;
+    const VrsFinalRate rate = batch->quads[lane / 4].rate;
+    const float side = (float)(axis ? vrs_size_height(rate.size) : vrs_size_width(rate.size));
+    float *position = &(axis ? &batch->y : &batch->x)->f[lane];
+    float *centroid = &(axis ? &batch->centroid_y : &batch->centroid_x)->f[lane];
+    batch->lod_scale[axis].f[lane] = 1 / side;
+    if (rate.invocations > 1) {
+        if (choices->whole_pixels && !(plan->query.conditions & VRS_CONDITION_SAMPLE_INPUT))
+            *position = *centroid = (float)(int32_t)*position + 0.5f;
+        return;
+    }
+    const bool multisampled = plan->state.multisample.samples > 1;
+    if (choices->centroid_seed && (multisampled || rate.size))
+        *centroid = *position + (fraction_of(mix(hash, axis)) - 0.5f) * side;
+    if (multisampled)
+        *position += choices->input_shift[axis] * side;
+}
+
 void vrs_vary_inputs(VrsFragments *batch) {
     const VrsChoices *choices = batch->tile->subpass->info.controls.choices;
-    const bool shifts = batch->job->plan->state.multisample.samples > 1 &&
-                        (choices->input_shift[0] != 0 || choices->input_shift[1] != 0);
-    if (!shifts && !choices->lod_ignores_rate)
+    if (choices->input_shift[0] == 0 && choices->input_shift[1] == 0 && !choices->lod_ignores_rate &&
+        !choices->centroid_seed && !choices->whole_pixels)
         return;
-    VrsRow *const centers[2] = {&batch->x, &batch->y}, *const centroids[2] = {&batch->centroid_x, &batch->centroid_y};
-    for (int axis = 0; axis < 2; axis++) {
-        batch->shader.lod_scale[axis] = choices->lod_ignores_rate ? &batch->lod_scale[axis] : NULL;
-        for (uint32_t lane = 0; lane < 4 * batch->quad_count; lane++) {
-            const VrsFinalRate rate = batch->quads[lane / 4].rate;
-            const float side = (float)(axis ? vrs_size_height(rate.size) : vrs_size_width(rate.size));
-            const float shift = shifts && rate.invocations == 1 ? choices->input_shift[axis] * side : 0;
-            batch->lod_scale[axis].f[lane] = 1 / side;
-            if (centroids[axis]->f[lane] == centers[axis]->f[lane])
-                centroids[axis]->f[lane] += shift;
-            centers[axis]->f[lane] += shift;
-        }
+    for (uint32_t lane = 0; lane < 4 * batch->quad_count; lane++) {
+        const uint32_t hash = mix(mix(choices->centroid_seed, batch->x.u[lane]), batch->y.u[lane]);
+        for (int axis = 0; axis < 2; axis++)
+            vary_position(batch, choices, lane, hash, axis);
     }
+    for (int axis = 0; axis < 2 && choices->lod_ignores_rate; axis++)
+        batch->shader.lod_scale[axis] = &batch->lod_scale[axis];
 }
 
 static void scramble(const VrsFragments *batch, bool integer, uint32_t component, VrsRow *row) {
@@ -117,8 +154,12 @@ void vrs_vary_color(const VrsFragments *batch, const VrsFormat *format, const Vr
     const bool integer = format->numeric == VRS_NUMERIC_UINT || format->numeric == VRS_NUMERIC_SINT;
     const float error = format->numeric == VRS_NUMERIC_UNORM ? choices->shader_error / (2 * COLOR_STEPS) : 0;
     for (uint32_t n = 0; n < 4; n++) {
-        if (choices->scramble && n != ALPHA) {
+        if (choices->scramble && (n != ALPHA || integer)) {
             scramble(batch, integer, n, &varied[n]);
+            color[n] = &varied[n];
+        } else if (choices->scramble) {
+            for (uint32_t lane = 0; lane < VRS_LANES; lane++)
+                varied[n].f[lane] = color[n]->f[lane] >= 1 ? 1 : color[n]->f[lane] > 0 ? 0.25f : 0;
             color[n] = &varied[n];
         } else if (error != 0) {
             for (uint32_t lane = 0; lane < VRS_LANES; lane++) {

@@ -6,6 +6,9 @@
 /* Before the subpass begins. */
 void vrs_poison_attachments(VrsPassInfo *pass);
 
+/* Once the plan has its state, and before anything is derived from that. */
+void vrs_vary_plan(const VrsPassInfo *pass, VrsPlan *plan);
+
 /* `depths` are framebuffer depths of vertices. */
 void vrs_vary_depths(const VrsChoices *choices, const VrsPlan *plan, VrsRow *depths, uint32_t lanes);
 

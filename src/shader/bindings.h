@@ -43,8 +43,8 @@ typedef struct VrsBindings {
     VrsDescriptorTable tables[VRS_DESCRIPTOR_TABLES];
     const VrsAddressRange *addresses; /* sorted, and not overlapping */
     uint32_t address_count;
-    /* These three are explained at VrsChoices. */
+    /* These four are explained at VrsChoices. */
     float lod_bias, shader_error;
-    bool other_derivatives;
+    bool other_derivatives, isotropic;
     _Alignas(8) uint8_t push_constants[VRS_MAX_PUSH_CONSTANT_BYTES];
 } VrsBindings;

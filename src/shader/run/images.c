@@ -46,6 +46,12 @@ static void report_lod(const Run *run, const ImageCall *image, const VrsRow *lod
 }
 
 static void sample(const Run *run, const ImageCall *image, const VrsTexture *texture, const VrsSampler *sampler) {
+    VrsSampler isotropic;
+    if (run->bindings->isotropic && sampler) {
+        isotropic = *sampler;
+        isotropic.anisotropy = 1;
+        sampler = &isotropic;
+    }
     if (!run->batch || !run->batch->observe_lod || image->lookup.lod_source == VRS_LOD_EXPLICIT) {
         vrs_texture_sample(run->program->isa, texture, sampler, &image->lookup);
         return;

@@ -1,0 +1,284 @@
+#include "diff/freedoms.h"
+
+#include "base/error.h"
+#include "base/util.h"
+#include "diff/neighbours.h"
+#include "rate/rules.h"
+
+#include <stdlib.h>
+
+/* "Scale Factor Operation" bounds the length of a derivative (u, v) by max(u, v) and sqrt(2) * (u + v). That is from
+ * half a level below the exact level of detail to one level above. */
+static const float lod_biases[] = {-0.5f, 0.5f, 1};
+
+/* A threshold in a shader may be crossed only between those. */
+static const float finer_lod_biases[] = {0.125f, 0.25f, -0.125f, 0.375f, -0.25f, 0.625f, 0.75f, -0.375f};
+
+enum {
+    CENTROID_SEEDS = 4,
+    PIXELS_PER_LAST_DOUBT = 500, /* more doubts than this are not what a threshold leaves */
+    PERCENT_OF_A_VANISHED_DRAW = 75,
+};
+
+static const int8_t diagonals[4][2] = {{1, 1}, {-1, -1}, {1, -1}, {-1, 1}};
+
+/* Values are not monotonic in the level of detail or the position, so extremes may lie between the variants. */
+static const VrsStretch lod_stretch = {1.25f, 0.25f}, position_stretch = {1.5f, 0.5f};
+/* An error may have either sign, and several may add up. */
+static const VrsStretch wide_stretch = {2, 2};
+
+/* A driver that places inputs off centre does so throughout, and so most doubts lean towards one of the variants. */
+static const float least_agreement = 0.65f;
+
+bool vrs_want_evidence(const VrsEvidence *evidence) {
+    uint8_t *wanted = evidence->trial->wanted;
+    vrs_trial_want_all(evidence->trial, false);
+    for (size_t i = 0; i < evidence->doubts.count; i++)
+        wanted[evidence->doubts.items[i].cell] = true;
+    for (size_t i = 0; i < evidence->suspicions->count; i++)
+        wanted[evidence->suspicions->items[i].cell] = true;
+    return evidence->doubts.count || evidence->suspicions->count;
+}
+
+static bool weigh(VrsEvidence *evidence, VrsVariant variant, VrsStretch stretch) {
+    variant.in_earlier_passes = evidence->in_earlier_passes;
+    if (!vrs_trial_render(evidence->trial, &variant))
+        return false;
+    vrs_doubts_weigh(&evidence->doubts, evidence->trial, stretch);
+    vrs_suspicions_weigh(evidence->suspicions, evidence->trial, false);
+    return true;
+}
+
+static VrsRate upset_undefined_rate(const VrsVariant *variant, const VrsLedger *ledger, const VrsRateSlot *slot,
+                                    const VrsRateQuery *query, VrsRate decided) {
+    if (!slot->undefined)
+        return slot->chosen;
+    return vrs_rate_equal(decided, VRS_RATE_1X1) ? VRS_RATE_NONE : VRS_RATE_1X1;
+}
+
+static VrsPixelClass excuse_undefined(const VrsTrial *trial, const VrsDoubt *doubt, const void *unused) {
+    const bool undefined = trial->planes[doubt->plane].classes[vrs_doubt_pixel(trial, doubt)] == VRS_PIXEL_UNDEFINED;
+    return undefined ? VRS_PIXEL_UNDEFINED : VRS_PIXEL_WRONG;
+}
+
+/* A pixel is undefined if it changes with what the undefined inputs hold. */
+static bool find_undefined(VrsEvidence *evidence, int8_t poison) {
+    VrsTrial *trial = evidence->trial;
+    if (!vrs_trial_render(trial, &(VrsVariant){.choices.poison = poison, .rate = upset_undefined_rate}))
+        return false;
+    for (const VrsPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
+        for (uint32_t i = 0; i < trial->cells; i++) {
+            const VrsCell cell = vrs_trial_cell(trial, i);
+            VRS_EACH_BIT(bit, trial->wanted[i] ? vrs_cell_differences(trial, &cell, plane, plane->base, plane->variant)
+                                               : 0) {
+                plane->classes[vrs_cell_pixel(trial, &cell, bit)] = VRS_PIXEL_UNDEFINED;
+            }
+        }
+    vrs_doubts_excuse(&evidence->doubts, trial, excuse_undefined, NULL);
+    return true;
+}
+
+static bool try_undefined(VrsEvidence *evidence) {
+    if (!evidence->trial->starts_undefined)
+        return !vrs_want_evidence(evidence) || find_undefined(evidence, 1);
+    vrs_trial_want_all(evidence->trial, true);
+    return find_undefined(evidence, 1) && find_undefined(evidence, -1);
+}
+
+static bool try_lod_range(VrsEvidence *evidence) {
+    for (size_t i = 0; i < VRS_COUNT(lod_biases); i++)
+        if (!weigh(evidence, (VrsVariant){.choices.lod_bias = lod_biases[i]}, lod_stretch))
+            return false;
+    vrs_doubts_settle(&evidence->doubts, evidence->trial, VRS_PIXEL_LOD_RANGE);
+    return true;
+}
+
+/* Variants come in pairs with opposite errors, so that one of the two tips any tie. */
+static VrsChoices imprecise_choices(const VrsTrial *trial, uint32_t index) {
+    /* Another driver may snap a vertex to the next point of its grid. The fraction moves vertices unequally. */
+    const float own_step = 0x1p-8f, step = 1.0f / (float)(1u << VRS_CLAMP(trial->ledger.device->subpixel_bits, 4, 8));
+    const float shift = step + own_step * (index < 2 ? 0.35f : 0.65f), sign = index % 2 ? -1 : 1;
+    return (VrsChoices){.vertex_shift = {diagonals[index][0] * shift, diagonals[index][1] * shift},
+                        .depth_noise = sign * 2,
+                        .depth_seed = index / 2,
+                        .depth_bias_error = sign / 2,
+                        .shader_error = index < 2 ? sign : sign / 2,
+                        .unclipped_points = index >= 2,
+                        .other_derivatives = index >= 2};
+}
+
+static bool try_precision(VrsEvidence *evidence) {
+    for (uint32_t i = 0; i < VRS_COUNT(diagonals); i++)
+        if (!weigh(evidence, (VrsVariant){.choices = imprecise_choices(evidence->trial, i)}, wide_stretch))
+            return false;
+    vrs_doubts_settle_precision(&evidence->doubts, evidence->trial);
+    return true;
+}
+
+/* The scheme is the driver's own. What it does to a texture is taken to be less than what leaving it out does. */
+static bool try_anisotropy(VrsEvidence *evidence) {
+    if (!evidence->trial->has_anisotropy || !evidence->doubts.count)
+        return true;
+    if (!vrs_trial_render(evidence->trial, &(VrsVariant){.choices.isotropic = true}))
+        return false;
+    vrs_doubts_weigh(&evidence->doubts, evidence->trial, wide_stretch);
+    vrs_doubts_pool(&evidence->doubts);
+    vrs_doubts_settle(&evidence->doubts, evidence->trial, VRS_PIXEL_ANISOTROPY);
+    return true;
+}
+
+/* Each fragment's centroid may lie elsewhere, which upsets derivatives too. */
+static bool try_centroids(VrsEvidence *evidence) {
+    if (!(evidence->trial->ledger.traits & VRS_DRAW_CENTROID))
+        return true;
+    for (uint32_t seed = 1; seed <= CENTROID_SEEDS; seed++)
+        if (!weigh(evidence, (VrsVariant){.choices.centroid_seed = seed}, wide_stretch))
+            return false;
+    vrs_doubts_pool(&evidence->doubts);
+    vrs_doubts_settle(&evidence->doubts, evidence->trial, VRS_PIXEL_INPUT_POSITION);
+    return true;
+}
+
+static bool try_input_positions(VrsEvidence *evidence) {
+    if (!(evidence->trial->ledger.traits & VRS_DRAW_MULTISAMPLED) || !evidence->doubts.count)
+        return true;
+    float agreement = 0;
+    for (size_t i = 0; i < VRS_COUNT(diagonals); i++) {
+        const VrsVariant variant = {.choices.input_shift = {diagonals[i][0] * 0.375f, diagonals[i][1] * 0.375f}};
+        if (!vrs_trial_render(evidence->trial, &variant))
+            return false;
+        const float share = vrs_doubts_weigh(&evidence->doubts, evidence->trial, position_stretch);
+        agreement = VRS_MAX(agreement, share);
+    }
+    if (agreement < least_agreement)
+        vrs_doubts_discard_reach(&evidence->doubts);
+    vrs_doubts_settle(&evidence->doubts, evidence->trial, VRS_PIXEL_INPUT_POSITION);
+    return true;
+}
+
+/* Of a pixel's several invocations, only those with Sample inputs are tied to their samples' places. */
+static bool try_sample_grouping(VrsEvidence *evidence) {
+    if (evidence->trial->ledger.traits & VRS_DRAW_MULTISAMPLED &&
+        !weigh(evidence, (VrsVariant){.choices.whole_pixels = true}, position_stretch))
+        return false;
+    vrs_doubts_settle(&evidence->doubts, evidence->trial, VRS_PIXEL_SAMPLE_GROUPING);
+    return true;
+}
+
+static VrsPixelClass excuse_partial_alpha(const VrsTrial *trial, const VrsDoubt *doubt, const void *unused) {
+    for (const VrsPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
+        if (!vrs_pixels_equal(plane, plane->base, plane->variant, vrs_doubt_pixel(trial, doubt)))
+            return VRS_PIXEL_ALPHA_TO_COVERAGE;
+    return VRS_PIXEL_WRONG;
+}
+
+/* Wherever a partial alpha counts, any of the layers may show in any sample. */
+static bool try_alpha_to_coverage(VrsEvidence *evidence) {
+    for (int sign = -1; sign <= 1 && evidence->trial->ledger.traits & VRS_DRAW_ALPHA_TO_COVERAGE; sign += 2) {
+        if (!vrs_trial_render(evidence->trial, &(VrsVariant){.choices.partial_alpha = sign}))
+            return false;
+        vrs_doubts_excuse(&evidence->doubts, evidence->trial, excuse_partial_alpha, NULL);
+    }
+    return true;
+}
+
+/* A captured pass has its inputs as the driver made them, but one of a scene inherits the freedoms of those before. */
+static bool try_earlier_passes(VrsEvidence *evidence) {
+    evidence->in_earlier_passes = true;
+    const bool ok = !evidence->trial->has_earlier_passes || (try_lod_range(evidence) && try_precision(evidence));
+    evidence->in_earlier_passes = false;
+    return ok;
+}
+
+static bool try_neighbours(VrsEvidence *evidence) {
+    return vrs_excuse_by_neighbours(&evidence->doubts, evidence->trial);
+}
+
+static VrsPixelClass excuse_as_in_variant(const VrsTrial *trial, const VrsDoubt *doubt, const void *unused) {
+    const VrsPlane *plane = &trial->planes[doubt->plane];
+    const size_t pixel = vrs_doubt_pixel(trial, doubt);
+    const uint8_t *variant = vrs_plane_texel(plane, plane->variant, pixel, doubt->sample);
+    const float moved = vrs_texel_distance(plane, variant, vrs_plane_texel(plane, plane->base, pixel, doubt->sample));
+    const float left = vrs_texel_distance(plane, variant, vrs_plane_texel(plane, plane->actual, pixel, doubt->sample));
+    return left <= trial->tolerance + moved * lod_stretch.behind ? VRS_PIXEL_TIE : VRS_PIXEL_WRONG;
+}
+
+/* Only for the last few doubts: finer steps of the level of detail, each together with other errors. */
+static bool try_thresholds(VrsEvidence *evidence) {
+    VrsTrial *trial = evidence->trial;
+    if (evidence->doubts.count > 1 + trial->pixels / PIXELS_PER_LAST_DOUBT)
+        return true;
+    const size_t count = evidence->doubts.count;
+    for (size_t i = 0; i < VRS_COUNT(finer_lod_biases) && evidence->doubts.count; i++) {
+        VrsVariant variant = {.choices = imprecise_choices(trial, i % VRS_COUNT(diagonals))};
+        variant.choices.lod_bias = finer_lod_biases[i];
+        if (!vrs_want_evidence(evidence) || !vrs_trial_render(trial, &variant))
+            return false;
+        vrs_doubts_excuse(&evidence->doubts, trial, excuse_as_in_variant, NULL);
+    }
+    return evidence->doubts.count == count || try_neighbours(evidence);
+}
+
+/* Of the pixels in which a draw is the last. */
+typedef struct DrawPixels {
+    uint64_t all, doubted;
+} DrawPixels;
+
+static VrsPixelClass excuse_equal_depth(const VrsTrial *trial, const VrsDoubt *doubt, const void *draws) {
+    const DrawPixels *draw = (const DrawPixels *)draws + trial->records[vrs_doubt_pixel(trial, doubt)].draw;
+    return 100 * draw->doubted < PERCENT_OF_A_VANISHED_DRAW * draw->all ? excuse_as_in_variant(trial, doubt, NULL)
+                                                                        : VRS_PIXEL_WRONG;
+}
+
+/* Depths that are equal here need not be on another driver. But that is no excuse for a whole draw that is missing. */
+static bool try_equal_depths(VrsEvidence *evidence) {
+    VrsTrial *trial = evidence->trial;
+    if (!evidence->doubts.count)
+        return true;
+    if (!vrs_trial_render(trial, &(VrsVariant){.choices.flips_equal_depths = true}))
+        return false;
+    DrawPixels *draws = calloc(trial->ledger.draw_count + 1, sizeof *draws);
+    if (!draws)
+        return vrs_fail_memory(trial->error);
+    for (size_t pixel = 0; pixel < trial->pixels; pixel++) {
+        DrawPixels *draw = &draws[trial->records[pixel].draw];
+        draw->all++;
+        draw->doubted += trial->planes->classes[pixel] == VRS_PIXEL_WRONG;
+    }
+    vrs_doubts_excuse(&evidence->doubts, trial, excuse_equal_depth, draws);
+    free(draws);
+    return true;
+}
+
+/* Pixels may be equal in the base by chance, with other samples or layers below, and a tie may give them to other
+ * fragments. Scrambled colours tell both. */
+static bool confirm_structure(VrsEvidence *evidence) {
+    VrsTrial *trial = evidence->trial;
+    const VrsEvidence structure = {.trial = trial, .suspicions = evidence->suspicions};
+    for (uint32_t i = 0; i < VRS_COUNT(diagonals) && vrs_want_evidence(&structure); i++) {
+        VrsVariant variant = {.choices = imprecise_choices(trial, i)};
+        variant.choices.scramble = true;
+        variant.choices.shader_error = 0;
+        if (!vrs_trial_render(trial, &variant))
+            return false;
+        for (VrsPlane *plane = trial->planes; i == 0 && plane < trial->planes + trial->plane_count; plane++)
+            if (!(plane->scrambled = vrs_plane_keep(plane, trial->error)))
+                return false;
+        vrs_suspicions_weigh(evidence->suspicions, trial, true);
+        vrs_suspicions_drop_ties(evidence->suspicions, trial);
+    }
+    return true;
+}
+
+/* What the freedoms reach adds up. A pixel is named after the one that settles its last doubt. */
+static bool (*const stages[])(VrsEvidence *) = {
+    try_lod_range,       try_precision,      try_anisotropy, try_centroids,  try_alpha_to_coverage, try_sample_grouping,
+    try_input_positions, try_earlier_passes, try_neighbours, try_thresholds, try_equal_depths,      confirm_structure,
+};
+
+bool vrs_try_freedoms(VrsEvidence *evidence) {
+    bool ok = try_undefined(evidence);
+    for (size_t i = 0; ok && i < VRS_COUNT(stages) && vrs_want_evidence(evidence); i++)
+        ok = stages[i](evidence);
+    return ok;
+}
