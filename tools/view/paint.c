@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-enum { WRAP_INDENT = 4, LONGEST_PRINT = 2048 };
+enum { LONGEST_PRINT = 2048 };
 
 void paint_frame(SDL_Surface *surface, SDL_Rect rect, int thickness, Color color) {
     const SDL_Rect sides[] = {{rect.x - thickness, rect.y - thickness, rect.w + 2 * thickness, thickness},
@@ -57,7 +57,7 @@ void pen_write(Pen *pen, Color color, const char *text) {
                 paint_glyph(pen, column++, text[n], color);
         pen->y += CELL_HEIGHT * pen->scale;
         text += length;
-        indent = *text == '\n' ? 0 : WRAP_INDENT;
+        indent = *text == '\n' ? 0 : pen->indent;
         text += *text == '\n' || *text == ' ';
     } while (*text);
 }

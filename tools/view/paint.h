@@ -23,6 +23,7 @@ typedef struct Pen {
     int left, y;
     int columns; /* longer lines are wrapped */
     int scale;
+    int indent; /* of the wrapped part of a line, in columns */
 } Pen;
 
 /* Writes whole lines of UTF-8 and moves the pen below them. */

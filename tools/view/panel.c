@@ -4,13 +4,14 @@
 
 enum { BACKGROUND = 0x1d1f26, TEXT = 0xe4e6eb, FAINT = 0x9aa1b0, HEADING = 0xffd21f, PROBLEM = 0xff7b72 };
 enum { LEGEND_COLUMNS = 3, KEY_LINES = 6 };
+enum { EXPLANATION_INDENT = 17 }; /* just past the column in which its values start */
 
-static const char keys[] = "click  explain a pixel      D  next draw       1 2 3 4  final, pipeline, primitive and\n"
-                           "drag, arrows  pan           F  next fragment            attachment rate\n"
-                           "wheel, + -    zoom          P  next profile    5  invocations    6  the diff's verdict\n"
-                           "Home  fit    Z  to pixel    N  next pass       0  no overlay     O  fragment outlines\n"
-                           "PgUp PgDn  scroll the text  T  next target     Esc  select nothing\n"
-                           "Shift with a step goes back L  next layer      Q  quit";
+static const char keys[] = "click      explain a pixel   D  next draw        1  final rate       0    no overlay\n"
+                           "drag       pan, as arrows    F  next fragment    2  pipeline rate    O    outlines\n"
+                           "wheel      zoom, as + and -  P  next profile     3  primitive rate   Esc  deselect\n"
+                           "Home, Z    fit, go to pixel  N  next pass        4  attachment rate  Q    quit\n"
+                           "PgUp PgDn  scroll the text   T  next target      5  invocations\n"
+                           "Shift      steps go back     L  next layer       6  diff's verdict";
 
 static int line_height(const Pen *pen) {
     return CELL_HEIGHT * pen->scale;
@@ -33,13 +34,12 @@ static void write_state(Pen *pen, const Session *session, const Canvas *canvas) 
     uint32_t pass = session->choice.pass;
     pen_print(pen, HEADING, "%s", session->options.path);
     pen_print(pen, TEXT, "profile  %s", vrs_profile_name(session->profile));
-    pen_print(pen, TEXT, "pass     %u of 0 to %u, after draw %u of %u  %.60s", pass,
-              vrs_scene_pass_count(session->scene) - 1, session_draws_shown(session), session_draw_count(session),
-              vrs_scene_pass_name(session->scene, pass));
+    pen_print(pen, TEXT, "pass     %u (of %u), after draw %u of %u  %.60s", pass, vrs_scene_pass_count(session->scene),
+              session_draws_shown(session), session_draw_count(session), vrs_scene_pass_name(session->scene, pass));
     if (!frame->colors)
         return;
-    pen_print(pen, TEXT, "target   %s, %dx%d, %u sample%s, layer %u of 0 to %u", frame->name, frame->width,
-              frame->height, frame->samples, frame->samples == 1 ? "" : "s", session->choice.layer, frame->layers - 1);
+    pen_print(pen, TEXT, "target   %s, %dx%d, %u sample%s, layer %u (of %u)", frame->name, frame->width, frame->height,
+              frame->samples, frame->samples == 1 ? "" : "s", session->choice.layer, frame->layers);
     write_invocations(pen, &frame->statistics);
     pen_print(pen, TEXT, "view     %s, zoom %.3g%s", overlay_name(session->overlay_kind), canvas->zoom,
               canvas->outlines && canvas->zoom < OUTLINE_ZOOM ? " (zoom in to see the outlines)" : "");
@@ -80,9 +80,10 @@ static void write_pixel(Pen *pen, const Session *session) {
     }
     size_t index = frame_index(&session->frame, pixel.x, pixel.y);
     const Overlay *overlay = &session->overlay;
-    bool grouped = overlay->pixels && overlay->pixels[index] != NO_GROUP;
-    pen_print(pen, HEADING, "Pixel %d,%d is #%06x%s%s", pixel.x, pixel.y, session->frame.colors[index],
-              grouped ? ", under " : "", grouped ? overlay->groups[overlay->pixels[index]].name : "");
+    pen_print(pen, HEADING, "Pixel %d,%d is #%06x", pixel.x, pixel.y, session->frame.colors[index]);
+    if (overlay->pixels && overlay->pixels[index] != NO_GROUP)
+        pen_print(pen, TEXT, "%s: %s", overlay_name(session->overlay_kind),
+                  overlay->groups[overlay->pixels[index]].name);
     if (!fragment) {
         pen_write(pen, TEXT, "No primitive covers it.");
         return;
@@ -92,6 +93,7 @@ static void write_pixel(Pen *pen, const Session *session) {
 }
 
 static void write_explanation(Panel *panel, Pen pen, int bottom, const char *text) {
+    pen.indent = EXPLANATION_INDENT;
     Pen measuring = pen;
     SDL_SetClipRect(pen.surface, &(SDL_Rect){0});
     pen_write(&measuring, TEXT, text);
