@@ -95,7 +95,7 @@ static uint32_t built_in(const VrsFragments *batch, uint32_t slot, uint32_t run,
     switch (slot) {
     case VRS_SLOT_PRIMITIVE_ID: return vrs_primitive_id(batch->chunks[run], primitive->source);
     case VRS_SLOT_VIEW_INDEX: return batch->chunks[run]->view;
-    case VRS_SLOT_ATTACHMENT_LAYER: return batch->tile->layer;
+    case VRS_SLOT_ATTACHMENT_TEXEL + 2: return batch->tile->layer;
     case VRS_SLOT_FRONT_FACING: return -(uint32_t)primitive->front_facing;
     case VRS_SLOT_SHADING_RATE: return quad->rate.built_in;
     case VRS_SLOT_FRAG_SIZE: return vrs_size_width(quad->rate.size);
@@ -121,6 +121,16 @@ static void fill_built_in(const VrsFragments *batch, uint32_t slot, VrsRow *row)
     for (uint32_t run = 0; run < batch->runs.count; run++)
         for (uint32_t lane = batch->runs.items[run].first_lane; lane < batch->runs.items[run].end_lane; lane += step)
             vrs_fill_lanes(row, lane, lane + step, built_in(batch, slot, run, lane));
+}
+
+/* The pixel at FragCoord, or the nearest one of a coarse fragment that hangs over the edge of the render area. */
+static void fill_attachment_texel(const VrsFragments *batch, uint32_t axis, VrsRow *row) {
+    const VkRect2D area = batch->tile->subpass->info.area;
+    const int32_t first = axis ? area.offset.y : area.offset.x;
+    const int32_t last = first + (int32_t)(axis ? area.extent.height : area.extent.width) - 1;
+    const VrsRow *position = axis ? &batch->y : &batch->x;
+    for (uint32_t lane = 0; lane < 4 * batch->quad_count; lane++)
+        row->i[lane] = VRS_CLAMP((int32_t)position->f[lane], first, last);
 }
 
 /* Samples and offsets are measured in the fragment, whatever its size. */
@@ -177,7 +187,9 @@ void vrs_fill_inputs(VrsFragments *batch) {
         return;
     for (uint32_t slot = VRS_SLOT_BUILT_INS; slot < VRS_SLOT_COUNT; slot++) {
         VrsRow *row = input_row(batch, slot);
-        if (row && (slot < VRS_SLOT_FRAG_COORD || slot >= VRS_SLOT_POINT_COORD))
+        if (row && slot - VRS_SLOT_ATTACHMENT_TEXEL < 2)
+            fill_attachment_texel(batch, slot - VRS_SLOT_ATTACHMENT_TEXEL, row);
+        else if (row && (slot < VRS_SLOT_FRAG_COORD || slot >= VRS_SLOT_POINT_COORD))
             fill_built_in(batch, slot, row);
     }
 }

@@ -27,6 +27,21 @@ static float unit_clamped(float value) {
     return value > 0 ? VRS_MIN(value, 1) : 0;
 }
 
+/* The render area always cuts by pixels, so where `bounds` reaches its edge,
+ * `exact` goes on without limit. */
+static VrsPixelBounds widen_to_blocks(VrsPlan *plan, VrsPixelBounds bounds, VrsPixelBounds area,
+                                      VrsPixelBounds *exact) {
+    const int32_t last = VRS_BLOCK_SIDE - 1;
+    *exact = (VrsPixelBounds){bounds.left > area.left ? bounds.left : 0, bounds.top > area.top ? bounds.top : 0,
+                              bounds.right < area.right ? bounds.right : INT32_MAX,
+                              bounds.bottom < area.bottom ? bounds.bottom : INT32_MAX};
+    if (bounds.left > bounds.right || bounds.top > bounds.bottom)
+        return bounds;
+    plan->scissors_fragments |= (exact->left | exact->top | ~exact->right | ~exact->bottom) & last;
+    return intersect(
+        (VrsPixelBounds){bounds.left & ~last, bounds.top & ~last, bounds.right | last, bounds.bottom | last}, area);
+}
+
 static void plan_viewport(VrsPlan *plan, const VrsPassInfo *pass, uint32_t index) {
     static const float no_shift[2];
     const float *shift = pass->controls.choices ? pass->controls.choices->vertex_shift : no_shift;
@@ -42,6 +57,10 @@ static void plan_viewport(VrsPlan *plan, const VrsPassInfo *pass, uint32_t index
     out->polygons =
         intersect(out->scissor, (VrsPixelBounds){first_pixel_from(v->x), first_pixel_from(top),
                                                  first_pixel_from(v->x + v->width) - 1, first_pixel_from(bottom) - 1});
+    if (plan->density) {
+        out->scissor = widen_to_blocks(plan, out->scissor, bounds_of(pass->area), &out->exact_scissor);
+        out->polygons = widen_to_blocks(plan, out->polygons, bounds_of(pass->area), &out->exact_polygons);
+    }
     plan->depth_ranges[index][0] = clamps ? unit_clamped(VRS_MIN(v->minDepth, v->maxDepth)) : 0;
     plan->depth_ranges[index][1] = clamps ? unit_clamped(VRS_MAX(v->minDepth, v->maxDepth)) : 1;
 }
@@ -145,7 +164,8 @@ static void plan_path(VrsPlan *plan, const VrsPassInfo *pass, bool replaces_all)
 
     const bool only_colors = replaces_all && !plan->narrows && !plan->needs_coverage && !plan->isolates &&
                              !plan->tests_late && !(traits & (VRS_SHADER_WRITES_MEMORY | VRS_SHADER_READS_ATTACHMENTS));
-    const bool plain_samples = !plan->tests.stencil && !plan->tests.bounds && !plan->dilation && !plan->coarsens;
+    const bool plain_samples =
+        !plan->tests.stencil && !plan->tests.bounds && !plan->dilation && !plan->coarsens && !plan->scissors_fragments;
     plan->path = plain_samples && !observed && (only_colors || !plan->shades) ? VRS_PATH_VISIBILITY : VRS_PATH_ORDERED;
 }
 

@@ -23,6 +23,8 @@ typedef struct VrsViewportPlan {
     VrsViewportTransform transform;
     VrsPixelBounds scissor;  /* within the render area */
     VrsPixelBounds polygons; /* and within the viewport, which stands in for clipping polygons to its sides */
+    /* With a density map those two are widened to whole blocks, and these hold the exact ones for its fragments. */
+    VrsPixelBounds exact_scissor, exact_polygons;
 } VrsViewportPlan;
 
 typedef enum VrsPath {
@@ -41,10 +43,11 @@ typedef struct VrsPlan {
     const VrsPattern *pattern;
     /* Of a bounding box, in subpixels: the first pixel is (low + reach[0]) / 256, the last (high + reach[1]) / 256. */
     int32_t reach[2][2];
-    int32_t dilation;      /* see VrsCoverKernels.cover */
-    bool unclipped_points; /* the diff asks not to clip them to the view's sides */
-    bool coarsens;         /* the diff asks for coverage or depth per fragment */
-    bool density;          /* the pass has a density map */
+    int32_t dilation;        /* see VrsCoverKernels.cover */
+    bool unclipped_points;   /* the diff asks not to clip them to the view's sides */
+    bool coarsens;           /* the diff asks for coverage or depth per fragment */
+    bool density;            /* the pass has a density map */
+    bool scissors_fragments; /* and a scissor or a viewport may cut through one of its fragments */
 
     VrsRateQuery query;    /* without the primitive's and the attachment's values */
     uint8_t pipeline_rate; /* these two as in a VrsPixelRecord */

@@ -140,7 +140,7 @@ VrsCellSet vrs_cover_area(const VrsTile *tile, VrsCoverJob *job, const VrsPlan *
     const VrsCellSet touched =
         tile->subpass->cover->cover(job, primitive, cells, plan->dilation * longer_side(area), masks);
     job->positions = plan->pattern->samples[area];
-    return touched;
+    return plan->scissors_fragments ? vrs_scissor_fragments(job, plan, primitive, area, touched, masks) : touched;
 }
 
 static void draw_in_order(VrsTile *tile, VrsCoverJob *job, const VrsChunk *chunk, const VrsPrimitive *primitive,

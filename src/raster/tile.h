@@ -77,6 +77,9 @@ void vrs_draw_tile(VrsTile *tile, uint32_t index, uint32_t layer, VrsBinReader *
 /* Covers `cells` with the sample positions of a density map's area, or of 1x1, and leaves `job` at those. */
 VrsCellSet vrs_cover_area(const VrsTile *tile, VrsCoverJob *job, const VrsPlan *plan, const VrsPrimitive *primitive,
                           uint32_t area, VrsCellSet cells, VrsCellMasks *masks);
+/* Removes the density fragments of this area that lie outside the scissor. Returns the cells that have any left. */
+VrsCellSet vrs_scissor_fragments(const VrsCoverJob *job, const VrsPlan *plan, const VrsPrimitive *primitive,
+                                 uint32_t area, VrsCellSet cells, VrsCellMasks *masks);
 
 /* attachments.c */
 void vrs_load_attachments(VrsTile *tile);

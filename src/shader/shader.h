@@ -45,9 +45,9 @@ typedef enum VrsSlot {
     VRS_SLOT_FRAG_DEPTH,
     VRS_SLOT_FRAG_STENCIL_REF,
     VRS_SLOT_SECOND_COLOR, /* 4: location 0, index 1 */
-    /* Subpass loads read the texel at FRAG_COORD's x and y, rounded down, in this layer: the view index or Layer. */
-    VRS_SLOT_ATTACHMENT_LAYER = VRS_SLOT_SECOND_COLOR + 4,
-    VRS_SLOT_COUNT
+    /* 3: the x, y and layer that subpass loads read. The layer is the view index or Layer. */
+    VRS_SLOT_ATTACHMENT_TEXEL = VRS_SLOT_SECOND_COLOR + 4,
+    VRS_SLOT_COUNT = VRS_SLOT_ATTACHMENT_TEXEL + 3
 } VrsSlot;
 
 typedef enum VrsInterpolation { VRS_PERSPECTIVE, VRS_NO_PERSPECTIVE, VRS_FLAT } VrsInterpolation;

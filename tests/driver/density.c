@@ -24,14 +24,17 @@ static void set_density_now(Gpu *gpu, const Image *map, float x, float y) {
     gpu->commands = recording;
 }
 
-static void draw_sizes(Gpu *gpu, VkCommandBuffer commands, const Image *target, const Image *map) {
+static void draw_sizes(Gpu *gpu, VkCommandBuffer commands, const Image *target, const Image *map, VkRect2D scissor) {
     VkRenderingFragmentDensityMapAttachmentInfoEXT attachment = {
         TYPE(RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_INFO_EXT), NULL, map->view, VK_IMAGE_LAYOUT_GENERAL};
     gpu_begin_rendering(commands, target, 0, &attachment);
-    gpu_cover(commands,
-              gpu_pipeline(
-                  gpu, (PipelineInfo){.fragment = SIZE_SHADER,
-                                      .flags = VK_PIPELINE_CREATE_RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_BIT_EXT}));
+    vk.CmdSetScissor(commands, 0, 1, &scissor);
+    gpu_cover(
+        commands,
+        gpu_pipeline(gpu, (PipelineInfo){.fragment = SIZE_SHADER,
+                                         .flags = VK_PIPELINE_CREATE_RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_BIT_EXT,
+                                         .dynamic = &(VkDynamicState){VK_DYNAMIC_STATE_SCISSOR},
+                                         1}));
     vk.CmdEndRendering(commands);
 }
 
@@ -43,7 +46,7 @@ static uint32_t size_with_flags(Gpu *gpu, VkImageViewCreateFlags flags, bool in_
     VkCommandBuffer commands =
         in_secondary ? gpu_commands(gpu, &(VkCommandBufferInheritanceInfo){TYPE(COMMAND_BUFFER_INHERITANCE_INFO)}, 0)
                      : gpu->commands;
-    draw_sizes(gpu, commands, &target, &map);
+    draw_sizes(gpu, commands, &target, &map, (VkRect2D)TARGET_AREA);
     if (in_secondary) {
         gpu_check(gpu, vk.EndCommandBuffer(commands));
         vk.CmdExecuteCommands(gpu->commands, 1, &commands);
@@ -76,8 +79,19 @@ static void map_is_read_through_its_swizzle(Gpu *gpu) {
           map = density_map(gpu, (ImageInfo){.components = {VK_COMPONENT_SWIZZLE_ONE, VK_COMPONENT_SWIZZLE_R}});
     gpu_clear(gpu, &map, (VkClearColorValue){{0.2f, 0.4f}});
     gpu_run(gpu);
-    draw_sizes(gpu, gpu->commands, &target, &map);
+    draw_sizes(gpu, gpu->commands, &target, &map, (VkRect2D)TARGET_AREA);
     ck_assert_uint_eq(count_equal(gpu_read(gpu, &target), TARGET_PIXELS, 14), TARGET_PIXELS);
+}
+
+static void scissor_takes_or_leaves_whole_fragments(Gpu *gpu) {
+    Image target = gpu_image(gpu, (ImageInfo){0}), map = density_map(gpu, (ImageInfo){0});
+    gpu_clear(gpu, &map, (VkClearColorValue){{0.2f, 0.4f}});
+    gpu_run(gpu);
+    /* It holds the top left pixels of the 4x2 fragments at x = 4 and 8, and y = 2 and 4. */
+    draw_sizes(gpu, gpu->commands, &target, &map, (VkRect2D){{3, 1}, {8, 4}});
+    const uint32_t *pixels = gpu_read(gpu, &target);
+    ck_assert_uint_eq(count_equal(pixels, TARGET_PIXELS, 42), 8 * 4);
+    EXPECT_WORDS(pixels + 2 * TARGET_SIZE + 3, 0, 42, 42, 42, 42, 42, 42, 42, 42, 0);
 }
 
 static void offset_at_the_end_of_the_pass_moves_the_map(Gpu *gpu) {
@@ -119,6 +133,7 @@ const Scenario DENSITY_SCENARIOS[] = {
     {deferred_map_is_read_when_the_primary_ends, GPU_ALL_DENSITY},
     {dynamic_map_is_read_when_the_pass_executes, GPU_ALL_DENSITY},
     {map_is_read_through_its_swizzle, GPU_ALL_DENSITY},
+    {scissor_takes_or_leaves_whole_fragments, GPU_ALL_DENSITY},
     {offset_at_the_end_of_the_pass_moves_the_map, GPU_ALL_DENSITY, .not_validated = true},
     {0},
 };

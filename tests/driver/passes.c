@@ -21,27 +21,29 @@ static const VkSubpassDependency IN_ORDER = {0,
                                                  VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT};
 
 /* Attachment n is cleared to 40 + n. */
-static void begin_pass(Gpu *gpu, VkRenderPass pass, VkFramebuffer framebuffer, const void *chain) {
+static void begin_pass(Gpu *gpu, VkRenderPass pass, VkFramebuffer framebuffer, uint32_t size, const void *chain) {
     const VkClearValue values[] = {{.color.uint32 = {40}}, {.color.uint32 = {41}}};
     vk.CmdBeginRenderPass(
         gpu->commands,
-        &(VkRenderPassBeginInfo){TYPE(RENDER_PASS_BEGIN_INFO), chain, pass, framebuffer, TARGET_AREA, 2, values},
+        &(VkRenderPassBeginInfo){
+            TYPE(RENDER_PASS_BEGIN_INFO), chain, pass, framebuffer, {{0, 0}, {size, size}}, 2, values},
         VK_SUBPASS_CONTENTS_INLINE);
 }
 
-static VkFramebuffer framebuffer_of(Gpu *gpu, VkRenderPass pass, uint32_t count, const VkImageView *views) {
-    return GPU_CREATE(gpu, Framebuffer, TYPE(FRAMEBUFFER_CREATE_INFO), NULL, 0, pass, count, views, TARGET_SIZE,
-                      TARGET_SIZE, 1);
+static VkFramebuffer framebuffer_of(Gpu *gpu, VkRenderPass pass, uint32_t size, uint32_t count,
+                                    const VkImageView *views) {
+    return GPU_CREATE(gpu, Framebuffer, TYPE(FRAMEBUFFER_CREATE_INFO), NULL, 0, pass, count, views, size, size, 1);
 }
 
-static void unstored_attachment_reaches_the_subpass_that_reads_it(Gpu *gpu) {
+/* The first subpass leaves 7 in a 5x2 rectangle at 3,0 and 40 elsewhere. The second adds 100 to what it loads. */
+static const uint32_t *load_in_second_subpass(Gpu *gpu, uint32_t size, VkExtent2D rate) {
     VkAttachmentDescription attachments[] = {cleared(1, VK_ATTACHMENT_STORE_OP_DONT_CARE),
                                              cleared(1, VK_ATTACHMENT_STORE_OP_STORE)};
     VkSubpassDescription subpasses[] = {{.colorAttachmentCount = 1, &FIRST},
                                         {.inputAttachmentCount = 1, &FIRST, 1, &SECOND}};
     VkRenderPass pass =
         GPU_CREATE(gpu, RenderPass, TYPE(RENDER_PASS_CREATE_INFO), NULL, 0, 2, attachments, 2, subpasses, 1, &IN_ORDER);
-    Image between = gpu_image(gpu, (ImageInfo){0}), target = gpu_image(gpu, (ImageInfo){0});
+    Image between = gpu_image(gpu, (ImageInfo){.size = size}), target = gpu_image(gpu, (ImageInfo){0});
     Layout layout = gpu_layout(
         gpu, (VkDescriptorSetLayoutCreateInfo){.bindingCount = 1,
                                                &(VkDescriptorSetLayoutBinding){0, VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT,
@@ -63,15 +65,25 @@ static void unstored_attachment_reaches_the_subpass_that_reads_it(Gpu *gpu) {
                            "layout(location = 0) out uint color; void main() { color = subpassLoad(before).x + 100; }",
                        layout,
                        pass,
-                       1});
-    begin_pass(gpu, pass, framebuffer_of(gpu, pass, 2, (VkImageView[]){between.view, target.view}), NULL);
+                       1,
+                       .rate = rate});
+    begin_pass(gpu, pass, framebuffer_of(gpu, pass, size, 2, (VkImageView[]){between.view, target.view}), size, NULL);
     vk.CmdClearAttachments(gpu->commands, 1, &(VkClearAttachment){VK_IMAGE_ASPECT_COLOR_BIT, 0, {.color.uint32 = {7}}},
                            1, &(VkClearRect){{{3, 0}, {5, 2}}, 0, 1});
     vk.CmdNextSubpass(gpu->commands, VK_SUBPASS_CONTENTS_INLINE);
     vk.CmdBindDescriptorSets(gpu->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout.pipeline, 0, 1, &set, 0, NULL);
     gpu_cover(gpu->commands, reader);
     vk.CmdEndRenderPass(gpu->commands);
-    const uint32_t *pixels = gpu_read(gpu, &target);
+    return gpu_read(gpu, &target);
+}
+
+static void coarse_fragment_over_the_edge_loads_a_pixel_that_exists(Gpu *gpu) {
+    const uint32_t *pixels = load_in_second_subpass(gpu, TARGET_SIZE - 1, (VkExtent2D){2, 2});
+    ck_assert_uint_eq(pixels[(TARGET_SIZE - 2) * (TARGET_SIZE + 1)], 140);
+}
+
+static void unstored_attachment_reaches_the_subpass_that_reads_it(Gpu *gpu) {
+    const uint32_t *pixels = load_in_second_subpass(gpu, TARGET_SIZE, (VkExtent2D){1, 1});
     ck_assert_uint_eq(pixels[3], 107);
     ck_assert_uint_eq(count_equal(pixels, TARGET_PIXELS, 140), TARGET_PIXELS - 10);
 }
@@ -85,7 +97,7 @@ static void each_view_is_cleared_where_it_is_first_used(Gpu *gpu) {
                                    subpasses, 1, &IN_ORDER);
     Image target = gpu_image(gpu, (ImageInfo){.layers = 3});
     gpu_clear(gpu, &target, (VkClearColorValue){.uint32 = {9}});
-    begin_pass(gpu, pass, framebuffer_of(gpu, pass, 1, &target.view), NULL);
+    begin_pass(gpu, pass, framebuffer_of(gpu, pass, TARGET_SIZE, 1, &target.view), TARGET_SIZE, NULL);
     gpu_cover(gpu->commands, gpu_pipeline(gpu, (PipelineInfo){.fragment = ONE_SHADER, .pass = pass}));
     vk.CmdNextSubpass(gpu->commands, VK_SUBPASS_CONTENTS_INLINE);
     vk.CmdEndRenderPass(gpu->commands);
@@ -114,7 +126,7 @@ static void imageless_framebuffer_resolves(Gpu *gpu) {
     VkFramebuffer framebuffer =
         GPU_CREATE(gpu, Framebuffer, TYPE(FRAMEBUFFER_CREATE_INFO), &described, VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT,
                    pass, 2, NULL, TARGET_SIZE, TARGET_SIZE, 1);
-    begin_pass(gpu, pass, framebuffer,
+    begin_pass(gpu, pass, framebuffer, TARGET_SIZE,
                &(VkRenderPassAttachmentBeginInfo){TYPE(RENDER_PASS_ATTACHMENT_BEGIN_INFO), NULL, 2,
                                                   (VkImageView[]){images[0].view, images[1].view}});
     gpu_cover(gpu->commands, gpu_pipeline(gpu, (PipelineInfo){.fragment = ONE_SHADER, .pass = pass, .samples = 4}));
@@ -135,6 +147,7 @@ static void resumed_rendering_does_not_clear_again(Gpu *gpu) {
 
 const Scenario PASS_SCENARIOS[] = {
     {unstored_attachment_reaches_the_subpass_that_reads_it},
+    {coarse_fragment_over_the_edge_loads_a_pixel_that_exists},
     {each_view_is_cleared_where_it_is_first_used},
     {imageless_framebuffer_resolves},
     {resumed_rendering_does_not_clear_again},

@@ -130,12 +130,12 @@ static void aim_at_fragment(Translator *t, Lookup *lookup) {
     Ir *ir = t->ir;
     require_stage(t, VK_SHADER_STAGE_FRAGMENT_BIT);
     add_trait(t, VRS_SHADER_READS_ATTACHMENTS);
-    for (uint32_t n = 0; n < 2; n++) {
-        Node *position = vrs_input(t, (VrsVariable){.slot = VRS_SLOT_FRAG_COORD + n});
-        lookup->args[IMAGE_COORD + n] = OP2(IADD, OP1(TO_INT, position), lookup->args[IMAGE_COORD + n]);
-    }
-    lookup->args[IMAGE_LAYER] =
-        vrs_input(t, (VrsVariable){.slot = VRS_SLOT_ATTACHMENT_LAYER, .interpolation = VRS_FLAT});
+    Node *texel[3];
+    for (uint32_t n = 0; n < 3; n++)
+        texel[n] = vrs_input(t, (VrsVariable){.slot = VRS_SLOT_ATTACHMENT_TEXEL + n, .interpolation = VRS_FLAT});
+    for (uint32_t n = 0; n < 2; n++)
+        lookup->args[IMAGE_COORD + n] = OP2(IADD, texel[n], lookup->args[IMAGE_COORD + n]);
+    lookup->args[IMAGE_LAYER] = texel[2];
 }
 
 static void fetch(Translator *t) {
