@@ -18,18 +18,20 @@ typedef enum VrsDestination { VRS_TO_BOTH, VRS_TO_ACCUMULATOR, VRS_TO_ROW, VRS_D
 /* Of a type that only the kernels know. */
 typedef void (*VrsHandler)(void);
 
-/* Operands and results are offsets in bytes, from the machine's rows or its scalars. */
+/* Operands and results are numbers of rows or of scalars. Handlers are limited by their accesses to the cache, so all
+ * four fit one load. */
 typedef struct VrsInstruction {
     VrsHandler handler;
     union {
+        uint64_t packed;
         struct {
-            uint32_t operands[3], result;
+            uint16_t operands[3], result;
         };
         struct {
-            uint32_t condition;
-            int32_t jump;    /* in instructions, from this one */
-            uint32_t level;  /* in VrsMachine.saved */
-            uint32_t invert; /* 1 to take the condition's opposite */
+            uint16_t condition;
+            uint16_t level : 15; /* in VrsMachine.saved */
+            uint16_t invert : 1; /* to take the condition's opposite */
+            int32_t jump;        /* in instructions, from this one */
         };
         uint32_t cost; /* of one turn of a loop */
         uint32_t call; /* means something to VrsMachine.call alone */

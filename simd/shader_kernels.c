@@ -22,7 +22,7 @@ enum { VECTORS = VRS_LANES / VEC_WIDTH };
 #define AS_ELEMENT(n) held##n,
 #define AS_ZERO(n) , vi_splat(0)
 #define PARAMETERS                                                                                                     \
-    const VrsInstruction *at, char *rows, const char *scalars, VrsMachine *machine EACH_VECTOR (AS_PARAMETER)
+    const VrsInstruction *at, VrsRow *rows, const uint32_t *scalars, VrsMachine *machine EACH_VECTOR (AS_PARAMETER)
 
 /* Returns the instruction for run() to go on with, or NULL. */
 typedef const VrsInstruction *Handler(PARAMETERS);
@@ -52,14 +52,22 @@ typedef struct Operand {
     vi scalar;
 } Operand;
 
-VEC_INLINE Operand find_operand(VrsSource source, uint32_t offset, const char *rows, const char *scalars,
-                                const vi *held) {
-    if (source == VRS_FROM_SCALAR)
-        return (Operand){.scalar = vi_splat(*(const int32_t *)(scalars + offset))};
-    return (Operand){.vectors = source == VRS_FROM_ROW ? (const vi *)(rows + offset) : held};
+/* The empty statement keeps the compiler from splitting the load into one for each field. */
+VEC_INLINE uint64_t load_fields(const VrsInstruction *instruction) {
+    uint64_t fields = instruction->packed;
+    __asm__("" : "+r"(fields));
+    return fields;
 }
 
-#define OPERAND(source, n) find_operand(SOURCE_##source, at->operands[n], rows, scalars, held)
+VEC_INLINE Operand find_operand(VrsSource source, uint16_t number, const VrsRow *rows, const uint32_t *scalars,
+                                const vi *held) {
+    if (source == VRS_FROM_SCALAR)
+        return (Operand){.scalar = vi_splat((int32_t)scalars[number])};
+    return (Operand){.vectors = source == VRS_FROM_ROW ? (const vi *)&rows[number] : held};
+}
+
+#define OPERAND(source, n) find_operand(SOURCE_##source, load_fields(at) >> 16 * (n), rows, scalars, held)
+#define RESULT ((vi *)&rows[load_fields(at) >> 48])
 #define VECTOR(source, operand, n) (SOURCE_##source == VRS_FROM_SCALAR ? (operand).scalar : (operand).vectors[n])
 
 /* ---- Arithmetic ---- */
@@ -70,7 +78,7 @@ VEC_INLINE Operand find_operand(VrsSource source, uint32_t offset, const char *r
     static const VrsInstruction *HANDLER_NAME(name, A, B, C, to)(PARAMETERS) {                                         \
         TAKE_ACCUMULATOR;                                                                                              \
         Operand a = OPERAND(A, 0), b = OPERAND(B, 1), c = OPERAND(C, 2);                                               \
-        vi *row = (vi *)(rows + at->result);                                                                           \
+        vi *row = RESULT;                                                                                              \
         float error = machine->error;                                                                                  \
         LOOP_HINT for (int n = 0; n < VECTORS; n++) {                                                                  \
             vi result = vrs_op_##name(VECTOR(A, a, n), VECTOR(B, b, n), VECTOR(C, c, n));                              \
@@ -157,7 +165,7 @@ VEC_INLINE VrsLaneMask lanes_meeting(VrsSource source, Operand condition, uint32
     static const VrsInstruction *move_##source(PARAMETERS) {                                                           \
         TAKE_ACCUMULATOR;                                                                                              \
         Operand from = OPERAND(source, 0);                                                                             \
-        vi *row = (vi *)(rows + at->result);                                                                           \
+        vi *row = RESULT;                                                                                              \
         VrsLaneMask leaving = machine->leaving;                                                                        \
         UNROLLED for (int n = 0; n < VECTORS; n++) {                                                                   \
             vi_store_masked(row + n, vm_from_bits(leaving >> n * VEC_WIDTH), VECTOR(source, from, n));                 \
@@ -207,8 +215,8 @@ static const VrsInstruction *stop(PARAMETERS) {
 }
 
 static void run(VrsMachine *machine, const VrsInstruction *first) {
-    char *rows = (char *)machine->rows;
-    const char *scalars = (const char *)machine->scalars;
+    VrsRow *rows = machine->rows;
+    const uint32_t *scalars = machine->scalars;
     for (const VrsInstruction *at = first; at;)
         at = CALL_HANDLER(at, AS_ZERO);
 }

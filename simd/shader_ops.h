@@ -13,7 +13,7 @@
     X(FADD,       COMMUTING,   1, fa + fb)                                                                             \
     X(FSUB,       BINARY,      1, fa - fb)                                                                             \
     X(FMUL,       COMMUTING,   1, fa * fb)                                                                             \
-    X(FDIV,       BINARY,      4, fa / fb)                                                                             \
+    X(FDIV,       BINARY,      5, fa / fb)                                                                             \
     X(FMA,        FUSED,       1, vf_fma(fa, fb, fc))                                                                  \
     X(FMS,        FUSED,       1, vf_fma(fa, fb, -fc))                                                                 \
     X(FNMA,       FUSED,       1, vf_fma(-fa, fb, fc))                                                                 \
@@ -26,7 +26,7 @@
     X(CLAMP,      BOUNDS,      1, vf_clamp(fa, fb, fc))                                                                \
     X(NMIN,       BINARY,      2, vf_select(vf_eq(fb, fb), vf_min(fa, fb), fa))                                        \
     X(NMAX,       BINARY,      2, vf_select(vf_eq(fb, fb), vf_max(fa, fb), fa))                                        \
-    X(SQRT,       UNARY,       5, vf_sqrt(fa))                                                                         \
+    X(SQRT,       UNARY,       7, vf_sqrt(fa))                                                                         \
     X(FLOOR,      UNARY,       1, vf_floor(fa))                                                                        \
     X(FRACT,      UNARY,       1, fa - vf_floor(fa))                                                                   \
     X(ROUND,      SLOW_UNARY,  2, vf_round(fa))                                                                        \

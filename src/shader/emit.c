@@ -3,7 +3,7 @@
 
 #include "base/util.h"
 
-enum { CALL_COST = 32, MAX_SCRATCH_MEBIBYTES = 32 };
+enum { CALL_COST = 32, LOOP_BUDGET = 1 << 28, MAX_SCRATCH_MEBIBYTES = 32 };
 
 typedef struct Emitter {
     const Unit *unit;
@@ -18,20 +18,13 @@ typedef struct Emitter {
     uint32_t *input_number;   /* by an input's `immediate`: its place in the interface */
     uint64_t cost, *cost_at;  /* of all instructions so far, and before each open loop */
     uint32_t level, levels;
+    bool has_barriers;
     Call *open_steps; /* the call that the next scalar step may join */
 } Emitter;
 
 static void *keep(Emitter *e, const void *from, size_t count, size_t size) {
     void *memory = vrs_job_alloc_in(e->job, e->arena, count, size);
     return from ? memcpy(memory, from, count * size) : memory;
-}
-
-static uint32_t row_offset(const Node *node) {
-    return node->home * sizeof(VrsRow);
-}
-
-static uint32_t offset_of(const Node *node) {
-    return is_varying(node) ? row_offset(node) : node->home * (uint32_t)sizeof(uint32_t);
 }
 
 static VrsSource source_of(const Node *node) {
@@ -85,8 +78,8 @@ static void emit_arithmetic(Emitter *e, const Node *node) {
     VrsHandler handler = e->program->kernels->arithmetic[node->op][encoding->form][encoding->destination];
     VrsInstruction *instruction = add_instruction(e, handler, vrs_op_info[node->op].cost);
     for (uint32_t n = 0; n < node->count; n++)
-        instruction->operands[n] = offset_of(encoding->operands[n]);
-    instruction->result = row_offset(node);
+        instruction->operands[n] = encoding->operands[n]->home;
+    instruction->result = node->home;
 }
 
 static void emit_copy(Emitter *e, const Node *from, const Node *to, bool leaving_lanes_only) {
@@ -96,8 +89,8 @@ static void emit_copy(Emitter *e, const Node *from, const Node *to, bool leaving
     VrsInstruction *instruction = leaving_lanes_only
                                       ? add_control(e, VRS_CONTROL_MOVE, source_of(from))
                                       : add_instruction(e, copies[copies[VRS_TO_BOTH] ? VRS_TO_BOTH : VRS_TO_ROW], 1);
-    instruction->operands[0] = offset_of(from);
-    instruction->result = row_offset(to);
+    instruction->operands[0] = from->home;
+    instruction->result = to->home;
 }
 
 static void emit_move(Emitter *e, const Node *move) {
@@ -120,13 +113,13 @@ static void emit_call(Emitter *e, const Node *node) {
     call->immediate = node->op == CALL_INTERPOLATE ? e->input_number[node->args[0]->immediate] : node->immediate;
     if (node->stored)
         call->results[0] = node->home;
-    e->program->has_barriers |= node->op == CALL_BARRIER;
+    e->has_barriers |= node->op == CALL_BARRIER;
     e->cost += CALL_COST;
 }
 
 static void emit_test(Emitter *e, const Node *node, VrsControl control) {
     VrsInstruction *instruction = add_control(e, control, e->unit->encodings[node->position].form);
-    instruction->condition = offset_of(node->args[0]);
+    instruction->condition = node->args[0]->home;
     instruction->invert = node->immediate;
     instruction->level = e->level;
 }
@@ -226,6 +219,10 @@ static uint32_t rows_for(size_t bytes) {
     return vrs_divide_up(bytes, sizeof(VrsRow));
 }
 
+static uint32_t count_batches(const Unit *unit) {
+    return VRS_MAX(vrs_divide_up(unit->interface.workgroup_invocations, VRS_LANES), 1);
+}
+
 static void lay_out_rows(Emitter *e) {
     const Unit *unit = e->unit;
     VrsProgram *program = e->program;
@@ -233,8 +230,7 @@ static void lay_out_rows(Emitter *e) {
     program->scalar_row = program->saved_row + rows_for(e->levels * sizeof(VrsLaneMask));
     program->private_row = program->scalar_row + rows_for(unit->run_scalars * sizeof(uint32_t));
     program->batch_rows = program->private_row + unit->private_bytes / sizeof(uint32_t);
-    uint32_t batches = VRS_MAX(vrs_divide_up(unit->interface.workgroup_invocations, VRS_LANES), 1);
-    uint32_t rows = batches * program->batch_rows + rows_for(unit->workgroup_bytes);
+    uint32_t rows = count_batches(unit) * program->batch_rows + rows_for(unit->workgroup_bytes);
     if (rows * sizeof(VrsRow) > (size_t)MAX_SCRATCH_MEBIBYTES << 20)
         vrs_job_fail(e->job, "the workgroup's invocations need over %d MiB together", MAX_SCRATCH_MEBIBYTES);
     program->interface.row_count = VRS_MAX(rows, rows_for(unit->scalar_count * sizeof(uint32_t)));
@@ -277,6 +273,8 @@ VrsProgram *vrs_unit_emit(const Unit *unit, const VrsProgramInfo *info, VrsArena
     add_control(&e, VRS_CONTROL_STOP, VRS_FROM_ROW);
     aim_jumps(&e);
     lay_out_rows(&e);
+    /* Batches that take turns at a barrier all spend their budgets before any runs out. */
+    program->loop_budget = LOOP_BUDGET / (e.has_barriers ? count_batches(unit) : 1);
     program->instructions = keep(&e, e.instructions, e.instruction_count, sizeof *e.instructions);
     program->calls = keep(&e, e.calls, e.call_count, sizeof *e.calls);
     program->steps = keep(&e, e.steps, e.step_count, sizeof *e.steps);

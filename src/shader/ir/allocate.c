@@ -2,7 +2,7 @@
 #include "base/util.h"
 #include "shader/ir/unit.h"
 
-enum { MAX_VALUE_ROWS = 1 << 14 };
+enum { MAX_VALUE_ROWS = 1 << 14, MAX_RUN_SCALARS = UINT16_MAX };
 
 static void allocate_scalars(Unit *unit) {
     uint32_t count = RESERVED_SCALARS;
@@ -14,6 +14,9 @@ static void allocate_scalars(Unit *unit) {
         if (has_value(unit->order[at]) && !is_varying(unit->order[at]))
             unit->order[at]->home = count++;
     unit->run_scalars = count;
+    if (count > MAX_RUN_SCALARS)
+        vrs_job_fail(unit->ir.job, "the shader is too large: it has over %d constants and uniform values",
+                     MAX_RUN_SCALARS);
     for (Node *node = unit->ir.per_draw.first; node; node = node->next)
         if (!node->user_count)
             node->home = count++;

@@ -50,7 +50,7 @@ struct Node {
     };
     /* Filled by the passes that follow translation. */
     Node **users;
-    uint32_t user_count, waiting;
+    uint32_t user_count;
     uint32_t position; /* in the order of making, and later in the schedule */
     uint32_t last_use;
     uint32_t home; /* the number of its row or its scalar */
@@ -98,6 +98,8 @@ Node *vrs_ir_constant(Ir *ir, uint32_t bits);
 Node *vrs_ir_op(Ir *ir, VrsOpcode op, Node *a, Node *b, Node *c);
 /* The same for NoContraction. */
 Node *vrs_ir_precise_op(Ir *ir, VrsOpcode op, Node *a, Node *b);
+/* Whether a division by this is to be a product. */
+bool vrs_ir_has_reciprocal(const Node *divisor);
 /* A float whose NaNs have the same bits on every instruction set. */
 Node *vrs_ir_canonical(Ir *ir, Node *value);
 

@@ -1,11 +1,18 @@
-/* Orders the nodes between one branch and the next, and picks the form of each, so that as many values as possible
- * pass through the accumulator and never touch memory. */
+/* Orders the nodes between one branch and the next, so that as many values as possible pass through the accumulator.
+ *
+ * A value that one node uses, straight away, costs neither a store nor a load. So nodes are linked into chains along
+ * such values, and the chains keep the order of the source, which keeps few rows in use. */
 #include "shader/ir/unit.h"
 
-/* ---- Order ---- */
+typedef struct Link {
+    Node *next;        /* in its chain */
+    Node *head, *tail; /* of its chain */
+    uint32_t waiting;  /* of a tail: the operands of its chain that are not placed yet */
+} Link;
 
 typedef struct Scheduler {
     Node **from, **to;
+    Link *links;         /* by position */
     uint32_t first, end; /* of the stretch being ordered */
     uint32_t count;
     bool memory_is_constant;
@@ -19,57 +26,99 @@ static bool is_in_stretch(const Scheduler *s, const Node *node) {
     return node && node->rate > RATE_DRAW && node->position >= s->first && node->position < s->end;
 }
 
-static void place(Scheduler *s, Node *node) {
-    node->scheduled = true;
-    s->to[s->count++] = node;
-    for (uint32_t n = 0; n < node->user_count; n++)
-        node->users[n]->waiting -= is_in_stretch(s, node->users[n]);
+static Link *link_of(const Scheduler *s, const Node *node) {
+    return &s->links[node->position];
 }
 
-/* Searches from user `*next` on. */
-static Node *ready_user(const Scheduler *s, const Node *node, uint32_t *next) {
-    for (; *next < node->user_count; ++*next) {
-        Node *user = node->users[*next];
-        if (is_in_stretch(s, user) && !user->scheduled && !user->waiting && user->kind == NODE_ARITHMETIC)
-            return user;
+static Link *chain_of(const Scheduler *s, const Node *node) {
+    return link_of(s, link_of(s, node)->tail);
+}
+
+static bool uses_accumulator(const Node *node) {
+    return is_row_arithmetic(node) && vrs_op_info[node->op].shape != VRS_SHAPE_SLOW_UNARY &&
+           vrs_op_info[node->op].shape != VRS_SHAPE_SLOW_BINARY;
+}
+
+/* The latest operand that nothing else uses. A chain stops at a call, or a sum of many lookups would keep all their
+ * results until the last. */
+static Node *choose_previous(const Scheduler *s, const Node *node, uint32_t after_calls) {
+    Node *chosen = NULL;
+    for (uint32_t n = 0; uses_accumulator(node) && n < node->count; n++) {
+        Node *arg = node->args[n];
+        if (is_in_stretch(s, arg) && arg->position >= after_calls && uses_accumulator(arg) && arg->user_count == 1 &&
+            (!chosen || arg->position > chosen->position))
+            chosen = arg;
+    }
+    return chosen;
+}
+
+static void link_chains(Scheduler *s) {
+    for (uint32_t at = s->first, after_calls = 0; at < s->end; at++) {
+        Node *node = s->from[at], *previous = choose_previous(s, node, after_calls);
+        s->links[at].head = previous ? link_of(s, previous)->head : node;
+        if (previous)
+            link_of(s, previous)->next = node;
+        if (node->kind == NODE_CALL && is_varying(node))
+            after_calls = at;
+    }
+    for (uint32_t at = s->end; at-- > s->first;) {
+        Node *node = s->from[at], *next = s->links[at].next;
+        s->links[at].tail = next ? link_of(s, next)->tail : node;
+        for (uint32_t n = 0; n < node->count; n++)
+            chain_of(s, node)->waiting += is_in_stretch(s, node->args[n]) && !link_of(s, node->args[n])->next;
+    }
+}
+
+static void place_chain(Scheduler *s, const Node *tail) {
+    for (Node *node = link_of(s, tail)->head; node; node = link_of(s, node)->next) {
+        node->scheduled = true;
+        s->to[s->count++] = node;
+    }
+    for (uint32_t n = 0; n < tail->user_count; n++)
+        if (is_in_stretch(s, tail->users[n]))
+            chain_of(s, tail->users[n])->waiting--;
+}
+
+/* The tail of a chain that can start, with a user of `node`. Searches from user `*next` on. */
+static Node *chain_from(const Scheduler *s, const Node *node, uint32_t *next) {
+    for (; uses_accumulator(node) && *next < node->user_count; ++*next) {
+        const Node *user = node->users[*next];
+        if (is_in_stretch(s, user) && uses_accumulator(user) && link_of(s, user)->head == user && !user->scheduled &&
+            !chain_of(s, user)->waiting)
+            return link_of(s, user)->tail;
     }
     return NULL;
 }
 
-/* Follows a value to a user that needs nothing else, and so on from there. Where that ends at once, the accumulator
- * can still hold the value for its next user. */
-static void place_chain(Scheduler *s, Node *node) {
-    place(s, node);
+/* A chain that starts with the last result saves a load. One of a single node can leave that result in the
+ * accumulator for yet another. */
+static void place_chains(Scheduler *s, const Node *tail) {
+    place_chain(s, tail);
     uint32_t next = 0;
-    for (Node *user; (user = ready_user(s, node, &next));) {
-        place(s, user);
+    for (const Node *following; (following = chain_from(s, tail, &next));) {
+        place_chain(s, following);
         uint32_t onward = 0;
-        if (ready_user(s, user, &onward)) {
-            node = user;
+        if (chain_from(s, following, &onward) || link_of(s, following)->head != following) {
+            tail = following;
             next = onward;
         }
     }
 }
 
 static void order_stretch(Scheduler *s) {
-    for (uint32_t at = s->first; at < s->end; at++)
-        for (uint32_t n = 0; n < s->from[at]->count; n++)
-            s->from[at]->waiting += is_in_stretch(s, s->from[at]->args[n]);
+    link_chains(s);
     /* Scalar work goes first, so that one call does it all. */
     for (uint32_t at = s->first; at < s->end; at++)
-        if (!is_varying(s->from[at]) && !s->from[at]->waiting && is_movable(s, s->from[at]))
-            place(s, s->from[at]);
-    for (uint32_t at = s->first; at < s->end; at++) {
-        Node *node = s->from[at];
-        if (!node->scheduled && node->kind == NODE_ARITHMETIC && is_varying(node))
-            place_chain(s, node);
-        else if (!node->scheduled)
-            place(s, node);
-    }
+        if (!is_varying(s->from[at]) && !s->links[at].waiting && is_movable(s, s->from[at]))
+            place_chain(s, s->from[at]);
+    for (uint32_t at = s->first; at < s->end; at++)
+        if (!s->from[at]->scheduled && !s->links[at].next)
+            place_chains(s, s->from[at]);
 }
 
 void vrs_unit_schedule(Unit *unit) {
     Scheduler s = {unit->order, JOB_NEW(unit->ir.job, Node *, unit->order_count),
+                   JOB_NEW(unit->ir.job, Link, unit->order_count),
                    .memory_is_constant = !(unit->interface.traits & VRS_SHADER_WRITES_MEMORY)};
     while (s.count < unit->order_count) {
         s.first = s.end = s.count;
@@ -82,73 +131,4 @@ void vrs_unit_schedule(Unit *unit) {
     unit->order = s.to;
     for (uint32_t at = 0; at < unit->order_count; at++)
         unit->order[at]->position = at;
-}
-
-/* ---- Forms ---- */
-
-static bool is_row_arithmetic(const Node *node) {
-    return node->kind == NODE_ARITHMETIC && is_varying(node);
-}
-
-static bool is_test(const Node *node) {
-    return node->kind == NODE_IF || node->kind == NODE_BREAK;
-}
-
-static Encoding form_with(const Node *node, const Node *held) {
-    static const int rank[VRS_SOURCES] = {[VRS_FROM_ACCUMULATOR] = 0, [VRS_FROM_ROW] = 1, [VRS_FROM_SCALAR] = 2};
-    Encoding encoding = {0};
-    VrsSource sources[3] = {0};
-    for (uint32_t n = 0; n < node->count; n++) {
-        Node *operand = encoding.operands[n] = node->args[n];
-        sources[n] = operand == held ? VRS_FROM_ACCUMULATOR : is_varying(operand) ? VRS_FROM_ROW : VRS_FROM_SCALAR;
-        held = operand == held ? NULL : held;
-    }
-    VrsOpShape shape = is_test(node) ? VRS_SHAPE_UNARY : vrs_op_info[node->op].shape;
-    bool swap = (shape == VRS_SHAPE_COMMUTING || shape == VRS_SHAPE_FUSED) && rank[sources[1]] < rank[sources[0]];
-    if (swap) {
-        encoding.operands[0] = node->args[1];
-        encoding.operands[1] = node->args[0];
-    }
-    encoding.form = VRS_FORM(sources[swap], sources[!swap], sources[2]);
-    return encoding;
-}
-
-static bool can_read(const VrsShaderKernels *kernels, const Node *node, const Node *held) {
-    bool uses = false;
-    for (uint32_t n = 0; held && n < node->count; n++)
-        uses |= node->args[n] == held;
-    if (uses && is_test(node))
-        return kernels->control[VRS_CONTROL_IF][VRS_FROM_ACCUMULATOR];
-    return uses && is_row_arithmetic(node) && kernels->arithmetic[node->op][form_with(node, held).form][VRS_TO_BOTH];
-}
-
-void vrs_unit_encode(Unit *unit, const VrsShaderKernels *kernels) {
-    unit->encodings = JOB_NEW(unit->ir.job, Encoding, unit->order_count);
-    uint32_t *held_reads = JOB_NEW(unit->ir.job, uint32_t, unit->order_count);
-    const Node *held = NULL;
-    for (uint32_t at = 0; at < unit->order_count; at++) {
-        const Node *node = unit->order[at], *next = at + 1 < unit->order_count ? unit->order[at + 1] : node;
-        bool reads = can_read(kernels, node, held);
-        if (reads)
-            held_reads[held->position]++;
-        Encoding *encoding = &unit->encodings[at];
-        if (is_row_arithmetic(node) || is_test(node))
-            *encoding = form_with(node, reads ? held : NULL);
-        if (!is_row_arithmetic(node) || !kernels->arithmetic[node->op][encoding->form][VRS_TO_BOTH]) {
-            encoding->destination = VRS_TO_ROW;
-            held = NULL;
-        } else if (reads && !can_read(kernels, next, node) && can_read(kernels, next, held)) {
-            encoding->destination = VRS_TO_ROW;
-        } else {
-            held = node;
-        }
-    }
-    for (uint32_t at = 0; at < unit->order_count; at++) {
-        Node *node = unit->order[at];
-        if (held_reads[at] && held_reads[at] == node->user_count)
-            unit->encodings[at].destination = VRS_TO_ACCUMULATOR;
-        else
-            node->stored = has_value(node) && is_varying(node) && node->user_count &&
-                           (node->kind != NODE_CALL || node->users[0]->kind != NODE_RESULT);
-    }
 }

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { FRACTION_MASK = 0x7fffff };
+enum { FRACTION_MASK = 0x7fffff, LAST_DIGITS_MASK = 0xff };
 
 static bool is_power_of_two(const Node *node) {
     return is_constant(node) && node->immediate && !(node->immediate & (node->immediate - 1));
@@ -60,15 +60,23 @@ static Node *simplify_bound(Ir *ir, VrsOpcode op, Node *a, Node *b) {
     return is_op(value, VRS_OP_FMAX) ? OP3(CLAMP, value->args[0], value->args[1], bound) : OP2(FMIN, value, bound);
 }
 
+/* A power of two has an exact one. Shaders count on exact quotients by other numbers of few digits, as in
+ * floor(x / 3.0), but cannot by a constant such as pi, which was rounded to begin with. */
+bool vrs_ir_has_reciprocal(const Node *divisor) {
+    if (!is_constant(divisor) || !isnormal(1 / constant_float(divisor)))
+        return false;
+    bool is_rounded =
+        divisor->immediate & LAST_DIGITS_MASK && constant_float(divisor) != truncf(constant_float(divisor));
+    return is_rounded || !(divisor->immediate & FRACTION_MASK);
+}
+
 static Node *simplify_float(Ir *ir, VrsOpcode op, Node *a, Node *b, Node *c) {
     switch (op) {
     case VRS_OP_FADD:
     case VRS_OP_FSUB: return simplify_sum(ir, a, b, op == VRS_OP_FSUB);
     case VRS_OP_FMUL: return has_bits(b, float_bits(1)) ? a : a == b ? OP1(SQUARE, a) : NULL;
     case VRS_OP_FDIV:
-        if (is_constant(b) && !(b->immediate & FRACTION_MASK) && isnormal(1 / constant_float(b)))
-            return OP2(FMUL, a, REAL(1 / constant_float(b)));
-        return NULL;
+        return vrs_ir_has_reciprocal(b) && !is_constant(a) ? OP2(FMUL, a, REAL(1 / constant_float(b))) : NULL;
     case VRS_OP_FMA: return a == b ? OP2(SQUARE_ADD, a, c) : NULL;
     case VRS_OP_FNEG: return is_op(a, VRS_OP_FNEG) ? a->args[0] : NULL;
     case VRS_OP_NMIN:

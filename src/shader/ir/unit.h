@@ -52,6 +52,10 @@ static inline bool is_varying(const Node *node) {
     return node->rate == RATE_VARYING;
 }
 
+static inline bool is_row_arithmetic(const Node *node) {
+    return node->kind == NODE_ARITHMETIC && is_varying(node);
+}
+
 /* Whether its result depends on its operands alone. */
 static inline bool is_pure(const Node *node) {
     return node->kind == NODE_ARITHMETIC || is_call(node, CALL_BUFFER_SIZE) || is_call(node, CALL_SYSTEM_VALUE) ||

@@ -44,7 +44,7 @@ struct VrsProgram {
      * such rows for each of its batches, and then its shared memory. */
     uint32_t saved_row, scalar_row, private_row, batch_rows;
     uint32_t workgroup_bytes;
-    bool has_barriers;
+    uint32_t loop_budget; /* of one batch, in the cost units of simd/shader_ops.h */
 };
 
 typedef struct Run {

@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-/* What the loops of one batch may cost, in units of about one addition in all lanes. */
-enum { LOOP_BUDGET = 1 << 28, MAX_WORKGROUP_BATCHES = VRS_MAX_WORKGROUP_INVOCATIONS / VRS_LANES };
+enum { MAX_WORKGROUP_BATCHES = VRS_MAX_WORKGROUP_INVOCATIONS / VRS_LANES };
 
 static void call_fence(Run *run, const Call *call) {
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
@@ -131,8 +130,8 @@ void vrs_program_bind(const VrsProgram *program, const VrsBindings *bindings, Vr
 
 static void begin_run(Run *run, const VrsProgram *program, const void *uniforms, VrsRow *rows, VrsLaneMask lanes) {
     *run = (Run){
-        .machine = {rows, uniforms, lanes, .saved = (VrsLaneMask *)(rows + program->saved_row), .budget = LOOP_BUDGET,
-                    .call = make_call},
+        .machine = {rows, uniforms, lanes, .saved = (VrsLaneMask *)(rows + program->saved_row),
+                    .budget = program->loop_budget, .call = make_call},
         .program = program,
         .resume = program->instructions,
     };
@@ -179,8 +178,6 @@ bool vrs_program_run_workgroup(const VrsProgram *program, const void *uniforms, 
         memcpy(run->system_values + SYSTEM_WORKGROUP_COUNT, count, 3 * sizeof *count);
         run->system_values[SYSTEM_INVOCATION] = n * VRS_LANES;
         run->workgroup_memory = shared;
-        /* Batches that take turns at a barrier would otherwise spend all their budgets before any ran out. */
-        run->machine.budget /= program->has_barriers ? batches : 1;
     }
     for (bool waiting = true; waiting;) {
         waiting = false;

@@ -6,12 +6,12 @@
 
 enum { SIGN_SHIFT = 31, WORD_BITS = 32, BYTE_BITS = 8, MAX_OPERANDS = 4 };
 
-static bool is_precise(Translator *t) {
+bool vrs_is_precise(Translator *t) {
     return is_decorated(vrs_module_id(&t->module, word(t, 2))->decorations, SpvDecorationNoContraction);
 }
 
 Node *vrs_float_op(Translator *t, VrsOpcode op, Node *a, Node *b) {
-    return is_precise(t) ? vrs_ir_precise_op(t->ir, op, a, b) : vrs_ir_op(t->ir, op, a, b, NULL);
+    return vrs_is_precise(t) ? vrs_ir_precise_op(t->ir, op, a, b) : vrs_ir_op(t->ir, op, a, b, NULL);
 }
 
 Node *vrs_low_bit(Ir *ir, Node *value) {
@@ -175,20 +175,6 @@ static Node *core_rule(Translator *t, Node *const x[]) {
     return result;
 }
 
-/* Three or more divisions by one variable become products with its reciprocal, as on GPUs. */
-static bool shares_divisor(Translator *t) {
-    Value divisor = operand(t, 4);
-    bool shared = divisor.type->scalars >= 3 && !is_constant(divisor.scalars[0]) && !is_precise(t);
-    for (uint32_t n = 1; shared && n < divisor.type->scalars; n++)
-        shared = divisor.scalars[n] == divisor.scalars[0];
-    return shared;
-}
-
-static Node *reciprocal_rule(Translator *t, Node *const x[]) {
-    Ir *ir = t->ir;
-    return OP2(FMUL, x[0], OP2(FDIV, REAL(1), x[1]));
-}
-
 static void reduce_booleans(Translator *t, VrsOpcode op) {
     Value vector = operand(t, 3);
     Node *result = scalar_of(t, vector, 0);
@@ -257,7 +243,6 @@ bool vrs_is_componentwise(SpvOp op) {
 bool vrs_translate_arithmetic(Translator *t) {
     SpvOp op = opcode_of(t->at);
     switch (op) {
-    case SpvOpFDiv: vrs_map_components(t, 3, shares_divisor(t) ? reciprocal_rule : core_rule); break;
     case SpvOpAny: reduce_booleans(t, VRS_OP_OR); break;
     case SpvOpAll: reduce_booleans(t, VRS_OP_AND); break;
     case SpvOpIAddCarry:

@@ -47,7 +47,7 @@ Block *vrs_block(Translator *t, uint32_t id);
 uint32_t vrs_defer(Translator *t, Block *block);
 /* Runs `block`, if it is not NULL, and all that follows it, up to deferred blocks. */
 void vrs_walk(Translator *t, Block *block);
-/* Each of these two runs a block that was entered, and returns the one to go on with, or NULL. */
+/* This and vrs_run_loop() run a block that was entered, and return the one to go on with, or NULL. */
 Block *vrs_run_block(Translator *t, Block *block);
 
 /* ---- loops.c ---- */

@@ -49,8 +49,9 @@ void vrs_translate_instruction(Translator *t) {
     if (op == SpvOpExtInst)
         translate_extended(t);
     else if (!vrs_translate_memory(t) && !vrs_translate_composite(t) && !needs_nothing(op) && !vrs_translate_wide(t) &&
-             !vrs_translate_arithmetic(t) && !vrs_translate_matrix(t) && !vrs_translate_image(t) &&
-             !vrs_translate_subgroup(t) && !vrs_translate_stage(t) && !vrs_translate_constant(t))
+             !vrs_translate_scaling(t) && !vrs_translate_arithmetic(t) && !vrs_translate_matrix(t) &&
+             !vrs_translate_image(t) && !vrs_translate_subgroup(t) && !vrs_translate_stage(t) &&
+             !vrs_translate_constant(t))
         INVALID(t, "the instruction is not supported");
 }
 

@@ -83,7 +83,8 @@ bool vrs_translate_type(Translator *t);
 bool vrs_translate_constant(Translator *t);
 bool vrs_translate_composite(Translator *t);
 bool vrs_translate_arithmetic(Translator *t);
-bool vrs_translate_wide(Translator *t); /* whatever involves a 64-bit integer's arithmetic */
+bool vrs_translate_wide(Translator *t);    /* whatever involves a 64-bit integer's arithmetic */
+bool vrs_translate_scaling(Translator *t); /* products of vectors that have a cheaper form */
 bool vrs_translate_matrix(Translator *t);
 bool vrs_translate_memory(Translator *t);
 bool vrs_translate_image(Translator *t);
@@ -156,7 +157,9 @@ typedef Node *ComponentRule(Translator *t, Node *const x[]);
 void vrs_map_components(Translator *t, uint32_t first_word, ComponentRule *rule);
 bool vrs_is_componentwise(SpvOp op);
 Node *vrs_dot(Translator *t, Node *const *a, uint32_t a_stride, Node *const *b, uint32_t count);
-/* FADD, FSUB, FMUL or FDIV, for the result of t->at, which may forbid contraction. */
+/* Whether the result of t->at has NoContraction. */
+bool vrs_is_precise(Translator *t);
+/* FADD, FSUB, FMUL or FDIV, for the result of t->at. */
 Node *vrs_float_op(Translator *t, VrsOpcode op, Node *a, Node *b);
 Node *vrs_low_bit(Ir *ir, Node *value);
 Node *vrs_signed_multiply_high(Ir *ir, Node *a, Node *b);
