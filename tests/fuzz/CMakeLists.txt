@@ -9,3 +9,4 @@ endfunction()
 
 vrs_add_fuzzer(profile vrs_profile)
 vrs_add_fuzzer(scene vrs_player vrs_driver)
+vrs_add_fuzzer(spirv vrs_shader)
