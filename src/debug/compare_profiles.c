@@ -70,5 +70,9 @@ bool vrs_compare_profile(VrsPlayer *player, const VrsScene *scene, VrsProfileCom
     VrsError again = {0};
     accept_any_texel_size(&profile.device);
     comparison->compared = compare_passes(player, scene, &profile, comparison, &again);
-    return !(comparison->refusal.out_of_memory || again.out_of_memory) || vrs_fail_memory(error);
+    if (comparison->refusal.out_of_memory || again.out_of_memory)
+        return vrs_fail_memory(error);
+    if (!comparison->compared)
+        comparison->refusal = again;
+    return true;
 }

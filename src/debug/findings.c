@@ -63,11 +63,9 @@ static void print_comparison(FILE *out, const json_t *comparison) {
     const char *refusal = text_of(comparison, "refusal");
     fprintf(out, "  %-16s", text_of(comparison, "name"));
     if (json_is_real(share))
-        fprintf(out, "%6.1f%%%s\n", 100 * json_real_value(share), refusal ? "  if it took this texel size:" : "");
+        fprintf(out, "%6.1f%%%s\n", 100 * json_real_value(share), refusal ? "  if it took this texel size" : "");
     else
-        fputs("      -  it cannot play the scene:\n", out);
-    if (refusal)
-        fprintf(out, "      %s\n", refusal);
+        fprintf(out, "      -  it cannot play the scene:\n      %s\n", refusal);
 }
 
 static void print_findings(FILE *out, const VrsFindings *findings) {

@@ -8,18 +8,13 @@ VrsCellTrace *vrs_cell_trace_create(void) {
     return aligned_alloc(_Alignof(VrsCellTrace), sizeof(VrsCellTrace));
 }
 
-static VkOffset2D pixel_of(const VrsTile *tile, uint32_t lane) {
-    return (VkOffset2D){tile->x + (int32_t)(vrs_cell_x(tile->trace->cell) + vrs_lane_x(lane)),
-                        tile->y + (int32_t)(vrs_cell_y(tile->trace->cell) + vrs_lane_y(lane))};
-}
-
 static VrsLaneMask watched_pixels(const VrsTile *tile) {
     const VrsWatch *watch = &tile->subpass->watch;
     VrsLaneMask covered = 0, watched = 0;
     for (uint32_t sample = 0; sample < tile->trace->chunk->job->plan->state.multisample.samples; sample++)
         covered |= tile->trace->covered.samples[sample];
     VRS_EACH_BIT(lane, covered) {
-        const VkOffset2D pixel = pixel_of(tile, (uint32_t)lane);
+        const VkOffset2D pixel = vrs_traced_pixel(tile, (uint32_t)lane);
         watched |= (VrsLaneMask)(vrs_rect_holds(watch->traced, pixel) || vrs_rect_holds(watch->broken, pixel)) << lane;
     }
     return watched;
@@ -153,10 +148,14 @@ bool vrs_trace_begin_cell(VrsTile *tile, const VrsChunk *chunk, const VrsPrimiti
 
 void vrs_trace_end_cell(VrsTile *tile) {
     vrs_shade_fragments(tile);
-    VRS_EACH_BIT(lane, vrs_has_failed(tile->subpass) ? 0 : watched_pixels(tile)) {
-        for (uint32_t sample = 0; sample < tile->trace->chunk->job->plan->state.multisample.samples; sample++)
-            close_sample(tile, (uint32_t)lane, sample);
-        vrs_report_pixel(tile, (uint32_t)lane, pixel_of(tile, (uint32_t)lane));
+    const VrsLaneMask pixels = watched_pixels(tile);
+    if (pixels && !vrs_has_failed(tile->subpass)) {
+        VRS_EACH_BIT(lane, pixels) {
+            for (uint32_t sample = 0; sample < tile->trace->chunk->job->plan->state.multisample.samples; sample++)
+                close_sample(tile, (uint32_t)lane, sample);
+        }
+        vrs_report_pixels(tile, pixels);
     }
     tile->trace = NULL;
+    tile->fragments.shader.observe_lod = NULL;
 }

@@ -51,8 +51,13 @@ void vrs_trace_inputs(VrsTile *tile);
 void vrs_trace_outputs(VrsTile *tile);
 void vrs_trace_late_tests(VrsTile *tile);
 
-/* trace_record.c: gives the watchers the records of a pixel whose samples are complete. */
-void vrs_report_pixel(const VrsTile *tile, uint32_t lane, VkOffset2D pixel);
+/* trace_record.c: gives the watchers the records of pixels whose samples are complete. */
+void vrs_report_pixels(const VrsTile *tile, VrsLaneMask pixels);
+
+static inline VkOffset2D vrs_traced_pixel(const VrsTile *tile, uint32_t lane) {
+    return (VkOffset2D){tile->x + (int32_t)(vrs_cell_x(tile->trace->cell) + vrs_lane_x(lane)),
+                        tile->y + (int32_t)(vrs_cell_y(tile->trace->cell) + vrs_lane_y(lane))};
+}
 
 static inline bool vrs_rect_holds(VkRect2D rect, VkOffset2D pixel) {
     return (uint32_t)(pixel.x - rect.offset.x) < rect.extent.width &&

@@ -68,13 +68,12 @@ static VrsTargetRecord describe_target(const VrsTile *tile, uint32_t index) {
     return target;
 }
 
-/* What all invocations at the pixel share. */
-static void describe_fragment(const VrsTile *tile, VkOffset2D pixel, VrsFragmentRecord *record) {
+/* What all invocations in the cell share. A cell reads one texel, so its first pixel stands for all. */
+static void describe_cell(const VrsTile *tile, VrsFragmentRecord *record) {
     const VrsCellTrace *trace = tile->trace;
     const VrsJob *job = trace->chunk->job;
-    const VkExtent2D size = {vrs_size_width(trace->rate.size), vrs_size_height(trace->rate.size)};
     *record = (VrsFragmentRecord){
-        .pixel = pixel,
+        .pixel = vrs_traced_pixel(tile, 0),
         .layer = tile->layer,
         .pass = tile->subpass->info.number,
         .subpass = tile->subpass->info.subpass,
@@ -84,8 +83,7 @@ static void describe_fragment(const VrsTile *tile, VkOffset2D pixel, VrsFragment
         .provoking_vertex = provoking_vertex(trace->chunk, trace->primitive),
         .front_facing = trace->primitive->front_facing,
         .device = tile->subpass->info.device,
-        .rate = {size.width, size.height, trace->rate.invocations},
-        .rectangle = aligned_around(pixel, size),
+        .rate = {vrs_size_width(trace->rate.size), vrs_size_height(trace->rate.size), trace->rate.invocations},
         .sample_count = job->plan->state.multisample.samples,
         .writes_depth = job->plan->tests_late && vrs_exports(&job->plan->linkage, VRS_SLOT_FRAG_DEPTH),
         .has_depth = job->plan->tests.depth || job->plan->tests.bounds,
@@ -123,20 +121,28 @@ static void describe_shading(const VrsTracedInvocation *run, VrsFragmentRecord *
         record->targets[index].output = run->colors[index];
 }
 
-void vrs_report_pixel(const VrsTile *tile, uint32_t lane, VkOffset2D pixel) {
+static void report_pixel(const VrsTile *tile, const VrsFragmentRecord *shared, uint32_t lane) {
     const VrsWatch *watch = &tile->subpass->watch;
-    VrsFragmentRecord shared;
-    describe_fragment(tile, pixel, &shared);
-    for (uint32_t first = 0; first < shared.sample_count; first += vrs_samples_per_invocation(tile->trace)) {
-        VrsFragmentRecord record = shared;
+    for (uint32_t first = 0; first < shared->sample_count; first += vrs_samples_per_invocation(tile->trace)) {
+        VrsFragmentRecord record = *shared;
         if (!describe_samples(tile->trace, lane, first, &record))
             continue;
+        record.pixel = vrs_traced_pixel(tile, lane);
+        record.rectangle = aligned_around(record.pixel, (VkExtent2D){record.rate.width, record.rate.height});
         const VrsTracedInvocation *run = vrs_traced_invocation(tile->trace, lane, first);
         if (run)
             describe_shading(run, &record);
-        if (vrs_rect_holds(watch->broken, pixel))
+        if (vrs_rect_holds(watch->broken, record.pixel))
             vrs_debug_fragment(&record);
-        if (vrs_rect_holds(watch->traced, pixel))
+        if (vrs_rect_holds(watch->traced, record.pixel))
             watch->trace->fragment(watch->trace->user, &record);
+    }
+}
+
+void vrs_report_pixels(const VrsTile *tile, VrsLaneMask pixels) {
+    VrsFragmentRecord shared;
+    describe_cell(tile, &shared);
+    VRS_EACH_BIT(lane, pixels) {
+        report_pixel(tile, &shared, (uint32_t)lane);
     }
 }

@@ -77,7 +77,6 @@ static void add_writes(const VrsFragments *batch, VrsCellMasks *masks) {
 void vrs_trace_outputs(VrsTile *tile) {
     VrsFragments *batch = &tile->fragments;
     const VrsRow *depth = vrs_output_row(batch, VRS_SLOT_FRAG_DEPTH);
-    batch->shader.observe_lod = NULL;
     VRS_EACH_BIT(lane, batch->live) {
         VrsTracedInvocation *run = tile->trace->by_lane[lane];
         for (uint32_t slot = 0; slot < 4 * VRS_MAX_COLOR_ATTACHMENTS; slot++)

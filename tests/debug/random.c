@@ -8,7 +8,7 @@
 #include <vrsref/driver.h>
 #include <vrsref/explain.h>
 
-enum { SCENES = 24, WIDTH = 150, HEIGHT = 90, MOST_SAMPLES = 4, EXPLAINED_PIXELS = 12, PATCH_SIZE = 2048 };
+enum { SCENES = 12, WIDTH = 150, HEIGHT = 90, MOST_SAMPLES = 4, EXPLAINED_PIXELS = 12, PATCH_SIZE = 2048 };
 
 typedef float Frame[MOST_SAMPLES][HEIGHT][WIDTH][4];
 

@@ -234,6 +234,8 @@ def any_stage(stop: Stop) -> bool:
 def resume_until(condition: Condition) -> None:
     if not PixelBreakpoint.current or not PixelBreakpoint.current.is_valid():
         raise gdb.GdbError("No pixel is set. Use `vrs break X,Y`.")
+    if not gdb.selected_inferior().pid:
+        raise gdb.GdbError("The program is not being run.")
     PixelBreakpoint.current.awaited = condition
     gdb.execute("continue")
 
