@@ -152,7 +152,7 @@ static void describe(const Builtin *builtin, VrsProfile *profile) {
     if (builtin->density_version)
         describe_density(builtin, device);
     vrs_apply_known_choices(device, builtin->driver);
-    device->clamps_combiner_inputs = device->choices.input_clamp == VRS_INPUT_CLAMP_ALL;
+    device->clamps_combiner_inputs = VK_TRUE; /* NVIDIA's driver reports it too, though it clamps only one input */
 }
 
 bool vrs_find_builtin_profile(const char *name, VrsProfile *profile) {

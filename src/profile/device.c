@@ -101,6 +101,15 @@ static void read_density(const VrsPhysicalDevice *device, const Extensions *exte
     }
 }
 
+/* The reference calls itself "vrsref (NAME)" after its profile. */
+static const char *own_profile_name(char *device_name) {
+    const size_t prefix = strlen(VRS_DRIVER_NAME " ("), length = strlen(device_name);
+    if (length <= prefix || device_name[length - 1] != ')')
+        return device_name;
+    device_name[length - 1] = '\0';
+    return device_name + prefix;
+}
+
 static void read_identity(const VrsPhysicalDevice *device, const Extensions *extensions, VrsProfile *profile) {
     VkPhysicalDeviceProperties2 core = {TYPE(PROPERTIES_2)};
     device->get_properties(device->handle, &core);
@@ -110,8 +119,11 @@ static void read_identity(const VrsPhysicalDevice *device, const Extensions *ext
     if (core.properties.apiVersion >= VK_API_VERSION_1_2 ||
         version_of(extensions, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
         get_properties(device, TYPE(DRIVER_PROPERTIES), &driver);
-    vrs_name_after_device(profile, core.properties.deviceName, "Read off", driver.driverName, driver.driverInfo);
-    if (strcmp(driver.driverName, VRS_DRIVER_NAME) == 0)
+    const bool is_reference = strcmp(driver.driverName, VRS_DRIVER_NAME) == 0;
+    char *name = core.properties.deviceName;
+    vrs_name_after_device(profile, is_reference ? own_profile_name(name) : name, "Read off", driver.driverName,
+                          driver.driverInfo);
+    if (is_reference)
         vrs_read_driver_info(driver.driverInfo, &profile->device.choices);
     else
         vrs_apply_known_choices(&profile->device, driver.driverID);

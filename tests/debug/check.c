@@ -8,6 +8,9 @@
 
 #define ARC "--profile intel-arc"
 #define CLEAN "0 findings."
+/* A pipeline that states its formats gets no flags from the player. */
+#define OWN_RENDERING_INFO                                                                                             \
+    PIPELINE("'pNext': {'VkPipelineRenderingCreateInfo': {'pColorAttachmentFormats': ['R32G32B32A32_SFLOAT']}}")
 #define USES_ATTACHMENT RATE("1, 1", "KEEP", "REPLACE")
 
 static const struct {
@@ -66,17 +69,20 @@ static const struct {
      "",
      "invalid-usage",
      "R8_UINT"},
-    {{RATE_IMAGE("5, 5, 5, 5"), USES_ATTACHMENT,
-      PIPELINE("'pNext': {'VkPipelineRenderingCreateInfo': {'pColorAttachmentFormats': ['R32G32B32A32_SFLOAT']}}")},
-     "",
-     "cure:",
-     "06183"},
+    {{RATE_IMAGE("5, 5, 5, 5"), USES_ATTACHMENT, OWN_RENDERING_INFO}, "", "invalid-usage", "06183"},
     {{RATE_IMAGE("5, 5, 5, 5"), USES_ATTACHMENT,
       "{'images': {'color': {'arrayLayers': 2}}, 'pass': {'rendering': {'viewMask': 3}}}"},
      "",
      CLEAN},
 
+    {{RATE_IMAGE("5"), USES_ATTACHMENT,
+      "{'images': {'rates': {'extent': [32, 32]}}, 'target': {'imageView': 'rates'}}"},
+     "",
+     "invalid-usage",
+     "other attachment"},
+
     {{DENSITY_MAP("2, 2", "127, 63")}, "", CLEAN},
+    {{DENSITY_MAP("2, 2", "127, 63"), OWN_RENDERING_INFO}, "", "invalid-usage", "06184"},
     {{DENSITY_MAP("3, 3", "127, 63")}, "", "density-map-size", "its 3x3 texels each govern 16x16 pixels"},
     {{DENSITY_MAP("2, 2", "128, 128")},
      "",

@@ -123,6 +123,9 @@ static void check_explanation(VrsPlayer *player, const VrsScene *scene, VkOffset
         const VrsRateName rate = vrs_rate_name((VrsRate){record->width, record->height, 1});
         ck_assert_str_eq(json_string_value(json_object_get(fragment, "rate")), rate.text);
         ck_assert_int_eq(json_integer_value(json_object_get(fragment, "primitive")), record->primitive);
+        /* The first draw has 20 triangles in each instance, and the second a single instance. */
+        ck_assert_int_eq(json_integer_value(json_object_get(fragment, "provokingVertex")),
+                         3 * (record->draw == 1 ? record->primitive % 20 : record->primitive));
         ck_assert(json_is_true(json_object_get(fragment, "visible")));
     }
     json_decref(report);

@@ -31,9 +31,11 @@ static Row parse_row(char *line) {
 START_TEST(agrees_with_nvidia) {
     const bool enums = _i >= SAMPLE_COUNTS;
     const VrsRateDevice nvidia = device_named("nvidia");
-    /* The legal set must hold the GPU's answer without being told the GPU's choices. */
+    /* The legal set must hold the GPU's answer without being told the GPU's choices, once the promise to clamp every
+     * input, which this GPU makes and does not keep, is set aside. */
     VrsRateDevice unknown = nvidia;
     unknown.choices = (VrsRateChoices){0};
+    unknown.clamps_combiner_inputs = VK_FALSE;
 
     char text[1024];
     snprintf(text, sizeof text, VRS_BUILD_DIR "/tests/rate/table-%s-%d.csv", enums ? "nv" : "khr",

@@ -1,0 +1,44 @@
+/* Reading a profile off a driver. */
+#include "support/command.h"
+#include "support/test.h"
+
+#include <vrsref/play.h>
+#include <vrsref/profile.h>
+
+static const char *const sources[] = {
+    "reference",
+    "nvidia",
+    "amd-rdna3",
+    "intel-arc",
+    "intel-tigerlake",
+    "adreno-7xx",
+    (VRS_SOURCE_DIR "/tests/profile/format-1.json"),
+};
+
+/* Choices included, so that a capture made on the reference replays to the same bytes. */
+START_TEST(the_reference_reports_its_whole_profile) {
+    VrsError error;
+    VrsProfile *given = vrs_profile_open(sources[_i], &error);
+    VrsPlayer *player = vrs_player_create(NULL, &(VrsPlayerOptions)VRS_PLAYER_OPTIONS(.profile = given), &error);
+    VrsProfile *read = player ? vrs_player_read_profile(player, &error) : NULL;
+    ck_assert_msg(read, "%s", error.message);
+    ck_assert_str_eq(vrs_profile_name(read), vrs_profile_name(given));
+    ck_assert_mem_eq(vrs_profile_rate_device(read), vrs_profile_rate_device(given), sizeof(VrsRateDevice));
+    vrs_profile_free(read);
+    vrs_player_destroy(player);
+    vrs_profile_free(given);
+}
+END_TEST
+
+START_TEST(a_driver_without_the_extensions_has_no_rates) {
+    const TestRun run = test_run(TEST_LAVAPIPE " " TEST_VRSREF " profile --device gpu --json");
+    test_expect(run, 0, "\"name\": \"llvmpipe");
+    test_expect(run, 0, "\"pipelineFragmentShadingRate\": false");
+    test_expect(run, 0, "\"rates\": {}");
+}
+END_TEST
+
+void vrs_add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, the_reference_reports_its_whole_profile, 0, sizeof sources / sizeof *sources);
+    tcase_add_test(tests, a_driver_without_the_extensions_has_no_rates);
+}
