@@ -42,7 +42,9 @@ static char *read_open_file(int descriptor, const char *path, size_t limit, size
     if (!find_size(descriptor, path, limit, size, error))
         return NULL;
     char *bytes = malloc(*size + 1);
-    if (bytes ? read_exactly(descriptor, path, bytes, *size, error) : vrs_fail_memory(error)) {
+    if (!bytes) {
+        vrs_fail_memory(error);
+    } else if (read_exactly(descriptor, path, bytes, *size, error)) {
         bytes[*size] = '\0';
         return bytes;
     }
@@ -68,11 +70,11 @@ static void open_temporary(VrsReplacement *file) {
     const char *slash = strrchr(file->path, '/');
     const int folder_length = slash ? (int)(slash + 1 - file->path) : 0;
     do {
-        free(file->temporary);
-        if (asprintf(&file->temporary, "%.*s.vrsref-%d-%u.tmp", folder_length, file->path, getpid(), serial++) < 0) {
-            file->temporary = NULL;
+        char *name;
+        if (asprintf(&name, "%.*s.vrsref-%d-%u.tmp", folder_length, file->path, getpid(), serial++) < 0)
             return;
-        }
+        free(file->temporary);
+        file->temporary = name;
         file->stream = fopen(file->temporary, "w+bxe");
     } while (!file->stream && errno == EEXIST);
 }
@@ -87,7 +89,8 @@ bool vrs_replacement_begin(VrsReplacement *file, const char *path, VrsError *err
     struct stat status;
     const bool exists = stat(path, &status) == 0;
     const bool is_regular = exists && S_ISREG(status.st_mode);
-    *file = (VrsReplacement){.path = is_regular ? realpath(path, NULL) : strdup(path)};
+    *file = (VrsReplacement){0};
+    file->path = is_regular ? realpath(path, NULL) : strdup(path);
     if (file->path && exists && !is_regular)
         file->stream = fopen(path, "wbe");
     else if (file->path)

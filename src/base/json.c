@@ -50,12 +50,18 @@ json_t *vrs_json_load(const char *path, size_t limit, VrsError *error) {
     return root;
 }
 
+/* Not json_dumps, which in jansson 2.14 drops a member's name, and reports nothing, if its buffer cannot grow. */
 char *vrs_json_finish(json_t *json, VrsError *error) {
-    char *text = json ? json_dumps(json, JSON_INDENT(2) | JSON_REAL_PRECISION(DIGITS_OF_A_FLOAT)) : NULL;
+    const size_t flags = JSON_INDENT(2) | JSON_REAL_PRECISION(DIGITS_OF_A_FLOAT);
+    const size_t size = json_dumpb(json, NULL, 0, flags);
+    char *text = size ? calloc(size + 1, 1) : NULL;
+    const bool written = text && json_dumpb(json, text, size, flags) == size;
     json_decref(json);
-    if (!text)
-        vrs_fail_memory(error);
-    return text;
+    if (written)
+        return text;
+    free(text);
+    vrs_fail_memory(error);
+    return NULL;
 }
 
 static void drop_on_failure(json_t **container, int status) {

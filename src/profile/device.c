@@ -28,7 +28,7 @@ static bool list_extensions(const VrsPhysicalDevice *device, Extensions *extensi
 
 /* 0 if the device lacks it. */
 static uint32_t version_of(const Extensions *extensions, const char *name) {
-    for (uint32_t i = 0; i < extensions->count; i++)
+    for (uint32_t i = 0; extensions->list && i < extensions->count; i++)
         if (strcmp(extensions->list[i].extensionName, name) == 0)
             return extensions->list[i].specVersion;
     return 0;

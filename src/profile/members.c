@@ -10,6 +10,7 @@
 enum { LARGEST_SIDE = 1 << 16 };
 
 /* clang-format off */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): offsetof takes no parentheses around a member. */
 #define MEMBER(group, name, type) {#name, VRS_MEMBER_##type, offsetof(VrsRateDevice, group.name)}
 #define RENAMED(name, member, type) {name, VRS_MEMBER_##type, offsetof(VrsRateDevice, member)}
 /* clang-format on */

@@ -20,6 +20,7 @@ static uint32_t provoking_vertex(const VrsChunk *chunk, const VrsPrimitive *prim
 }
 
 static VkRect2D aligned_around(VkOffset2D pixel, VkExtent2D size) {
+    size = (VkExtent2D){VRS_MAX(size.width, 1), VRS_MAX(size.height, 1)};
     return (VkRect2D){{pixel.x - pixel.x % (int32_t)size.width, pixel.y - pixel.y % (int32_t)size.height}, size};
 }
 

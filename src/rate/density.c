@@ -56,8 +56,8 @@ VrsRateSet vrs_density_legal(float density_x, float density_y) {
     if (!vrs_density_is_defined(density_x, density_y))
         return VRS_ALL_SIZES;
     VrsRateSet areas = vrs_rate_bit(vrs_density_area(density_x, density_y));
-    for (uint8_t width = 1; width <= VRS_MAX_RATE_SIDE; width *= 2)
-        for (uint8_t height = 1; height <= VRS_MAX_RATE_SIDE; height *= 2)
+    for (uint32_t width = 1; width <= VRS_MAX_RATE_SIDE; width *= 2)
+        for (uint32_t height = 1; height <= VRS_MAX_RATE_SIDE; height *= 2)
             if ((double)density_x * density_y * width * height <= 1) /* only the product is bounded */
                 areas |= vrs_rate_bit((VrsRate){width, height, 1});
     return areas | vrs_rate_bit(VRS_RATE_1X1);

@@ -79,7 +79,7 @@ static const struct {
       "{'images': {'rates': {'extent': [32, 32]}}, 'target': {'imageView': 'rates'}}"},
      "",
      "invalid-usage",
-     "other attachment"},
+     "must not also be a colour"},
 
     {{DENSITY_MAP("2, 2", "127, 63")}, "", CLEAN},
     {{DENSITY_MAP("2, 2", "127, 63"), OWN_RENDERING_INFO}, "", "invalid-usage", "06184"},

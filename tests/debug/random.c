@@ -46,8 +46,8 @@ static const char *write_random_scene(uint64_t *seed, int number) {
              COMMANDS("{'cmd': 'vkCmdDraw', 'vertexCount': 60, 'instanceCount': 2, 'firstInstance': %d},"
                       "{'cmd': 'vkCmdDraw', 'vertexCount': 90, 'firstInstance': %d}"),
              3 * number, 3 * number + 2);
-    return PATCHED_SCENE("random", rates[0], rates[1], rates[2], shaders, samples, DEPTH_TEST, sizes, draws,
-                         PICK(seed, "{}", "{}", BLENDING));
+    return PATCHED_SCENE("random", rates[0], rates[1], rates[2], shaders, samples, (DEPTH_TEST), sizes, draws,
+                         PICK(seed, "{}", "{}", (BLENDING)));
 }
 
 static void render(VrsPlayer *player, const VrsPassControls *controls, Frame frame) {

@@ -1,5 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(vrsref_cli ${sources})
+add_executable(vrsref_cli capture.c check.c diff.c explain.c launch.c main.c options.c output.c profile.c rate.c render.c
+                          run.c view.c)
 add_executable(vrsref::cli ALIAS vrsref_cli)
 set_target_properties(vrsref_cli PROPERTIES OUTPUT_NAME vrsref)
 target_link_libraries(vrsref_cli PRIVATE vrsref vrs_base vrs_capture_settings vrs_png PkgConfig::ZIP Threads::Threads m)

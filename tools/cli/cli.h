@@ -1,7 +1,7 @@
 /* The frame of the `vrsref` command. Each command is one file that defines a CliCommand. */
 #pragma once
-#include <vrsref/play.h>
 #include <vrsref/explain.h>
+#include <vrsref/play.h>
 
 typedef enum CliStatus {
     CLI_SUCCESS = 0,
@@ -43,8 +43,8 @@ struct CliArguments {
     char **operands; /* followed by NULL */
 };
 
-#define CLI_COMMAND extern const CliCommand __attribute__((weak))
-CLI_COMMAND cli_render, cli_rate, cli_run, cli_capture, cli_diff, cli_explain, cli_check, cli_view, cli_profile;
+extern const CliCommand cli_render, cli_rate, cli_run, cli_capture, cli_diff, cli_explain, cli_check, cli_view,
+    cli_profile;
 
 /* Parses what follows the command's name, which is argv[0], and runs the command or prints its help. */
 CliStatus cli_dispatch(const CliCommand *command, int argc, char **argv);

@@ -14,8 +14,7 @@ static void print_overview(FILE *stream) {
           "Usage: vrsref COMMAND [OPTION...]\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < VRS_COUNT(commands); i++)
-        if (commands[i])
-            fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\n`vrsref COMMAND --help` describes a command, and `vrsref --version` prints the version.\n"
           "Exit status: 0 success, 1 a failed comparison or check, 2 bad input or any other error.\n",
           stream);
@@ -24,8 +23,6 @@ static void print_overview(FILE *stream) {
 static CliStatus run_command(int argc, char **argv) {
     VrsSuggestion suggestion = {.given = argv[0]};
     for (size_t i = 0; i < VRS_COUNT(commands); i++) {
-        if (!commands[i])
-            continue;
         if (strcmp(argv[0], commands[i]->name) == 0)
             return cli_dispatch(commands[i], argc, argv);
         vrs_suggestion_offer(&suggestion, commands[i]->name);
