@@ -174,11 +174,13 @@ static bool check_clear(const Recording *recording, const VrsCommand *command) {
             return vrs_fail_in(recording->error, VRS_AT_ITEM(command->place, "pAttachments", i),
                                "must name depth or stencil, or one of the %u colour attachments", color_count);
     }
-    for (const VkClearRect *rect = clear->pRects; rect != clear->pRects + clear->rectCount; rect++)
+    for (uint32_t i = 0; i < clear->rectCount; i++) {
+        const VkClearRect *rect = &clear->pRects[i];
         if (!lies_within(rect->rect, pass->render_area) ||
             !vrs_range_fits(rect->baseArrayLayer, rect->layerCount, pass->view_mask ? 1 : pass->layers))
-            return vrs_fail_in(recording->error, VRS_AT_ITEM(command->place, "pRects", rect - clear->pRects),
+            return vrs_fail_in(recording->error, VRS_AT_ITEM(command->place, "pRects", i),
                                "lies outside the render area or its layers");
+    }
     return true;
 }
 

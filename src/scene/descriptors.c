@@ -158,10 +158,12 @@ static bool check_set(const VrsObject *object, VrsError *error) {
     if (!set->layout || is_pushed(VRS_OBJECT(set->layout)->set_layout))
         return vrs_fail_in(error, object->place, "a descriptor set needs a \"layout\", without PUSH_DESCRIPTOR");
     const VkDescriptorSetLayoutCreateInfo *layout = VRS_OBJECT(set->layout)->set_layout;
-    for (const VkDescriptorSetLayoutBinding *b = layout->pBindings; b != layout->pBindings + layout->bindingCount; b++)
-        if (has_variable_count(layout, b) && set->variable_descriptor_count > b->descriptorCount)
+    for (uint32_t i = 0; i < layout->bindingCount; i++) {
+        const VkDescriptorSetLayoutBinding *binding = &layout->pBindings[i];
+        if (has_variable_count(layout, binding) && set->variable_descriptor_count > binding->descriptorCount)
             return vrs_fail_in(error, object->place, "variableDescriptorCount is above the layout's %u",
-                               b->descriptorCount);
+                               binding->descriptorCount);
+    }
     for (uint32_t i = 0; i < set->write_count; i++)
         if (!check_write(&set->writes[i], layout, set->variable_descriptor_count,
                          VRS_AT_ITEM(object->place, "writes", i), error))

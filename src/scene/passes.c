@@ -70,7 +70,8 @@ static bool read_result(VrsLoader *loader, const json_t *json, const VrsPlace *p
         !vrs_read_file_data(loader, json_object_get(json, "file"), VRS_AT_KEY(place, "file"), data))
         return false;
     size_t size = 0;
-    for (VrsSceneTarget *target = pass->targets; target != pass->targets + pass->target_count; target++) {
+    for (uint32_t i = 0; i < pass->target_count; i++) {
+        VrsSceneTarget *target = &pass->targets[i];
         if (target->view == VRS_OBJECT(view) && target->aspect == aspect) {
             target->captured = data;
             size = vrs_target_picture(target).size;

@@ -49,7 +49,7 @@ class Tables:
     def add_array(self, element_type: str, name: str, rows: list[str]) -> str:
         """Returns the initialisers of a pointer to the array and of its length."""
         if not rows:
-            return "NULL, 0"
+            return f"({element_type}[1]){{0}}, 0"  # C allows no arithmetic on NULL, not even adding 0
         self.source += [f"static const {element_type} {name}[] = {{", *rows, "};"]
         return f"{name}, {len(rows)}"
 

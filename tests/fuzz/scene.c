@@ -24,7 +24,8 @@ static bool has_small_resources(const VrsObject *object) {
 }
 
 static bool is_small(const VrsScene *scene, const VrsScenePass *pass) {
-    for (const VrsCommand *command = pass->commands; command != pass->commands + pass->command_count; command++) {
+    for (uint32_t i = 0; i < pass->command_count; i++) {
+        const VrsCommand *command = &pass->commands[i];
         const uint32_t *counts = command->arguments;
         const bool has_counts =
             command->id == VRS_CMD_DRAW || command->id == VRS_CMD_DRAW_INDEXED || command->id == VRS_CMD_DISPATCH;
