@@ -12,15 +12,17 @@ add_custom_command(OUTPUT ${generated}/capture/calls.h ${generated}/capture/call
 # Shared with the command, which checks the options before it passes them on.
 vrs_add_module(capture_settings SOURCES settings.c USES vrs_base)
 
-add_library(vrsref_capture_layer MODULE
-            attachments.c bound_state.c density.c density_clone.c descriptors.c device.c device_features.c
-            device_profile.c foreign.c job.c labels.c layer.c layouts.c newer_commands.c pass.c pass_commands.c
-            pass_contents.c pass_descriptors.c pass_objects.c pipelines.c queue.c recording.c recording_copies.c
-            render_passes.c resources.c spirv.c steps.c store.c submission.c swapchain.c templates.c tracked.c
-            usage.c ${generated}/capture/calls.c)
-target_include_directories(vrsref_capture_layer PRIVATE ${generated})
-target_link_libraries(vrsref_capture_layer PRIVATE vrs_capture_settings vrs_profile vrs_readback vrs_schema
-                                                   PkgConfig::XXHASH Threads::Threads)
+vrs_add_module(capture
+  SOURCES attachments.c bound_state.c density.c density_clone.c descriptors.c device.c device_features.c
+          device_profile.c foreign.c job.c labels.c layer.c layouts.c newer_commands.c pass.c pass_commands.c
+          pass_contents.c pass_descriptors.c pass_objects.c pipelines.c queue.c recording.c recording_copies.c
+          render_passes.c resources.c spirv.c steps.c store.c submission.c swapchain.c templates.c tracked.c usage.c
+          ${generated}/capture/calls.c
+  USES vrs_capture_settings vrs_profile vrs_readback vrs_schema PkgConfig::XXHASH Threads::Threads)
+target_include_directories(vrs_capture PRIVATE ${generated})
+
+add_library(vrsref_capture_layer MODULE $<TARGET_OBJECTS:vrs_capture>)
+target_link_libraries(vrsref_capture_layer PRIVATE vrs_capture)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(vrsref_capture_layer PRIVATE LINKER:--version-script=${exports},--as-needed)
 set_target_properties(vrsref_capture_layer PROPERTIES LINK_DEPENDS ${exports})

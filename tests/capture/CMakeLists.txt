@@ -1,10 +1,20 @@
-if(NOT TARGET vrsref_driver)
-  return()
-endif()
+add_library(vrs_test_capture OBJECT replay.c session.c)
+target_link_libraries(vrs_test_capture PUBLIC vrs_test_gpu vrs_player vrsref_driver)
+set(support vrs_test_capture vrs_test_gpu)
 
-vrs_add_test(capture_layer SOURCES attachments.c choice.c inputs.c limits.c main.c session.c submissions.c
-             USES vrs_test_scenarios vrs_test_gpu vrs_player vrsref_driver)
-vrs_add_test(capture_command SOURCES command.c replay.c USES vrs_player vrsref_driver)
-target_sources(test_capture_layer PRIVATE replay.c)
+vrs_add_test(capture_layer SOURCES attachments.c choice.c inputs.c limits.c main.c submissions.c
+             USES vrs_test_scenarios ${support})
 add_dependencies(test_capture_layer vrsref_capture_layer vrsref_faulty_layer)
+vrs_add_test(capture_command SOURCES command.c USES ${support})
 add_dependencies(test_capture_command vrsref_capture_layer vrsref_cli)
+
+# The test links this copy of the layer, which the loader then finds loaded.
+add_library(vrs_test_failing_layer SHARED ../driver/failing_allocator.c $<TARGET_OBJECTS:vrs_capture>)
+target_link_libraries(vrs_test_failing_layer PRIVATE vrs_capture)
+set_target_properties(vrs_test_failing_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+foreach(function malloc calloc realloc aligned_alloc strdup free mmap munmap pthread_create)
+  target_link_options(vrs_test_failing_layer PRIVATE LINKER:--wrap=${function})
+endforeach()
+set(library_path ../libvrs_test_failing_layer.so)
+configure_file(${PROJECT_SOURCE_DIR}/src/capture/layer.json.in failing_layer.json @ONLY)
+vrs_add_test(capture_allocations SOURCES allocations.c USES ${support} vrs_test_failing_layer)

@@ -10,7 +10,7 @@
 #define FOLDER VRS_BUILD_DIR "/tests/capture/command"
 #define IN_NEW_FOLDER "rm -rf '" FOLDER "' && mkdir -p '" FOLDER "' && cd '" FOLDER "' && "
 #define ON_REFERENCE "export VK_DRIVER_FILES='" VRS_BUILD_DIR "/vrsref_icd.json' && "
-#define ON_LAVAPIPE "export VK_DRIVER_FILES=$(ls /usr/share/vulkan/icd.d/lvp_icd*.json | head -n 1) && "
+#define ON_LAVAPIPE "export " TEST_LAVAPIPE " && "
 /* The player itself asks for properties that are newer than Debian 12's validation layer. */
 #define VALIDATED                                                                                                      \
     "export VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation "                                                           \

@@ -25,6 +25,64 @@ START_TEST(unknown_structs_are_noted_and_passed_over) {
     ck_assert_ptr_nonnull(strstr(scene->passes[0].notes[0], "1000999000"));
 }
 
+START_TEST(maintenance6_commands_are_kept_as_the_older_ones) {
+    Gpu gpu = {.extension = VK_KHR_MAINTENANCE_6_EXTENSION_NAME};
+    prepare_session(false);
+    gpu_open(&gpu);
+    Image target = gpu_image(&gpu, (ImageInfo){0});
+    Buffer buffer = gpu_buffer(&gpu, 0);
+    buffer.words[0] = 60;
+    const VkDescriptorType type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    Layout layout = gpu_layout(&gpu, (VkDescriptorSetLayoutCreateInfo){
+                                         .flags = _i ? VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR : 0,
+                                         1,
+                                         &(VkDescriptorSetLayoutBinding){0, type, 1, VK_SHADER_STAGE_ALL}});
+    VkWriteDescriptorSet write = {TYPE(WRITE_DESCRIPTOR_SET), .descriptorCount = 1, type,
+                                  .pBufferInfo = &(VkDescriptorBufferInfo){buffer.handle, 0, VK_WHOLE_SIZE}};
+    if (_i) {
+        vk.CmdPushDescriptorSet2KHR(
+            gpu.commands,
+            &(VkPushDescriptorSetInfoKHR){.stageFlags = VK_SHADER_STAGE_ALL, layout.pipeline, 0, 1, &write});
+    } else {
+        write.dstSet = gpu_set(&gpu, layout, NULL);
+        vk.UpdateDescriptorSets(gpu.device, 1, &write, 0, NULL);
+        vk.CmdBindDescriptorSets2KHR(
+            gpu.commands, &(VkBindDescriptorSetsInfoKHR){
+                              .stageFlags = VK_SHADER_STAGE_FRAGMENT_BIT, layout.pipeline, 0, 1, &write.dstSet});
+    }
+    vk.CmdPushConstants2KHR(
+        gpu.commands, &(VkPushConstantsInfoKHR){.layout = layout.pipeline, VK_SHADER_STAGE_ALL, 0, 4, &(uint32_t){6}});
+    gpu_begin_rendering(gpu.commands, &target, 0, NULL);
+    gpu_cover(
+        gpu.commands,
+        gpu_pipeline(
+            &gpu,
+            (PipelineInfo){
+                .fragment =
+                    "layout(push_constant) uniform P { uint value; }; layout(binding = 0) buffer B { uint word; };"
+                    "layout(location = 0) out uint color; void main() { color = word + value; }",
+                layout}));
+    vk.CmdEndRendering(gpu.commands);
+    gpu_run(&gpu);
+    EXPECT_PASSES(finish_session(&gpu), 66);
+}
+
+START_TEST(pass_that_a_scene_cannot_hold_is_listed_and_the_next_captured) {
+    Gpu gpu = {0};
+    prepare_session(false); /* the reference passes over the struct, whose extension it lacks */
+    gpu_open(&gpu);
+    Image target = gpu_image(&gpu, (ImageInfo){0});
+    VkMultisampledRenderToSingleSampledInfoEXT foreign = {TYPE(MULTISAMPLED_RENDER_TO_SINGLE_SAMPLED_INFO_EXT)};
+    Painter painter = make_painter(&gpu, (PipelineInfo){0});
+    gpu_begin_rendering(gpu.commands, &target, 0, &foreign);
+    vk.CmdEndRendering(gpu.commands);
+    paint_pass(gpu.commands, &target, painter, 2);
+    gpu_run(&gpu);
+    const VrsScene *scene = finish_session(&gpu);
+    expect_problem(scene, 0, "VK_EXT_multisampled_render_to_single_sampled");
+    ck_assert_uint_eq(expect_exact_replay(scene, 1), 1);
+}
+
 typedef VkResult FutureCommand(VkCommandBuffer, uint32_t, float, uint64_t, uint32_t, uint32_t, uint32_t, uint32_t,
                                uint32_t, uint32_t, float, char *);
 
@@ -88,6 +146,8 @@ START_TEST(full_disk_costs_only_the_pass_that_does_not_fit) {
 
 void add_limit_tests(TCase *tests) {
     tcase_add_test(tests, unknown_structs_are_noted_and_passed_over);
+    tcase_add_loop_test(tests, maintenance6_commands_are_kept_as_the_older_ones, 0, 2);
+    tcase_add_test(tests, pass_that_a_scene_cannot_hold_is_listed_and_the_next_captured);
     tcase_add_test(tests, unknown_command_reaches_the_driver_and_its_passes_are_listed);
     tcase_add_test(tests, second_device_with_other_features_is_listed);
     tcase_add_test(tests, full_disk_costs_only_the_pass_that_does_not_fit);

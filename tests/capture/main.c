@@ -3,9 +3,11 @@
 
 START_TEST(scenario_is_unchanged_and_replays_exactly) {
     const Scenario *scenario = scenario_at(_i);
-    Gpu *gpu = start_session(scenario->features);
-    scenario->run(gpu);
-    const VrsScene *scene = finish_session(gpu);
+    Gpu gpu = {scenario->features};
+    prepare_session(!scenario->not_validated);
+    gpu_open(&gpu);
+    scenario->run(&gpu);
+    const VrsScene *scene = finish_session(&gpu);
     for (uint32_t pass = 0; scene && pass < scene->pass_count; pass++)
         expect_exact_replay(scene, pass);
 }
@@ -13,8 +15,7 @@ START_TEST(scenario_is_unchanged_and_replays_exactly) {
 void vrs_add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, NULL, clean_up_session);
     for (int i = 0; scenario_at(i); i++)
-        if (!scenario_at(i)->not_validated)
-            tcase_add_loop_test(tests, scenario_is_unchanged_and_replays_exactly, i, i + 1);
+        tcase_add_loop_test(tests, scenario_is_unchanged_and_replays_exactly, i, i + 1);
     add_attachment_tests(tests);
     add_choice_tests(tests);
     add_input_tests(tests);

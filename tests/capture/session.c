@@ -10,17 +10,21 @@
 static char folder[PATH_MAX];
 static VrsScene *finished;
 
-Gpu *start_session(uint32_t features) {
-    static Gpu gpu;
+void prepare_session(bool is_validated) {
     snprintf(folder, sizeof folder, VRS_BUILD_DIR "/tests/capture/session-%d", getpid());
     setenv(VRS_CAPTURE_FOLDER, folder, true);
     setenv(VRS_CAPTURE_ALL_PASSES, "1", false);
-    setenv("TEST_VALIDATE", "1", true);
+    setenv(is_validated ? "TEST_VALIDATE" : "TEST_LOADER", "1", true);
     setenv("VK_DRIVER_FILES", VRS_BUILD_DIR "/vrsref_icd.json", true);
     setenv("VK_ADD_LAYER_PATH",
            VRS_BUILD_DIR "/vrsref_capture_layer.json:" VRS_BUILD_DIR "/tests/vrsref_faulty_layer.json", true);
     /* The loader puts these before the validation layer, which the program itself enables. */
     setenv("VK_INSTANCE_LAYERS", VRS_CAPTURE_LAYER_NAME, false);
+}
+
+Gpu *start_session(uint32_t features) {
+    static Gpu gpu;
+    prepare_session(true);
     gpu = (Gpu){features};
     gpu_open(&gpu);
     return &gpu;

@@ -3,7 +3,9 @@
 #include "driver/scenario.h"
 #include "replay.h"
 
-/* Set VRSREF_CAPTURE_ variables first to choose other than all passes. `features` are GpuFeature bits. */
+/* Sets the environment up for gpu_open. Set VRSREF_CAPTURE_ variables first to choose other than all passes. */
+void prepare_session(bool is_validated);
+/* That, with validation, and gpu_open. `features` are GpuFeature bits. */
 Gpu *start_session(uint32_t features);
 /* Closes the device. NULL if nothing was captured. The capture lasts until the test ends. */
 const VrsScene *finish_session(Gpu *gpu);

@@ -46,7 +46,7 @@ static VkBool32 take_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity, Vk
 }
 
 static PFN_vkGetInstanceProcAddr find_entry(void) {
-    if (!gpu_validates())
+    if (!gpu_validates() && !getenv("TEST_LOADER"))
         return vrs_get_instance_proc_addr;
     void *loader = dlopen("libvulkan.so.1", RTLD_NOW);
     ck_assert_ptr_nonnull(loader);
@@ -97,13 +97,21 @@ static void open_device(Gpu *gpu) {
     VkPhysicalDeviceFeatures2 features = {TYPE(PHYSICAL_DEVICE_FEATURES_2), &v11};
     vk.GetPhysicalDeviceFeatures2(gpu->physical, &features);
     v13.pNext = gpu->features ? (void *)&density : &rates;
-    const char *extensions[] = {"VK_KHR_swapchain", "VK_KHR_push_descriptor",
+    const char *extensions[] = {gpu->extension,
+                                "VK_KHR_swapchain",
+                                "VK_KHR_push_descriptor",
                                 gpu->features ? "VK_EXT_fragment_density_map" : "VK_KHR_fragment_shading_rate",
-                                "VK_EXT_fragment_density_map2", "VK_QCOM_fragment_density_map_offset"};
+                                "VK_EXT_fragment_density_map2",
+                                "VK_QCOM_fragment_density_map_offset"};
     VkDeviceQueueCreateInfo queues = {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueCount = 2,
                                       .pQueuePriorities = (float[]){1, 1}};
-    VkDeviceCreateInfo info = {
-        TYPE(DEVICE_CREATE_INFO), &features, 0, 1, &queues, .enabledExtensionCount = gpu->features ? 5 : 3, extensions};
+    VkDeviceCreateInfo info = {TYPE(DEVICE_CREATE_INFO),
+                               &features,
+                               0,
+                               1,
+                               &queues,
+                               .enabledExtensionCount = (gpu->features ? 5 : 3) + !!gpu->extension,
+                               extensions + !gpu->extension};
     gpu_check(gpu, vk.CreateDevice(gpu->physical, &info, NULL, &gpu->device));
     vk.GetDeviceQueue(gpu->device, 0, 0, &gpu->queue);
 }

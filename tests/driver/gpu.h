@@ -1,5 +1,6 @@
 /* A small Vulkan client for the driver's tests. It links the driver directly. With the variable TEST_VALIDATE it goes
- * through the loader and the validation layer instead, and any message of that layer fails the test. */
+ * through the loader and the validation layer instead, and any message of that layer fails the test. With
+ * TEST_LOADER it goes through the loader alone. */
 #pragma once
 #include "base/util.h"
 #include "base/vulkan_additions.h"
@@ -38,6 +39,7 @@ typedef void GpuDestroy(VkDevice device, void *handle, const VkAllocationCallbac
 typedef struct Gpu {
     uint32_t features;                /* GpuFeature bits */
     const struct VrsProfile *profile; /* NULL for the default */
+    const char *extension;            /* one more for the device, or NULL */
     jmp_buf *escape;                  /* if set, where a failed call goes instead of failing the test */
 
     VkInstance instance;
