@@ -41,6 +41,10 @@ static void start_server(void) {
     fclose(number);
     setenv("DISPLAY", display, true);
     setenv("SDL_VIDEODRIVER", "x11", true);
+    /* Keeps SDL away from the desktop that runs the tests. */
+    setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", true);
+    setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", true);
+    setenv("LSAN_OPTIONS", "suppressions=\"" VRS_SOURCE_DIR "/tests/view/leaks.supp\"", true);
     connection = xcb_connect(display, NULL);
     ck_assert(!xcb_connection_has_error(connection));
 }

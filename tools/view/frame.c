@@ -3,11 +3,12 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 void frame_clear(Frame *frame) {
     free(frame->colors);
     free(frame->pixels);
-    *frame = (Frame){0};
+    memset(frame, 0, sizeof *frame);
 }
 
 static bool take_colors(Frame *frame, const VrsPicture *picture, uint32_t layer, VrsError *error) {
