@@ -1,4 +1,5 @@
 /* Calls on images. Lanes may name different descriptors; each distinct pair is then looked up in turn. */
+#include "base/util.h"
 #include "image/texture.h"
 #include "shader/run/program.h"
 
@@ -10,31 +11,32 @@ typedef struct ImageCall {
     uint32_t texture, sampler; /* descriptors */
 } ImageCall;
 
+/* Member by member: an initializer would first clear the struct, which takes longer than all of this. */
 static void read_operands(const Run *run, const Call *call, ImageCall *image, VrsRow spares[IMAGE_OPERANDS]) {
-    const VrsRow *rows[IMAGE_OPERANDS];
-    for (uint32_t n = IMAGE_COORD; n < IMAGE_OPERANDS; n++)
-        rows[n] = row_of(run, call->operands[n], &spares[n]);
-    *image = (ImageCall){
-        .lookup =
-            {
-                .coord = {rows[IMAGE_COORD], rows[IMAGE_COORD + 1], rows[IMAGE_COORD + 2]},
-                .layer = rows[IMAGE_LAYER],
-                .offset = {rows[IMAGE_OFFSET], rows[IMAGE_OFFSET + 1], rows[IMAGE_OFFSET + 2]},
-                .sample = rows[IMAGE_SAMPLE],
-                .dref = rows[IMAGE_DREF],
-                .lod_source = call->detail & IMAGE_IMPLICIT_LOD ? VRS_LOD_IMPLICIT
-                              : rows[IMAGE_DX]                  ? VRS_LOD_GRADIENTS
-                                                                : VRS_LOD_EXPLICIT,
-                .lod = rows[IMAGE_LOD],
-                .min_lod = rows[IMAGE_MIN_LOD],
-                .dx = {rows[IMAGE_DX], rows[IMAGE_DX + 1], rows[IMAGE_DX + 2]},
-                .dy = {rows[IMAGE_DY], rows[IMAGE_DY + 1], rows[IMAGE_DY + 2]},
-                .derivative_scale = {run->batch ? run->batch->lod_scale[0] : NULL,
-                                     run->batch ? run->batch->lod_scale[1] : NULL},
-                .bias = run->bindings->lod_bias,
-            },
-        .data = {rows[IMAGE_DATA], rows[IMAGE_DATA + 1], rows[IMAGE_DATA + 2], rows[IMAGE_DATA + 3]},
-    };
+#define ROW(n) row_of(run, call->operands[n], &spares[n])
+    VrsLookup *lookup = &image->lookup;
+#pragma GCC unroll 3
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        lookup->coord[axis] = ROW(IMAGE_COORD + axis);
+        lookup->offset[axis] = ROW(IMAGE_OFFSET + axis);
+        lookup->dx[axis] = ROW(IMAGE_DX + axis);
+        lookup->dy[axis] = ROW(IMAGE_DY + axis);
+    }
+    lookup->layer = ROW(IMAGE_LAYER);
+    lookup->sample = ROW(IMAGE_SAMPLE);
+    lookup->dref = ROW(IMAGE_DREF);
+    lookup->lod = ROW(IMAGE_LOD);
+    lookup->min_lod = ROW(IMAGE_MIN_LOD);
+    for (uint32_t n = 0; call->kind >= CALL_IMAGE_STORE && n < VRS_COUNT(image->data); n++)
+        image->data[n] = ROW(IMAGE_DATA + n);
+#undef ROW
+    lookup->lod_source = call->detail & IMAGE_IMPLICIT_LOD ? VRS_LOD_IMPLICIT
+                         : lookup->dx[0]                   ? VRS_LOD_GRADIENTS
+                                                           : VRS_LOD_EXPLICIT;
+    for (uint32_t axis = 0; axis < 2; axis++)
+        lookup->derivative_scale[axis] = run->batch ? run->batch->lod_scale[axis] : NULL;
+    lookup->bias = run->bindings->lod_bias;
+    lookup->observed_lod = NULL;
 }
 
 static void report_lod(const Run *run, const ImageCall *image, const VrsRow *lod) {

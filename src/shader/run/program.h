@@ -94,10 +94,10 @@ static inline void fill_row(VrsRow *row, uint32_t value) {
 
 /* An operand as a row, which is `spare` for a scalar and NULL if it is absent. */
 static inline const VrsRow *row_of(const Run *run, Operand operand, VrsRow *spare) {
-    if (operand < OPERAND_SCALAR)
-        return &run->machine.rows[operand];
     if (operand == OPERAND_ABSENT)
         return NULL;
+    if (operand < OPERAND_SCALAR)
+        return &run->machine.rows[operand];
     fill_row(spare, in_lane(lanes_of(run, operand), 0));
     return spare;
 }

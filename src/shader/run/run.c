@@ -128,15 +128,23 @@ void vrs_program_bind(const VrsProgram *program, const VrsBindings *bindings, Vr
     memcpy(uniforms, &bindings, sizeof bindings);
 }
 
+/* In parts: clearing the whole struct at once takes as long as a small shader. */
 static void begin_run(Run *run, const VrsProgram *program, const void *uniforms, VrsRow *rows, VrsLaneMask lanes) {
-    *run = (Run){
-        .machine = {rows, uniforms, lanes, .saved = (VrsLaneMask *)(rows + program->saved_row),
-                    .budget = program->loop_budget, .call = make_call},
-        .program = program,
-        .resume = program->instructions,
-    };
     memcpy(&run->bindings, uniforms, sizeof run->bindings);
-    run->machine.error = run->bindings->shader_error;
+    run->machine = (VrsMachine){rows,
+                                uniforms,
+                                lanes,
+                                .saved = (VrsLaneMask *)(rows + program->saved_row),
+                                .error = run->bindings->shader_error,
+                                .budget = program->loop_budget,
+                                .call = make_call};
+    run->program = program;
+    run->batch = NULL;
+    run->scalars = NULL;
+    run->helpers = run->demoted = run->in_strip = 0;
+    run->system_values[SYSTEM_INVOCATION] = 0;
+    run->workgroup_memory = NULL;
+    run->resume = program->instructions;
     if (program->run_scalars > program->shared_scalars) {
         run->scalars = memcpy(rows + program->scalar_row, uniforms, program->shared_scalars * sizeof *run->scalars);
         run->machine.scalars = run->scalars;
