@@ -118,6 +118,9 @@ static bool read_member(VrsJsonReader *reader, Target *target, const VrsMember *
     switch (member->shape) {
     case VRS_SHAPE_ARRAY: return json_is_null(json) || read_array(reader, target, member, json, place);
     case VRS_SHAPE_POINTER:
+        /* pSampleMask is a list in Vulkan, of which up to 32 samples need one word. */
+        if (member->kind != VRS_MEMBER_STRUCT && json_array_size(json) == 1)
+            json = json_array_get(json, 0);
         return json_is_null(json) || ((*(void **)field = vrs_reader_alloc(reader, 1, member->size)) &&
                                       vrs_read_element(reader, member, json, place, *(void **)field));
     case VRS_SHAPE_FIXED_ARRAY:

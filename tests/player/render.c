@@ -57,7 +57,7 @@ static const char *write_depth_scene(void) {
     return test_write_scene(
         "{'images': {'color': {'samples': 4, 'format': 'R16G16B16A16_SFLOAT'},"
         "            'z': {'format': 'D32_SFLOAT_S8_UINT', 'extent': [32, 32], 'samples': 4}},"
-        " 'pipelines': {'main': {'pMultisampleState': {'rasterizationSamples': 4, 'pSampleMask': 2}}}}",
+        " 'pipelines': {'main': {'pMultisampleState': {'rasterizationSamples': 4, 'pSampleMask': [2]}}}}",
         "{'rendering': {'pDepthAttachment': {'imageView': 'z', 'loadOp': 'CLEAR',"
         "                                    'clearValue': {'depthStencil': [0.75]}},"
         "               'pStencilAttachment': {'imageView': 'z', 'loadOp': 'CLEAR',"
