@@ -48,9 +48,10 @@ class Tables:
 
     def add_array(self, element_type: str, name: str, rows: list[str]) -> str:
         """Returns the initialisers of a pointer to the array and of its length."""
-        if not rows:
-            return f"({element_type}[1]){{0}}, 0"  # C allows no arithmetic on NULL, not even adding 0
-        self.source += [f"static const {element_type} {name}[] = {{", *rows, "};"]
+        if rows:
+            self.source += [f"static const {element_type} {name}[] = {{", *rows, "};"]
+        else:  # not NULL, to which C does not allow adding even 0
+            self.source.append(f"static const {element_type} {name}[1];")
         return f"{name}, {len(rows)}"
 
     def define(self, declaration: str, value: str) -> None:
