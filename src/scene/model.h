@@ -65,7 +65,7 @@ typedef struct VrsSceneDescriptorSet {
 
 typedef struct VrsObject {
     VkObjectType type;
-    uint32_t index;   /* among all objects of the scene; an object refers only to earlier ones */
+    uint32_t index;   /* among all objects of the scene */
     const char *name; /* NULL for one that is written in place */
     const VrsPlace *place;
     bool is_shared;                 /* it belongs to the scene, not to one pass */

@@ -3,7 +3,7 @@
 #include "support/scene.h"
 #include "support/test.h"
 
-#include <stdio.h>
+#include <string.h>
 #include <vrsref/play.h>
 
 #define FROZEN VRS_SOURCE_DIR "/tests/scene/format-1"
@@ -17,10 +17,10 @@ static void fail_each_allocation(bool (*attempt)(const void *input, VrsError *er
         allocator_fail_after(faults);
         const bool has_succeeded = attempt(input, &error), was_reached = allocator_has_failed();
         allocator_fail_after(-1);
-        ck_assert_msg(has_succeeded || error.out_of_memory, "allocation %ld: %s", faults, error.message);
+        ck_assert_msg(has_succeeded || strstr(error.message, "out of memory"), "allocation %ld: %s", faults,
+                      error.message);
         ck_assert_msg(allocator_live_count() == live, "a leak when allocation %ld fails", faults);
         if (!was_reached) {
-            printf("%ld faults\n", faults);
             ck_assert_int_gt(faults, 0);
             return;
         }
