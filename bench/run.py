@@ -257,7 +257,7 @@ def main() -> int:
     peers = {name: icd for name, icd in SYSTEM_PEERS.items() if icd.exists() and not arguments.no_system_peers}
     bench = Bench(arguments.build.resolve(), peers | dict(arguments.peer), arguments.workload or WORKLOADS,
                   arguments.threads, arguments.frames, arguments.isa, arguments.cpu_time)
-    print(f"Threads: {bench.threads}. Medians of {bench.frames}, in {'CPU' if bench.cpu_time else 'wall'} time.")
+    print(f"Threads: {bench.threads}. Medians of {bench.frames}." + " Frame times are CPU time." * bench.cpu_time)
     status = 0
     for name in TABLES if arguments.table == "all" else [arguments.table]:
         try:

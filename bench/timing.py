@@ -60,10 +60,15 @@ class Player:
         self.result = Result()
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
         self.picture = folder / "picture.raw"
+        self.log = cleanup.enter_context(tempfile.TemporaryFile("w+"))
         (folder / "SwiftShader.ini").write_text(f"[Processor]\nThreadCount={job.threads}\n")
         self.process = cleanup.enter_context(subprocess.Popen(
             job.command("-w", "-o", str(self.picture)), cwd=folder, env=job.environment(), preexec_fn=job.confine,
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0))
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.log, bufsize=0))
+
+    def failure(self) -> Failure:
+        self.log.seek(0)
+        return Failure(f"{self.job.icd} did not play {self.job.scene}:\n{self.log.read()}")
 
     def play_frame(self) -> tuple[float, float]:
         assert self.process.stdin and self.process.stdout
@@ -71,7 +76,7 @@ class Player:
             self.process.stdin.write(b"\n")
             wall, cpu = map(float, self.process.stdout.readline().split())
         except (BrokenPipeError, ValueError) as error:
-            raise Failure(f"{self.job.icd} did not play {self.job.scene}") from error
+            raise self.failure() from error
         return wall, cpu
 
     def finish(self) -> Result:
@@ -79,7 +84,7 @@ class Player:
         self.result.peak_mib = int(status.split("VmHWM:")[1].split()[0]) / 1024
         self.process.communicate()
         if not self.picture.exists():
-            raise Failure(f"{self.job.icd} left no picture of {self.job.scene}")
+            raise self.failure()
         self.result.texels = self.picture.read_bytes()
         return self.result
 

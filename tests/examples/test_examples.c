@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LAVAPIPE "VK_ICD_FILENAMES=$(echo /usr/share/vulkan/icd.d/lvp_icd*.json | tr ' ' :)"
 #define OUTPUT VRS_BUILD_DIR "/tests/example.png"
 
 enum { MAX_FILE_SIZE = 1 << 26, MAX_SIDE = 4096, CHANNELS = 4 };
@@ -86,7 +85,7 @@ static Picture render_first_view(const char *scene, const char *environment, con
 
 START_TEST(at_1x1_lavapipe_draws_the_same) {
     Picture ours = render_first_view(SCENES[_i], "", "-q --force-rate 1x1");
-    Picture theirs = render_first_view(SCENES[_i], LAVAPIPE, "--force-rate 1x1 --device gpu");
+    Picture theirs = render_first_view(SCENES[_i], TEST_LAVAPIPE, "--force-rate 1x1 --device gpu");
     ck_assert_double_lt(share_apart(ours, theirs, 2), MAX_SHARE_OVER_2);
     ck_assert_double_lt(share_apart(ours, theirs, 16), MAX_SHARE_OVER_16);
 
