@@ -1,19 +1,25 @@
 /* The machine that runs shaders. A program is an array of instructions; each names the handler that does its work on
  * a whole row and then jumps to the next one's. Where the vector registers can hold a row, the last result stays in
- * them, and is called the accumulator. */
+ * them, and is called the accumulator. Where they can hold two, the second is called the spare. */
 #pragma once
 #include "simd/isa.h"
 #include "simd/row.h"
 #include "simd/shader_ops.h"
 
 /* Where an operand is. */
-typedef enum VrsSource { VRS_FROM_ROW, VRS_FROM_SCALAR, VRS_FROM_ACCUMULATOR, VRS_SOURCES } VrsSource;
+typedef enum VrsSource { VRS_FROM_ROW, VRS_FROM_SCALAR, VRS_FROM_ACCUMULATOR, VRS_FROM_SPARE, VRS_SOURCES } VrsSource;
 
 /* The sources of three operands as one number. An absent operand counts as VRS_FROM_ROW. */
 #define VRS_FORM(a, b, c) ((a) + VRS_SOURCES * ((b) + VRS_SOURCES * (c)))
 enum { VRS_FORMS = VRS_SOURCES * VRS_SOURCES * VRS_SOURCES };
 
-typedef enum VrsDestination { VRS_TO_BOTH, VRS_TO_ACCUMULATOR, VRS_TO_ROW, VRS_DESTINATIONS } VrsDestination;
+typedef enum VrsDestination {
+    VRS_TO_BOTH, /* a row and the accumulator */
+    VRS_TO_ACCUMULATOR,
+    VRS_TO_ROW,
+    VRS_TO_SPARE, /* and to the accumulator */
+    VRS_DESTINATIONS
+} VrsDestination;
 
 /* Of a type that only the kernels know. */
 typedef void (*VrsHandler)(void);
@@ -66,9 +72,9 @@ typedef struct VrsMachine {
 
 typedef struct VrsShaderKernels {
     void (*run)(VrsMachine *machine, const VrsInstruction *first);
-    /* Once operands that commute are in order, the forms without the accumulator exist, going to VRS_TO_BOTH if they
+    /* Once operands that commute are in order, the forms of rows and scalars exist, going to VRS_TO_BOTH if they
      * set the accumulator and else to VRS_TO_ROW. Any other may be NULL. */
-    VrsHandler arithmetic[VRS_OP_COUNT][VRS_FORMS][VRS_DESTINATIONS];
+    VrsHandler (*arithmetic)(VrsOpcode op, uint32_t form, VrsDestination destination);
     VrsHandler control[VRS_CONTROLS][VRS_SOURCES]; /* by the source of the one operand */
 } VrsShaderKernels;
 

@@ -4,18 +4,16 @@
 
 enum { VECTORS = VRS_LANES / VEC_WIDTH };
 
-/* The accumulator travels from handler to handler as arguments, of which the calling convention keeps eight in
- * registers. That needs tail calls, so builds that may not make them do without it. */
-#if !defined(__OPTIMIZE__) || defined(__SANITIZE_ADDRESS__) || VEC_WIDTH < 8
-#define HAS_ACCUMULATOR 0
-#define EACH_VECTOR(X)
-#elif VEC_WIDTH == 8
+/* The accumulator and the spare travel from handler to handler as arguments, of which the calling convention keeps
+ * eight in registers. That needs tail calls, so builds that may not make them do without. */
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && VEC_WIDTH >= 8
 #define HAS_ACCUMULATOR 1
 #define EACH_VECTOR(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
 #else
-#define HAS_ACCUMULATOR 1
-#define EACH_VECTOR(X) X(0) X(1) X(2) X(3)
+#define HAS_ACCUMULATOR 0
+#define EACH_VECTOR(X)
 #endif
+#define HAS_SPARE (HAS_ACCUMULATOR && VEC_WIDTH == 16)
 
 #define AS_PARAMETER(n) , vi held##n
 #define AS_ARGUMENT(n) , held[n]
@@ -46,6 +44,7 @@ typedef const VrsInstruction *Handler(PARAMETERS);
 #define SOURCE_R VRS_FROM_ROW
 #define SOURCE_S VRS_FROM_SCALAR
 #define SOURCE_A VRS_FROM_ACCUMULATOR
+#define SOURCE_B VRS_FROM_SPARE
 
 typedef struct Operand {
     const vi *vectors;
@@ -63,7 +62,9 @@ VEC_INLINE Operand find_operand(VrsSource source, uint16_t number, const VrsRow 
                                 const vi *held) {
     if (source == VRS_FROM_SCALAR)
         return (Operand){.scalar = vi_splat((int32_t)scalars[number])};
-    return (Operand){.vectors = source == VRS_FROM_ROW ? (const vi *)&rows[number] : held};
+    if (source == VRS_FROM_ROW)
+        return (Operand){.vectors = (const vi *)&rows[number]};
+    return (Operand){.vectors = source == VRS_FROM_SPARE ? held + VECTORS : held};
 }
 
 #define OPERAND(source, n) find_operand(SOURCE_##source, load_fields(at) >> 16 * (n), rows, scalars, held)
@@ -84,7 +85,9 @@ VEC_INLINE Operand find_operand(VrsSource source, uint16_t number, const VrsRow 
             vi result = vrs_op_##name(VECTOR(A, a, n), VECTOR(B, b, n), VECTOR(C, c, n));                              \
             if (op_is_inexact(VRS_OP_##name) && __builtin_expect(error != 0, 0))                                       \
                 result = vi_with_error(VRS_OP_##name, VECTOR(A, a, n), result, error);                                 \
-            if (VRS_TO_##to != VRS_TO_ACCUMULATOR)                                                                     \
+            if (VRS_TO_##to == VRS_TO_SPARE)                                                                           \
+                held[VECTORS + n] = result;                                                                            \
+            else if (VRS_TO_##to != VRS_TO_ACCUMULATOR)                                                                \
                 row[n] = result;                                                                                       \
             if (VRS_TO_##to != VRS_TO_ROW)                                                                             \
                 held[n] = result;                                                                                      \
@@ -92,41 +95,79 @@ VEC_INLINE Operand find_operand(VrsSource source, uint16_t number, const VrsRow 
         GO_ON(at + 1);                                                                                                 \
     }
 
+#define HANDLER_KEY(op, form, destination) (((op)*VRS_FORMS + (form)) * VRS_DESTINATIONS + (destination))
 #define LIST_HANDLER(name, A, B, C, to, ...)                                                                           \
-    [VRS_OP_##name][VRS_FORM(SOURCE_##A, SOURCE_##B, SOURCE_##C)][VRS_TO_##to] =                                       \
-        (VrsHandler)HANDLER_NAME(name, A, B, C, to),
+    case HANDLER_KEY(VRS_OP_##name, VRS_FORM(SOURCE_##A, SOURCE_##B, SOURCE_##C), VRS_TO_##to):                        \
+        return (VrsHandler)HANDLER_NAME(name, A, B, C, to);
 
-/* A form is SLOW, or takes its operands from MEMORY, or has one in the accumulator, where it is HELD. A held form that
- * goes to a row alone leaves the accumulator as it was. */
+/* A form is SLOW, or else leaves its result in the accumulator. If an operand is HELD there, it may instead go to a
+ * row alone, and the accumulator stays as it was. */
 #define SLOW(X, name, A, B, C) X(name, A, B, C, ROW, , CONTINUE_CLEARED)
+#define FAST(X, name, A, B, C, to) X(name, A, B, C, to, UNROLLED, CONTINUE)
 #if HAS_ACCUMULATOR
-#define MEMORY(X, name, A, B, C)                                                                                       \
-    X(name, A, B, C, BOTH, UNROLLED, CONTINUE) X(name, A, B, C, ACCUMULATOR, UNROLLED, CONTINUE)
-#define HELD(X, name, A, B, C) MEMORY(X, name, A, B, C) X(name, A, B, C, ROW, UNROLLED, CONTINUE)
+#define PLAIN(X, ...) FAST(X, __VA_ARGS__, BOTH) FAST(X, __VA_ARGS__, ACCUMULATOR)
+#define HELD(X, ...) PLAIN(X, __VA_ARGS__) FAST(X, __VA_ARGS__, ROW)
 #else
-#define MEMORY SLOW
-#define HELD(X, name, A, B, C)
+#define PLAIN SLOW
+#define HELD(...)
 #endif
 
+/* Operands are in a row (R), a scalar (S), the accumulator (A) or the spare (B). P makes the plain forms and H the
+ * held ones. */
 // clang-format off
-#define FORMS_SLOW_UNARY(X, op)  SLOW(X, op, R, R, R)
-#define FORMS_SLOW_BINARY(X, op) SLOW(X, op, R, R, R) SLOW(X, op, R, S, R) SLOW(X, op, S, R, R)
-#define FORMS_UNARY(X, op)       MEMORY(X, op, R, R, R) HELD(X, op, A, R, R)
-#define FORMS_MOVING(X, op)      FORMS_UNARY(X, op) MEMORY(X, op, S, R, R)
-#define FORMS_BOUND(X, op)       MEMORY(X, op, R, S, R) HELD(X, op, A, S, R)
-#define FORMS_BOUNDS(X, op)      MEMORY(X, op, R, S, S) HELD(X, op, A, S, S)
-#define FORMS_COMMUTING(X, op)   FORMS_UNARY(X, op) FORMS_BOUND(X, op)
-#define FORMS_BINARY(X, op)      FORMS_COMMUTING(X, op) MEMORY(X, op, S, R, R) HELD(X, op, R, A, R) HELD(X, op, S, A, R)
-#define FORMS_FUSED(X, op)       FORMS_COMMUTING(X, op) FORMS_BOUNDS(X, op) MEMORY(X, op, R, R, S) MEMORY(X, op, S, S, R) \
-                                 HELD(X, op, A, R, S) HELD(X, op, R, R, A) HELD(X, op, R, S, A)
-#define FORMS_TERNARY(X, op)     FORMS_FUSED(X, op) MEMORY(X, op, S, R, R) MEMORY(X, op, S, R, S) \
-                                 HELD(X, op, R, A, R) HELD(X, op, R, A, S)
+#define FORMS_SLOW_UNARY(P, H, X, op)  SLOW(X, op, R, R, R)
+#define FORMS_SLOW_BINARY(P, H, X, op) SLOW(X, op, R, R, R) SLOW(X, op, R, S, R) SLOW(X, op, S, R, R)
+#define FORMS_UNARY(P, H, X, op)       P(X, op, R, R, R) H(X, op, A, R, R)
+#define FORMS_MOVING(P, H, X, op)      FORMS_UNARY(P, H, X, op) P(X, op, S, R, R)
+#define FORMS_BOUND(P, H, X, op)       P(X, op, R, S, R) H(X, op, A, S, R)
+#define FORMS_BOUNDS(P, H, X, op)      P(X, op, R, S, S) H(X, op, A, S, S)
+#define FORMS_COMMUTING(P, H, X, op)   FORMS_UNARY(P, H, X, op) FORMS_BOUND(P, H, X, op)
+#define FORMS_BINARY(P, H, X, op)      FORMS_COMMUTING(P, H, X, op) P(X, op, S, R, R) H(X, op, R, A, R) H(X, op, S, A, R)
+#define FORMS_FUSED(P, H, X, op)       FORMS_COMMUTING(P, H, X, op) FORMS_BOUNDS(P, H, X, op) P(X, op, R, R, S) \
+                                       P(X, op, S, S, R) H(X, op, A, R, S) H(X, op, R, R, A) H(X, op, R, S, A)
+#define FORMS_TERNARY(P, H, X, op)     FORMS_FUSED(P, H, X, op) P(X, op, S, R, R) P(X, op, S, R, S) \
+                                       H(X, op, R, A, R) H(X, op, R, A, S)
+
+#define SPARE_FORMS_SLOW_UNARY(P, H, X, op)
+#define SPARE_FORMS_SLOW_BINARY(P, H, X, op)
+#define SPARE_FORMS_BOUND(P, H, X, op)
+#define SPARE_FORMS_BOUNDS(P, H, X, op)
+#define SPARE_FORMS_UNARY(P, H, X, op)     P(X, op, B, R, R)
+#define SPARE_FORMS_COMMUTING(P, H, X, op) P(X, op, B, R, R) P(X, op, B, S, R) H(X, op, A, B, R)
+#define SPARE_FORMS_BINARY(P, H, X, op)    SPARE_FORMS_COMMUTING(P, H, X, op) P(X, op, R, B, R) P(X, op, S, B, R) \
+                                           P(X, op, B, A, R)
+#define SPARE_FORMS_FUSED(P, H, X, op)     SPARE_FORMS_COMMUTING(P, H, X, op) P(X, op, B, R, S) P(X, op, B, S, S) \
+                                           P(X, op, A, B, S) P(X, op, B, R, A) P(X, op, B, S, A) P(X, op, R, R, B) \
+                                           P(X, op, R, S, B) P(X, op, A, R, B) P(X, op, A, S, B)
 // clang-format on
 
-#define DEFINE_HANDLERS(name, shape, ...) FORMS_##shape(DEFINE_HANDLER, name)
-#define LIST_HANDLERS(name, shape, ...) FORMS_##shape(LIST_HANDLER, name)
+/* Only the operations on floats use the spare, which keeps the handlers few enough to compile quickly. */
+#define EXACT_FORMS(X, name, shape) FORMS_##shape(PLAIN, HELD, X, name)
+#if HAS_SPARE
+#define PLAIN_OR_SPARE(X, ...) PLAIN(X, __VA_ARGS__) FAST(X, __VA_ARGS__, SPARE)
+#define HELD_OR_SPARE(X, ...) HELD(X, __VA_ARGS__) FAST(X, __VA_ARGS__, SPARE)
+#define FLOAT_FORMS(X, name, shape)                                                                                    \
+    FORMS_##shape(PLAIN_OR_SPARE, HELD_OR_SPARE, X, name) SPARE_FORMS_##shape(PLAIN_OR_SPARE, HELD_OR_SPARE, X, name)
+#else
+#define FLOAT_FORMS EXACT_FORMS
+#endif
 
-VRS_OPS(DEFINE_HANDLERS)
+#define DEFINE_FLOAT(name, shape, ...) FLOAT_FORMS(DEFINE_HANDLER, name, shape)
+#define DEFINE_EXACT(name, shape, ...) EXACT_FORMS(DEFINE_HANDLER, name, shape)
+#define LIST_FLOAT(name, shape, ...) FLOAT_FORMS(LIST_HANDLER, name, shape)
+#define LIST_EXACT(name, shape, ...) EXACT_FORMS(LIST_HANDLER, name, shape)
+
+VRS_FLOAT_OPS(DEFINE_FLOAT)
+VRS_EXACT_OPS(DEFINE_EXACT)
+
+/* A table would have to be relocated each time that the driver is loaded. */
+static VrsHandler find_arithmetic(VrsOpcode op, uint32_t form, VrsDestination destination) {
+    switch (HANDLER_KEY(op, form, destination)) {
+        VRS_FLOAT_OPS(LIST_FLOAT)
+        VRS_EXACT_OPS(LIST_EXACT)
+    default: return NULL;
+    }
+}
 
 /* ---- Control ---- */
 
@@ -223,7 +264,7 @@ static void run(VrsMachine *machine, const VrsInstruction *first) {
 
 const VrsShaderKernels VRS_PER_ISA(vrs_shader_kernels) = {
     .run = run,
-    .arithmetic = {VRS_OPS(LIST_HANDLERS)},
+    .arithmetic = find_arithmetic,
     .control =
         {
 #if HAS_ACCUMULATOR

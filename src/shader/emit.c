@@ -75,7 +75,7 @@ static void emit_scalar(Emitter *e, const Node *node, const Node *result) {
 
 static void emit_arithmetic(Emitter *e, const Node *node) {
     const Encoding *encoding = &e->unit->encodings[node->position];
-    VrsHandler handler = e->program->kernels->arithmetic[node->op][encoding->form][encoding->destination];
+    VrsHandler handler = e->program->kernels->arithmetic(node->op, encoding->form, encoding->destination);
     VrsInstruction *instruction = add_instruction(e, handler, vrs_op_info[node->op].cost);
     for (uint32_t n = 0; n < node->count; n++)
         instruction->operands[n] = encoding->operands[n]->home;
@@ -85,10 +85,10 @@ static void emit_arithmetic(Emitter *e, const Node *node) {
 static void emit_copy(Emitter *e, const Node *from, const Node *to, bool leaving_lanes_only) {
     if (is_varying(from) && from->home == to->home)
         return;
-    const VrsHandler *copies = e->program->kernels->arithmetic[VRS_OP_COPY][source_of(from)];
-    VrsInstruction *instruction = leaving_lanes_only
-                                      ? add_control(e, VRS_CONTROL_MOVE, source_of(from))
-                                      : add_instruction(e, copies[copies[VRS_TO_BOTH] ? VRS_TO_BOTH : VRS_TO_ROW], 1);
+    VrsHandler copy = e->program->kernels->arithmetic(VRS_OP_COPY, source_of(from), VRS_TO_BOTH);
+    copy = copy ? copy : e->program->kernels->arithmetic(VRS_OP_COPY, source_of(from), VRS_TO_ROW);
+    VrsInstruction *instruction =
+        leaving_lanes_only ? add_control(e, VRS_CONTROL_MOVE, source_of(from)) : add_instruction(e, copy, 1);
     instruction->operands[0] = from->home;
     instruction->result = to->home;
 }

@@ -39,7 +39,7 @@ void vrs_unit_translate(Unit *unit, Job *job, const VrsProgramInfo *info);
 /* Removes dead nodes and branches too short to be worth skipping, and finds each node's users and rate. */
 void vrs_unit_analyze(Unit *unit);
 void vrs_unit_schedule(Unit *unit);
-/* Decides what passes through the accumulator. */
+/* Decides what passes through the accumulator and the spare. */
 void vrs_unit_encode(Unit *unit, const VrsShaderKernels *kernels);
 /* Gives each value its row or its scalar. */
 void vrs_unit_allocate(Unit *unit);
