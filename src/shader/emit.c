@@ -3,7 +3,8 @@
 
 #include "base/util.h"
 
-enum { CALL_COST = 32, LOOP_BUDGET = 1 << 28, MAX_SCRATCH_MEBIBYTES = 32 };
+/* Costs are in the units of simd/shader_ops.h. */
+enum { CALL_COST = 32, LOOKUP_COST = 128, LOOP_BUDGET = 1 << 28, MAX_SCRATCH_MEBIBYTES = 32 };
 
 typedef struct Emitter {
     const Unit *unit;
@@ -114,7 +115,7 @@ static void emit_call(Emitter *e, const Node *node) {
     if (node->stored)
         call->results[0] = node->home;
     e->has_barriers |= node->op == CALL_BARRIER;
-    e->cost += CALL_COST;
+    e->cost += node->op >= CALL_SAMPLE && node->op <= CALL_IMAGE_ATOMIC ? LOOKUP_COST : CALL_COST;
 }
 
 static void emit_test(Emitter *e, const Node *node, VrsControl control) {

@@ -180,6 +180,21 @@ START_TEST(subgroups_see_their_active_lanes) {
 }
 END_TEST
 
+START_TEST(subgroups_scan_wide_integers) {
+    finish(compute_shader("#version 450\n#extension GL_KHR_shader_subgroup_clustered : require\n"
+                          "#extension GL_KHR_shader_subgroup_arithmetic : require\n"
+                          "#extension GL_EXT_shader_subgroup_extended_types_int64 : require\n"
+                          "#extension GL_ARB_gpu_shader_int64 : require\nlayout(local_size_x = 20) in;"
+                          "layout(binding = 1) buffer Out { uint r[]; };"
+                          "void main() { uint n = gl_LocalInvocationIndex;"
+                          "r[n] = uint(subgroupInclusiveAdd(0xc0000000ul) >> 30);"
+                          "r[20 + n] = uint(subgroupClusteredMin(-(int64_t(n) << 32), 8) >> 32); }",
+                          false),
+           1);
+    EXPECT(40, n < 20 ? 3 * (n % VRS_SUBGROUP_SIZE + 1) : -VRS_MIN((n - 20) | 7, 19));
+}
+END_TEST
+
 START_TEST(specialization_reaches_sizes_and_expressions) {
     TestSpirv spirv = test_compile_glsl(VK_SHADER_STAGE_COMPUTE_BIT,
                                         "#version 450\nlayout(local_size_x_id = 0) in;"
@@ -241,6 +256,7 @@ void add_memory_tests(TCase *tests) {
     tcase_add_loop_test(tests, device_addresses_are_checked, 0, 2);
     tcase_add_loop_test(tests, lanes_may_index_different_descriptors, 0, 2);
     tcase_add_loop_test(tests, subgroups_see_their_active_lanes, 0, 2);
+    tcase_add_test(tests, subgroups_scan_wide_integers);
     tcase_add_loop_test(tests, specialization_reaches_sizes_and_expressions, 0, 2);
     tcase_add_test(tests, shapes_that_glslang_does_not_write);
 }

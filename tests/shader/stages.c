@@ -104,6 +104,29 @@ START_TEST(helpers_and_discarded_lanes_have_no_effects) {
 }
 END_TEST
 
+static void interpolate_by_offset(VrsBatch *batch, const VrsVariable *input, VrsSampling where,
+                                  const VrsRow *const arguments[2], VrsRow *result) {
+    ck_assert_int_eq(where, VRS_AT_OFFSET);
+    EACH_LANE {
+        result->f[lane] = 1000 * (float)input->slot + arguments[0]->f[lane] + arguments[1]->f[lane];
+    }
+}
+
+START_TEST(interpolation_functions_ask_the_rasterizer) {
+    TestShader *shader =
+        fragment_shader("layout(location = 1) in float pair[2];"
+                        "void main() { color.x = interpolateAtOffset(pair[int(v) % 2], vec2(v, 0.25)); }",
+                        _i);
+    shader->batch.interpolate = interpolate_by_offset;
+    ck_assert_uint_eq(shader->interface->traits, VRS_SHADER_INTERPOLATES);
+    ck_assert(test_run(shader, ALL_LANES));
+    EACH_LANE {
+        ck_assert_float_eq(test_output(shader, 0)->f[lane], (lane % 2 ? 8000 : 4000) + lane + 0.25f);
+    }
+    test_shader_free(shader);
+}
+END_TEST
+
 /* Layer l of level m of an 8x8 array image holds 10 * m + l, plus x / 8 in the first level. */
 static void fill_levels(VrsImage *image) {
     for (uint32_t level = 0; level < image->levels; level++) {
@@ -208,6 +231,7 @@ void add_stage_tests(TCase *tests) {
     tcase_add_loop_test(tests, derivatives_span_the_quad_even_after_a_discard, 0, 2);
     tcase_add_test(tests, a_quad_does_not_depend_on_its_batch);
     tcase_add_loop_test(tests, helpers_and_discarded_lanes_have_no_effects, 0, 2);
+    tcase_add_loop_test(tests, interpolation_functions_ask_the_rasterizer, 0, 2);
     tcase_add_loop_test(tests, image_operands_reach_the_lookup, 0, 2);
     tcase_add_loop_test(tests, geometry_shaders_emit_strips_up_to_their_limit, 0, 2);
     tcase_add_test(tests, position_is_invariant_between_shaders);

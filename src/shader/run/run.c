@@ -114,7 +114,8 @@ static const VrsInstruction *make_call(VrsMachine *machine, const VrsInstruction
         return NULL;
     }
     call_functions[call->kind](run, call);
-    return instruction + 1;
+    bool only_helpers_left = call->kind == CALL_KILL && !(run->batch->lanes & ~run->helpers);
+    return only_helpers_left ? NULL : instruction + 1;
 }
 
 void vrs_program_bind(const VrsProgram *program, const VrsBindings *bindings, VrsRow *scratch, void *uniforms) {

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { SIGN_SHIFT = 31, WORD_BITS = 32, BYTE_BITS = 8, MAX_OPERANDS = 4 };
+enum { BYTE_BITS = 8, MAX_OPERANDS = 4 };
 
 bool vrs_is_precise(Translator *t) {
     return is_decorated(vrs_module_id(&t->module, word(t, 2))->decorations, SpvDecorationNoContraction);
@@ -18,11 +18,7 @@ Node *vrs_low_bit(Ir *ir, Node *value) {
     return OP1(TOP_BIT, OP2(AND, value, OP2(ISUB, WORD(0), value)));
 }
 
-static Node *sign_mask(Ir *ir, Node *value) {
-    return OP2(SAR, value, WORD(SIGN_SHIFT));
-}
-
-Node *vrs_signed_multiply_high(Ir *ir, Node *a, Node *b) {
+static Node *signed_multiply_high(Ir *ir, Node *a, Node *b) {
     Node *correction = OP2(IADD, OP2(AND, sign_mask(ir, a), b), OP2(AND, sign_mask(ir, b), a));
     return OP2(ISUB, OP2(UMUL_HIGH, a, b), correction);
 }
@@ -195,44 +191,51 @@ static void extended_arithmetic(Translator *t, SpvOp op) {
             *high = OP2(AND, op == SpvOpIAddCarry ? OP2(ULT, *low, a) : OP2(ULT, a, b), WORD(1));
         } else {
             *low = OP2(IMUL, a, b);
-            *high = op == SpvOpUMulExtended ? OP2(UMUL_HIGH, a, b) : vrs_signed_multiply_high(ir, a, b);
+            *high = op == SpvOpUMulExtended ? OP2(UMUL_HIGH, a, b) : signed_multiply_high(ir, a, b);
         }
     }
     define_result(t, result);
 }
 
-/* One factor of an integer dot product, as 64 bits. A scalar holds four bytes. */
-static void dot_factor(Translator *t, Value vector, uint32_t index, bool is_signed, Node *factor[2]) {
+/* A scalar holds four factors, of a byte each. */
+static Wide dot_factor(Translator *t, Value vector, uint32_t index, bool is_signed) {
     Ir *ir = t->ir;
     if (vector.type->kind == SpvOpTypeVector)
-        factor[0] = scalar_of(t, vector, index);
-    else
-        factor[0] =
-            extract_bits(ir, (Node *[]){scalar_of(t, vector, 0), WORD(index * BYTE_BITS), WORD(BYTE_BITS)}, is_signed);
-    factor[1] = is_signed ? sign_mask(ir, factor[0]) : WORD(0);
+        return vrs_wide_component(t, vector, index, is_signed);
+    Node *byte =
+        extract_bits(ir, (Node *[]){scalar_of(t, vector, 0), WORD(index * BYTE_BITS), WORD(BYTE_BITS)}, is_signed);
+    return (Wide){byte, is_signed ? sign_mask(ir, byte) : WORD(0)};
+}
+
+/* To the width of `addend`. */
+static Wide add_saturating(Translator *t, Wide a, Value addend, bool is_signed) {
+    Ir *ir = t->ir;
+    Wide b = vrs_wide_component(t, addend, 0, is_signed), sum = vrs_wide_op(ir, VRS_OP_IADD, a, b);
+    if (!addend.type->wide) {
+        Node *fits = OP2(IEQ, sum.high, is_signed ? sign_mask(ir, sum.low) : WORD(0));
+        Node *limit = is_signed ? OP2(XOR, sign_mask(ir, sum.high), WORD(INT32_MAX)) : WORD(ALL_ONES);
+        return (Wide){OP3(SELECT, fits, sum.low, limit), sum.high};
+    }
+    if (!is_signed)
+        return vrs_wide_op(ir, VRS_OP_IADD, a,
+                           vrs_wide_op(ir, VRS_OP_UMIN, b, (Wide){OP1(NOT, a.low), OP1(NOT, a.high)}));
+    Node *overflows = sign_mask(ir, OP2(AND, OP2(XOR, sum.high, a.high), OP2(XOR, sum.high, b.high)));
+    Node *upwards = sign_mask(ir, sum.high);
+    return (Wide){OP3(SELECT, overflows, upwards, sum.low),
+                  OP3(SELECT, overflows, OP2(XOR, upwards, WORD(INT32_MIN)), sum.high)};
 }
 
 static void integer_dot(Translator *t, bool a_signed, bool b_signed, bool saturates) {
     Ir *ir = t->ir;
     Value a = operand(t, 3), b = operand(t, 4);
-    if (a.type->wide || (saturates && result_type(t)->wide))
-        INVALID(t, "the instruction is not supported on 64-bit integers");
-    Node *sum[2] = {WORD(0), WORD(0)};
-    for (uint32_t n = 0; n < (a.type->kind == SpvOpTypeVector ? a.type->scalars : WORD_BYTES); n++) {
-        Node *x[2], *y[2], *product[2];
-        dot_factor(t, a, n, a_signed, x);
-        dot_factor(t, b, n, b_signed, y);
-        vrs_multiply_wide(ir, product, x, y);
-        vrs_add_wide(ir, sum, sum, product);
+    Wide sum = {WORD(0), WORD(0)};
+    for (uint32_t n = 0; n < (a.type->kind == SpvOpTypeVector ? a.type->length : WORD_BYTES); n++) {
+        Wide product = vrs_wide_op(ir, VRS_OP_IMUL, dot_factor(t, a, n, a_signed), dot_factor(t, b, n, b_signed));
+        sum = vrs_wide_op(ir, VRS_OP_IADD, sum, product);
     }
-    if (saturates) {
-        Node *addend = scalar_operand(t, 5);
-        vrs_add_wide(ir, sum, sum, (Node *[]){addend, a_signed ? sign_mask(ir, addend) : WORD(0)});
-        Node *fits = OP2(IEQ, sum[1], a_signed ? sign_mask(ir, sum[0]) : WORD(0));
-        sum[0] =
-            OP3(SELECT, fits, sum[0], a_signed ? OP2(XOR, sign_mask(ir, sum[1]), WORD(INT32_MAX)) : WORD(ALL_ONES));
-    }
-    vrs_define_from(t, sum, 2);
+    if (saturates)
+        sum = add_saturating(t, sum, operand(t, 5), a_signed);
+    vrs_define_from(t, (Node *[]){sum.low, sum.high}, 2);
 }
 
 bool vrs_is_componentwise(SpvOp op) {

@@ -11,7 +11,7 @@ enum {
     EXPONENT_BIAS = 127,
     EXPONENT_MASK = 0x7f800000,
     MAX_MULTIPLIED_POWER = 128,
-    WORD_BITS = 32,
+
 };
 
 /* ---- Functions of scalars ---- */
@@ -139,7 +139,7 @@ static Node *algebraic(Ir *ir, enum GLSLstd450 op, Node *a, Node *b, Node *c) {
     case GLSLstd450UClamp: return OP2(UMIN, OP2(UMAX, a, b), c);
     case GLSLstd450SClamp: return OP2(IMIN, OP2(IMAX, a, b), c);
     case GLSLstd450FindILsb: return vrs_low_bit(ir, a);
-    case GLSLstd450FindSMsb: return OP1(TOP_BIT, OP2(XOR, a, OP2(SAR, a, WORD(WORD_BITS - 1))));
+    case GLSLstd450FindSMsb: return OP1(TOP_BIT, OP2(XOR, a, sign_mask(ir, a)));
     case GLSLstd450FindUMsb: return OP1(TOP_BIT, a);
     default: return NULL;
     }

@@ -125,22 +125,24 @@ typedef struct Chain {
 
 static void advance(Translator *t, Chain *chain, Value index, uint32_t stride) {
     Ir *ir = t->ir;
-    Node *low = scalar_of(t, index, 0), **offset = &chain->pointer[POINTER_OFFSET];
-    if (chain->place.space == SPACE_ADDRESS) {
-        Node *distance[2], *wide[] = {low, index.type->wide ? scalar_of(t, index, 1) : OP2(SAR, low, WORD(31))};
-        vrs_multiply_wide(ir, distance, wide, (Node *[]){WORD(stride), WORD(0)});
-        vrs_add_wide(ir, chain->pointer, chain->pointer, distance);
-    } else {
-        *offset = OP2(IADD, *offset, OP2(IMUL, low, WORD(stride)));
+    Node **offset = &chain->pointer[POINTER_OFFSET], **base = &chain->pointer[POINTER_BASE];
+    if (chain->place.space != SPACE_ADDRESS) {
+        *offset = OP2(IADD, *offset, OP2(IMUL, scalar_of(t, index, 0), WORD(stride)));
+        return;
     }
+    Wide distance = vrs_wide_op(ir, VRS_OP_IMUL, vrs_wide_component(t, index, 0, true), (Wide){WORD(stride), WORD(0)});
+    Wide address = vrs_wide_op(ir, VRS_OP_IADD, (Wide){*offset, *base}, distance);
+    *offset = address.low;
+    *base = address.high;
 }
 
 static uint32_t common_divisor(uint32_t a, uint32_t b) {
     return b ? common_divisor(b, a % b) : a;
 }
 
+static const Type word_type = {.kind = SpvOpTypeInt, .scalars = 1};
+
 static void step_to_member(Translator *t, Chain *chain, uint32_t index) {
-    static const Type word_type = {.kind = SpvOpTypeInt, .scalars = 1};
     uint32_t first;
     const Type *part = vrs_type_part(t, chain->type, index, &first);
     Node *offset = vrs_ir_constant(t->ir, vrs_enter_member(&chain->place, chain->type, index));
@@ -169,7 +171,7 @@ static void step_to_element(Translator *t, Chain *chain, Value index) {
         return;
     }
     Node *clamped = OP2(UMIN, scalar_of(t, index, 0), WORD(type->length - 1));
-    advance(t, chain, (Value){index.type, &clamped}, vrs_stride(place, type));
+    advance(t, chain, (Value){&word_type, &clamped}, vrs_stride(place, type));
     uint32_t size = type->element->scalars;
     place->first += is_constant(clamped) ? clamped->immediate * size : 0;
     place->last += (is_constant(clamped) ? clamped->immediate : type->length - 1) * size;

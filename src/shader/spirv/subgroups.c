@@ -67,26 +67,47 @@ static uint32_t group_operation(Translator *t) {
     }
 }
 
+/* The lanes of its subgroup whose values a lane's result takes in. */
+static Node *lanes_scanned(Translator *t, uint32_t kind) {
+    Ir *ir = t->ir;
+    if (kind == SCAN_INCLUSIVE || kind == SCAN_EXCLUSIVE)
+        return vrs_computed_built_in(t, kind == SCAN_INCLUSIVE ? SpvBuiltInSubgroupLeMask : SpvBuiltInSubgroupLtMask,
+                                     0);
+    return OP2(SHL, WORD((1u << kind) - 1), OP2(AND, vrs_subgroup_lane(ir), WORD(-kind)));
+}
+
 static Node *count_bits(Translator *t) {
     Ir *ir = t->ir;
-    uint32_t scan = group_operation(t);
-    Node *mask = mask_operand(t, FIRST_OPERAND + 1);
-    if (scan == SCAN_INCLUSIVE || scan == SCAN_EXCLUSIVE)
-        mask = OP2(
-            AND, mask,
-            vrs_computed_built_in(t, scan == SCAN_INCLUSIVE ? SpvBuiltInSubgroupLeMask : SpvBuiltInSubgroupLtMask, 0));
-    return OP1(BIT_COUNT, mask);
+    return OP1(BIT_COUNT, OP2(AND, mask_operand(t, FIRST_OPERAND + 1), lanes_scanned(t, group_operation(t))));
+}
+
+/* Rare enough to be spelt out lane by lane. */
+static Wide scan_wide(Translator *t, VrsOpcode op, uint32_t identity, Wide value) {
+    Ir *ir = t->ir;
+    uint32_t low = op == VRS_OP_IMIN ? ALL_ONES : op == VRS_OP_IMAX ? 0 : identity;
+    Wide total = {WORD(low), WORD(op == VRS_OP_IMUL ? 0 : identity)};
+    Node *lanes = OP2(AND, ballot(ir, WORD(ALL_ONES)), lanes_scanned(t, group_operation(t)));
+    for (uint32_t lane = 0; lane < VRS_SUBGROUP_SIZE; lane++) {
+        Wide other = {read_lane(ir, value.low, WORD(lane), false), read_lane(ir, value.high, WORD(lane), false)};
+        Wide next = vrs_wide_op(ir, op, total, other);
+        Node *skipped = OP2(IEQ, OP2(AND, lanes, WORD(1u << lane)), WORD(0));
+        total = (Wide){OP3(SELECT, skipped, total.low, next.low), OP3(SELECT, skipped, total.high, next.high)};
+    }
+    return total;
 }
 
 static void scan(Translator *t, VrsOpcode op, uint32_t identity) {
     Ir *ir = t->ir;
     Value result = new_result(t), source = operand(t, FIRST_OPERAND + 1);
-    uint32_t kind = group_operation(t);
-    if (result.type->wide)
-        INVALID(t, "the instruction is not supported on 64-bit integers");
-    for (uint32_t n = 0; n < result.type->scalars; n++)
-        result.scalars[n] =
-            vrs_ir_call(ir, CALL_SCAN, op, kind, 2, (Node *[]){scalar_of(t, source, n), WORD(identity)});
+    for (uint32_t n = 0; n < result.type->scalars >> result.type->wide; n++) {
+        if (result.type->wide) {
+            Wide total = scan_wide(t, op, identity, vrs_wide_component(t, source, n, false));
+            memcpy(result.scalars + 2 * n, (Node *[]){total.low, total.high}, 2 * sizeof *result.scalars);
+        } else {
+            Node *args[] = {scalar_of(t, source, n), WORD(identity)};
+            result.scalars[n] = vrs_ir_call(ir, CALL_SCAN, op, group_operation(t), VRS_COUNT(args), args);
+        }
+    }
     define_result(t, result);
 }
 

@@ -4,7 +4,7 @@
 #include "shader/ir/unit.h"
 #include "shader/spirv/module.h"
 
-enum { WORD_BYTES = 4, MAX_VECTOR = 4 };
+enum { WORD_BYTES = 4, WORD_BITS = 32, MAX_VECTOR = 4 };
 
 typedef struct Member {
     const struct Type *type;
@@ -44,6 +44,10 @@ typedef struct Place {
     uint32_t descriptors; /* if not zero, the pointer is to an array of this many */
     bool unbound;         /* the pipeline layout lacks the variable's binding */
 } Place;
+
+typedef struct Wide {
+    Node *low, *high;
+} Wide;
 
 typedef struct Output {
     VrsVariable variable;
@@ -162,13 +166,20 @@ bool vrs_is_precise(Translator *t);
 /* FADD, FSUB, FMUL or FDIV, for the result of t->at. */
 Node *vrs_float_op(Translator *t, VrsOpcode op, Node *a, Node *b);
 Node *vrs_low_bit(Ir *ir, Node *value);
-Node *vrs_signed_multiply_high(Ir *ir, Node *a, Node *b);
-void vrs_add_wide(Ir *ir, Node *sum[2], Node *const a[2], Node *const b[2]);
-void vrs_multiply_wide(Ir *ir, Node *product[2], Node *const a[2], Node *const b[2]);
+
+/* IADD, IMUL, a minimum or maximum of integers, AND, OR or XOR. */
+Wide vrs_wide_op(Ir *ir, VrsOpcode op, Wide a, Wide b);
+/* Component `index` of an integer of either width, extended if it has 32 bits. */
+Wide vrs_wide_component(Translator *t, Value value, uint32_t index, bool is_signed);
 void vrs_translate_determinant(Translator *t, Value matrix);
 void vrs_translate_inverse(Translator *t, Value matrix);
 /* The GLSL.std.450 instructions that take 64-bit integers. */
 void vrs_translate_wide_glsl(Translator *t);
+
+/* All ones if `value` is negative, and else zero. */
+static inline Node *sign_mask(Ir *ir, Node *value) {
+    return OP2(SAR, value, WORD(WORD_BITS - 1));
+}
 
 /* ---- The current instruction ---- */
 

@@ -3,12 +3,6 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-enum { WORD_BITS = 32 };
-
-typedef struct Wide {
-    Node *low, *high;
-} Wide;
-
 static Wide add(Ir *ir, Wide a, Wide b) {
     Node *low = OP2(IADD, a.low, b.low), *carry = has_bits(b.low, 0) ? WORD(0) : OP2(ULT, low, a.low);
     return (Wide){low, OP2(ISUB, OP2(IADD, a.high, b.high), carry)};
@@ -23,18 +17,6 @@ static Wide multiply(Ir *ir, Wide a, Wide b) {
     return (Wide){OP2(IMUL, a.low, b.low), OP2(IADD, OP2(UMUL_HIGH, a.low, b.low), cross)};
 }
 
-void vrs_add_wide(Ir *ir, Node *sum[2], Node *const a[2], Node *const b[2]) {
-    Wide result = add(ir, (Wide){a[0], a[1]}, (Wide){b[0], b[1]});
-    sum[0] = result.low;
-    sum[1] = result.high;
-}
-
-void vrs_multiply_wide(Ir *ir, Node *product[2], Node *const a[2], Node *const b[2]) {
-    Wide result = multiply(ir, (Wide){a[0], a[1]}, (Wide){b[0], b[1]});
-    product[0] = result.low;
-    product[1] = result.high;
-}
-
 static Wide choose(Ir *ir, Node *condition, Wide a, Wide b) {
     return (Wide){OP3(SELECT, condition, a.low, b.low), OP3(SELECT, condition, a.high, b.high)};
 }
@@ -43,17 +25,13 @@ static Wide bitwise(Ir *ir, VrsOpcode op, Wide a, Wide b) {
     return (Wide){vrs_ir_op(ir, op, a.low, b.low, NULL), vrs_ir_op(ir, op, a.high, b.high, NULL)};
 }
 
-static Node *is_negative(Ir *ir, Node *high) {
-    return OP2(SAR, high, WORD(WORD_BITS - 1));
-}
-
 static Wide negate_if(Ir *ir, Wide a, Node *condition) {
     Wide mask = {condition, condition};
     return subtract(ir, bitwise(ir, VRS_OP_XOR, a, mask), mask);
 }
 
 static Wide absolute(Ir *ir, Wide a) {
-    return negate_if(ir, a, is_negative(ir, a.high));
+    return negate_if(ir, a, sign_mask(ir, a.high));
 }
 
 static Node *equal(Ir *ir, Wide a, Wide b) {
@@ -77,7 +55,7 @@ static Wide shift_right(Ir *ir, Wide a, Node *count, bool is_signed) {
     Node *carried = OP2(SHL, OP2(SHL, a.high, WORD(1)), OP1(NOT, count));
     return choose(ir, OP2(IEQ, OP2(AND, count, WORD(WORD_BITS)), WORD(0)),
                   (Wide){OP2(OR, OP2(SHR, a.low, count), carried), high},
-                  (Wide){high, is_signed ? is_negative(ir, a.high) : WORD(0)});
+                  (Wide){high, is_signed ? sign_mask(ir, a.high) : WORD(0)});
 }
 
 static Wide divide(Ir *ir, Wide a, Wide b) {
@@ -87,7 +65,7 @@ static Wide divide(Ir *ir, Wide a, Wide b) {
 }
 
 static Wide signed_divide(Ir *ir, Wide a, Wide b) {
-    return negate_if(ir, divide(ir, absolute(ir, a), absolute(ir, b)), is_negative(ir, OP2(XOR, a.high, b.high)));
+    return negate_if(ir, divide(ir, absolute(ir, a), absolute(ir, b)), sign_mask(ir, OP2(XOR, a.high, b.high)));
 }
 
 static Wide signed_remainder(Ir *ir, Wide a, Wide b, bool sign_of_divisor) {
@@ -95,7 +73,7 @@ static Wide signed_remainder(Ir *ir, Wide a, Wide b, bool sign_of_divisor) {
     if (!sign_of_divisor)
         return rest;
     Node *is_zero = equal(ir, rest, (Wide){WORD(0), WORD(0)});
-    Node *wrong_sign = OP2(AND, is_negative(ir, OP2(XOR, rest.high, b.high)), OP1(NOT, is_zero));
+    Node *wrong_sign = OP2(AND, sign_mask(ir, OP2(XOR, rest.high, b.high)), OP1(NOT, is_zero));
     return choose(ir, wrong_sign, add(ir, rest, b), rest);
 }
 
@@ -139,7 +117,7 @@ static Wide core_rule(Translator *t, const Wide x[]) {
     case SpvOpUConvert:
     case SpvOpConvertPtrToU:
     case SpvOpConvertUToPtr: return a;
-    case SpvOpSConvert: return (Wide){a.low, is_negative(ir, a.low)};
+    case SpvOpSConvert: return (Wide){a.low, sign_mask(ir, a.low)};
     case SpvOpConvertUToF: return (Wide){to_float(ir, a)};
     case SpvOpConvertSToF: return (Wide){OP2(OR, to_float(ir, absolute(ir, a)), OP2(AND, a.high, WORD(INT32_MIN)))};
     case SpvOpConvertFToU: return from_float(ir, a.low);
@@ -169,11 +147,23 @@ static Wide bound(Ir *ir, Wide a, Wide b, bool is_signed, bool is_minimum) {
     return is_minimum ? choose(ir, a_is_less, a, b) : choose(ir, a_is_less, b, a);
 }
 
+Wide vrs_wide_op(Ir *ir, VrsOpcode op, Wide a, Wide b) {
+    switch (op) {
+    case VRS_OP_IADD: return add(ir, a, b);
+    case VRS_OP_IMUL: return multiply(ir, a, b);
+    case VRS_OP_IMIN:
+    case VRS_OP_UMIN: return bound(ir, a, b, op == VRS_OP_IMIN, true);
+    case VRS_OP_IMAX:
+    case VRS_OP_UMAX: return bound(ir, a, b, op == VRS_OP_IMAX, false);
+    default: return bitwise(ir, op, a, b);
+    }
+}
+
 static Wide glsl_rule(Translator *t, const Wide x[]) {
     Ir *ir = t->ir;
     enum GLSLstd450 op = word(t, 4);
     bool is_signed = op == GLSLstd450SMin || op == GLSLstd450SMax || op == GLSLstd450SClamp;
-    Node *negative = is_negative(ir, x[0].high);
+    Node *negative = sign_mask(ir, x[0].high);
     switch (op) {
     case GLSLstd450SAbs: return absolute(ir, x[0]);
     case GLSLstd450SSign: return (Wide){OP2(OR, negative, OP2(UMIN, OP2(OR, x[0].low, x[0].high), WORD(1))), negative};
@@ -191,6 +181,13 @@ static bool is_wide(const Type *type) {
     return type->wide || type->kind == SpvOpTypePointer;
 }
 
+Wide vrs_wide_component(Translator *t, Value value, uint32_t index, bool is_signed) {
+    if (is_wide(value.type))
+        return (Wide){scalar_of(t, value, 2 * index), scalar_of(t, value, 2 * index + 1)};
+    Node *low = scalar_of(t, value, index);
+    return (Wide){low, is_signed ? sign_mask(t->ir, low) : vrs_ir_constant(t->ir, 0)};
+}
+
 static void map_wide(Translator *t, uint32_t first_word, Wide (*rule)(Translator *t, const Wide x[])) {
     Value result = new_result(t);
     bool wide_result = is_wide(result.type);
@@ -198,8 +195,7 @@ static void map_wide(Translator *t, uint32_t first_word, Wide (*rule)(Translator
         Wide x[3];
         for (uint32_t k = 0; k < 3; k++) {
             Value value = operand(t, first_word + k < length_of(t->at) ? first_word + k : first_word);
-            x[k] = is_wide(value.type) ? (Wide){scalar_of(t, value, 2 * n), scalar_of(t, value, 2 * n + 1)}
-                                       : (Wide){scalar_of(t, value, n), vrs_ir_constant(t->ir, 0)};
+            x[k] = vrs_wide_component(t, value, n, false);
         }
         Wide value = rule(t, x);
         if (!value.low)
