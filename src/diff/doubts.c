@@ -122,11 +122,19 @@ static float largest_reach(const VrsDoubt *doubt) {
     return VRS_MAX(VRS_MAX(doubt->reach[0], doubt->reach[1]), VRS_MAX(doubt->reach[2], doubt->reach[3]));
 }
 
-static VrsPixelClass excuse_within_reach(const VrsTrial *trial, const VrsDoubt *doubt, const void *freedom) {
+bool vrs_doubt_is_reached(const VrsDoubt *doubt) {
     for (int c = 0; c < VRS_COMPONENTS; c++)
         if (fabsf(doubt->excess[c]) > doubt->reach[c])
-            return VRS_PIXEL_WRONG;
-    return *(const VrsPixelClass *)freedom;
+            return false;
+    return true;
+}
+
+static VrsPixelClass excuse_within_reach(const VrsTrial *trial, const VrsDoubt *doubt, const void *freedom) {
+    return vrs_doubt_is_reached(doubt) ? *(const VrsPixelClass *)freedom : VRS_PIXEL_WRONG;
+}
+
+void vrs_doubts_excuse_reached(VrsDoubts *doubts, VrsTrial *trial, VrsPixelClass freedom) {
+    vrs_doubts_excuse(doubts, trial, excuse_within_reach, &freedom);
 }
 
 static void spend_reach(VrsDoubt *doubt) {
@@ -137,7 +145,7 @@ static void spend_reach(VrsDoubt *doubt) {
 }
 
 void vrs_doubts_settle(VrsDoubts *doubts, VrsTrial *trial, VrsPixelClass freedom) {
-    vrs_doubts_excuse(doubts, trial, excuse_within_reach, &freedom);
+    vrs_doubts_excuse_reached(doubts, trial, freedom);
     for (size_t i = 0; i < doubts->count; i++)
         spend_reach(&doubts->items[i]);
 }
@@ -183,8 +191,7 @@ static void pool_if_chaotic(VrsDoubt *run, size_t count) {
 }
 
 static VrsPixelClass excuse_tie(const VrsTrial *trial, const VrsDoubt *doubt, const void *unused) {
-    const VrsPixelClass tie = VRS_PIXEL_TIE;
-    return largest_reach(doubt) > JUMP_STEPS ? excuse_within_reach(trial, doubt, &tie) : VRS_PIXEL_WRONG;
+    return largest_reach(doubt) > JUMP_STEPS && vrs_doubt_is_reached(doubt) ? VRS_PIXEL_TIE : VRS_PIXEL_WRONG;
 }
 
 void vrs_doubts_settle_precision(VrsDoubts *doubts, VrsTrial *trial) {

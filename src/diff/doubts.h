@@ -28,7 +28,12 @@ bool vrs_doubts_gather(VrsDoubts *doubts, VrsTrial *trial);
 /* Extends each doubt's reach by the latest variant. Returns the share of moved components that moved the right way. */
 float vrs_doubts_weigh(VrsDoubts *doubts, const VrsTrial *trial, VrsStretch stretch);
 
-/* Takes the reach off each excess, and gives this class to the pixels that have no doubt left. */
+bool vrs_doubt_is_reached(const VrsDoubt *doubt);
+
+/* Drops the doubts that are, and gives this class to the pixels that have none left. */
+void vrs_doubts_excuse_reached(VrsDoubts *doubts, VrsTrial *trial, VrsPixelClass freedom);
+
+/* The same, and then takes the reach off the other doubts' excess. */
 void vrs_doubts_settle(VrsDoubts *doubts, VrsTrial *trial, VrsPixelClass freedom);
 
 /* The same after variants of precision, which also decide ties. */

@@ -15,7 +15,8 @@ static const float lod_biases[] = {-0.5f, 0.5f, 1};
 static const float finer_lod_biases[] = {0.125f, 0.25f, -0.125f, 0.375f, -0.25f, 0.625f, 0.75f, -0.375f};
 
 enum {
-    CENTROID_SEEDS = 4,
+    CENTROID_SEEDS = 12,
+    THRESHOLD_ERRORS = 3,        /* so many lookups' or functions' errors may add up before a threshold */
     PIXELS_PER_LAST_DOUBT = 500, /* more doubts than this are not what a threshold leaves */
     PERCENT_OF_A_VANISHED_DRAW = 75,
 };
@@ -100,6 +101,7 @@ static VrsChoices imprecise_choices(const VrsTrial *trial, uint32_t index) {
     const float shift = step + own_step * (index < 2 ? 0.35f : 0.65f), sign = index % 2 ? -1 : 1;
     return (VrsChoices){.vertex_shift = {diagonals[index][0] * shift, diagonals[index][1] * shift},
                         .depth_noise = sign * 2,
+                        .snap_noise = index < 2 ? 0 : (int8_t)sign,
                         .depth_seed = index / 2,
                         .depth_bias_error = sign / 2,
                         .shader_error = index < 2 ? sign : sign / 2,
@@ -115,13 +117,15 @@ static bool try_precision(VrsEvidence *evidence) {
     return true;
 }
 
-/* The scheme is the driver's own. What it does to a texture is taken to be less than what leaving it out does. */
+/* The scheme is the driver's own. It is taken to lie between no anisotropy and a much sharper level. */
 static bool try_anisotropy(VrsEvidence *evidence) {
     if (!evidence->trial->has_anisotropy || !evidence->doubts.count)
         return true;
-    if (!vrs_trial_render(evidence->trial, &(VrsVariant){.choices.isotropic = true}))
-        return false;
-    vrs_doubts_weigh(&evidence->doubts, evidence->trial, wide_stretch);
+    for (int sign = -1; sign <= 1; sign += 2) {
+        if (!vrs_trial_render(evidence->trial, &(VrsVariant){.choices.anisotropy = sign}))
+            return false;
+        vrs_doubts_weigh(&evidence->doubts, evidence->trial, wide_stretch);
+    }
     vrs_doubts_pool(&evidence->doubts);
     vrs_doubts_settle(&evidence->doubts, evidence->trial, VRS_PIXEL_ANISOTROPY);
     return true;
@@ -131,10 +135,12 @@ static bool try_anisotropy(VrsEvidence *evidence) {
 static bool try_centroids(VrsEvidence *evidence) {
     if (!(evidence->trial->ledger.traits & VRS_DRAW_CENTROID))
         return true;
-    for (uint32_t seed = 1; seed <= CENTROID_SEEDS; seed++)
+    for (uint32_t seed = 1; seed <= CENTROID_SEEDS && vrs_want_evidence(evidence); seed++) {
         if (!weigh(evidence, (VrsVariant){.choices.centroid_seed = seed}, wide_stretch))
             return false;
-    vrs_doubts_pool(&evidence->doubts);
+        vrs_doubts_pool(&evidence->doubts);
+        vrs_doubts_excuse_reached(&evidence->doubts, evidence->trial, VRS_PIXEL_INPUT_POSITION);
+    }
     vrs_doubts_settle(&evidence->doubts, evidence->trial, VRS_PIXEL_INPUT_POSITION);
     return true;
 }
@@ -208,15 +214,16 @@ static bool try_thresholds(VrsEvidence *evidence) {
     VrsTrial *trial = evidence->trial;
     if (evidence->doubts.count > 1 + trial->pixels / PIXELS_PER_LAST_DOUBT)
         return true;
-    const size_t count = evidence->doubts.count;
     for (size_t i = 0; i < VRS_COUNT(finer_lod_biases) && evidence->doubts.count; i++) {
         VrsVariant variant = {.choices = imprecise_choices(trial, i % VRS_COUNT(diagonals))};
         variant.choices.lod_bias = finer_lod_biases[i];
+        variant.choices.shader_error *= THRESHOLD_ERRORS;
         if (!vrs_want_evidence(evidence) || !vrs_trial_render(trial, &variant))
             return false;
         vrs_doubts_excuse(&evidence->doubts, trial, excuse_as_in_variant, NULL);
+        vrs_doubts_weigh(&evidence->doubts, trial, wide_stretch);
     }
-    return evidence->doubts.count == count || try_neighbours(evidence);
+    return try_neighbours(evidence);
 }
 
 /* Of the pixels in which a draw is the last. */

@@ -118,7 +118,9 @@ static VrsPixelClass excuse_stray(const VrsTrial *trial, const VrsDoubt *doubt, 
     if (together > MOST_STRAYS_TOGETHER)
         return VRS_PIXEL_WRONG;
     const Place place = place_of(trial, doubt);
-    return (is_near_edge(&place, false) ? has_moved(&place) : is_borrowed(&place)) ? VRS_PIXEL_STRAY : VRS_PIXEL_WRONG;
+    const bool is_likely =
+        vrs_doubt_is_reached(doubt) || (is_near_edge(&place, false) ? has_moved(&place) : is_borrowed(&place));
+    return is_likely ? VRS_PIXEL_STRAY : VRS_PIXEL_WRONG;
 }
 
 bool vrs_excuse_by_neighbours(VrsDoubts *doubts, VrsTrial *trial) {

@@ -48,6 +48,7 @@ typedef struct VrsChoices {
      * equal depths stay equal. */
     float depth_noise;
     uint32_t depth_seed;
+    int8_t snap_noise;      /* a snapped vertex moves by this many subpixels times -1, 0 or 1, a hash of its position */
     float depth_bias_error; /* depth bias is multiplied by 1 + this */
     /* Depth tests that pass on equality also pass for a depth just above the stored one if this is negative, and just
      * below if it is positive. EQUAL then passes for any depth on the other side too. */
@@ -58,7 +59,8 @@ typedef struct VrsChoices {
     /* Where a pixel has several invocations, each is shaded at its centre unless the shader has a Sample input. Without
      * sample shading, each sees all its samples too. */
     bool whole_pixels;
-    bool isotropic; /* samplers filter without anisotropy */
+    int8_t
+        anisotropy; /* samplers that have it do without if this is negative, and are two levels sharper if positive */
     /* Under multisampling, moves the inputs that would lie at the fragment's centre, in fractions of its size. */
     float input_shift[2];
     int8_t partial_alpha; /* alpha to coverage takes an alpha between 0 and 1 as 1 if this is positive, 0 if negative */

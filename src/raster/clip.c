@@ -96,7 +96,7 @@ static uint32_t project(const VrsGeometry *geometry, const Polygon *polygon, con
         viewport, (const VrsRow *[]){&position[X], &position[Y], &position[Z], &position[W]}, polygon->count, &out);
     const VrsChoices *choices = geometry->worker->subpass->info.controls.choices;
     if (choices)
-        vrs_vary_depths(choices, geometry->plan, &out.z, polygon->count);
+        vrs_vary_vertices(choices, geometry->plan, &out, polygon->count);
     for (uint32_t i = 0; i < polygon->count; i++) {
         const double *weights = &polygon->corners[i].of[WEIGHTS];
         if (!(out.inverse_w.f[i] > 0) || !isfinite(out.z.f[i]))

@@ -228,7 +228,7 @@ static bool keep_inputs(VrsRaster *raster, VrsJob *job) {
     if (bindings && choices) {
         bindings->lod_bias = choices->lod_bias;
         bindings->shader_error = choices->shader_error;
-        bindings->isotropic = choices->isotropic;
+        bindings->anisotropy = choices->anisotropy;
         bindings->other_derivatives = choices->other_derivatives;
     }
     draw->state = &job->plan->state;

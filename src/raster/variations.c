@@ -62,7 +62,19 @@ void vrs_vary_plan(const VrsPassInfo *pass, VrsPlan *plan) {
         *compare ^= VRS_PASS_EQUAL;
 }
 
-void vrs_vary_depths(const VrsChoices *choices, const VrsPlan *plan, VrsRow *depths, uint32_t lanes) {
+static int32_t resnapped(int32_t subpixels, int8_t noise, uint32_t hash) {
+    const bool inside = subpixels > 0 && subpixels < VRS_MAX_FRAMEBUFFER_SIZE * VRS_SUBPIXELS;
+    return subpixels + (inside ? noise * ((int32_t)(hash % 3) - 1) : 0);
+}
+
+void vrs_vary_vertices(const VrsChoices *choices, const VrsPlan *plan, VrsProjectedRows *vertices, uint32_t lanes) {
+    for (uint32_t lane = 0; lane < lanes && choices->snap_noise; lane++) {
+        /* By the pixel, which `vertex_shift` seldom changes, so that opposite variants move a vertex opposite ways. */
+        const uint32_t hash = mix(mix(1, vertices->x.u[lane] / VRS_SUBPIXELS), vertices->y.u[lane] / VRS_SUBPIXELS);
+        vertices->x.i[lane] = resnapped(vertices->x.i[lane], choices->snap_noise, hash);
+        vertices->y.i[lane] = resnapped(vertices->y.i[lane], choices->snap_noise, hash >> 8);
+    }
+    VrsRow *depths = &vertices->z;
     const float step = plan->tests.depth_scale != 0 ? 1 / plan->tests.depth_scale : 0;
     for (uint32_t lane = 0; lane < lanes && choices->depth_noise != 0; lane++) {
         const float z = depths->f[lane], noise = 2 * fraction_of(mix(choices->depth_seed, depths->u[lane])) - 1;
@@ -108,15 +120,15 @@ static void vary_position(VrsFragments *batch, const VrsChoices *choices, uint32
     float *position = &(axis ? &batch->y : &batch->x)->f[lane];
     float *centroid = &(axis ? &batch->centroid_y : &batch->centroid_x)->f[lane];
     batch->lod_scale[axis].f[lane] = 1 / side;
-    if (rate.invocations > 1) {
-        if (choices->whole_pixels && !(plan->query.conditions & VRS_CONDITION_SAMPLE_INPUT))
-            *position = *centroid = (float)(int32_t)*position + 0.5f;
+    const bool multisampled = plan->state.multisample.samples > 1, per_sample = rate.invocations > 1;
+    if (per_sample && plan->query.conditions & VRS_CONDITION_SAMPLE_INPUT)
         return;
-    }
-    const bool multisampled = plan->state.multisample.samples > 1;
+    const float center = per_sample ? (float)(int32_t)*position + 0.5f : *position;
     if (choices->centroid_seed && (multisampled || rate.size))
-        *centroid = *position + (fraction_of(mix(hash, axis)) - 0.5f) * side;
-    if (multisampled)
+        *centroid = center + (fraction_of(mix(hash, axis)) - 0.5f) * side;
+    if (choices->whole_pixels)
+        *position = center;
+    if (multisampled && !per_sample)
         *position += choices->input_shift[axis] * side;
 }
 

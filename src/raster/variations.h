@@ -9,8 +9,8 @@ void vrs_poison_attachments(VrsPassInfo *pass);
 /* Once the plan has its state, and before anything is derived from that. */
 void vrs_vary_plan(const VrsPassInfo *pass, VrsPlan *plan);
 
-/* `depths` are framebuffer depths of vertices. */
-void vrs_vary_depths(const VrsChoices *choices, const VrsPlan *plan, VrsRow *depths, uint32_t lanes);
+/* Equal vertices stay equal, so that edges stay watertight. */
+void vrs_vary_vertices(const VrsChoices *choices, const VrsPlan *plan, VrsProjectedRows *vertices, uint32_t lanes);
 
 /* Before a primitive's covered samples in a cell are tested. Changes them, and where the job takes their depth. */
 void vrs_vary_coverage(VrsTile *tile, VrsCoverJob *job, const VrsCellFragments *cell);

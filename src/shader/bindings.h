@@ -45,6 +45,7 @@ typedef struct VrsBindings {
     uint32_t address_count;
     /* These four are explained at VrsChoices. */
     float lod_bias, shader_error;
-    bool other_derivatives, isotropic;
+    bool other_derivatives;
+    int8_t anisotropy;
     _Alignas(8) uint8_t push_constants[VRS_MAX_PUSH_CONSTANT_BYTES];
 } VrsBindings;

@@ -48,11 +48,14 @@ static void report_lod(const Run *run, const ImageCall *image, const VrsRow *lod
 }
 
 static void sample(const Run *run, const ImageCall *image, const VrsTexture *texture, const VrsSampler *sampler) {
-    VrsSampler isotropic;
-    if (run->bindings->isotropic && sampler) {
-        isotropic = *sampler;
-        isotropic.anisotropy = 1;
-        sampler = &isotropic;
+    VrsSampler varied;
+    if (run->bindings->anisotropy && sampler && sampler->anisotropy > 1) {
+        varied = *sampler;
+        if (run->bindings->anisotropy < 0)
+            varied.anisotropy = 1;
+        else
+            varied.bias -= 2;
+        sampler = &varied;
     }
     if (!run->batch || !run->batch->observe_lod || image->lookup.lod_source == VRS_LOD_EXPLICIT) {
         vrs_texture_sample(run->program->isa, texture, sampler, &image->lookup);

@@ -1,0 +1,14 @@
+add_library(vrs_test_diff STATIC helpers.c)
+target_link_libraries(vrs_test_diff PUBLIC vrs_test_main vrsref vrs_png)
+add_dependencies(vrs_test_diff vrsref_cli)
+
+foreach(name command faults freedoms)
+  vrs_add_test(diff_${name} SOURCES ${name}.c USES vrs_test_diff)
+endforeach()
+
+add_dependencies(test_diff_faults vrsref_capture_layer vrsref_faulty_layer)
+
+find_program(VRSREF_CHROMIUM chromium)
+if(VRSREF_CHROMIUM)
+  target_compile_definitions(test_diff_command PRIVATE VRS_CHROMIUM="${VRSREF_CHROMIUM}")
+endif()

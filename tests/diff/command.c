@@ -1,0 +1,113 @@
+/* `vrsref diff`: exit status, goldens, shards and the reports. */
+#include "base/json.h"
+#include "helpers.h"
+
+#include <string.h>
+
+#define DIFF TEST_VRSREF " diff "
+#define LABEL "<script>document.title='x'</script> \"&amp;]]>"
+
+/* Leaves labelled.json, which image.png shows with its attachment ignored. */
+static void fail_with_label(void) {
+    derive("yard.json", "ignored.json", "s/\"MUL\"/\"KEEP\"/");
+    render("ignored.json");
+    derive("yard.json", "labelled.json",
+           "s|\"name\": \"yard\"|\"name\": \"<script>document.title=\\x27x\\x27</script> \\\\\"\\&amp;]]>\\\\u0001\"|");
+}
+
+START_TEST(text_names_the_cause_and_a_command_that_works) {
+    fail_with_label();
+    test_expect(test_run("mv labelled.json \"it's here.json\" && " DIFF "it*.json --against image.png"), 1,
+                "is required: the attachment looks ignored");
+    test_expect(
+        test_run(DIFF "it*.json --against image.png | sed -n 's/^ *vrsref explain//p' | xargs " TEST_VRSREF " explain"),
+        0, "attachment");
+}
+
+START_TEST(a_label_stays_text) {
+    fail_with_label();
+    test_expect(test_run(DIFF "labelled.json --against image.png --json --junit out.xml --report out.html >out.json"),
+                1, "");
+    json_t *json = vrs_json_load("out.json", 1 << 20, NULL);
+    const char *name, *cause;
+    int failed;
+    ck_assert_int_eq(json_unpack(json, "{si s[{ss s[{ss}]}]}", "failed", &failed, "passes", "name", &name, "regions",
+                                 "cause", &cause),
+                     0);
+    ck_assert_int_eq(failed, 1);
+    ck_assert_str_eq(name, LABEL "\x01");
+    ck_assert_str_eq(cause, "attachment-ignored");
+    json_decref(json);
+    test_expect(test_run("python3 -c 'import xml.etree.ElementTree as x; c = x.parse(\"out.xml\").find(\"*/testcase\");"
+                         "print(c.get(\"name\"), c.find(\"failure\").get(\"type\"))'"),
+                0, LABEL "\xef\xbf\xbd) attachment-ignored");
+    test_expect(test_run("grep -c '<script' out.html"), 0, "1\n");
+    test_expect(test_run("grep -E '(src|href)=' out.html | grep -cv 'src=\"data:'"), 1, "0\n");
+}
+
+#ifdef VRS_CHROMIUM
+START_TEST(the_page_works_in_a_browser) {
+    fail_with_label();
+    test_expect(test_run(DIFF "labelled.json --against image.png --report out.html"), 1, "");
+    test_expect(test_run("cat '" VRS_SOURCE_DIR "/tests/diff/use_report.html' >>out.html && '" VRS_CHROMIUM
+                         "' --headless --no-sandbox --disable-gpu --no-first-run --disable-background-networking "
+                         "--disable-component-update --disable-sync --user-data-dir=browser --dump-dom out.html "
+                         "2>/dev/null | grep -o '<title>.*</title>'"),
+                0, "<title>images 4, label text, flipped Reference, zoomed 2, region shown</title>");
+}
+#endif
+
+START_TEST(goldens_are_accepted_only_on_request) {
+    const char *const diff = DIFF "yard.json density.json --against goldens --exact";
+    test_expect(test_run("mkdir goldens && %s", diff), 2, "goldens/yard.png");
+    test_expect(test_run("%s --accept", diff), 0, "wrote goldens/density.png");
+    derive("yard.json", "yard.json", "s/\"MUL\"/\"MAX\"/");
+    test_expect(test_run("%s", diff), 1, "1 passed, 1 failed, 0 not judged");
+    test_expect(test_run("%s --accept 2>&1 | grep wrote | xargs echo only", diff), 0, "only wrote goldens/yard.png\n");
+    test_expect(test_run("cp -r goldens kept && echo broken >yard.frag && %s --accept", diff), 2, "yard.frag");
+    test_expect(test_run("diff -r goldens kept"), 0, "");
+}
+
+START_TEST(shards_share_out_the_files) {
+    test_expect(test_run(DIFF "a b c d e --shard 2/3 2>/dev/null | grep -o 'JUDGED.*' | xargs"), 0,
+                "JUDGED b JUDGED e\n");
+    test_expect(test_run(DIFF "a b --shard 3/3"), 0, "0 passed, 0 failed, 0 not judged");
+}
+
+START_TEST(a_pass_that_was_not_captured_never_passes) {
+    test_expect(test_run("echo '{\"version\": 1, \"passes\": [{\"problem\": \"mesh shaders\"}]}' >skipped.json"), 0,
+                "");
+    test_expect(test_run(DIFF "skipped.json --allow-skipped"), 2, "not captured: mesh shaders");
+    test_expect(test_run(DIFF "skipped.json '" TEST_FIXTURES "yard.vrs'"), 2, "1 passed, 0 failed, 1 not judged");
+    test_expect(test_run(DIFF "skipped.json '" TEST_FIXTURES "yard.vrs' --allow-skipped"), 0, "1 not judged");
+}
+
+static const char *const refusals[][2] = {
+    {"yard.json", "no captured results"},
+    {"yard.json --against gravel.png", "gravel.png is 32x32, but the scene draws 128x96"},
+    {"yard.json --against yard.frag", "yard.frag"},
+    {"yard.json --against gravel.png --pass 1", "no pass that can be compared"},
+    {"yard.json --against gravel.png --device gpu", "not both"},
+    {"yard.json density.json --against gravel.png", "is not a folder"},
+    {"yard.json yard.vrs --against .", "would share the image yard.png"},
+    {"yard.json --accept", "needs --against"},
+    {"yard.json --shard 0/2", "from 1 to N"},
+    {"'" TEST_FIXTURES "yard.vrs' --junit missing/out.xml", "missing/out.xml"},
+};
+
+START_TEST(bad_input_is_refused) {
+    test_expect(test_run(DIFF "%s", refusals[_i][0]), 2, refusals[_i][1]);
+}
+
+void vrs_add_tests(TCase *tests) {
+    use_scene_folders(tests);
+    tcase_add_test(tests, text_names_the_cause_and_a_command_that_works);
+    tcase_add_test(tests, a_label_stays_text);
+#ifdef VRS_CHROMIUM
+    tcase_add_test(tests, the_page_works_in_a_browser);
+#endif
+    tcase_add_test(tests, goldens_are_accepted_only_on_request);
+    tcase_add_test(tests, shards_share_out_the_files);
+    tcase_add_test(tests, a_pass_that_was_not_captured_never_passes);
+    tcase_add_loop_test(tests, bad_input_is_refused, 0, sizeof refusals / sizeof *refusals);
+}

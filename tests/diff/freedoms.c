@@ -1,0 +1,211 @@
+/* Each freedom passes, and a step beyond it fails. The pictures come from edited scenes, not from the diff's hooks. */
+#include "base/file.h"
+#include "base/png.h"
+#include "helpers.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WIDTH = 128, HEIGHT = 96 };
+
+/* A scene with only a pipeline rate. */
+static void derive_plain(const char *name, const char *size) {
+    char script[128];
+    snprintf(script, sizeof script, "/\"profile\"/d; s/depth.frag/yard.frag/; s/\\[2, 2\\]/[%s]/", size);
+    derive("forced.json", name, script);
+}
+
+static void shade_with(const char *color) {
+    char script[256];
+    snprintf(script, sizeof script, "s/texture\\(gravel, uv\\).rgb \\* tint/%s/", color);
+    derive("yard.frag", "yard.frag", script);
+}
+
+static uint8_t *load_image(void) {
+    size_t size;
+    uint32_t width, height;
+    char *file = vrs_read_file("image.png", 1 << 20, &size, NULL);
+    uint8_t *rgba = file ? vrs_png_decode(file, size, WIDTH, &width, &height, NULL) : NULL;
+    free(file);
+    ck_assert(rgba && width == WIDTH && height == HEIGHT);
+    return rgba;
+}
+
+static void save_image(uint8_t *rgba) {
+    ck_assert(vrs_png_save("image.png", rgba, WIDTH, HEIGHT, NULL));
+    free(rgba);
+}
+
+/* That profile lists no 4x1, which becomes 2x1 or, transposed, 1x2. */
+static VrsVerdict *judge_4x1_on_nvidia(void) {
+    derive_plain("wide.json", "4, 1");
+    derive("wide.json", "wide.json", "s/\"version\": 1,/& \"profile\": \"nvidia\",/");
+    return judge_image("wide.json");
+}
+
+START_TEST(another_legal_rate_passes) {
+    render("yard.json --force-rate 1x2");
+    expect_passed(judge_4x1_on_nvidia(), VRS_PIXEL_OTHER_RATE, 5000);
+    render("yard.json --force-rate 2x2");
+    expect_failed(judge_4x1_on_nvidia(), "wrong-rate", "shaded 2x2 where 2x1 is required");
+}
+
+START_TEST(two_legal_rates_for_one_decision_fail) {
+    render("yard.json --force-rate 1x2");
+    uint8_t *tall = load_image();
+    render("yard.json --force-rate 2x1");
+    uint8_t *mixed = load_image();
+    memcpy(&mixed[4 * WIDTH * 64], &tall[4 * WIDTH * 64], 4 * WIDTH * (HEIGHT - 64));
+    free(tall);
+    save_image(mixed);
+    expect_failed(judge_4x1_on_nvidia(), "wrong-rate", "1x2 where the same decision gave 2x1 elsewhere");
+}
+
+START_TEST(density_areas_may_be_smaller_but_not_larger) {
+    derive("density.json", "finer.json", "s/63, 63/127, 255/g; s/127, 127/255, 127/");
+    render("finer.json");
+    expect_passed(judge_image("density.json"), VRS_PIXEL_OTHER_DENSITY_AREA, 2000);
+    render("density.json");
+    expect_failed(judge_image("finer.json"), "density-area-too-large", "where the density map asks for");
+}
+
+START_TEST(level_of_detail_has_a_range) {
+    derive("yard.json", "blurred.json", "s/\"mipmapMode\"/\"mipLodBias\": 0.4, &/");
+    render("blurred.json");
+    expect_passed(judge_image("yard.json"), VRS_PIXEL_LOD_RANGE, 1000);
+    derive("yard.json", "sharp.json", "s/\"mipmapMode\"/\"mipLodBias\": -1.5, &/");
+    render("sharp.json");
+    VrsVerdict *verdict = judge_image("yard.json");
+    ck_assert_uint_gt(verdict->wrong_pixels, 1000);
+    vrs_verdict_free(verdict);
+}
+
+static void render_moved(const char *pixels) {
+    char script[160];
+    snprintf(script, sizeof script, "s/^    gl_Position = .*/& gl_Position.xy += gl_Position.w * %s \\/ vec2(64, 48);/",
+             pixels);
+    derive("yard.glsl", "moved.glsl", script);
+    derive("rated.vert", "moved.vert", "s/yard.glsl/moved.glsl/");
+    derive("yard.json", "moved.json", "s/rated.vert/moved.vert/");
+    render("moved.json");
+}
+
+START_TEST(edges_may_move_by_a_subpixel_step_only) {
+    shade_with("tint");
+    render_moved("0.0039");
+    expect_passed(judge_image("yard.json"), VRS_PIXEL_TIE, 1);
+    render_moved("0.1");
+    expect_failed(judge_image("yard.json"), "unknown", "");
+}
+
+START_TEST(a_hash_function_may_give_anything) {
+    shade_with("vec3(fract(sin(dot(gl_FragCoord.xy, vec2(12.9898, 78.233))) * 43758.5453))");
+    derive("yard.frag", "other.frag", "s/ \\* 43758/ * 1.0001&/");
+    derive("yard.json", "other.json", "s/yard.frag/other.frag/");
+    render("other.json");
+    expect_passed(judge_image("yard.json"), VRS_PIXEL_PRECISION, 5000);
+    render("other.json --force-rate 1x1");
+    VrsVerdict *verdict = judge_image("yard.json");
+    ck_assert_uint_gt(verdict->wrong_pixels, 5000);
+    vrs_verdict_free(verdict);
+}
+
+/* No pixel is off by more than one step, whichever of the two rates is the wrong one. */
+START_TEST(structure_shows_a_wrong_rate_below_any_threshold) {
+    shade_with("vec3(dot(gl_FragCoord.xy, vec2(0.47, 0.31)) \\/ 255.0)");
+    derive_plain("fine.json", "1, 1");
+    derive_plain("coarse.json", "2, 2");
+    render("fine.json");
+    expect_failed(judge_image("coarse.json"), "pipeline-ignored", "shaded 1x1 where 2x2 is required");
+    render("coarse.json");
+    expect_failed(judge_image("fine.json"), "wrong-rate", "shaded 2x2 where 1x1 is required");
+}
+
+/* A gradient with a regular pattern of steps, which rounding moves off the pixels that 2x2 would join. */
+START_TEST(rounding_a_gradient_differently_passes) {
+    shade_with("vec3((dot(gl_FragCoord.xy, vec2(0.25, 0.5)) + 0.0) \\/ 255.0)");
+    derive_plain("fine.json", "1, 1");
+    derive("fine.json", "biased.json", "s/yard.frag/biased.frag/");
+    derive("yard.frag", "biased.frag", "s/\\+ 0.0/+ 0.25/");
+    render("biased.json");
+    expect_passed(judge_image("fine.json"), VRS_PIXEL_PRECISION, 1000);
+    render("fine.json");
+    expect_passed(judge_image("biased.json"), VRS_PIXEL_PRECISION, 1000);
+}
+
+START_TEST(flat_colour_is_not_taken_for_proof) {
+    render("yard.json");
+    VrsVerdict *verdict = judge_image("yard.json");
+    ck_assert_uint_gt(verdict->revealing_pixels, verdict->coarse_pixels * 9 / 10);
+    expect_passed(verdict, VRS_PIXEL_MATCHING, WIDTH * HEIGHT);
+    shade_with("tint");
+    render("yard.json --force-rate 1x1");
+    verdict = judge_image("yard.json");
+    ck_assert(verdict->coarse_pixels > 5000 && verdict->revealing_pixels == 0);
+    expect_passed(verdict, VRS_PIXEL_MATCHING, WIDTH * HEIGHT);
+}
+
+START_TEST(undefined_contents_may_be_anything) {
+    derive("yard.json", "red.json",
+           "s/\"CLEAR\"\\}\\]/\"CLEAR\", \"clearValue\": {\"color\": {\"float32\": [1, 0, 0, 1]}}}]/");
+    render("red.json");
+    expect_failed(judge_image("yard.json"), "unknown", "255 steps off");
+    derive("yard.json", "unset.json", _i ? "s/\"CLEAR\"\\}\\]/\"LOAD\"}]/" : "s/\"CLEAR\"\\}\\]/\"DONT_CARE\"}]/");
+    expect_passed(judge_image("unset.json"), VRS_PIXEL_UNDEFINED, 500);
+}
+
+START_TEST(an_illegal_rate_value_may_give_any_rate) {
+    derive("yard.json", "illegal.json", "s/\"rate\":/\"uint8\":/; s/\"[12]x[12]\"/15/g");
+    render("yard.json --force-rate 1x1");
+    expect_passed(judge_image("illegal.json"), VRS_PIXEL_UNDEFINED, 5000);
+}
+
+START_TEST(one_foreign_pixel_fails) {
+    render("yard.json");
+    uint8_t *rgba = load_image();
+    memcpy(&rgba[4 * (WIDTH * 80 + 50)], (uint8_t[]){255, 0, 255}, 3);
+    save_image(rgba);
+    VrsVerdict *verdict = judge_image("yard.json");
+    ck_assert(verdict->wrong_pixels == 1 && verdict->regions[0]->worst.x == 50 && verdict->regions[0]->worst.y == 80);
+    ck_assert_int_eq(verdict->targets[0]->classes[WIDTH * 80 + 50], VRS_PIXEL_WRONG);
+    expect_failed(verdict, "unknown", "");
+}
+
+START_TEST(exact_demands_equal_bytes) {
+    render("yard.json");
+    uint8_t *rgba = load_image();
+    rgba[4 * WIDTH * 80] ^= 1;
+    save_image(rgba);
+    expect_passed(judge_image("yard.json"), VRS_PIXEL_PRECISION, 1);
+    expect_failed(judge("yard.json", &(VrsDiffOptions)VRS_DIFF_OPTIONS(.against = "image.png", .exact = true)),
+                  "unknown", "");
+}
+
+START_TEST(a_line_may_move_but_not_vanish) {
+    shade_with("tint");
+    derive("yard.json", "yard.json", "s/TRIANGLE_STRIP/LINE_STRIP/");
+    render_moved("0.3");
+    expect_passed(judge_image("yard.json"), VRS_PIXEL_LINE, 50);
+    derive("yard.json", "fewer.json", "s/\"firstInstance\": 4, \"instanceCount\": 3/\"instanceCount\": 0/");
+    render("fewer.json");
+    expect_failed(judge_image("yard.json"), "draw-dropped", "draw 3 looks left out (\"last plates\")");
+}
+
+void vrs_add_tests(TCase *tests) {
+    use_scene_folders(tests);
+    tcase_add_test(tests, another_legal_rate_passes);
+    tcase_add_test(tests, two_legal_rates_for_one_decision_fail);
+    tcase_add_test(tests, density_areas_may_be_smaller_but_not_larger);
+    tcase_add_test(tests, level_of_detail_has_a_range);
+    tcase_add_test(tests, edges_may_move_by_a_subpixel_step_only);
+    tcase_add_test(tests, a_hash_function_may_give_anything);
+    tcase_add_test(tests, structure_shows_a_wrong_rate_below_any_threshold);
+    tcase_add_test(tests, rounding_a_gradient_differently_passes);
+    tcase_add_test(tests, flat_colour_is_not_taken_for_proof);
+    tcase_add_loop_test(tests, undefined_contents_may_be_anything, 0, 2);
+    tcase_add_test(tests, an_illegal_rate_value_may_give_any_rate);
+    tcase_add_test(tests, one_foreign_pixel_fails);
+    tcase_add_test(tests, exact_demands_equal_bytes);
+    tcase_add_test(tests, a_line_may_move_but_not_vanish);
+}

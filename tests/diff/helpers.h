@@ -1,0 +1,26 @@
+/* Each test runs in a fresh copy of the scenes folder, where it may derive other scenes and render them. */
+#pragma once
+#include "support/command.h"
+#include "support/test.h"
+
+#include <vrsref/diff.h>
+
+#define TEST_FIXTURES VRS_SOURCE_DIR "/tests/diff/nvidia/"
+
+void use_scene_folders(TCase *tests);
+
+/* Copies a file through a sed script, which must change it. The two names may be the same. */
+void derive(const char *from, const char *to, const char *script);
+
+/* Renders to image.png. */
+void render(const char *arguments);
+
+/* The verdict on the last pass. */
+VrsVerdict *judge(const char *scene, const VrsDiffOptions *options);
+
+/* The same against image.png. */
+VrsVerdict *judge_image(const char *scene);
+
+/* These free the verdict. The first asks that at least `least` pixels of the first target have that class. */
+void expect_passed(VrsVerdict *verdict, VrsPixelClass pixel_class, uint64_t least);
+void expect_failed(VrsVerdict *verdict, const char *cause, const char *message_part);
