@@ -29,7 +29,7 @@ static bool has_alternative(const VrsLedger *ledger, uint32_t slot, uint32_t num
 static double score_cell(const VrsTrial *trial, const VrsCell *cell, uint32_t number, Score *scores) {
     float before[VRS_CELL_PIXELS] = {0}, after[VRS_CELL_PIXELS] = {0};
     bool changed = false;
-    for (const VrsPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
+    for (const VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
         if (vrs_cell_differences(trial, cell, plane, plane->base, plane->variant)) {
             vrs_cell_misfit(trial, cell, plane, plane->base, before);
             vrs_cell_misfit(trial, cell, plane, plane->variant, after);
@@ -101,23 +101,16 @@ bool vrs_choose_legal_rates(VrsTrial *trial, bool *changed) {
     return ok && (!*changed || vrs_trial_rebase(trial, false));
 }
 
-static double total_misfit(const VrsTrial *trial, bool of_variant) {
-    double total = 0;
-    for (uint32_t cell = 0; cell < trial->cells; cell++)
-        total += vrs_trial_misfit(trial, cell, of_variant, UINT64_MAX);
-    return total;
-}
-
 bool vrs_choose_depth_lean(VrsTrial *trial, bool *changed) {
     *changed = false;
     if (!trial->loads_depth || !(trial->ledger.traits & VRS_DRAW_EQUAL_DEPTH))
         return true;
     vrs_trial_want_all(trial, true);
-    double least = total_misfit(trial, false);
+    double least = vrs_wanted_misfit(trial, false);
     for (int lean = -1; lean <= 1; lean += 2) {
         if (!vrs_trial_render(trial, &(VrsVariant){.choices.depth_lean = lean}))
             return false;
-        const double misfit = total_misfit(trial, true);
+        const double misfit = vrs_wanted_misfit(trial, true);
         if (misfit < least) {
             least = misfit;
             trial->depth_lean = lean;

@@ -22,7 +22,8 @@ static const double fitting_share = 0.4;
 typedef struct Sample {
     uint32_t cell, region;
     float misfit;                   /* of the base */
-    float wrong_misfit, least_left; /* over the wrong pixels: of the base, and of the best uniform rate */
+    uint64_t suspects;              /* the pixels that share a slot with a wrong one */
+    float wrong_misfit, least_left; /* over those: of the base, and of the best uniform rate */
     VrsRate best_rate;
 } Sample;
 
@@ -81,6 +82,14 @@ static uint32_t patch_of(const VrsTrial *trial, uint32_t cell_index) {
     return cell.y / side * vrs_divide_up(trial->grid.width, PATCH_CELLS) + cell.x / side;
 }
 
+static uint64_t pixels_of_slots(const VrsTrial *trial, uint32_t cell_index, uint64_t wrong) {
+    const VrsCell cell = vrs_trial_cell(trial, cell_index);
+    uint64_t pixels = 0;
+    while (wrong & ~pixels)
+        pixels |= vrs_slot_pixels(trial, &cell, vrs_cell_slot(trial, &cell, __builtin_ctzll(wrong & ~pixels)));
+    return pixels;
+}
+
 static void take_samples(Inquiry *inquiry) {
     const VrsTrial *trial = inquiry->trial;
     const VrsRegions *regions = inquiry->regions;
@@ -101,14 +110,15 @@ static void take_samples(Inquiry *inquiry) {
         if (!wanted)
             continue;
         sample.misfit = vrs_trial_misfit(trial, cell, false, UINT64_MAX);
-        sample.least_left = sample.wrong_misfit = vrs_trial_misfit(trial, cell, false, regions->wrong[cell]);
+        sample.suspects = pixels_of_slots(trial, cell, regions->wrong[cell]);
+        sample.least_left = sample.wrong_misfit = vrs_trial_misfit(trial, cell, false, sample.suspects);
         inquiry->samples[inquiry->sample_count++] = sample;
     }
 }
 
 static bool variant_changes(const VrsTrial *trial, uint32_t cell_index) {
     const VrsCell cell = vrs_trial_cell(trial, cell_index);
-    for (const VrsPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
+    for (const VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
         if (vrs_cell_differences(trial, &cell, plane, plane->base, plane->variant))
             return true;
     return false;
@@ -244,7 +254,7 @@ static bool test_uniform_rates(Inquiry *inquiry) {
         for (Sample *sample = inquiry->samples; sample < end; sample++) {
             if (!trial->wanted[sample->cell])
                 continue;
-            const float left = vrs_trial_misfit(trial, sample->cell, true, inquiry->regions->wrong[sample->cell]);
+            const float left = vrs_trial_misfit(trial, sample->cell, true, sample->suspects);
             if (left < sample->least_left) {
                 sample->least_left = left;
                 sample->best_rate = rate;
@@ -282,7 +292,7 @@ static VrsRate fitted_rate(const Inquiry *inquiry, uint32_t region) {
 }
 
 static void name_unknown(const VrsTrial *trial, VrsRegion *region, const VrsSuspicions *convictions) {
-    const VrsPlane *plane = &trial->planes[region->public.target];
+    const VrsDiffPlane *plane = &trial->planes[region->public.target];
     const VrsCell cell = vrs_trial_cell(trial, region->worst_cell);
     begin_message(region, "unknown");
     say(region, "no known fault fits; the worst pixel is %.3g steps off",

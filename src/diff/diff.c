@@ -133,7 +133,7 @@ static bool list_planes(const VrsDiff *diff, VrsTrial *trial) {
     return trial->plane_count || vrs_fail(trial->error, "the pass stores no attachment that could be compared");
 }
 
-static bool load_png(const char *path, VrsPlane *plane, VrsError *error) {
+static bool load_png(const char *path, VrsDiffPlane *plane, VrsError *error) {
     size_t size;
     char *file = vrs_read_file(path, png_file_limit, &size, error);
     if (!file)
@@ -149,11 +149,19 @@ static bool load_png(const char *path, VrsPlane *plane, VrsError *error) {
                     wanted_height);
 }
 
-static bool load_picture(VrsPlane *plane, const VrsPicture *picture, VrsError *error) {
+/* As a screenshot is, whatever the attachment held. */
+static bool is_opaque(const VrsDiffPlane *png) {
+    for (size_t i = 0; i < png->pixels; i++)
+        if (png->actual[4 * i + 3] != UINT8_MAX)
+            return false;
+    return true;
+}
+
+static bool load_picture(VrsDiffPlane *plane, const VrsPicture *picture, VrsError *error) {
     return picture && vrs_plane_show(plane, picture, error) && (plane->actual = vrs_plane_keep(plane, error)) != NULL;
 }
 
-static bool load_result(const VrsScene *scene, const VrsSceneTarget *target, VrsPlane *plane, VrsError *error) {
+static bool load_result(const VrsScene *scene, const VrsSceneTarget *target, VrsDiffPlane *plane, VrsError *error) {
     VrsPicture picture = vrs_target_picture(target);
     if (target->captured->size != picture.size)
         return vrs_fail(error, "the captured result of \"%s\" does not have the attachment's size", picture.name);
@@ -168,12 +176,16 @@ static bool load_result(const VrsScene *scene, const VrsSceneTarget *target, Vrs
 
 static bool load_actual(const VrsDiff *diff, VrsTrial *trial) {
     VrsError *error = trial->error;
-    if (diff->options.against)
-        return load_png(diff->options.against, trial->planes, error);
+    if (diff->options.against) {
+        if (!load_png(diff->options.against, trial->planes, error))
+            return false;
+        trial->planes->opaque = !diff->options.exact && is_opaque(trial->planes);
+        return true;
+    }
     if (diff->gpu && !vrs_player_play(diff->gpu, trial->pass, NULL, error))
         return vrs_fail_at(error, "on %s", vrs_player_device_name(diff->gpu));
     const VrsSceneTarget *targets = diff->scene->passes[trial->pass].targets;
-    for (VrsPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
+    for (VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
         if (!(diff->gpu ? load_picture(plane, vrs_player_read(diff->gpu, plane->target, error), error)
                         : load_result(diff->scene, &targets[plane->target], plane, error)))
             return false;

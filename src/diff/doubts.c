@@ -11,7 +11,7 @@ enum {
     CHAOTIC_JUMPS = 12, /* in a cell: more than an edge through it makes */
 };
 
-static VrsSteps steps_from_base(const VrsPlane *plane, const uint8_t *version, size_t pixel, uint32_t sample) {
+static VrsSteps steps_from_base(const VrsDiffPlane *plane, const uint8_t *version, size_t pixel, uint32_t sample) {
     VrsSteps steps = vrs_plane_steps(plane, vrs_plane_texel(plane, version, pixel, sample));
     const VrsSteps base = vrs_plane_steps(plane, vrs_plane_texel(plane, plane->base, pixel, sample));
     for (int c = 0; c < VRS_COMPONENTS; c++)
@@ -26,7 +26,7 @@ static bool reduce(float *excess, float amount) {
 }
 
 static bool gather_pixel(VrsDoubts *doubts, const VrsTrial *trial, VrsDoubt doubt, size_t pixel) {
-    VrsPlane *plane = &trial->planes[doubt.plane];
+    VrsDiffPlane *plane = &trial->planes[doubt.plane];
     for (; doubt.sample < plane->samples; doubt.sample++) {
         const VrsSteps steps = steps_from_base(plane, plane->actual, pixel, doubt.sample);
         bool open = false;
@@ -45,7 +45,7 @@ static bool gather_pixel(VrsDoubts *doubts, const VrsTrial *trial, VrsDoubt doub
 }
 
 static bool gather_cell(VrsDoubts *doubts, const VrsTrial *trial, uint32_t plane_index, uint32_t cell_index) {
-    const VrsPlane *plane = &trial->planes[plane_index];
+    const VrsDiffPlane *plane = &trial->planes[plane_index];
     const VrsCell cell = vrs_trial_cell(trial, cell_index);
     const uint64_t from_base = vrs_cell_differences(trial, &cell, plane, plane->actual, plane->base);
     const uint64_t moved = vrs_cell_differences(trial, &cell, plane, plane->base, plane->reference);
@@ -80,7 +80,7 @@ bool vrs_doubts_gather(VrsDoubts *doubts, VrsTrial *trial) {
 float vrs_doubts_weigh(VrsDoubts *doubts, const VrsTrial *trial, VrsStretch stretch) {
     size_t moved = 0, ahead = 0;
     for (VrsDoubt *doubt = doubts->items; doubt != NULL && doubt < doubts->items + doubts->count; doubt++) {
-        const VrsPlane *plane = &trial->planes[doubt->plane];
+        const VrsDiffPlane *plane = &trial->planes[doubt->plane];
         const VrsSteps steps = steps_from_base(plane, plane->variant, vrs_doubt_pixel(trial, doubt), doubt->sample);
         for (int c = 0; c < VRS_COMPONENTS; c++) {
             if (doubt->excess[c] == 0 || steps.at[c] == 0)
@@ -177,28 +177,31 @@ void vrs_doubts_pool(VrsDoubts *doubts) {
 
 /* Where a shader turns the least error into any value, as fract(sin(x) * 43758.5) does, a few variants of one pixel
  * may agree by chance. The cell's other pixels then tell how far it could have gone. */
-static void pool_if_chaotic(VrsDoubt *run, size_t count) {
+static bool pool_if_chaotic(VrsDoubt *run, size_t count) {
     uint64_t pixels = 0, jumps = 0;
     for (size_t i = 0; i < count; i++) {
         pixels |= UINT64_C(1) << run[i].bit;
         jumps |= (uint64_t)(largest_reach(&run[i]) > JUMP_STEPS) << run[i].bit;
     }
     if (__builtin_popcountll(jumps) < VRS_MAX(CHAOTIC_JUMPS, __builtin_popcountll(pixels) / 2))
-        return;
+        return false;
     pool_run(run, count);
     for (size_t i = 0; i < count; i++)
         spend_reach(&run[i]);
+    return true;
 }
 
 static VrsPixelClass excuse_tie(const VrsTrial *trial, const VrsDoubt *doubt, const void *unused) {
     return largest_reach(doubt) > JUMP_STEPS && vrs_doubt_is_reached(doubt) ? VRS_PIXEL_TIE : VRS_PIXEL_WRONG;
 }
 
-void vrs_doubts_settle_precision(VrsDoubts *doubts, VrsTrial *trial) {
+bool vrs_doubts_settle_precision(VrsDoubts *doubts, VrsTrial *trial) {
+    bool chaotic = false;
     for (size_t first = 0, end; first < doubts->count; first = end) {
         end = end_of_run(doubts, first);
-        pool_if_chaotic(&doubts->items[first], end - first);
+        chaotic |= pool_if_chaotic(&doubts->items[first], end - first);
     }
     vrs_doubts_excuse(doubts, trial, excuse_tie, NULL);
     vrs_doubts_settle(doubts, trial, VRS_PIXEL_PRECISION);
+    return chaotic;
 }

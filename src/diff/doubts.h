@@ -36,8 +36,8 @@ void vrs_doubts_excuse_reached(VrsDoubts *doubts, VrsTrial *trial, VrsPixelClass
 /* The same, and then takes the reach off the other doubts' excess. */
 void vrs_doubts_settle(VrsDoubts *doubts, VrsTrial *trial, VrsPixelClass freedom);
 
-/* The same after variants of precision, which also decide ties. */
-void vrs_doubts_settle_precision(VrsDoubts *doubts, VrsTrial *trial);
+/* The same after variants of precision, which also decide ties. Returns whether it met chaos in any cell. */
+bool vrs_doubts_settle_precision(VrsDoubts *doubts, VrsTrial *trial);
 
 /* Where variants are too few to stand for a freedom in each pixel: gives each doubt the largest reach in its cell. */
 void vrs_doubts_pool(VrsDoubts *doubts);

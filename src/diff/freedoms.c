@@ -4,15 +4,17 @@
 #include "base/util.h"
 #include "diff/neighbours.h"
 #include "rate/rules.h"
+#include "simd/primitive.h"
 
 #include <stdlib.h>
 
-/* "Scale Factor Operation" bounds the length of a derivative (u, v) by max(u, v) and sqrt(2) * (u + v). That is from
- * half a level below the exact level of detail to one level above. */
-static const float lod_biases[] = {-0.5f, 0.5f, 1};
+static const float lod_biases[] = {VRS_LOWEST_LOD_BIAS, VRS_HIGHEST_LOD_BIAS / 2, VRS_HIGHEST_LOD_BIAS};
 
 /* A threshold in a shader may be crossed only between those. */
 static const float finer_lod_biases[] = {0.125f, 0.25f, -0.125f, 0.375f, -0.25f, 0.625f, 0.75f, -0.375f};
+
+/* Of the allowed error, in each pair of variants. A half moves a regular pattern of steps by one pixel. */
+static const float error_shares[] = {1, 0.5f, 0.87f, 0.61f, 0.73f, 0.93f, 0.79f, 0.67f};
 
 enum {
     CENTROID_SEEDS = 12,
@@ -67,7 +69,7 @@ static bool find_undefined(VrsEvidence *evidence, int8_t poison) {
     VrsTrial *trial = evidence->trial;
     if (!vrs_trial_render(trial, &(VrsVariant){.choices.poison = poison, .rate = upset_undefined_rate}))
         return false;
-    for (const VrsPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
+    for (const VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
         for (uint32_t i = 0; i < trial->cells; i++) {
             const VrsCell cell = vrs_trial_cell(trial, i);
             VRS_EACH_BIT(bit, trial->wanted[i] ? vrs_cell_differences(trial, &cell, plane, plane->base, plane->variant)
@@ -97,27 +99,33 @@ static bool try_lod_range(VrsEvidence *evidence) {
 /* Variants come in pairs with opposite errors, so that one of the two tips any tie. */
 static VrsChoices imprecise_choices(const VrsTrial *trial, uint32_t index) {
     /* Another driver may snap a vertex to the next point of its grid. The fraction moves vertices unequally. */
-    const float own_step = 0x1p-8f, step = 1.0f / (float)(1u << VRS_CLAMP(trial->ledger.device->subpixel_bits, 4, 8));
-    const float shift = step + own_step * (index < 2 ? 0.35f : 0.65f), sign = index % 2 ? -1 : 1;
-    return (VrsChoices){.vertex_shift = {diagonals[index][0] * shift, diagonals[index][1] * shift},
+    const int32_t step = VRS_SUBPIXELS >> VRS_CLAMP(trial->ledger.device->subpixel_bits, 4, VRS_SUBPIXEL_BITS);
+    const uint32_t pair = index / 2;
+    const float shift = ((float)step + (pair % 2 ? 0.65f : 0.35f)) / VRS_SUBPIXELS, sign = index % 2 ? -1 : 1;
+    const int8_t *diagonal = diagonals[index % VRS_COUNT(diagonals)];
+    return (VrsChoices){.seed = pair,
+                        .vertex_shift = {diagonal[0] * shift, diagonal[1] * shift},
+                        .snap_noise = (int8_t)(pair ? sign * (float)step : 0),
                         .depth_noise = sign * 2,
-                        .snap_noise = index < 2 ? 0 : (int8_t)sign,
-                        .depth_seed = index / 2,
                         .depth_bias_error = sign / 2,
-                        .shader_error = index < 2 ? sign : sign / 2,
-                        .unclipped_points = index >= 2,
-                        .other_derivatives = index >= 2};
+                        .shader_error = sign * error_shares[pair % VRS_COUNT(error_shares)],
+                        .unclipped_points = pair % 2,
+                        .other_derivatives = pair % 2};
 }
 
+/* Where the least error gives another picture, as in a hash or between coplanar surfaces, one round says too little. */
 static bool try_precision(VrsEvidence *evidence) {
-    for (uint32_t i = 0; i < VRS_COUNT(diagonals); i++)
-        if (!weigh(evidence, (VrsVariant){.choices = imprecise_choices(evidence->trial, i)}, wide_stretch))
-            return false;
-    vrs_doubts_settle_precision(&evidence->doubts, evidence->trial);
+    bool chaotic = true;
+    for (uint32_t i = 0; i < 2 * VRS_COUNT(error_shares) && chaotic && vrs_want_evidence(evidence);) {
+        for (const uint32_t end = i + VRS_COUNT(diagonals); i < end; i++)
+            if (!weigh(evidence, (VrsVariant){.choices = imprecise_choices(evidence->trial, i)}, wide_stretch))
+                return false;
+        chaotic = vrs_doubts_settle_precision(&evidence->doubts, evidence->trial);
+    }
     return true;
 }
 
-/* The scheme is the driver's own. It is taken to lie between no anisotropy and a much sharper level. */
+/* The scheme is the driver's own. It is taken to lie between a blur and a much sharper level. */
 static bool try_anisotropy(VrsEvidence *evidence) {
     if (!evidence->trial->has_anisotropy || !evidence->doubts.count)
         return true;
@@ -172,7 +180,7 @@ static bool try_sample_grouping(VrsEvidence *evidence) {
 }
 
 static VrsPixelClass excuse_partial_alpha(const VrsTrial *trial, const VrsDoubt *doubt, const void *unused) {
-    for (const VrsPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
+    for (const VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
         if (!vrs_pixels_equal(plane, plane->base, plane->variant, vrs_doubt_pixel(trial, doubt)))
             return VRS_PIXEL_ALPHA_TO_COVERAGE;
     return VRS_PIXEL_WRONG;
@@ -201,7 +209,7 @@ static bool try_neighbours(VrsEvidence *evidence) {
 }
 
 static VrsPixelClass excuse_as_in_variant(const VrsTrial *trial, const VrsDoubt *doubt, const void *unused) {
-    const VrsPlane *plane = &trial->planes[doubt->plane];
+    const VrsDiffPlane *plane = &trial->planes[doubt->plane];
     const size_t pixel = vrs_doubt_pixel(trial, doubt);
     const uint8_t *variant = vrs_plane_texel(plane, plane->variant, pixel, doubt->sample);
     const float moved = vrs_texel_distance(plane, variant, vrs_plane_texel(plane, plane->base, pixel, doubt->sample));
@@ -215,7 +223,7 @@ static bool try_thresholds(VrsEvidence *evidence) {
     if (evidence->doubts.count > 1 + trial->pixels / PIXELS_PER_LAST_DOUBT)
         return true;
     for (size_t i = 0; i < VRS_COUNT(finer_lod_biases) && evidence->doubts.count; i++) {
-        VrsVariant variant = {.choices = imprecise_choices(trial, i % VRS_COUNT(diagonals))};
+        VrsVariant variant = {.choices = imprecise_choices(trial, i)};
         variant.choices.lod_bias = finer_lod_biases[i];
         variant.choices.shader_error *= THRESHOLD_ERRORS;
         if (!vrs_want_evidence(evidence) || !vrs_trial_render(trial, &variant))
@@ -268,7 +276,7 @@ static bool confirm_structure(VrsEvidence *evidence) {
         variant.choices.shader_error = 0;
         if (!vrs_trial_render(trial, &variant))
             return false;
-        for (VrsPlane *plane = trial->planes; i == 0 && plane < trial->planes + trial->plane_count; plane++)
+        for (VrsDiffPlane *plane = trial->planes; i == 0 && plane < trial->planes + trial->plane_count; plane++)
             if (!(plane->scrambled = vrs_plane_keep(plane, trial->error)))
                 return false;
         vrs_suspicions_weigh(evidence->suspicions, trial, true);

@@ -8,8 +8,9 @@
 
 enum {
     MOST_STRAYS_TOGETHER = 3, /* in a cell and those around it */
-    PIXELS_PER_STRAY = 10000, /* in the whole pass, which may have one in any case */
-    LINE_REACH = 2,           /* in pixels: a record is of sample 0 only, which a line may pass by */
+    PIXELS_PER_STRAY = 2500,  /* in the whole pass, which may have one in any case */
+    STRAY_REACH = 3,          /* in fragments: how far off a stray's value may be found */
+    LINE_REACH = 2,           /* in pixels: a line may move by one, and so come out from behind another */
 };
 
 /* Of the neighbours' range: a value between two fragments may overshoot both. */
@@ -17,7 +18,7 @@ static const double range_margin = 0.25;
 
 typedef struct Place {
     const VrsTrial *trial;
-    const VrsPlane *plane;
+    const VrsDiffPlane *plane;
     const VrsDoubt *doubt;
     size_t pixel;
     int32_t x, y;
@@ -46,15 +47,16 @@ static size_t pixel_beside(const Place *place, int32_t across, int32_t down) {
            (VRS_CLAMP(place->x + across, 0, width - 1) - place->x);
 }
 
-/* Whether the doubted sample of one version lies among the values that another has within a fragment of it. */
-static bool lies_among(const Place *place, const uint8_t *version, const uint8_t *other) {
-    const VrsPlane *plane = place->plane;
+/* Whether the doubted sample of one version lies among the values that another has within `reach` fragments. */
+static bool lies_among(const Place *place, const uint8_t *version, const uint8_t *other, int32_t reach) {
+    const VrsDiffPlane *plane = place->plane;
     const VrsSteps value = vrs_plane_steps(plane, vrs_plane_texel(plane, version, place->pixel, place->doubt->sample));
     VrsSteps low = {{INFINITY, INFINITY, INFINITY, INFINITY}}, high = {{-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
-    for (uint32_t i = 0; i < 9 * plane->samples; i++) {
-        const size_t pixel =
-            pixel_beside(place, ((int32_t)i % 3 - 1) * place->width, ((int32_t)i / 3 % 3 - 1) * place->height);
-        const VrsSteps steps = vrs_plane_steps(plane, vrs_plane_texel(plane, other, pixel, i / 9));
+    const int32_t across = reach * place->width, down = reach * place->height;
+    const int32_t columns = 2 * across + 1, area = columns * (2 * down + 1);
+    for (int32_t i = 0; i < area * (int32_t)plane->samples; i++) {
+        const size_t pixel = pixel_beside(place, i % columns - across, i % area / columns - down);
+        const VrsSteps steps = vrs_plane_steps(plane, vrs_plane_texel(plane, other, pixel, i / area));
         for (int c = 0; c < VRS_COMPONENTS; c++) {
             low.at[c] = VRS_MIN(low.at[c], steps.at[c]);
             high.at[c] = VRS_MAX(high.at[c], steps.at[c]);
@@ -68,13 +70,14 @@ static bool lies_among(const Place *place, const uint8_t *version, const uint8_t
     return true;
 }
 
-static bool is_borrowed(const Place *place) {
-    return lies_among(place, place->plane->actual, place->plane->base);
+static bool is_borrowed(const Place *place, int32_t reach) {
+    return lies_among(place, place->plane->actual, place->plane->base, reach);
 }
 
-/* Something may move by a pixel, but not vanish. */
-static bool has_moved(const Place *place) {
-    return is_borrowed(place) && lies_among(place, place->plane->base, place->plane->actual);
+/* Something may move by so many pixels, but not vanish. */
+static bool has_moved(Place place, int32_t reach) {
+    place.width = place.height = 1;
+    return is_borrowed(&place, reach) && lies_among(&place, place.plane->base, place.plane->actual, reach);
 }
 
 static bool is_near_line(const Place *place) {
@@ -100,10 +103,10 @@ static bool is_near_edge(const Place *place, bool of_primitive) {
 
 static VrsPixelClass excuse_coverage(const VrsTrial *trial, const VrsDoubt *doubt, const void *unused) {
     const Place place = place_of(trial, doubt);
-    if (trial->ledger.traits & VRS_DRAW_LINES && is_near_line(&place) && has_moved(&place))
+    if (trial->ledger.traits & VRS_DRAW_LINES && is_near_line(&place) && has_moved(place, LINE_REACH))
         return VRS_PIXEL_LINE;
     const bool coarse = place.width * place.height > 1;
-    if (vrs_ledger_has_density(&trial->ledger) && coarse && is_near_edge(&place, true) && is_borrowed(&place))
+    if (vrs_ledger_has_density(&trial->ledger) && coarse && is_near_edge(&place, true) && is_borrowed(&place, 1))
         return VRS_PIXEL_DENSITY_COVERAGE;
     return VRS_PIXEL_WRONG;
 }
@@ -118,8 +121,9 @@ static VrsPixelClass excuse_stray(const VrsTrial *trial, const VrsDoubt *doubt, 
     if (together > MOST_STRAYS_TOGETHER)
         return VRS_PIXEL_WRONG;
     const Place place = place_of(trial, doubt);
-    const bool is_likely =
-        vrs_doubt_is_reached(doubt) || (is_near_edge(&place, false) ? has_moved(&place) : is_borrowed(&place));
+    const bool is_likely = vrs_doubt_is_reached(doubt) ||
+                           (is_near_edge(&place, false) ? has_moved(place, VRS_MAX(place.width, place.height))
+                                                        : is_borrowed(&place, STRAY_REACH));
     return is_likely ? VRS_PIXEL_STRAY : VRS_PIXEL_WRONG;
 }
 

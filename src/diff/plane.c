@@ -46,7 +46,7 @@ static double integer_steps(VrsField field, uint32_t word) {
     }
 }
 
-VrsSteps vrs_plane_steps(const VrsPlane *plane, const uint8_t *texel) {
+VrsSteps vrs_plane_steps(const VrsDiffPlane *plane, const uint8_t *texel) {
     const VrsFormat *format = plane->format;
     const VrsField *fields = format->layout.fields;
     VkClearColorValue value = {0};
@@ -74,7 +74,7 @@ VrsSteps vrs_plane_steps(const VrsPlane *plane, const uint8_t *texel) {
     return steps;
 }
 
-float vrs_texel_distance(const VrsPlane *plane, const uint8_t *a, const uint8_t *b) {
+float vrs_texel_distance(const VrsDiffPlane *plane, const uint8_t *a, const uint8_t *b) {
     if (vrs_texels_equal(plane, a, b))
         return 0;
     const VrsSteps first = vrs_plane_steps(plane, a), second = vrs_plane_steps(plane, b);
@@ -84,7 +84,7 @@ float vrs_texel_distance(const VrsPlane *plane, const uint8_t *a, const uint8_t 
     return (float)distance;
 }
 
-float vrs_pixel_distance(const VrsPlane *plane, const uint8_t *version, size_t pixel) {
+float vrs_pixel_distance(const VrsDiffPlane *plane, const uint8_t *version, size_t pixel) {
     float distance = 0;
     for (uint32_t s = 0; s < plane->samples; s++) {
         const float steps = vrs_texel_distance(plane, vrs_plane_texel(plane, plane->actual, pixel, s),
@@ -94,22 +94,22 @@ float vrs_pixel_distance(const VrsPlane *plane, const uint8_t *version, size_t p
     return distance;
 }
 
-bool vrs_plane_init(VrsPlane *plane, const VrsPicture *picture, uint32_t target, bool as_png, VrsError *error) {
-    *plane = (VrsPlane){.name = picture->name,
-                        .target = target,
-                        .aspect = picture->aspect,
-                        .as_png = as_png,
-                        .format = as_png ? vrs_format(VK_FORMAT_R8G8B8A8_UNORM) : vrs_picture_format(picture),
-                        .samples = as_png ? 1 : picture->samples};
+bool vrs_plane_init(VrsDiffPlane *plane, const VrsPicture *picture, uint32_t target, bool as_png, VrsError *error) {
+    *plane = (VrsDiffPlane){.name = picture->name,
+                            .target = target,
+                            .aspect = picture->aspect,
+                            .as_png = as_png,
+                            .format = as_png ? vrs_format(VK_FORMAT_R8G8B8A8_UNORM) : vrs_picture_format(picture),
+                            .samples = as_png ? 1 : picture->samples};
     return plane->format || vrs_fail(error, "the reference does not support the format of \"%s\"", picture->name);
 }
 
-void vrs_plane_set_extent(VrsPlane *plane, VkExtent3D extent) {
+void vrs_plane_set_extent(VrsDiffPlane *plane, VkExtent3D extent) {
     plane->extent = extent;
     plane->pixels = (size_t)extent.width * extent.height * extent.depth;
 }
 
-static void rearrange(VrsPlane *plane, const VrsPicture *picture) {
+static void rearrange(VrsDiffPlane *plane, const VrsPicture *picture) {
     const size_t row_bytes = (size_t)plane->extent.width * plane->format->bytes;
     uint8_t *to = plane->scratch;
     for (size_t sample = 0; sample < plane->samples; sample++)
@@ -123,7 +123,7 @@ static void rearrange(VrsPlane *plane, const VrsPicture *picture) {
             plane->scratch[i] = 0;
 }
 
-bool vrs_plane_show(VrsPlane *plane, const VrsPicture *picture, VrsError *error) {
+bool vrs_plane_show(VrsDiffPlane *plane, const VrsPicture *picture, VrsError *error) {
     const bool same_layout = picture->width == plane->extent.width && picture->height == plane->extent.height &&
                              (picture->samples == 1 || plane->extent.depth == 1);
     if (same_layout && !plane->as_png && plane->format->format != VK_FORMAT_X8_D24_UNORM_PACK32) {
@@ -137,10 +137,12 @@ bool vrs_plane_show(VrsPlane *plane, const VrsPicture *picture, VrsError *error)
         vrs_picture_to_rgba8(picture, plane->scratch);
     else
         rearrange(plane, picture);
+    for (size_t i = 0; i < plane->pixels && plane->opaque; i++)
+        plane->scratch[4 * i + 3] = UINT8_MAX;
     return true;
 }
 
-uint8_t *vrs_plane_keep(const VrsPlane *plane, VrsError *error) {
+uint8_t *vrs_plane_keep(const VrsDiffPlane *plane, VrsError *error) {
     uint8_t *copy = malloc(vrs_plane_size(plane));
     if (!copy) {
         vrs_fail_memory(error);
@@ -149,7 +151,7 @@ uint8_t *vrs_plane_keep(const VrsPlane *plane, VrsError *error) {
     return memcpy(copy, plane->variant, vrs_plane_size(plane));
 }
 
-VrsPicture vrs_plane_picture(const VrsPlane *plane, const uint8_t *version) {
+VrsPicture vrs_plane_picture(const VrsDiffPlane *plane, const uint8_t *version) {
     return (VrsPicture){.name = plane->name,
                         .format = plane->format->format,
                         .aspect = plane->as_png ? VK_IMAGE_ASPECT_COLOR_BIT : plane->aspect,
@@ -162,7 +164,7 @@ VrsPicture vrs_plane_picture(const VrsPlane *plane, const uint8_t *version) {
                         .size = vrs_plane_size(plane)};
 }
 
-void vrs_planes_free(VrsPlane *planes, uint32_t count) {
+void vrs_planes_free(VrsDiffPlane *planes, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         if (planes[i].base != planes[i].reference)
             free(planes[i].base);

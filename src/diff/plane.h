@@ -15,11 +15,12 @@ typedef struct VrsSteps {
 } VrsSteps;
 
 /* Every version is laid out [sample][layer][y][x] in the extent of the pass, with unused bits zero. */
-typedef struct VrsPlane {
+typedef struct VrsDiffPlane {
     const char *name;
     uint32_t target;
     VkImageAspectFlagBits aspect;
     bool as_png; /* the target is compared as its PNG would be */
+    bool opaque; /* and without alpha, which that PNG lacks */
     const VrsFormat *format;
     VkExtent3D extent; /* the depth counts layers */
     uint32_t samples;
@@ -32,47 +33,47 @@ typedef struct VrsPlane {
     const uint8_t *variant; /* of the latest rendering */
     uint8_t *scratch;       /* what `variant` points to, where the player's layout is not this one */
     uint8_t *classes;       /* a VrsPixelClass for each pixel */
-} VrsPlane;
+} VrsDiffPlane;
 
-static inline size_t vrs_plane_size(const VrsPlane *plane) {
+static inline size_t vrs_plane_size(const VrsDiffPlane *plane) {
     return plane->pixels * plane->samples * plane->format->bytes;
 }
 
-static inline const uint8_t *vrs_plane_texel(const VrsPlane *plane, const uint8_t *version, size_t pixel,
+static inline const uint8_t *vrs_plane_texel(const VrsDiffPlane *plane, const uint8_t *version, size_t pixel,
                                              uint32_t sample) {
     return version + (sample * plane->pixels + pixel) * plane->format->bytes;
 }
 
-static inline bool vrs_texels_equal(const VrsPlane *plane, const uint8_t *a, const uint8_t *b) {
+static inline bool vrs_texels_equal(const VrsDiffPlane *plane, const uint8_t *a, const uint8_t *b) {
     /* The constant size makes the usual case one comparison instead of a call. */
     return (plane->format->bytes == 4 ? memcmp(a, b, 4) : memcmp(a, b, plane->format->bytes)) == 0;
 }
 
 /* In all samples. */
-static inline bool vrs_pixels_equal(const VrsPlane *plane, const uint8_t *a, const uint8_t *b, size_t pixel) {
+static inline bool vrs_pixels_equal(const VrsDiffPlane *plane, const uint8_t *a, const uint8_t *b, size_t pixel) {
     for (uint32_t s = 0; s < plane->samples; s++)
         if (!vrs_texels_equal(plane, vrs_plane_texel(plane, a, pixel, s), vrs_plane_texel(plane, b, pixel, s)))
             return false;
     return true;
 }
 
-VrsSteps vrs_plane_steps(const VrsPlane *plane, const uint8_t *texel);
+VrsSteps vrs_plane_steps(const VrsDiffPlane *plane, const uint8_t *texel);
 
 /* In steps, of the component that differs most. The second is between `actual` and a version, over all samples. */
-float vrs_texel_distance(const VrsPlane *plane, const uint8_t *a, const uint8_t *b);
-float vrs_pixel_distance(const VrsPlane *plane, const uint8_t *version, size_t pixel);
+float vrs_texel_distance(const VrsDiffPlane *plane, const uint8_t *a, const uint8_t *b);
+float vrs_pixel_distance(const VrsDiffPlane *plane, const uint8_t *version, size_t pixel);
 
 /* `picture` needs no texels. */
-bool vrs_plane_init(VrsPlane *plane, const VrsPicture *picture, uint32_t target, bool as_png, VrsError *error);
-void vrs_plane_set_extent(VrsPlane *plane, VkExtent3D extent);
+bool vrs_plane_init(VrsDiffPlane *plane, const VrsPicture *picture, uint32_t target, bool as_png, VrsError *error);
+void vrs_plane_set_extent(VrsDiffPlane *plane, VkExtent3D extent);
 
 /* Makes `variant` show a picture of the target, until that picture changes. */
-bool vrs_plane_show(VrsPlane *plane, const VrsPicture *picture, VrsError *error);
+bool vrs_plane_show(VrsDiffPlane *plane, const VrsPicture *picture, VrsError *error);
 
 /* A copy of `variant`, which the caller frees. */
-uint8_t *vrs_plane_keep(const VrsPlane *plane, VrsError *error);
+uint8_t *vrs_plane_keep(const VrsDiffPlane *plane, VrsError *error);
 
 /* A version as a picture of one layer, with the layers below each other. */
-VrsPicture vrs_plane_picture(const VrsPlane *plane, const uint8_t *version);
+VrsPicture vrs_plane_picture(const VrsDiffPlane *plane, const uint8_t *version);
 
-void vrs_planes_free(VrsPlane *planes, uint32_t count);
+void vrs_planes_free(VrsDiffPlane *planes, uint32_t count);

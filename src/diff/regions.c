@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static uint64_t wrong_in_plane(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane) {
+static uint64_t wrong_in_plane(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane) {
     uint64_t wrong = 0;
     for (uint32_t y = 0; y < cell->height; y++) {
         const uint8_t *row = &plane->classes[vrs_cell_pixel(trial, cell, y * VRS_CELL_SIZE)];
@@ -58,7 +58,7 @@ static void find_worst_pixel(VrsRegion *region, const VrsTrial *trial) {
     const VrsCell cell = vrs_trial_cell(trial, region->worst_cell);
     float worst = -1;
     for (uint32_t i = 0; i < trial->plane_count; i++) {
-        const VrsPlane *plane = &trial->planes[i];
+        const VrsDiffPlane *plane = &trial->planes[i];
         VRS_EACH_BIT(bit, wrong_in_plane(trial, &cell, plane)) {
             /* Steps of depth are much finer than those of colour, and harder to see. */
             const float distance = plane->aspect == VK_IMAGE_ASPECT_COLOR_BIT

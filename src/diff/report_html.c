@@ -35,7 +35,7 @@ static void paint(uint8_t *rgba, uint32_t color) {
     memcpy(rgba, (uint8_t[]){color >> 16, color >> 8, color, 0xff}, 4);
 }
 
-static bool write_pane(FILE *out, const char *title, const VrsPlane *plane, const uint8_t *rgba) {
+static bool write_pane(FILE *out, const char *title, const VrsDiffPlane *plane, const uint8_t *rgba) {
     const uint32_t width = plane->extent.width, height = plane->extent.height * plane->extent.depth;
     size_t size;
     uint8_t *png = vrs_png_encode(rgba, width, height, &size, NULL);
@@ -52,7 +52,8 @@ static bool write_pane(FILE *out, const char *title, const VrsPlane *plane, cons
     return ok;
 }
 
-static bool write_version(FILE *out, const char *title, const VrsPlane *plane, const uint8_t *version, uint8_t *rgba) {
+static bool write_version(FILE *out, const char *title, const VrsDiffPlane *plane, const uint8_t *version,
+                          uint8_t *rgba) {
     const VrsPicture picture = vrs_plane_picture(plane, version);
     vrs_picture_to_rgba8(&picture, rgba);
     for (size_t i = 0; i < plane->pixels; i++)
@@ -60,7 +61,7 @@ static bool write_version(FILE *out, const char *title, const VrsPlane *plane, c
     return write_pane(out, title, plane, rgba);
 }
 
-static bool write_panes(FILE *out, const VrsFullVerdict *verdict, const VrsPlane *plane, uint8_t *rgba) {
+static bool write_panes(FILE *out, const VrsFullVerdict *verdict, const VrsDiffPlane *plane, uint8_t *rgba) {
     if (!write_version(out, "GPU", plane, plane->actual, rgba) ||
         !write_version(out, "Reference", plane, plane->reference, rgba))
         return false;
@@ -94,7 +95,7 @@ static void write_rate_legend(FILE *out, const VrsFullVerdict *verdict) {
 
 static bool write_viewer(FILE *out, const VrsReportItem *item, uint32_t index) {
     const VrsFullVerdict *verdict = vrs_full_verdict(item->verdict);
-    const VrsPlane *plane = &verdict->planes[index];
+    const VrsDiffPlane *plane = &verdict->planes[index];
     fprintf(out, "<div class=\"viewer\" data-target=\"%u\" data-height=\"%u\" data-explain=\"", index,
             plane->extent.height);
     vrs_write_explain_command(out, vrs_write_markup, item, NULL);

@@ -21,6 +21,9 @@ static const float clear_steps = 1.5f;
 static const uint64_t pairs_of_side[2][2] = {{0x5555555555555555u, 0x2222222222222222u},
                                              {0x00ff00ff00ff00ffu, 0x0000ff000000ff00u}};
 
+/* And those that none joins. */
+static const uint64_t border_pairs[2] = {0x0808080808080808u, 0x00000000ff000000u};
+
 static uint32_t count(uint64_t mask) {
     return __builtin_popcountll(mask);
 }
@@ -33,7 +36,7 @@ static uint32_t side_of(VrsRate rate, uint32_t axis) {
     return axis ? rate.height : rate.width;
 }
 
-static bool is_loose(const VrsTrial *trial, const VrsPlane *plane, size_t pixel) {
+static bool is_loose(const VrsTrial *trial, const VrsDiffPlane *plane, size_t pixel) {
     return plane->classes[pixel] == VRS_PIXEL_LINE || plane->classes[pixel] == VRS_PIXEL_ALPHA_TO_COVERAGE ||
            vrs_ledger_traits(&trial->ledger, trial->records[pixel].draw) &
                (VRS_DRAW_LINES | VRS_DRAW_ALPHA_TO_COVERAGE);
@@ -51,7 +54,7 @@ static uint64_t same_primitive_pairs(const VrsTrial *trial, const VrsCell *cell,
     return pairs;
 }
 
-static uint64_t clearly_apart(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane, uint32_t axis,
+static uint64_t clearly_apart(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane, uint32_t axis,
                               uint64_t pairs) {
     uint64_t clear = 0;
     VRS_EACH_BIT(bit, pairs) {
@@ -98,7 +101,7 @@ typedef struct Equalities {
 /* Fills in the kind and the evidence. Pairs on which the two sides agree speak for the base, and may be only few. */
 static bool suspect(const VrsTrial *trial, const VrsCell *cell, Equalities equal, bool joined,
                     VrsSuspicion *suspicion) {
-    const VrsPlane *plane = &trial->planes[suspicion->plane];
+    const VrsDiffPlane *plane = &trial->planes[suspicion->plane];
     const uint64_t pairs = suspicion->pairs;
     if (joined) {
         suspicion->kind = VRS_SPLIT;
@@ -106,18 +109,18 @@ static bool suspect(const VrsTrial *trial, const VrsCell *cell, Equalities equal
         return has_weight(suspicion) && count(pairs & ~equal.base) * SPLITS_PER_EXCEPTION <= count(suspicion->evidence);
     }
     const uint64_t merged = pairs & ~equal.base & equal.actual, varying = pairs & ~equal.actual;
-    if (count(merged) < LEAST_FAINT_MERGES || count(varying) * MERGES_PER_EXCEPTION > count(merged))
+    /* Coarse shading gathers a cell's steps on the fragments' borders. A flat patch only loses them. */
+    const uint64_t borders = border_pairs[suspicion->axis] & equal.same_primitive & suspicion->pixels;
+    if (count(merged) < LEAST_FAINT_MERGES || count(varying) * MERGES_PER_EXCEPTION > count(merged) ||
+        2 * count(borders & ~equal.actual) < count(borders & ~equal.base))
         return false;
     suspicion->kind = VRS_MERGED;
     suspicion->evidence = clearly_apart(trial, cell, plane, suspicion->axis, merged);
     if (has_weight(suspicion))
         return true;
-    /* Coarse shading gathers a cell's steps on the fragments' borders. Rounding the other way only loses them. */
-    const uint64_t others = equal.same_primitive & suspicion->pixels & ~pairs;
     suspicion->kind = VRS_FAINT_MERGED;
     suspicion->evidence = merged;
-    return plane->format->numeric == VRS_NUMERIC_UNORM && !varying && has_weight(suspicion) &&
-           count(others & ~equal.actual) >= count(others & ~equal.base) / 2 + 1;
+    return plane->format->numeric == VRS_NUMERIC_UNORM && !varying && has_weight(suspicion) && borders & ~equal.actual;
 }
 
 static bool gather_slot(VrsSuspicions *suspicions, const VrsTrial *trial, const VrsCell *cell,
@@ -143,7 +146,7 @@ static bool gather_slot(VrsSuspicions *suspicions, const VrsTrial *trial, const 
 }
 
 static bool gather_cell(VrsSuspicions *suspicions, const VrsTrial *trial, uint32_t plane_index, uint32_t cell_index) {
-    const VrsPlane *plane = &trial->planes[plane_index];
+    const VrsDiffPlane *plane = &trial->planes[plane_index];
     const VrsCell cell = vrs_trial_cell(trial, cell_index);
     if (!vrs_cell_differences(trial, &cell, plane, plane->actual, plane->base))
         return true;
@@ -152,15 +155,9 @@ static bool gather_cell(VrsSuspicions *suspicions, const VrsTrial *trial, uint32
         equal[axis] = (Equalities){same_primitive_pairs(trial, &cell, axis),
                                    vrs_cell_equal_pairs(trial, &cell, plane, plane->base, axis),
                                    vrs_cell_equal_pairs(trial, &cell, plane, plane->actual, axis)};
-    uint32_t slots[VRS_CELL_PIXELS];
-    VRS_EACH_BIT(bit, vrs_cell_mask(&cell)) {
-        slots[bit] = vrs_cell_slot(trial, &cell, bit);
-    }
     for (uint64_t left = vrs_cell_mask(&cell); left;) {
-        VrsSuspicion suspicion = {.cell = cell_index, .plane = plane_index, .slot = slots[__builtin_ctzll(left)]};
-        VRS_EACH_BIT(bit, left) {
-            suspicion.pixels |= (uint64_t)(slots[bit] == suspicion.slot) << bit;
-        }
+        const uint32_t slot = vrs_cell_slot(trial, &cell, __builtin_ctzll(left));
+        const VrsSuspicion suspicion = {cell_index, slot, plane_index, .pixels = vrs_slot_pixels(trial, &cell, slot)};
         left &= ~suspicion.pixels;
         if (suspicion.slot != VRS_NO_SLOT && !gather_slot(suspicions, trial, &cell, equal, suspicion))
             return false;
@@ -190,7 +187,7 @@ void vrs_suspicions_weigh(VrsSuspicions *suspicions, const VrsTrial *trial, bool
         VrsSuspicion *suspicion = &suspicions->items[i];
         if (scrambled && suspicion->kind != VRS_SPLIT)
             continue;
-        const VrsPlane *plane = &trial->planes[suspicion->plane];
+        const VrsDiffPlane *plane = &trial->planes[suspicion->plane];
         const VrsCell cell = vrs_trial_cell(trial, suspicion->cell);
         const uint64_t equal = vrs_cell_equal_pairs(trial, &cell, plane, plane->variant, suspicion->axis);
         if (suspicion->kind == VRS_SPLIT)
@@ -210,7 +207,7 @@ static void drop_pixels(VrsSuspicion *suspicion, uint64_t pixels) {
 
 void vrs_suspicions_drop_ties(VrsSuspicions *suspicions, const VrsTrial *trial) {
     for (size_t i = 0; i < suspicions->count; i++) {
-        const VrsPlane *plane = &trial->planes[suspicions->items[i].plane];
+        const VrsDiffPlane *plane = &trial->planes[suspicions->items[i].plane];
         const VrsCell cell = vrs_trial_cell(trial, suspicions->items[i].cell);
         drop_pixels(&suspicions->items[i], vrs_cell_differences(trial, &cell, plane, plane->scrambled, plane->variant));
     }
@@ -219,7 +216,7 @@ void vrs_suspicions_drop_ties(VrsSuspicions *suspicions, const VrsTrial *trial) 
 
 /* Leaves out what the classes of the pixels have excused meanwhile. */
 static void drop_excused(VrsSuspicion *suspicion, const VrsTrial *trial) {
-    const VrsPlane *plane = &trial->planes[suspicion->plane];
+    const VrsDiffPlane *plane = &trial->planes[suspicion->plane];
     const VrsCell cell = vrs_trial_cell(trial, suspicion->cell);
     uint64_t undefined = 0;
     VRS_EACH_BIT(bit, vrs_cell_mask(&cell)) {
@@ -302,7 +299,7 @@ void vrs_suspicions_convict(VrsSuspicions *suspicions, VrsTrial *trial) {
     drop_weightless(suspicions);
 
     for (size_t i = 0; i < suspicions->count; i++) {
-        const VrsPlane *plane = &trial->planes[items[i].plane];
+        const VrsDiffPlane *plane = &trial->planes[items[i].plane];
         const VrsCell cell = vrs_trial_cell(trial, items[i].cell);
         VRS_EACH_BIT(bit, items[i].pixels & vrs_cell_differences(trial, &cell, plane, plane->actual, plane->base)) {
             plane->classes[vrs_cell_pixel(trial, &cell, bit)] = VRS_PIXEL_WRONG;
@@ -310,7 +307,7 @@ void vrs_suspicions_convict(VrsSuspicions *suspicions, VrsTrial *trial) {
     }
 }
 
-bool vrs_variant_splits_cell(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane) {
+bool vrs_variant_splits_cell(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane) {
     for (uint32_t axis = 0; axis < 2; axis++) {
         const uint64_t candidates = same_primitive_pairs(trial, cell, axis);
         const uint64_t base = vrs_cell_equal_pairs(trial, cell, plane, plane->base, axis);

@@ -44,4 +44,4 @@ void vrs_suspicions_convict(VrsSuspicions *suspicions, VrsTrial *trial);
 VrsRate vrs_suspected_rate(const VrsSuspicions *suspicions, const VrsTrial *trial, size_t first);
 
 /* The splits that a variant which shades more finely than the base would be convicted for. */
-bool vrs_variant_splits_cell(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane);
+bool vrs_variant_splits_cell(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane);

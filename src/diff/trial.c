@@ -100,7 +100,7 @@ bool vrs_trial_render(VrsTrial *trial, const VrsVariant *variant) {
 static bool render_base(VrsTrial *trial) {
     if (!render(trial, &(VrsVariant){0}, trial->records))
         return false;
-    for (VrsPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++) {
+    for (VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++) {
         if (!(plane->base = vrs_plane_keep(plane, trial->error)))
             return false;
         if (!plane->reference)
@@ -110,7 +110,7 @@ static bool render_base(VrsTrial *trial) {
 }
 
 bool vrs_trial_rebase(VrsTrial *trial, bool reference_too) {
-    for (VrsPlane *plane = trial->planes; reference_too && plane < trial->planes + trial->plane_count; plane++) {
+    for (VrsDiffPlane *plane = trial->planes; reference_too && plane < trial->planes + trial->plane_count; plane++) {
         free(plane->reference);
         plane->reference = plane->base = NULL;
     }
@@ -134,7 +134,7 @@ bool vrs_trial_start(VrsTrial *trial, const VrsRateDevice *device) {
     if (!render_base(trial))
         return false;
     vrs_ledger_complete(&trial->ledger, trial->records);
-    for (VrsPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
+    for (VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
         if (!(plane->classes = calloc(trial->pixels, 1)))
             return vrs_fail_memory(trial->error);
     return true;
@@ -153,16 +153,33 @@ int64_t vrs_trial_neighbour(const VrsTrial *trial, uint32_t cell, int across, in
     return x < 0 || x >= width || y < 0 || y >= height ? -1 : cell + down * width + across;
 }
 
-/* Bit x is set where texel x of two rows is the same. */
-static uint32_t equal_in_row(const VrsPlane *plane, const uint8_t *a, const uint8_t *b, uint32_t count) {
-    const size_t bytes = plane->format->bytes;
+uint64_t vrs_slot_pixels(const VrsTrial *trial, const VrsCell *cell, uint32_t slot) {
+    uint64_t pixels = 0;
+    VRS_EACH_BIT(bit, vrs_cell_mask(cell)) {
+        pixels |= (uint64_t)(vrs_cell_slot(trial, cell, bit) == slot) << bit;
+    }
+    return pixels;
+}
+
+static inline uint32_t equal_texels(const uint8_t *a, const uint8_t *b, uint32_t count, size_t bytes) {
     uint32_t equal = 0;
+#pragma GCC unroll 8
     for (uint32_t x = 0; x < count; x++)
-        equal |= (uint32_t)vrs_texels_equal(plane, a + x * bytes, b + x * bytes) << x;
+        equal |= (uint32_t)(memcmp(a + x * bytes, b + x * bytes, bytes) == 0) << x;
     return equal;
 }
 
-uint64_t vrs_cell_differences(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane, const uint8_t *a,
+/* Bit x is set where texel x of two rows is the same. Constant sizes turn the usual cases into plain comparisons. */
+static inline uint32_t equal_in_row(const VrsDiffPlane *plane, const uint8_t *a, const uint8_t *b, uint32_t count) {
+    const size_t bytes = plane->format->bytes;
+    if (bytes == 4 && count == VRS_CELL_SIZE)
+        return memcmp(a, b, 4 * VRS_CELL_SIZE) == 0 ? UINT8_MAX : equal_texels(a, b, VRS_CELL_SIZE, 4);
+    return bytes == 4   ? equal_texels(a, b, count, 4)
+           : bytes == 8 ? equal_texels(a, b, count, 8)
+                        : equal_texels(a, b, count, bytes);
+}
+
+uint64_t vrs_cell_differences(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane, const uint8_t *a,
                               const uint8_t *b) {
     uint64_t differences = 0;
     for (uint32_t sample = 0; sample < plane->samples && a != b; sample++)
@@ -175,8 +192,8 @@ uint64_t vrs_cell_differences(const VrsTrial *trial, const VrsCell *cell, const 
     return differences;
 }
 
-uint64_t vrs_cell_equal_pairs(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane, const uint8_t *version,
-                              uint32_t axis) {
+uint64_t vrs_cell_equal_pairs(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane,
+                              const uint8_t *version, uint32_t axis) {
     const size_t next = (axis ? trial->extent.width : 1) * (size_t)plane->format->bytes;
     uint64_t pairs = 0;
     for (uint32_t y = 0; y < cell->height - axis; y++) {
@@ -186,7 +203,7 @@ uint64_t vrs_cell_equal_pairs(const VrsTrial *trial, const VrsCell *cell, const 
     return pairs;
 }
 
-void vrs_cell_misfit(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane, const uint8_t *version,
+void vrs_cell_misfit(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane, const uint8_t *version,
                      float misfit[VRS_CELL_PIXELS]) {
     const uint64_t differences = vrs_cell_differences(trial, cell, plane, plane->actual, version);
     VRS_EACH_BIT(bit, differences) {
@@ -203,10 +220,17 @@ void vrs_cell_misfit(const VrsTrial *trial, const VrsCell *cell, const VrsPlane 
 float vrs_trial_misfit(const VrsTrial *trial, uint32_t cell_index, bool of_variant, uint64_t pixels) {
     const VrsCell cell = vrs_trial_cell(trial, cell_index);
     float misfit[VRS_CELL_PIXELS] = {0}, sum = 0;
-    for (const VrsPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
+    for (const VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
         vrs_cell_misfit(trial, &cell, plane, of_variant ? plane->variant : plane->base, misfit);
     VRS_EACH_BIT(bit, pixels) {
         sum += misfit[bit];
     }
     return sum;
+}
+
+double vrs_wanted_misfit(const VrsTrial *trial, bool of_variant) {
+    double total = 0;
+    for (uint32_t cell = 0; cell < trial->cells; cell++)
+        total += trial->wanted[cell] ? vrs_trial_misfit(trial, cell, of_variant, UINT64_MAX) : 0;
+    return total;
 }

@@ -30,7 +30,7 @@ typedef struct VrsTrial {
     VkExtent3D extent;       /* that all planes have */
     VkExtent2D grid;         /* of cells */
     size_t pixels, cells;
-    VrsPlane *planes;
+    VrsDiffPlane *planes;
     uint32_t plane_count;
     VrsPixelRecord *records; /* of the base */
     VrsLedger ledger;
@@ -96,18 +96,23 @@ static inline uint64_t vrs_cell_mask(const VrsCell *cell) {
     return (UINT64_C(0x0101010101010101) * ((1u << cell->width) - 1)) >> VRS_CELL_SIZE * (VRS_CELL_SIZE - cell->height);
 }
 
+uint64_t vrs_slot_pixels(const VrsTrial *trial, const VrsCell *cell, uint32_t slot);
+
 /* The pixels in which two versions of a plane differ. */
-uint64_t vrs_cell_differences(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane, const uint8_t *a,
+uint64_t vrs_cell_differences(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane, const uint8_t *a,
                               const uint8_t *b);
 
 /* The pixels whose sample 0 is the same as that of the next pixel in the cell, to the right or, for axis 1, below. */
-uint64_t vrs_cell_equal_pairs(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane, const uint8_t *version,
-                              uint32_t axis);
+uint64_t vrs_cell_equal_pairs(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane,
+                              const uint8_t *version, uint32_t axis);
 
 /* How badly a version accounts for each pixel of what is judged, in its values and in which neighbours are equal.
  * It is added to `misfit`. */
-void vrs_cell_misfit(const VrsTrial *trial, const VrsCell *cell, const VrsPlane *plane, const uint8_t *version,
+void vrs_cell_misfit(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane, const uint8_t *version,
                      float misfit[VRS_CELL_PIXELS]);
 
 /* The sum of that over all planes and some of a cell's pixels, for the base or the latest variant. */
 float vrs_trial_misfit(const VrsTrial *trial, uint32_t cell_index, bool of_variant, uint64_t pixels);
+
+/* And over all wanted cells. */
+double vrs_wanted_misfit(const VrsTrial *trial, bool of_variant);

@@ -50,7 +50,7 @@ VrsFullVerdict *vrs_verdict_create(uint32_t pass, const char *name, const char *
     return NULL;
 }
 
-static VrsTargetVerdict *conclude_target(VrsArena *arena, VrsPlane *plane) {
+static VrsTargetVerdict *conclude_target(VrsArena *arena, VrsDiffPlane *plane) {
     VrsTargetVerdict target = {.name = vrs_arena_string(arena, plane->name),
                                .target = plane->target,
                                .aspect = plane->aspect,

@@ -7,7 +7,7 @@ typedef struct VrsFullVerdict {
     VrsVerdict public;
     VrsArena arena;
     const char *profile_argument; /* for the explain command; NULL if that finds the profile by itself */
-    VrsPlane *planes;             /* one for each target, with `actual`, `reference` and `classes` */
+    VrsDiffPlane *planes;         /* one for each target, with `actual`, `reference` and `classes` */
     uint32_t plane_count;
     uint8_t *rates; /* for each pixel, the code of the base's rate, or VRS_NO_RATE */
 } VrsFullVerdict;

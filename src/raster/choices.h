@@ -41,13 +41,13 @@ typedef struct VrsChoices {
 
     /* ---- Freedoms ---- */
 
-    float lod_bias;        /* added to each level of detail that comes from derivatives */
+    uint32_t seed;  /* for the noise below; its low bits also give the sign of the error in each component of a texel */
+    float lod_bias; /* added to each level of detail that comes from derivatives */
     float vertex_shift[2]; /* in pixels, added to framebuffer positions before they snap to the subpixel grid */
     /* A vertex whose framebuffer depth z is neither 0 nor 1 moves by h * depth_noise * (z * 2^-22 + the step of a
-     * fixed-point depth format), within 0 to 1. h is in -1 to 1, a hash of the bits of z and depth_seed, so that
+     * fixed-point depth format), within 0 to 1. h is in -1 to 1, a hash of the bits of z and seed, so that
      * equal depths stay equal. */
     float depth_noise;
-    uint32_t depth_seed;
     int8_t snap_noise;      /* a snapped vertex moves by this many subpixels times -1, 0 or 1, a hash of its position */
     float depth_bias_error; /* depth bias is multiplied by 1 + this */
     /* Depth tests that pass on equality also pass for a depth just above the stored one if this is negative, and just
@@ -59,13 +59,13 @@ typedef struct VrsChoices {
     /* Where a pixel has several invocations, each is shaded at its centre unless the shader has a Sample input. Without
      * sample shading, each sees all its samples too. */
     bool whole_pixels;
-    int8_t
-        anisotropy; /* samplers that have it do without if this is negative, and are two levels sharper if positive */
+    int8_t anisotropy; /* samplers that have it do without and blur if this is negative, and are two levels sharper if
+                          positive */
     /* Under multisampling, moves the inputs that would lie at the fragment's centre, in fractions of its size. */
     float input_shift[2];
     int8_t partial_alpha; /* alpha to coverage takes an alpha between 0 and 1 as 1 if this is positive, 0 if negative */
-    /* From -1 to 1: the share of their allowed error that filtered texels, elementary functions and conversions of
-     * colours to fixed point get. */
+    /* From -1 to 1: the share of their allowed error that FragCoord, filtered texels, elementary functions and
+     * conversions of colours to fixed point get. */
     float shader_error;
     bool other_derivatives; /* a derivative that is neither Fine nor Coarse is of the kind that it otherwise is not */
     /* An attachment whose load operation is DONT_CARE starts with 1 in each component if this is positive, and

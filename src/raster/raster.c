@@ -228,6 +228,7 @@ static bool keep_inputs(VrsRaster *raster, VrsJob *job) {
     if (bindings && choices) {
         bindings->lod_bias = choices->lod_bias;
         bindings->shader_error = choices->shader_error;
+        bindings->seed = choices->seed;
         bindings->anisotropy = choices->anisotropy;
         bindings->other_derivatives = choices->other_derivatives;
     }

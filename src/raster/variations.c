@@ -2,6 +2,8 @@
 
 #include "base/util.h"
 
+#include <math.h>
+
 enum { ALPHA = 3, COLOR_STEPS = 255, HASH_BITS = 24 };
 
 static uint32_t mix(uint32_t hash, uint32_t value) {
@@ -70,14 +72,15 @@ static int32_t resnapped(int32_t subpixels, int8_t noise, uint32_t hash) {
 void vrs_vary_vertices(const VrsChoices *choices, const VrsPlan *plan, VrsProjectedRows *vertices, uint32_t lanes) {
     for (uint32_t lane = 0; lane < lanes && choices->snap_noise; lane++) {
         /* By the pixel, which `vertex_shift` seldom changes, so that opposite variants move a vertex opposite ways. */
-        const uint32_t hash = mix(mix(1, vertices->x.u[lane] / VRS_SUBPIXELS), vertices->y.u[lane] / VRS_SUBPIXELS);
+        const uint32_t hash =
+            mix(mix(choices->seed, vertices->x.u[lane] / VRS_SUBPIXELS), vertices->y.u[lane] / VRS_SUBPIXELS);
         vertices->x.i[lane] = resnapped(vertices->x.i[lane], choices->snap_noise, hash);
         vertices->y.i[lane] = resnapped(vertices->y.i[lane], choices->snap_noise, hash >> 8);
     }
     VrsRow *depths = &vertices->z;
     const float step = plan->tests.depth_scale != 0 ? 1 / plan->tests.depth_scale : 0;
     for (uint32_t lane = 0; lane < lanes && choices->depth_noise != 0; lane++) {
-        const float z = depths->f[lane], noise = 2 * fraction_of(mix(choices->depth_seed, depths->u[lane])) - 1;
+        const float z = depths->f[lane], noise = 2 * fraction_of(mix(choices->seed, depths->u[lane])) - 1;
         const float moved = z + noise * choices->depth_noise * (z * 0x1p-22f + step);
         if (z > 0 && z < 1)
             depths->f[lane] = VRS_CLAMP(moved, 0, 1);
@@ -134,6 +137,12 @@ static void vary_position(VrsFragments *batch, const VrsChoices *choices, uint32
 
 void vrs_vary_inputs(VrsFragments *batch) {
     const VrsChoices *choices = batch->tile->subpass->info.controls.choices;
+    /* Stands in for the rounding of whatever is computed from FragCoord. Upwards, which keeps its whole part. */
+    const float nudge = 1 + fabsf(choices->shader_error) * 0x1p-22f;
+    for (uint32_t lane = 0; lane < VRS_LANES && nudge != 1; lane++) {
+        batch->x.f[lane] *= nudge;
+        batch->y.f[lane] *= nudge;
+    }
     if (choices->input_shift[0] == 0 && choices->input_shift[1] == 0 && !choices->lod_ignores_rate &&
         !choices->centroid_seed && !choices->whole_pixels)
         return;

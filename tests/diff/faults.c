@@ -38,7 +38,7 @@ static VrsVerdict *judge_driver(const char *fault, const char *scene, const VrsD
 
 /* What a plain comparison of the colours would go by. */
 static void print_row(const char *name, const VrsVerdict *verdict) {
-    const VrsPlane *color = vrs_full_verdict(verdict)->planes;
+    const VrsDiffPlane *color = vrs_full_verdict(verdict)->planes;
     static const int thresholds[] = {2, 8, 32};
     printf("| %s | %s |", name, verdict->region_count ? verdict->regions[0]->cause : "passes");
     for (size_t t = 0; t < sizeof thresholds / sizeof *thresholds; t++) {

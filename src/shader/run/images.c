@@ -3,6 +3,10 @@
 #include "image/texture.h"
 #include "shader/run/program.h"
 
+#include "base/util.h"
+
+#include <limits.h>
+
 #include <spirv/unified1/spirv.h>
 
 typedef struct ImageCall {
@@ -51,10 +55,11 @@ static void sample(const Run *run, const ImageCall *image, const VrsTexture *tex
     VrsSampler varied;
     if (run->bindings->anisotropy && sampler && sampler->anisotropy > 1) {
         varied = *sampler;
-        if (run->bindings->anisotropy < 0)
+        varied.bias += run->bindings->anisotropy < 0 ? 1 : -2;
+        if (run->bindings->anisotropy < 0) {
             varied.anisotropy = 1;
-        else
-            varied.bias -= 2;
+            varied.min_lod = VRS_MIN(VRS_MAX(varied.min_lod, 1), varied.max_lod);
+        }
         sampler = &varied;
     }
     if (!run->batch || !run->batch->observe_lod || image->lookup.lod_source == VRS_LOD_EXPLICIT) {
@@ -68,12 +73,18 @@ static void sample(const Run *run, const ImageCall *image, const VrsTexture *tex
     report_lod(run, image, &lod);
 }
 
-/* Filtering may be as coarse as the weights' precision. A factor leaves black black, and normals pointing as they did.
- */
-static void add_filtering_error(const VrsLookup *lookup, float share) {
-    for (uint32_t n = 0; n < MAX_CALL_RESULTS; n++)
-        for (uint32_t lane = 0; lookup->result[n] && lane < VRS_LANES; lane++)
-            lookup->result[n]->f[lane] *= 1 + share / (1 << VRS_FILTER_BITS);
+/* Filtering may be as coarse as the weights' precision, and bytes may be rounded after each of its three stages. */
+static void add_filtering_error(const VrsLookup *lookup, const VrsTexture *texture, const VrsBindings *bindings) {
+    const bool bytes = texture->layout.fields[0].bits <= CHAR_BIT;
+    for (uint32_t n = 0; n < MAX_CALL_RESULTS; n++) {
+        const float error = (bindings->seed >> n & 1 ? -1.0f : 1.0f) * bindings->shader_error / (1 << VRS_FILTER_BITS);
+        for (uint32_t lane = 0; lookup->result[n] && lane < VRS_LANES; lane++) {
+            const float value = lookup->result[n]->f[lane], rounded = value + 1.5f * error;
+            lookup->result[n]->f[lane] = !bytes                   ? value * (1 + error)
+                                         : value > 0 && value < 1 ? VRS_CLAMP(rounded, 0, 1)
+                                                                  : value;
+        }
+    }
 }
 
 static void apply_atomic(const Run *run, SpvOp op, const ImageCall *image, const VrsTexture *texture) {
@@ -104,7 +115,7 @@ static void look_up(const Run *run, const Call *call, const ImageCall *image) {
         sample(run, image, texture, sampler);
         if (run->machine.error != 0 && call->detail & IMAGE_FLOAT_TEXELS && sampler &&
             (sampler->linear_mag || sampler->linear_min))
-            add_filtering_error(lookup, run->machine.error);
+            add_filtering_error(lookup, texture, run->bindings);
         break;
     case CALL_GATHER: vrs_texture_gather(isa, texture, sampler, lookup, call->immediate); break;
     case CALL_QUERY_LOD: vrs_texture_query_lod(isa, texture, sampler, lookup); break;
