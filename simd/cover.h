@@ -56,14 +56,20 @@ typedef struct VrsBlockWrite {
     uint16_t samples[VRS_MAX_SAMPLES];
 } VrsBlockWrite;
 
+typedef struct VrsClaim {
+    const VrsPrimitive *primitive;
+    VrsCellSet cells;
+} VrsClaim;
+
 typedef struct VrsCoverKernels {
     /* Fills masks[cell] for those of `cells` that the primitive touches, and returns them. Each edge first moves
      * outwards by the reach of a square that has `dilation` subpixels from its centre to its sides. */
     VrsCellSet (*cover)(const VrsCoverJob *job, const VrsPrimitive *primitive, VrsCellSet cells, int32_t dilation,
                         VrsCellMasks *masks);
-    /* Covers and tests depth in one go, and marks the samples that pass with `owner` if the job has owners.
-     * Returns the cells that have any. It does no bounds or stencil test. */
-    VrsCellSet (*claim)(const VrsCoverJob *job, const VrsPrimitive *primitive, VrsCellSet cells, int32_t owner);
+    /* Covers and tests depth in one go, for each primitive in turn, and adds the cells where it won samples to its
+     * claim. If the job has owners those samples get its number, which counts from `first_owner`. It does no bounds or
+     * stencil test. */
+    void (*claim)(const VrsCoverJob *job, VrsClaim *claims, uint32_t count, VrsCellSet cells, int32_t first_owner);
     /* The samples of a cell that still bear the mark. Returns their pixels. */
     VrsLaneMask (*find_owned)(const VrsPlanes *owners, uint32_t cell, int32_t owner, VrsCellMasks *masks);
     /* Runs all tests before the shader, and removes the samples that fail. Returns the pixels that are left. */

@@ -172,12 +172,64 @@ static VrsCellSet cover(const VrsCoverJob *job, const VrsPrimitive *primitive, V
     return walk(job, primitive, cells, dilation, RECORD, 3, job->samples, masks, 0);
 }
 
-static VrsCellSet claim(const VrsCoverJob *job, const VrsPrimitive *primitive, VrsCellSet cells, int32_t owner) {
+/* A pixel's word in a plane of one sample is the sum of these: see vrs_cell_at() and vrs_lane_at(). */
+#define EIGHT_FROM(first, step)                                                                                        \
+    (first), (first) + (step), (first) + 4 * (step), (first) + 5 * (step), (first) + 16 * (step),                      \
+        (first) + 17 * (step), (first) + 20 * (step), (first) + 21 * (step)
+#define PLACES(cell, step)                                                                                             \
+    {                                                                                                                  \
+        EIGHT_FROM(0, step), EIGHT_FROM(cell, step), EIGHT_FROM(2 * (cell), step), EIGHT_FROM(3 * (cell), step),       \
+            EIGHT_FROM(4 * (cell), step), EIGHT_FROM(5 * (cell), step), EIGHT_FROM(6 * (cell), step),                  \
+            EIGHT_FROM(7 * (cell), step)                                                                               \
+    }
+static const uint16_t PLACE_OF_COLUMN[VRS_TILE_SIZE] = PLACES(VRS_LANES, 1);
+static const uint16_t PLACE_OF_ROW[VRS_TILE_SIZE] = PLACES(VRS_LANES * VRS_CELLS_ACROSS, 2);
+
+/* Pixel by pixel, which beats vectors for the few that a small triangle has. */
+VEC_INLINE VrsCellSet claim_small(const VrsCoverJob *job, const VrsSampleTests *tests, const VrsPrimitive *primitive,
+                                  VrsCellSet cells, int32_t owner) {
+    const int32_t left = primitive->left - job->x, top = primitive->top - job->y;
+    const int32_t x0 = job->x * VRS_SUBPIXELS + VRS_SUBPIXELS / 2 - primitive->x[0];
+    const int32_t y0 = job->y * VRS_SUBPIXELS + VRS_SUBPIXELS / 2 - primitive->y[0];
+    VrsCellSet won = 0;
+    VRS_EACH_BIT(pixel, primitive->small_pixels) {
+        const int32_t x = left + (int32_t)(pixel % VRS_SMALL_SIDE), y = top + (int32_t)(pixel / VRS_SMALL_SIDE);
+        if ((uint32_t)(x | y) >= VRS_TILE_SIZE)
+            continue;
+        const uint32_t at = PLACE_OF_COLUMN[x] | PLACE_OF_ROW[y], cell = at / VRS_LANES;
+        bool wins = cells >> cell & 1;
+        if (tests->depth) {
+            int32_t *stored = (int32_t *)job->depth.rows + at;
+            const int32_t depth = one_depth_at(tests, primitive, x0 + x * VRS_SUBPIXELS, y0 + y * VRS_SUBPIXELS);
+            wins &= tests->depth_compare >> ((depth >= *stored) + (depth > *stored)) & 1;
+            *stored ^= (*stored ^ depth) & -(int32_t)(wins & tests->writes_depth);
+        }
+        if (job->owners.rows) {
+            int32_t *stored = (int32_t *)job->owners.rows + at;
+            *stored ^= (*stored ^ owner) & -(int32_t)wins;
+        }
+        won |= (VrsCellSet)wins << cell;
+    }
+    return won;
+}
+
+static __attribute__((noinline)) VrsCellSet claim_large(const VrsCoverJob *job, const VrsPrimitive *primitive,
+                                                        VrsCellSet cells, int32_t owner) {
     if (primitive->has_four_corners)
         return walk(job, primitive, cells, 0, CLAIM, 4, job->samples, NULL, owner);
     if (job->samples == 1)
         return walk(job, primitive, cells, 0, CLAIM, 3, 1, NULL, owner);
+    if (job->samples == 4)
+        return walk(job, primitive, cells, 0, CLAIM, 3, 4, NULL, owner);
     return walk(job, primitive, cells, 0, CLAIM, 3, job->samples, NULL, owner);
+}
+
+static void claim(const VrsCoverJob *shared, VrsClaim *claims, uint32_t count, VrsCellSet cells, int32_t owner) {
+    const VrsCoverJob job = *shared; /* copies, which the stores below cannot change */
+    const VrsSampleTests tests = *job.tests;
+    for (VrsClaim *claim = claims; claim < claims + count; claim++, owner++)
+        claim->cells |= claim->primitive->small_pixels ? claim_small(&job, &tests, claim->primitive, cells, owner)
+                                                       : claim_large(shared, claim->primitive, cells, owner);
 }
 
 static VrsLaneMask find_owned(const VrsPlanes *owners, uint32_t cell, int32_t owner, VrsCellMasks *masks) {

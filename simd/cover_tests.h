@@ -53,6 +53,19 @@ VEC_INLINE vi depth_at(const DepthSource *source, const VrsBlockPositions *posit
     return depth_as_stored(source, source->at + (source->dx * dx + source->dy * dy));
 }
 
+/* The same for one sample, which is dx, dy subpixels from the plane's origin. */
+VEC_INLINE int32_t one_depth_at(const VrsSampleTests *tests, const VrsPrimitive *primitive, int32_t dx, int32_t dy) {
+    const VrsPlane *plane = &primitive->depth;
+    const float *range = tests->ranges[primitive->viewport];
+    float depth =
+        plane->at + (plane->dx * (1.0f / VRS_SUBPIXELS) * (float)dx + plane->dy * (1.0f / VRS_SUBPIXELS) * (float)dy);
+    depth = depth > range[0] ? depth : range[0];
+    depth = depth < range[1] ? depth : range[1];
+    int32_t bits;
+    memcpy(&bits, &depth, sizeof bits);
+    return tests->depth_scale != 0 ? (int32_t)__builtin_rintf(depth * tests->depth_scale) : bits;
+}
+
 VEC_INLINE vi stencil_after(VrsStencilOp op, vi stored, vi reference) {
     switch (op) {
     case VRS_STENCIL_ZERO: return vi_splat(0);

@@ -4,6 +4,8 @@
 #include "simd/primitive.h"
 #include "simd/row.h"
 
+enum { VRS_BATCH_QUADS = VRS_LANES / 4 };
+
 /* The whole quads of a batch that belong to one primitive. A batch's runs are in lane order, without gaps. */
 typedef struct VrsRun {
     const VrsPrimitive *primitive;
@@ -11,9 +13,29 @@ typedef struct VrsRun {
     uint32_t first_lane, end_lane;
 } VrsRun;
 
+/* One number for each run. */
+typedef struct VrsPerRun {
+    _Alignas(64) float of[VRS_BATCH_QUADS];
+} VrsPerRun;
+
+typedef struct VrsPlanePerRun {
+    VrsPerRun at, dx, dy;
+} VrsPlanePerRun;
+
+/* A word of the first vertex, and what the other two add to it. */
+typedef struct VrsWordPerRun {
+    VrsPerRun first, second, third;
+} VrsWordPerRun;
+
 typedef struct VrsRuns {
     uint32_t count;
-    VrsRun items[VRS_LANES / 4];
+    VrsRun items[VRS_BATCH_QUADS];
+    /* From prepare(). The weights' members are as in VrsWeights. */
+    const VrsPrimitive *prepared; /* if it was for a single run; set it to NULL when that may be gone */
+    VrsRow run_of_lane;
+    VrsPerRun x, y, inverse_w2, inverse_w3;
+    VrsPlanePerRun second, third, inverse_w;
+    VrsWordPerRun *words; /* the caller's, with room for all */
 } VrsRuns;
 
 /* The barycentric weights of vertices 1 and 2. */
@@ -22,9 +44,11 @@ typedef struct VrsWeightRows {
 } VrsWeightRows;
 
 typedef struct VrsInterpolateKernels {
+    /* Comes before weigh() and interpolate(). `words` is the size of a vertex, a multiple of four. */
+    void (*prepare)(VrsRuns *runs, uint32_t words);
     /* At framebuffer positions x, y. */
     void (*weigh)(const VrsRuns *runs, const VrsRow *x, const VrsRow *y, bool perspective, VrsWeightRows *weights);
-    /* Word first + n of the vertices goes to rows[targets[n]]. */
+    /* Word first + n of the vertices goes to rows[targets[n]]. Without weights it is the provoking vertex's. */
     void (*interpolate)(const VrsRuns *runs, const VrsWeightRows *weights, uint32_t first, uint32_t count, VrsRow *rows,
                         const uint32_t *targets);
     void (*depth)(const VrsRuns *runs, const VrsRow *x, const VrsRow *y, VrsRow *depth);

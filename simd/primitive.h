@@ -12,6 +12,7 @@ enum {
     VRS_SAMPLE_STEPS = 1 << VRS_SAMPLE_LOCATION_BITS,
     VRS_GUARD_LOW = -7000,
     VRS_GUARD_HIGH = 23000,
+    VRS_SMALL_SIDE = 4,
 };
 
 /* A function that is linear in the framebuffer: its value at some origin, and its change per pixel. */
@@ -34,8 +35,8 @@ typedef struct VrsShape {
 
 typedef struct VrsPrimitive {
     int32_t x[3], y[3];     /* in subpixels, clockwise where y points down */
-    VrsPlane depth;         /* from corner 0 */
     float inverse_area;     /* of the parallelogram on the corners, in subpixels */
+    VrsPlane depth;         /* from corner 0 */
     uint16_t left, top;     /* the first pixel that it may cover, within the scissor */
     uint16_t right, bottom; /* and the last */
     uint16_t vertices[3];   /* in its chunk; the provoking one first */
@@ -44,6 +45,8 @@ typedef struct VrsPrimitive {
     uint8_t rate;        /* the low bits of PrimitiveShadingRateKHR */
     uint8_t rate_excess; /* its other bits, up to 255, which only a trace reports */
     uint8_t viewport;
-    bool front_facing, has_shape, has_four_corners;
+    bool front_facing : 1, has_shape : 1, has_four_corners : 1;
+    /* If not zero, all that it covers: bit 4 * y + x is the pixel that is so far from the first. */
+    uint16_t small_pixels;
     VrsShape shape[];
 } VrsPrimitive;

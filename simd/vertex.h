@@ -32,6 +32,10 @@ typedef struct VrsVertexKernels {
                     VrsProjectedRows *projected);
     /* Writes a record of `count` words, a multiple of four, for each lane; and for up to three lanes more. */
     void (*to_records)(const VrsRow *const *rows, uint32_t count, uint32_t lanes, void *records);
+    /* Numbers indices as if all vertices from the lowest to the highest were shaded, and returns how many those are.
+     * If that exceeds `count`, the result is only some number that does. `count` is at least VRS_LANES. */
+    uint32_t (*number_range)(const uint32_t *indices, uint32_t count, uint32_t first_number, uint32_t *lowest,
+                             uint16_t *numbers);
 } VrsVertexKernels;
 
 VRS_DECLARE_KERNELS(VrsVertexKernels, vrs_vertex_kernels)

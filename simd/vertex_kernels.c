@@ -32,16 +32,34 @@ static void project(const VrsViewportTransform *viewport, const VrsRow *const po
 
 static void to_records(const VrsRow *const *rows, uint32_t count, uint32_t lanes, void *records) {
     for (uint32_t word = 0; word < count; word += 4) {
-        const float *a = rows[word]->f, *b = rows[word + 1]->f, *c = rows[word + 2]->f, *d = rows[word + 3]->f;
-        for (uint32_t lane = 0; lane < lanes; lane += 4) {
-            VrsQuad quads[4] = {vrs_quad_load(a + lane), vrs_quad_load(b + lane), vrs_quad_load(c + lane),
-                                vrs_quad_load(d + lane)};
-            vrs_quad_transpose(quads);
-#pragma GCC unroll 4
-            for (uint32_t n = 0; n < 4; n++)
-                vrs_quad_store((float *)records + (size_t)(lane + n) * count + word, quads[n]);
-        }
+        const float *const four[] = {rows[word]->f, rows[word + 1]->f, rows[word + 2]->f, rows[word + 3]->f};
+        for (uint32_t lane = 0; lane < lanes; lane += 4)
+            vrs_quad_scatter(four, lane, (float *)records + word, count);
     }
 }
 
-const VrsVertexKernels VRS_PER_ISA(vrs_vertex_kernels) = {project, to_records};
+static uint32_t number_range(const uint32_t *indices, uint32_t count, uint32_t first_number, uint32_t *lowest,
+                             uint16_t *numbers) {
+    typedef uint16_t Halves __attribute__((vector_size(2 * VEC_WIDTH)));
+    /* The last vector overlaps the one before, rather than pass the end. */
+    const uint32_t last = count - VEC_WIDTH;
+    vi low = vi_load(indices + last), high = low;
+    for (uint32_t at = 0; at < last; at += VEC_WIDTH) {
+        low = vi_min(low, vi_load(indices + at));
+        high = vi_max(high, vi_load(indices + at));
+    }
+    int32_t first = low[0], end = high[0];
+    for (int n = 1; n < VEC_WIDTH; n++) {
+        first = low[n] < first ? low[n] : first;
+        end = high[n] > end ? high[n] : end;
+    }
+    *lowest = (uint32_t)first;
+    for (uint32_t next = 0; next < count; next += VEC_WIDTH) {
+        const uint32_t at = next < last ? next : last;
+        const Halves halves = __builtin_convertvector((vu)vi_load(indices + at) + (first_number - *lowest), Halves);
+        memcpy(numbers + at, &halves, sizeof halves);
+    }
+    return (uint32_t)end - *lowest < count ? (uint32_t)end - *lowest + 1 : count + 1;
+}
+
+const VrsVertexKernels VRS_PER_ISA(vrs_vertex_kernels) = {project, to_records, number_range};

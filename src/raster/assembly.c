@@ -135,16 +135,37 @@ static uint32_t vertex_index_at(const VrsDraw *draw, uint32_t position) {
     return draw->index_bytes ? any_index_at(draw, position) + (uint32_t)draw->vertex_offset : draw->first + position;
 }
 
-void vrs_assemble(const VrsCursor *cursor, const VrsDraw *shared, uint32_t count, uint32_t *indices) {
-    const VrsDraw draw = *shared; /* a copy, which the stores below cannot change */
-    const uint32_t corners = vrs_corner_count(&draw), total = count * corners;
-    if (TOPOLOGIES[draw.state->rasterization.topology].step == corners) {
-        const uint32_t start = cursor->strip_start + cursor->done * corners;
-        for (uint32_t i = 0; i < total; i++)
-            indices[i] = vertex_index_at(&draw, start + i);
+/* `bytes` is a constant, and the indices lie within their buffer, so that the compiler can use vectors. */
+static inline void widen_indices(const uint8_t *restrict from, uint32_t bytes, uint32_t offset, uint32_t count,
+                                 uint32_t *restrict indices) {
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        uint16_t half;
+        uint32_t word;
+        memcpy(bytes == 2 ? (void *)&half : &word, from + i * bytes, bytes);
+        indices[i] = (bytes == 2 ? half : word) + offset;
+    }
+}
+
+static void assemble_list(const VrsDraw *draw, uint32_t start, uint32_t count, uint32_t *indices) {
+    const uint64_t offset = ((uint64_t)draw->first + start) * draw->index_bytes;
+    if (draw->index_bytes < 2 || offset + (uint64_t)count * draw->index_bytes > draw->indices.size) {
+        for (uint32_t i = 0; i < count; i++)
+            indices[i] = vertex_index_at(draw, start + i);
+    } else if (draw->index_bytes == 2) {
+        widen_indices(draw->indices.data + offset, 2, (uint32_t)draw->vertex_offset, count, indices);
+    } else {
+        widen_indices(draw->indices.data + offset, 4, (uint32_t)draw->vertex_offset, count, indices);
+    }
+}
+
+void vrs_assemble(const VrsCursor *cursor, const VrsDraw *draw, uint32_t count, uint32_t *indices) {
+    const uint32_t corners = vrs_corner_count(draw), total = count * corners;
+    if (TOPOLOGIES[draw->state->rasterization.topology].step == corners) {
+        assemble_list(draw, cursor->strip_start + cursor->done * corners, total, indices);
         return;
     }
-    strip_positions(cursor, &draw, count, indices);
+    strip_positions(cursor, draw, count, indices);
     for (uint32_t i = 0; i < total; i++)
-        indices[i] = vertex_index_at(&draw, indices[i]);
+        indices[i] = vertex_index_at(draw, indices[i]);
 }

@@ -44,10 +44,11 @@ static inline bool vrs_bins_add(VrsBins *bins, const VrsPrimitive *primitive) {
 
 typedef struct VrsBinReader {
     const VrsBinEntry *next, *end;
+    bool is_overflow; /* its primitives may miss the tile */
 } VrsBinReader;
 
 static inline VrsBinReader vrs_bin_reader(const VrsBin *bin) {
-    return (VrsBinReader){bin->first, bin->next};
+    return (VrsBinReader){bin->first, bin->next, bin->section % 2};
 }
 
 /* Enters the earliest section that any of the readers has left, and returns that reader; NULL if there is none. */

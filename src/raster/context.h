@@ -14,6 +14,7 @@ typedef enum VrsFailure { VRS_NO_FAILURE, VRS_OUT_OF_MEMORY, VRS_ENDLESS_SHADER,
 typedef struct VrsSubpass {
     VrsIsa isa;
     const VrsVertexKernels *vertex;
+    const VrsSetupKernels *setup;
     const VrsCoverKernels *cover;
     const VrsInterpolateKernels *interpolate;
     const VrsOutputKernels *output;

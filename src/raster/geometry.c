@@ -23,6 +23,26 @@ static void number_vertices(VrsAssembled *out, uint16_t *cache, uint32_t cache_m
     out->vertex_count = next;
 }
 
+/* Where indices are dense it is cheaper to shade their whole range than to look each up. Nobody can tell that an unused
+ * vertex was shaded, unless the shader writes memory or is being counted. */
+static bool number_dense_vertices(const VrsGeometry *geometry, VrsAssembled *out, const uint32_t *indices,
+                                  uint32_t count, uint16_t *corners) {
+    const VrsDraw *draw = &geometry->chunk->job->draw;
+    if (count < VRS_LANES || draw->counters ||
+        vrs_program_interface(draw->vertex)->traits & (VRS_SHADER_WRITES_MEMORY | VRS_SHADER_USES_SUBGROUPS))
+        return false;
+    uint32_t lowest;
+    const uint32_t range =
+        geometry->worker->subpass->vertex->number_range(indices, count, out->vertex_count, &lowest, corners);
+    if (range > (draw->index_bytes ? count / out->corner_count : count))
+        return false;
+    uint32_t *known = out->vertex_indices + out->vertex_count;
+    for (uint32_t n = 0; n < range; n++)
+        known[n] = lowest + n;
+    out->vertex_count += range;
+    return true;
+}
+
 static bool assemble(VrsGeometry *geometry, VrsAssembled *out) {
     const VrsChunk *chunk = geometry->chunk;
     const VrsDraw *draw = &chunk->job->draw;
@@ -47,10 +67,13 @@ static bool assemble(VrsGeometry *geometry, VrsAssembled *out) {
             instance_start = first_new;
         instance = cursor.instance;
         vrs_assemble(&cursor, draw, count, indices);
-        number_vertices(out, cache, cache_slots - 1, indices, count * corner_count, out->corners + done * corner_count,
-                        instance_start);
-        for (uint32_t vertex = first_new; vertex < out->vertex_count; vertex++)
-            out->instance_indices[vertex] = draw->first_instance + instance;
+        uint16_t *corners = out->corners + done * corner_count;
+        if (!number_dense_vertices(geometry, out, indices, count * corner_count, corners))
+            number_vertices(out, cache, cache_slots - 1, indices, count * corner_count, corners, instance_start);
+        uint32_t *instances = out->instance_indices;
+        for (uint32_t vertex = first_new, end = out->vertex_count, value = draw->first_instance + instance;
+             vertex < end; vertex++)
+            instances[vertex] = value;
         cursor.done += count;
         done += count;
     }

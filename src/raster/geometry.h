@@ -2,12 +2,6 @@
 #pragma once
 #include "raster/context.h"
 
-typedef struct VrsScreenVertex {
-    int32_t x, y; /* in subpixels */
-    float z;
-    uint32_t outside; /* VrsOutside */
-} VrsScreenVertex;
-
 typedef struct VrsVertexExtras {
     float point_size;
     uint32_t layer, viewport, rate;

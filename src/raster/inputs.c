@@ -1,20 +1,11 @@
 /* Giving a batch of fragments its shader inputs: interpolated, flat and built in. */
 #include "raster/tile.h"
-#include "simd/quad.h"
 
 #include <string.h>
 
 static VrsRow *input_row(const VrsFragments *batch, uint32_t slot) {
     const int32_t row = batch->job->plan->linkage.input_rows[slot];
     return row == VRS_ABSENT ? NULL : &batch->shader.rows[row];
-}
-
-static void copy_flat(const VrsFragments *batch, uint32_t word, VrsRow *row) {
-    for (const VrsRun *run = batch->runs.items; run < batch->runs.items + batch->runs.count; run++) {
-        const float value = run->vertices[0][word];
-        for (uint32_t lane = run->first_lane; lane < run->end_lane; lane += 4)
-            vrs_quad_store(row->f + lane, (VrsQuad){value, value, value, value});
-    }
 }
 
 static float side_of(const VrsFragments *batch, uint32_t lane, uint32_t axis) {
@@ -54,6 +45,7 @@ static void fill_varyings(VrsFragments *batch) {
     const VrsLinkage *linkage = &batch->job->plan->linkage;
     const VrsInterpolateKernels *kernels = batch->tile->subpass->interpolate;
     VrsRow *rows = batch->shader.rows, *inverse_w = input_row(batch, VRS_SLOT_FRAG_COORD + 3);
+    kernels->prepare(&batch->runs, linkage->words);
     for (uint32_t group = 0; group < VRS_GROUP_FLAT; group++) {
         const VrsWordRange words = linkage->groups[group];
         const bool gives_w = group == VRS_GROUP_SAMPLE && inverse_w; /* that group lies where FragCoord does */
@@ -66,8 +58,8 @@ static void fill_varyings(VrsFragments *batch) {
             *inverse_w = weights.inverse_w;
     }
     const VrsWordRange flat = linkage->groups[VRS_GROUP_FLAT];
-    for (uint32_t word = flat.first; word < flat.first + flat.count; word++)
-        copy_flat(batch, word, &rows[linkage->word_rows[word]]);
+    if (flat.count)
+        kernels->interpolate(&batch->runs, NULL, flat.first, flat.count, rows, linkage->word_rows + flat.first);
 }
 
 static uint32_t bits_of(float value) {
@@ -157,11 +149,7 @@ static void interpolate_at(VrsBatch *shader, const VrsVariable *input, VrsSampli
         *result = (VrsRow){0};
         return;
     }
-    if (word >= flat.first) {
-        copy_flat(batch, word, result);
-        return;
-    }
-    VrsRow x, y;
+    VrsRow x = {0}, y = {0};
     for (uint32_t lane = 0; lane < 4 * batch->quad_count; lane++) {
         x.f[lane] = position_of(batch, where, arguments, lane, 0);
         y.f[lane] = position_of(batch, where, arguments, lane, 1);
@@ -169,7 +157,7 @@ static void interpolate_at(VrsBatch *shader, const VrsVariable *input, VrsSampli
     const VrsInterpolateKernels *kernels = batch->tile->subpass->interpolate;
     VrsWeightRows weights;
     kernels->weigh(&batch->runs, &x, &y, input->interpolation == VRS_PERSPECTIVE, &weights);
-    kernels->interpolate(&batch->runs, &weights, word, 1, result, &(uint32_t){0});
+    kernels->interpolate(&batch->runs, word < flat.first ? &weights : NULL, word, 1, result, &(uint32_t){0});
 }
 
 void vrs_fill_inputs(VrsFragments *batch) {

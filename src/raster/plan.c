@@ -65,16 +65,25 @@ static void plan_viewport(VrsPlan *plan, const VrsPassInfo *pass, uint32_t index
     plan->depth_ranges[index][1] = clamps ? unit_clamped(VRS_MAX(v->minDepth, v->maxDepth)) : 1;
 }
 
-static void plan_reach(VrsPlan *plan) {
+static void plan_triangles(VrsPlan *plan, const VrsPassInfo *pass) {
     const VrsRasterizationState *state = &plan->state.rasterization;
     const bool over = state->conservative == VK_CONSERVATIVE_RASTERIZATION_MODE_OVERESTIMATE_EXT;
     const int32_t extra = over ? (int32_t)(unit_clamped(state->extra_overestimation) * VRS_SUBPIXELS) : 0;
     if (state->conservative != VK_CONSERVATIVE_RASTERIZATION_MODE_DISABLED_EXT)
         plan->dilation = over ? VRS_SUBPIXELS / 2 + extra : -VRS_SUBPIXELS / 2;
+    const bool front_is_clockwise = state->front_face == VK_FRONT_FACE_CLOCKWISE;
+    VrsTriangleRules *rules = &plan->triangles;
+    rules->limits = plan->viewports[0].polygons;
+    rules->culls_clockwise = vrs_is_culled(state, front_is_clockwise);
+    rules->culls_counterclockwise = vrs_is_culled(state, !front_is_clockwise);
+    rules->centers_only = plan->state.multisample.samples == 1 && plan->state.multisample.mask & 1 &&
+                          !plan->state.multisample.custom_locations && !plan->dilation && !plan->density &&
+                          !pass->controls.choices;
+    rules->reach.whole = plan->density ? VRS_BLOCK_SIDE - 1 : 0;
     for (int axis = 0; axis < 2; axis++) {
         const bool anywhere = plan->dilation || plan->density;
-        plan->reach[0][axis] = anywhere ? -extra : VRS_SUBPIXELS - 1 - plan->pattern->highest[axis];
-        plan->reach[1][axis] = anywhere ? extra - over : -plan->pattern->lowest[axis];
+        rules->reach.before[axis] = anywhere ? -extra : VRS_SUBPIXELS - 1 - plan->pattern->highest[axis];
+        rules->reach.after[axis] = anywhere ? extra - over : -plan->pattern->lowest[axis];
     }
 }
 
@@ -190,7 +199,7 @@ VrsPlan *vrs_plan_create(VrsPool *pool, const VrsPassInfo *pass, const VrsDraw *
     vrs_link(&plan->linkage, draw->vertex, draw->geometry, draw->fragment);
     for (uint32_t index = 0; index < VRS_CLAMP(plan->state.viewport_count, 1, VRS_MAX_VIEWPORTS); index++)
         plan_viewport(plan, pass, index);
-    plan_reach(plan);
+    plan_triangles(plan, pass);
     plan_tests(plan, pass);
     plan_path(plan, pass, plan_targets(plan, pass));
     return plan;

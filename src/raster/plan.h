@@ -4,6 +4,7 @@
 #include "raster/pattern.h"
 #include "raster/raster.h"
 #include "raster/target.h"
+#include "simd/setup.h"
 #include "simd/vertex.h"
 
 #include <vrsref/rate.h>
@@ -13,11 +14,6 @@ typedef struct VrsFinalRate {
     uint8_t invocations; /* per fragment; 0 for none */
     uint8_t built_in;    /* ShadingRateKHR */
 } VrsFinalRate;
-
-/* From the first pixel to the last. */
-typedef struct VrsPixelBounds {
-    int32_t left, top, right, bottom;
-} VrsPixelBounds;
 
 typedef struct VrsViewportPlan {
     VrsViewportTransform transform;
@@ -41,13 +37,12 @@ typedef struct VrsPlan {
     VrsViewportPlan viewports[VRS_MAX_VIEWPORTS];
     float depth_ranges[VRS_MAX_VIEWPORTS][2];
     const VrsPattern *pattern;
-    /* Of a bounding box, in subpixels: the first pixel is (low + reach[0]) / 256, the last (high + reach[1]) / 256. */
-    int32_t reach[2][2];
-    int32_t dilation;        /* see VrsCoverKernels.cover */
-    bool unclipped_points;   /* the diff asks not to clip them to the view's sides */
-    bool coarsens;           /* the diff asks for coverage or depth per fragment */
-    bool density;            /* the pass has a density map */
-    bool scissors_fragments; /* and a scissor or a viewport may cut through one of its fragments */
+    VrsTriangleRules triangles; /* in the first viewport */
+    int32_t dilation;           /* see VrsCoverKernels.cover */
+    bool unclipped_points;      /* the diff asks not to clip them to the view's sides */
+    bool coarsens;              /* the diff asks for coverage or depth per fragment */
+    bool density;               /* the pass has a density map */
+    bool scissors_fragments;    /* and a scissor or a viewport may cut through one of its fragments */
 
     VrsRateQuery query;    /* without the primitive's and the attachment's values */
     uint8_t pipeline_rate; /* these two as in a VrsPixelRecord */
@@ -75,3 +70,7 @@ enum { VRS_DEPTH_INDEX = VRS_MAX_COLOR_ATTACHMENTS, VRS_STENCIL_INDEX, VRS_ATTAC
 /* NULL when memory runs out. `previous` is any earlier plan of the pass that is still in the pool, or NULL. */
 VrsPlan *vrs_plan_create(VrsPool *pool, const VrsPassInfo *pass, const VrsDraw *draw, const VrsPlan *previous);
 bool vrs_plan_serves(const VrsPlan *plan, const VrsDraw *draw);
+
+static inline bool vrs_is_culled(const VrsRasterizationState *state, bool front_facing) {
+    return state->cull_mode & (front_facing ? VK_CULL_MODE_FRONT_BIT : VK_CULL_MODE_BACK_BIT);
+}

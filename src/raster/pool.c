@@ -52,17 +52,17 @@ size_t vrs_pool_used(const VrsPool *pool) {
     return pool->earlier_bytes + (pool->next - (uintptr_t)pool->current);
 }
 
-/* Slabs that this round did not reach are freed, so that threads which take turns at much work do not each keep it. */
 void vrs_pool_reset(VrsPool *pool) {
-    enum { SPARE_SLABS = 4 };
-    VrsSlab *last = pool->current;
-    for (int spare = 0; last && spare < SPARE_SLABS; spare++)
-        last = last->next;
-    if (last) {
-        vrs_pool_free(&(VrsPool){.first = last->next});
-        last->next = NULL;
-    }
     *pool = (VrsPool){.first = pool->first};
+}
+
+void vrs_pool_trim(VrsPool *pool, size_t bytes) {
+    VrsSlab **link = &pool->first;
+    for (size_t kept = 0; *link && kept < bytes; link = &(*link)->next)
+        kept += (*link)->size;
+    vrs_pool_free(&(VrsPool){.first = *link});
+    *link = NULL;
+    vrs_pool_reset(pool);
 }
 
 void vrs_pool_free(VrsPool *pool) {

@@ -26,4 +26,6 @@ static inline void *vrs_pool_alloc(VrsPool *pool, size_t size, size_t alignment)
 void *vrs_pool_copy(VrsPool *pool, const void *source, size_t size);
 size_t vrs_pool_used(const VrsPool *pool);
 void vrs_pool_reset(VrsPool *pool);
+/* Resets it, and frees what it holds beyond about `bytes`. */
+void vrs_pool_trim(VrsPool *pool, size_t bytes);
 void vrs_pool_free(VrsPool *pool);

@@ -2,6 +2,16 @@
 #include "raster/tile.h"
 #include "simd/quad.h"
 
+enum { ALL_FOUR = 0x1111 }; /* the first pixels of a block's quads */
+
+/* Where each quad of pixels lies in its cell. */
+#define FOUR(value)                                                                                                    \
+    { value, value, value, value }
+static const VrsQuad QUAD_X[] = {FOUR(0), FOUR(2), FOUR(0), FOUR(2), FOUR(4), FOUR(6), FOUR(4), FOUR(6),
+                                 FOUR(0), FOUR(2), FOUR(0), FOUR(2), FOUR(4), FOUR(6), FOUR(4), FOUR(6)};
+static const VrsQuad QUAD_Y[] = {FOUR(0), FOUR(0), FOUR(2), FOUR(2), FOUR(0), FOUR(0), FOUR(2), FOUR(2),
+                                 FOUR(4), FOUR(4), FOUR(6), FOUR(6), FOUR(4), FOUR(4), FOUR(6), FOUR(6)};
+
 /* One invocation for each fragment that has any of `alive`. */
 typedef struct Invocations {
     const VrsCellFragments *cell;
@@ -36,12 +46,26 @@ static inline void join_run(VrsFragments *batch, const VrsCellFragments *cell) {
                  4 * batch->quad_count};
 }
 
+static inline void put_quad(VrsFragments *batch, uint32_t quad, VrsQuad x, VrsQuad y, VrsQuadInfo info) {
+    vrs_quad_store(batch->x.f + 4 * quad, x);
+    vrs_quad_store(batch->y.f + 4 * quad, y);
+    batch->quads[quad] = info;
+}
+
+/* Its samples, and counting it, are left to the caller. */
+static inline VrsBlockWrite *start_write(VrsFragments *batch, const VrsBlockLayout *layout, uint32_t block,
+                                         uint32_t first_quad, uint32_t run, uint32_t size) {
+    VrsBlockWrite *write = &batch->writes[batch->write_count];
+    write->lanes = layout->lanes;
+    write->block = (uint8_t)block;
+    write->first_lane = (uint8_t)(4 * first_quad);
+    write->run = (uint8_t)run;
+    write->size = (uint8_t)size;
+    return write;
+}
+
 static inline void add_quad(VrsFragments *batch, const Invocations *from, uint32_t origin, uint32_t quad) {
-    static const float quad_x[] = {0, 2, 0, 2, 4, 6, 4, 6, 0, 2, 0, 2, 4, 6, 4, 6};
-    static const float quad_y[] = {0, 0, 2, 2, 0, 0, 2, 2, 4, 4, 6, 6, 4, 4, 6, 6};
-    vrs_quad_store(batch->x.f + 4 * quad, from->x + quad_x[origin / 4]);
-    vrs_quad_store(batch->y.f + 4 * quad, from->y + quad_y[origin / 4]);
-    batch->quads[quad] = from->info;
+    put_quad(batch, quad, from->x + QUAD_X[origin / 4], from->y + QUAD_Y[origin / 4], from->info);
     const VrsLaneMask upper = from->fragments >> origin;
     VrsLaneMask live = upper & 15;
     if (from->info.rate.size) {
@@ -61,12 +85,8 @@ static inline void add_writes(VrsFragments *batch, const Invocations *from, uint
     uint32_t further = 0;
     do {
         const VrsBlockLayout *layout = &from->layout->blocks[quarter | further][taken];
-        VrsBlockWrite *write = &batch->writes[batch->write_count];
-        write->lanes = layout->lanes;
-        write->block = (uint8_t)(from->cell->cell * VRS_CELL_BLOCKS + (quarter | further));
-        write->first_lane = (uint8_t)(4 * first_quad);
-        write->run = (uint8_t)(batch->runs.count - 1);
-        write->size = (uint8_t)size;
+        VrsBlockWrite *write = start_write(batch, layout, from->cell->cell * VRS_CELL_BLOCKS + (quarter | further),
+                                           first_quad, batch->runs.count - 1, size);
         uint32_t any = 0;
         for (uint32_t sample = 0; sample < from->samples; sample++)
             any |= write->samples[sample] =
@@ -90,11 +110,8 @@ static inline void place_first_quad(Invocations *from, const VrsTile *tile, cons
         y * (float)vrs_size_height(from->info.rate.size) + (float)(tile->y + (int32_t)vrs_cell_y(from->cell->cell));
 }
 
-/* Always inlined, so that a caller's constant size and sample count fold away. */
-static inline __attribute__((always_inline)) void add_invocations(VrsTile *tile, const VrsCellFragments *cell,
-                                                                  const VrsCellMasks *alive, VrsLaneMask pixels,
-                                                                  VrsQuadInfo info, uint32_t samples) {
-    enum { ALL_FOUR = 0x1111 };
+static void add_invocations(VrsTile *tile, const VrsCellFragments *cell, const VrsCellMasks *alive, VrsLaneMask pixels,
+                            VrsQuadInfo info, uint32_t samples) {
     VrsFragments *batch = &tile->fragments;
     const VrsPlan *plan = batch->job->plan;
     const VrsSizeLayout *layout = &tile->subpass->sizes[info.rate.size];
@@ -128,6 +145,51 @@ static inline __attribute__((always_inline)) void add_invocations(VrsTile *tile,
         vrs_shade_fragments(tile);
 }
 
+/* The commonest case by far, which needs none of the tables: each pixel is a fragment, and each quad lies in a block.
+ */
+static inline __attribute__((always_inline)) void add_pixels(VrsTile *tile, const VrsCellFragments *cell,
+                                                             VrsQuadInfo info, uint32_t samples) {
+    VrsFragments *batch = &tile->fragments;
+    const VrsBlockLayout *layouts = tile->subpass->sizes[0].blocks[0];
+    const uint32_t first_block = cell->cell * VRS_CELL_BLOCKS;
+    const VrsQuad x = (VrsQuad){0.5f, 1.5f, 0.5f, 1.5f} + (float)(tile->x + (int32_t)vrs_cell_x(cell->cell));
+    const VrsQuad y = (VrsQuad){0.5f, 0.5f, 1.5f, 1.5f} + (float)(tile->y + (int32_t)vrs_cell_y(cell->cell));
+    VrsLaneMask pixels = cell->pixels;
+    do {
+        const uint32_t quarter = (uint32_t)__builtin_ctzll(pixels) / VRS_BLOCK_LANES,
+                       bits = vrs_block_bits(pixels, quarter);
+        const uint32_t pairs = bits | bits >> 1, present = (pairs | pairs >> 2) & ALL_FOUR;
+        const uint32_t taken = present * 0x1248 >> 12 & 15, count = present * ALL_FOUR >> 12 & 15; /* packed; summed */
+        if (batch->quad_count + count > VRS_BATCH_QUADS)
+            vrs_shade_fragments(tile);
+        join_run(batch, cell);
+        const uint32_t first = batch->quad_count, run = batch->runs.count - 1;
+        const VrsQuad *offsets_x = QUAD_X + VRS_BLOCK_QUADS * quarter, *offsets_y = QUAD_Y + VRS_BLOCK_QUADS * quarter;
+        VrsLaneMask live = bits;
+        if (present == ALL_FOUR) {
+#pragma GCC unroll 4
+            for (uint32_t n = 0; n < VRS_BLOCK_QUADS; n++)
+                put_quad(batch, first + n, x + offsets_x[n], y + offsets_y[n], info);
+        } else {
+            uint32_t added = 0;
+            live = 0;
+            VRS_EACH_BIT(n, taken) {
+                put_quad(batch, first + added, x + offsets_x[n], y + offsets_y[n], info);
+                live |= (bits >> 4 * n & 15) << 4 * added++;
+            }
+        }
+        batch->live |= live << 4 * first;
+        batch->quad_count = first + count;
+        batch->runs.items[run].end_lane = 4 * (first + count);
+        VrsBlockWrite *write = start_write(batch, &layouts[taken], first_block + quarter, first, run, 0);
+        for (uint32_t sample = 0; sample < samples; sample++)
+            write->samples[sample] =
+                (uint16_t)(samples == 1 ? bits : vrs_block_bits(cell->alive->samples[sample], quarter));
+        batch->write_count++;
+        pixels ^= (VrsLaneMask)bits << quarter * VRS_BLOCK_LANES;
+    } while (pixels);
+}
+
 /* Neighbouring sample indices share an invocation, which is shaded at the first of them. */
 static void add_each_invocation(VrsTile *tile, const VrsCellFragments *cell, VrsFinalRate rate, uint32_t samples) {
     for (uint32_t invocation = 0; invocation < rate.invocations; invocation++) {
@@ -150,10 +212,13 @@ void vrs_add_fragments(VrsTile *tile, const VrsCellFragments *cell) {
     const uint32_t samples = job->plan->state.multisample.samples;
     const VrsFinalRate rate =
         job->plan->rates[cell->primitive->rate][tile->rates.values[cell->cell] % VRS_RATE_CODE_COUNT];
+    const bool plain = rate.size == 0 && !job->plan->needs_coverage && !job->plan->isolates;
     if (rate.invocations != 1)
         add_each_invocation(tile, cell, rate, samples);
-    else if (samples == 1 && rate.size == 0)
-        add_invocations(tile, cell, cell->alive, cell->pixels, (VrsQuadInfo){{0, 1, rate.built_in}}, 1);
+    else if (plain && samples == 1)
+        add_pixels(tile, cell, (VrsQuadInfo){rate}, 1);
+    else if (plain)
+        add_pixels(tile, cell, (VrsQuadInfo){rate}, samples);
     else
         add_invocations(tile, cell, cell->alive, cell->pixels, (VrsQuadInfo){rate}, samples);
 }

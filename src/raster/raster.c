@@ -32,6 +32,7 @@ VrsRaster *vrs_raster_create(VrsIsa isa) {
     VrsSubpass *subpass = &raster->subpass;
     subpass->isa = isa;
     subpass->vertex = vrs_vertex_kernels(isa);
+    subpass->setup = vrs_setup_kernels(isa);
     subpass->cover = vrs_cover_kernels(isa);
     subpass->interpolate = vrs_interpolate_kernels(isa);
     subpass->output = vrs_output_kernels(isa);

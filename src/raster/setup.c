@@ -4,6 +4,7 @@
 #include "raster/choices.h"
 
 #include <math.h>
+#include <string.h>
 
 float vrs_depth_bias(const VrsGeometry *geometry, VrsPlane depth, float deepest) {
     const VrsRasterizationState *state = &geometry->plan->state.rasterization;
@@ -21,105 +22,105 @@ float vrs_depth_bias(const VrsGeometry *geometry, VrsPlane depth, float deepest)
     return clamp > 0 ? VRS_MIN(bias, clamp) : clamp < 0 ? VRS_MAX(bias, clamp) : bias;
 }
 
-/* What the provoking vertex decides. */
-typedef struct Destination {
-    uint16_t layer;
-    uint8_t rate, rate_excess, viewport;
-} Destination;
-
-/* False if there is no such layer. A viewport that does not exist is the first. */
-static inline bool find_destination(const VrsGeometry *geometry, uint32_t provoking, Destination *out) {
-    *out = (Destination){.layer = (uint16_t)geometry->chunk->view};
+/* Fills in what the provoking vertex decides. False if it names no layer. A viewport that does not exist is the first.
+ */
+static inline bool find_destination(const VrsGeometry *geometry, VrsPrimitive *primitive) {
+    primitive->layer = (uint16_t)geometry->chunk->view;
     if (!geometry->extras)
         return true;
     const VrsPassInfo *pass = &geometry->worker->subpass->info;
-    const VrsVertexExtras *extras = &geometry->extras[provoking];
-    out->rate = extras->rate % VRS_RATE_CODE_COUNT;
-    out->rate_excess = VRS_MIN(extras->rate / VRS_RATE_CODE_COUNT, UINT8_MAX);
+    const VrsVertexExtras *extras = &geometry->extras[primitive->vertices[0]];
+    primitive->rate = extras->rate % VRS_RATE_CODE_COUNT;
+    primitive->rate_excess = VRS_MIN(extras->rate / VRS_RATE_CODE_COUNT, UINT8_MAX);
     geometry->chunk->primitive_rates |= vrs_value_bit(extras->rate);
     if (extras->viewport < VRS_MIN(geometry->plan->state.viewport_count, VRS_MAX_VIEWPORTS))
-        out->viewport = (uint8_t)extras->viewport;
-    if (pass->view_mask)
+        primitive->viewport = (uint8_t)extras->viewport;
+    if (pass->view_mask || pass->layers <= 1)
         return true;
-    out->layer = pass->layers > 1 ? (uint16_t)extras->layer : 0;
-    return pass->layers <= 1 || extras->layer < pass->layers;
+    primitive->layer = (uint16_t)extras->layer;
+    return extras->layer < pass->layers;
 }
 
-static inline bool set_up_triangle(VrsGeometry *geometry, uint16_t ia, uint16_t ib, uint16_t ic, uint32_t source,
-                                   Destination destination) {
-    const VrsPlan *plan = geometry->plan;
-    const VrsScreenVertex *a = &geometry->screen[ia], *b = &geometry->screen[ib], *c = &geometry->screen[ic];
-    int64_t area = vrs_doubled_area(b->x - a->x, b->y - a->y, c->x - a->x, c->y - a->y);
-    const bool front_facing = vrs_faces_front(&plan->state.rasterization, area);
-    geometry->clipped_primitives++;
-    if (!area || vrs_is_culled(&plan->state.rasterization, front_facing))
-        return true;
-    VrsPixelBounds box = {VRS_MIN(VRS_MIN(a->x, b->x), c->x), VRS_MIN(VRS_MIN(a->y, b->y), c->y),
-                          VRS_MAX(VRS_MAX(a->x, b->x), c->x), VRS_MAX(VRS_MAX(a->y, b->y), c->y)};
-    if (!vrs_bound(plan, &plan->viewports[0].polygons, &box))
-        return true;
-    VrsPrimitive *primitive = vrs_pool_alloc(&geometry->worker->binned, sizeof *primitive, sizeof *primitive);
+/* Corners are turned so that the provoking vertex is first. That keeps a triangle's winding. */
+static uint32_t first_corner(const VrsGeometry *geometry, uint32_t corner_count) {
+    return geometry->plan->state.rasterization.provoking_vertex_last ? corner_count - 1 : 0;
+}
+
+static bool set_up_one(VrsGeometry *geometry, const uint16_t *corners, uint32_t corner_count, uint32_t source) {
+    VrsPrimitive pattern = {.source = (uint16_t)source, .front_facing = true, .has_shape = true};
+    uint32_t outside =
+        VRS_OUTSIDE_ANY & ~(corner_count == 1 && geometry->plan->unclipped_points ? VRS_OUTSIDE_SIDES : 0);
+    for (uint32_t n = 0; n < 3; n++) {
+        pattern.vertices[n] = corners[(first_corner(geometry, corner_count) + n) % corner_count];
+        outside &= geometry->screen[pattern.vertices[n]].outside;
+    }
+    return outside || !find_destination(geometry, &pattern) || vrs_set_up_shape(geometry, &pattern, corner_count);
+}
+
+static void bias_depth(const VrsGeometry *geometry, VrsPrimitive *primitive) {
+    float deepest = 0;
+    for (int n = 0; n < 3; n++)
+        deepest = VRS_MAX(deepest, geometry->screen[primitive->vertices[n]].z);
+    primitive->depth.at += vrs_depth_bias(geometry, primitive->depth, deepest);
+}
+
+/* Up to VRS_LANES filled triangles in the first viewport. */
+static bool set_up_triangles(VrsGeometry *geometry, const uint16_t *corners, uint32_t count, uint32_t source) {
+    VrsWorker *worker = geometry->worker;
+    const VrsRasterizationState *state = &geometry->plan->state.rasterization;
+    _Alignas(sizeof(VrsPrimitive)) uint8_t made[VRS_LANES][sizeof(VrsPrimitive)];
+    const VrsTriangleFates fates = worker->subpass->setup->set_up(&geometry->plan->triangles, geometry->screen, corners,
+                                                                  first_corner(geometry, 3), count, made);
+    geometry->clipped_primitives += (uint64_t)__builtin_popcountll(fates.inside);
+    const VrsLaneMask front_facing = state->front_face == VK_FRONT_FACE_CLOCKWISE ? fates.clockwise : ~fates.clockwise;
+    VrsPrimitive *primitive = vrs_pool_alloc(
+        &worker->binned, sizeof *primitive * (size_t)__builtin_popcountll(fates.drawn), sizeof *primitive);
     if (!primitive)
         return vrs_out_of_memory(geometry);
+    VRS_EACH_BIT(lane, fates.drawn | fates.clipped) {
+        if (fates.clipped >> lane & 1) {
+            if (!set_up_one(geometry, corners + 3 * lane, 3, source + (uint32_t)lane))
+                return false;
+            continue;
+        }
+        memcpy(primitive, made[lane], sizeof *primitive);
+        primitive->source = (uint16_t)(source + lane);
+        primitive->front_facing = front_facing >> lane & 1;
+        if (state->depth_bias)
+            bias_depth(geometry, primitive);
+        if (find_destination(geometry, primitive) && !vrs_bins_add(&worker->bins, primitive))
+            return vrs_out_of_memory(geometry);
+        primitive++;
+    }
+    return true;
+}
 
-    const uint16_t second = area < 0 ? ic : ib, third = area < 0 ? ib : ic;
-    b = &geometry->screen[second];
-    c = &geometry->screen[third];
-    const float inverse_area = 1 / fabsf((float)area), scale = inverse_area * VRS_SUBPIXELS;
-    const float dz1 = b->z - a->z, dz2 = c->z - a->z;
-    VrsPlane depth = {a->z, (dz1 * (float)(c->y - a->y) - dz2 * (float)(b->y - a->y)) * scale,
-                      (dz2 * (float)(b->x - a->x) - dz1 * (float)(c->x - a->x)) * scale};
-    if (plan->state.rasterization.depth_bias)
-        depth.at += vrs_depth_bias(geometry, depth, VRS_MAX(VRS_MAX(a->z, b->z), c->z));
-    *primitive = (VrsPrimitive){{a->x, b->x, c->x},
-                                {a->y, b->y, c->y},
-                                depth,
-                                inverse_area,
-                                .vertices = {ia, second, third},
-                                .source = (uint16_t)source,
-                                .layer = destination.layer,
-                                .rate = destination.rate,
-                                .rate_excess = destination.rate_excess,
-                                .front_facing = front_facing};
-    return vrs_bin_within(geometry, primitive, box);
+/* Vertices were projected with the first viewport. Returns how many triangles in a row use it. */
+static uint32_t count_in_first_viewport(const VrsGeometry *geometry, const uint16_t *corners, uint32_t count) {
+    if (geometry->plan->linkage.outputs[VRS_SLOT_VIEWPORT_INDEX] == VRS_ABSENT)
+        return count;
+    uint32_t n = 0;
+    while (n < count && !geometry->extras[corners[3 * n + first_corner(geometry, 3)]].viewport)
+        n++;
+    return n;
 }
 
 bool vrs_set_up_primitives(VrsGeometry *geometry, const uint16_t *corners, uint32_t corner_count, uint32_t count,
                            uint32_t source) {
-    const VrsRasterizationState *state = &geometry->plan->state.rasterization;
+    const VrsPlan *plan = geometry->plan;
     VrsCounters *counters = geometry->chunk->job->draw.counters;
     if (counters)
         vrs_count(&counters->clipping_invocations, count);
-    if (state->discard)
+    if (plan->state.rasterization.discard)
         return true;
-    /* Turned so that the provoking vertex is first. That keeps a triangle's winding. */
-    const uint32_t first = state->provoking_vertex_last ? corner_count - 1 : 0;
-    const uint32_t second = (first + 1) % corner_count, third = (first + 2) % corner_count;
-    const bool plain = corner_count == 3 && state->polygon_mode == VK_POLYGON_MODE_FILL;
-    const uint32_t rejected =
-        VRS_OUTSIDE_ANY & ~(corner_count == 1 && geometry->plan->unclipped_points ? VRS_OUTSIDE_SIDES : 0);
-    for (const uint16_t *end = corners + count * corner_count; corners < end; corners += corner_count, source++) {
-        const uint16_t a = corners[first], b = corners[second], c = corners[third];
-        const VrsScreenVertex *screen = geometry->screen;
-        Destination to;
-        if (screen[a].outside & screen[b].outside & screen[c].outside & rejected || !find_destination(geometry, a, &to))
-            continue;
-        const uint32_t outside = screen[a].outside | screen[b].outside | screen[c].outside;
-        if (plain && !(outside & VRS_OUTSIDE_NEEDS_CLIPPING) && !to.viewport) {
-            if (!set_up_triangle(geometry, a, b, c, source, to))
-                return false;
-            continue;
-        }
-        const VrsPrimitive pattern = {.vertices = {a, b, c},
-                                      .source = (uint16_t)source,
-                                      .layer = to.layer,
-                                      .rate = to.rate,
-                                      .rate_excess = to.rate_excess,
-                                      .viewport = to.viewport,
-                                      .front_facing = true,
-                                      .has_shape = true};
-        if (!vrs_set_up_shape(geometry, &pattern, corner_count))
+    const bool plain = corner_count == 3 && plan->state.rasterization.polygon_mode == VK_POLYGON_MODE_FILL;
+    for (uint32_t done = 0, taken; done < count; done += taken) {
+        const uint16_t *next = corners + done * corner_count;
+        taken = plain ? count_in_first_viewport(geometry, next, VRS_MIN(count - done, VRS_LANES)) : 0;
+        if (!(taken ? set_up_triangles(geometry, next, taken, source + done)
+                    : set_up_one(geometry, next, corner_count, source + done)))
             return false;
+        taken += !taken;
     }
     return true;
 }

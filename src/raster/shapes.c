@@ -15,6 +15,33 @@ typedef struct Outline {
     float depth_bias;
 } Outline;
 
+/* Twice the area, positive for corners that run clockwise where y points down. */
+static int64_t doubled_area(int32_t dx1, int32_t dy1, int32_t dx2, int32_t dy2) {
+    return (int64_t)dx1 * dy2 - (int64_t)dx2 * dy1;
+}
+
+static bool faces_front(const VrsRasterizationState *state, int64_t area) {
+    return (area > 0) == (state->front_face == VK_FRONT_FACE_CLOCKWISE);
+}
+
+/* From a box in subpixels to the pixels within `limits` that may have a sample in it. False if there are none. */
+static bool bound(const VrsPlan *plan, const VrsPixelBounds *limits, VrsPixelBounds *box) {
+    const VrsReach *reach = &plan->triangles.reach;
+    box->left = VRS_MAX((box->left + reach->before[0]) >> VRS_SUBPIXEL_BITS & ~reach->whole, limits->left);
+    box->top = VRS_MAX((box->top + reach->before[1]) >> VRS_SUBPIXEL_BITS & ~reach->whole, limits->top);
+    box->right = VRS_MIN((box->right + reach->after[0]) >> VRS_SUBPIXEL_BITS | reach->whole, limits->right);
+    box->bottom = VRS_MIN((box->bottom + reach->after[1]) >> VRS_SUBPIXEL_BITS | reach->whole, limits->bottom);
+    return (box->left <= box->right) & (box->top <= box->bottom);
+}
+
+static bool bin_within(VrsGeometry *geometry, VrsPrimitive *primitive, VrsPixelBounds box) {
+    primitive->left = (uint16_t)box.left;
+    primitive->top = (uint16_t)box.top;
+    primitive->right = (uint16_t)box.right;
+    primitive->bottom = (uint16_t)box.bottom;
+    return vrs_bins_add(&geometry->worker->bins, primitive) || vrs_out_of_memory(geometry);
+}
+
 /* `depth` has the weights' origin. The corners run clockwise. */
 static bool bin_shape(const Outline *outline, const int32_t (*corners)[2], uint32_t count, VrsShape shape,
                       VrsPlane depth) {
@@ -23,7 +50,7 @@ static bool bin_shape(const Outline *outline, const int32_t (*corners)[2], uint3
     for (uint32_t i = 0; i < count; i++)
         box = (VrsPixelBounds){VRS_MIN(box.left, corners[i][0]), VRS_MIN(box.top, corners[i][1]),
                                VRS_MAX(box.right, corners[i][0]), VRS_MAX(box.bottom, corners[i][1])};
-    if (!vrs_bound(geometry->plan, count == 3 ? &outline->viewport->polygons : &outline->viewport->scissor, &box))
+    if (!bound(geometry->plan, count == 3 ? &outline->viewport->polygons : &outline->viewport->scissor, &box))
         return true;
     VrsPrimitive *primitive =
         vrs_pool_alloc(&geometry->worker->binned, sizeof *primitive + sizeof shape, sizeof(void *));
@@ -43,7 +70,7 @@ static bool bin_shape(const Outline *outline, const int32_t (*corners)[2], uint3
     const double dy = (double)corners[0][1] * TO_PIXELS - shape.weights.y;
     primitive->depth =
         (VrsPlane){(float)(depth.at + depth.dx * dx + depth.dy * dy) + outline->depth_bias, depth.dx, depth.dy};
-    return vrs_bin_within(geometry, primitive, box);
+    return bin_within(geometry, primitive, box);
 }
 
 static float point_size_of(const Outline *outline, const VrsCorner *corner) {
@@ -128,8 +155,8 @@ static bool weigh_triangle(const Outline *outline, VrsWeights *weights, VrsPlane
 }
 
 static int64_t fan_area(const VrsCorner *corners, uint32_t i) {
-    return vrs_doubled_area(corners[i].x - corners->x, corners[i].y - corners->y, corners[i + 1].x - corners->x,
-                            corners[i + 1].y - corners->y);
+    return doubled_area(corners[i].x - corners->x, corners[i].y - corners->y, corners[i + 1].x - corners->x,
+                        corners[i + 1].y - corners->y);
 }
 
 /* Snapping can turn a sliver of the fan over; its neighbours then cover it. */
@@ -155,7 +182,7 @@ static bool set_up_polygon(Outline *outline, const VrsCorner *corners, uint32_t 
         sum_y += corners[i].y;
         deepest = VRS_MAX(deepest, corners[i].z);
     }
-    outline->front_facing = area && vrs_faces_front(state, area);
+    outline->front_facing = area && faces_front(state, area);
     /* An origin within the polygon keeps the planes precise there. */
     VrsWeights weights = {(float)sum_x / (float)count * TO_PIXELS, (float)sum_y / (float)count * TO_PIXELS};
     VrsPlane depth = {0};

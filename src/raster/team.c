@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUND_BYTES = 48 << 20, CACHE_LINE = 64 };
+enum { ROUND_BYTES = 24 << 20, CACHE_LINE = 64 };
 
 typedef struct Round {
     _Alignas(CACHE_LINE) atomic_uint next_chunk;
@@ -56,7 +56,8 @@ static void bind_uniforms(VrsWorker *worker, const VrsJob *job) {
 
 static void take_chunks(VrsWorker *worker, VrsQueue *queue, Round *round) {
     VrsSubpass *subpass = worker->subpass;
-    vrs_pool_reset(&worker->binned);
+    /* Threads that take turns at most of a round must not each keep that much. */
+    vrs_pool_trim(&worker->binned, 2 * (size_t)ROUND_BYTES / (size_t)omp_get_num_threads());
     if (!vrs_bins_start(&worker->bins, &worker->binned, subpass->tiles_across,
                         subpass->tiles_across * subpass->tiles_down))
         vrs_give_up(subpass, VRS_OUT_OF_MEMORY, 0);

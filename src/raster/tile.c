@@ -25,6 +25,7 @@ VrsTile *vrs_tile_create(VrsWorker *worker) {
         return NULL;
     memset(tile, 0, offsetof(VrsTile, claims));
     tile->fragments.tile = tile;
+    tile->fragments.runs.words = tile->words;
     tile->worker = worker;
     tile->subpass = subpass;
     for (uint32_t index = 0; index < VRS_ATTACHMENT_COUNT; index++)
@@ -44,7 +45,9 @@ static void shade_claims(VrsTile *tile) {
     VrsCellMasks owned;
     for (uint32_t n = 0; n < tile->claim_count; n++) {
         const VrsClaim *claim = &tile->claims[n];
-        VrsCellFragments fragments = {claim->chunk, claim->primitive, .alive = &owned};
+        if (!claim->cells)
+            continue;
+        VrsCellFragments fragments = {tile->claim_chunks[n], claim->primitive, .alive = &owned};
         VRS_EACH_BIT(cell, claim->cells) {
             fragments.cell = (uint32_t)cell;
             fragments.pixels =
@@ -84,18 +87,47 @@ static VrsCellSet cells_of_area(const VrsTile *tile, const VrsPlan *plan, const 
     return plan->density ? tile->rates.cells[area] : invoked_cells(tile, plan, primitive);
 }
 
-static void claim_samples(VrsTile *tile, VrsCoverJob *job, const VrsChunk *chunk, const VrsPrimitive *primitive) {
-    const VrsPlan *plan = chunk->job->plan;
-    const int32_t number = (int32_t)(tile->first_claim + tile->claim_count);
-    VrsCellSet won = 0;
-    VRS_EACH_BIT(area, sample_areas(tile, plan)) {
-        job->positions = plan->pattern->samples[area];
-        won |= tile->subpass->cover->claim(job, primitive, cells_of_area(tile, plan, primitive, area), number);
+static bool reaches(const VrsTile *tile, const VrsPrimitive *primitive) {
+    return (primitive->right >= tile->x) & (primitive->left < tile->x + VRS_TILE_SIZE) &
+           (primitive->bottom >= tile->y) & (primitive->top < tile->y + VRS_TILE_SIZE);
+}
+
+static bool is_drawn_in(const VrsTile *tile, const VrsPrimitive *primitive) {
+    return primitive->layer == tile->layer && reaches(tile, primitive);
+}
+
+/* Appends up to `most` primitives to the claims, and returns how many. */
+static uint32_t read_claims(VrsTile *tile, const VrsChunk *chunk, VrsBinReader *shared, uint32_t most) {
+    const bool may_miss = shared->is_overflow || tile->subpass->layer_count > 1;
+    const uint32_t first = tile->claim_count;
+    VrsBinReader reader = *shared;
+    uint32_t count = 0;
+    for (const VrsPrimitive *primitive; count < most && (primitive = vrs_next_primitive(&reader));) {
+        __builtin_prefetch(primitive);
+        tile->claims[first + count] = (VrsClaim){primitive};
+        tile->claim_chunks[first + count] = chunk;
+        count += !may_miss || is_drawn_in(tile, primitive);
     }
-    tile->claims[tile->claim_count] = (VrsClaim){chunk, primitive, won};
-    tile->claim_count += (won != 0) & plan->shades;
-    if (tile->claim_count == VRS_MAX_CLAIMS)
-        shade_claims(tile);
+    *shared = reader;
+    return count;
+}
+
+static void claim_samples(VrsTile *tile, VrsCoverJob *job, const VrsChunk *chunk, VrsBinReader *reader) {
+    enum { AT_ONCE = 64 };
+    const VrsPlan *plan = chunk->job->plan;
+    /* Where a rate is "none", each primitive has cells of its own. */
+    for (uint32_t count; !vrs_has_failed(tile->subpass) &&
+                         (count = read_claims(tile, chunk, reader, plan->skips_cells ? 1 : AT_ONCE));) {
+        VrsClaim *claims = tile->claims + tile->claim_count;
+        VRS_EACH_BIT(area, sample_areas(tile, plan)) {
+            job->positions = plan->pattern->samples[area];
+            tile->subpass->cover->claim(job, claims, count, cells_of_area(tile, plan, claims->primitive, area),
+                                        (int32_t)(tile->first_claim + tile->claim_count));
+        }
+        tile->claim_count += plan->shades ? count : 0;
+        if (tile->claim_count > VRS_MAX_CLAIMS - AT_ONCE)
+            shade_claims(tile);
+    }
 }
 
 static VrsLaneMask any_sample(const VrsCellMasks *masks, uint32_t samples) {
@@ -178,11 +210,6 @@ static void draw_watched(VrsTile *tile, VrsCoverJob *job, const VrsChunk *chunk,
     }
 }
 
-static bool reaches(const VrsTile *tile, const VrsPrimitive *primitive) {
-    return (primitive->right >= tile->x) & (primitive->left < tile->x + VRS_TILE_SIZE) &
-           (primitive->bottom >= tile->y) & (primitive->top < tile->y + VRS_TILE_SIZE);
-}
-
 static void draw_section(VrsTile *tile, const VrsChunk *chunk, VrsBinReader *reader) {
     const VrsPlan *plan = chunk->job->plan;
     const bool ordered = plan->path == VRS_PATH_ORDERED || tile->watched;
@@ -195,12 +222,12 @@ static void draw_section(VrsTile *tile, const VrsChunk *chunk, VrsBinReader *rea
     if (plan->shades)
         job.owners = tile->owners;
     tile->changed |= plan->written;
+    if (!ordered)
+        claim_samples(tile, &job, chunk, reader);
     for (const VrsPrimitive *primitive; (primitive = vrs_next_primitive(reader));) {
-        if (primitive->layer != tile->layer || !reaches(tile, primitive) || vrs_has_failed(tile->subpass))
+        if (!is_drawn_in(tile, primitive) || vrs_has_failed(tile->subpass))
             continue;
-        if (!ordered)
-            claim_samples(tile, &job, chunk, primitive);
-        else if (tile->watched)
+        if (tile->watched)
             draw_watched(tile, &job, chunk, primitive);
         else
             draw_in_order(tile, &job, chunk, primitive, ~(VrsCellSet)0);

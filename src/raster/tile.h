@@ -2,7 +2,7 @@
 #pragma once
 #include "raster/context.h"
 
-enum { VRS_BATCH_QUADS = VRS_LANES / 4, VRS_MAX_CLAIMS = 8192 };
+enum { VRS_MAX_CLAIMS = 8192 };
 
 typedef struct VrsQuadInfo {
     VrsFinalRate rate;
@@ -27,13 +27,6 @@ typedef struct VrsFragments {
     VrsBlockWrite writes[VRS_BATCH_QUADS * VRS_CELL_BLOCKS];
 } VrsFragments;
 
-/* A primitive that won samples on the visibility path, and has not been shaded. */
-typedef struct VrsClaim {
-    const VrsChunk *chunk;
-    const VrsPrimitive *primitive;
-    VrsCellSet cells;
-} VrsClaim;
-
 typedef struct VrsTile {
     VrsFragments fragments;
     VrsWorker *worker;
@@ -51,8 +44,10 @@ typedef struct VrsTile {
     /* Each sample holds the number of the last claim to it. Numbers only rise, so old ones need no clearing. */
     VrsPlanes owners;
     uint32_t first_claim, claim_count;
-    VrsClaim claims[VRS_MAX_CLAIMS];
+    VrsClaim claims[VRS_MAX_CLAIMS]; /* the primitives on the visibility path that have not been shaded */
+    const VrsChunk *claim_chunks[VRS_MAX_CLAIMS];
 
+    VrsWordPerRun words[VRS_MAX_VERTEX_WORDS];                   /* for fragments.runs */
     VrsCellMasks covered[VRS_TILE_CELLS], inner[VRS_TILE_CELLS]; /* of the primitive on the ordered path */
 } VrsTile;
 
