@@ -44,6 +44,8 @@ typedef struct VrsWeightRows {
 } VrsWeightRows;
 
 typedef struct VrsInterpolateKernels {
+    /* The centres of the pixels of the cell whose first is at `left`, `top`. */
+    void (*place_cell)(int32_t left, int32_t top, VrsRow *x, VrsRow *y);
     /* Comes before weigh() and interpolate(). `words` is the size of a vertex, a multiple of four. */
     void (*prepare)(VrsRuns *runs, uint32_t words);
     /* At framebuffer positions x, y. */

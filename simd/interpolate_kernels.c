@@ -6,9 +6,19 @@
 
 #include <stddef.h>
 
-#define EACH_VECTOR(lane) _Pragma("GCC unroll 4") for (int lane = 0; (lane) < VRS_LANES; (lane) += VEC_WIDTH)
+#define EACH_VECTOR(lane) _Pragma("GCC unroll 8") for (int lane = 0; (lane) < VRS_LANES; (lane) += VEC_WIDTH)
 
-typedef int32_t QuadOfInts __attribute__((vector_size(16)));
+/* As vrs_lane_x(). */
+VEC_INLINE vi even_bits(vi lane) {
+    return (lane & 1) | (lane >> 1 & 2) | (lane >> 2 & 4);
+}
+
+static void place_cell(int32_t left, int32_t top, VrsRow *x, VrsRow *y) {
+    EACH_VECTOR (lane) {
+        vf_store(x->f + lane, vf_from_int(even_bits(vi_iota() + lane)) + ((float)left + 0.5f));
+        vf_store(y->f + lane, vf_from_int(even_bits((vi_iota() + lane) >> 1)) + ((float)top + 0.5f));
+    }
+}
 
 VEC_INLINE void load_transposed(const void *const from[4], uint32_t word, VrsQuad out[4]) {
 #pragma GCC unroll 4
@@ -18,7 +28,7 @@ VEC_INLINE void load_transposed(const void *const from[4], uint32_t word, VrsQua
 }
 
 VEC_INLINE VrsQuad difference(VrsQuad to, VrsQuad from) {
-    return __builtin_convertvector((QuadOfInts)to - (QuadOfInts)from, VrsQuad);
+    return __builtin_convertvector((VrsQuadOfInts)to - (VrsQuadOfInts)from, VrsQuad);
 }
 
 VEC_INLINE void put_plane(VrsPlanePerRun *plane, uint32_t first, VrsQuad at, VrsQuad dx, VrsQuad dy) {
@@ -63,6 +73,7 @@ VEC_INLINE void prepare_four(VrsRuns *runs, uint32_t first, uint32_t words) {
     for (uint32_t n = 0; n < 4; n++) {
         const VrsRun *run = &runs->items[first + n < runs->count ? first + n : first];
         primitives[n] = run->primitive;
+#pragma GCC unroll 3
         for (int corner = 0; corner < 3; corner++)
             vertices[corner][n] = run->vertices[corner];
     }
@@ -102,7 +113,7 @@ static void prepare(VrsRuns *runs, uint32_t words) {
 #pragma GCC unroll 16
     for (int quad = 0; quad < VRS_BATCH_QUADS; quad++) {
         run += starts >> quad & 1;
-        vrs_quad_store(runs->run_of_lane.i + 4 * quad, (VrsQuad)(QuadOfInts){run, run, run, run});
+        vrs_quad_store(runs->run_of_lane.i + 4 * quad, (VrsQuad)(VrsQuadOfInts){run, run, run, run});
     }
 }
 
@@ -190,4 +201,4 @@ static void depth(const VrsRuns *runs, const VrsRow *x, const VrsRow *y, VrsRow 
     }
 }
 
-const VrsInterpolateKernels VRS_PER_ISA(vrs_interpolate_kernels) = {prepare, weigh, interpolate, depth};
+const VrsInterpolateKernels VRS_PER_ISA(vrs_interpolate_kernels) = {place_cell, prepare, weigh, interpolate, depth};

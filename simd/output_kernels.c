@@ -1,5 +1,6 @@
 #include "simd/block.h"
 #include "simd/output.h"
+#include "simd/quad.h"
 
 static void store(const VrsPlanes *shared, const VrsBlockWrite *writes, uint32_t count, const VrsRow *words) {
     const VrsPlanes planes = *shared;
@@ -127,8 +128,8 @@ VEC_INLINE void move_row_pair(uint32_t *lanes, uint8_t *upper, uint8_t *lower, b
     Pairs a, b;
     memcpy(&a, to_memory ? (void *)lanes : upper, sizeof a);
     memcpy(&b, to_memory ? (void *)(lanes + VRS_BLOCK_LANES) : lower, sizeof b);
-    Pairs first = to_memory ? (Pairs){a[0], a[2], b[0], b[2]} : (Pairs){a[0], b[0], a[1], b[1]};
-    Pairs second = to_memory ? (Pairs){a[1], a[3], b[1], b[3]} : (Pairs){a[2], b[2], a[3], b[3]};
+    Pairs first = to_memory ? VRS_SHUFFLE(Pairs, a, b, 0, 2, 4, 6) : VRS_SHUFFLE(Pairs, a, b, 0, 4, 1, 5);
+    Pairs second = to_memory ? VRS_SHUFFLE(Pairs, a, b, 1, 3, 5, 7) : VRS_SHUFFLE(Pairs, a, b, 2, 6, 3, 7);
     memcpy(to_memory ? (void *)upper : lanes, &first, sizeof first);
     memcpy(to_memory ? (void *)lower : lanes + VRS_BLOCK_LANES, &second, sizeof second);
 }

@@ -4,6 +4,14 @@
 #include <string.h>
 
 typedef float VrsQuad __attribute__((vector_size(16)));
+typedef int32_t VrsQuadOfInts __attribute__((vector_size(16)));
+
+/* Elements of a and then b, by number. `Indices` is the integer vector of their shape. */
+#ifdef __clang__
+#define VRS_SHUFFLE(Indices, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define VRS_SHUFFLE(Indices, a, b, ...) __builtin_shuffle(a, b, (Indices){__VA_ARGS__})
+#endif
 
 static inline __attribute__((always_inline)) VrsQuad vrs_quad_load(const void *from) {
     VrsQuad quad;
@@ -17,12 +25,14 @@ static inline __attribute__((always_inline)) void vrs_quad_store(void *to, VrsQu
 
 /* Moves bits only, so it serves integers too. */
 static inline __attribute__((always_inline)) void vrs_quad_transpose(VrsQuad q[4]) {
-    VrsQuad low01 = {q[0][0], q[1][0], q[0][1], q[1][1]}, high01 = {q[0][2], q[1][2], q[0][3], q[1][3]};
-    VrsQuad low23 = {q[2][0], q[3][0], q[2][1], q[3][1]}, high23 = {q[2][2], q[3][2], q[2][3], q[3][3]};
-    q[0] = (VrsQuad){low01[0], low01[1], low23[0], low23[1]};
-    q[1] = (VrsQuad){low01[2], low01[3], low23[2], low23[3]};
-    q[2] = (VrsQuad){high01[0], high01[1], high23[0], high23[1]};
-    q[3] = (VrsQuad){high01[2], high01[3], high23[2], high23[3]};
+    const VrsQuad low01 = VRS_SHUFFLE(VrsQuadOfInts, q[0], q[1], 0, 4, 1, 5),
+                  high01 = VRS_SHUFFLE(VrsQuadOfInts, q[0], q[1], 2, 6, 3, 7);
+    const VrsQuad low23 = VRS_SHUFFLE(VrsQuadOfInts, q[2], q[3], 0, 4, 1, 5),
+                  high23 = VRS_SHUFFLE(VrsQuadOfInts, q[2], q[3], 2, 6, 3, 7);
+    q[0] = VRS_SHUFFLE(VrsQuadOfInts, low01, low23, 0, 1, 4, 5);
+    q[1] = VRS_SHUFFLE(VrsQuadOfInts, low01, low23, 2, 3, 6, 7);
+    q[2] = VRS_SHUFFLE(VrsQuadOfInts, high01, high23, 0, 1, 4, 5);
+    q[3] = VRS_SHUFFLE(VrsQuadOfInts, high01, high23, 2, 3, 6, 7);
 }
 
 /* Four lanes of four rows become four words in each of four records, which are `stride` words apart. */

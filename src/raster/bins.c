@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { BLOCK_ENTRIES = 32, CHUNK_ENTRIES = 1 << 16 };
+enum { FIRST_BLOCK_ENTRIES = 16, LARGEST_BLOCK_ENTRIES = 1024, CHUNK_ENTRIES = 1 << 16 };
 
 bool vrs_bins_start(VrsBins *bins, VrsPool *pool, uint32_t tiles_across, uint32_t tile_count) {
     *bins = (VrsBins){pool, VRS_POOL_NEW(pool, VrsBin, tile_count), .across = tiles_across, .count = tile_count};
@@ -18,7 +18,9 @@ void vrs_bins_start_chunk(VrsBins *bins, uint32_t chunk) {
 
 static bool append(VrsPool *pool, VrsBin *bin, VrsBinEntry entry) {
     if (!bin->room) {
-        VrsBinEntry *block = VRS_POOL_NEW(pool, VrsBinEntry, BLOCK_ENTRIES);
+        /* Blocks grow, as each link is a cache miss for the reader. */
+        bin->block_size = bin->first ? VRS_MIN(2 * bin->block_size, LARGEST_BLOCK_ENTRIES) : FIRST_BLOCK_ENTRIES;
+        VrsBinEntry *block = VRS_POOL_NEW(pool, VrsBinEntry, bin->block_size);
         if (!block)
             return false;
         if (bin->first)
@@ -26,7 +28,7 @@ static bool append(VrsPool *pool, VrsBin *bin, VrsBinEntry entry) {
         else
             bin->first = block;
         bin->next = block;
-        bin->room = BLOCK_ENTRIES - 1; /* the last is for the link */
+        bin->room = bin->block_size - 1; /* the last is for the link */
     }
     bin->room--;
     *bin->next++ = entry;

@@ -12,7 +12,7 @@ enum { VRS_ENTRY_SECTION = 1, VRS_ENTRY_LINK = 2, VRS_ENTRY_TAG_BITS = 2 };
 
 typedef struct VrsBin {
     VrsBinEntry *first, *next;
-    uint32_t room;
+    uint16_t room, block_size;
     uint32_t section; /* the last that was started */
 } VrsBin;
 

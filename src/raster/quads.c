@@ -32,13 +32,16 @@ static inline VrsLaneMask fragments_with(VrsLaneMask pixels, uint32_t size, cons
     return pixels & layout->fragment_origins;
 }
 
-static inline void join_run(VrsFragments *batch, const VrsCellFragments *cell) {
+static inline __attribute__((always_inline)) void join_run(VrsFragments *batch, const VrsCellFragments *cell) {
     VrsRuns *runs = &batch->runs;
     if (runs->count && runs->items[runs->count - 1].primitive == cell->primitive)
         return;
     const float *vertices = cell->chunk->vertices;
     const uint16_t *at = cell->primitive->vertices;
     const size_t words = batch->job->plan->linkage.words;
+#pragma GCC unroll 3
+    for (int corner = 0; corner < 3; corner++)
+        __builtin_prefetch(vertices + at[corner] * words);
     batch->chunks[runs->count] = cell->chunk;
     runs->items[runs->count++] =
         (VrsRun){cell->primitive,
@@ -203,6 +206,28 @@ static void add_each_invocation(VrsTile *tile, const VrsCellFragments *cell, Vrs
     }
 }
 
+/* A whole cell is a whole batch. */
+static void shade_whole_cell(VrsTile *tile, const VrsCellFragments *cell, VrsQuadInfo info) {
+    VrsFragments *batch = &tile->fragments;
+    const VrsBlockLayout *layout = &tile->subpass->sizes[0].blocks[0][(1 << VRS_BLOCK_QUADS) - 1];
+    join_run(batch, cell);
+    tile->subpass->interpolate->place_cell(tile->x + (int32_t)vrs_cell_x(cell->cell),
+                                           tile->y + (int32_t)vrs_cell_y(cell->cell), &batch->x, &batch->y);
+    for (uint32_t quad = 0; quad < VRS_BATCH_QUADS; quad++)
+        batch->quads[quad] = info;
+#pragma GCC unroll 4
+    for (uint32_t quarter = 0; quarter < VRS_CELL_BLOCKS; quarter++) {
+        batch->write_count = quarter;
+        start_write(batch, layout, cell->cell * VRS_CELL_BLOCKS + quarter, quarter * VRS_BLOCK_QUADS, 0, 0)
+            ->samples[0] = UINT16_MAX;
+    }
+    batch->write_count = VRS_CELL_BLOCKS;
+    batch->quad_count = VRS_BATCH_QUADS;
+    batch->runs.items->end_lane = VRS_LANES;
+    batch->live = cell->pixels;
+    vrs_shade_fragments(tile);
+}
+
 void vrs_add_fragments(VrsTile *tile, const VrsCellFragments *cell) {
     const VrsJob *job = cell->chunk->job;
     if (tile->fragments.job != job) {
@@ -215,6 +240,8 @@ void vrs_add_fragments(VrsTile *tile, const VrsCellFragments *cell) {
     const bool plain = rate.size == 0 && !job->plan->needs_coverage && !job->plan->isolates;
     if (rate.invocations != 1)
         add_each_invocation(tile, cell, rate, samples);
+    else if (plain && samples == 1 && !~cell->pixels && !tile->fragments.quad_count)
+        shade_whole_cell(tile, cell, (VrsQuadInfo){rate});
     else if (plain && samples == 1)
         add_pixels(tile, cell, (VrsQuadInfo){rate}, 1);
     else if (plain)

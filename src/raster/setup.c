@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { PREFETCH_AHEAD = 64 };
+
 float vrs_depth_bias(const VrsGeometry *geometry, VrsPlane depth, float deepest) {
     const VrsRasterizationState *state = &geometry->plan->state.rasterization;
     const VrsChoices *choices = geometry->worker->subpass->info.controls.choices;
@@ -83,6 +85,7 @@ static bool set_up_triangles(VrsGeometry *geometry, const uint16_t *corners, uin
                 return false;
             continue;
         }
+        __builtin_prefetch(primitive + PREFETCH_AHEAD, 1);
         memcpy(primitive, made[lane], sizeof *primitive);
         primitive->source = (uint16_t)(source + lane);
         primitive->front_facing = front_facing >> lane & 1;

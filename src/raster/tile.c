@@ -42,9 +42,12 @@ VrsTile *vrs_tile_create(VrsWorker *worker) {
 /* Shades what each claim still owns. Claims are in draw order, so a draw's fragments share batches. */
 static void shade_claims(VrsTile *tile) {
     const VrsCoverKernels *kernels = tile->subpass->cover;
+    enum { PREFETCH_AHEAD = 8 };
     VrsCellMasks owned;
     for (uint32_t n = 0; n < tile->claim_count; n++) {
         const VrsClaim *claim = &tile->claims[n];
+        if (n + PREFETCH_AHEAD < tile->claim_count)
+            __builtin_prefetch(claim[PREFETCH_AHEAD].primitive);
         if (!claim->cells)
             continue;
         VrsCellFragments fragments = {tile->claim_chunks[n], claim->primitive, .alive = &owned};
@@ -175,6 +178,14 @@ VrsCellSet vrs_cover_area(const VrsTile *tile, VrsCoverJob *job, const VrsPlan *
     return plan->scissors_fragments ? vrs_scissor_fragments(job, plan, primitive, area, touched, masks) : touched;
 }
 
+static VrsCellSet whole_cells(const VrsTile *tile, VrsCellSet touched) {
+    VrsCellSet whole = 0;
+    VRS_EACH_BIT(cell, touched) {
+        whole |= (VrsCellSet) !~tile->covered[cell].samples[0] << cell;
+    }
+    return whole;
+}
+
 static void draw_in_order(VrsTile *tile, VrsCoverJob *job, const VrsChunk *chunk, const VrsPrimitive *primitive,
                           VrsCellSet cells) {
     const VrsPlan *plan = chunk->job->plan;
@@ -189,14 +200,19 @@ static void draw_in_order(VrsTile *tile, VrsCoverJob *job, const VrsChunk *chunk
                 kernels->cover(job, primitive, touched, -VRS_SUBPIXELS / 2 * longer_side((uint32_t)area), tile->inner);
             job->positions = plan->pattern->samples[area];
         }
-        VRS_EACH_BIT(cell, touched) {
-            VrsCellFragments fragments = {chunk, primitive, (uint32_t)cell,
-                                          .inner =
-                                              inner >> cell & 1 ? any_sample(&tile->inner[cell], job->samples) : 0};
-            if (plan->coarsens)
-                vrs_vary_coverage(tile, job, &fragments);
-            draw_cell(tile, job, &fragments);
-        }
+        /* Whole cells go first: each is then a batch by itself, which is the fastest kind. */
+        const VrsCellSet whole = whole_cells(tile, touched);
+        if (whole & (whole - 1))
+            vrs_shade_fragments(tile);
+        for (int part = 0; part < 2; part++)
+            VRS_EACH_BIT(cell, part ? touched & ~whole : whole) {
+                VrsCellFragments fragments = {chunk, primitive, (uint32_t)cell,
+                                              .inner =
+                                                  inner >> cell & 1 ? any_sample(&tile->inner[cell], job->samples) : 0};
+                if (plan->coarsens)
+                    vrs_vary_coverage(tile, job, &fragments);
+                draw_cell(tile, job, &fragments);
+            }
     }
 }
 

@@ -5,8 +5,8 @@
 enum { VRS_MAX_CLAIMS = 8192 };
 
 typedef struct VrsQuadInfo {
-    VrsFinalRate rate;
-    uint8_t sample; /* the first that its invocations shade */
+    _Alignas(4) VrsFinalRate rate; /* so that the whole is copied as one word */
+    uint8_t sample;                /* the first that its invocations shade */
 } VrsQuadInfo;
 
 /* Quads of fragments of one draw that wait to be shaded together. */
