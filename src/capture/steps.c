@@ -103,14 +103,14 @@ static void bind_pipeline(Scan *scan, const VrsCmdBindPipeline *bind) {
     scan->pipeline = pipeline ? pipeline->detail : NULL;
 }
 
-static void scan_other(Scan *scan, const VrsCall *call) {
-    if (vrs_call_kinds[call->id].draws) {
-        /* Without a pipeline, shader objects draw, whose state is all dynamic. */
-        const VrsPipelineTraits *pipeline = scan->pipeline;
-        scan->uses_rate |=
-            (pipeline && pipeline->uses_rate) || (scan->dynamic_uses_rate && (!pipeline || pipeline->has_dynamic_rate));
-        return;
-    }
+/* Without a pipeline, shader objects draw, whose state is all dynamic. */
+static void note_draw(Scan *scan) {
+    const VrsPipelineTraits *pipeline = scan->pipeline;
+    scan->uses_rate |=
+        (pipeline && pipeline->uses_rate) || (scan->dynamic_uses_rate && (!pipeline || pipeline->has_dynamic_rate));
+}
+
+static void note_label(Scan *scan, const VrsCall *call) {
     const char *label = vrs_follow_label(scan->labels, call);
     if (label && scan->span.begin) {
         scan->has_label |= strstr(label, scan->device->settings->label) != NULL;
@@ -122,6 +122,9 @@ static bool scan_step(Scan *scan, const VrsStep *step) {
     const VrsCall *call = step->call;
     const VrsCmdSetFragmentShadingRateKHR *size = VRS_ARGUMENTS(call, SetFragmentShadingRateKHR);
     const VrsCmdSetFragmentShadingRateEnumNV *rate = VRS_ARGUMENTS(call, SetFragmentShadingRateEnumNV);
+    /* A command that is missing from the list may have been a draw. */
+    if (vrs_call_kinds[call->id].draws || scan->steps->flaws[step->buffer])
+        note_draw(scan);
     switch (call->id) {
     case VRS_CALL_BEGIN_RENDER_PASS:
     case VRS_CALL_BEGIN_RENDER_PASS_2:
@@ -136,7 +139,7 @@ static bool scan_step(Scan *scan, const VrsStep *step) {
     case VRS_CALL_SET_FRAGMENT_SHADING_RATE_ENUM_NV:
         scan->dynamic_uses_rate = vrs_enum_uses_rate(rate->shadingRate, rate->combinerOps);
         break;
-    default: scan_other(scan, call);
+    default: note_label(scan, call);
     }
     return true;
 }
