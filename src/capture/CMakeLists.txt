@@ -16,7 +16,7 @@ vrs_add_module(capture
   SOURCES attachments.c bound_state.c density.c density_clone.c descriptors.c device.c device_features.c
           device_profile.c foreign.c job.c labels.c layer.c layouts.c newer_commands.c pass.c pass_commands.c
           pass_contents.c pass_descriptors.c pass_objects.c pipelines.c queue.c recording.c recording_copies.c
-          render_passes.c resources.c spirv.c steps.c store.c submission.c swapchain.c templates.c tracked.c usage.c
+          render_passes.c resources.c spirv.c steps.c store.c submission.c swapchain.c tape.c templates.c tracked.c usage.c
           ${generated}/capture/calls.c
   USES vrs_capture_settings vrs_profile vrs_readback vrs_schema PkgConfig::XXHASH Threads::Threads)
 target_include_directories(vrs_capture PRIVATE ${generated})

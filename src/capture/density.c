@@ -7,9 +7,6 @@
 #include <string.h>
 #include <time.h>
 
-/* How far ahead of its submission a command buffer that is submitted once may be recorded. */
-enum { RECORDING_LEAD_FRAMES = 16 };
-
 typedef struct Search {
     VrsDensityMoment moment;
     VrsAttachment map;
@@ -83,16 +80,9 @@ static void keep_snapshot(VrsRecording *recording, const VrsCall *call, const Re
     recording->snapshots = snapshot;
 }
 
-static bool may_be_captured(const VrsRecording *recording, const VrsCall *call) {
-    const uint32_t frame = recording->device->frame;
-    return (vrs_render_pass_begin(call) || vrs_rendering_begin(call)) &&
-           (!recording->is_one_time ||
-            vrs_frames_are_chosen(recording->device->settings, frame, frame + RECORDING_LEAD_FRAMES));
-}
-
 void vrs_snapshot_density_map(VrsRecording *recording, const VrsCall *call, VrsDensityMoment moment) {
     VrsLayerDevice *device = recording->device;
-    if (!may_be_captured(recording, call))
+    if (recording->flaw || (!vrs_render_pass_begin(call) && !vrs_rendering_begin(call)))
         return;
     Search search = {moment};
     Reading reading = {0};

@@ -71,7 +71,7 @@ static VrsCall *copy_begin(VrsRecording *recording, const VrsCall *call) {
     VrsCall *copy = vrs_keep(recording, call, 1, sizeof *call + size);
     if (copy)
         vrs_call_kinds[call->id].deepen(recording, copy->arguments);
-    return recording->is_incomplete ? NULL : copy;
+    return recording->is_on ? copy : NULL;
 }
 
 const VrsCall *vrs_clone_density_map(VrsRecording *recording, const VrsCall *call, const VrsAttachment *map,

@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* How far ahead of its submission a command buffer that is submitted once may be recorded. */
+enum { RECORDING_LEAD_FRAMES = 16 };
+
 /* Counts the times that a command buffer's handle may have come to mean another one. */
 static atomic_uint generation;
 
@@ -36,30 +39,28 @@ void vrs_spoil(VrsRecording *recording, const char *flaw) {
         recording->flaw = flaw;
 }
 
-void vrs_record_call(VrsRecording *recording, VrsCallId id, const void *arguments, size_t size) {
-    if (!recording->is_on)
-        return;
-    VrsCall *call = vrs_arena_alloc(&recording->object->arena, 1, sizeof *call + size);
-    if (!call) {
-        vrs_spoil(recording, VRS_OUT_OF_MEMORY);
-        return;
-    }
-    call->id = id;
-    memcpy(call->arguments, arguments, size);
-    if (vrs_call_kinds[id].deepen)
-        vrs_call_kinds[id].deepen(recording, call->arguments);
-    if (recording->is_incomplete)
-        return;
-    *(recording->last ? &recording->last->next : &recording->first) = call;
-    recording->last = call;
+void vrs_run_out(VrsRecording *recording) {
+    vrs_spoil(recording, VRS_OUT_OF_MEMORY);
+    recording->is_on = false;
+}
+
+void vrs_add_to_outline(VrsRecording *recording, VrsCall *call) {
+    vrs_append_call(recording, VRS_OUTLINE, call);
+    recording->has_drawn = vrs_call_kinds[call->id].draws;
     if (recording->device->has_density_maps)
         vrs_snapshot_density_map(recording, call, VRS_READ_WHEN_RECORDED);
+}
+
+static void finish_recording(VrsLayerDevice *device, VrsTracked *object) {
+    vrs_tape_free(&((VrsRecording *)object->detail)->tape);
 }
 
 /* Needs the device's lock. */
 static void clear(VrsRecording *recording) {
     vrs_empty_tracked(recording->device, recording->object);
-    *recording = (VrsRecording){recording->device, recording->object, recording->family, recording->is_secondary};
+    vrs_tape_rewind(&recording->tape);
+    *recording = (VrsRecording){recording->device, recording->object, recording->family, recording->is_secondary,
+                                recording->tape};
 }
 
 static VrsRecording *restart(VkCommandBuffer commands) {
@@ -74,15 +75,20 @@ static VrsRecording *restart(VkCommandBuffer commands) {
 
 static VkResult begin_command_buffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info) {
     VrsRecording *recording = restart(commands);
-    if (recording->object) {
-        recording->is_on = vrs_may_still_capture(recording->device);
-        recording->is_one_time = info->flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT;
+    const VrsLayerDevice *device = recording->device;
+    if (recording->object && vrs_may_still_capture(device)) {
+        const uint32_t frame = device->frame;
+        recording->is_on = true;
+        recording->keeps_only_outline = info->flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT &&
+                                        !vrs_frames_are_chosen(device->settings, frame, frame + RECORDING_LEAD_FRAMES);
+        if (recording->keeps_only_outline)
+            vrs_spoil(recording, "it is for one submission, and was recorded many frames before that");
     }
-    return recording->device->next.BeginCommandBuffer(commands, info);
+    return device->next.BeginCommandBuffer(commands, info);
 }
 
 static void snapshot_deferred_maps(VrsRecording *primary, const VrsRecording *recording) {
-    for (const VrsCall *call = recording->first; call; call = call->next) {
+    for (const VrsCall *call = recording->first[VRS_OUTLINE]; call; call = call->next[VRS_OUTLINE]) {
         const VrsCmdExecuteCommands *execute = VRS_ARGUMENTS(call, ExecuteCommands);
         for (uint32_t i = 0; call->id == VRS_CALL_EXECUTE_COMMANDS && i < execute->commandBufferCount; i++)
             snapshot_deferred_maps(primary, vrs_recording(execute->pCommandBuffers[i]));
@@ -155,6 +161,7 @@ static bool track_command_buffers(VrsLayerDevice *device, const VkCommandBufferA
             return false;
         vrs_set_owner(object, pool);
         object->problem = pool->problem;
+        object->finish = finish_recording;
         *(VrsRecording *)object->detail = (VrsRecording){device, object, *(const uint32_t *)pool->detail,
                                                          info->level == VK_COMMAND_BUFFER_LEVEL_SECONDARY};
     }

@@ -1,9 +1,16 @@
 /* The layer's copy of what a command buffer holds. Like the command buffer, it belongs to the thread that records. */
 #pragma once
+#include "capture/tape.h"
 #include "capture/tracked.h"
 
+#include <string.h>
+
+/* The outline has just the calls that decide whether a pass is chosen or that change a layout, and of each run of
+ * draws between them the first. Most submissions need no more. */
+typedef enum VrsCallList { VRS_ALL_CALLS, VRS_OUTLINE, VRS_CALL_LIST_COUNT } VrsCallList;
+
 typedef struct VrsCall {
-    struct VrsCall *next;
+    struct VrsCall *next[VRS_CALL_LIST_COUNT];
     VrsCallId id;
     _Alignas(uint64_t) char arguments[]; /* the VrsCmd struct of that id */
 } VrsCall;
@@ -13,13 +20,14 @@ typedef struct VrsCall {
 /* The detail of a tracked command buffer. */
 typedef struct VrsRecording {
     VrsLayerDevice *device;
-    VrsTracked *object; /* whose arena holds the calls */
-    uint32_t family;    /* of the queues that it is for */
+    VrsTracked *object;
+    uint32_t family; /* of the queues that it is for */
     bool is_secondary;
-    bool is_on; /* false once nothing more will be captured */
-    bool is_one_time;
-    bool is_incomplete; /* memory ran out, so no later call is listed */
-    VrsCall *first, *last;
+    VrsTape tape;
+    bool is_on;              /* false once nothing more will be captured, or memory has run out */
+    bool keeps_only_outline; /* it will have run before the next chosen frame */
+    bool has_drawn;          /* the outline ends with a draw */
+    VrsCall *first[VRS_CALL_LIST_COUNT], *last[VRS_CALL_LIST_COUNT];
     const char *flaw; /* why its calls cannot stand in for it, or NULL */
     VkPipelineLayout kept_layout;
     struct VrsDensitySnapshot *snapshots;
@@ -30,8 +38,55 @@ VrsRecording *vrs_recording(VkCommandBuffer commands);
 /* To be called when a command buffer has gone. */
 void vrs_forget_recordings(void);
 
+/* For vrs_record_call and vrs_keep, which are inline so that each hook is compiled for its own command. */
+void vrs_run_out(VrsRecording *recording);
+void vrs_add_to_outline(VrsRecording *recording, VrsCall *call);
+
+static inline void vrs_append_call(VrsRecording *recording, VrsCallList list, VrsCall *call) {
+    *(recording->last[list] ? &recording->last[list]->next[list] : &recording->first[list]) = call;
+    recording->last[list] = call;
+}
+
+static inline bool vrs_is_in_outline(const VrsRecording *recording, VrsCallId id) {
+    if (vrs_call_kinds[id].draws)
+        return !recording->has_drawn;
+    /* What a scene holds is otherwise state for draws. */
+    return vrs_call_kinds[id].scene_id == VRS_COMMAND_COUNT || id == VRS_CALL_BIND_PIPELINE ||
+           id == VRS_CALL_SET_FRAGMENT_SHADING_RATE_KHR || id == VRS_CALL_SET_FRAGMENT_SHADING_RATE_ENUM_NV ||
+           id == VRS_CALL_PIPELINE_BARRIER || id == VRS_CALL_PIPELINE_BARRIER_2;
+}
+
+/* A copy that lasts until the command buffer is reset. NULL if there is nothing to copy, or no memory. */
+static inline void *vrs_keep(VrsRecording *recording, const void *source, size_t count, size_t size) {
+    if (!source || !count)
+        return NULL;
+    void *copy = vrs_tape_take(&recording->tape, count * size);
+    if (!copy)
+        vrs_run_out(recording);
+    return copy ? memcpy(copy, source, count * size) : NULL;
+}
+
 /* Appends a deep copy of a command. */
-void vrs_record_call(VrsRecording *recording, VrsCallId id, const void *arguments, size_t size);
+__attribute__((always_inline)) static inline void vrs_record_call(VrsRecording *recording, VrsCallId id,
+                                                                  const void *arguments, size_t size) {
+    if (!recording->is_on || (recording->keeps_only_outline && !vrs_is_in_outline(recording, id)))
+        return;
+    VrsCall *call = vrs_tape_take(&recording->tape, sizeof *call + size);
+    if (!call) {
+        vrs_run_out(recording);
+        return;
+    }
+    *call = (VrsCall){.id = id};
+    memcpy(call->arguments, arguments, size);
+    if (vrs_call_kinds[id].deepen)
+        vrs_call_kinds[id].deepen(recording, call->arguments);
+    if (!recording->is_on)
+        return;
+    vrs_append_call(recording, VRS_ALL_CALLS, call);
+    if (vrs_is_in_outline(recording, id))
+        vrs_add_to_outline(recording, call);
+}
+
 void vrs_record_template_push(VrsRecording *recording, VkDescriptorUpdateTemplate handle, VkPipelineLayout layout,
                               uint32_t set, const void *data);
 
@@ -43,8 +98,6 @@ PFN_vkVoidFunction vrs_foreign_hook(VrsLayerDevice *device, const char *name, PF
 
 /* ---- For the generated code, from recording_copies.c and newer_commands.c ---- */
 
-/* A copy that lasts as long as the recording. NULL if there is nothing to copy, or no memory. */
-void *vrs_keep(VrsRecording *recording, const void *source, size_t count, size_t size);
 void vrs_keep_layout(VrsRecording *recording, VkPipelineLayout layout);
 void vrs_pass_over_struct(VrsRecording *recording, VkStructureType type);
 void vrs_trim_VkWriteDescriptorSet(VkWriteDescriptorSet *write);

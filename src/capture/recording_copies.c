@@ -4,17 +4,6 @@
 
 #include <vrsref/driver.h>
 
-void *vrs_keep(VrsRecording *recording, const void *source, size_t count, size_t size) {
-    if (!source || !count)
-        return NULL;
-    void *copy = vrs_arena_copy(&recording->object->arena, source, count * size);
-    if (!copy) {
-        vrs_spoil(recording, VRS_OUT_OF_MEMORY);
-        recording->is_incomplete = true;
-    }
-    return copy;
-}
-
 void vrs_keep_layout(VrsRecording *recording, VkPipelineLayout layout) {
     VrsLayerDevice *device = recording->device;
     if (layout == recording->kept_layout)
@@ -48,7 +37,7 @@ static void deepen_build(VrsRecording *recording, VkAccelerationStructureBuildGe
     build->pGeometries = vrs_keep(recording, build->pGeometries, count, sizeof *build->pGeometries);
     build->ppGeometries = pointers;
     bool has_chain = build->pNext;
-    for (uint32_t i = 0; i < count && !recording->is_incomplete; i++) {
+    for (uint32_t i = 0; i < count && recording->is_on; i++) {
         const VkAccelerationStructureGeometryKHR *geometry = pointers ? pointers[i] : &build->pGeometries[i];
         has_chain |= geometry->pNext || geometry->geometry.triangles.pNext;
         if (pointers)

@@ -23,7 +23,7 @@ static bool add_buffer(const VrsLayerDevice *device, VkCommandBuffer handle, Vrs
     step.primary = step.primary ? step.primary : recording;
     if (object->problem || recording->flaw)
         steps->flaws[step.buffer] = object->problem ? object->problem : recording->flaw;
-    for (const VrsCall *call = recording->first; call; call = call->next) {
+    for (const VrsCall *call = recording->first[steps->list]; call; call = call->next[steps->list]) {
         if (call->id != VRS_CALL_EXECUTE_COMMANDS) {
             step.call = call;
             if (!add_step(steps, step))
@@ -52,6 +52,7 @@ bool vrs_list_steps(const VrsLayerDevice *device, VkCommandBuffer *const *buffer
 void vrs_free_steps(VrsSteps *steps) {
     free(steps->items);
     vrs_arena_free(&steps->arena);
+    *steps = (VrsSteps){0};
 }
 
 typedef struct Scan {

@@ -17,6 +17,7 @@ typedef struct VrsPassSpan {
 } VrsPassSpan;
 
 typedef struct VrsSteps {
+    VrsCallList list; /* which the caller sets */
     VrsArena arena;
     VrsStep *items;
     size_t count, capacity;

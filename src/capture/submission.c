@@ -161,13 +161,28 @@ static void substitute_twins(Submission *submission, VkCommandBuffer *const *buf
             *buffers[i] = submission->twins[i];
 }
 
+/* Lists all calls only if their outline shows a pass to capture. */
+static bool choose_passes(Submission *submission, VrsLabels *labels, VkCommandBuffer *const *buffers, uint32_t count) {
+    const VrsLayerDevice *device = submission->device;
+    VrsSteps *steps = &submission->steps;
+    VrsLabels at_start = *labels;
+    steps->list = VRS_OUTLINE;
+    if (!vrs_list_steps(device, buffers, count, steps) || !vrs_choose_passes(device, steps, labels, submission->frame))
+        return false;
+    if (!steps->chosen)
+        return true;
+    vrs_free_steps(steps);
+    steps->list = VRS_ALL_CALLS;
+    return vrs_list_steps(device, buffers, count, steps) &&
+           vrs_choose_passes(device, steps, &at_start, submission->frame);
+}
+
 static bool examine(Submission *submission, VkQueue handle, VkCommandBuffer *const *buffers, uint32_t count) {
     VrsLayerDevice *device = submission->device;
     VrsSteps *steps = &submission->steps;
     VrsQueue *queue = vrs_find_queue(device, handle);
-    submission->twins = vrs_arena_alloc(&steps->arena, count, sizeof *submission->twins);
-    if (!queue || !submission->twins || !vrs_list_steps(device, buffers, count, steps) ||
-        !vrs_choose_passes(device, steps, &queue->labels, submission->frame))
+    if (!queue || !choose_passes(submission, &queue->labels, buffers, count) ||
+        !(submission->twins = vrs_arena_alloc(&steps->arena, count, sizeof *submission->twins)))
         return false;
     submission->last_capture = &submission->captures;
     for (const VrsPassSpan *span = steps->chosen; span && !device->has_enough; span = span->next)

@@ -214,17 +214,21 @@ void vrs_forget(VrsLayerDevice *device, VkObjectType type, uint64_t handle) {
     pthread_mutex_unlock(&device->lock);
 }
 
-static VrsTracked *first_alive(VrsTracked *object) {
+/* An object that its program has destroyed may still be listed. */
+static bool forget_one_of(VrsLayerDevice *device, size_t bucket) {
+    VrsTracked *object = device->buckets[bucket];
     while (object && !object->creations)
         object = object->next_in_bucket;
-    return object;
+    if (!object)
+        return false;
+    forget_wholly(device, object);
+    return true;
 }
 
 void vrs_forget_all(VrsLayerDevice *device) {
     pthread_mutex_lock(&device->lock);
-    for (size_t i = 0; i < device->bucket_count; i++)
-        for (VrsTracked *object; (object = first_alive(device->buckets[i]));)
-            forget_wholly(device, object);
+    for (size_t bucket = 0; bucket < device->bucket_count;)
+        bucket += !forget_one_of(device, bucket);
     free(device->buckets);
     pthread_mutex_unlock(&device->lock);
 }

@@ -61,13 +61,13 @@ class Registry:
     def __init__(self, path: str) -> None:
         self.root = ET.parse(path).getroot()
         self.vendors = [tag.attrib["name"] for tag in self.root.findall("tags/tag")]
-        self.types = {
-            element.get("name") or element.findtext("name", ""): element
+        self.types: dict[str, ET.Element] = {
+            element.get("name", element.findtext("name", "")): element
             for element in self.root.findall("types/type")
             if is_for_vulkan(element)
         }
-        self.commands = {
-            element.get("name") or element.findtext("proto/name", ""): element
+        self.commands: dict[str, ET.Element] = {
+            element.get("name", element.findtext("proto/name", "")): element
             for element in self.root.findall("commands/command")
             if is_for_vulkan(element)
         }

@@ -54,6 +54,45 @@ START_TEST(label_and_count_narrow_the_choice) {
     ck_assert_str_eq(scene->passes[1].name, "frame / \"light\" <script>?");
 }
 
+static void present_frames(Gpu *gpu, uint32_t count) {
+    gpu_check(gpu, vk.CreateHeadlessSurfaceEXT(
+                       gpu->instance, &(VkHeadlessSurfaceCreateInfoEXT){TYPE(HEADLESS_SURFACE_CREATE_INFO_EXT)}, NULL,
+                       &gpu->surface));
+    VkSwapchainKHR swapchain =
+        GPU_CREATE_WITH(gpu, SwapchainKHR, CreateSwapchainKHR, VkSwapchainCreateInfoKHR,
+                        TYPE(SWAPCHAIN_CREATE_INFO_KHR), .surface = gpu->surface, 2, VK_FORMAT_B8G8R8A8_UNORM,
+                        .imageExtent = {1, 1}, 1, VK_IMAGE_USAGE_TRANSFER_DST_BIT);
+    for (uint32_t frame = 0, index; frame < count; frame++) {
+        gpu_check(gpu, vk.AcquireNextImageKHR(gpu->device, swapchain, UINT64_MAX, NULL,
+                                              GPU_CREATE(gpu, Fence, TYPE(FENCE_CREATE_INFO)), &index));
+        gpu_check(gpu, vk.QueuePresentKHR(gpu->queue, &(VkPresentInfoKHR){TYPE(PRESENT_INFO_KHR), .swapchainCount = 1,
+                                                                          &swapchain, &index}));
+    }
+}
+
+START_TEST(late_frame_has_what_was_recorded_for_reuse_and_lists_the_rest) {
+    setenv(VRS_CAPTURE_FRAMES, "20", true);
+    Gpu gpu = {0};
+    prepare_session(false); /* the frames are blank */
+    gpu_open(&gpu);
+    Image target = gpu_image(&gpu, (ImageInfo){0});
+    Painter painter = make_painter(&gpu, (PipelineInfo){0});
+    paint_pass(gpu.commands, &target, painter, 1);
+    gpu_run(&gpu);
+    VkCommandBuffer early[] = {gpu_commands(&gpu, NULL, 0),
+                               gpu_commands(&gpu, NULL, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT)};
+    for (uint32_t i = 0; i < VRS_COUNT(early); i++) {
+        paint_pass(early[i], &target, painter, 2 + i);
+        gpu_check(&gpu, vk.EndCommandBuffer(early[i]));
+    }
+    present_frames(&gpu, 20);
+    submit_to(&gpu, gpu.queue, VRS_COUNT(early), early);
+    ck_assert_uint_eq(gpu_read(&gpu, &target)[0], 3);
+    const VrsScene *scene = finish_session(&gpu);
+    ck_assert(scene->pass_count == 2 && scene->passes[0].frame == 20 && expect_exact_replay(scene, 0));
+    expect_problem(scene, 1, "many frames before");
+}
+
 START_TEST(objects_keep_their_debug_names) {
     Gpu *gpu = start_session(0);
     Image target = gpu_image(gpu, (ImageInfo){0});
@@ -69,5 +108,6 @@ START_TEST(objects_keep_their_debug_names) {
 void add_choice_tests(TCase *tests) {
     tcase_add_test(tests, by_default_only_passes_that_use_a_rate);
     tcase_add_test(tests, label_and_count_narrow_the_choice);
+    tcase_add_test(tests, late_frame_has_what_was_recorded_for_reuse_and_lists_the_rest);
     tcase_add_test(tests, objects_keep_their_debug_names);
 }
