@@ -216,8 +216,12 @@ static bool check_graphics_command(Recording *recording, const VrsCommand *comma
     case VRS_CMD_SET_COLOR_WRITE_MASK_EXT: return check_slot_range(recording, command, VRS_LIMIT_COLOR_ATTACHMENTS);
     case VRS_CMD_SET_COLOR_WRITE_ENABLE_EXT:
         return check_slots(recording, command, 0, *first_argument, VRS_LIMIT_COLOR_ATTACHMENTS);
-    case VRS_CMD_SET_RASTERIZATION_SAMPLES_EXT:
     case VRS_CMD_SET_SAMPLE_MASK_EXT:
+        /* Newer registries let it be null, for an extension that the player does not enable. */
+        if (!((const VrsCmdSetSampleMaskEXT *)command->arguments)->pSampleMask)
+            return vrs_fail_in(recording->error, command->place, "needs \"pSampleMask\"");
+        __attribute__((fallthrough));
+    case VRS_CMD_SET_RASTERIZATION_SAMPLES_EXT:
         return *first_argument <= VRS_LIMIT_SAMPLES ||
                vrs_fail_in(recording->error, command->place, "has more than %d samples", VRS_LIMIT_SAMPLES);
     case VRS_CMD_SET_SAMPLE_LOCATIONS_EXT:

@@ -152,8 +152,8 @@ class Tables:
         self.header.append(f"typedef struct {{ {'; '.join(fields)}; }} {c_type(command)};")
         arguments = ", ".join(f"a->{member.name}" for member in command.members)
         self.source += [
-            f"static void call_{command.name}(PFN_vkVoidFunction f, VkCommandBuffer commands, const void *arguments) {{",
-            f"    const {c_type(command)} *a = arguments;",
+            f"static void call_{command.name}(PFN_vkVoidFunction f, VkCommandBuffer commands, const void *given) {{",
+            f"    const {c_type(command)} *a = given;",
             f"    ((PFN_{command.name})f)(commands, {arguments});",
             "}",
         ]
