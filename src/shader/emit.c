@@ -111,7 +111,7 @@ static void emit_call(Emitter *e, const Node *node) {
     call->operands = operands;
     call->count = node->count;
     call->detail = node->detail;
-    call->immediate = node->op == CALL_INTERPOLATE ? e->input_number[node->args[0]->immediate] : node->immediate;
+    call->immediate = node->op == CALL_INTERPOLATE ? e->input_number[node->immediate] : node->immediate;
     if (node->stored)
         call->results[0] = node->home;
     e->has_barriers |= node->op == CALL_BARRIER;

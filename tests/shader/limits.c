@@ -42,6 +42,17 @@ START_TEST(refusals_name_their_cause) {
 }
 END_TEST
 
+START_TEST(a_cycle_that_is_no_loop_is_refused) {
+    TestSpirv spirv =
+        test_assemble("OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %main \"main\" "
+                      "%void = OpTypeVoid %function = OpTypeFunction %void %main = OpFunction %void None %function "
+                      "%entry = OpLabel OpBranch %again %again = OpLabel OpBranch %again OpFunctionEnd");
+    VrsProgramInfo info = test_program_info(VK_SHADER_STAGE_VERTEX_BIT, spirv, VRS_ISA_SCALAR);
+    expect_refusal(&info, "has no OpLoopMerge");
+    free(spirv.words);
+}
+END_TEST
+
 START_TEST(inlining_is_bounded) {
     char source[4096];
     int length = snprintf(source, sizeof source, HEAD "void f0() { x++; }\n");
@@ -97,6 +108,7 @@ END_TEST
 
 void add_limit_tests(TCase *tests) {
     tcase_add_test(tests, refusals_name_their_cause);
+    tcase_add_test(tests, a_cycle_that_is_no_loop_is_refused);
     tcase_add_test(tests, inlining_is_bounded);
     tcase_add_test(tests, the_budget_ends_an_endless_loop_but_not_a_long_one);
     tcase_add_loop_test(tests, damaged_modules_are_refused_or_compiled, 0, 2);

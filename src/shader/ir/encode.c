@@ -52,7 +52,7 @@ static bool has_handler(const Encoder *e, const Node *node, const Node *held, co
 
 static bool can_read(const Encoder *e, const Node *node, const Node *held) {
     bool uses = false;
-    for (uint32_t n = 0; held && n < node->count; n++)
+    for (uint32_t n = 0; n < node->count; n++)
         uses |= node->args[n] == held;
     if (uses && is_test(node))
         return e->kernels->control[VRS_CONTROL_IF][VRS_FROM_ACCUMULATOR];
@@ -65,7 +65,7 @@ static void follow_accumulator(Encoder *e) {
     for (uint32_t at = 0, clearings = 0; at < unit->order_count; at++) {
         const Node *node = unit->order[at], *next = at + 1 < unit->order_count ? unit->order[at + 1] : node;
         Slot *slot = &e->slots[at];
-        if (can_read(e, node, held)) {
+        if (held && can_read(e, node, held)) {
             slot->held = held;
             e->slots[held->position].held_reads++;
         }
@@ -76,7 +76,7 @@ static void follow_accumulator(Encoder *e) {
             encoding->destination = VRS_TO_ROW;
             held = NULL;
             clearings++;
-        } else if (slot->held && !can_read(e, next, node) && can_read(e, next, held)) {
+        } else if (held && slot->held == held && !can_read(e, next, node) && can_read(e, next, held)) {
             encoding->destination = VRS_TO_ROW;
         } else {
             held = node;

@@ -3,11 +3,13 @@
 
 #include "base/util.h"
 
-enum { MIN_BUCKETS = 256, MAX_BUCKETS = 1 << 16, MAX_PROBES = 32, MAX_REGION_DEPTH = 1024 };
+enum { FIRST_BUCKETS = 256, MAX_PROBES = 16, MAX_REGION_DEPTH = 1024 };
 
-void vrs_ir_init(Ir *ir, Job *job, size_t expected_nodes) {
-    uint32_t buckets = 2u << vrs_log2(VRS_CLAMP(expected_nodes, MIN_BUCKETS, MAX_BUCKETS));
-    *ir = (Ir){.job = job, .region = &ir->body, .buckets = JOB_NEW(job, Node *, buckets), .bucket_mask = buckets - 1};
+void vrs_ir_init(Ir *ir, Job *job) {
+    *ir = (Ir){.job = job,
+               .region = &ir->body,
+               .buckets = JOB_NEW(job, Node *, FIRST_BUCKETS),
+               .bucket_mask = FIRST_BUCKETS - 1};
 }
 
 Node *vrs_ir_node(Ir *ir, NodeKind kind, uint32_t count, Node *const *args) {
@@ -68,7 +70,28 @@ static Region *choose_region(Ir *ir, const Node *node) {
     return region;
 }
 
+static void add_to_bucket(Node **bucket, Node *node) {
+    node->same_hash = *bucket;
+    *bucket = node;
+}
+
+static void grow_buckets(Ir *ir) {
+    uint32_t mask = 4 * ir->bucket_mask + 3;
+    Node **buckets = JOB_NEW(ir->job, Node *, mask + 1);
+    for (uint32_t n = 0; n <= ir->bucket_mask; n++) {
+        for (Node *node = ir->buckets[n], *next; node; node = next) {
+            next = node->same_hash;
+            if (!node->region->closed)
+                add_to_bucket(&buckets[hash_node(node, node->args) & mask], node);
+        }
+    }
+    ir->buckets = buckets;
+    ir->bucket_mask = mask;
+}
+
 Node *vrs_ir_pure(Ir *ir, const Node *shape, Node *const *args) {
+    if (ir->node_count > 2 * ir->bucket_mask)
+        grow_buckets(ir);
     Node **bucket = &ir->buckets[hash_node(shape, args) & ir->bucket_mask];
     uint32_t probes = 0;
     for (Node **link = bucket; *link && probes++ < MAX_PROBES;) {
@@ -88,8 +111,7 @@ Node *vrs_ir_pure(Ir *ir, const Node *shape, Node *const *args) {
         node->rate = VRS_MAX(node->rate, args[n]->rate);
         node->partial |= args[n]->partial;
     }
-    node->same_hash = *bucket;
-    *bucket = node;
+    add_to_bucket(bucket, node);
     node->region = choose_region(ir, node);
     return vrs_ir_append(node->region, node);
 }

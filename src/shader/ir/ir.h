@@ -84,7 +84,7 @@ typedef struct Ir {
     bool has_killed;
 } Ir;
 
-void vrs_ir_init(Ir *ir, Job *job, size_t expected_nodes);
+void vrs_ir_init(Ir *ir, Job *job);
 
 /* A node in no list. */
 Node *vrs_ir_node(Ir *ir, NodeKind kind, uint32_t count, Node *const *args);

@@ -70,15 +70,13 @@ bool vrs_ir_has_reciprocal(const Node *divisor) {
     return is_rounded || !(divisor->immediate & FRACTION_MASK);
 }
 
-static Node *simplify_float(Ir *ir, VrsOpcode op, Node *a, Node *b, Node *c) {
+static Node *simplify_float(Ir *ir, VrsOpcode op, Node *a, Node *b) {
     switch (op) {
     case VRS_OP_FADD:
     case VRS_OP_FSUB: return simplify_sum(ir, a, b, op == VRS_OP_FSUB);
     case VRS_OP_FMUL: return has_bits(b, float_bits(1)) ? a : a == b ? OP1(SQUARE, a) : NULL;
     case VRS_OP_FDIV:
         return vrs_ir_has_reciprocal(b) && !is_constant(a) ? OP2(FMUL, a, REAL(1 / constant_float(b))) : NULL;
-    case VRS_OP_FMA: return a == b ? OP2(SQUARE_ADD, a, c) : NULL;
-    case VRS_OP_FNEG: return is_op(a, VRS_OP_FNEG) ? a->args[0] : NULL;
     case VRS_OP_NMIN:
     case VRS_OP_NMAX: return simplify_bound(ir, op, a, b);
     default: return NULL;
@@ -108,10 +106,8 @@ static Node *simplify_select(Ir *ir, Node *condition, Node *a, Node *b) {
     return has_bits(a, 0) && has_bits(b, ALL_ONES) ? OP1(NOT, condition) : NULL;
 }
 
-static Node *simplify_exact(Ir *ir, VrsOpcode op, Node *a, Node *b, Node *c) {
+static Node *simplify_exact(Ir *ir, VrsOpcode op, Node *a, Node *b) {
     switch (op) {
-    case VRS_OP_SELECT: return simplify_select(ir, a, b, c);
-    case VRS_OP_NOT: return is_op(a, VRS_OP_NOT) ? a->args[0] : NULL;
     case VRS_OP_AND: return simplify_logic(ir, a, b, ALL_ONES);
     case VRS_OP_OR: return simplify_logic(ir, a, b, 0);
     case VRS_OP_IADD:
@@ -130,11 +126,21 @@ static Node *simplify_exact(Ir *ir, VrsOpcode op, Node *a, Node *b, Node *c) {
     }
 }
 
-Node *vrs_ir_op(Ir *ir, VrsOpcode op, Node *a, Node *b, Node *c) {
+static Node *simplify(Ir *ir, VrsOpcode op, Node *a, Node *b, Node *c) {
+    if (!b)
+        return (op == VRS_OP_FNEG || op == VRS_OP_NOT) && is_op(a, op) ? a->args[0] : NULL;
+    if (c && op == VRS_OP_SELECT)
+        return simplify_select(ir, a, b, c);
+    if (c)
+        return op == VRS_OP_FMA && a == b ? OP2(SQUARE_ADD, a, c) : NULL;
     /* A sum keeps its order, which says which of two products is fused. */
     if (vrs_op_info[op].shape == VRS_SHAPE_COMMUTING && op != VRS_OP_FADD && a->rate < b->rate)
         return vrs_ir_op(ir, op, b, a, NULL);
-    Node *simpler = op < VRS_OP_FIRST_EXACT ? simplify_float(ir, op, a, b, c) : simplify_exact(ir, op, a, b, c);
+    return op < VRS_OP_FIRST_EXACT ? simplify_float(ir, op, a, b) : simplify_exact(ir, op, a, b);
+}
+
+Node *vrs_ir_op(Ir *ir, VrsOpcode op, Node *a, Node *b, Node *c) {
+    Node *simpler = simplify(ir, op, a, b, c);
     return simpler ? simpler : make(ir, op, false, a, b, c);
 }
 

@@ -30,7 +30,7 @@ typedef enum CallKind {
     CALL_IS_HELPER,
     CALL_DEMOTE,
     CALL_KILL,
-    CALL_INTERPOLATE, /* (input, argument, argument); `detail` is a VrsSampling */
+    CALL_INTERPOLATE, /* (input, argument, argument); `detail` is a VrsSampling, `immediate` the input's number */
     CALL_EMIT_VERTEX, /* (each output) */
     CALL_END_PRIMITIVE,
     CALL_BARRIER,

@@ -80,7 +80,7 @@ static inline Lanes lanes_of(const Run *run, Operand operand) {
     static const uint32_t zero = 0;
     if (operand < OPERAND_SCALAR)
         return (Lanes){run->machine.rows[operand].u, VRS_LANES - 1};
-    return (Lanes){operand == OPERAND_ABSENT ? &zero : run->machine.scalars + (operand - OPERAND_SCALAR), 0};
+    return (Lanes){operand == OPERAND_ABSENT ? &zero : &run->machine.scalars[operand - OPERAND_SCALAR], 0};
 }
 
 static inline uint32_t in_lane(Lanes lanes, uint32_t lane) {

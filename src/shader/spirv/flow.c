@@ -26,15 +26,15 @@ static const uint32_t *find_phi(Translator *t, const uint32_t *at) {
     return opcode_of(at) == SpvOpPhi ? at : NULL;
 }
 
-#define FOR_EACH_PHI(phi, block)                                                                                       \
-    for (const uint32_t *phi = find_phi(t, (block)->first); phi; (phi) = find_phi(t, (phi) + length_of(phi)))
+#define FOR_EACH_PHI(block)                                                                                            \
+    for (const uint32_t *phi = find_phi(t, (block)->first); phi; phi = find_phi(t, phi + length_of(phi)))
 
 static void reserve_phi_cells(Translator *t, Block *block) {
     if (block->phi_frame == t->frame->serial)
         return;
     block->phi_frame = t->frame->serial;
     block->phi_cell = t->cell_count;
-    FOR_EACH_PHI(phi, block) {
+    FOR_EACH_PHI(block) {
         vrs_new_cells(t, vrs_type(t, phi[1])->scalars);
     }
 }
@@ -53,7 +53,7 @@ static void branch(Translator *t, const Block *from, Block *to, Node *condition)
     reserve_phi_cells(t, to);
     Edge *edge = vrs_new_edge(t, to, condition, t->cell_count);
     Node **cells = edge->cells + to->phi_cell;
-    FOR_EACH_PHI(phi, to) {
+    FOR_EACH_PHI(to) {
         uint32_t count = vrs_type(t, phi[1])->scalars;
         memcpy(cells, scalars_of(t, phi_operand(t, phi, from), 0, count), count * sizeof *cells);
         cells += count;
@@ -74,7 +74,7 @@ static Value take_cells(Translator *t, const Type *type, uint32_t first) {
 static void define_phis(Translator *t, Block *block) {
     reserve_phi_cells(t, block);
     uint32_t cell = block->phi_cell;
-    FOR_EACH_PHI(phi, block) {
+    FOR_EACH_PHI(block) {
         const Type *type = vrs_type(t, phi[1]);
         vrs_define(t, phi[2], take_cells(t, type, cell));
         cell += type->scalars;
@@ -152,6 +152,11 @@ bool vrs_translate_entry_point(Translator *t) {
 
 /* ---- Terminators ---- */
 
+static void check_progress(Translator *t, uint32_t visits, uint32_t blocks) {
+    if (visits > blocks)
+        INVALID(t, "the branches form a cycle that has no OpLoopMerge");
+}
+
 static Block *unless_deferred(Block *block) {
     return block->deferred ? NULL : block;
 }
@@ -184,7 +189,9 @@ static bool has_edge(Translator *t, const Block *target) {
 /* A case that is reached again after it ran, by falling through backwards, is translated once more. */
 static void run_cases(Translator *t, Block **cases, uint32_t count) {
     t->frame->repeats += count > 1;
-    for (bool again = true; again;) {
+    bool again = true;
+    for (uint32_t round = 0; again; round++) {
+        check_progress(t, round, count + 1);
         again = false;
         for (uint32_t n = 0; n < count; n++) {
             if (has_edge(t, cases[n])) {
@@ -280,8 +287,10 @@ void vrs_walk(Translator *t, Block *block) {
     if (++t->nesting > MAX_NESTING)
         INVALID(t, "calls, loops and branches are nested over %d deep", MAX_NESTING);
     const Scope *outer = t->scope;
-    while (block && vrs_enter_block(t, block))
+    for (uint32_t walked = 0; block && vrs_enter_block(t, block); walked++) {
+        check_progress(t, walked, t->module.bound);
         block = has_merge(block, SpvOpLoopMerge) ? vrs_run_loop(t, block) : vrs_run_block(t, block);
+    }
     vrs_close_scopes(t, outer);
     t->nesting--;
 }

@@ -42,7 +42,7 @@ void vrs_abandon_scope(Translator *t);
 
 /* ---- flow.c ---- */
 
-Block *vrs_block(Translator *t, uint32_t id);
+Block *vrs_block(Translator *t, uint32_t number);
 /* Keeps a block from running. Returns the earlier value of its `deferred`, for the caller to put back. */
 uint32_t vrs_defer(Translator *t, Block *block);
 /* Runs `block`, if it is not NULL, and all that follows it, up to deferred blocks. */

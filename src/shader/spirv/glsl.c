@@ -307,7 +307,7 @@ static Node *interpolate_scalar(Translator *t, Node *input) {
         Vector given = vector_operand(t, 1, where == VRS_AT_SAMPLE ? 1 : 2);
         memcpy(args + 1, given.at, given.count * sizeof *args);
     }
-    return vrs_ir_call(t->ir, CALL_INTERPOLATE, where, 0, VRS_COUNT(args), args);
+    return vrs_ir_call(t->ir, CALL_INTERPOLATE, where, input->immediate, VRS_COUNT(args), args);
 }
 
 static void interpolate(Translator *t) {

@@ -1,7 +1,7 @@
 /* The order of translation, and handing each instruction to its family. */
 #include "shader/spirv/translator.h"
 
-enum { WORDS_PER_NODE = 4, STEPS_PER_INSTRUCTION = 16 };
+enum { STEPS_PER_INSTRUCTION = 16 };
 
 static void translate_extended(Translator *t) {
     const uint32_t *import = vrs_module_id(&t->module, word(t, 3))->definition;
@@ -95,7 +95,7 @@ void vrs_unit_translate(Unit *unit, Job *job, const VrsProgramInfo *info) {
         vrs_module_read(&t.module, job, info);
         if (!t.in_memory)
             t.in_memory = JOB_NEW(job, bool, t.module.bound);
-        vrs_ir_init(t.ir, job, info->code_bytes / WORD_BYTES / WORDS_PER_NODE);
+        vrs_ir_init(t.ir, job);
         translate_types_and_constants(&t);
         vrs_read_execution_modes(&t);
         translate_globals(&t);

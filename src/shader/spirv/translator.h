@@ -104,11 +104,11 @@ bool vrs_translate_entry_point(Translator *t);
 /* ---- values.c ---- */
 
 const Type *vrs_type(Translator *t, uint32_t id);
-Value vrs_value(Translator *t, uint32_t id);
+Value vrs_value(Translator *t, uint32_t number);
 /* Its scalars are NULL. */
 Value vrs_new_value(Translator *t, const Type *type);
 Value vrs_zero_value(Translator *t, const Type *type);
-void vrs_define(Translator *t, uint32_t id, Value value);
+void vrs_define(Translator *t, uint32_t number, Value value);
 /* Defines the result of t->at from as many scalars as its type has, which is `count` or fewer. */
 void vrs_define_from(Translator *t, Node *const *scalars, uint32_t count);
 uint32_t vrs_new_cells(Translator *t, uint32_t count);
