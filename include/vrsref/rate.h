@@ -49,6 +49,8 @@ typedef struct VrsRateChoices {
     VrsInputClamp input_clamp;
     bool transposes;                /* may clamp to a rate that fits only with width and height swapped */
     bool prefers_tall;              /* between a wide and a tall rate that are equally good */
+    bool supersamples_at_center;    /* without sample shading, each invocation gets the pixel's centre and mask */
+    bool forces_dynamic_none;       /* what forces 1x1 also overrides "none", if the pipeline's rate is dynamic */
     uint32_t density_filter_radius; /* in texels: how far off a density may come from. Only the diff uses it. */
     uint32_t reserved[4];
 } VrsRateChoices;
@@ -104,6 +106,7 @@ typedef struct VrsRateQuery {
     /* enum_state.shadingRateType selects which of the two counts. sType and pNext are ignored. */
     VkPipelineFragmentShadingRateStateCreateInfoKHR size_state;
     VkPipelineFragmentShadingRateEnumStateCreateInfoNV enum_state;
+    bool dynamic; /* that state was set by a command */
     bool has_primitive, has_attachment;
     bool supersample_rates;   /* the feature supersampleFragmentShadingRates is enabled */
     bool no_invocation_rates; /* and noInvocationFragmentShadingRates */
@@ -143,7 +146,7 @@ enum { VRS_MAX_RATE_STEPS = 20 };
 typedef struct VrsRateDecision {
     VrsRate rate;      /* its invocations include those of sample shading */
     bool clamped;      /* the device's limits made the rate differ from what the combiners ask for */
-    bool forced;       /* a condition made a coarser rate 1x1 */
+    bool forced;       /* a condition made the rate 1x1 */
     bool illegal;      /* a source that counts holds a forbidden value, so any rate is legal */
     uint32_t built_in; /* what ShadingRateKHR reports */
     uint32_t step_count;

@@ -173,7 +173,7 @@ static bool try_input_positions(VrsEvidence *evidence) {
 /* Of a pixel's several invocations, only those with Sample inputs are tied to their samples' places. */
 static bool try_sample_grouping(VrsEvidence *evidence) {
     if (evidence->trial->ledger.traits & VRS_DRAW_MULTISAMPLED &&
-        !weigh(evidence, (VrsVariant){.choices.whole_pixels = true}, position_stretch))
+        !weigh(evidence, (VrsVariant){.choices.other_grouping = true}, position_stretch))
         return false;
     vrs_doubts_settle(&evidence->doubts, evidence->trial, VRS_PIXEL_SAMPLE_GROUPING);
     return true;

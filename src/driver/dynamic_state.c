@@ -192,11 +192,12 @@ void vkCmdSetLogicOpEXT(VkCommandBuffer commands, VkLogicOp op) {
 
 void vkCmdSetFragmentShadingRateKHR(VkCommandBuffer commands, const VkExtent2D *size,
                                     const VkFragmentShadingRateCombinerOpKHR combiners[2]) {
-    SET(rate, VK_FRAGMENT_SHADING_RATE_TYPE_FRAGMENT_SIZE_NV, .size = *size, .combiners = {combiners[0], combiners[1]});
+    SET(rate, VK_FRAGMENT_SHADING_RATE_TYPE_FRAGMENT_SIZE_NV, .size = *size, .combiners = {combiners[0], combiners[1]},
+        .dynamic = VK_TRUE);
 }
 
 void vkCmdSetFragmentShadingRateEnumNV(VkCommandBuffer commands, VkFragmentShadingRateNV rate,
                                        const VkFragmentShadingRateCombinerOpKHR combiners[2]) {
     SET(rate, VK_FRAGMENT_SHADING_RATE_TYPE_ENUMS_NV, .size = {1, 1}, .nv_rate = rate,
-        .combiners = {combiners[0], combiners[1]});
+        .combiners = {combiners[0], combiners[1]}, .dynamic = VK_TRUE);
 }

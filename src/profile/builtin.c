@@ -137,7 +137,8 @@ static void describe_density(const Builtin *builtin, VrsRateDevice *device) {
 
 void vrs_apply_known_choices(VrsRateDevice *device, VkDriverId driver) {
     if (driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY)
-        device->choices.input_clamp = VRS_INPUT_CLAMP_FIRST_RESULT;
+        device->choices = (VrsRateChoices){
+            .input_clamp = VRS_INPUT_CLAMP_FIRST_RESULT, .supersamples_at_center = true, .forces_dynamic_none = true};
 }
 
 static void describe(const Builtin *builtin, VrsProfile *profile) {

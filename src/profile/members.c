@@ -67,6 +67,8 @@ static const VrsProfileMember choices[] = {
     RENAMED("inputClamp", choices.input_clamp, INPUT_CLAMP),
     RENAMED("transposes", choices.transposes, BOOL),
     RENAMED("prefersTall", choices.prefers_tall, BOOL),
+    RENAMED("supersamplesAtCenter", choices.supersamples_at_center, BOOL),
+    RENAMED("forcesDynamicNone", choices.forces_dynamic_none, BOOL),
     RENAMED("densityFilterRadius", choices.density_filter_radius, NUMBER),
     {0},
 };

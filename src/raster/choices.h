@@ -56,9 +56,9 @@ typedef struct VrsChoices {
     bool flips_equal_depths; /* between LESS and LESS_OR_EQUAL, and between GREATER and GREATER_OR_EQUAL */
     bool unclipped_points;   /* as VK_POINT_CLIPPING_BEHAVIOR_USER_CLIP_PLANES_ONLY has it at the view's sides */
     uint32_t centroid_seed;  /* if not zero, centroid inputs lie at a place in their fragment that is a hash of it */
-    /* Where a pixel has several invocations, each is shaded at its centre unless the shader has a Sample input. Without
-     * sample shading, each sees all its samples too. */
-    bool whole_pixels;
+    /* Reverses the profile's supersamples_at_center. Under sample shading, it shades each invocation at the pixel's
+     * centre unless the shader has a Sample input. */
+    bool other_grouping;
     int8_t anisotropy; /* samplers that have it do without and blur if this is negative, and are two levels sharper if
                           positive */
     /* Under multisampling, moves the inputs that would lie at the fragment's centre, in fractions of its size. */

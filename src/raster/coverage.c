@@ -55,12 +55,14 @@ void vrs_find_coverage_inputs(VrsFragments *batch, const VrsCellFragments *cell,
     const VrsSizeLayout *layout = &batch->tile->subpass->sizes[info.rate.size];
     const uint32_t samples = batch->job->plan->state.multisample.samples;
     const uint32_t invocation = (uint32_t)vrs_divide_up(info.sample * info.rate.invocations, samples);
-    Fragment fragment = {0, vrs_size_width(info.rate.size), vrs_size_height(info.rate.size), info.sample,
-                         (invocation + 1) * samples / info.rate.invocations};
+    const bool all_samples = info.rate.invocations == 1 || batch->job->plan->whole_pixels;
+    Fragment fragment = {0, vrs_size_width(info.rate.size), vrs_size_height(info.rate.size),
+                         all_samples ? 0 : info.sample,
+                         all_samples ? samples : (invocation + 1) * samples / info.rate.invocations};
     for (uint32_t n = 0, lane = 4 * quad; n < 4; n++, lane++) {
         fragment.first_pixel = origin + n % 2 * layout->step_x + n / 2 * layout->step_y;
         const Coverage coverage = coverage_of(batch, cell, fragment, info.rate.size);
-        const bool moves = info.rate.invocations == 1 && coverage.count < fragment.width * fragment.height * samples;
+        const bool moves = all_samples && coverage.count < fragment.width * fragment.height * samples;
         batch->sample_mask.u[lane] = coverage.mask;
         batch->fully_covered.u[lane] = -(uint32_t)coverage.whole;
         batch->centroid_x.f[lane] = batch->x.f[lane] + (moves ? (float)coverage.dx / VRS_SAMPLE_STEPS : 0);

@@ -49,7 +49,8 @@ typedef struct VrsPlan {
     bool enums;
     /* By the primitive's rate, and by the attachment's or the density map's. */
     VrsFinalRate rates[VRS_RATE_CODE_COUNT][VRS_RATE_CODE_COUNT];
-    bool skips_cells; /* some rate is "none" */
+    bool skips_cells;  /* some rate is "none" */
+    bool whole_pixels; /* each of a pixel's invocations gets its centre and all its samples as inputs */
 
     VrsPath path;
     bool shades;          /* there is a fragment shader, and running it has an effect */

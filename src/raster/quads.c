@@ -99,11 +99,11 @@ static inline void add_writes(VrsFragments *batch, const Invocations *from, uint
     } while (further);
 }
 
-static inline void place_first_quad(Invocations *from, const VrsTile *tile, const VrsPattern *pattern) {
+static inline void place_first_quad(Invocations *from, const VrsTile *tile, const VrsPlan *plan) {
     VrsQuad x = {0.5f, 1.5f, 0.5f, 1.5f}, y = {0.5f, 0.5f, 1.5f, 1.5f};
-    if (from->info.rate.invocations > 1)
+    if (from->info.rate.invocations > 1 && !plan->whole_pixels)
         for (int lane = 0; lane < 4; lane++) {
-            const uint8_t *location = pattern->locations[lane][from->info.sample];
+            const uint8_t *location = plan->pattern->locations[lane][from->info.sample];
             x[lane] = (float)(lane & 1) + (float)location[0] / VRS_SAMPLE_STEPS;
             y[lane] = (float)(lane >> 1) + (float)location[1] / VRS_SAMPLE_STEPS;
         }
@@ -119,7 +119,7 @@ static void add_invocations(VrsTile *tile, const VrsCellFragments *cell, const V
     const VrsPlan *plan = batch->job->plan;
     const VrsSizeLayout *layout = &tile->subpass->sizes[info.rate.size];
     Invocations from = {cell, alive, samples, info, layout, fragments_with(pixels, info.rate.size, layout)};
-    place_first_quad(&from, tile, plan->pattern);
+    place_first_quad(&from, tile, plan);
     VrsLaneMask quads = from.fragments | from.fragments >> layout->step_x;
     quads = (quads | quads >> layout->step_y) & layout->quad_origins;
     while (quads) {

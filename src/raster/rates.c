@@ -29,6 +29,7 @@ static VrsRateQuery query_of(const VrsPlan *plan, const VrsPassInfo *pass) {
         .enum_state = {.shadingRateType = rate->type,
                        .shadingRate = rate->nv_rate,
                        .combinerOps = {rate->combiners[0], rate->combiners[1]}},
+        .dynamic = rate->dynamic,
         .has_primitive = plan->linkage.outputs[VRS_SLOT_PRIMITIVE_SHADING_RATE] != VRS_ABSENT,
         .has_attachment = pass->rate_attachment.data,
         .supersample_rates = pass->features.supersample,
@@ -52,8 +53,6 @@ static VrsFinalRate decide(const VrsPassInfo *pass, const VrsRateQuery *query, u
             decision.built_in = vrs_rate_code(chosen);
         decision.rate = chosen;
     }
-    if (choices && choices->whole_pixels && !(query->conditions & VRS_SAMPLE_SHADING_CONDITIONS))
-        decision.rate.invocations = VRS_MIN(decision.rate.invocations, 1);
     return (VrsFinalRate){size_code(decision.rate), (uint8_t)VRS_MIN(decision.rate.invocations, query->samples),
                           (uint8_t)decision.built_in};
 }
@@ -63,6 +62,9 @@ void vrs_plan_rates(VrsPlan *plan, const VrsPassInfo *pass, uint32_t draw_number
     const VrsRateInputs inputs = vrs_rate_inputs(&query);
     plan->pipeline_rate = (uint8_t)inputs.sources[VRS_STEP_PIPELINE].value;
     plan->enums = inputs.enums;
+    const bool other_grouping = pass->controls.choices && pass->controls.choices->other_grouping;
+    plan->whole_pixels = !(query.conditions & VRS_SAMPLE_SHADING_CONDITIONS) &&
+                         pass->device->choices.supersamples_at_center != other_grouping;
     for (query.primitive = 0; query.primitive < (query.has_primitive ? VRS_RATE_CODE_COUNT : 1); query.primitive++) {
         VrsFinalRate *row = plan->rates[query.primitive];
         for (query.attachment = 0; query.attachment < (query.has_attachment ? VRS_RATE_CODE_COUNT : 1);

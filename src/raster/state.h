@@ -69,6 +69,7 @@ typedef struct VrsPipelineRateState {
     VkExtent2D size;                 /* counts if the type is FRAGMENT_SIZE */
     VkFragmentShadingRateNV nv_rate; /* counts if it is ENUMS */
     VkFragmentShadingRateCombinerOpKHR combiners[2];
+    VkBool32 dynamic; /* set by a command */
 } VrsPipelineRateState;
 
 /* Compared with memcmp() to find a change, so start from one that is all zero. */

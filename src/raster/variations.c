@@ -1,6 +1,7 @@
 #include "raster/variations.h"
 
 #include "base/util.h"
+#include "rate/rules.h"
 
 #include <math.h>
 
@@ -129,7 +130,7 @@ static void vary_position(VrsFragments *batch, const VrsChoices *choices, uint32
     const float center = per_sample ? (float)(int32_t)*position + 0.5f : *position;
     if (choices->centroid_seed && (multisampled || rate.size))
         *centroid = center + (fraction_of(mix(hash, axis)) - 0.5f) * side;
-    if (choices->whole_pixels)
+    if (choices->other_grouping && plan->query.conditions & VRS_SAMPLE_SHADING_CONDITIONS)
         *position = center;
     if (multisampled && !per_sample)
         *position += choices->input_shift[axis] * side;
@@ -144,7 +145,7 @@ void vrs_vary_inputs(VrsFragments *batch) {
         batch->y.f[lane] *= nudge;
     }
     if (choices->input_shift[0] == 0 && choices->input_shift[1] == 0 && !choices->lod_ignores_rate &&
-        !choices->centroid_seed && !choices->whole_pixels)
+        !choices->centroid_seed && !choices->other_grouping)
         return;
     for (uint32_t lane = 0; lane < 4 * batch->quad_count; lane++) {
         const uint32_t hash = mix(mix(choices->centroid_seed, batch->x.u[lane]), batch->y.u[lane]);

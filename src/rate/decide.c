@@ -73,7 +73,8 @@ void vrs_rate_decide(const VrsRateDevice *device, const VrsRateQuery *query, Vrs
     decision->clamped = !vrs_rate_equal(rate, vrs_requested_rate(device, &d.inputs));
 
     const uint32_t forcing = vrs_forcing_conditions(device, query->conditions);
-    decision->forced = forcing && vrs_rate_area(rate) > 1;
+    const bool overrides_none = rate.invocations == 0 && query->dynamic && device->choices.forces_dynamic_none;
+    decision->forced = forcing && (vrs_rate_area(rate) > 1 || overrides_none);
     if (decision->forced)
         rate = change(&d, VRS_STEP_FORCE, forcing, rate, VRS_RATE_1X1);
 

@@ -70,6 +70,17 @@ START_TEST(density_areas_may_be_smaller_but_not_larger) {
     expect_failed(judge_image("finer.json"), "density-area-too-large", "where the density map asks for");
 }
 
+START_TEST(supersamples_may_lie_at_the_samples_or_at_the_centre) {
+    static const char *const profiles[] = {"reference", "nvidia"};
+    char command[64];
+    snprintf(command, sizeof command, "supersampled.json --profile %s", profiles[_i]);
+    render(command);
+    test_expect(test_run(TEST_VRSREF " explain %s --pixel 64,80", command), 0,
+                _i ? "at FragCoord 64.5, 80.5," : "at FragCoord 64.375, 80.125,");
+    test_expect(test_run(TEST_VRSREF " diff supersampled.json --against image.png --profile %s", profiles[!_i]), 0,
+                "sample-grouping");
+}
+
 START_TEST(level_of_detail_has_a_range) {
     derive("yard.json", "blurred.json", "s/\"mipmapMode\"/\"mipLodBias\": 0.4, &/");
     render("blurred.json");
@@ -197,6 +208,7 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, another_legal_rate_passes);
     tcase_add_test(tests, two_legal_rates_for_one_decision_fail);
     tcase_add_test(tests, density_areas_may_be_smaller_but_not_larger);
+    tcase_add_loop_test(tests, supersamples_may_lie_at_the_samples_or_at_the_centre, 0, 2);
     tcase_add_test(tests, level_of_detail_has_a_range);
     tcase_add_test(tests, edges_may_move_by_a_subpixel_step_only);
     tcase_add_test(tests, a_hash_function_may_give_anything);

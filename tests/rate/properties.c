@@ -10,7 +10,8 @@ enum { ROUNDS = 20000, BUILT_IN_PROFILES = 6 };
 static VrsRateChoices random_choices(uint64_t *seed, const VrsRateDevice *device) {
     return (VrsRateChoices){.input_clamp = device->clamps_combiner_inputs ? VRS_INPUT_CLAMP_ALL : test_random(seed) % 3,
                             .transposes = test_random(seed) & 1,
-                            .prefers_tall = test_random(seed) & 1};
+                            .prefers_tall = test_random(seed) & 1,
+                            .forces_dynamic_none = test_random(seed) & 1};
 }
 
 static VrsRateDevice random_device(uint64_t *seed, VrsRateDevice device) {

@@ -151,6 +151,21 @@ START_TEST(sample_shading_forces_1x1_and_sets_the_invocations) {
 }
 END_TEST
 
+/* As measured on an H200, with a shader that reads SampleId. */
+START_TEST(nvidia_draws_none_per_sample_only_at_a_dynamic_rate) {
+    const VrsRateDevice nvidia = device_named("nvidia"), reference = device_named("reference");
+    VrsRateQuery query = pipeline_only("none", 8);
+    query.conditions = VRS_CONDITION_SAMPLE_BUILT_IN;
+    expect(&nvidia, query, "none");
+    query.dynamic = true;
+    ck_assert(expect(&nvidia, query, "1x1x8").forced);
+    expect(&reference, query, "none");
+    ck_assert_str_eq(set_names(vrs_rate_legal(&reference, &query)), "1x1x8 none");
+    query.conditions = 0;
+    expect(&nvidia, query, "none");
+}
+END_TEST
+
 START_TEST(an_illegal_texel_is_clamped_and_flagged_if_it_counts) {
     const VrsRateDevice device = device_named("reference");
     VrsRateQuery query = query_of("1x1", "1x1", "1x1", KEEP, REPLACE, 1);
@@ -188,6 +203,7 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, the_type_selects_one_pipeline_struct);
     tcase_add_loop_test(tests, a_condition_forces_1x1_only_without_its_own_property, 0, VRS_COUNT(conditions));
     tcase_add_test(tests, sample_shading_forces_1x1_and_sets_the_invocations);
+    tcase_add_test(tests, nvidia_draws_none_per_sample_only_at_a_dynamic_rate);
     tcase_add_test(tests, an_illegal_texel_is_clamped_and_flagged_if_it_counts);
     tcase_add_test(tests, only_a_clamp_that_shows_counts_as_one);
     tcase_add_test(tests, refuses_what_is_no_rate);
