@@ -1,4 +1,5 @@
-/* BC6H and BC7, which the Data Format Specification calls BPTC. */
+/* BC6H and BC7. The tables of partitions, anchors, modes and bit layouts are transcribed from the chapter "BPTC
+ * Compressed Texture Image Formats" of the Khronos Data Format Specification, which defines the formats by them. */
 #include "base/util.h"
 #include "image/blocks.h"
 
