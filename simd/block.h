@@ -3,8 +3,10 @@
 #include "simd/cover.h"
 #include "simd/vec.h"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared. */
 #define EACH_BLOCK_VECTOR(lane)                                                                                        \
     _Pragma("GCC unroll 4") for (int lane = 0; (lane) < VRS_BLOCK_LANES; (lane) += VEC_WIDTH)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A row of the batch as the write's pixels see it, from `lane` on. Reads up to 12 words past the row's end. */
 VEC_INLINE vi spread_to_pixels(const VrsBlockWrite *write, const VrsRow *row, int lane) {

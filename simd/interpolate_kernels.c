@@ -6,6 +6,7 @@
 
 #include <stddef.h>
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name being declared. */
 #define EACH_VECTOR(lane) _Pragma("GCC unroll 8") for (int lane = 0; (lane) < VRS_LANES; (lane) += VEC_WIDTH)
 
 /* As vrs_lane_x(). */

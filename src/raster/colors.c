@@ -17,6 +17,7 @@ static const Constants CONSTANTS = {.one = {.f = {[0 ... VRS_LANES - 1] = 1}},
 /* Components that the shader does not write are 0, 0, 0, 1. */
 static void find_color(const VrsFragments *batch, const VrsFormat *format, uint32_t slot, const VrsRow *rows[4]) {
     const bool integer = format->numeric == VRS_NUMERIC_UINT || format->numeric == VRS_NUMERIC_SINT;
+#pragma GCC unroll 4
     for (uint32_t n = 0; n < 4; n++) {
         rows[n] = vrs_output_row(batch, slot + n);
         if (!rows[n])

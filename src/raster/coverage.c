@@ -51,17 +51,16 @@ static Coverage coverage_of(const VrsFragments *batch, const VrsCellFragments *c
 }
 
 void vrs_find_coverage_inputs(VrsFragments *batch, const VrsCellFragments *cell, uint32_t origin, uint32_t quad) {
-    const VrsQuadInfo info = batch->quads[quad];
-    const VrsSizeLayout *layout = &batch->tile->subpass->sizes[info.rate.size];
+    const VrsFinalRate rate = batch->quads[quad];
+    const VrsSizeLayout *layout = &batch->tile->subpass->sizes[rate.size];
     const uint32_t samples = batch->job->plan->state.multisample.samples;
-    const uint32_t invocation = (uint32_t)vrs_divide_up(info.sample * info.rate.invocations, samples);
-    const bool all_samples = info.rate.invocations == 1 || batch->job->plan->whole_pixels;
-    Fragment fragment = {0, vrs_size_width(info.rate.size), vrs_size_height(info.rate.size),
-                         all_samples ? 0 : info.sample,
-                         all_samples ? samples : (invocation + 1) * samples / info.rate.invocations};
+    const uint32_t invocation = (uint32_t)vrs_divide_up(rate.sample * rate.invocations, samples);
+    const bool all_samples = rate.invocations == 1 || batch->job->plan->whole_pixels;
+    Fragment fragment = {0, vrs_size_width(rate.size), vrs_size_height(rate.size), all_samples ? 0 : rate.sample,
+                         all_samples ? samples : (invocation + 1) * samples / rate.invocations};
     for (uint32_t n = 0, lane = 4 * quad; n < 4; n++, lane++) {
         fragment.first_pixel = origin + n % 2 * layout->step_x + n / 2 * layout->step_y;
-        const Coverage coverage = coverage_of(batch, cell, fragment, info.rate.size);
+        const Coverage coverage = coverage_of(batch, cell, fragment, rate.size);
         const bool moves = all_samples && coverage.count < fragment.width * fragment.height * samples;
         batch->sample_mask.u[lane] = coverage.mask;
         batch->fully_covered.u[lane] = -(uint32_t)coverage.whole;

@@ -9,7 +9,7 @@ static VrsRow *input_row(const VrsFragments *batch, uint32_t slot) {
 }
 
 static float side_of(const VrsFragments *batch, uint32_t lane, uint32_t axis) {
-    const uint32_t size = batch->quads[lane / 4].rate.size;
+    const uint32_t size = batch->quads[lane / 4].size;
     return (float)(axis ? vrs_size_height(size) : vrs_size_width(size));
 }
 
@@ -46,15 +46,13 @@ static void fill_varyings(VrsFragments *batch) {
     const VrsInterpolateKernels *kernels = batch->tile->subpass->interpolate;
     VrsRow *rows = batch->shader.rows, *inverse_w = input_row(batch, VRS_SLOT_FRAG_COORD + 3);
     kernels->prepare(&batch->runs, linkage->words);
-    for (uint32_t group = 0; group < VRS_GROUP_FLAT; group++) {
+    /* The Sample group lies where FragCoord does, so it gives 1 / w. */
+    VRS_EACH_BIT(group, linkage->weighed_groups | (inverse_w ? 1u << VRS_GROUP_SAMPLE : 0)) {
         const VrsWordRange words = linkage->groups[group];
-        const bool gives_w = group == VRS_GROUP_SAMPLE && inverse_w; /* that group lies where FragCoord does */
-        if (!words.count && !gives_w)
-            continue;
         VrsWeightRows weights;
         weigh_group(batch, group, &weights);
         kernels->interpolate(&batch->runs, &weights, words.first, words.count, rows, linkage->word_rows + words.first);
-        if (gives_w)
+        if (group == VRS_GROUP_SAMPLE && inverse_w)
             *inverse_w = weights.inverse_w;
     }
     const VrsWordRange flat = linkage->groups[VRS_GROUP_FLAT];
@@ -83,16 +81,16 @@ static float point_coordinate(const VrsFragments *batch, const VrsPrimitive *pri
 
 static uint32_t built_in(const VrsFragments *batch, uint32_t slot, uint32_t run, uint32_t lane) {
     const VrsPrimitive *primitive = batch->runs.items[run].primitive;
-    const VrsQuadInfo *quad = &batch->quads[lane / 4];
+    const VrsFinalRate *quad = &batch->quads[lane / 4];
     switch (slot) {
     case VRS_SLOT_PRIMITIVE_ID: return vrs_primitive_id(batch->chunks[run], primitive->source);
     case VRS_SLOT_VIEW_INDEX: return batch->chunks[run]->view;
     case VRS_SLOT_ATTACHMENT_TEXEL + 2: return batch->tile->layer;
     case VRS_SLOT_FRONT_FACING: return -(uint32_t)primitive->front_facing;
-    case VRS_SLOT_SHADING_RATE: return quad->rate.built_in;
-    case VRS_SLOT_FRAG_SIZE: return vrs_size_width(quad->rate.size);
-    case VRS_SLOT_FRAG_SIZE + 1: return vrs_size_height(quad->rate.size);
-    case VRS_SLOT_FRAG_INVOCATION_COUNT: return quad->rate.invocations;
+    case VRS_SLOT_SHADING_RATE: return quad->built_in;
+    case VRS_SLOT_FRAG_SIZE: return vrs_size_width(quad->size);
+    case VRS_SLOT_FRAG_SIZE + 1: return vrs_size_height(quad->size);
+    case VRS_SLOT_FRAG_INVOCATION_COUNT: return quad->invocations;
     case VRS_SLOT_SAMPLE_ID: return quad->sample;
     case VRS_SLOT_SAMPLE_MASK: return batch->sample_mask.u[lane];
     case VRS_SLOT_FULLY_COVERED: return batch->fully_covered.u[lane];

@@ -47,6 +47,7 @@ static void link_fragment_stage(VrsLinkage *linkage, const VrsInterface *stage) 
                 linkage->word_rows[linkage->words++] = input->row;
             }
         linkage->groups[group] = (VrsWordRange){first, linkage->words - first};
+        linkage->weighed_groups |= (uint32_t)(group != VRS_GROUP_FLAT && linkage->words > first) << group;
     }
 }
 

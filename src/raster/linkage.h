@@ -29,6 +29,7 @@ typedef struct VrsLinkage {
 
     uint32_t words; /* of a vertex */
     VrsWordRange groups[VRS_GROUP_COUNT];
+    uint32_t weighed_groups; /* a bit for each but the flat one that has words */
     uint16_t word_slots[VRS_MAX_VERTEX_WORDS];
     uint32_t word_rows[VRS_MAX_VERTEX_WORDS];
 } VrsLinkage;

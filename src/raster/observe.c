@@ -35,12 +35,12 @@ static void add_statistics(VrsTile *tile) {
     const VrsFragments *batch = &tile->fragments;
     const uint32_t samples = batch->job->plan->state.multisample.samples;
     for (uint32_t quad = 0; quad < batch->quad_count; quad++)
-        count_for(&tile->statistics, batch->quads[quad].rate)->invocations +=
+        count_for(&tile->statistics, batch->quads[quad])->invocations +=
             (uint64_t)__builtin_popcount(batch->live >> 4 * quad & 15);
     for (const VrsBlockWrite *write = batch->writes; write < batch->writes + batch->write_count; write++) {
-        const VrsQuadInfo *quad = &batch->quads[write->first_lane / 4];
+        const VrsFinalRate *quad = &batch->quads[write->first_lane / 4];
         if (quad->sample == 0)
-            count_for(&tile->statistics, quad->rate)->pixels += (uint64_t)__builtin_popcount(pixels_of(write, samples));
+            count_for(&tile->statistics, *quad)->pixels += (uint64_t)__builtin_popcount(pixels_of(write, samples));
     }
 }
 
@@ -81,7 +81,7 @@ static void record_write(const VrsTile *tile, const VrsBlockWrite *write) {
                               .primitive = batch->chunks[write->run]->first_primitive + primitive->source,
                               .width = (uint8_t)vrs_size_width(write->size),
                               .height = (uint8_t)vrs_size_height(write->size),
-                              .invocations = batch->quads[write->first_lane / 4].rate.invocations,
+                              .invocations = batch->quads[write->first_lane / 4].invocations,
                               .pipeline_rate = batch->job->plan->pipeline_rate,
                               .enums = batch->job->plan->enums,
                               .primitive_rate = primitive->rate,

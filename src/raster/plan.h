@@ -13,6 +13,7 @@ typedef struct VrsFinalRate {
     uint8_t size;        /* its code */
     uint8_t invocations; /* per fragment; 0 for none */
     uint8_t built_in;    /* ShadingRateKHR */
+    uint8_t sample;      /* for a quad in a batch: the first that its invocations shade */
 } VrsFinalRate;
 
 typedef struct VrsViewportPlan {

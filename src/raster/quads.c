@@ -17,7 +17,7 @@ typedef struct Invocations {
     const VrsCellFragments *cell;
     const VrsCellMasks *alive;
     uint32_t samples;
-    VrsQuadInfo info;
+    VrsFinalRate rate;
     const VrsSizeLayout *layout;
     VrsLaneMask fragments; /* by their first pixels */
     VrsQuad x, y;          /* where those of the cell's first quad are shaded */
@@ -49,10 +49,10 @@ static inline __attribute__((always_inline)) void join_run(VrsFragments *batch, 
                  4 * batch->quad_count};
 }
 
-static inline void put_quad(VrsFragments *batch, uint32_t quad, VrsQuad x, VrsQuad y, VrsQuadInfo info) {
+static inline void put_quad(VrsFragments *batch, uint32_t quad, VrsQuad x, VrsQuad y, VrsFinalRate rate) {
     vrs_quad_store(batch->x.f + 4 * quad, x);
     vrs_quad_store(batch->y.f + 4 * quad, y);
-    batch->quads[quad] = info;
+    batch->quads[quad] = rate;
 }
 
 /* Its samples, and counting it, are left to the caller. */
@@ -68,10 +68,10 @@ static inline VrsBlockWrite *start_write(VrsFragments *batch, const VrsBlockLayo
 }
 
 static inline void add_quad(VrsFragments *batch, const Invocations *from, uint32_t origin, uint32_t quad) {
-    put_quad(batch, quad, from->x + QUAD_X[origin / 4], from->y + QUAD_Y[origin / 4], from->info);
+    put_quad(batch, quad, from->x + QUAD_X[origin / 4], from->y + QUAD_Y[origin / 4], from->rate);
     const VrsLaneMask upper = from->fragments >> origin;
     VrsLaneMask live = upper & 15;
-    if (from->info.rate.size) {
+    if (from->rate.size) {
         const VrsLaneMask lower = upper >> from->layout->step_y;
         const uint32_t step = from->layout->step_x;
         live = (upper & 1) | (upper >> step & 1) << 1 | (lower & 1) << 2 | (lower >> step & 1) << 3;
@@ -83,7 +83,7 @@ static inline void add_quad(VrsFragments *batch, const Invocations *from, uint32
  * fragments that are four pixels wide or high reaches into the next quarters too. */
 static inline void add_writes(VrsFragments *batch, const Invocations *from, uint32_t quarter, uint32_t taken,
                               uint32_t first_quad) {
-    const uint32_t size = from->info.rate.size;
+    const uint32_t size = from->rate.size;
     const uint32_t span = (vrs_size_width(size) == 4) | (vrs_size_height(size) == 4) << 1;
     uint32_t further = 0;
     do {
@@ -101,24 +101,22 @@ static inline void add_writes(VrsFragments *batch, const Invocations *from, uint
 
 static inline void place_first_quad(Invocations *from, const VrsTile *tile, const VrsPlan *plan) {
     VrsQuad x = {0.5f, 1.5f, 0.5f, 1.5f}, y = {0.5f, 0.5f, 1.5f, 1.5f};
-    if (from->info.rate.invocations > 1 && !plan->whole_pixels)
+    if (from->rate.invocations > 1 && !plan->whole_pixels)
         for (int lane = 0; lane < 4; lane++) {
-            const uint8_t *location = plan->pattern->locations[lane][from->info.sample];
+            const uint8_t *location = plan->pattern->locations[lane][from->rate.sample];
             x[lane] = (float)(lane & 1) + (float)location[0] / VRS_SAMPLE_STEPS;
             y[lane] = (float)(lane >> 1) + (float)location[1] / VRS_SAMPLE_STEPS;
         }
-    from->x =
-        x * (float)vrs_size_width(from->info.rate.size) + (float)(tile->x + (int32_t)vrs_cell_x(from->cell->cell));
-    from->y =
-        y * (float)vrs_size_height(from->info.rate.size) + (float)(tile->y + (int32_t)vrs_cell_y(from->cell->cell));
+    from->x = x * (float)vrs_size_width(from->rate.size) + (float)(tile->x + (int32_t)vrs_cell_x(from->cell->cell));
+    from->y = y * (float)vrs_size_height(from->rate.size) + (float)(tile->y + (int32_t)vrs_cell_y(from->cell->cell));
 }
 
 static void add_invocations(VrsTile *tile, const VrsCellFragments *cell, const VrsCellMasks *alive, VrsLaneMask pixels,
-                            VrsQuadInfo info, uint32_t samples) {
+                            VrsFinalRate rate, uint32_t samples) {
     VrsFragments *batch = &tile->fragments;
     const VrsPlan *plan = batch->job->plan;
-    const VrsSizeLayout *layout = &tile->subpass->sizes[info.rate.size];
-    Invocations from = {cell, alive, samples, info, layout, fragments_with(pixels, info.rate.size, layout)};
+    const VrsSizeLayout *layout = &tile->subpass->sizes[rate.size];
+    Invocations from = {cell, alive, samples, rate, layout, fragments_with(pixels, rate.size, layout)};
     place_first_quad(&from, tile, plan);
     VrsLaneMask quads = from.fragments | from.fragments >> layout->step_x;
     quads = (quads | quads >> layout->step_y) & layout->quad_origins;
@@ -151,7 +149,7 @@ static void add_invocations(VrsTile *tile, const VrsCellFragments *cell, const V
 /* The commonest case by far, which needs none of the tables: each pixel is a fragment, and each quad lies in a block.
  */
 static inline __attribute__((always_inline)) void add_pixels(VrsTile *tile, const VrsCellFragments *cell,
-                                                             VrsQuadInfo info, uint32_t samples) {
+                                                             VrsFinalRate rate, uint32_t samples) {
     VrsFragments *batch = &tile->fragments;
     const VrsBlockLayout *layouts = tile->subpass->sizes[0].blocks[0];
     const uint32_t first_block = cell->cell * VRS_CELL_BLOCKS;
@@ -172,12 +170,12 @@ static inline __attribute__((always_inline)) void add_pixels(VrsTile *tile, cons
         if (present == ALL_FOUR) {
 #pragma GCC unroll 4
             for (uint32_t n = 0; n < VRS_BLOCK_QUADS; n++)
-                put_quad(batch, first + n, x + offsets_x[n], y + offsets_y[n], info);
+                put_quad(batch, first + n, x + offsets_x[n], y + offsets_y[n], rate);
         } else {
             uint32_t added = 0;
             live = 0;
             VRS_EACH_BIT(n, taken) {
-                put_quad(batch, first + added, x + offsets_x[n], y + offsets_y[n], info);
+                put_quad(batch, first + added, x + offsets_x[n], y + offsets_y[n], rate);
                 live |= (bits >> 4 * n & 15) << 4 * added++;
             }
         }
@@ -202,19 +200,20 @@ static void add_each_invocation(VrsTile *tile, const VrsCellFragments *cell, Vrs
         VrsLaneMask pixels = 0;
         for (uint32_t sample = 0; sample < samples; sample++)
             pixels |= own.samples[sample] = sample >= first && sample < end ? cell->alive->samples[sample] : 0;
-        add_invocations(tile, cell, &own, pixels, (VrsQuadInfo){rate, (uint8_t)first}, samples);
+        add_invocations(tile, cell, &own, pixels,
+                        (VrsFinalRate){rate.size, rate.invocations, rate.built_in, (uint8_t)first}, samples);
     }
 }
 
 /* A whole cell is a whole batch. */
-static void shade_whole_cell(VrsTile *tile, const VrsCellFragments *cell, VrsQuadInfo info) {
+static void shade_whole_cell(VrsTile *tile, const VrsCellFragments *cell, VrsFinalRate rate) {
     VrsFragments *batch = &tile->fragments;
     const VrsBlockLayout *layout = &tile->subpass->sizes[0].blocks[0][(1 << VRS_BLOCK_QUADS) - 1];
     join_run(batch, cell);
     tile->subpass->interpolate->place_cell(tile->x + (int32_t)vrs_cell_x(cell->cell),
                                            tile->y + (int32_t)vrs_cell_y(cell->cell), &batch->x, &batch->y);
     for (uint32_t quad = 0; quad < VRS_BATCH_QUADS; quad++)
-        batch->quads[quad] = info;
+        batch->quads[quad] = rate;
 #pragma GCC unroll 4
     for (uint32_t quarter = 0; quarter < VRS_CELL_BLOCKS; quarter++) {
         batch->write_count = quarter;
@@ -241,11 +240,11 @@ void vrs_add_fragments(VrsTile *tile, const VrsCellFragments *cell) {
     if (rate.invocations != 1)
         add_each_invocation(tile, cell, rate, samples);
     else if (plain && samples == 1 && !~cell->pixels && !tile->fragments.quad_count)
-        shade_whole_cell(tile, cell, (VrsQuadInfo){rate});
+        shade_whole_cell(tile, cell, rate);
     else if (plain && samples == 1)
-        add_pixels(tile, cell, (VrsQuadInfo){rate}, 1);
+        add_pixels(tile, cell, rate, 1);
     else if (plain)
-        add_pixels(tile, cell, (VrsQuadInfo){rate}, samples);
+        add_pixels(tile, cell, rate, samples);
     else
-        add_invocations(tile, cell, cell->alive, cell->pixels, (VrsQuadInfo){rate}, samples);
+        add_invocations(tile, cell, cell->alive, cell->pixels, rate, samples);
 }

@@ -4,11 +4,6 @@
 
 enum { VRS_MAX_CLAIMS = 8192 };
 
-typedef struct VrsQuadInfo {
-    _Alignas(4) VrsFinalRate rate; /* so that the whole is copied as one word */
-    uint8_t sample;                /* the first that its invocations shade */
-} VrsQuadInfo;
-
 /* Quads of fragments of one draw that wait to be shaded together. */
 typedef struct VrsFragments {
     VrsBatch shader; /* first, so that its callbacks find the rest */
@@ -19,7 +14,7 @@ typedef struct VrsFragments {
     struct VrsTile *tile;
     const VrsJob *job;
     uint32_t quad_count;
-    VrsQuadInfo quads[VRS_BATCH_QUADS];
+    VrsFinalRate quads[VRS_BATCH_QUADS];
     VrsLaneMask live; /* those that are not helpers */
     VrsRuns runs;
     const VrsChunk *chunks[VRS_BATCH_QUADS]; /* by run */

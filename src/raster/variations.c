@@ -119,7 +119,7 @@ void vrs_vary_coverage(VrsTile *tile, VrsCoverJob *job, const VrsCellFragments *
 
 static void vary_position(VrsFragments *batch, const VrsChoices *choices, uint32_t lane, uint32_t hash, int axis) {
     const VrsPlan *plan = batch->job->plan;
-    const VrsFinalRate rate = batch->quads[lane / 4].rate;
+    const VrsFinalRate rate = batch->quads[lane / 4];
     const float side = (float)(axis ? vrs_size_height(rate.size) : vrs_size_width(rate.size));
     float *position = &(axis ? &batch->y : &batch->x)->f[lane];
     float *centroid = &(axis ? &batch->centroid_y : &batch->centroid_x)->f[lane];
