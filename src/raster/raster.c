@@ -50,8 +50,8 @@ void vrs_raster_destroy(VrsRaster *raster) {
     free(raster);
 }
 
-/* For `refuse(raster, vrs_fail(&raster->refusal, ...))`. */
-static bool refuse(VrsRaster *raster, bool failed) {
+/* The cause is in raster->refusal. */
+static bool refuse(VrsRaster *raster) {
     return vrs_give_up(&raster->subpass, VRS_REFUSED, 0);
 }
 
@@ -95,10 +95,13 @@ static bool find_attachments(VrsRaster *raster) {
         const char *fault = fault_of(subpass, attachment);
         if (!fault && index >= VRS_DEPTH_INDEX && attachment->surface.texel_bytes > 4)
             fault = "has a colour format";
-        if (fault && index < VRS_DEPTH_INDEX)
-            return refuse(raster, vrs_fail(&raster->refusal, "colour attachment %u %s", index, fault));
-        if (fault)
-            return refuse(raster, vrs_fail(&raster->refusal, "the depth or stencil attachment %s", fault));
+        if (!fault)
+            continue;
+        if (index < VRS_DEPTH_INDEX)
+            vrs_fail(&raster->refusal, "colour attachment %u %s", index, fault);
+        else
+            vrs_fail(&raster->refusal, "the depth or stencil attachment %s", fault);
+        return refuse(raster);
     }
     return true;
 }
@@ -286,7 +289,10 @@ static void queue_view(VrsRaster *raster, const VrsJob *job, uint32_t view) {
 
 static bool check_draw(VrsRaster *raster, const VrsDraw *draw) {
     const char *fault = fault_of_draw(&raster->subpass, draw);
-    return !fault || refuse(raster, vrs_fail(&raster->refusal, "draw %u: %s", raster->draw_count, fault));
+    if (!fault)
+        return true;
+    vrs_fail(&raster->refusal, "draw %u: %s", raster->draw_count, fault);
+    return refuse(raster);
 }
 
 void vrs_raster_draw(VrsRaster *raster, const VrsDraw *draw) {

@@ -13,7 +13,6 @@ static void place_pixel(VrsSizeLayout *layout, uint32_t width, uint32_t height, 
         if (!(taken >> quad & 1))
             continue;
         block->lanes[in_block] = (uint8_t)(4 * __builtin_popcount(taken & ((1u << quad) - 1)) + in_quad);
-        block->pixels |= 1u << in_block;
     }
 }
 

@@ -21,7 +21,6 @@ static inline bool vrs_is_size(uint32_t code) {
 /* How the pixels of a block find their fragments, when a batch takes some of the quads that reach the block. */
 typedef struct VrsBlockLayout {
     uint8_t lanes[VRS_BLOCK_LANES]; /* counted from the first quad that was taken */
-    uint16_t pixels;                /* whose quads were */
 } VrsBlockLayout;
 
 typedef struct VrsSizeLayout {
