@@ -7,7 +7,7 @@ of each fragment on the pixel; this script is a breakpoint there, with filters a
 import re
 from typing import Any, Callable, Iterator, NamedTuple, Optional
 
-import gdb  # type: ignore
+import gdb
 
 Value = Any  # a gdb.Value
 
