@@ -10,8 +10,9 @@
 #include <stdlib.h>
 
 enum {
-    PATCH_CELLS = 8,      /* a large picture is sampled in patches of this many cells a side */
-    SAMPLED_PATCHES = 64, /* about so many, and the one with each region's worst pixel */
+    PATCH_CELLS = 8,        /* a large picture is sampled in patches of this many cells a side */
+    SAMPLED_PATCHES = 64,   /* about so many, and the one with each region's worst pixel */
+    CONVINCING_CELLS = 512, /* of those samples, changed by a fault */
     MOST_DRAWS_TRIED = 12,
     NO_REGION = VRS_MAX_REGIONS,
 };
@@ -124,16 +125,34 @@ static bool variant_changes(const VrsTrial *trial, uint32_t cell_index) {
     return false;
 }
 
+/* A fault that changes few cells may do its harm between the samples, as when it mirrors one odd texel. */
+static bool check_everywhere(Inquiry *inquiry, const VrsVariant *variant, Fit *fit) {
+    VrsTrial *trial = inquiry->trial;
+    vrs_trial_want_all(trial, true);
+    if (!vrs_trial_render(trial, variant))
+        return false;
+    for (uint32_t cell = 0; cell < trial->cells; cell++)
+        trial->wanted[cell] = variant_changes(trial, cell);
+    if (vrs_wanted_misfit(trial, true) >= fitting_share * vrs_wanted_misfit(trial, false))
+        *fit = (Fit){.signature = fit->signature};
+    vrs_trial_want_all(trial, false);
+    for (uint32_t i = 0; i < inquiry->sample_count; i++)
+        trial->wanted[inquiry->samples[i].cell] = true;
+    return true;
+}
+
 /* A fault must fit wherever it changes the picture. One that fits a region and spoils the rest is a coincidence. */
 static bool test_variant(Inquiry *inquiry, const VrsVariant *variant, Fit *fit) {
     if (!vrs_trial_render(inquiry->trial, variant))
         return false;
+    uint32_t changed_cells = 0;
     double before[NO_REGION + 1] = {0}, after[NO_REGION + 1] = {0}, changed = 0, left = 0;
     for (const Sample *sample = inquiry->samples; sample < inquiry->samples + inquiry->sample_count; sample++) {
         float misfit = sample->misfit;
         if (variant_changes(inquiry->trial, sample->cell)) {
             misfit = vrs_trial_misfit(inquiry->trial, sample->cell, true, UINT64_MAX);
             changed += sample->misfit;
+            changed_cells++;
             fit->gain += sample->misfit - misfit;
         }
         before[sample->region] += sample->misfit;
@@ -143,7 +162,8 @@ static bool test_variant(Inquiry *inquiry, const VrsVariant *variant, Fit *fit) 
     for (uint32_t r = 0; r < inquiry->regions->count && changed - fit->gain < fitting_share * changed; r++)
         fit->regions |= (uint32_t)(after[r] < fitting_share * before[r]) << r;
     fit->perfect = left == 0 && fit->regions;
-    return true;
+    const bool is_sure = changed_cells >= CONVINCING_CELLS || inquiry->sample_count == inquiry->trial->cells;
+    return !fit->regions || is_sure || check_everywhere(inquiry, variant, fit);
 }
 
 /* Returns the regions for which this is the best fit so far. */

@@ -7,11 +7,13 @@
 
 enum {
     LEAST_SPLITS = 3,       /* beyond those that one line explains */
+    LEAST_FAINT_SPLITS = 6, /* more than one fragment has */
     LEAST_MERGES = 2,       /* likewise, in fragments */
     LEAST_FAINT_MERGES = 3, /* in fragments, for a cell to count at all */
     FAINT_PROOF = 32,       /* in fragments, in a cell and those around it */
     SPLITS_PER_EXCEPTION = 4,
     MERGES_PER_EXCEPTION = 8,
+    MERGES_PER_STEP = 8, /* a clear step on a border, where the merged differences must have gone */
 };
 
 /* Two roundings of values this many steps apart cannot be equal. */
@@ -54,13 +56,12 @@ static uint64_t same_primitive_pairs(const VrsTrial *trial, const VrsCell *cell,
     return pairs;
 }
 
-static uint64_t clearly_apart(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane, uint32_t axis,
-                              uint64_t pairs) {
+static uint64_t clearly_apart(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane,
+                              const uint8_t *version, uint32_t axis, uint64_t pairs) {
     uint64_t clear = 0;
     VRS_EACH_BIT(bit, pairs) {
-        const uint8_t *a = vrs_plane_texel(plane, plane->base, vrs_cell_pixel(trial, cell, bit), 0);
-        const uint8_t *b =
-            vrs_plane_texel(plane, plane->base, vrs_cell_pixel(trial, cell, bit + bits_to_next(axis)), 0);
+        const uint8_t *a = vrs_plane_texel(plane, version, vrs_cell_pixel(trial, cell, bit), 0);
+        const uint8_t *b = vrs_plane_texel(plane, version, vrs_cell_pixel(trial, cell, bit + bits_to_next(axis)), 0);
         clear |= (uint64_t)(vrs_texel_distance(plane, a, b) > clear_steps) << bit;
     }
     return clear;
@@ -84,9 +85,14 @@ static uint32_t count_beyond_a_line(uint64_t pairs, uint32_t axis) {
     return count(pairs) - rows;
 }
 
+static bool is_split(const VrsSuspicion *suspicion) {
+    return suspicion->kind == VRS_SPLIT || suspicion->kind == VRS_FAINT_SPLIT;
+}
+
 static bool has_weight(const VrsSuspicion *suspicion) {
     switch (suspicion->kind) {
     case VRS_SPLIT: return count_beyond_a_line(suspicion->evidence, suspicion->axis) >= LEAST_SPLITS;
+    case VRS_FAINT_SPLIT: return count(suspicion->evidence) >= LEAST_FAINT_SPLITS;
     case VRS_MERGED:
         return count_beyond_a_line(suspicion->evidence, suspicion->axis) >= LEAST_MERGES * suspicion->repeat;
     default: return faint_weight(suspicion) >= LEAST_FAINT_MERGES;
@@ -98,16 +104,33 @@ typedef struct Equalities {
     uint64_t same_primitive, base, actual;
 } Equalities;
 
+static Equalities equalities(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane,
+                             const uint8_t *actual, uint32_t axis) {
+    return (Equalities){same_primitive_pairs(trial, cell, axis),
+                        vrs_cell_equal_pairs(trial, cell, plane, plane->base, axis),
+                        vrs_cell_equal_pairs(trial, cell, plane, actual, axis)};
+}
+
+static bool suspect_split(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane, const uint8_t *version,
+                          Equalities equal, VrsSuspicion *suspicion) {
+    suspicion->kind = VRS_SPLIT;
+    suspicion->evidence = suspicion->pairs & equal.base & ~equal.actual;
+    if (!suspicion->evidence ||
+        count(suspicion->pairs & ~equal.base) * SPLITS_PER_EXCEPTION > count(suspicion->evidence))
+        return false;
+    if (!has_weight(suspicion) && !(trial->ledger.traits & VRS_DRAW_CENTROID) &&
+        !clearly_apart(trial, cell, plane, version, suspicion->axis, suspicion->evidence))
+        suspicion->kind = VRS_FAINT_SPLIT;
+    return has_weight(suspicion);
+}
+
 /* Fills in the kind and the evidence. Pairs on which the two sides agree speak for the base, and may be only few. */
 static bool suspect(const VrsTrial *trial, const VrsCell *cell, Equalities equal, bool joined,
                     VrsSuspicion *suspicion) {
     const VrsDiffPlane *plane = &trial->planes[suspicion->plane];
     const uint64_t pairs = suspicion->pairs;
-    if (joined) {
-        suspicion->kind = VRS_SPLIT;
-        suspicion->evidence = pairs & equal.base & ~equal.actual;
-        return has_weight(suspicion) && count(pairs & ~equal.base) * SPLITS_PER_EXCEPTION <= count(suspicion->evidence);
-    }
+    if (joined)
+        return suspect_split(trial, cell, plane, plane->actual, equal, suspicion);
     const uint64_t merged = pairs & ~equal.base & equal.actual, varying = pairs & ~equal.actual;
     /* Coarse shading gathers a cell's steps on the fragments' borders. A flat patch only loses them. */
     const uint64_t borders = border_pairs[suspicion->axis] & equal.same_primitive & suspicion->pixels;
@@ -115,9 +138,12 @@ static bool suspect(const VrsTrial *trial, const VrsCell *cell, Equalities equal
         2 * count(borders & ~equal.actual) < count(borders & ~equal.base))
         return false;
     suspicion->kind = VRS_MERGED;
-    suspicion->evidence = clearly_apart(trial, cell, plane, suspicion->axis, merged);
-    if (has_weight(suspicion))
-        return true;
+    suspicion->evidence = clearly_apart(trial, cell, plane, plane->base, suspicion->axis, merged);
+    if (has_weight(suspicion)) {
+        const uint64_t others = equal.same_primitive & suspicion->pixels & ~pairs;
+        return MERGES_PER_STEP * count(clearly_apart(trial, cell, plane, plane->actual, suspicion->axis, others)) >=
+               count(suspicion->evidence);
+    }
     suspicion->kind = VRS_FAINT_MERGED;
     suspicion->evidence = merged;
     return plane->format->numeric == VRS_NUMERIC_UNORM && !varying && has_weight(suspicion) && borders & ~equal.actual;
@@ -150,11 +176,8 @@ static bool gather_cell(VrsSuspicions *suspicions, const VrsTrial *trial, uint32
     const VrsCell cell = vrs_trial_cell(trial, cell_index);
     if (!vrs_cell_differences(trial, &cell, plane, plane->actual, plane->base))
         return true;
-    Equalities equal[2];
-    for (uint32_t axis = 0; axis < 2; axis++)
-        equal[axis] = (Equalities){same_primitive_pairs(trial, &cell, axis),
-                                   vrs_cell_equal_pairs(trial, &cell, plane, plane->base, axis),
-                                   vrs_cell_equal_pairs(trial, &cell, plane, plane->actual, axis)};
+    const Equalities equal[2] = {equalities(trial, &cell, plane, plane->actual, 0),
+                                 equalities(trial, &cell, plane, plane->actual, 1)};
     for (uint64_t left = vrs_cell_mask(&cell); left;) {
         const uint32_t slot = vrs_cell_slot(trial, &cell, __builtin_ctzll(left));
         const VrsSuspicion suspicion = {cell_index, slot, plane_index, .pixels = vrs_slot_pixels(trial, &cell, slot)};
@@ -185,12 +208,12 @@ static void drop_weightless(VrsSuspicions *suspicions) {
 void vrs_suspicions_weigh(VrsSuspicions *suspicions, const VrsTrial *trial, bool scrambled) {
     for (size_t i = 0; i < suspicions->count; i++) {
         VrsSuspicion *suspicion = &suspicions->items[i];
-        if (scrambled && suspicion->kind != VRS_SPLIT)
+        if (scrambled && !is_split(suspicion))
             continue;
         const VrsDiffPlane *plane = &trial->planes[suspicion->plane];
         const VrsCell cell = vrs_trial_cell(trial, suspicion->cell);
         const uint64_t equal = vrs_cell_equal_pairs(trial, &cell, plane, plane->variant, suspicion->axis);
-        if (suspicion->kind == VRS_SPLIT)
+        if (is_split(suspicion))
             suspicion->evidence &= equal;
         else if (suspicion->kind == VRS_MERGED)
             suspicion->evidence &= ~equal;
@@ -248,7 +271,7 @@ static uint32_t merges_around(const VrsSuspicions *suspicions, const VrsTrial *t
         const int64_t cell = vrs_trial_neighbour(trial, suspicion->cell, i % 3 - 1, i / 3 - 1);
         const size_t end = cell < 0 ? 0 : first_from(suspicions, suspicion->plane, cell + 1);
         for (size_t j = cell < 0 ? 0 : first_from(suspicions, suspicion->plane, cell); j < end; j++)
-            if (suspicions->items[j].kind != VRS_SPLIT)
+            if (!is_split(&suspicions->items[j]))
                 weight += faint_weight(&suspicions->items[j]);
     }
     return weight;
@@ -263,7 +286,7 @@ VrsRate vrs_suspected_rate(const VrsSuspicions *suspicions, const VrsTrial *tria
     VrsRate rate = trial->ledger.slots[items[first].slot].chosen;
     for (size_t i = first; i < suspicions->count && same_subject(&items[i], &items[first]); i++) {
         uint8_t *side = items[i].axis ? &rate.height : &rate.width;
-        *side = items[i].kind == VRS_SPLIT ? VRS_MIN(*side, items[i].side / 2) : VRS_MAX(*side, items[i].side);
+        *side = is_split(&items[i]) ? VRS_MIN(*side, items[i].side / 2) : VRS_MAX(*side, items[i].side);
     }
     rate.invocations = 1;
     return rate;
@@ -308,13 +331,10 @@ void vrs_suspicions_convict(VrsSuspicions *suspicions, VrsTrial *trial) {
 }
 
 bool vrs_variant_splits_cell(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane) {
-    for (uint32_t axis = 0; axis < 2; axis++) {
-        const uint64_t candidates = same_primitive_pairs(trial, cell, axis);
-        const uint64_t base = vrs_cell_equal_pairs(trial, cell, plane, plane->base, axis);
-        const uint64_t variant = vrs_cell_equal_pairs(trial, cell, plane, plane->variant, axis);
-        const uint64_t pairs = candidates & pairs_of_side[axis][0], splits = pairs & base & ~variant;
-        if (count_beyond_a_line(splits, axis) >= LEAST_SPLITS &&
-            count(pairs & ~base) * SPLITS_PER_EXCEPTION <= count(splits))
+    for (uint8_t axis = 0; axis < 2; axis++) {
+        const Equalities equal = equalities(trial, cell, plane, plane->variant, axis);
+        VrsSuspicion suspicion = {.axis = axis, .pairs = equal.same_primitive & pairs_of_side[axis][0]};
+        if (suspect_split(trial, cell, plane, plane->variant, equal, &suspicion))
             return true;
     }
     return false;

@@ -6,6 +6,7 @@
 
 typedef enum VrsSuspicionKind {
     VRS_SPLIT,        /* pairs that share a fragment differ */
+    VRS_FAINT_SPLIT,  /* and only by one step, which no seam does all along */
     VRS_MERGED,       /* pairs that are clearly apart in the base are equal */
     VRS_FAINT_MERGED, /* pairs that are one step apart are equal, which counts only over several cells */
 } VrsSuspicionKind;

@@ -203,6 +203,55 @@ START_TEST(a_line_may_move_but_not_vanish) {
     expect_failed(judge_image("yard.json"), "draw-dropped", "draw 3 looks left out (\"last plates\")");
 }
 
+/* The last plates are drawn again with their own depths, in other colours. */
+static void overlay_plates(void) {
+    derive("yard.glsl", "yard.glsl",
+           "s/float\\(gl_InstanceIndex\\)/float(gl_InstanceIndex % 10)/; "
+           "s/tint = .*/& if (gl_InstanceIndex > 10) tint = tint.gbr * 0.5;/");
+    derive("yard.json", "yard.json",
+           "s/\"last plates\"\\}/&, {\"cmd\": \"vkCmdDraw\", \"vertexCount\": 4, \"firstInstance\": 15}/");
+}
+
+START_TEST(equal_depths_may_go_either_way_but_drop_no_draw) {
+    overlay_plates();
+    derive("yard.json", "later.json", "s/\"LESS\"/\"LESS_OR_EQUAL\"/");
+    render("later.json");
+    expect_passed(judge_image("yard.json"), VRS_PIXEL_TIE, 100);
+    render("yard.json");
+    expect_failed(judge_image("later.json"), "draw-dropped", "draw 4");
+}
+
+START_TEST(an_opaque_image_says_nothing_of_alpha) {
+    derive("yard.json", "opaque.json",
+           "s/\"CLEAR\"\\}\\]/\"CLEAR\", \"clearValue\": {\"color\": {\"float32\": [0, 0, 0, 1]}}}]/");
+    render("opaque.json");
+    expect_passed(judge_image("yard.json"), VRS_PIXEL_MATCHING, WIDTH * HEIGHT);
+    render("yard.json");
+    expect_failed(judge_image("opaque.json"), "unknown", "255 steps off");
+}
+
+/* The second pass draws nothing, so all that differs in it comes from the first. */
+START_TEST(a_pass_inherits_the_freedoms_of_those_before) {
+    derive("yard.json", "yard.json",
+           "s/^  \\}\\]$/}, {\"rendering\": {\"pColorAttachments\": [{\"imageView\": \"color\"}]}}]/");
+    derive("yard.json", "blurred.json", "s/\"mipmapMode\"/\"mipLodBias\": 0.4, &/");
+    render("blurred.json");
+    expect_passed(judge_image("yard.json"), VRS_PIXEL_LOD_RANGE, 1000);
+}
+
+START_TEST(anisotropy_does_not_hide_a_fixed_level_of_detail) {
+    derive_plain("fine.json", "2, 2");
+    derive("fine.json", "fine.json", "s/\"mipmapMode\"/\"anisotropyEnable\": true, \"maxAnisotropy\": 16, &/");
+    derive("fine.json", "other.json", "s/16, /2, /");
+    render("other.json");
+    expect_passed(judge_image("fine.json"), VRS_PIXEL_ANISOTROPY, 10);
+    derive("yard.frag", "sharp.frag",
+           "s/texture\\(gravel, uv/textureGrad(gravel, uv, dFdxFine(uv) * 0.5, dFdyFine(uv) * 0.5/");
+    derive("fine.json", "other.json", "s/yard.frag/sharp.frag/");
+    render("other.json");
+    expect_failed(judge_image("fine.json"), "lod-ignores-rate", "");
+}
+
 void vrs_add_tests(TCase *tests) {
     use_scene_folders(tests);
     tcase_add_test(tests, another_legal_rate_passes);
@@ -219,5 +268,9 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, an_illegal_rate_value_may_give_any_rate);
     tcase_add_test(tests, one_foreign_pixel_fails);
     tcase_add_test(tests, exact_demands_equal_bytes);
+    tcase_add_test(tests, equal_depths_may_go_either_way_but_drop_no_draw);
+    tcase_add_test(tests, an_opaque_image_says_nothing_of_alpha);
+    tcase_add_test(tests, a_pass_inherits_the_freedoms_of_those_before);
+    tcase_add_test(tests, anisotropy_does_not_hide_a_fixed_level_of_detail);
     tcase_add_test(tests, a_line_may_move_but_not_vanish);
 }
