@@ -240,9 +240,16 @@ typedef struct DrawPixels {
 } DrawPixels;
 
 static VrsPixelClass excuse_equal_depth(const VrsTrial *trial, const VrsDoubt *doubt, const void *draws) {
-    const DrawPixels *draw = (const DrawPixels *)draws + trial->records[vrs_doubt_pixel(trial, doubt)].draw;
-    return 100 * draw->doubted < PERCENT_OF_A_VANISHED_DRAW * draw->all ? excuse_as_in_variant(trial, doubt, NULL)
-                                                                        : VRS_PIXEL_WRONG;
+    const VrsDiffPlane *plane = &trial->planes[doubt->plane];
+    const size_t pixel = vrs_doubt_pixel(trial, doubt);
+    const DrawPixels *draw = (const DrawPixels *)draws + trial->records[pixel].draw;
+    if (100 * draw->doubted >= PERCENT_OF_A_VANISHED_DRAW * draw->all)
+        return VRS_PIXEL_WRONG;
+    /* Among three equal depths the middle one may win. That is believed only of a few pixels. */
+    const bool few = draw->doubted <= draw->all / PIXELS_PER_LAST_DOUBT;
+    return few && !vrs_pixels_equal(plane, plane->base, plane->variant, pixel)
+               ? VRS_PIXEL_TIE
+               : excuse_as_in_variant(trial, doubt, NULL);
 }
 
 /* Depths that are equal here need not be on another driver. But that is no excuse for a whole draw that is missing. */

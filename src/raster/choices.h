@@ -69,7 +69,7 @@ typedef struct VrsChoices {
     float shader_error;
     bool other_derivatives; /* a derivative that is neither Fine nor Coarse is of the kind that it otherwise is not */
     /* An attachment whose load operation is DONT_CARE starts with 1 in each component if this is positive, and
-     * with 0 if it is negative. */
+     * with 0 if it is negative. Either way, atomic counters return other values, as they may in another order. */
     int8_t poison;
 
     /* ---- Faults ---- */

@@ -233,6 +233,7 @@ static bool keep_inputs(VrsRaster *raster, VrsJob *job) {
         bindings->lod_bias = choices->lod_bias;
         bindings->shader_error = choices->shader_error;
         bindings->seed = choices->seed;
+        bindings->poison = choices->poison;
         bindings->anisotropy = choices->anisotropy;
         bindings->other_derivatives = choices->other_derivatives;
     }

@@ -43,10 +43,10 @@ typedef struct VrsBindings {
     VrsDescriptorTable tables[VRS_DESCRIPTOR_TABLES];
     const VrsAddressRange *addresses; /* sorted, and not overlapping */
     uint32_t address_count;
-    /* These five are explained at VrsChoices. */
+    /* These six are explained at VrsChoices. */
     float lod_bias, shader_error;
     uint32_t seed;
     bool other_derivatives;
-    int8_t anisotropy;
+    int8_t anisotropy, poison;
     _Alignas(8) uint8_t push_constants[VRS_MAX_PUSH_CONSTANT_BYTES];
 } VrsBindings;

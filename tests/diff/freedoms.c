@@ -242,7 +242,7 @@ START_TEST(a_pass_inherits_the_freedoms_of_those_before) {
 START_TEST(anisotropy_does_not_hide_a_fixed_level_of_detail) {
     derive_plain("fine.json", "2, 2");
     derive("fine.json", "fine.json", "s/\"mipmapMode\"/\"anisotropyEnable\": true, \"maxAnisotropy\": 16, &/");
-    derive("fine.json", "other.json", "s/16, /2, /");
+    derive("fine.json", "other.json", "s/16, /16, \"mipLodBias\": 1.5, /");
     render("other.json");
     expect_passed(judge_image("fine.json"), VRS_PIXEL_ANISOTROPY, 10);
     derive("yard.frag", "sharp.frag",
@@ -250,6 +250,17 @@ START_TEST(anisotropy_does_not_hide_a_fixed_level_of_detail) {
     derive("fine.json", "other.json", "s/yard.frag/sharp.frag/");
     render("other.json");
     expect_failed(judge_image("fine.json"), "lod-ignores-rate", "");
+}
+
+START_TEST(what_an_atomic_counter_returns_is_undefined) {
+    derive(
+        "yard.json", "yard.json",
+        "s/\\[\\{\"descriptorType\": \"COMBINED_IMAGE_SAMPLER\"\\}/&, {\"binding\": 1, \"descriptorType\": \"STORAGE_BUFFER\"}/; "
+        "s/\"writes\": \\[/&{\"dstBinding\": 1, \"descriptorType\": \"STORAGE_BUFFER\", \"pBufferInfo\": [{\"buffer\": {\"size\": 4}}]}, /");
+    render("yard.json");
+    shade_with("vec3(atomicAdd(count, 1u) % 256u) \\/ 255.0");
+    derive("yard.frag", "yard.frag", "s/^void main/layout(binding = 1) buffer Counter { uint count; }; &/");
+    expect_passed(judge_image("yard.json"), VRS_PIXEL_UNDEFINED, 5000);
 }
 
 void vrs_add_tests(TCase *tests) {
@@ -272,5 +283,6 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, an_opaque_image_says_nothing_of_alpha);
     tcase_add_test(tests, a_pass_inherits_the_freedoms_of_those_before);
     tcase_add_test(tests, anisotropy_does_not_hide_a_fixed_level_of_detail);
+    tcase_add_test(tests, what_an_atomic_counter_returns_is_undefined);
     tcase_add_test(tests, a_line_may_move_but_not_vanish);
 }

@@ -91,7 +91,7 @@ static void apply_atomic(const Run *run, SpvOp op, const ImageCall *image, const
     uint32_t *texels[VRS_LANES];
     VrsRow old = {0};
     FOR_EACH_LANE(lane, vrs_texture_locate(run->program->isa, texture, &image->lookup, texels) & image->lookup.lanes) {
-        old.u[lane] = vrs_atomic(op, texels[lane], image->data[0] ? image->data[0]->u[lane] : 0,
+        old.u[lane] = vrs_atomic(run, op, texels[lane], image->data[0] ? image->data[0]->u[lane] : 0,
                                  image->data[1] ? image->data[1]->u[lane] : 0);
     }
     if (image->lookup.result[0])

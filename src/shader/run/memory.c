@@ -114,14 +114,16 @@ static uint32_t combine(SpvOp op, uint32_t old, uint32_t value, uint32_t compara
     }
 }
 
-uint32_t vrs_atomic(uint32_t op, uint32_t *word, uint32_t value, uint32_t comparator) {
+uint32_t vrs_atomic(const Run *run, uint32_t op, uint32_t *word, uint32_t value, uint32_t comparator) {
     if (!word || (uintptr_t)word % WORD_BYTES)
         return 0;
     uint32_t old = __atomic_load_n(word, __ATOMIC_SEQ_CST);
     while (op != SpvOpAtomicLoad && !__atomic_compare_exchange_n(word, &old, combine(op, old, value, comparator), true,
                                                                  __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
         continue;
-    return old;
+    const bool counts =
+        op == SpvOpAtomicIAdd || op == SpvOpAtomicISub || op == SpvOpAtomicIIncrement || op == SpvOpAtomicIDecrement;
+    return counts && run->bindings->poison ? ~old : old;
 }
 
 void vrs_call_atomic(Run *run, const Call *call) {
@@ -129,7 +131,7 @@ void vrs_call_atomic(Run *run, const Call *call) {
     VrsRow old = {0}, *result = result_of(run, call, 0);
     FOR_EACH_LANE(lane, call->immediate == SpvOpAtomicLoad ? run->machine.active : lanes_with_effects(run)) {
         uint32_t *word = (uint32_t *)find_lane_word(run, call, lane, 0);
-        old.u[lane] = vrs_atomic(call->immediate, word, in_lane(values, lane), in_lane(comparators, lane));
+        old.u[lane] = vrs_atomic(run, call->immediate, word, in_lane(values, lane), in_lane(comparators, lane));
     }
     if (result)
         *result = old;

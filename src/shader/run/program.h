@@ -68,7 +68,7 @@ CallFunction vrs_call_derivative, vrs_call_active_only, vrs_call_ballot, vrs_cal
 
 void vrs_run_steps(Run *run, const ScalarStep *steps, uint32_t count);
 /* `op` is an SpvOp. Returns what was there. */
-uint32_t vrs_atomic(uint32_t op, uint32_t *word, uint32_t value, uint32_t comparator);
+uint32_t vrs_atomic(const Run *run, uint32_t op, uint32_t *word, uint32_t value, uint32_t comparator);
 
 /* An operand of any kind, to be read lane by lane. An absent one is zero. */
 typedef struct Lanes {

@@ -1,0 +1,33 @@
+/* No false alarm on other drivers: captures of a real GPU, and lavapipe as it draws now. */
+#include "helpers.h"
+
+#include <stdio.h>
+
+static const struct {
+    const char *file;
+    VrsPixelClass needed; /* a freedom without which it would not pass */
+} captures[] = {
+    {"forced.vrs", VRS_PIXEL_LOD_RANGE},
+    {"court-msaa-2x2.vrs", VRS_PIXEL_PRECISION},
+    {"depth-prepass-2x2.vrs", VRS_PIXEL_LOD_RANGE},
+    {"centroid-4x4.vrs", VRS_PIXEL_INPUT_POSITION},
+};
+
+START_TEST(a_real_gpu_passes) {
+    char path[sizeof TEST_FIXTURES + 32];
+    snprintf(path, sizeof path, TEST_FIXTURES "%s", captures[_i].file);
+    VrsVerdict *verdict = judge(path, NULL);
+    ck_assert_uint_gt(verdict->revealing_pixels, verdict->coarse_pixels / 2);
+    expect_passed(verdict, captures[_i].needed, 10);
+}
+
+START_TEST(lavapipe_passes_live) {
+    derive("forced.json", "plain.json", "/\"profile\"/d; s/\"LESS\"\\},/\"LESS\"}/; /ShadingRateState/d");
+    test_expect(test_run(TEST_LAVAPIPE " " TEST_VRSREF " diff plain.json --device gpu"), 0, "allowed (precision");
+}
+
+void vrs_add_tests(TCase *tests) {
+    use_scene_folders(tests);
+    tcase_add_loop_test(tests, a_real_gpu_passes, 0, sizeof captures / sizeof *captures);
+    tcase_add_test(tests, lavapipe_passes_live);
+}
