@@ -63,7 +63,7 @@ static void multiply(Translator *t, Scaled a, Scaled b, uint32_t count) {
 static bool divide(Translator *t, uint32_t count) {
     Ir *ir = t->ir;
     Scaled divisor = take_apart(t, operand(t, 4), count, false);
-    if (divisor.parts[0] || (is_constant(divisor.scale) && !vrs_ir_has_reciprocal(divisor.scale)))
+    if (!divisor.scale || (is_constant(divisor.scale) && !vrs_ir_has_reciprocal(divisor.scale)))
         return false;
     Scaled dividend = factor_operand(t, 3, count);
     dividend.scale = OP2(FDIV, dividend.scale ? dividend.scale : REAL(1), divisor.scale);
