@@ -1,0 +1,10 @@
+#pragma once
+#include "support/test.h"
+
+void add_assembly_tests(TCase *tests);
+void add_coverage_tests(TCase *tests);
+void add_density_tests(TCase *tests);
+void add_equivalence_tests(TCase *tests);
+void add_limit_tests(TCase *tests);
+void add_operation_tests(TCase *tests);
+void add_rate_tests(TCase *tests);
