@@ -1,4 +1,4 @@
-/* What every other header needs: the export marker and the error record. */
+/* What every other header needs: the export marker and the error record. docs/api.md states the conventions. */
 #ifndef VRSREF_BASE_H
 #define VRSREF_BASE_H
 

@@ -42,12 +42,13 @@ typedef struct VrsRateCount {
 } VrsRateCount;
 
 typedef struct VrsPassStatistics {
-    VrsRateCount sizes[3][3];  /* by log2 of the fragment's width and height */
-    VrsRateCount multisampled; /* more than one invocation per pixel */
+    VrsRateCount sizes[3][3]; /* by log2 of the fragment's width and height */
+    VrsRateCount per_sample;  /* more than one invocation per pixel */
 } VrsPassStatistics;
 
 /* Extends VkRenderPassBeginInfo and VkRenderingInfo. The struct is copied; what it points to must stay valid until
- * the command buffer has finished executing. Zero asks for nothing. */
+ * the command buffer has finished executing. Zero asks for nothing. The caller allocates the statistics and the
+ * records, so their sizes are fixed: later versions offer more through pNext. */
 typedef struct VrsPassControls {
     VkStructureType sType;
     const void *pNext;
@@ -56,7 +57,7 @@ typedef struct VrsPassControls {
     VrsPixelRecord *pixels;
     VkExtent3D pixel_extent;
     const struct VrsTrace *trace;
-    const struct VrsChoices *choices; /* other choices than the profile's, where the specification leaves freedom */
+    const struct VrsChoices *choices; /* NULL: only the library's own diff sets it */
 } VrsPassControls;
 
 #endif

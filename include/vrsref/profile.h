@@ -15,18 +15,6 @@ VRS_API const char *vrs_profile_builtin_name(uint32_t index);
  * NULL opens the one that the variable VRSREF_PROFILE names, or else the default. */
 VRS_API VrsProfile *vrs_profile_open(const char *name_or_path, VrsError *error);
 
-/* A physical device of any driver, whose instance has Vulkan 1.1 or VK_KHR_get_physical_device_properties2. */
-typedef struct VrsPhysicalDevice {
-    VkPhysicalDevice handle;
-    PFN_vkEnumerateDeviceExtensionProperties enumerate_extensions;
-    PFN_vkGetPhysicalDeviceFeatures2 get_features;
-    PFN_vkGetPhysicalDeviceProperties2 get_properties;
-    PFN_vkGetPhysicalDeviceFragmentShadingRatesKHR get_rates; /* may be NULL */
-} VrsPhysicalDevice;
-
-/* Vulkan cannot report a driver's choices: they are the measured ones for a known driver, and else the defaults. */
-VRS_API VrsProfile *vrs_profile_from_device(const VrsPhysicalDevice *device, VrsError *error);
-
 VRS_API VrsProfile *vrs_profile_copy(const VrsProfile *profile, VrsError *error);
 VRS_API void vrs_profile_free(VrsProfile *profile); /* accepts NULL */
 

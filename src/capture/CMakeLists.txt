@@ -9,16 +9,13 @@ add_custom_command(OUTPUT ${generated}/capture/calls.h ${generated}/capture/call
                            ${VRSREF_VK_XML}
                    COMMENT "Writing the capture layer's command hooks")
 
-# Shared with the command, which checks the options before it passes them on.
-vrs_add_module(capture_settings SOURCES settings.c USES vrs_base)
-
 vrs_add_module(capture
   SOURCES attachments.c bound_state.c density.c density_clone.c descriptors.c device.c device_features.c
           device_profile.c foreign.c job.c labels.c layer.c layouts.c newer_commands.c pass.c pass_commands.c
           pass_contents.c pass_descriptors.c pass_objects.c pipelines.c queue.c recording.c recording_copies.c
           render_passes.c resources.c spirv.c steps.c store.c submission.c swapchain.c tape.c templates.c tracked.c usage.c
           ${generated}/capture/calls.c
-  USES vrs_capture_settings vrs_profile vrs_readback vrs_schema PkgConfig::XXHASH Threads::Threads)
+  USES vrs_profile vrs_readback vrs_schema PkgConfig::XXHASH Threads::Threads)
 target_include_directories(vrs_capture PRIVATE ${generated})
 
 add_library(vrsref_capture_layer MODULE $<TARGET_OBJECTS:vrs_capture>)

@@ -5,13 +5,13 @@
  * own, with copies of the pass's inputs before it and of its attachments after it, and submits those instead
  * (submission.h). Once the device has run them, the pass goes to disk (job.h, store.h). */
 #pragma once
+#include "base/capture_settings.h"
 #include "base/chain.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/util.h"
 #include "base/vulkan_additions.h"
 #include "capture/calls.h"
-#include "capture/settings.h"
 #include "readback/readback.h"
 
 #include <pthread.h>

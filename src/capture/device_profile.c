@@ -1,8 +1,8 @@
 /* The profile that a capture carries. */
 #include "capture/device.h"
+#include "profile/device.h"
 
 #include <stdlib.h>
-#include <vrsref/profile.h>
 
 enum { MAX_TOOLS = 16, FIRST_HEADER_WITH_MAINTENANCE6 = 274 };
 

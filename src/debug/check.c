@@ -1,5 +1,6 @@
 /* Plays a scene and gathers the driver's warnings and the player's refusals. */
 #include "base/error.h"
+#include "base/options.h"
 #include "debug/findings.h"
 
 #include <string.h>
@@ -70,10 +71,13 @@ static bool check_scene(Check *check, const char *path, const VrsCheckOptions *o
     return checked;
 }
 
-char *vrs_check_scene(const char *path, const VrsCheckOptions *options, uint32_t *finding_count, VrsError *error) {
-    Check check = {{options->ignored, json_array(), json_array()}};
+char *vrs_check_scene(const char *path, const VrsCheckOptions *given, uint32_t *finding_count, VrsError *error) {
+    VrsCheckOptions options;
+    if (!vrs_take_options(&options, sizeof options, given, error))
+        return NULL;
+    Check check = {{options.ignored, json_array(), json_array()}};
     char *report =
-        check_scene(&check, path, options, error) ? vrs_report_findings(&check.findings, options->format, error) : NULL;
+        check_scene(&check, path, &options, error) ? vrs_report_findings(&check.findings, options.format, error) : NULL;
     *finding_count = json_array_size(check.findings.list);
     json_decref(check.findings.list);
     json_decref(check.findings.profiles);

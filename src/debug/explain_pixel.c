@@ -1,6 +1,7 @@
 /* Reports on fragments: one alone, or all that a scene puts on a pixel. */
 #include "base/error.h"
 #include "base/json.h"
+#include "base/options.h"
 #include "debug/fragment.h"
 
 #include "base/text.h"
@@ -147,9 +148,8 @@ static char *explain_as_json(VrsPlayer *player, const VrsScene *scene, const Vrs
     return NULL;
 }
 
-char *vrs_explain_pixel(VrsPlayer *player, const VrsScene *scene, const VrsExplainOptions *options, VrsError *error) {
-    if (options->format == VRS_REPORT_JSON)
-        return explain_as_json(player, scene, options, error);
+static char *explain_as_text(VrsPlayer *player, const VrsScene *scene, const VrsExplainOptions *options,
+                             VrsError *error) {
     VrsText text;
     if (!vrs_text_begin(&text, error))
         return NULL;
@@ -159,4 +159,11 @@ char *vrs_explain_pixel(VrsPlayer *player, const VrsScene *scene, const VrsExpla
         return vrs_text_finish(&text, error);
     free(vrs_text_finish(&text, NULL));
     return NULL;
+}
+
+char *vrs_explain_pixel(VrsPlayer *player, const VrsScene *scene, const VrsExplainOptions *given, VrsError *error) {
+    VrsExplainOptions options;
+    if (!vrs_take_options(&options, sizeof options, given, error))
+        return NULL;
+    return (options.format == VRS_REPORT_JSON ? explain_as_json : explain_as_text)(player, scene, &options, error);
 }

@@ -1,6 +1,7 @@
 /* Where the pictures under judgement come from, and the steps from them to a verdict. */
 #include "base/error.h"
 #include "base/file.h"
+#include "base/options.h"
 #include "base/png.h"
 #include "base/util.h"
 #include "diff/causes.h"
@@ -75,9 +76,8 @@ VrsDiff *vrs_diff_create(const VrsScene *scene, const VrsDiffOptions *options, V
         return NULL;
     }
     diff->scene = scene;
-    if (options)
-        memcpy(&diff->options, options, VRS_MIN(options->size, sizeof *options));
-    if (open_source(diff, error) && open_reference(diff, error))
+    if (vrs_take_options(&diff->options, sizeof diff->options, options, error) && open_source(diff, error) &&
+        open_reference(diff, error))
         return diff;
     vrs_diff_destroy(diff);
     return NULL;

@@ -1,16 +1,12 @@
 /* A player's life, and keeping each pass's inputs as the scene has them. */
 #include "player/player.h"
 
+#include "base/options.h"
+#include "profile/device.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <vrsref/driver.h>
-
-/* A caller built against another version has another size of struct; what it lacks is zero. */
-static void take_options(void *options, size_t size, const size_t *given) {
-    memset(options, 0, size);
-    if (given)
-        memcpy(options, given, VRS_MIN(*given, size));
-}
 
 static bool check_forced_rate(const VrsPlayer *player, VrsError *error) {
     const VkExtent2D rate = player->forced_rate;
@@ -36,7 +32,8 @@ static bool start(VrsPlayer *player, const VrsPlayerOptions *options, VrsError *
 
 VrsPlayer *vrs_player_create(const VrsScene *scene, const VrsPlayerOptions *given, VrsError *error) {
     VrsPlayerOptions options;
-    take_options(&options, sizeof options, given ? &given->size : NULL);
+    if (!vrs_take_options(&options, sizeof options, given, error))
+        return NULL;
     VrsPlayer *player = calloc(1, sizeof *player);
     if (!player) {
         vrs_fail_memory(error);
@@ -164,9 +161,9 @@ static bool seek(VrsPlayer *player, uint32_t index, const VrsPassControls *contr
 
 bool vrs_player_play(VrsPlayer *player, uint32_t pass, const VrsPlayOptions *given, VrsError *error) {
     VrsPlayOptions options;
-    take_options(&options, sizeof options, given ? &given->size : NULL);
     const bool has_played =
-        check_index(player, pass, error) && change_undefined_byte(player, options.undefined_byte, error) &&
+        vrs_take_options(&options, sizeof options, given, error) && check_index(player, pass, error) &&
+        change_undefined_byte(player, options.undefined_byte, error) &&
         seek(player, pass, options.earlier_controls, error) && play_next(player, pass, &options, error);
     if (!has_played)
         player->played = VRS_ANY_PASS;

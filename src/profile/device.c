@@ -1,4 +1,5 @@
-/* Reading a profile off a physical device. */
+#include "profile/device.h"
+
 #include "base/error.h"
 #include "base/util.h"
 #include "base/vulkan_additions.h"

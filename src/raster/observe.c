@@ -27,7 +27,7 @@ static VrsPixelRecord *record_at(const VrsTile *tile, uint32_t block, uint32_t l
 }
 
 static VrsRateCount *count_for(VrsPassStatistics *statistics, VrsFinalRate rate) {
-    return rate.invocations > 1 ? &statistics->multisampled : &statistics->sizes[rate.size >> 2][rate.size & 3];
+    return rate.invocations > 1 ? &statistics->per_sample : &statistics->sizes[rate.size >> 2][rate.size & 3];
 }
 
 /* A pixel that several invocations share counts with the one that has sample 0. */
@@ -56,7 +56,7 @@ void vrs_report_statistics(const VrsTile *tile) {
     for (size_t x = 0; x < VRS_COUNT(total->sizes); x++)
         for (size_t y = 0; y < VRS_COUNT(*total->sizes); y++)
             add_count(&total->sizes[x][y], tile->statistics.sizes[x][y]);
-    add_count(&total->multisampled, tile->statistics.multisampled);
+    add_count(&total->per_sample, tile->statistics.per_sample);
 }
 
 void vrs_observe_invocations(VrsTile *tile) {

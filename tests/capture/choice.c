@@ -1,7 +1,7 @@
 /* Which passes are taken, and what they are called. */
 #include "session.h"
 
-#include "capture/settings.h"
+#include "base/capture_settings.h"
 
 #include <stdlib.h>
 

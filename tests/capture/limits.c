@@ -1,7 +1,7 @@
 /* What the layer does not know or cannot hold. */
 #include "session.h"
 
-#include "capture/settings.h"
+#include "base/capture_settings.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "session.h"
 
-#include "capture/settings.h"
+#include "base/capture_settings.h"
 #include "support/command.h"
 
 #include <stdio.h>

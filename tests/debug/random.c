@@ -112,7 +112,7 @@ static const json_t *last_writer(const json_t *report, const json_t **color) {
 
 static void check_explanation(VrsPlayer *player, const VrsScene *scene, VkOffset2D pixel, const float rendered[4],
                               const VrsPixelRecord *record) {
-    const VrsExplainOptions options = {sizeof options, pixel, .format = VRS_REPORT_JSON};
+    const VrsExplainOptions options = VRS_EXPLAIN_OPTIONS(.pixel = pixel, .format = VRS_REPORT_JSON);
     char *text = vrs_explain_pixel(player, scene, &options, NULL);
     json_t *report = vrs_json_parse(text, strlen(text), "report", NULL);
     const json_t *color = NULL, *fragment = last_writer(report, &color);

@@ -1,5 +1,5 @@
 /* vrsref capture: runs a program under the capture layer, which fills a folder, and then zips that. */
-#include "capture/settings.h"
+#include "base/capture_settings.h"
 #include "cli.h"
 #include "launch.h"
 

@@ -6,11 +6,9 @@ static CliStatus run(const CliArguments *arguments) {
     VrsProfile *profile;
     if (!cli_given_profile(arguments, &profile))
         return CLI_ERROR;
-    const VrsCheckOptions options = {.size = sizeof options,
-                                     .profile = profile,
-                                     .ignored = cli_value(arguments, "ignore"),
-                                     .all_profiles = cli_flag(arguments, "all-profiles"),
-                                     .format = cli_format(arguments)};
+    const VrsCheckOptions options =
+        VRS_CHECK_OPTIONS(.profile = profile, .ignored = cli_value(arguments, "ignore"),
+                          .all_profiles = cli_flag(arguments, "all-profiles"), .format = cli_format(arguments));
     VrsError error;
     uint32_t findings = 0;
     const CliStatus status =

@@ -15,7 +15,7 @@ static CliStatus explain(const char *path, const VrsProfile *profile, const VrsE
 }
 
 static CliStatus run(const CliArguments *arguments) {
-    VrsExplainOptions options = {sizeof options, .pass = VRS_ANY_PASS, .format = cli_format(arguments)};
+    VrsExplainOptions options = VRS_EXPLAIN_OPTIONS(.pass = VRS_ANY_PASS, .format = cli_format(arguments));
     uint32_t pixel[2];
     VrsProfile *profile;
     if (!cli_flag(arguments, "pixel"))

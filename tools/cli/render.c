@@ -74,8 +74,8 @@ typedef struct Row {
 /* The rates that occur, and then the total. Returns the number of the former. */
 static size_t list_rows(const VrsPassStatistics *statistics, Row rows[SIZES_PER_AXIS * SIZES_PER_AXIS + 2]) {
     size_t count = 0;
-    if (statistics->multisampled.invocations)
-        rows[count++] = (Row){{"per sample"}, statistics->multisampled};
+    if (statistics->per_sample.invocations)
+        rows[count++] = (Row){{"per sample"}, statistics->per_sample};
     for (uint32_t x = 0; x < SIZES_PER_AXIS; x++)
         for (uint32_t y = 0; y < SIZES_PER_AXIS; y++)
             if (statistics->sizes[x][y].invocations)

@@ -18,7 +18,7 @@ static int line_height(const Pen *pen) {
 }
 
 static void write_invocations(Pen *pen, const VrsPassStatistics *statistics) {
-    VrsRateCount total = statistics->multisampled;
+    VrsRateCount total = statistics->per_sample;
     for (size_t width = 0; width < SDL_arraysize(statistics->sizes); width++) {
         for (size_t height = 0; height < SDL_arraysize(statistics->sizes[0]); height++) {
             total.invocations += statistics->sizes[width][height].invocations;

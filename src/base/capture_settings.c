@@ -1,4 +1,4 @@
-#include "capture/settings.h"
+#include "base/capture_settings.h"
 
 #include "base/error.h"
 

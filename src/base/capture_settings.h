@@ -1,4 +1,4 @@
-/* What to capture, as the environment says it. `vrsref capture` sets these variables from its options. */
+/* What to capture, as the environment says it. `vrsref capture` sets these variables, and the layer reads them. */
 #pragma once
 #include <limits.h>
 #include <vrsref/base.h>

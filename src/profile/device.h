@@ -1,0 +1,15 @@
+/* Reading a profile off a physical device. */
+#pragma once
+#include <vrsref/profile.h>
+
+/* Of any driver. Its instance has Vulkan 1.1 or VK_KHR_get_physical_device_properties2. */
+typedef struct VrsPhysicalDevice {
+    VkPhysicalDevice handle;
+    PFN_vkEnumerateDeviceExtensionProperties enumerate_extensions;
+    PFN_vkGetPhysicalDeviceFeatures2 get_features;
+    PFN_vkGetPhysicalDeviceProperties2 get_properties;
+    PFN_vkGetPhysicalDeviceFragmentShadingRatesKHR get_rates; /* may be NULL */
+} VrsPhysicalDevice;
+
+/* Vulkan cannot report a driver's choices: they are the measured ones for a known driver, and else the defaults. */
+VrsProfile *vrs_profile_from_device(const VrsPhysicalDevice *device, VrsError *error);
