@@ -18,6 +18,13 @@ static const struct {
     {"rate --samples", 2, "--samples needs a value"},
     {"rate --json=1", 2, "--json takes no value"},
     {"rate 2x2", 2, "unexpected argument \"2x2\""},
+    {"render -o scene.json scene.json", 2,
+     "--output writes a file whose name ends in .png, .raw or .bin, not \"scene.json\""},
+    {"render absent.json -o OUT.PNG", 2, "absent.json: cannot open"},
+    {"render absent.json -o /dev/stdout", 2, "absent.json: cannot open"},
+    {"render absent.json -o a.png --rate-map a.png", 2, "both name a.png"},
+    {"diff --report first.vrs second.vrs", 2, "ends in .html or .htm"},
+    {"capture -o ./game -- true", 2, "ends in .vrs or .zip"},
     {"rate >/dev/full", 2, "cannot write to standard output"},
 
     {"rate --pipeline 4x4 --primitive 1x2 --attachment 2x1 --ops max,mul --samples 4 --json --profile nvidia", 0,

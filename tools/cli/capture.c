@@ -175,7 +175,7 @@ const CliCommand cli_capture = {
     .usage = "-o OUT.vrs [OPTIONS] -- PROGRAM [ARGUMENTS]",
     .details = "Frames count from 0, and each ends when the program presents. If the program fails or is killed, the\n"
                "passes that it finished are still written, and the exit status is 2.",
-    .options = {{"output", "OUT.vrs", "the capture to write", 'o'},
+    .options = {{"output", "OUT.vrs", "the capture to write", 'o', ".vrs or .zip"},
                 {"all-passes", NULL, "also take passes that use no shading rate or density map"},
                 {"frames", "LIST", "only these frames, as 0,10-12"},
                 {"label", "TEXT", "only passes with a debug label that contains this"},

@@ -14,6 +14,9 @@ typedef struct CliOption {
     const char *placeholder; /* for its value, in the help; NULL for a flag */
     const char *help;
     char letter; /* of the short form, if any */
+    /* For a file to write: the extensions that it may have, as ".a or .b". An argument that slipped into its place,
+     * such as a scene, is then refused and not overwritten. */
+    const char *extensions;
 } CliOption;
 
 /* clang-format off */
@@ -53,6 +56,9 @@ CliStatus cli_dispatch(const CliCommand *command, int argc, char **argv);
 const char *cli_value(const CliArguments *arguments, const char *option);
 bool cli_flag(const CliArguments *arguments, const char *option);
 VrsReportFormat cli_format(const CliArguments *arguments); /* by --json */
+
+/* Whether `path` ends in one of `extensions`, which is written as in a CliOption. */
+bool cli_has_extension(const char *path, const char *extensions);
 
 /* These print an error and return false for a bad value. If the option was not given they leave the output alone. */
 bool cli_number(const CliArguments *arguments, const char *option, uint32_t low, uint32_t high, uint32_t *number);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { FIRST_LONG_CODE = 256 }; /* getopt_long returns this plus the index of an option that has no letter */
 
@@ -89,6 +90,21 @@ static GetoptTables make_tables(const CliCommand *command) {
     return tables;
 }
 
+bool cli_has_extension(const char *path, const char *extensions) {
+    const char *given = strrchr(path, '.');
+    for (const char *dot = strchr(extensions, '.'); given && dot; dot = strchr(dot + 1, '.'))
+        if (strcspn(dot, ", ") == strlen(given) && strncasecmp(dot, given, strlen(given)) == 0)
+            return true;
+    return false;
+}
+
+/* A device or a pipe, such as /dev/stdout, may have any name. */
+static bool suits(const CliOption *option, const char *value) {
+    struct stat status;
+    return !option->extensions || cli_has_extension(value, option->extensions) ||
+           (lstat(value, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
 CliStatus cli_dispatch(const CliCommand *command, int argc, char **argv) {
     const GetoptTables tables = make_tables(command);
     CliArguments arguments = {.command = command};
@@ -99,7 +115,11 @@ CliStatus cli_dispatch(const CliCommand *command, int argc, char **argv) {
         const int index = find_option(command, code);
         if (index < 0)
             return refuse_option(command, argv[optind - 1]);
-        arguments.values[index] = command->options[index].placeholder ? optarg : "";
+        const CliOption *option = &command->options[index];
+        if (!suits(option, optarg))
+            return cli_error("--%s writes a file whose name ends in %s, not \"%s\"", option->name, option->extensions,
+                             optarg);
+        arguments.values[index] = option->placeholder ? optarg : "";
     }
     arguments.operands = argv + optind;
     arguments.operand_count = argc - optind;

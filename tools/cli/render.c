@@ -50,13 +50,8 @@ static bool play_up_to_picture(Job *job) {
     return (job->picture = vrs_player_read(job->player, job->target, &job->error));
 }
 
-static bool has_ending(const char *path, const char *ending) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ending) == 0;
-}
-
 static bool is_raw(const char *path) {
-    return has_ending(path, ".raw") || has_ending(path, ".bin");
+    return cli_has_extension(path, ".raw or .bin");
 }
 
 static bool save(Job *job) {
@@ -150,6 +145,11 @@ static bool read_options(Job *job, VrsPlayerOptions *options) {
         cli_error("--%s works only on the reference, not with --device", profile ? "profile" : "rate-map");
         return false;
     }
+    const char *output = cli_value(arguments, "output"), *map = cli_value(arguments, "rate-map");
+    if (output && map && strcmp(output, map) == 0) {
+        cli_error("--output and --rate-map both name %s", map);
+        return false;
+    }
     options->forced_rate = (VkExtent2D){forced.width, forced.height};
     job->counts = !options->use_gpu && !cli_flag(arguments, "quiet");
     return !profile || (options->profile = job->profile = cli_open_profile(profile));
@@ -175,11 +175,12 @@ static CliStatus run(const CliArguments *arguments) {
 const CliCommand cli_render = {
     .name = "render",
     .summary = "draw a scene or a capture, and count its fragment shader invocations",
-    .usage = "SCENE [-o OUT.png] [options]",
-    .options = {{"output", "FILE", "the picture: a PNG, or its exact texels if FILE ends in .raw or .bin", 'o'},
+    .usage = "SCENE [-o OUT.png] [OPTION...]",
+    .options = {{"output", "FILE", "the picture: a PNG, or its exact texels if FILE ends in .raw or .bin", 'o',
+                 ".png, .raw or .bin"},
                 {"image", "NAME", "save this image or view, not the last colour one; NAME:stencil for its stencil"},
                 {"pass", "N", "take the picture from this pass, counting from 0"},
-                {"rate-map", "FILE", "a PNG of that pass's final rates, with a legend"},
+                {"rate-map", "OUT.png", "a picture of that pass's final rates, with a legend", .extensions = ".png"},
                 {"force-rate", "WxH", "draw everything at this rate, without rate images or density maps"},
                 {"device", "gpu|NAME", "draw on a real driver: the first GPU, or one by a part of its name"},
                 {"quiet", NULL, "do not count invocations, which is faster, and print no summary", 'q'},
