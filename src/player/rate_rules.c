@@ -256,9 +256,13 @@ static bool check_enum(const VrsPlayer *player, bool counts, VkFragmentShadingRa
     return enforce_on_device(player, rules, VRS_COUNT(rules), place, error);
 }
 
+static bool has_dynamic_rate(const VkGraphicsPipelineCreateInfo *pipeline) {
+    return vrs_pipeline_is_dynamic(pipeline, VK_DYNAMIC_STATE_FRAGMENT_SHADING_RATE_KHR);
+}
+
 static bool check_pipeline(const VrsPlayer *player, const VrsObject *pipeline, VrsError *error) {
     const VkGraphicsPipelineCreateInfo *info = pipeline->graphics;
-    if (vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_FRAGMENT_SHADING_RATE_KHR))
+    if (has_dynamic_rate(info))
         return true;
     const VkPipelineFragmentShadingRateStateCreateInfoKHR *size =
         VRS_FIND(info, PIPELINE_FRAGMENT_SHADING_RATE_STATE_CREATE_INFO_KHR);
@@ -294,9 +298,21 @@ static bool check_rate_command(const VrsPlayer *player, const VrsCommand *comman
            check_combiners(player, set->combinerOps, &dynamic_enum, command->place, error);
 }
 
-static bool check_draw(const VrsScenePass *pass, const VkGraphicsPipelineCreateInfo *pipeline, const VrsPlace *place,
-                       VrsError *error) {
+static bool may_discard(const VkGraphicsPipelineCreateInfo *pipeline) {
+    return pipeline->pRasterizationState->rasterizerDiscardEnable ||
+           vrs_pipeline_is_dynamic(pipeline, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE);
+}
+
+/* `has_set_rate`: a command has set the rate, and no pipeline with a static one has been bound since. */
+static bool check_draw(const VrsPlayer *player, const VrsScenePass *pass, const VkGraphicsPipelineCreateInfo *pipeline,
+                       bool has_set_rate, const VrsPlace *place, VrsError *error) {
     const VrsRule rules[] = {
+        {has_set_rate || !has_dynamic_rate(pipeline) || may_discard(pipeline) ||
+             !player->device.enabled.rates.pipelineFragmentShadingRate,
+         "vkCmdDraw-pipelineFragmentShadingRate-09238",
+         "the pipeline's rate is dynamic, so vkCmdSetFragmentShadingRateKHR must come before the draw"},
+        {!has_set_rate || has_dynamic_rate(pipeline), "vkCmdDraw-None-08608",
+         "a command has set the rate, so the pipeline needs FRAGMENT_SHADING_RATE in its pDynamicStates"},
         {!pass->rendering || !pass->rate_view ||
              pipeline->flags & VK_PIPELINE_CREATE_RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR,
          "vkCmdDraw-imageView-06183",
@@ -311,16 +327,18 @@ static bool check_draw(const VrsScenePass *pass, const VkGraphicsPipelineCreateI
 
 bool vrs_check_rate_commands(const VrsPlayer *player, const VrsScenePass *pass, VrsError *error) {
     const VrsObject *pipeline = NULL;
-    bool is_valid = true;
+    bool is_valid = true, has_set_rate = false;
     for (uint32_t i = 0; is_valid && (pass->rendering || pass->render_pass) && i < pass->command_count; i++) {
         const VrsCommand *command = &pass->commands[i];
         if (command->id == VRS_CMD_BIND_PIPELINE) {
             pipeline = VRS_OBJECT(((const VrsCmdBindPipeline *)command->arguments)->pipeline);
             is_valid = check_pipeline(player, pipeline, error);
+            has_set_rate &= has_dynamic_rate(pipeline->graphics);
         } else if (vrs_command_sets_rate(command->id)) {
             is_valid = check_rate_command(player, command, error);
+            has_set_rate = true;
         } else if (pipeline && vrs_command_draws(command->id)) {
-            is_valid = check_draw(pass, pipeline->graphics, command->place, error);
+            is_valid = check_draw(player, pass, pipeline->graphics, has_set_rate, command->place, error);
         }
     }
     return is_valid;

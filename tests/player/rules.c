@@ -16,6 +16,10 @@
 #define SIZE_STATE(members) STATE("StateCreateInfoKHR", members)
 #define ENUM_STATE(rate) STATE("EnumStateCreateInfoNV", "'shadingRateType': 'ENUMS', 'shadingRate': '" rate "'")
 #define COMMAND(name, members) "{'commands': [{'cmd': 'vkCmdSetFragmentShadingRate" name "', " members "}]}"
+#define DYNAMIC_RATE "'pipelines': {'main': {'pDynamicState': {'pDynamicStates': ['FRAGMENT_SHADING_RATE']}}}"
+#define BIND "{'cmd': 'vkCmdBindPipeline', 'pipeline': 'main'}, "
+#define SET_RATE "{'cmd': 'vkCmdSetFragmentShadingRateKHR', 'pFragmentSize': [2, 2]}, "
+#define DRAW_AFTER(commands) "{'commands': [" commands "{'cmd': 'vkCmdDraw', 'vertexCount': 3}]}"
 #define KEEP "'combinerOps': ['KEEP', 'KEEP']"
 
 #define RENDERING(members)                                                                                             \
@@ -77,6 +81,10 @@ static const struct {
     {"", COMMAND("KHR", KEEP ", 'pFragmentSize': [2, 8]"), "-04518)"},
     {"'features': {'fragmentDensityMap': true}", COMMAND("KHR", KEEP ", 'pFragmentSize': [1, 1]"), "-04509)"},
     {"", COMMAND("EnumNV", KEEP ", 'shadingRate': '2_INVOCATIONS_PER_PIXEL'"), "-04577)"},
+    {DYNAMIC_RATE, DRAW_AFTER(BIND), "-09238)"},
+    {DYNAMIC_RATE, DRAW_AFTER(SET_RATE BIND), NULL},
+    {"", DRAW_AFTER(BIND SET_RATE), "-08608)"},
+    {"", DRAW_AFTER(SET_RATE BIND), NULL},
     {DENSITIES, DENSITY, NULL},
     {DENSITIES ", " SIZE_STATE(KEEP), DENSITY, NULL},
     {DENSITIES ", " SIZE_STATE("'fragmentSize': [2, 2]"), DENSITY, "-04500)"},
