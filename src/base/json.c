@@ -13,6 +13,15 @@ static bool starts_with(const char *text, size_t size, const char *prefix) {
     return size >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
 }
 
+/* jansson's message ends with the token that it stopped at. */
+static const char *hint_for(const char *message) {
+    if (strstr(message, "near '/'"))
+        return "; JSON has no comments";
+    if (strstr(message, "string or '}' expected near '}'") || strstr(message, "unexpected token near ']'"))
+        return "; remove the comma before it";
+    return "";
+}
+
 static json_t *parse(const char *text, size_t size, size_t flags, const char *name, VrsError *error) {
     static const char utf8_mark[] = "\xef\xbb\xbf";
     if (starts_with(text, size, "\xff\xfe") || starts_with(text, size, "\xfe\xff")) {
@@ -29,7 +38,8 @@ static json_t *parse(const char *text, size_t size, size_t flags, const char *na
     else if (!cause.text[0] || json_error_code(&cause) == json_error_out_of_memory) /* jansson often leaves no text */
         vrs_fail_memory(error);
     else
-        vrs_fail(error, "%s:%d:%d: invalid JSON: %s", name, cause.line, cause.column, cause.text);
+        vrs_fail(error, "%s:%d:%d: invalid JSON: %s%s", name, cause.line, cause.column, cause.text,
+                 hint_for(cause.text));
     json_decref(root);
     return NULL;
 }

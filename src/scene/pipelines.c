@@ -9,7 +9,9 @@ static bool complete_stage(VkPipelineShaderStageCreateInfo *stage, const VrsPlac
     if (!stage->stage)
         stage->stage = VRS_OBJECT(stage->module)->shader->stage;
     if (__builtin_popcount(stage->stage) != 1)
-        return vrs_fail_in(error, place, "needs a \"stage\", as the file's name does not tell it");
+        return vrs_fail_in(
+            error, place,
+            "needs a \"stage\", as the file's name does not tell it; only .vert, .geom, .frag and .comp are read as GLSL");
     const VkSpecializationInfo *constants = stage->pSpecializationInfo;
     for (uint32_t i = 0; constants && i < constants->mapEntryCount; i++) {
         const VkSpecializationMapEntry *entry = &constants->pMapEntries[i];

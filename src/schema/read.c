@@ -28,6 +28,8 @@ static bool is_known_key(const char *key, const VrsStructType *type, const char 
 
 static bool fail_unknown_key(VrsJsonReader *reader, const char *key, const VrsPlace *place, const VrsStructType *type,
                              const char *const *other_keys) {
+    if (strcmp(key, "sType") == 0)
+        return vrs_fail_in(reader->error, VRS_AT_KEY(place, key), "leave it out: a scene implies each sType");
     VrsSuggestion suggestion = {.given = key};
     for (uint32_t i = 0; type && i < type->member_count; i++)
         vrs_suggestion_offer(&suggestion, type->members[i].name);
@@ -41,6 +43,8 @@ static bool fail_unknown_key(VrsJsonReader *reader, const char *key, const VrsPl
 
 bool vrs_check_keys(VrsJsonReader *reader, const json_t *json, const VrsPlace *place, const VrsStructType *type,
                     const char *const *other_keys) {
+    if (!json_is_object(json) && type && !other_keys)
+        return vrs_fail_in(reader->error, place, "must be an object or a list, with the members of %s", type->name);
     if (!json_is_object(json))
         return vrs_fail_in(reader->error, place, "must be an object");
     const char *key;
