@@ -61,8 +61,8 @@ json_t *vrs_json_load(const char *path, size_t limit, VrsError *error) {
 }
 
 /* Not json_dumps, which in jansson 2.14 drops a member's name, and reports nothing, if its buffer cannot grow. */
-char *vrs_json_finish(json_t *json, VrsError *error) {
-    const size_t flags = JSON_INDENT(2) | JSON_REAL_PRECISION(DIGITS_OF_A_FLOAT);
+static char *finish(json_t *json, size_t layout, VrsError *error) {
+    const size_t flags = layout | JSON_REAL_PRECISION(DIGITS_OF_A_FLOAT);
     const size_t size = json_dumpb(json, NULL, 0, flags);
     char *text = size ? calloc(size + 1, 1) : NULL;
     const bool written = text && json_dumpb(json, text, size, flags) == size;
@@ -72,6 +72,14 @@ char *vrs_json_finish(json_t *json, VrsError *error) {
     free(text);
     vrs_fail_memory(error);
     return NULL;
+}
+
+char *vrs_json_finish(json_t *json, VrsError *error) {
+    return finish(json, JSON_INDENT(2), error);
+}
+
+char *vrs_json_finish_compact(json_t *json, VrsError *error) {
+    return finish(json, JSON_COMPACT, error);
 }
 
 static void drop_on_failure(json_t **container, int status) {

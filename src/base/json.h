@@ -12,6 +12,8 @@ json_t *vrs_json_load(const char *path, size_t limit, VrsError *error);
 /* Indented text with no final newline, which the caller frees. Takes over the reference to `json`, and reports NULL
  * as a lack of memory, so that the result of json_pack can be passed straight in. */
 char *vrs_json_finish(json_t *json, VrsError *error);
+/* The same on one line, for large files that only programs read. */
+char *vrs_json_finish_compact(json_t *json, VrsError *error);
 
 /* These take over the reference to `value`. If it is NULL or memory runs out, they free the container and set it to
  * NULL, and after that do nothing, so one check at the end is enough. */

@@ -11,7 +11,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { FORMAT_VERSION = 1, MAX_HEADER_BYTES = 1 << 20, FLOAT_DIGITS = 9 };
+enum { FORMAT_VERSION = 1, MAX_HEADER_BYTES = 1 << 20 };
 
 typedef struct Path {
     char text[PATH_MAX + sizeof(VrsDataName)];
@@ -93,10 +93,10 @@ json_t *vrs_new_pass_json(const VrsPassTitle *title) {
     return json_pack("{so sI}", "name", name, "frame", (json_int_t)title->frame);
 }
 
-bool vrs_store_pass(const VrsStore *store, const VrsPassTitle *title, const json_t *pass, VrsError *error) {
-    char *text = pass ? json_dumps(pass, JSON_COMPACT | JSON_REAL_PRECISION(FLOAT_DIGITS)) : NULL;
+bool vrs_store_pass(const VrsStore *store, const VrsPassTitle *title, json_t *pass, VrsError *error) {
+    char *text = vrs_json_finish_compact(json_incref(pass), error);
     const Path path = pass_path(store, title->number);
-    const bool is_stored = text ? vrs_write_file(path.text, text, strlen(text), error) : vrs_fail_memory(error);
+    const bool is_stored = text && vrs_write_file(path.text, text, strlen(text), error);
     free(text);
     return is_stored;
 }

@@ -27,7 +27,7 @@ bool vrs_store_reserve(VrsStore *store, VrsPassTitle *title);
 
 /* A new object with the pass's name and frame. */
 json_t *vrs_new_pass_json(const VrsPassTitle *title);
-bool vrs_store_pass(const VrsStore *store, const VrsPassTitle *title, const json_t *pass, VrsError *error);
+bool vrs_store_pass(const VrsStore *store, const VrsPassTitle *title, json_t *pass, VrsError *error);
 void vrs_store_problem(const VrsStore *store, const VrsPassTitle *title, const char *problem);
 
 typedef struct VrsDataName {
