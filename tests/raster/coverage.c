@@ -184,7 +184,7 @@ START_TEST(a_line_is_a_rectangle) {
     uint64_t seed = (uint64_t)_i;
     for (int round = 0; round < 12; round++) {
         const Point a = random_point(canvas, &seed), b = random_point(canvas, &seed);
-        const float width = canvas->state.rasterization.line_width = 1 + (float)(round / 3 * round) / 2;
+        const float width = canvas->state.rasterization.line_width = round < 4 ? 1 : (float)(round * round) / 6;
         canvas_render(canvas, (Vertex[]){vertex_at(canvas, a, 0, 1, 1), vertex_at(canvas, b, 0.5f, 4, 1)}, 2);
         const double length = hypot((double)(b.x - a.x), (double)(b.y - a.y));
         EACH_SPOT (canvas, at) {

@@ -29,7 +29,6 @@ static void expect_order(Canvas *canvas, Soup *soup, uint32_t copies, bool insta
     EACH_SPOT (canvas, at)
         expect_near(at, "the sum", color_at(canvas, at, 0),
                     (double)copies * sum_of_tags(soup, fragment_center(at, PIXEL)), 0);
-    canvas_close(canvas);
 }
 
 static Triangle small_triangle(const Canvas *canvas, uint64_t *seed) {
@@ -46,6 +45,7 @@ START_TEST(order_holds_from_round_to_round) {
     for (uint32_t n = 0; n < SOUP_TRIANGLES; n++)
         soup.triangles[n] = small_triangle(canvas, &seed);
     expect_order(canvas, &soup, COPIES, _i / 2);
+    canvas_close(canvas);
 }
 
 /* Slivers whose boxes reach 25 tiles use up a chunk's entries (bins.c) before it ends. */
@@ -58,6 +58,11 @@ START_TEST(order_holds_through_the_overflow_bin) {
         soup.triangles[n] =
             n % 8 ? (Triangle){{{0, 20 * n}, {FAR, FAR}, {FAR - 10 * n, FAR}}} : small_triangle(canvas, &seed);
     expect_order(canvas, &soup, 200, true);
+    canvas->state.blend.attachments[0].blendEnable = false; /* for the visibility path */
+    canvas_render(canvas, soup.vertices, SOUP_VERTICES);
+    EACH_SPOT (canvas, at)
+        expect_near(at, "the tag", color_at(canvas, at, 0), last_tag(&soup, fragment_center(at, PIXEL)), 0);
+    canvas_close(canvas);
 }
 
 /* What a triangle with such a vertex covers is undefined, so those write a tag of zero. */

@@ -5,6 +5,7 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_unchecked_fixture(tests, compile_shaders, NULL);
     add_coverage_tests(tests);
     add_rate_tests(tests);
+    add_recording_tests(tests);
     add_density_tests(tests);
     add_assembly_tests(tests);
     add_operation_tests(tests);

@@ -76,7 +76,7 @@ START_TEST(blending_follows_its_factors) {
 START_TEST(logic_operations_follow_their_table) {
     const uint32_t s = 0x5c, d = 0x9a;
     const uint32_t results[] = {0,        s & d,    s & ~d, s,      ~s & d, d,      s ^ d,    s | d,
-                               ~(s | d), ~(s ^ d), ~d,     s | ~d, ~s,     ~s | d, ~(s & d), 0xff};
+                                ~(s | d), ~(s ^ d), ~d,     s | ~d, ~s,     ~s | d, ~(s & d), 0xff};
     Canvas *canvas = canvas_open((CanvasInfo){1, 1, .color = VK_FORMAT_R8G8B8A8_UNORM});
     canvas_add_colors(canvas); /* which a logic operation turns off */
     canvas->pass.colors[0].clear_value.color.float32[0] = (float)d / 255;

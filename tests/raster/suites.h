@@ -8,3 +8,4 @@ void add_equivalence_tests(TCase *tests);
 void add_limit_tests(TCase *tests);
 void add_operation_tests(TCase *tests);
 void add_rate_tests(TCase *tests);
+void add_recording_tests(TCase *tests);
