@@ -16,7 +16,7 @@ void derive(const char *from, const char *to, const char *script);
 void render(const char *arguments);
 
 /* The verdict on the last pass. */
-VrsVerdict *judge(const char *scene, const VrsDiffOptions *options);
+VrsVerdict *judge(const char *path, const VrsDiffOptions *options);
 
 /* The same against image.png. */
 VrsVerdict *judge_image(const char *scene);
