@@ -31,9 +31,7 @@ START_TEST(the_reference_reports_its_whole_profile) {
 END_TEST
 
 START_TEST(a_driver_without_the_extensions_has_no_rates) {
-    /* lavapipe leaks when it is unloaded. */
-    const TestRun run =
-        test_run("ASAN_OPTIONS=detect_leaks=0 " TEST_LAVAPIPE " " TEST_VRSREF " profile --device gpu --json");
+    const TestRun run = test_run(TEST_LAVAPIPE " " TEST_VRSREF " profile --device gpu --json");
     test_expect(run, 0, "\"name\": \"llvmpipe");
     test_expect(run, 0, "\"pipelineFragmentShadingRate\": false");
     test_expect(run, 0, "\"rates\": {}");

@@ -2,8 +2,9 @@
 #pragma once
 
 #define TEST_VRSREF "'" VRS_BUILD_DIR "/vrsref'"
-/* Put before a command, it leaves the Vulkan loader no other driver. */
-#define TEST_LAVAPIPE "VK_ICD_FILENAMES=$(echo /usr/share/vulkan/icd.d/lvp_icd*.json | tr ' ' :)"
+/* Put before a command, it leaves the Vulkan loader no other driver. Lavapipe leaks when it is unloaded. */
+#define TEST_LAVAPIPE                                                                                                  \
+    "ASAN_OPTIONS=detect_leaks=0 VK_ICD_FILENAMES=$(echo /usr/share/vulkan/icd.d/lvp_icd*.json | tr ' ' :)"
 
 typedef struct TestRun {
     int status;         /* the exit status; 128 plus its number for a signal */
