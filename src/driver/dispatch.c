@@ -13,10 +13,25 @@ typedef struct Dispatch {
     uint32_t base[3], count[3];
 } Dispatch;
 
+/* A span is as many workgroups of one row as the program runs at once. */
+static uint64_t spans_per_row(const VrsProgram *program, const Dispatch *grid) {
+    return vrs_divide_up(grid->count[0], vrs_program_interface(program)->workgroups_per_run);
+}
+
+static bool run_span(const VrsProgram *program, const void *uniforms, VrsRow *rows, const Dispatch *grid,
+                     uint64_t index) {
+    uint32_t span = vrs_program_interface(program)->workgroups_per_run;
+    uint64_t row = index / spans_per_row(program, grid);
+    uint32_t x = index % spans_per_row(program, grid) * span;
+    uint32_t id[3] = {grid->base[0] + x, grid->base[1] + row % grid->count[1], grid->base[2] + row / grid->count[1]};
+    return vrs_program_run_workgroup(program, uniforms, rows, id, VRS_MIN(span, grid->count[0] - x), grid->count);
+}
+
 /* Returns false if the loop budget ended a shader. */
 static bool run_workgroups(const VrsProgram *program, const void *uniforms, VrsRow *scratch, const Dispatch *grid,
-                           uint64_t total, int threads) {
+                           int threads) {
     size_t row_count = vrs_program_interface(program)->row_count;
+    uint64_t total = spans_per_row(program, grid) * grid->count[1] * grid->count[2];
     uint64_t run = vrs_divide_up(total, (uint64_t)threads * RUNS_PER_THREAD);
     atomic_bool finished = true;
 #pragma omp parallel num_threads(threads)
@@ -25,13 +40,9 @@ static bool run_workgroups(const VrsProgram *program, const void *uniforms, VrsR
         VrsRow *rows = scratch + omp_get_thread_num() * row_count;
 #pragma omp for schedule(dynamic)
         for (uint64_t first = 0; first < total; first += run)
-            for (uint64_t i = first; i < VRS_MIN(first + run, total) && finished; i++) {
-                uint64_t row = i / grid->count[0];
-                uint32_t id[3] = {grid->base[0] + i % grid->count[0], grid->base[1] + row % grid->count[1],
-                                  grid->base[2] + row / grid->count[1]};
-                if (!vrs_program_run_workgroup(program, uniforms, rows, id, grid->count))
+            for (uint64_t i = first; i < VRS_MIN(first + run, total) && finished; i++)
+                if (!run_span(program, uniforms, rows, grid, i))
                     finished = false;
-            }
     }
     return finished;
 }
@@ -58,7 +69,7 @@ static void dispatch(VrsExecutor *executor, const void *arguments) {
     }
     void *uniforms = scratch + scratch_rows;
     vrs_program_bind(pipeline->compute, &executor->bound.bindings[VK_PIPELINE_BIND_POINT_COMPUTE], scratch, uniforms);
-    if (!run_workgroups(pipeline->compute, uniforms, scratch, grid, total, threads))
+    if (!run_workgroups(pipeline->compute, uniforms, scratch, grid, threads))
         vrs_executor_fail(executor, "a compute shader ran past the loop budget: it may never end");
     free(scratch);
     executor->totals.compute_invocations += total * interface->workgroup_invocations;

@@ -86,6 +86,7 @@ typedef struct VrsInterface {
     uint32_t row_count;   /* that VrsBatch.rows must have */
     size_t uniform_bytes; /* that vrs_program_bind() fills */
     uint32_t workgroup_invocations;
+    uint32_t workgroups_per_run; /* more than 1 if they are small enough to share a batch */
     struct {
         uint32_t input_vertices, max_vertices, invocations;
         uint32_t output_corners; /* 1 for points, 2 for line strips, 3 for triangle strips */
@@ -141,5 +142,6 @@ void vrs_program_bind(const VrsProgram *program, const VrsBindings *bindings, Vr
 
 /* Both return false if the loop budget ended the shader. */
 bool vrs_program_run(const VrsProgram *program, VrsBatch *batch);
+/* Runs `span` workgroups, from `id` along x: at least 1 and at most workgroups_per_run. */
 bool vrs_program_run_workgroup(const VrsProgram *program, const void *uniforms, VrsRow *scratch, const uint32_t id[3],
-                               const uint32_t count[3]);
+                               uint32_t span, const uint32_t count[3]);

@@ -214,6 +214,27 @@ static void every_workgroup_runs_once(Gpu *gpu) {
     ck_assert_uint_eq(wrong, 0);
 }
 
+static void small_workgroups_keep_their_own_ids(Gpu *gpu) {
+    enum { GROUPS = 23, SIZE = 6 }; /* ten share a batch, so the last batch is not full */
+    Layout layout =
+        gpu_layout(gpu, (VkDescriptorSetLayoutCreateInfo){
+                            .bindingCount = 1, &(VkDescriptorSetLayoutBinding)BINDING(0, STORAGE_BUFFER, 1)});
+    VkDescriptorSet set = gpu_set(gpu, layout, NULL);
+    Buffer result = result_buffer(gpu, set);
+    gpu_bind_compute(
+        gpu, layout,
+        RESULT
+        "layout(local_size_x = 3, local_size_y = 2) in; void main() {"
+        "result[6 * gl_WorkGroupID.x + gl_LocalInvocationIndex] += 1 + 10 * gl_GlobalInvocationID.x + gl_LocalInvocationID.y; }");
+    bind(gpu, layout, set, 0, NULL);
+    vk.CmdDispatch(gpu->commands, GROUPS, 1, 1);
+    gpu_run(gpu);
+    uint32_t expected[(GROUPS + 1) * SIZE] = {0};
+    for (uint32_t i = 0; i < GROUPS * SIZE; i++)
+        expected[i] = 1 + 10 * (i / SIZE * 3 + i % 3) + i % SIZE / 3;
+    expect_words(result.words, expected, VRS_COUNT(expected));
+}
+
 static void private_data_is_kept_per_slot_and_object(Gpu *gpu) {
     VkPrivateDataSlot slots[2];
     uint64_t fences[2], value;
@@ -237,6 +258,7 @@ const Scenario DESCRIPTOR_SCENARIOS[] = {
     {each_dispatch_keeps_what_was_pushed},
     {replay_adopts_an_address},
     {every_workgroup_runs_once},
+    {small_workgroups_keep_their_own_ids},
     {private_data_is_kept_per_slot_and_object},
     {0},
 };

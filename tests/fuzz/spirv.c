@@ -23,7 +23,7 @@ static void run(const VrsProgram *program, VrsRow *rows, void *uniforms, uint32_
     for (uint32_t n = 0; n < program->interface.row_count * VRS_LANES; n++)
         rows[n / VRS_LANES].u[n % VRS_LANES] = n % 3 ? n % VRS_LANES : n * 0x9e3779b9u;
     if (program->interface.stage == VK_SHADER_STAGE_COMPUTE_BIT)
-        vrs_program_run_workgroup(program, uniforms, rows, (uint32_t[]){1, 0, 0}, (uint32_t[]){2, 1, 1});
+        vrs_program_run_workgroup(program, uniforms, rows, (uint32_t[]){1, 0, 0}, 1, (uint32_t[]){2, 1, 1});
     else
         vrs_program_run(program,
                         &(VrsBatch){rows, uniforms, UINT64_MAX, 1, .emitted = emitted, .interpolate = interpolate});

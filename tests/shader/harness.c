@@ -87,7 +87,7 @@ bool test_run(TestShader *shader, VrsLaneMask lanes) {
 bool test_dispatch(TestShader *shader, uint32_t workgroups) {
     bind(shader);
     for (uint32_t x = 0; x < workgroups; x++)
-        if (!vrs_program_run_workgroup(shader->program, shader->uniforms, shader->batch.rows, (uint32_t[]){x, 0, 0},
+        if (!vrs_program_run_workgroup(shader->program, shader->uniforms, shader->batch.rows, (uint32_t[]){x, 0, 0}, 1,
                                        (uint32_t[]){workgroups, 1, 1}))
             return false;
     return true;

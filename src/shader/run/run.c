@@ -175,9 +175,10 @@ bool vrs_program_run(const VrsProgram *program, VrsBatch *batch) {
 }
 
 bool vrs_program_run_workgroup(const VrsProgram *program, const void *uniforms, VrsRow *scratch, const uint32_t id[3],
-                               const uint32_t count[3]) {
+                               uint32_t span, const uint32_t count[3]) {
     Run runs[MAX_WORKGROUP_BATCHES];
-    uint32_t invocations = program->interface.workgroup_invocations, batches = vrs_divide_up(invocations, VRS_LANES);
+    uint32_t invocations = span * program->interface.workgroup_invocations,
+             batches = vrs_divide_up(invocations, VRS_LANES);
     uint8_t *shared = memset(scratch + batches * program->batch_rows, 0, program->workgroup_bytes);
     for (uint32_t n = 0; n < batches; n++) {
         Run *run = &runs[n];

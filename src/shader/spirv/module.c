@@ -216,6 +216,7 @@ void vrs_module_read(Module *module, Job *job, const VrsProgramInfo *info) {
         read_instruction(&reader, at);
     }
     job->instruction = NULL;
+    module->end = end;
     vrs_job_spend(job, end - info->code);
     if (reader.function || !module->functions)
         vrs_job_fail(job, "the module is cut short");

@@ -66,6 +66,7 @@ typedef struct Module {
     Id **ids;
     uint32_t bound;
     const uint32_t *first, *functions; /* what lies between is global */
+    const uint32_t *end;
     const uint32_t *entry_point;
     const uint32_t *interface; /* the identifiers that end entry_point */
     uint32_t interface_count;

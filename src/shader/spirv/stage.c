@@ -48,6 +48,18 @@ static void read_mode(Translator *t, VrsInterface *interface) {
     }
 }
 
+/* Whether nothing tells an invocation who else is in its batch. Every subgroup feature needs a capability. */
+static bool invocations_are_independent(const Translator *t) {
+    for (const uint32_t *at = t->module.first; at < t->module.end; at += length_of(at)) {
+        bool shares = opcode_of(at) == SpvOpVariable && length_of(at) > 3 && at[3] == SpvStorageClassWorkgroup;
+        bool has_subgroups = opcode_of(at) == SpvOpCapability && length_of(at) > 1 &&
+                             at[1] >= SpvCapabilityGroupNonUniform && at[1] <= SpvCapabilityGroupNonUniformQuad;
+        if (shares || has_subgroups || opcode_of(at) == SpvOpControlBarrier)
+            return false;
+    }
+    return true;
+}
+
 /* A constant decorated as WorkgroupSize overrides the execution mode. */
 static void settle_workgroup_size(Translator *t) {
     uint32_t *size = t->unit->workgroup_size;
@@ -61,6 +73,8 @@ static void settle_workgroup_size(Translator *t) {
         INVALID(t, "a workgroup of %u x %u x %u does not have 1 to %d invocations", size[0], size[1], size[2],
                 VRS_MAX_WORKGROUP_INVOCATIONS);
     t->unit->interface.workgroup_invocations = (uint32_t)invocations;
+    t->unit->interface.workgroups_per_run =
+        invocations < VRS_LANES && invocations_are_independent(t) ? VRS_LANES / (uint32_t)invocations : 1;
 }
 
 static void check_geometry(Translator *t, VrsInterface *interface) {
@@ -107,8 +121,26 @@ Node *vrs_subgroup_lane(Ir *ir) {
     return OP2(AND, system_value(ir, SYSTEM_INVOCATION), WORD(VRS_SUBGROUP_SIZE - 1));
 }
 
-static Node *local_id(Ir *ir, const uint32_t size[3], uint32_t axis) {
-    Node *id = system_value(ir, SYSTEM_INVOCATION);
+/* Counted among the workgroups that share the batch, which follow each other along x. */
+static Node *workgroup_in_batch(Ir *ir, const VrsInterface *interface) {
+    return interface->workgroups_per_run > 1
+               ? OP2(UDIV, system_value(ir, SYSTEM_INVOCATION), WORD(interface->workgroup_invocations))
+               : WORD(0);
+}
+
+static Node *workgroup_id(Ir *ir, const VrsInterface *interface, uint32_t axis) {
+    Node *first = system_value(ir, SYSTEM_WORKGROUP_ID + axis);
+    return axis ? first : OP2(IADD, first, workgroup_in_batch(ir, interface));
+}
+
+static Node *local_index(Ir *ir, const VrsInterface *interface) {
+    return OP2(ISUB, system_value(ir, SYSTEM_INVOCATION),
+               OP2(IMUL, workgroup_in_batch(ir, interface), WORD(interface->workgroup_invocations)));
+}
+
+static Node *local_id(Ir *ir, const Unit *unit, uint32_t axis) {
+    const uint32_t *size = unit->workgroup_size;
+    Node *id = local_index(ir, &unit->interface);
     if (size[axis] == 1)
         return WORD(0);
     for (uint32_t n = 0; n < axis; n++)
@@ -116,15 +148,16 @@ static Node *local_id(Ir *ir, const uint32_t size[3], uint32_t axis) {
     return axis == 2 ? id : OP2(ISUB, id, OP2(IMUL, OP2(UDIV, id, WORD(size[axis])), WORD(size[axis])));
 }
 
-static Node *compute_built_in(Ir *ir, const uint32_t size[3], SpvBuiltIn built_in, uint32_t axis) {
+static Node *compute_built_in(Ir *ir, const Unit *unit, SpvBuiltIn built_in, uint32_t axis) {
+    const uint32_t *size = unit->workgroup_size;
     switch (built_in) {
     case SpvBuiltInNumWorkgroups: return system_value(ir, SYSTEM_WORKGROUP_COUNT + axis);
-    case SpvBuiltInWorkgroupId: return system_value(ir, SYSTEM_WORKGROUP_ID + axis);
-    case SpvBuiltInLocalInvocationId: return local_id(ir, size, axis);
-    case SpvBuiltInLocalInvocationIndex: return system_value(ir, SYSTEM_INVOCATION);
+    case SpvBuiltInWorkgroupId: return workgroup_id(ir, &unit->interface, axis);
+    case SpvBuiltInLocalInvocationId: return local_id(ir, unit, axis);
+    case SpvBuiltInLocalInvocationIndex: return local_index(ir, &unit->interface);
     case SpvBuiltInGlobalInvocationId:
-        return OP2(IADD, local_id(ir, size, axis),
-                   OP2(IMUL, system_value(ir, SYSTEM_WORKGROUP_ID + axis), WORD(size[axis])));
+        return OP2(IADD, local_id(ir, unit, axis),
+                   OP2(IMUL, workgroup_id(ir, &unit->interface, axis), WORD(size[axis])));
     case SpvBuiltInNumSubgroups: return WORD(vrs_divide_up(size[0] * size[1] * size[2], VRS_SUBGROUP_SIZE));
     case SpvBuiltInSubgroupId: return OP2(UDIV, system_value(ir, SYSTEM_INVOCATION), WORD(VRS_SUBGROUP_SIZE));
     default: return NULL;
@@ -163,7 +196,7 @@ Node *vrs_computed_built_in(Translator *t, SpvBuiltIn built_in, uint32_t index) 
     }
     if (!is_stage(t, VK_SHADER_STAGE_COMPUTE_BIT) || index >= 3)
         return NULL;
-    return compute_built_in(ir, t->unit->workgroup_size, built_in, index);
+    return compute_built_in(ir, t->unit, built_in, index);
 }
 
 /* ---- Instructions ---- */
