@@ -113,14 +113,17 @@ static void fill_built_in(const VrsFragments *batch, uint32_t slot, VrsRow *row)
             vrs_fill_lanes(row, lane, lane + step, built_in(batch, slot, run, lane));
 }
 
-/* The pixel at FragCoord, or the nearest one of a coarse fragment that hangs over the edge of the render area. */
+/* The pixel at FragCoord. At a shading rate that must be the same pixel of every fragment, even of one that hangs over
+ * the edge. A density map's fragment reads what its own area holds, so it takes the nearest pixel that exists. */
 static void fill_attachment_texel(const VrsFragments *batch, uint32_t axis, VrsRow *row) {
     const VkRect2D area = batch->tile->subpass->info.area;
     const int32_t first = axis ? area.offset.y : area.offset.x;
     const int32_t last = first + (int32_t)(axis ? area.extent.height : area.extent.width) - 1;
     const VrsRow *position = axis ? &batch->y : &batch->x;
-    for (uint32_t lane = 0; lane < 4 * batch->quad_count; lane++)
-        row->i[lane] = VRS_CLAMP((int32_t)position->f[lane], first, last);
+    for (uint32_t lane = 0; lane < 4 * batch->quad_count; lane++) {
+        const int32_t pixel = (int32_t)position->f[lane];
+        row->i[lane] = batch->job->plan->density ? VRS_CLAMP(pixel, first, last) : pixel;
+    }
 }
 
 /* Samples and offsets are measured in the fragment, whatever its size. */

@@ -35,7 +35,8 @@ static VkFramebuffer framebuffer_of(Gpu *gpu, VkRenderPass pass, uint32_t size, 
     return GPU_CREATE(gpu, Framebuffer, TYPE(FRAMEBUFFER_CREATE_INFO), NULL, 0, pass, count, views, size, size, 1);
 }
 
-/* The first subpass leaves 7 in a 5x2 rectangle at 3,0 and 40 elsewhere. The second adds 100 to what it loads. */
+/* The first subpass leaves 7 in a 5x2 rectangle at 3,0 and 40 elsewhere. The second adds 100 to what it loads.
+ * A device with density maps shades both at 2x2. */
 static const uint32_t *load_in_second_subpass(Gpu *gpu, uint32_t size, VkExtent2D rate) {
     VkAttachmentDescription attachments[] = {cleared(1, VK_ATTACHMENT_STORE_OP_DONT_CARE),
                                              cleared(1, VK_ATTACHMENT_STORE_OP_STORE)};
@@ -77,9 +78,17 @@ static const uint32_t *load_in_second_subpass(Gpu *gpu, uint32_t size, VkExtent2
     return gpu_read(gpu, &target);
 }
 
-static void coarse_fragment_over_the_edge_loads_a_pixel_that_exists(Gpu *gpu) {
-    const uint32_t *pixels = load_in_second_subpass(gpu, TARGET_SIZE - 1, (VkExtent2D){2, 2});
-    ck_assert_uint_eq(pixels[(TARGET_SIZE - 2) * (TARGET_SIZE + 1)], 140);
+/* The last 2x2 fragment of a 31x31 pass has its centre outside the attachment. */
+static uint32_t load_over_the_edge(Gpu *gpu, VkExtent2D rate) {
+    return load_in_second_subpass(gpu, TARGET_SIZE - 1, rate)[(TARGET_SIZE - 2) * (TARGET_SIZE + 1)];
+}
+
+static void rate_fragment_over_the_edge_loads_zero(Gpu *gpu) {
+    ck_assert_uint_eq(load_over_the_edge(gpu, (VkExtent2D){2, 2}), 100);
+}
+
+static void density_fragment_over_the_edge_loads_its_own_pixel(Gpu *gpu) {
+    ck_assert_uint_eq(load_over_the_edge(gpu, (VkExtent2D){0}), 140);
 }
 
 static void unstored_attachment_reaches_the_subpass_that_reads_it(Gpu *gpu) {
@@ -147,7 +156,8 @@ static void resumed_rendering_does_not_clear_again(Gpu *gpu) {
 
 const Scenario PASS_SCENARIOS[] = {
     {unstored_attachment_reaches_the_subpass_that_reads_it},
-    {coarse_fragment_over_the_edge_loads_a_pixel_that_exists},
+    {rate_fragment_over_the_edge_loads_zero},
+    {density_fragment_over_the_edge_loads_its_own_pixel, GPU_ALL_DENSITY},
     {each_view_is_cleared_where_it_is_first_used},
     {imageless_framebuffer_resolves},
     {resumed_rendering_does_not_clear_again},
