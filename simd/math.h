@@ -49,10 +49,6 @@ VEC_INLINE vf vf_log2(vf x) {
     return vf_select(ordinary, result, special);
 }
 
-VEC_INLINE vf vf_pow(vf x, vf y) {
-    return vf_exp2(y * vf_log2(x));
-}
-
 /* sin(x + phase * pi), for a phase of 0 or 1/2. Past 2^22 half turns the result is in range but means nothing. */
 VEC_INLINE vf vf_shifted_sin(vf x, float phase) {
     static const float fit[] = {-0.166666597f, 0.00833308138f, -0.000198105263f, 2.60752586e-06f};

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -64,8 +65,14 @@ char *vrs_read_file(const char *path, size_t limit, size_t *size, VrsError *erro
     return bytes;
 }
 
+typedef struct Replacement {
+    FILE *stream;
+    char *path;      /* with symbolic links resolved */
+    char *temporary; /* NULL when the target is a device or a pipe, which is written directly */
+} Replacement;
+
 /* Not mkstemp, whose files ignore the user's umask. */
-static void open_temporary(VrsReplacement *file) {
+static void open_temporary(Replacement *file) {
     static atomic_uint serial;
     const char *slash = strrchr(file->path, '/');
     const int folder_length = slash ? (int)(slash + 1 - file->path) : 0;
@@ -79,57 +86,37 @@ static void open_temporary(VrsReplacement *file) {
     } while (!file->stream && errno == EEXIST);
 }
 
-static void release(VrsReplacement *file) {
-    free(file->path);
-    free(file->temporary);
-    *file = (VrsReplacement){0};
-}
-
-bool vrs_replacement_begin(VrsReplacement *file, const char *path, VrsError *error) {
+static bool open_replacement(Replacement *file, const char *path) {
     struct stat status;
     const bool exists = stat(path, &status) == 0;
     const bool is_regular = exists && S_ISREG(status.st_mode);
-    *file = (VrsReplacement){0};
     file->path = is_regular ? realpath(path, NULL) : strdup(path);
     if (file->path && exists && !is_regular)
         file->stream = fopen(path, "wbe");
     else if (file->path)
         open_temporary(file);
-    if (!file->stream) {
-        fail_system(error, path, "write");
-        release(file);
-        return false;
-    }
-    if (is_regular)
+    if (file->stream && is_regular)
         fchmod(fileno(file->stream), status.st_mode & ACCESSPERMS);
-    return true;
+    return file->stream;
 }
 
-bool vrs_replacement_commit(VrsReplacement *file, VrsError *error) {
-    if (fflush(file->stream) != 0 || ferror(file->stream) || (file->temporary && fsync(fileno(file->stream)) != 0) ||
-        (file->temporary && rename(file->temporary, file->path) != 0)) {
-        fail_system(error, file->path, "write");
-        vrs_replacement_abandon(file);
-        return false;
-    }
-    fclose(file->stream);
-    release(file);
-    return true;
-}
-
-void vrs_replacement_abandon(VrsReplacement *file) {
-    fclose(file->stream);
-    if (file->temporary)
-        unlink(file->temporary);
-    release(file);
+static bool fill_and_replace(const Replacement *file, const void *bytes, size_t size) {
+    return fwrite(bytes, 1, size, file->stream) == size && fflush(file->stream) == 0 &&
+           (!file->temporary || (fsync(fileno(file->stream)) == 0 && rename(file->temporary, file->path) == 0));
 }
 
 bool vrs_write_file(const char *path, const void *bytes, size_t size, VrsError *error) {
-    VrsReplacement file;
-    if (!vrs_replacement_begin(&file, path, error))
-        return false;
-    fwrite(bytes, 1, size, file.stream);
-    return vrs_replacement_commit(&file, error);
+    Replacement file = {0};
+    const bool written =
+        (open_replacement(&file, path) && fill_and_replace(&file, bytes, size)) || fail_system(error, path, "write");
+    if (file.stream) {
+        fclose(file.stream);
+        if (!written && file.temporary)
+            unlink(file.temporary);
+    }
+    free(file.path);
+    free(file.temporary);
+    return written;
 }
 
 bool vrs_make_folders(const char *path, VrsError *error) {

@@ -1,7 +1,6 @@
 #include "base/json.h"
 
 #include "base/error.h"
-#include "base/file.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -50,14 +49,6 @@ json_t *vrs_json_parse(const char *text, size_t size, const char *name, VrsError
 
 json_t *vrs_json_parse_reals(const char *text, size_t size, const char *name, VrsError *error) {
     return parse(text, size, JSON_DECODE_INT_AS_REAL, name, error);
-}
-
-json_t *vrs_json_load(const char *path, size_t limit, VrsError *error) {
-    size_t size = 0;
-    char *text = vrs_read_file(path, limit, &size, error);
-    json_t *root = text ? vrs_json_parse(text, size, path, error) : NULL;
-    free(text);
-    return root;
 }
 
 /* Not json_dumps, which in jansson 2.14 drops a member's name, and reports nothing, if its buffer cannot grow. */

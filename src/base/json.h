@@ -7,7 +7,6 @@
 json_t *vrs_json_parse(const char *text, size_t size, const char *name, VrsError *error);
 /* Reads every number as a real, for text that has integers beyond 63 bits. */
 json_t *vrs_json_parse_reals(const char *text, size_t size, const char *name, VrsError *error);
-json_t *vrs_json_load(const char *path, size_t limit, VrsError *error);
 
 /* Indented text with no final newline, which the caller frees. Takes over the reference to `json`, and reports NULL
  * as a lack of memory, so that the result of json_pack can be passed straight in. */

@@ -1,5 +1,3 @@
-find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set(schema ${PROJECT_SOURCE_DIR}/src/schema)
 add_custom_command(OUTPUT ${generated}/capture/calls.h ${generated}/capture/calls.c

@@ -139,7 +139,7 @@ bool vrs_read_member(const VrsProfileMember *member, const json_t *value, VrsRat
            vrs_fail(error, "%s: must be %s", member->name, expected_values[member->type]);
 }
 
-const VrsProfileMember *vrs_find_member(const VrsProfileSection *section, const char *name) {
+static const VrsProfileMember *find_member(const VrsProfileSection *section, const char *name) {
     for (const VrsProfileMember *member = section->members; member->name; member++)
         if (strcmp(member->name, name) == 0)
             return member;
@@ -150,7 +150,7 @@ static bool refuse_member(const char *name, VrsError *error) {
     VrsSuggestion suggestion = {.given = name};
     for (const VrsProfileSection *section = vrs_profile_sections; section < vrs_profile_sections + VRS_SECTION_COUNT;
          section++) {
-        if (vrs_find_member(section, name))
+        if (find_member(section, name))
             return vrs_fail(error, "\"%s\" belongs in \"%s\"", name, section->name);
         for (const VrsProfileMember *member = section->members; member->name; member++)
             vrs_suggestion_offer(&suggestion, member->name);
@@ -164,7 +164,7 @@ bool vrs_read_section(const VrsProfileSection *section, const json_t *object, Vr
     const char *name;
     json_t *value;
     json_object_foreach ((json_t *)object, name, value) {
-        const VrsProfileMember *member = vrs_find_member(section, name);
+        const VrsProfileMember *member = find_member(section, name);
         if (!(member ? vrs_read_member(member, value, device, error) : refuse_member(name, error)))
             return vrs_fail_at(error, "%s", section->name);
     }

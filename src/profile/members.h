@@ -26,9 +26,6 @@ typedef struct VrsProfileSection {
 enum { VRS_SECTION_FEATURES, VRS_SECTION_PROPERTIES, VRS_SECTION_CHOICES, VRS_SECTION_COUNT };
 extern const VrsProfileSection vrs_profile_sections[VRS_SECTION_COUNT];
 
-/* NULL if the section has none of that name. */
-const VrsProfileMember *vrs_find_member(const VrsProfileSection *section, const char *name);
-
 /* Errors start with the member's name. */
 bool vrs_read_member(const VrsProfileMember *member, const json_t *value, VrsRateDevice *device, VrsError *error);
 

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "profile/json.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

@@ -53,7 +53,8 @@ VrsRateInputs vrs_rate_inputs(const VrsRateQuery *query) {
     return inputs;
 }
 
-bool vrs_source_counts(const VrsRateInputs *inputs, VrsRateStepKind source) {
+/* Whether the combiners let this source reach the final rate. */
+static bool source_counts(const VrsRateInputs *inputs, VrsRateStepKind source) {
     if (source == VRS_STEP_ATTACHMENT)
         return inputs->ops[1] != VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR;
     const VkFragmentShadingRateCombinerOpKHR drops_it = source == VRS_STEP_PRIMITIVE
@@ -64,7 +65,7 @@ bool vrs_source_counts(const VrsRateInputs *inputs, VrsRateStepKind source) {
 
 bool vrs_has_illegal_source(const VrsRateInputs *inputs) {
     for (VrsRateStepKind source = 0; source <= VRS_STEP_ATTACHMENT; source++)
-        if (inputs->sources[source].illegal && vrs_source_counts(inputs, source))
+        if (inputs->sources[source].illegal && source_counts(inputs, source))
             return true;
     return false;
 }

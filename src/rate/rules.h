@@ -39,8 +39,7 @@ typedef struct VrsRateInputs {
 
 VrsRateInputs vrs_rate_inputs(const VrsRateQuery *query);
 
-/* Whether the combiners let this source reach the final rate. */
-bool vrs_source_counts(const VrsRateInputs *inputs, VrsRateStepKind source);
+/* Whether a forbidden value can reach the final rate. */
 bool vrs_has_illegal_source(const VrsRateInputs *inputs);
 
 VrsRate vrs_combine(const VrsRateDevice *device, VkFragmentShadingRateCombinerOpKHR op, VrsRate a, VrsRate b);

@@ -1,4 +1,3 @@
-find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 find_file(VRSREF_VK_XML vk.xml REQUIRED
           HINTS ${Vulkan_INCLUDE_DIR}/../share/vulkan/registry ${Vulkan_INCLUDE_DIR}/../registry
           DOC "The Vulkan registry that belongs to the Vulkan headers")

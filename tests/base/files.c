@@ -2,6 +2,7 @@
 #include "support/test.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -37,17 +38,6 @@ START_TEST(a_write_that_runs_out_of_room_keeps_the_old_file) {
 }
 END_TEST
 
-START_TEST(an_abandoned_write_keeps_the_old_file) {
-    enter_folder();
-    VrsReplacement file;
-    ck_assert(vrs_replacement_begin(&file, "golden", NULL));
-    fputs("new", file.stream);
-    fflush(file.stream);
-    vrs_replacement_abandon(&file);
-    expect_only_golden("old");
-}
-END_TEST
-
 START_TEST(a_replacement_follows_links_and_keeps_permissions) {
     enter_folder();
     ck_assert(chmod("golden", 0640) == 0 && symlink("golden", "link") == 0);
@@ -79,7 +69,6 @@ END_TEST
 
 void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, a_write_that_runs_out_of_room_keeps_the_old_file);
-    tcase_add_test(tests, an_abandoned_write_keeps_the_old_file);
     tcase_add_test(tests, a_replacement_follows_links_and_keeps_permissions);
     tcase_add_test(tests, reads_only_regular_files_within_the_limit);
 }

@@ -1,7 +1,7 @@
 /* `vrsref diff`: exit status, goldens, shards and the reports. */
-#include "base/json.h"
 #include "helpers.h"
 
+#include <jansson.h>
 #include <string.h>
 
 #define DIFF TEST_VRSREF " diff "
@@ -28,7 +28,7 @@ START_TEST(a_label_stays_text) {
     fail_with_label();
     test_expect(test_run(DIFF "labelled.json --against image.png --json --junit out.xml --report out.html >out.json"),
                 1, "");
-    json_t *json = vrs_json_load("out.json", 1 << 20, NULL);
+    json_t *json = json_load_file("out.json", 0, NULL);
     const char *name, *cause;
     int failed;
     ck_assert_int_eq(json_unpack(json, "{si s[{ss s[{ss}]}]}", "failed", &failed, "passes", "name", &name, "regions",

@@ -3,6 +3,7 @@
 #include "profile/json.h"
 #include "support/test.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -8,6 +8,7 @@
 
 #include <locale.h>
 #include <spng.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
