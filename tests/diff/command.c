@@ -59,8 +59,9 @@ START_TEST(the_page_works_in_a_browser) {
 
 START_TEST(goldens_are_accepted_only_on_request) {
     const char *const diff = DIFF "yard.json density.json --against goldens --exact";
-    test_expect(test_run("mkdir goldens && %s", diff), 2, "goldens/yard.png");
     test_expect(test_run("%s --accept", diff), 0, "wrote goldens/density.png");
+    test_expect(test_run("rm goldens/yard.png && %s", diff), 2, "goldens/yard.png");
+    test_expect(test_run("%s --accept", diff), 0, "wrote goldens/yard.png");
     derive("yard.json", "yard.json", "s/\"MUL\"/\"MAX\"/");
     test_expect(test_run("%s", diff), 1, "1 passed, 1 failed, 0 not judged");
     test_expect(test_run("%s --accept 2>&1 | grep wrote | xargs echo only", diff), 0, "only wrote goldens/yard.png\n");
@@ -90,6 +91,7 @@ static const char *const refusals[][2] = {
     {"yard.json --against gravel.png --device gpu", "not both"},
     {"yard.json density.json --against gravel.png", "is not a folder"},
     {"yard.json yard.vrs --against .", "would share the image yard.png"},
+    {"--accept --against yard.json density.json", "yard.json: cannot make this folder"},
     {"yard.json --accept", "needs --against"},
     {"yard.json --shard 0/2", "from 1 to N"},
     {"'" TEST_FIXTURES "yard.vrs' --junit missing/out.xml", "missing/out.xml"},

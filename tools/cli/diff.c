@@ -76,6 +76,9 @@ static bool read_source(Job *job) {
                !cli_error("--%s needs --against", job->accept ? "accept" : "image");
     if (job->options.use_gpu)
         return !cli_error("give --against or --device gpu, not both");
+    /* Only a .png is ever replaced, so a scene that slipped into this place is safe. */
+    if (job->accept && !cli_has_extension(against, ".png") && !vrs_make_folders(against, &job->error))
+        return !cli_error("%s", job->error.message);
     struct stat status;
     if (stat(against, &status) == 0 && S_ISDIR(status.st_mode)) {
         job->goldens = against;
