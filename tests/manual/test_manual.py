@@ -25,11 +25,14 @@ SYSTEM_PROGRAM = re.compile(r"\b(vkcube|vulkaninfo)\b")
 # Such a program can load our driver only with the sanitizer's runtime.
 PRELOAD = f'env LD_PRELOAD="$({COMPILER} -print-file-name=libasan.so) libstdc++.so.6" '
 GAME = "#!/bin/sh\nexec vrsref render examples/triangle --device gpu --quiet\n"
-# What a page's text says has happened before its commands.
+FAULTY = "VK_INSTANCE_LAYERS=VK_LAYER_VRSREF_faulty VK_ADD_LAYER_PATH=build/tests/vrsref_faulty_layer.json"
+# What a page's text says has happened before its blocks of one kind.
 PRELUDES = {
-    "debugging.md": "VRSREF_PROFILE=nvidia VRSREF_FAULT=swap-axes VK_INSTANCE_LAYERS=VK_LAYER_VRSREF_faulty "
-    "VK_ADD_LAYER_PATH=build/tests/vrsref_faulty_layer.json "
+    ("debugging.md", "console"): f"{FAULTY} VRSREF_FAULT=swap-axes VRSREF_PROFILE=nvidia "
     "vrsref capture -o frame.vrs -- vrsref render examples/foveated --device gpu",
+    ("diff.md", "console"): f"{FAULTY} VRSREF_FAULT=ignore-attachment vrsref capture -o run.vrs -- "
+    f"vrsref render {shlex.quote(str(SOURCE))}/tests/diff/scenes/yard.json --device gpu",
+    ("diff.md", "sh"): "vrsref capture -o level1.vrs -- ./game; vrsref diff level1.vrs --against goldens --accept",
 }
 
 
@@ -71,6 +74,7 @@ class Manual(unittest.TestCase):
         self.assertTrue(found)
         for page, its_blocks in found:
             self.enter_new_folder()
+            self.run_script(PRELUDES.get((page.name, language), ""))
             yield page, its_blocks
 
     def test_commands_succeed(self):
@@ -81,7 +85,6 @@ class Manual(unittest.TestCase):
 
     def test_commands_print_what_is_shown(self):
         for page, sessions in self.each("console"):
-            self.run_script(PRELUDES.get(page.name, ""))
             for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(sessions), re.M):
                 with self.subTest(page=page.name, command=command):
                     printed = self.run_script(command, must_succeed=False)
