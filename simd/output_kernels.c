@@ -1,6 +1,5 @@
 #include "simd/block.h"
-#include "simd/output.h"
-#include "simd/quad.h"
+#include "simd/output_move.h"
 
 static void store(const VrsPlanes *shared, const VrsBlockWrite *writes, uint32_t count, const VrsRow *words) {
     const VrsPlanes planes = *shared;
@@ -117,68 +116,6 @@ static void average_bytes(const VrsRow *rows, uint32_t count, VrsRow *mean) {
             odd += word >> 8 & alternate;
         }
         vi_store(mean->u + lane, (vi)((even >> shift & alternate) | (odd >> shift & alternate) << 8));
-    }
-}
-
-/* Four pairs of pixels. */
-typedef uint64_t Pairs __attribute__((vector_size(32)));
-
-/* Two pixel rows of a cell of 32-bit texels. In the cell they are two runs of four pairs that alternate in y. */
-VEC_INLINE void move_row_pair(uint32_t *lanes, uint8_t *upper, uint8_t *lower, bool to_memory) {
-    Pairs a, b;
-    memcpy(&a, to_memory ? (void *)lanes : upper, sizeof a);
-    memcpy(&b, to_memory ? (void *)(lanes + VRS_BLOCK_LANES) : lower, sizeof b);
-    Pairs first = to_memory ? VRS_SHUFFLE(Pairs, a, b, 0, 2, 4, 6) : VRS_SHUFFLE(Pairs, a, b, 0, 4, 1, 5);
-    Pairs second = to_memory ? VRS_SHUFFLE(Pairs, a, b, 1, 3, 5, 7) : VRS_SHUFFLE(Pairs, a, b, 2, 6, 3, 7);
-    memcpy(to_memory ? (void *)upper : lanes, &first, sizeof first);
-    memcpy(to_memory ? (void *)lower : lanes + VRS_BLOCK_LANES, &second, sizeof second);
-}
-
-VEC_INLINE void move_texel(uint32_t *lane, uint8_t *texel, uint32_t bytes, bool to_memory) {
-    for (uint32_t at = 0; at < bytes; at += 4, lane += VRS_LANES) {
-        size_t size = bytes - at < 4 ? bytes - at : 4;
-        uint32_t word = to_memory ? *lane : 0;
-        if (to_memory) {
-            memcpy(texel + at, &word, size);
-        } else {
-            memcpy(&word, texel + at, size);
-            *lane = word;
-        }
-    }
-}
-
-VEC_INLINE void move_texels(const VrsPlanes *planes, uint32_t sample, const VrsTileWindow *window, uint32_t bytes,
-                            bool to_memory) {
-    for (uint32_t y = window->y; y < window->y + window->height; y++) {
-        uint8_t *texel = window->data + (y - window->y) * window->row_pitch;
-        for (uint32_t x = window->x; x < window->x + window->width; x++, texel += bytes) {
-            VrsRow *rows = vrs_cell_rows(planes, vrs_cell_at(x, y), sample);
-            move_texel(rows->u + vrs_lane_at(x, y), texel, bytes, to_memory);
-        }
-    }
-}
-
-VEC_INLINE void move_tile(const VrsPlanes *shared, uint32_t sample, const VrsTileWindow *place, bool to_memory) {
-    const VrsPlanes planes = *shared;
-    const VrsTileWindow window = *place;
-    bool whole_pairs = (window.x | window.width) % VRS_CELL_SIZE == 0 && (window.y | window.height) % 2 == 0;
-    if (window.texel_bytes == 4 && whole_pairs) {
-        for (uint32_t y = window.y; y < window.y + window.height; y += 2) {
-            uint8_t *texel = window.data + (y - window.y) * window.row_pitch;
-            for (uint32_t x = window.x; x < window.x + window.width; x += VRS_CELL_SIZE, texel += 4 * VRS_CELL_SIZE) {
-                VrsRow *row = vrs_cell_rows(&planes, vrs_cell_at(x, y), sample);
-                move_row_pair(row->u + vrs_lane_at(0, y), texel, texel + window.row_pitch, to_memory);
-            }
-        }
-        return;
-    }
-    switch (window.texel_bytes) { /* the usual sizes, as constants */
-    case 1: move_texels(&planes, sample, &window, 1, to_memory); break;
-    case 2: move_texels(&planes, sample, &window, 2, to_memory); break;
-    case 4: move_texels(&planes, sample, &window, 4, to_memory); break;
-    case 8: move_texels(&planes, sample, &window, 8, to_memory); break;
-    case 16: move_texels(&planes, sample, &window, 16, to_memory); break;
-    default: move_texels(&planes, sample, &window, window.texel_bytes, to_memory); break;
     }
 }
 

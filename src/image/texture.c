@@ -213,16 +213,25 @@ VrsLaneMask vrs_texture_locate(VrsIsa isa, const VrsTexture *texture, const VrsL
     return lanes;
 }
 
+/* The fourth axis counts layers. */
+static uint32_t size_on_axis(const VrsTexture *texture, int axis, uint32_t level) {
+    if (level >= vrs_texture_levels(texture))
+        return 0;
+    if (axis < 3)
+        return VRS_MAX(texture->size[axis] >> level, 1);
+    return texture->cube ? texture->layers / VRS_CUBE_FACES : texture->layers;
+}
+
 void vrs_texture_query_size(const VrsTexture *texture, const VrsLookup *lookup) {
-    for (uint32_t lane = 0; lane < VRS_LANES; lane++) {
-        uint32_t level = lookup->lod ? lookup->lod->u[lane] : 0, sizes[4] = {0};
-        if (level < vrs_texture_levels(texture)) {
-            for (int axis = 0; axis < 3; axis++)
-                sizes[axis] = VRS_MAX(texture->size[axis] >> level, 1);
-            sizes[3] = texture->cube ? texture->layers / VRS_CUBE_FACES : texture->layers;
-        }
-        for (int c = 0; c < 4; c++)
-            if (lookup->result[c])
-                lookup->result[c]->u[lane] = sizes[c];
+    static const VrsRow first_level;
+    const VrsRow *levels = lookup->lod ? lookup->lod : &first_level;
+    const bool one_level = memcmp(levels->u, levels->u + 1, sizeof *levels - sizeof *levels->u) == 0;
+    for (int c = 0; c < 4; c++) {
+        VrsRow *result = lookup->result[c];
+        const uint32_t first = size_on_axis(texture, c, levels->u[0]);
+        for (uint32_t lane = 0; result && one_level && lane < VRS_LANES; lane++)
+            result->u[lane] = first;
+        for (uint32_t lane = 0; result && !one_level && lane < VRS_LANES; lane++)
+            result->u[lane] = size_on_axis(texture, c, levels->u[lane]);
     }
 }

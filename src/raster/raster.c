@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { QUEUE_BYTES = 32 << 20, RECENT_PLANS = 8, CHUNK_PRIMITIVES = 4096 };
+enum { QUEUE_BYTES = 32 << 20, RECENT_PLANS = 16, CHUNK_PRIMITIVES = 4096 };
 
 struct VrsRaster {
     VrsSubpass subpass;
@@ -17,6 +17,7 @@ struct VrsRaster {
     VrsPool pool; /* jobs, plans and uniforms, until the queue is flushed */
     const VrsPlan *plans[RECENT_PLANS];
     uint32_t plan_count;
+    VrsRateTables rate_tables;
     const VrsBufferRange *vertex_buffers; /* of the last draw */
     uint32_t draw_count;
     VrsError refusal;
@@ -217,7 +218,7 @@ static const VrsPlan *find_plan(VrsRaster *raster, const VrsDraw *draw) {
     if (choices && choices->draw &&
         !choices->draw(choices->user, raster->draw_count, choice_traits(plan, draw), draw->label))
         return NULL;
-    vrs_plan_rates(plan, info, raster->draw_count);
+    vrs_plan_rates(plan, info, raster->draw_count, &raster->rate_tables);
     raster->queue.row_count = VRS_MAX(raster->queue.row_count, plan->linkage.row_count);
     return raster->plans[raster->plan_count++ % RECENT_PLANS] = plan;
 }

@@ -5,6 +5,7 @@
 #include "rate/rules.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static uint32_t conditions_of(const VrsPlan *plan) {
     const VrsMultisampleState *multisample = &plan->state.multisample;
@@ -57,21 +58,48 @@ static VrsFinalRate decide(const VrsPassInfo *pass, const VrsRateQuery *query, u
                           (uint8_t)decision.built_in};
 }
 
-void vrs_plan_rates(VrsPlan *plan, const VrsPassInfo *pass, uint32_t draw_number) {
-    VrsRateQuery query = plan->query = query_of(plan, pass);
+static void decide_all(VrsPlan *plan, const VrsPassInfo *pass, uint32_t draw_number) {
+    VrsRateQuery query = plan->query;
+    for (query.primitive = 0; query.primitive < (query.has_primitive ? VRS_RATE_CODE_COUNT : 1); query.primitive++)
+        for (query.attachment = 0; query.attachment < (query.has_attachment ? VRS_RATE_CODE_COUNT : 1);
+             query.attachment++)
+            plan->rates[query.primitive][query.attachment] = decide(pass, &query, draw_number);
+}
+
+/* NOLINTBEGIN(bugprone-suspicious-memory-comparison): a false difference only costs another table. */
+static void recall_or_decide(VrsPlan *plan, const VrsPassInfo *pass, uint32_t draw_number, VrsRateTables *tables) {
+    if (memcmp(&tables->device, pass->device, sizeof tables->device) != 0) {
+        memcpy(&tables->device, pass->device, sizeof tables->device);
+        tables->made = 0;
+    }
+    for (uint32_t n = 0; n < VRS_MIN(tables->made, VRS_RECENT_RATE_TABLES); n++)
+        if (memcmp(&tables->recent[n].query, &plan->query, sizeof plan->query) == 0) {
+            memcpy(plan->rates, tables->recent[n].rates, sizeof plan->rates);
+            return;
+        }
+    decide_all(plan, pass, draw_number);
+    const uint32_t slot = tables->made++ % VRS_RECENT_RATE_TABLES;
+    memcpy(&tables->recent[slot].query, &plan->query, sizeof plan->query);
+    memcpy(tables->recent[slot].rates, plan->rates, sizeof plan->rates);
+}
+/* NOLINTEND(bugprone-suspicious-memory-comparison) */
+
+void vrs_plan_rates(VrsPlan *plan, const VrsPassInfo *pass, uint32_t draw_number, VrsRateTables *tables) {
+    const VrsChoices *choices = pass->controls.choices;
+    const VrsRateQuery query = plan->query = query_of(plan, pass);
     const VrsRateInputs inputs = vrs_rate_inputs(&query);
     plan->pipeline_rate = (uint8_t)inputs.sources[VRS_STEP_PIPELINE].value;
     plan->enums = inputs.enums;
-    const bool other_grouping = pass->controls.choices && pass->controls.choices->other_grouping;
     plan->whole_pixels = !(query.conditions & VRS_SAMPLE_SHADING_CONDITIONS) &&
-                         pass->device->choices.supersamples_at_center != other_grouping;
-    for (query.primitive = 0; query.primitive < (query.has_primitive ? VRS_RATE_CODE_COUNT : 1); query.primitive++) {
-        VrsFinalRate *row = plan->rates[query.primitive];
-        for (query.attachment = 0; query.attachment < (query.has_attachment ? VRS_RATE_CODE_COUNT : 1);
-             query.attachment++) {
-            row[query.attachment] = decide(pass, &query, draw_number);
-            plan->skips_cells |= !row[query.attachment].invocations;
-        }
+                         pass->device->choices.supersamples_at_center != (choices && choices->other_grouping);
+    if (choices)
+        decide_all(plan, pass, draw_number);
+    else
+        recall_or_decide(plan, pass, draw_number, tables);
+    for (uint32_t primitive = 0; primitive < (query.has_primitive ? VRS_RATE_CODE_COUNT : 1); primitive++) {
+        VrsFinalRate *row = plan->rates[primitive];
+        for (uint32_t attachment = 0; attachment < (query.has_attachment ? VRS_RATE_CODE_COUNT : 1); attachment++)
+            plan->skips_cells |= !row[attachment].invocations;
         /* A density map sets the size. Sample shading still sets the invocations. */
         for (uint32_t size = 0; plan->density && size < VRS_SIZE_CODES; size++)
             row[size] = (VrsFinalRate){(uint8_t)size, row[0].invocations, 0};

@@ -24,7 +24,19 @@ VrsMapTexel vrs_rate_texel_at(const VrsPassInfo *pass, uint32_t x, uint32_t y, u
 VrsMapTexel vrs_density_texel_at(const VrsPassInfo *pass, VkExtent2D region, uint32_t x, uint32_t y, uint32_t layer);
 const float *vrs_density_of(const VrsPassInfo *pass, VrsMapTexel texel);
 
-void vrs_plan_rates(VrsPlan *plan, const VrsPassInfo *pass, uint32_t draw_number);
+enum { VRS_RECENT_RATE_TABLES = 32 };
+
+/* A table takes up to 256 decisions, and most pipelines ask the same as some other. All zero is empty. */
+typedef struct VrsRateTables {
+    VrsRateDevice device;
+    uint32_t made;
+    struct {
+        VrsRateQuery query;
+        VrsFinalRate rates[VRS_RATE_CODE_COUNT][VRS_RATE_CODE_COUNT];
+    } recent[VRS_RECENT_RATE_TABLES];
+} VrsRateTables;
+
+void vrs_plan_rates(VrsPlan *plan, const VrsPassInfo *pass, uint32_t draw_number, VrsRateTables *tables);
 
 /* The caller frees areas->codes. False when memory runs out. */
 bool vrs_find_density_areas(VrsDensityAreas *areas, const VrsPassInfo *pass, uint32_t layer_count);

@@ -63,6 +63,15 @@ static inline uint8_t *find_lane_word(const Run *run, const Call *call, uint32_t
     return row < run->program->batch_rows ? (uint8_t *)&run->machine.rows[row].u[lane] : NULL;
 }
 
+/* All lanes point into the same buffer or block of memory. */
+static bool shares_memory(const Call *call) {
+    return call->detail != SPACE_PRIVATE && call->detail != SPACE_ADDRESS && call->operands[0] >= OPERAND_SCALAR;
+}
+
+static Memory shared_memory(const Run *run, const Call *call) {
+    return find_memory(run, call->detail, in_lane(lanes_of(run, call->operands[0]), 0));
+}
+
 static void gather(VrsRow *restrict result, Memory memory, const VrsRow *offsets, uint32_t displacement) {
     for (uint32_t lane = 0; lane < VRS_LANES; lane++)
         result->u[lane] = read_word(word_at(memory, (uint64_t)offsets->u[lane] + displacement));
@@ -70,15 +79,14 @@ static void gather(VrsRow *restrict result, Memory memory, const VrsRow *offsets
 
 void vrs_call_load(Run *run, const Call *call) {
     VrsRow *result = result_of(run, call, 0);
-    bool one_base = call->operands[0] >= OPERAND_SCALAR, one_offset = call->operands[1] >= OPERAND_SCALAR;
+    bool one_offset = call->operands[1] >= OPERAND_SCALAR;
     /* A load from uniform memory may have been moved out of the region that needs it, so it serves all lanes. */
     VrsLaneMask lanes = call->detail <= SPACE_UNIFORM_BUFFER ? vrs_first_lanes(VRS_LANES) : lanes_reading(run);
     if (call->detail == SPACE_PRIVATE && one_offset) {
         const VrsRow *row = (const VrsRow *)find_lane_word(run, call, 0, call->immediate);
         *result = row ? *row : (VrsRow){0};
-    } else if (call->detail != SPACE_PRIVATE && call->detail != SPACE_ADDRESS && one_base && !~lanes) {
-        Memory memory = find_memory(run, call->detail, in_lane(lanes_of(run, call->operands[0]), 0));
-        gather(result, memory, &run->machine.rows[call->operands[1]], call->immediate);
+    } else if (shares_memory(call) && !~lanes) {
+        gather(result, shared_memory(run, call), &run->machine.rows[call->operands[1]], call->immediate);
     } else {
         *result = (VrsRow){0};
         FOR_EACH_LANE(lane, lanes) {
@@ -87,13 +95,28 @@ void vrs_call_load(Run *run, const Call *call) {
     }
 }
 
+static inline void write_word(uint8_t *at, uint32_t word) {
+    if (at)
+        memcpy(at, &word, sizeof word);
+}
+
+static void scatter(Memory memory, const VrsRow *offsets, uint32_t displacement, const VrsRow *values,
+                    VrsLaneMask lanes) {
+    FOR_EACH_LANE(lane, lanes) {
+        write_word(word_at(memory, (uint64_t)offsets->u[lane] + displacement), values->u[lane]);
+    }
+}
+
 void vrs_call_store(Run *run, const Call *call) {
-    Lanes values = lanes_of(run, call->operands[2]);
+    VrsRow spares[2];
+    const VrsRow *values = row_of(run, call->operands[2], &spares[0]);
+    if (shares_memory(call)) {
+        scatter(shared_memory(run, call), row_of(run, call->operands[1], &spares[1]), call->immediate, values,
+                lanes_with_effects(run));
+        return;
+    }
     FOR_EACH_LANE(lane, call->detail == SPACE_PRIVATE ? run->machine.active : lanes_with_effects(run)) {
-        uint8_t *to = find_lane_word(run, call, lane, call->immediate);
-        uint32_t value = in_lane(values, lane);
-        if (to)
-            memcpy(to, &value, sizeof value);
+        write_word(find_lane_word(run, call, lane, call->immediate), values->u[lane]);
     }
 }
 
