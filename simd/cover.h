@@ -38,6 +38,13 @@ typedef struct VrsSampleTests {
     const float (*ranges)[2]; /* that depth is clamped to, per viewport */
 } VrsSampleTests;
 
+/* The farthest stored depth of each cell, which rejects hidden primitives before their edges are set up. */
+typedef struct VrsHorizon {
+    VrsRow farthest;  /* by cell, as depth ^ flip */
+    int32_t flip;     /* 0 or -1 */
+    VrsCellSet known; /* whoever changes depth other than by claim() must clear this */
+} VrsHorizon;
+
 /* What stays the same while a draw's primitives meet a tile. */
 typedef struct VrsCoverJob {
     int32_t x, y; /* of the tile */
@@ -45,6 +52,7 @@ typedef struct VrsCoverJob {
     const VrsBlockPositions *positions; /* one per sample */
     const VrsSampleTests *tests;
     VrsPlanes depth, stencil, owners;
+    VrsHorizon *horizon;
 } VrsCoverJob;
 
 /* Samples of one block that a batch of fragments is about to write. */
@@ -72,6 +80,9 @@ typedef struct VrsCoverKernels {
     void (*claim)(const VrsCoverJob *job, VrsClaim *claims, uint32_t count, VrsCellSet cells, int32_t first_owner);
     /* The samples of a cell that still bear the mark. Returns their pixels. */
     VrsLaneMask (*find_owned)(const VrsPlanes *owners, uint32_t cell, int32_t owner, VrsCellMasks *masks);
+    /* The pixels of a one-sample cell whose mark is from `first` to `last`, if at least `changes` of them have another
+     * than the lane before; otherwise none. */
+    VrsLaneMask (*find_crowded)(const VrsRow *owners, int32_t first, int32_t last, uint32_t changes);
     /* Runs all tests before the shader, and removes the samples that fail. Returns the pixels that are left. */
     VrsLaneMask (*test_cell)(const VrsCoverJob *job, const VrsPrimitive *primitive, uint32_t cell, VrsCellMasks *masks);
     /* Likewise after it. `depth` and `stencil` are what it exported, or NULL. */

@@ -1,5 +1,5 @@
 #include "simd/block.h"
-#include "simd/cover_tests.h"
+#include "simd/cover_cells.h"
 
 enum { MAX_EDGES = 4, EDGE_LIMIT = 1 << 30 };
 
@@ -85,6 +85,47 @@ VEC_INLINE uint32_t candidates_in_row(const Edges *edges, int count, int32_t y) 
     return candidates;
 }
 
+/* The cells within the bounds that no edge cuts, even at its least favourable corner. */
+VEC_INLINE VrsCellSet whole_cells(const Edges *edges, int count, const Reach *reach) {
+    const int32_t left = (__builtin_ctzll(reach->columns) + 7) >> 3,
+                  right = (56 - __builtin_clzll(reach->columns)) >> 3;
+    const int32_t top = (__builtin_ctzll(reach->rows) + 7) >> 3, bottom = (56 - __builtin_clzll(reach->rows)) >> 3;
+    if (left > right || top > bottom)
+        return 0;
+    VrsCellSet whole = 0;
+    for (int cell = 0; cell < VRS_TILE_CELLS; cell += VEC_WIDTH) {
+        const vi x = ((vi_iota() + cell) & (VRS_CELLS_ACROSS - 1)) * VRS_CELL_SIZE,
+                 y = (vi_iota() + cell) & -VRS_CELL_SIZE;
+        vi signs = vi_splat(0);
+#pragma GCC unroll 4
+        for (int n = 0; n < count; n++) {
+            const int32_t worst = (edges->dx[n] < 0 ? edges->dx[n] : 0) + (edges->dy[n] < 0 ? edges->dy[n] : 0);
+            signs |= x * edges->dx[n] + y * edges->dy[n] + (edges->at[n] + worst * VRS_CELL_SIZE);
+        }
+        whole |= (VrsCellSet)vm_bits(vi_lt(vi_splat(-1), signs)) << cell;
+    }
+    return whole & cells_in_box(left, top, right, bottom);
+}
+
+/* The blocks of a row that lie in these cells. */
+VEC_INLINE uint32_t blocks_of_row(VrsCellSet cells, int32_t row) {
+    uint32_t bits = (uint8_t)(cells >> (row >> 1) * VRS_CELLS_ACROSS);
+    bits = (bits | bits << 4) & 0x0f0f;
+    bits = (bits | bits << 2) & 0x3333;
+    return ((bits | bits << 1) & 0x5555) * 3;
+}
+
+VEC_INLINE void take_whole_cells(const VrsCoverJob *job, VrsCellSet cells, Action action, uint32_t samples,
+                                 VrsCellMasks *masks, int32_t owner) {
+    VRS_EACH_BIT(cell, cells) {
+        for (uint32_t sample = 0; sample < samples; sample++)
+            if (action == RECORD)
+                masks[cell].samples[sample] = ~(VrsLaneMask)0;
+            else if (job->owners.rows)
+                vec_fill(&job->owners.rows[cell * samples + sample], (uint32_t)owner, VRS_LANES);
+    }
+}
+
 /* Each edge function at the samples of the tile's first block. */
 typedef struct FirstBlock {
     vi edges[MAX_EDGES][VRS_BLOCK_LANES / VEC_WIDTH];
@@ -123,16 +164,21 @@ VEC_INLINE VrsCellSet walk(const VrsCoverJob *shared, const VrsPrimitive *primit
         set_first_block(&first[sample], &edges, count, &job.positions[sample]);
 
     VrsCellSet touched = 0;
+    if ((action == RECORD || !tests_depth) && !(~job.sample_mask << (32 - samples))) {
+        touched = cells & whole_cells(&edges, count, &reach);
+        cells ^= touched;
+        take_whole_cells(&job, touched, action, samples, masks, owner);
+    }
     for (int32_t row = reach.top; row <= reach.bottom; row++) {
         const int32_t y = row * VRS_BLOCK_SIDE;
-        uint32_t candidates = (2u << reach.right) - (1u << reach.left);
+        uint32_t candidates = ((2u << reach.right) - (1u << reach.left)) & blocks_of_row(cells, row);
         if (reach.right - reach.left > 1)
             candidates &= candidates_in_row(&edges, count, y);
         VRS_EACH_BIT(column, candidates) {
             const int32_t x = (int32_t)column * VRS_BLOCK_SIDE;
             const uint32_t cell = (uint32_t)(row >> 1) * VRS_CELLS_ACROSS + (uint32_t)(column >> 1);
             const uint32_t quarter = (uint32_t)(row & 1) * 2 + (column & 1);
-            const uint32_t allowed = block_in_reach(&reach, x, y) & -(uint32_t)(cells >> cell & 1);
+            const uint32_t allowed = block_in_reach(&reach, x, y);
             uint32_t any = 0;
             for (uint32_t sample = 0; sample < samples; sample++) {
                 const uint32_t wanted = allowed & -(job.sample_mask >> sample & 1);
@@ -224,12 +270,36 @@ static __attribute__((noinline)) VrsCellSet claim_large(const VrsCoverJob *job, 
     return walk(job, primitive, cells, 0, CLAIM, 3, job->samples, NULL, owner);
 }
 
+VEC_INLINE VrsCellSet cells_in_reach(const VrsCoverJob *job, const VrsPrimitive *primitive) {
+    const Reach reach = reach_of(job, primitive);
+    return cells_in_box(reach.left >> 1, reach.top >> 1, reach.right >> 1, reach.bottom >> 1);
+}
+
+/* Depth only comes nearer during a call, so a horizon from its start stays on the safe side. */
 static void claim(const VrsCoverJob *shared, VrsClaim *claims, uint32_t count, VrsCellSet cells, int32_t owner) {
+    enum { WORTH_A_HORIZON = 8 };
     const VrsCoverJob job = *shared; /* copies, which the stores below cannot change */
     const VrsSampleTests tests = *job.tests;
-    for (VrsClaim *claim = claims; claim < claims + count; claim++, owner++)
-        claim->cells |= claim->primitive->small_pixels ? claim_small(&job, &tests, claim->primitive, cells, owner)
-                                                       : claim_large(shared, claim->primitive, cells, owner);
+    const bool hides = count >= WORTH_A_HORIZON && can_hide(&tests);
+    bool has_horizon = false;
+    VrsCellSet won = 0;
+    for (VrsClaim *claim = claims; claim < claims + count; won |= claim->cells, claim++, owner++) {
+        if (claim->primitive->small_pixels) {
+            claim->cells |= claim_small(&job, &tests, claim->primitive, cells, owner);
+            continue;
+        }
+        VrsCellSet open = cells;
+        if (hides) {
+            if (!has_horizon)
+                refresh_horizon(shared);
+            has_horizon = true;
+            open &= cells_before_horizon(shared, claim->primitive) & cells_in_reach(&job, claim->primitive);
+        }
+        if (open)
+            claim->cells |= claim_large(shared, claim->primitive, open, owner);
+    }
+    if (tests.writes_depth)
+        job.horizon->known &= ~won;
 }
 
 static VrsLaneMask find_owned(const VrsPlanes *owners, uint32_t cell, int32_t owner, VrsCellMasks *masks) {
@@ -245,6 +315,18 @@ static VrsLaneMask find_owned(const VrsPlanes *owners, uint32_t cell, int32_t ow
         pixels |= mask;
     }
     return pixels;
+}
+
+static VrsLaneMask find_crowded(const VrsRow *owners, int32_t first, int32_t last, uint32_t changes) {
+    VrsLaneMask pixels = 0, same = 0;
+#pragma GCC unroll 8
+    for (int lane = 0; lane < VRS_LANES; lane += VEC_WIDTH) {
+        const vi marks = vi_load(owners->i + lane);
+        pixels |= (VrsLaneMask)vm_bits(vi_lt(vi_splat(first - 1), marks) & vi_lt(marks, vi_splat(last + 1))) << lane;
+        const int pair = lane ? lane - 1 : 0; /* the first two vectors overlap by one */
+        same |= (VrsLaneMask)vm_bits(vi_eq(vi_load(owners->i + pair), vi_load(owners->i + pair + 1))) << (pair + 1);
+    }
+    return (uint32_t)__builtin_popcountll(pixels & ~same) >= changes ? pixels : 0;
 }
 
 static VrsLaneMask test_cell(const VrsCoverJob *job, const VrsPrimitive *primitive, uint32_t cell,
@@ -292,4 +374,4 @@ static void test_write(const VrsCoverJob *job, const VrsPrimitive *primitive, Vr
     }
 }
 
-const VrsCoverKernels VRS_PER_ISA(vrs_cover_kernels) = {cover, claim, find_owned, test_cell, test_write};
+const VrsCoverKernels VRS_PER_ISA(vrs_cover_kernels) = {cover, claim, find_owned, find_crowded, test_cell, test_write};

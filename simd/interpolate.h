@@ -6,7 +6,8 @@
 
 enum { VRS_BATCH_QUADS = VRS_LANES / 4 };
 
-/* The whole quads of a batch that belong to one primitive. A batch's runs are in lane order, without gaps. */
+/* The whole quads of a batch that belong to one primitive. A batch's runs are in lane order, without gaps.
+ * A crowded batch instead has a run for each lane, and no quads. */
 typedef struct VrsRun {
     const VrsPrimitive *primitive;
     const float *vertices[3]; /* word 0 is 1 / w; the rest is what fragments read */
@@ -15,7 +16,7 @@ typedef struct VrsRun {
 
 /* One number for each run. */
 typedef struct VrsPerRun {
-    _Alignas(64) float of[VRS_BATCH_QUADS];
+    _Alignas(64) float of[VRS_LANES];
 } VrsPerRun;
 
 typedef struct VrsPlanePerRun {
@@ -28,8 +29,8 @@ typedef struct VrsWordPerRun {
 } VrsWordPerRun;
 
 typedef struct VrsRuns {
-    uint32_t count;
-    VrsRun items[VRS_BATCH_QUADS];
+    uint32_t count; /* up to VRS_BATCH_QUADS, or VRS_LANES if it is crowded */
+    VrsRun items[VRS_LANES];
     /* From prepare(). The weights' members are as in VrsWeights. */
     const VrsPrimitive *prepared; /* if it was for a single run; set it to NULL when that may be gone */
     VrsRow run_of_lane;
@@ -44,8 +45,8 @@ typedef struct VrsWeightRows {
 } VrsWeightRows;
 
 typedef struct VrsInterpolateKernels {
-    /* The centres of the pixels of the cell whose first is at `left`, `top`. */
-    void (*place_cell)(int32_t left, int32_t top, VrsRow *x, VrsRow *y);
+    /* For each pixel of the cell at `left`, `top`: the centre of its fragment of this size. */
+    void (*place_cell)(int32_t left, int32_t top, int32_t width, int32_t height, VrsRow *x, VrsRow *y);
     /* Comes before weigh() and interpolate(). `words` is the size of a vertex, a multiple of four. */
     void (*prepare)(VrsRuns *runs, uint32_t words);
     /* At framebuffer positions x, y. */

@@ -14,10 +14,11 @@ VEC_INLINE vi even_bits(vi lane) {
     return (lane & 1) | (lane >> 1 & 2) | (lane >> 2 & 4);
 }
 
-static void place_cell(int32_t left, int32_t top, VrsRow *x, VrsRow *y) {
+static void place_cell(int32_t left, int32_t top, int32_t width, int32_t height, VrsRow *x, VrsRow *y) {
+    const float first_x = (float)left + 0.5f * (float)width, first_y = (float)top + 0.5f * (float)height;
     EACH_VECTOR (lane) {
-        vf_store(x->f + lane, vf_from_int(even_bits(vi_iota() + lane)) + ((float)left + 0.5f));
-        vf_store(y->f + lane, vf_from_int(even_bits((vi_iota() + lane) >> 1)) + ((float)top + 0.5f));
+        vf_store(x->f + lane, vf_from_int(even_bits(vi_iota() + lane) & -width) + first_x);
+        vf_store(y->f + lane, vf_from_int(even_bits((vi_iota() + lane) >> 1) & -height) + first_y);
     }
 }
 
@@ -108,7 +109,7 @@ static void prepare(VrsRuns *runs, uint32_t words) {
         if (runs->items[run].primitive->has_shape)
             put_shape(runs, run, &runs->items[run].primitive->shape->weights);
     }
-    if (count == 1)
+    if (count == 1 || count == VRS_LANES)
         return;
     int32_t run = -1;
 #pragma GCC unroll 16
@@ -118,10 +119,18 @@ static void prepare(VrsRuns *runs, uint32_t words) {
     }
 }
 
+typedef enum Spread { ONE_RUN, RUNS_OF_QUADS, RUN_PER_LANE } Spread;
+
+VEC_INLINE Spread spread_of(const VrsRuns *runs) {
+    return runs->count == 1 ? ONE_RUN : runs->count == VRS_LANES ? RUN_PER_LANE : RUNS_OF_QUADS;
+}
+
 /* The entries of the vector's lanes. A vector of eight has two quads, and a narrower one lies within one. */
-VEC_INLINE vf entries(const VrsRuns *runs, bool single, const VrsPerRun *table, int lane) {
+VEC_INLINE vf entries(const VrsRuns *runs, Spread spread, const VrsPerRun *table, int lane) {
     const int32_t *run = runs->run_of_lane.i + lane;
-    if (single)
+    if (spread == RUN_PER_LANE)
+        return vf_load(table->of + lane);
+    if (spread == ONE_RUN)
         return (vf)vi_splat(((const int32_t *)table->of)[0]);
     if (VEC_WIDTH == VRS_BATCH_QUADS)
         return (vf)vi_lookup16(table->of, vi_load(run));
@@ -129,26 +138,26 @@ VEC_INLINE vf entries(const VrsRuns *runs, bool single, const VrsPerRun *table, 
                          vi_splat(((const int32_t *)table->of)[run[VEC_WIDTH - 1]]));
 }
 
-VEC_INLINE vf plane_at(const VrsRuns *runs, bool single, const VrsPlanePerRun *plane, int lane, vf dx, vf dy) {
-    return vf_fma(entries(runs, single, &plane->dx, lane), dx,
-                  vf_fma(entries(runs, single, &plane->dy, lane), dy, entries(runs, single, &plane->at, lane)));
+VEC_INLINE vf plane_at(const VrsRuns *runs, Spread spread, const VrsPlanePerRun *plane, int lane, vf dx, vf dy) {
+    return vf_fma(entries(runs, spread, &plane->dx, lane), dx,
+                  vf_fma(entries(runs, spread, &plane->dy, lane), dy, entries(runs, spread, &plane->at, lane)));
 }
 
-VEC_INLINE void weigh_runs(const VrsRuns *restrict runs, bool single, const VrsRow *x, const VrsRow *y,
+VEC_INLINE void weigh_runs(const VrsRuns *restrict runs, Spread spread, const VrsRow *x, const VrsRow *y,
                            bool perspective, VrsWeightRows *restrict out) {
     EACH_VECTOR (lane) {
-        const vf dx = vf_load(x->f + lane) - entries(runs, single, &runs->x, lane);
-        const vf dy = vf_load(y->f + lane) - entries(runs, single, &runs->y, lane);
-        const vf inverse_w = plane_at(runs, single, &runs->inverse_w, lane, dx, dy);
-        vf second = plane_at(runs, single, &runs->second, lane, dx, dy);
-        vf third = plane_at(runs, single, &runs->third, lane, dx, dy);
+        const vf dx = vf_load(x->f + lane) - entries(runs, spread, &runs->x, lane);
+        const vf dy = vf_load(y->f + lane) - entries(runs, spread, &runs->y, lane);
+        const vf inverse_w = plane_at(runs, spread, &runs->inverse_w, lane, dx, dy);
+        vf second = plane_at(runs, spread, &runs->second, lane, dx, dy);
+        vf third = plane_at(runs, spread, &runs->third, lane, dx, dy);
         if (perspective) {
             const vf w = 1.0f / inverse_w;
             second *= w;
             third *= w;
         } else {
-            second /= entries(runs, single, &runs->inverse_w2, lane);
-            third /= entries(runs, single, &runs->inverse_w3, lane);
+            second /= entries(runs, spread, &runs->inverse_w2, lane);
+            third /= entries(runs, spread, &runs->inverse_w3, lane);
         }
         vf_store(out->second.f + lane, second);
         vf_store(out->third.f + lane, third);
@@ -157,22 +166,23 @@ VEC_INLINE void weigh_runs(const VrsRuns *restrict runs, bool single, const VrsR
 }
 
 static void weigh(const VrsRuns *runs, const VrsRow *x, const VrsRow *y, bool perspective, VrsWeightRows *out) {
-    if (runs->count == 1)
-        weigh_runs(runs, true, x, y, perspective, out);
-    else
-        weigh_runs(runs, false, x, y, perspective, out);
+    switch (spread_of(runs)) {
+    case ONE_RUN: weigh_runs(runs, ONE_RUN, x, y, perspective, out); break;
+    case RUNS_OF_QUADS: weigh_runs(runs, RUNS_OF_QUADS, x, y, perspective, out); break;
+    default: weigh_runs(runs, RUN_PER_LANE, x, y, perspective, out); break;
+    }
 }
 
-VEC_INLINE void interpolate_runs(const VrsRuns *restrict runs, bool single, const VrsWeightRows *restrict weights,
+VEC_INLINE void interpolate_runs(const VrsRuns *restrict runs, Spread spread, const VrsWeightRows *restrict weights,
                                  const VrsWordPerRun *restrict words, uint32_t count, VrsRow *restrict rows,
                                  const uint32_t *restrict targets) {
     for (uint32_t n = 0; n < count; n++) {
         float *row = rows[targets[n]].f;
         EACH_VECTOR (lane) {
-            vf value = entries(runs, single, &words[n].first, lane);
+            vf value = entries(runs, spread, &words[n].first, lane);
             if (weights) {
-                value = vf_fma(entries(runs, single, &words[n].second, lane), vf_load(weights->second.f + lane), value);
-                value = vf_fma(entries(runs, single, &words[n].third, lane), vf_load(weights->third.f + lane), value);
+                value = vf_fma(entries(runs, spread, &words[n].second, lane), vf_load(weights->second.f + lane), value);
+                value = vf_fma(entries(runs, spread, &words[n].third, lane), vf_load(weights->third.f + lane), value);
             }
             vf_store(row + lane, value);
         }
@@ -181,12 +191,15 @@ VEC_INLINE void interpolate_runs(const VrsRuns *restrict runs, bool single, cons
 
 static void interpolate(const VrsRuns *runs, const VrsWeightRows *weights, uint32_t first, uint32_t count, VrsRow *rows,
                         const uint32_t *targets) {
+    const Spread spread = spread_of(runs);
     if (!weights)
-        interpolate_runs(runs, runs->count == 1, NULL, runs->words + first, count, rows, targets);
-    else if (runs->count == 1)
-        interpolate_runs(runs, true, weights, runs->words + first, count, rows, targets);
+        interpolate_runs(runs, spread, NULL, runs->words + first, count, rows, targets);
+    else if (spread == ONE_RUN)
+        interpolate_runs(runs, ONE_RUN, weights, runs->words + first, count, rows, targets);
+    else if (spread == RUNS_OF_QUADS)
+        interpolate_runs(runs, RUNS_OF_QUADS, weights, runs->words + first, count, rows, targets);
     else
-        interpolate_runs(runs, false, weights, runs->words + first, count, rows, targets);
+        interpolate_runs(runs, RUN_PER_LANE, weights, runs->words + first, count, rows, targets);
 }
 
 /* With the same operations as the depth test, so that FragCoord.z at a sample is what the test sees there. */
@@ -195,6 +208,11 @@ static void depth(const VrsRuns *runs, const VrsRow *x, const VrsRow *y, VrsRow 
         const VrsPlane plane = run->primitive->depth;
         const float x0 = (float)run->primitive->x[0] * (1.0f / VRS_SUBPIXELS);
         const float y0 = (float)run->primitive->y[0] * (1.0f / VRS_SUBPIXELS);
+        if (runs->count == VRS_LANES) {
+            const uint32_t lane = run->first_lane;
+            out->f[lane] = plane.at + (plane.dx * (x->f[lane] - x0) + plane.dy * (y->f[lane] - y0));
+            continue;
+        }
         for (uint32_t lane = run->first_lane; lane < run->end_lane; lane += 4) {
             const VrsQuad dx = vrs_quad_load(x->f + lane) - x0, dy = vrs_quad_load(y->f + lane) - y0;
             vrs_quad_store(out->f + lane, plane.at + (plane.dx * dx + plane.dy * dy));

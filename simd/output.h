@@ -68,7 +68,8 @@ typedef struct VrsOutputKernels {
     /* Keeps sample s of pixel p where its fragment's word of `masks` has bit s + shifts[p]. */
     void (*narrow)(VrsBlockWrite *write, uint32_t samples, const VrsRow *masks, const uint8_t *shifts);
 
-    void (*fill)(VrsRow *row, VrsLaneMask lanes, uint32_t word);
+    /* Those lanes of `count` rows that are `step` apart. */
+    void (*fill)(VrsRow *rows, uint32_t count, uint32_t step, VrsLaneMask lanes, uint32_t word);
     /* The mean of each of four UNORM bytes over consecutive rows; `count` is a power of two. */
     void (*average_bytes)(const VrsRow *rows, uint32_t count, VrsRow *mean);
     void (*load_tile)(const VrsPlanes *planes, uint32_t sample, const VrsTileWindow *window);

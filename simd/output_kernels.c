@@ -100,10 +100,15 @@ static void narrow(VrsBlockWrite *write, uint32_t samples, const VrsRow *masks, 
     }
 }
 
-static void fill(VrsRow *row, VrsLaneMask lanes, uint32_t word) {
+static void fill(VrsRow *rows, uint32_t count, uint32_t step, VrsLaneMask lanes, uint32_t word) {
+    for (; count; count--, rows += step) {
 #pragma GCC unroll 8
-    for (int lane = 0; lane < VRS_LANES; lane += VEC_WIDTH)
-        vi_store_masked(row->u + lane, vm_from_bits(lanes >> lane), vi_splat((int32_t)word));
+        for (int lane = 0; lane < VRS_LANES; lane += VEC_WIDTH)
+            if (!~lanes)
+                vi_store(rows->u + lane, vi_splat((int32_t)word));
+            else
+                vi_store_masked(rows->u + lane, vm_from_bits(lanes >> lane), vi_splat((int32_t)word));
+    }
 }
 
 static void average_bytes(const VrsRow *rows, uint32_t count, VrsRow *mean) {

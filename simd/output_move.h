@@ -130,11 +130,22 @@ VEC_INLINE uint32_t *lane_in(const VrsPlanes *planes, uint32_t sample, uint32_t 
     return vrs_cell_rows(planes, vrs_cell_at(x, y), sample)->u + vrs_lane_at(x, y);
 }
 
+/* A tile's rows are too short for the processor to see them coming. */
+VEC_INLINE void prefetch_rows(const VrsTileWindow *window, uint32_t first, uint32_t end, uint32_t bytes) {
+    enum { CACHE_LINE = 64 };
+    for (uint32_t row = first; row < end && row < window->height; row++)
+        for (uint32_t at = 0; at < window->width * bytes; at += CACHE_LINE)
+            __builtin_prefetch(window->data + row * window->row_pitch + at);
+}
+
 /* `strips` is the part of the window that is whole strips. What lies around it goes texel by texel. */
 VEC_INLINE void move_window(const VrsPlanes *planes, uint32_t sample, const VrsTileWindow *window, Box strips,
                             uint32_t bytes, bool to_memory) {
     const size_t cell_words = (size_t)planes->samples * planes->words * VRS_LANES;
+    const uint32_t ahead = bytes < 8 ? 8 : 2;
+    prefetch_rows(window, 0, ahead, bytes);
     for (uint32_t y = strips.top; y < strips.bottom; y += 2) {
+        prefetch_rows(window, y - window->y + ahead, y - window->y + ahead + 2, bytes);
         uint32_t *lanes = lane_in(planes, sample, strips.left, y);
         for (uint32_t x = strips.left; x < strips.right; x += VRS_CELL_SIZE, lanes += cell_words)
             if (to_memory)

@@ -166,7 +166,32 @@ static void encode_shared_exponent(const VrsRow *const rgba[4], VrsRow *word, ui
     }
 }
 
+/* Four UNORM components in one word, which most colour attachments are. */
+static void encode_unorm_word(const VrsField fields[4], const VrsRow *const rgba[4], VrsRow *word, uint32_t lanes) {
+    const float *values[4];
+    vf scale[4];
+    vu shift[4];
+#pragma GCC unroll 4
+    for (int c = 0; c < 4; c++) {
+        values[c] = rgba[c]->f;
+        scale[c] = vf_splat((float)(int32_t)largest(fields[c].bits));
+        shift[c] = (vu)vi_splat(fields[c].shift);
+    }
+    for (uint32_t n = 0; n < lanes; n += VEC_WIDTH) {
+        vu packed = {0};
+#pragma GCC unroll 4
+        for (int c = 0; c < 4; c++)
+            packed |= (vu)vi_round(vf_saturate(vf_load(values[c] + n)) * scale[c]) << shift[c];
+        vi_store(&word->u[n], (vi)packed);
+    }
+}
+
 static void encode(const VrsTexelLayout *layout, const VrsRow *const rgba[4], VrsRow *words, uint32_t lanes) {
+    const VrsField *fields = layout->fields;
+    if (layout->bytes <= 4 && fields[0].coding == VRS_CODING_UNORM && fields[3].coding == VRS_CODING_UNORM) {
+        encode_unorm_word(fields, rgba, words, lanes);
+        return;
+    }
     if (layout->fields[0].coding == VRS_CODING_SHARED_EXPONENT) {
         encode_shared_exponent(rgba, words, lanes);
         return;

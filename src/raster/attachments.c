@@ -16,6 +16,8 @@ static VrsTileWindow window_on(const VrsTile *tile, const VrsSurface *surface, u
 
 static void pack_clear_value(const VrsTile *tile, uint32_t index, const VkClearValue *value, uint32_t words[4]) {
     VkClearColorValue color = value->color;
+    if (index == VRS_DEPTH_INDEX)
+        color.float32[0] += 0.0f; /* the tests compare bits, so -0 must become 0 */
     if (index == VRS_STENCIL_INDEX)
         color.uint32[0] = value->depthStencil.stencil & UINT8_MAX;
     vrs_format_encode_one(vrs_format(tile->subpass->attachments[index]->surface.format), &color, words);
@@ -39,13 +41,15 @@ static void clear(VrsTile *tile, uint32_t index, const VkClearValue *value, cons
     const VrsPlanes *planes = &tile->planes[index];
     uint32_t words[4] = {0};
     pack_clear_value(tile, index, value, words);
-    for (uint32_t cell = 0; cell < VRS_TILE_CELLS; cell++) {
+    const uint32_t cells_at_once = rect ? 1 : VRS_TILE_CELLS;
+    for (uint32_t cell = 0; cell < VRS_TILE_CELLS; cell += cells_at_once) {
         const VrsLaneMask pixels = rect ? pixels_within(tile, cell, *rect) : ~(VrsLaneMask)0;
-        for (uint32_t sample = 0; pixels && sample < planes->samples; sample++)
-            for (uint32_t word = 0; word < planes->words; word++)
-                tile->subpass->output->fill(vrs_cell_rows(planes, cell, sample) + word, pixels, words[word]);
+        for (uint32_t word = 0; pixels && word < planes->words; word++)
+            tile->subpass->output->fill(vrs_cell_rows(planes, cell, 0) + word, cells_at_once * planes->samples,
+                                        planes->words, pixels, words[word]);
     }
     tile->changed |= 1u << index;
+    tile->horizon.known = 0;
 }
 
 void vrs_clear_attachments(VrsTile *tile, const VkClearAttachment *what, VkRect2D rect) {

@@ -176,6 +176,8 @@ static void plan_path(VrsPlan *plan, const VrsPassInfo *pass, bool replaces_all)
     const bool plain_samples =
         !plan->tests.stencil && !plan->tests.bounds && !plan->dilation && !plan->coarsens && !plan->scissors_fragments;
     plan->path = plain_samples && !observed && (only_colors || !plan->shades) ? VRS_PATH_VISIBILITY : VRS_PATH_ORDERED;
+    plan->crowds = plan->state.multisample.samples == 1 && !(traits & VRS_SHADER_USES_QUADS) &&
+                   !linkage->reads_rare_built_ins && !controls->choices;
 }
 
 VrsPlan *vrs_plan_create(VrsPool *pool, const VrsPassInfo *pass, const VrsDraw *draw, const VrsPlan *previous) {

@@ -58,6 +58,7 @@ typedef struct VrsPlan {
     bool needs_coverage;  /* its inputs depend on which samples are covered */
     bool narrows;         /* it can take samples away */
     bool isolates;        /* fragments of different primitives or samples must not share a batch */
+    bool crowds;          /* the visibility path may shade a cell of tiny primitives without forming quads */
     bool tests_late;      /* `tests` run after the shader */
     bool tests_early;     /* `early_tests` run before it */
     VrsSampleTests tests; /* as the state asks */

@@ -1,5 +1,5 @@
 /* Forming fragments and their quads from covered pixels, and gathering them into a batch. */
-#include "raster/tile.h"
+#include "raster/batch.h"
 #include "simd/quad.h"
 
 /* Where each quad of pixels lies in its cell. */
@@ -21,52 +21,32 @@ typedef struct Invocations {
     bool is_plain; /* shaded at the centres, with no input that depends on coverage */
 } Invocations;
 
-#define INLINE static inline __attribute__((always_inline))
-
-INLINE void join_run(VrsFragments *batch, const VrsCellFragments *cell) {
-    VrsRuns *runs = &batch->runs;
-    if (runs->count && runs->items[runs->count - 1].primitive == cell->primitive)
-        return;
-    const float *vertices = cell->chunk->vertices;
-    const uint16_t *at = cell->primitive->vertices;
-    const size_t words = batch->job->plan->linkage.words;
-#pragma GCC unroll 3
-    for (int corner = 0; corner < 3; corner++)
-        __builtin_prefetch(vertices + at[corner] * words);
-    batch->chunks[runs->count] = cell->chunk;
-    runs->items[runs->count++] =
-        (VrsRun){cell->primitive,
-                 {vertices + at[0] * words, vertices + at[1] * words, vertices + at[2] * words},
-                 4 * batch->quad_count};
-}
-
 INLINE void put_quad(VrsFragments *batch, uint32_t quad, VrsQuad x, VrsQuad y, VrsFinalRate rate) {
-    vrs_quad_store(batch->x.f + 4 * quad, x);
-    vrs_quad_store(batch->y.f + 4 * quad, y);
+    vrs_quad_store((float *)&batch->x + 4 * quad, x);
+    vrs_quad_store((float *)&batch->y + 4 * quad, y);
     batch->quads[quad] = rate;
 }
 
-/* Its samples, and counting it, are left to the caller. */
-INLINE VrsBlockWrite *start_write(VrsFragments *batch, const VrsBlockLayout *layout, uint32_t block,
-                                  uint32_t first_quad, uint32_t run, uint32_t size) {
-    VrsBlockWrite *write = &batch->writes[batch->write_count];
-    write->lanes = layout->lanes;
-    write->block = (uint8_t)block;
-    write->first_lane = (uint8_t)(4 * first_quad);
-    write->run = (uint8_t)run;
-    write->size = (uint8_t)size;
-    return write;
+/* The first pixels of the rectangles of this size that tile a cell. */
+INLINE VrsLaneMask origins(uint32_t width, uint32_t height) {
+    return (width > 1 ? 0x5555555555555555 : ~0ull) & (height > 1 ? 0x3333333333333333 : ~0ull) &
+           (width > 2 ? 0x0f0f0f0f0f0f0f0f : ~0ull) & (height > 2 ? 0x00ff00ff00ff00ff : ~0ull) &
+           (width > 4 ? 0x0000ffff0000ffff : ~0ull) & (height > 4 ? 0x00000000ffffffff : ~0ull);
+}
+
+INLINE VrsLaneMask quad_origins(uint32_t size) {
+    return origins(2 * vrs_size_width(size), 2 * vrs_size_height(size));
 }
 
 /* By their first pixels. */
-INLINE VrsLaneMask fragments_of(const Invocations *from, const VrsSizeLayout *layout) {
+INLINE VrsLaneMask fragments_of(const Invocations *from) {
     const uint32_t width = vrs_size_width(from->size), height = vrs_size_height(from->size);
     VrsLaneMask pixels = from->pixels;
     pixels |= pixels >> (width > 1 ? vrs_lane_at(1, 0) : 0);
     pixels |= pixels >> (width > 2 ? vrs_lane_at(2, 0) : 0);
     pixels |= pixels >> (height > 1 ? vrs_lane_at(0, 1) : 0);
     pixels |= pixels >> (height > 2 ? vrs_lane_at(0, 2) : 0);
-    return pixels & layout->fragment_origins;
+    return pixels & origins(width, height);
 }
 
 /* Where the fragments of the cell's first quad are shaded. */
@@ -104,50 +84,78 @@ INLINE void add_writes(VrsFragments *batch, const Invocations *from, const VrsSi
     }
 }
 
+/* Each quad that might start in the block is written, and only the present ones are kept: branches on them would be
+ * mispredicted. */
+INLINE void add_block(VrsFragments *batch, const Invocations *from, VrsLaneMask fragments, uint32_t quarter,
+                      uint32_t present, VrsQuad x, VrsQuad y) {
+    const uint32_t step_x = vrs_lane_at(vrs_size_width(from->size), 0);
+    const uint32_t step_y = vrs_lane_at(0, vrs_size_height(from->size));
+    const uint32_t first_quad = batch->quad_count;
+    uint32_t quad = first_quad;
+    VrsLaneMask live = batch->live;
+#pragma GCC unroll 4
+    for (uint32_t lane = 0; lane < VRS_BLOCK_LANES; lane += 4) {
+        if (!(quad_origins(from->size) >> lane & 1))
+            continue;
+        const uint32_t origin = quarter * VRS_BLOCK_LANES + lane;
+        const VrsLaneMask upper = fragments >> origin, lower = upper >> step_y;
+        put_quad(batch, quad, x + QUAD_X[origin / 4], y + QUAD_Y[origin / 4], from->rate);
+        live |= (from->size ? (upper & 1) | (upper >> step_x & 1) << 1 | (lower & 1) << 2 | (lower >> step_x & 1) << 3
+                            : upper & 15)
+                << 4 * quad % VRS_LANES;
+        if (!from->is_plain && batch->job->plan->needs_coverage && present >> lane & 1)
+            vrs_find_coverage_inputs(batch, from->cell, origin, quad);
+        quad += present >> lane & 1;
+    }
+    batch->live = live;
+    batch->quad_count = quad;
+    batch->runs.items[batch->runs.count - 1].end_lane = 4 * quad;
+    const uint32_t taken = present * 0x1248 >> 12 & 15; /* the four bits, side by side */
+    add_writes(batch, from, &batch->tile->subpass->sizes[from->size], quarter, taken, first_quad);
+}
+
 /* The quads that start in one block stay together, which keeps the texture lookups of a vector close. */
 INLINE void add_invocations(VrsTile *tile, Invocations from) {
     VrsFragments *batch = &tile->fragments;
-    const VrsSizeLayout *layout = &tile->subpass->sizes[from.size];
-    const uint32_t step_x = vrs_lane_at(vrs_size_width(from.size), 0),
-                   step_y = vrs_lane_at(0, vrs_size_height(from.size));
-    const VrsLaneMask fragments = fragments_of(&from, layout), pairs = fragments | fragments >> step_x;
+    const VrsLaneMask fragments = fragments_of(&from);
+    const VrsLaneMask pairs = fragments | fragments >> vrs_lane_at(vrs_size_width(from.size), 0);
     VrsQuad x, y;
     place_first_quad(tile, &from, &x, &y);
-    for (VrsLaneMask quads = (pairs | pairs >> step_y) & layout->quad_origins; quads;) {
-        const uint32_t quarter = (uint32_t)__builtin_ctzll(quads) / VRS_BLOCK_LANES,
-                       present = vrs_block_bits(quads, quarter);
-        const uint32_t taken = present * 0x1248 >> 12 & 15, count = present * 0x1111 >> 12 & 15; /* packed; summed */
+    for (VrsLaneMask quads = (pairs | pairs >> vrs_lane_at(0, vrs_size_height(from.size))) & quad_origins(from.size);
+         quads;) {
+        const uint32_t quarter = (uint32_t)__builtin_ctzll(quads) / VRS_BLOCK_LANES;
+        const uint32_t present = vrs_block_bits(quads, quarter), count = present * 0x1111 >> 12 & 15;
         if (batch->quad_count + count > VRS_BATCH_QUADS)
             vrs_shade_fragments(tile);
         join_run(batch, from.cell);
-        const uint32_t first_quad = batch->quad_count;
-        uint32_t quad = first_quad;
-        VrsLaneMask live = batch->live;
-        VRS_EACH_BIT(lane, present) {
-            const uint32_t origin = quarter * VRS_BLOCK_LANES + (uint32_t)lane;
-            const VrsLaneMask upper = fragments >> origin, lower = upper >> step_y;
-            put_quad(batch, quad, x + QUAD_X[origin / 4], y + QUAD_Y[origin / 4], from.rate);
-            live |=
-                (from.size ? (upper & 1) | (upper >> step_x & 1) << 1 | (lower & 1) << 2 | (lower >> step_x & 1) << 3
-                           : upper & 15)
-                << 4 * quad;
-            if (!from.is_plain && batch->job->plan->needs_coverage)
-                vrs_find_coverage_inputs(batch, from.cell, origin, quad);
-            quad++;
-        }
-        batch->live = live;
-        batch->quad_count = quad;
-        batch->runs.items[batch->runs.count - 1].end_lane = 4 * quad;
-        add_writes(batch, &from, layout, quarter, taken, first_quad);
+        add_block(batch, &from, fragments, quarter, present, x, y);
         quads ^= (VrsLaneMask)present << quarter * VRS_BLOCK_LANES;
     }
 }
 
+/* The same for a cell that is covered whole, where all but its place is a constant. */
+INLINE void add_whole_cell(VrsTile *tile, Invocations from) {
+    VrsFragments *batch = &tile->fragments;
+    if (batch->quad_count + VRS_BATCH_QUADS / vrs_size_width(from.size) / vrs_size_height(from.size) > VRS_BATCH_QUADS)
+        vrs_shade_fragments(tile);
+    join_run(batch, from.cell);
+    VrsQuad x, y;
+    place_first_quad(tile, &from, &x, &y);
+#pragma GCC unroll 4
+    for (uint32_t quarter = 0; quarter < VRS_CELL_BLOCKS; quarter++) {
+        const uint32_t present = vrs_block_bits(quad_origins(from.size), quarter);
+        if (present)
+            add_block(batch, &from, fragments_of(&from), quarter, present, x, y);
+    }
+}
+
 INLINE void add_plain(VrsTile *tile, const VrsCellFragments *cell, VrsFinalRate rate, uint32_t size, uint32_t samples) {
-    if (samples == 1)
-        add_invocations(tile, (Invocations){cell, cell->alive, cell->pixels, rate, size, 1, true});
-    else
+    if (samples > 1)
         add_invocations(tile, (Invocations){cell, cell->alive, cell->pixels, rate, size, samples, true});
+    else if (size && !~cell->pixels)
+        add_whole_cell(tile, (Invocations){cell, cell->alive, ~(VrsLaneMask)0, rate, size, 1, true});
+    else
+        add_invocations(tile, (Invocations){cell, cell->alive, cell->pixels, rate, size, 1, true});
 }
 
 /* Neighbouring sample indices share an invocation, which is shaded at the first of them. */
@@ -166,28 +174,6 @@ static void add_each_invocation(VrsTile *tile, const VrsCellFragments *cell, Vrs
     }
 }
 
-/* A whole cell is a whole batch. */
-static void shade_whole_cell(VrsTile *tile, const VrsCellFragments *cell, VrsFinalRate rate) {
-    VrsFragments *batch = &tile->fragments;
-    const VrsBlockLayout *layout = &tile->subpass->sizes[0].blocks[0][(1 << VRS_BLOCK_QUADS) - 1];
-    join_run(batch, cell);
-    tile->subpass->interpolate->place_cell(tile->x + (int32_t)vrs_cell_x(cell->cell),
-                                           tile->y + (int32_t)vrs_cell_y(cell->cell), &batch->x, &batch->y);
-    for (uint32_t quad = 0; quad < VRS_BATCH_QUADS; quad++)
-        batch->quads[quad] = rate;
-#pragma GCC unroll 4
-    for (uint32_t quarter = 0; quarter < VRS_CELL_BLOCKS; quarter++) {
-        batch->write_count = quarter;
-        start_write(batch, layout, cell->cell * VRS_CELL_BLOCKS + quarter, quarter * VRS_BLOCK_QUADS, 0, 0)
-            ->samples[0] = UINT16_MAX;
-    }
-    batch->write_count = VRS_CELL_BLOCKS;
-    batch->quad_count = VRS_BATCH_QUADS;
-    batch->runs.items->end_lane = VRS_LANES;
-    batch->live = cell->pixels;
-    vrs_shade_fragments(tile);
-}
-
 void vrs_add_fragments(VrsTile *tile, const VrsCellFragments *cell) {
     const VrsJob *job = cell->chunk->job;
     if (tile->fragments.job != job) {
@@ -195,14 +181,13 @@ void vrs_add_fragments(VrsTile *tile, const VrsCellFragments *cell) {
         tile->fragments.job = job;
     }
     const uint32_t samples = job->plan->state.multisample.samples;
-    const VrsFinalRate rate =
-        job->plan->rates[cell->primitive->rate][tile->rates.values[cell->cell] % VRS_RATE_CODE_COUNT];
+    const VrsFinalRate rate = rate_in_cell(tile, job->plan, cell->primitive, cell->cell);
     if (rate.invocations != 1 || job->plan->needs_coverage || job->plan->isolates) {
         add_each_invocation(tile, cell, rate, samples);
         return;
     }
     if (rate.size == 0 && samples == 1 && !~cell->pixels && !tile->fragments.quad_count) {
-        shade_whole_cell(tile, cell, rate);
+        vrs_shade_whole_cell(tile, cell, rate);
         return;
     }
     switch (rate.size) { /* by code: 1x1, 1x2, 1x4, then the same heights at widths 2 and 4 */

@@ -20,10 +20,10 @@ static void narrow_by_fragment(VrsTile *tile) {
     if (!alpha && !batch->shader.discarded)
         return;
     VrsRow masks[2]; /* the second is for the kernel to read past the end */
-    tile->subpass->output->fill(masks, ~(VrsLaneMask)0, UINT32_MAX);
+    tile->subpass->output->fill(masks, 1, 0, ~(VrsLaneMask)0, UINT32_MAX);
     for (uint32_t lane = 0; alpha && lane < 4 * batch->quad_count; lane++)
         masks->u[lane] = alpha_coverage(tile->subpass->info.controls.choices, alpha->f[lane], state->samples);
-    tile->subpass->output->fill(masks, batch->shader.discarded, 0);
+    tile->subpass->output->fill(masks, 1, 0, batch->shader.discarded, 0);
     for (uint32_t n = 0; n < batch->write_count; n++)
         tile->subpass->output->narrow(&batch->writes[n], state->samples, masks, NO_SHIFTS);
 }

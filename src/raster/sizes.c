@@ -3,8 +3,6 @@
 static void place_pixel(VrsSizeLayout *layout, uint32_t width, uint32_t height, uint32_t lane) {
     const uint32_t x = vrs_lane_x(lane), y = vrs_lane_y(lane), in_block = lane % VRS_BLOCK_LANES;
     const uint32_t quad_origin = vrs_lane_at(x & -(2 * width), y & -(2 * height));
-    layout->fragment_origins |= 1ull << vrs_lane_at(x & -width, y & -height);
-    layout->quad_origins |= 1ull << quad_origin;
     layout->pixel_order[in_block] = (uint8_t)(width * height - 1 - (x % width + y % height * width));
 
     const uint32_t quad = quad_origin % VRS_BLOCK_LANES / 4, in_quad = (x / width & 1) + 2 * (y / height & 1);

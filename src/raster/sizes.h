@@ -24,9 +24,8 @@ typedef struct VrsBlockLayout {
 } VrsBlockLayout;
 
 typedef struct VrsSizeLayout {
-    uint32_t step_x, step_y;                    /* in lanes, to the next fragment of a quad */
-    VrsLaneMask fragment_origins, quad_origins; /* their first pixels */
-    uint8_t pixel_order[VRS_BLOCK_LANES];       /* the pixel's place in a sample mask: the last pixel comes first */
+    uint32_t step_x, step_y;              /* in lanes, to the next fragment of a quad */
+    uint8_t pixel_order[VRS_BLOCK_LANES]; /* the pixel's place in a sample mask: the last pixel comes first */
     VrsBlockLayout blocks[VRS_CELL_BLOCKS][1 << VRS_BLOCK_QUADS]; /* by quarter, and by which quads were taken */
 } VrsSizeLayout;
 

@@ -39,25 +39,53 @@ VrsTile *vrs_tile_create(VrsWorker *worker) {
     return tile;
 }
 
-/* Shades what each claim still owns. Claims are in draw order, so a draw's fragments share batches. */
-static void shade_claims(VrsTile *tile) {
-    const VrsCoverKernels *kernels = tile->subpass->cover;
+/* Claims `first` to `end` are of one draw. Shades the cells where so many of them meet that their quads would take more
+ * lanes than the pixels do, and returns those. */
+static VrsCellSet shade_crowds(VrsTile *tile, uint32_t first, uint32_t end) {
+    enum { LEAST_CLAIMS = 32, LEAST_CHANGES = 32 };
+    if (end - first < LEAST_CLAIMS || !tile->claim_chunks[first]->job->plan->crowds)
+        return 0;
+    VrsCellSet claimed = 0, shaded = 0;
+    for (uint32_t n = first; n < end; n++)
+        claimed |= tile->claims[n].cells;
+    VRS_EACH_BIT(cell, claimed) {
+        const VrsLaneMask pixels =
+            tile->subpass->cover->find_crowded(&tile->owners.rows[cell], (int32_t)(tile->first_claim + first),
+                                               (int32_t)(tile->first_claim + end - 1), LEAST_CHANGES);
+        if (pixels)
+            vrs_shade_crowd(tile, (uint32_t)cell, pixels);
+        shaded |= (VrsCellSet)(pixels != 0) << cell;
+    }
+    return shaded;
+}
+
+static void shade_owned(VrsTile *tile, uint32_t first, uint32_t end, VrsCellSet cells) {
     enum { PREFETCH_AHEAD = 8 };
+    const VrsCoverKernels *kernels = tile->subpass->cover;
     VrsCellMasks owned;
-    for (uint32_t n = 0; n < tile->claim_count; n++) {
+    for (uint32_t n = first; n < end; n++) {
         const VrsClaim *claim = &tile->claims[n];
-        if (n + PREFETCH_AHEAD < tile->claim_count)
-            __builtin_prefetch(claim[PREFETCH_AHEAD].primitive);
-        if (!claim->cells)
+        if (!(claim->cells & cells))
             continue;
+        if (n + PREFETCH_AHEAD < end)
+            __builtin_prefetch(claim[PREFETCH_AHEAD].primitive);
         VrsCellFragments fragments = {tile->claim_chunks[n], claim->primitive, .alive = &owned};
-        VRS_EACH_BIT(cell, claim->cells) {
+        VRS_EACH_BIT(cell, claim->cells & cells) {
             fragments.cell = (uint32_t)cell;
             fragments.pixels =
                 kernels->find_owned(&tile->owners, fragments.cell, (int32_t)(tile->first_claim + n), &owned);
             if (fragments.pixels)
                 vrs_add_fragments(tile, &fragments);
         }
+    }
+}
+
+/* Shades what each claim still owns. Claims are in draw order, so a draw's fragments share batches. */
+static void shade_claims(VrsTile *tile) {
+    for (uint32_t first = 0, end = 0; first < tile->claim_count; first = end) {
+        while (end < tile->claim_count && tile->claim_chunks[end]->job == tile->claim_chunks[first]->job)
+            end++;
+        shade_owned(tile, first, end, ~shade_crowds(tile, first, end));
     }
     tile->first_claim += tile->claim_count;
     tile->claim_count = 0;
@@ -230,11 +258,14 @@ static void draw_section(VrsTile *tile, const VrsChunk *chunk, VrsBinReader *rea
     const VrsPlan *plan = chunk->job->plan;
     const bool ordered = plan->path == VRS_PATH_ORDERED || tile->watched;
     /* Whatever is pending from the other path must land first; and so must another draw's late tests. */
-    if (ordered)
+    if (ordered) {
         shade_claims(tile);
+        tile->horizon.known = 0;
+    }
     if (tile->fragments.job != chunk->job)
         vrs_shade_fragments(tile);
     VrsCoverJob job = vrs_cover_job(tile, plan, ordered ? &plan->early_tests : &plan->tests);
+    job.horizon = &tile->horizon;
     if (plan->shades)
         job.owners = tile->owners;
     tile->changed |= plan->written;
@@ -266,6 +297,7 @@ static bool place_tile(VrsTile *tile, uint32_t index, uint32_t layer) {
     tile->y = (int32_t)(index / tile->subpass->tiles_across * VRS_TILE_SIZE);
     tile->layer = layer;
     tile->changed = 0;
+    tile->horizon.known = 0;
     tile->watched = vrs_watched_cells(&tile->subpass->watch, tile->x, tile->y);
     tile->area = vrs_intersect_rects(area, (VkRect2D){{tile->x, tile->y}, {VRS_TILE_SIZE, VRS_TILE_SIZE}});
     const VrsChoices *choices = tile->subpass->info.controls.choices;

@@ -6,15 +6,15 @@ enum { VRS_MAX_CLAIMS = 8192 };
 
 /* Quads of fragments of one draw that wait to be shaded together. */
 typedef struct VrsFragments {
-    VrsBatch shader; /* first, so that its callbacks find the rest */
-    VrsRow x, y;     /* where each fragment is shaded */
+    VrsBatch shader;             /* first, so that its callbacks find the rest */
+    VrsRow x, past_x, y, past_y; /* where each fragment is shaded, and room to write one quad too many */
     /* Filled only if the plan needs coverage. */
     VrsRow centroid_x, centroid_y, sample_mask, fully_covered;
     VrsRow lod_scale[2]; /* only for the diff */
     struct VrsTile *tile;
     const VrsJob *job;
     uint32_t quad_count;
-    VrsFinalRate quads[VRS_BATCH_QUADS];
+    VrsFinalRate quads[VRS_BATCH_QUADS + 1];
     VrsLaneMask live; /* those that are not helpers */
     VrsRuns runs;
     const VrsChunk *chunks[VRS_BATCH_QUADS]; /* by run */
@@ -38,6 +38,7 @@ typedef struct VrsTile {
 
     /* Each sample holds the number of the last claim to it. Numbers only rise, so old ones need no clearing. */
     VrsPlanes owners;
+    VrsHorizon horizon;
     uint32_t first_claim, claim_count;
     VrsClaim claims[VRS_MAX_CLAIMS]; /* the primitives on the visibility path that have not been shaded */
     const VrsChunk *claim_chunks[VRS_MAX_CLAIMS];
@@ -78,6 +79,12 @@ void vrs_store_attachments(VrsTile *tile, bool last);
 
 /* quads.c: adds to the batch, and shades it whenever it is full or holds another draw. */
 void vrs_add_fragments(VrsTile *tile, const VrsCellFragments *cell);
+
+/* cells.c */
+/* At 1x1 and one sample, into an empty batch. */
+void vrs_shade_whole_cell(VrsTile *tile, const VrsCellFragments *cell, VrsFinalRate rate);
+/* Shades these pixels of a cell, whose claims are of one draw, with a lane each. */
+void vrs_shade_crowd(VrsTile *tile, uint32_t cell, VrsLaneMask pixels);
 
 /* coverage.c: the inputs that depend on coverage, for the quad that starts at lane `origin` of the cell. */
 void vrs_find_coverage_inputs(VrsFragments *batch, const VrsCellFragments *cell, uint32_t origin, uint32_t quad);

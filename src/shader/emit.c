@@ -107,6 +107,7 @@ static void emit_call(Emitter *e, const Node *node) {
     for (uint32_t n = 0; n < node->count; n++) {
         const Node *arg = node->args[n];
         operands[n] = !arg ? OPERAND_ABSENT : is_varying(arg) ? arg->home : arg->home | OPERAND_SCALAR;
+        call->present |= arg && n < 32 ? 1u << n : 0;
     }
     call->operands = operands;
     call->count = node->count;

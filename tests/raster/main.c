@@ -10,5 +10,6 @@ void vrs_add_tests(TCase *tests) {
     add_assembly_tests(tests);
     add_operation_tests(tests);
     add_limit_tests(tests);
+    add_tile_memory_tests(tests);
     add_equivalence_tests(tests);
 }

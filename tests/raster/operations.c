@@ -216,10 +216,45 @@ START_TEST(resolves_take_the_mean_and_the_least) {
     canvas_close(canvas);
 }
 
+enum { LAYERS_AT_ONCE = 16 };
+
+static void draw_layers(Canvas *canvas, float depth, float red) {
+    Vertex *corners = canvas_allocate(canvas, 3 * LAYERS_AT_ONCE, sizeof *corners);
+    for (uint32_t n = 0; n < 3 * LAYERS_AT_ONCE; n++)
+        corners[n] = (Vertex){{n % 3 == 1 ? 3 : -1, n % 3 == 2 ? 3 : -1, depth, 1}, {red}};
+    canvas_draw(canvas, corners, 3 * LAYERS_AT_ONCE);
+}
+
+START_TEST(what_was_hidden_shows_once_depth_has_moved_away) {
+    Canvas *canvas = canvas_open((CanvasInfo){0});
+    canvas->pass.depth.clear_value.depthStencil.depth = 0.25f;
+    canvas_test_depth(canvas, VK_COMPARE_OP_LESS);
+    const VrsDrawState testing = canvas->state;
+    canvas_begin(canvas);
+    draw_layers(canvas, 0.5f, 1);
+    if (_i == 0) {
+        const VkClearAttachment what = {VK_IMAGE_ASPECT_DEPTH_BIT, 0, {.depthStencil = {0.75f}}};
+        vrs_raster_clear(canvas->raster, &what, &(VkClearRect){canvas->pass.area, 0, 1});
+    } else {
+        canvas_test_depth(canvas, _i % 2 ? VK_COMPARE_OP_ALWAYS : VK_COMPARE_OP_GREATER);
+        if (_i > 2)
+            canvas_add_colors(canvas);
+        draw_layers(canvas, 0.75f, 2);
+    }
+    canvas->state = testing;
+    draw_layers(canvas, 0.5f, 3);
+    canvas_end(canvas);
+    EACH_SPOT (canvas, at) {
+        expect_near(at, "the colour", color_at(canvas, at, 0), 3, 0);
+    }
+    canvas_close(canvas);
+}
+
 void add_operation_tests(TCase *tests) {
     tcase_add_loop_test(tests, blending_follows_its_factors, 0, 4);
     tcase_add_test(tests, logic_operations_follow_their_table);
     tcase_add_loop_test(tests, depth_and_stencil_tests_follow_their_operations, 0, 3);
+    tcase_add_loop_test(tests, what_was_hidden_shows_once_depth_has_moved_away, 0, 5);
     tcase_add_loop_test(tests, depth_bias_has_a_slope_a_constant_and_a_clamp, 0, 6);
     tcase_add_loop_test(tests, depth_is_clipped_or_clamped_to_the_viewports_range, 0, 2);
     tcase_add_loop_test(tests, alpha_gives_its_share_of_the_samples, 0, SAMPLE_COUNTS);

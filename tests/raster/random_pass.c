@@ -6,7 +6,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { MOST_VERTICES = 150, MAP_SIDE = 13 };
+enum { MOST_VERTICES = 150, HEAP_VERTICES = 1500, MAP_SIDE = 13 };
 
 static uint32_t below(uint64_t *seed, uint32_t limit) {
     return test_random(seed) % limit;
@@ -206,6 +206,22 @@ static void random_vertices(Vertex *vertices, uint32_t count, bool wild, uint64_
     }
 }
 
+/* Packs the triangles closely, so that they crowd cells or hide each other. */
+static void heap_up(Vertex *vertices, uint32_t count, const Canvas *canvas, uint64_t *seed) {
+    const float radius = one_in(seed, 3) ? 12 : 2, spread = 4 + radius; /* in pixels */
+    const float pixel[2] = {2.0f / (float)canvas->info.width, 2.0f / (float)canvas->info.height};
+    float center[3] = {0};
+    for (uint32_t n = 0; n < count; n++) {
+        float *position = vertices[n].position;
+        for (int axis = 0; axis < 3 && n % 3 == 0; axis++)
+            center[axis] = test_random_between(seed, -1, 1);
+        for (int axis = 0; axis < 2; axis++)
+            position[axis] =
+                (spread * center[axis] + test_random_between(seed, -radius, radius)) * pixel[axis] * position[3];
+        position[2] = (0.5f + 0.4f * center[2] + test_random_between(seed, -0.05f, 0.05f)) * position[3];
+    }
+}
+
 static void clear_a_part(Canvas *canvas, uint64_t *seed) {
     const VkClearAttachment what = {1 + below(seed, 7), 0, {.depthStencil = {0.75f, 0}}};
     vrs_raster_clear(canvas->raster, &what, &(VkClearRect){random_rect(canvas, seed), 0, 1});
@@ -222,11 +238,20 @@ uint64_t render_random_pass(uint64_t seed, Manner manner) {
     const VrsDrawState plain = canvas->state;
     canvas_begin(canvas);
     for (uint32_t draws = 1 + below(&seed, 6); draws > 0; draws--) {
-        const uint32_t count = 1 + below(&seed, MOST_VERTICES);
+        const bool heaped = one_in(&seed, 6);
+        const uint32_t count = heaped ? HEAP_VERTICES : 1 + below(&seed, MOST_VERTICES);
         Vertex *vertices = canvas_allocate(canvas, count, sizeof *vertices);
         random_vertices(vertices, count, wild, &seed);
         canvas->state = plain;
         vary_draw(canvas, &seed);
+        if (heaped) {
+            heap_up(vertices, count, canvas, &seed);
+            canvas->state.rasterization = plain.rasterization;
+            canvas->state.multisample = plain.multisample;
+            canvas->state.blend = plain.blend;
+            canvas->fragment = one_in(&seed, 4) ? canvas->fragment : FRAGMENT_MIXED;
+            canvas->state.depth_stencil.stencil_test = false;
+        }
         canvas_draw(canvas, vertices, count);
         if (one_in(&seed, 8))
             clear_a_part(canvas, &seed);

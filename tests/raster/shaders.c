@@ -38,6 +38,7 @@ static const char *const SOURCES[SHADER_COUNT] = {
     [FRAGMENT_SMOOTH] = FRAGMENT("layout(location = 1) out vec4 second; layout(location = 2) out uvec4 third;",
         "color = smooth_color; second = linear_color * gl_FragCoord.w;"
         "third = uvec4(gl_PrimitiveID, gl_FrontFacing, 1000 * gl_FragCoord.xz);"),
+    [FRAGMENT_MIXED] = FRAGMENT("", "color = (flat_color + smooth_color + linear_color + fract(gl_FragCoord / 8)) / 4;"),
     [FRAGMENT_RATE] = FRAGMENT(RATES, "color = vec4(flat_color.r, gl_ShadingRateEXT, gl_FragCoord.xy);"),
     [FRAGMENT_SIZE] = FRAGMENT(EXTENSION(EXT_fragment_invocation_density),
         "color = vec4(flat_color.r, 10 * gl_FragSizeEXT.x + gl_FragSizeEXT.y, gl_FragCoord.xy);"),

@@ -11,6 +11,7 @@ typedef enum Shader {
     GEOMETRY_ROUTED,   /* writes the rate, the layer and the viewport that green, blue and alpha give */
     FRAGMENT_FLAT,     /* the provoking vertex's colour */
     FRAGMENT_SMOOTH,   /* to three attachments */
+    FRAGMENT_MIXED,    /* flat, smooth and noperspective inputs and FragCoord, but no other built-in */
     FRAGMENT_RATE,     /* flat red, ShadingRateKHR, FragCoord.xy */
     FRAGMENT_SIZE,     /* flat red, 10 * width + height of FragSizeEXT, FragCoord.xy */
     FRAGMENT_MASK,     /* flat red, the two halves of SampleMask */

@@ -9,3 +9,4 @@ void add_limit_tests(TCase *tests);
 void add_operation_tests(TCase *tests);
 void add_rate_tests(TCase *tests);
 void add_recording_tests(TCase *tests);
+void add_tile_memory_tests(TCase *tests);

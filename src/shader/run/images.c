@@ -3,10 +3,7 @@
 #include "image/texture.h"
 #include "shader/run/program.h"
 
-#include "base/util.h"
-
 #include <limits.h>
-
 #include <spirv/unified1/spirv.h>
 
 typedef struct ImageCall {
@@ -15,32 +12,35 @@ typedef struct ImageCall {
     uint32_t texture, sampler; /* descriptors */
 } ImageCall;
 
-/* Member by member: an initializer would first clear the struct, which takes longer than all of this. */
+#define PLACE(member) offsetof(ImageCall, member)
+#define PLACES(member) PLACE(member[0]), PLACE(member[1]), PLACE(member[2]) /* NOLINT(bugprone-macro-parentheses) */
+static const uint8_t PLACE_OF_OPERAND[IMAGE_OPERANDS] = {[IMAGE_COORD] = PLACES(lookup.coord),
+                                                         [IMAGE_LAYER] = PLACE(lookup.layer),
+                                                         [IMAGE_OFFSET] = PLACES(lookup.offset),
+                                                         [IMAGE_SAMPLE] = PLACE(lookup.sample),
+                                                         [IMAGE_DREF] = PLACE(lookup.dref),
+                                                         [IMAGE_LOD] = PLACE(lookup.lod),
+                                                         [IMAGE_MIN_LOD] = PLACE(lookup.min_lod),
+                                                         [IMAGE_DX] = PLACES(lookup.dx),
+                                                         [IMAGE_DY] = PLACES(lookup.dy),
+                                                         [IMAGE_DATA] = PLACES(data),
+                                                         PLACE(data[3])};
+
+/* Most operands are absent, so only the others are visited. */
 static void read_operands(const Run *run, const Call *call, ImageCall *image, VrsRow spares[IMAGE_OPERANDS]) {
-#define ROW(n) row_of(run, call->operands[n], &spares[n])
-    VrsLookup *lookup = &image->lookup;
-#pragma GCC unroll 3
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        lookup->coord[axis] = ROW(IMAGE_COORD + axis);
-        lookup->offset[axis] = ROW(IMAGE_OFFSET + axis);
-        lookup->dx[axis] = ROW(IMAGE_DX + axis);
-        lookup->dy[axis] = ROW(IMAGE_DY + axis);
+    /* An initializer would become a string instruction, which takes longer to start than all of this. */
+    static const ImageCall absent, *volatile const blank = &absent;
+    *image = *blank;
+    FOR_EACH_LANE(n, call->present >> IMAGE_COORD << IMAGE_COORD) {
+        *(const VrsRow **)((uint8_t *)image + PLACE_OF_OPERAND[n]) = row_of(run, call->operands[n], &spares[n]);
     }
-    lookup->layer = ROW(IMAGE_LAYER);
-    lookup->sample = ROW(IMAGE_SAMPLE);
-    lookup->dref = ROW(IMAGE_DREF);
-    lookup->lod = ROW(IMAGE_LOD);
-    lookup->min_lod = ROW(IMAGE_MIN_LOD);
-    for (uint32_t n = 0; call->kind >= CALL_IMAGE_STORE && n < VRS_COUNT(image->data); n++)
-        image->data[n] = ROW(IMAGE_DATA + n);
-#undef ROW
+    VrsLookup *lookup = &image->lookup;
     lookup->lod_source = call->detail & IMAGE_IMPLICIT_LOD ? VRS_LOD_IMPLICIT
                          : lookup->dx[0]                   ? VRS_LOD_GRADIENTS
                                                            : VRS_LOD_EXPLICIT;
     for (uint32_t axis = 0; axis < 2; axis++)
         lookup->derivative_scale[axis] = run->batch ? run->batch->lod_scale[axis] : NULL;
     lookup->bias = run->bindings->lod_bias;
-    lookup->observed_lod = NULL;
 }
 
 static void report_lod(const Run *run, const ImageCall *image, const VrsRow *lod) {
@@ -162,6 +162,7 @@ void vrs_call_image(Run *run, const Call *call) {
         fill_row(result_of(run, call, 0), 0);
     for (bool first = true; lanes; first = false, lanes &= ~image.lookup.lanes) {
         image.lookup.lanes = pick_descriptors(run, call, lanes, &image);
+#pragma GCC unroll 4
         for (uint32_t n = 0; n < MAX_CALL_RESULTS; n++)
             image.lookup.result[n] = first || !result_of(run, call, n) ? result_of(run, call, n) : &later_results[n];
         look_up(run, call, &image);

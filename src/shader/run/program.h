@@ -13,6 +13,7 @@ typedef uint32_t Operand;
 typedef struct Call {
     CallKind kind;
     uint32_t detail, immediate, count;
+    uint32_t present; /* a bit for each of the first 32 operands that is not absent */
     const Operand *operands;
     Operand results[MAX_CALL_RESULTS];
 } Call;
