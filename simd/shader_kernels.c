@@ -75,6 +75,7 @@ VEC_INLINE Operand find_operand(VrsSource source, uint16_t number, const VrsRow 
 
 #define HANDLER_NAME(name, A, B, C, to) name##_##A##B##C##_##to
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): LOOP_HINT is a pragma. */
 #define DEFINE_HANDLER(name, A, B, C, to, LOOP_HINT, GO_ON)                                                            \
     static const VrsInstruction *HANDLER_NAME(name, A, B, C, to)(PARAMETERS) {                                         \
         TAKE_ACCUMULATOR;                                                                                              \
@@ -94,6 +95,7 @@ VEC_INLINE Operand find_operand(VrsSource source, uint16_t number, const VrsRow 
         }                                                                                                              \
         GO_ON(at + 1);                                                                                                 \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define HANDLER_KEY(op, form, destination) (((op)*VRS_FORMS + (form)) * VRS_DESTINATIONS + (destination))
 #define LIST_HANDLER(name, A, B, C, to, ...)                                                                           \

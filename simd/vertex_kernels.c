@@ -12,7 +12,7 @@ static void project(const VrsViewportTransform *viewport, const VrsRow *const po
     for (uint32_t lane = 0; lane < lanes; lane += VEC_WIDTH) {
         const vf w = vf_load(position[3]->f + lane), z = vf_load(position[2]->f + lane), inverse_w = 1.0f / w;
         const vf depth = z * inverse_w * viewport->scale[2] + viewport->offset[2];
-        vm placed = vf_lt(zero, inverse_w) & vf_eq(depth - depth, zero);
+        vm placed = vf_lt(zero, inverse_w) & vf_lt(vf_abs(depth), vf_splat(__builtin_inff()));
         vi outside = vi_splat(0);
 #pragma GCC unroll 2
         for (int axis = 0; axis < 2; axis++) {
