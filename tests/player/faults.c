@@ -3,6 +3,7 @@
 #include "support/scene.h"
 #include "support/test.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <vrsref/play.h>
 
@@ -22,6 +23,7 @@ static void fail_each_allocation(bool (*attempt)(const void *input, VrsError *er
         ck_assert_msg(allocator_live_count() == live, "a leak when allocation %ld fails", faults);
         if (!was_reached) {
             ck_assert_int_gt(faults, 0);
+            printf("%ld faults injected\n", faults);
             return;
         }
     }
