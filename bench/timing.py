@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Optional
 
 WARM_UP_FRAMES = 2
+SETTLE_SECONDS = 0.05  # OpenMP's threads spin for up to 20 ms after a frame, which would slow the next job
 
 
 class Failure(Exception):
@@ -99,6 +100,7 @@ def interleave(jobs: list[Job], frames: int) -> list[Result]:
                 players[-1].play_frame()
         for _ in range(frames):
             for player in players:
+                time.sleep(SETTLE_SECONDS)
                 wall, cpu = player.play_frame()
                 player.result.wall_ms.append(wall)
                 player.result.cpu_ms.append(cpu)
