@@ -15,6 +15,10 @@ static void store(const VrsPlanes *shared, const VrsBlockWrite *writes, uint32_t
         }
 }
 
+VEC_INLINE vf linear_factor(const float terms[2], vf alpha) {
+    return vf_fma(vf_splat(terms[1]), alpha, vf_splat(terms[0]));
+}
+
 static void blend_bytes(const VrsPlanes *shared, const VrsBlockWrite *writes, uint32_t count, const VrsByteBlend *how,
                         const VrsRow *const source[4]) {
     const VrsPlanes planes = *shared;
@@ -26,8 +30,8 @@ static void blend_bytes(const VrsPlanes *shared, const VrsBlockWrite *writes, ui
 #pragma GCC unroll 4
             for (int n = 0; n < 4; n++) {
                 vf value = n == 3 ? alpha : vf_saturate((vf)spread_to_pixels(write, source[n], lane));
-                added[n] = value * (float)UINT8_MAX * (blend.source[n][0] + blend.source[n][1] * alpha);
-                kept[n] = blend.destination[n][0] + blend.destination[n][1] * alpha;
+                added[n] = value * (float)UINT8_MAX * linear_factor(blend.source[n], alpha);
+                kept[n] = linear_factor(blend.destination[n], alpha);
             }
             for (uint32_t sample = 0; sample < planes.samples; sample++) {
                 uint32_t *words = vrs_block_words(&planes, write->block, sample) + lane;
