@@ -1,6 +1,4 @@
-# libFuzzer targets, built only by name and only with clang:
-#   CC=clang cmake -S . -B build-fuzz -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link,address,undefined
-#   cmake --build build-fuzz --target fuzz_profile
+# libFuzzer targets, built only by name and only with clang. docs/testing.md has the commands.
 function(vrs_add_fuzzer name)
   add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${name}.c)
   target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
