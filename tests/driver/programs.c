@@ -77,8 +77,25 @@ START_TEST(each_ending_is_reported) {
                     CASES[i].output);
 }
 
+/* The stray file stands for a frame that arrives while the pipe is being taken away: either keeps its folder alive. */
+START_TEST(a_program_that_ignores_sigterm_is_cut_off_whatever_lies_beside_the_pipe) {
+    TestRun run = test_run(IN_NEW_FOLDER("stray") "TMPDIR=$PWD " TEST_VRSREF " run -o out --frames 2 -- sh -c '%s'",
+                           "trap \"\" TERM; touch \"$VRSREF_FRAME_STREAM.stray\"; "
+                           "for i in $(seq 50000); do " PRESENTS " || { echo cut off; exit; }; done");
+    test_expect(run, 0, "cut off\n2 frames saved");
+}
+
+START_TEST(the_pipe_leaves_nothing_behind) {
+    TestRun run = test_run(IN_NEW_FOLDER("tidy") "mkdir tmp && TMPDIR=$PWD/tmp " TEST_VRSREF
+                                                 " run -o out --frames 1 -- sh -c '%s' && rmdir tmp",
+                           "ls \"$TMPDIR\"; " PRESENTS);
+    test_expect(run, 0, "vrsref-");
+}
+
 void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, vkcube_gives_the_same_turning_cube_on_every_run);
     tcase_add_test(tests, vulkaninfo_is_clean_under_validation);
     tcase_add_test(tests, each_ending_is_reported);
+    tcase_add_test(tests, a_program_that_ignores_sigterm_is_cut_off_whatever_lies_beside_the_pipe);
+    tcase_add_test(tests, the_pipe_leaves_nothing_behind);
 }

@@ -22,8 +22,10 @@ enum {
     GRACE_FRAMES = 30, /* that a program may present after SIGTERM, before it loses its surface */
 };
 
+/* The program reaches the pipe through `gate`, a link to the pipe's own folder, and is cut off by removing that link.
+ * Were the pipe removed instead, the next frame would create a plain file in its place, and presenting would go on. */
 typedef struct FramePipe {
-    char *folder, *path;
+    char *folder, *path, *gate, *gated_path;
     FILE *reader;
     int writer; /* keeps the pipe from ending between two frames */
 } FramePipe;
@@ -36,15 +38,22 @@ typedef struct Recorder {
     VrsError error;
 } Recorder;
 
+static char *path_in(const char *folder, const char *name) {
+    char *path;
+    return asprintf(&path, "%s/%s", folder, name) < 0 ? NULL : path;
+}
+
 static bool open_pipe(FramePipe *pipe) {
     const char *temporary = getenv("TMPDIR");
-    if (asprintf(&pipe->folder, "%s/vrsref-XXXXXX", temporary && *temporary == '/' ? temporary : "/tmp") < 0)
-        pipe->folder = NULL;
+    pipe->folder = path_in(temporary && *temporary == '/' ? temporary : "/tmp", "vrsref-XXXXXX");
     if (!pipe->folder || !mkdtemp(pipe->folder))
         return false;
-    if (asprintf(&pipe->path, "%s/frames", pipe->folder) < 0)
-        pipe->path = NULL;
-    if (!pipe->path || mkfifo(pipe->path, S_IRUSR | S_IWUSR) != 0)
+    pipe->path = path_in(pipe->folder, "frames");
+    pipe->gate = path_in(pipe->folder, "gate");
+    pipe->gated_path = path_in(pipe->folder, "gate/frames");
+    if (!pipe->path || !pipe->gate || !pipe->gated_path)
+        return false;
+    if (mkfifo(pipe->path, S_IRUSR | S_IWUSR) != 0 || symlink(".", pipe->gate) != 0)
         return false;
     pipe->writer = open(pipe->path, O_RDWR | O_CLOEXEC); /* on Linux this does not wait for the other end */
     pipe->reader = pipe->writer < 0 ? NULL : fopen(pipe->path, "rbe");
@@ -52,11 +61,22 @@ static bool open_pipe(FramePipe *pipe) {
 }
 
 /* From then on, presenting fails. */
-static void unlink_pipe(const FramePipe *pipe) {
+static void close_gate(const FramePipe *pipe) {
+    if (pipe->gate)
+        unlink(pipe->gate);
+}
+
+static void remove_pipe(const FramePipe *pipe) {
+    if (pipe->reader)
+        fclose(pipe->reader);
     if (pipe->path)
         unlink(pipe->path);
     if (pipe->folder)
         rmdir(pipe->folder);
+    free(pipe->gated_path);
+    free(pipe->gate);
+    free(pipe->path);
+    free(pipe->folder);
 }
 
 typedef struct Frame {
@@ -100,7 +120,7 @@ static void *record(void *argument) {
         kill(getpid(), SIGTERM); /* cli_launch passes it on to the program */
         for (int extra = 0; extra < GRACE_FRAMES && read_frame(stream, &frame);)
             extra++;
-        unlink_pipe(&recorder->pipe);
+        close_gate(&recorder->pipe);
         while (getc_unlocked(stream) != EOF)
             continue;
     }
@@ -146,20 +166,17 @@ static CliStatus run_and_record(Recorder *recorder, char *const *argv) {
     FramePipe *pipe = &recorder->pipe;
     pthread_t thread;
     int status = 0;
-    bool recording =
-        open_pipe(pipe) && setenv("VRSREF_FRAME_STREAM", pipe->path, 1) == 0 && start_recording(recorder, &thread);
+    bool recording = open_pipe(pipe) && setenv("VRSREF_FRAME_STREAM", pipe->gated_path, 1) == 0 &&
+                     start_recording(recorder, &thread);
     if (!recording)
         cli_error("cannot make a pipe for the frames in the temporary folder: %s", strerror(errno));
     bool ran = recording && cli_launch(argv, &status);
-    unlink_pipe(pipe);
+    close_gate(pipe);
     if (pipe->writer >= 0)
         close(pipe->writer);
     if (recording)
         pthread_join(thread, NULL);
-    if (pipe->reader)
-        fclose(pipe->reader);
-    free(pipe->path);
-    free(pipe->folder);
+    remove_pipe(pipe);
     return ran ? conclude(recorder, argv[0], status) : CLI_ERROR;
 }
 
