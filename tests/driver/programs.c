@@ -25,11 +25,11 @@ static uint8_t *load_frame(const char *path) {
 }
 
 START_TEST(vkcube_gives_the_same_turning_cube_on_every_run) {
-    TestRun run =
-        test_run(IN_NEW_FOLDER("cube") "xvfb-run -a sh -c '"
-                                       "\"$0\" run -o \"new/first run\" --frames 3 -- env " VALIDATED VKCUBE " && "
-                                       "OMP_NUM_THREADS=3 \"$0\" run -o second --frames 3 -- " VKCUBE "' " TEST_VRSREF
-                                       " && diff -r new/* second && ls second");
+    TestRun run = test_run(IN_NEW_FOLDER("cube") TEST_XVFB
+                           "sh -c '"
+                           "\"$0\" run -o \"new/first run\" --frames 3 -- env " VALIDATED VKCUBE " && "
+                           "OMP_NUM_THREADS=3 \"$0\" run -o second --frames 3 -- " VKCUBE "' " TEST_VRSREF
+                           " && diff -r new/* second && ls second");
     test_expect(run, 0, "3 frames saved in second\nframe-0000.png\nframe-0001.png\nframe-0002.png\n");
     ck_assert_msg(!strstr(run.output, "Validation") && !strstr(run.output, "frame-0003"), "%.2000s", run.output);
 
@@ -49,7 +49,7 @@ START_TEST(vkcube_gives_the_same_turning_cube_on_every_run) {
 
 START_TEST(vulkaninfo_is_clean_under_validation) {
     TestRun run =
-        test_run("xvfb-run -a " TEST_VRSREF " run --profile nvidia -- env " VALIDATED TEST_SYSTEM_PROGRAM "vulkaninfo");
+        test_run(TEST_XVFB TEST_VRSREF " run --profile nvidia -- env " VALIDATED TEST_SYSTEM_PROGRAM "vulkaninfo");
     test_expect(run, 0, "vrsref (nvidia)");
     test_expect(run, 0, "FORMAT_B8G8R8A8_SRGB");
     ck_assert_ptr_null(strstr(run.output, "Validation Error"));

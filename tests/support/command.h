@@ -5,6 +5,8 @@
 /* Put before a command, it leaves the Vulkan loader no other driver. Lavapipe leaks when it is unloaded. */
 #define TEST_LAVAPIPE                                                                                                  \
     "ASAN_OPTIONS=detect_leaks=0 VK_ICD_FILENAMES=$(echo /usr/share/vulkan/icd.d/lvp_icd*.json | tr ' ' :)"
+/* Put before a command, it provides an X server. One that resets when its last client leaves drops the next client. */
+#define TEST_XVFB "xvfb-run -a -s '-screen 0 1280x1024x24 -noreset' "
 
 typedef struct TestRun {
     int status;         /* the exit status; 128 plus its number for a signal */
