@@ -1,0 +1,8 @@
+add_executable(print_digests print_digests.c)
+target_link_libraries(print_digests PRIVATE vrsref PkgConfig::XXHASH)
+set_target_properties(print_digests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+if(TARGET bench_play)
+  add_dependencies(print_digests bench_play) # for the benchmarks' shaders
+endif()
+add_test(NAME release COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_release.py
+                              ${PROJECT_BINARY_DIR} "${CMAKE_C_FLAGS}")
