@@ -11,6 +11,9 @@
 #define VRS_CAPTURE_LABEL "VRSREF_CAPTURE_LABEL"
 #define VRS_CAPTURE_COUNT "VRSREF_CAPTURE_COUNT"
 
+/* The version of the scene format that the layer writes, and the latest that the reader takes. */
+enum { VRS_FORMAT_VERSION = 2 };
+
 enum { VRS_MAX_FRAME_RANGES = 64, VRS_MAX_LABEL_BYTES = 256 };
 
 typedef struct VrsFrameRange {

@@ -120,6 +120,9 @@ bool vrs_read_device_features(VrsLayerDevice *device, const VkDeviceCreateInfo *
 /* The text of a profile file, which the caller frees. */
 char *vrs_device_profile_text(const VrsLayerDevice *device, VrsError *error);
 
+/* Which physical device it is, as a scene's "device". NULL when memory runs out. */
+json_t *vrs_describe_device(const VrsLayerDevice *device);
+
 /* Whether a pass of this frame or a later one may yet be chosen. */
 bool vrs_may_still_capture(const VrsLayerDevice *device);
 

@@ -1,4 +1,4 @@
-/* The profile that a capture carries. */
+/* What a capture says of its device: which it is, and its profile. */
 #include "capture/device.h"
 #include "profile/device.h"
 
@@ -38,4 +38,17 @@ char *vrs_device_profile_text(const VrsLayerDevice *device, VrsError *error) {
     char *text = profile ? vrs_profile_to_json(profile, error) : NULL;
     vrs_profile_free(profile);
     return text;
+}
+
+json_t *vrs_describe_device(const VrsLayerDevice *device) {
+    VkPhysicalDeviceIDProperties id = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+    VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &id};
+    device->instance->next.GetPhysicalDeviceProperties2(device->physical, &all);
+    char uuid[2 * VK_UUID_SIZE + 1];
+    for (size_t i = 0; i < VK_UUID_SIZE; i++)
+        snprintf(uuid + 2 * i, sizeof "00", "%02x", id.deviceUUID[i]);
+    const VkPhysicalDeviceProperties *core = &all.properties;
+    return json_pack("{so sI sI sI ss}", "name", vrs_json_text(core->deviceName), "vendorID",
+                     (json_int_t)core->vendorID, "deviceID", (json_int_t)core->deviceID, "driverVersion",
+                     (json_int_t)core->driverVersion, "deviceUUID", uuid);
 }

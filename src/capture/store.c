@@ -12,7 +12,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { FORMAT_VERSION = 1, MAX_HEADER_BYTES = 1 << 20 };
+enum { MAX_HEADER_BYTES = 1 << 20 };
 
 typedef struct Path {
     char text[PATH_MAX + sizeof(VrsDataName)];
@@ -58,25 +58,38 @@ static bool make_folder(const VrsStore *store, const char *name, VrsError *error
     return vrs_make_folders(path.text, error);
 }
 
+/* A second device of the same kind may add its passes. */
+static bool are_alike(json_t *first, json_t *second) {
+    json_object_del(first, "device");
+    json_object_del(second, "device");
+    return json_equal(first, second);
+}
+
+static bool compare_file(VrsStore *store, const Path *path, const char *text, VrsError *error) {
+    size_t size;
+    char *present = vrs_read_file(path->text, MAX_HEADER_BYTES, &size, error);
+    json_t *theirs = present ? vrs_json_parse(present, size, path->text, error) : NULL;
+    json_t *ours = theirs ? vrs_json_parse(text, strlen(text), path->text, error) : NULL;
+    const bool is_compared = ours;
+    store->is_other_device |= ours && !are_alike(ours, theirs);
+    json_decref(ours);
+    json_decref(theirs);
+    free(present);
+    return is_compared;
+}
+
 /* Writes the file, or compares it if it is there. Takes over `text`, which is NULL if making it failed. */
 static bool settle_file(VrsStore *store, const char *name, char *text, VrsError *error) {
     const Path path = path_of(store, name);
-    bool is_settled = text;
-    if (text && exists(&path)) {
-        size_t size;
-        char *present = vrs_read_file(path.text, MAX_HEADER_BYTES, &size, error);
-        is_settled = present;
-        store->is_other_device |= present && strcmp(present, text) != 0;
-        free(present);
-    } else if (text) {
-        is_settled = vrs_write_file(path.text, text, strlen(text), error);
-    }
+    const bool is_settled = text && (exists(&path) ? compare_file(store, &path, text, error)
+                                                   : vrs_write_file(path.text, text, strlen(text), error));
     free(text);
     return is_settled;
 }
 
 static char *scene_text(const VrsLayerDevice *device, VrsError *error) {
-    return vrs_json_finish(json_pack("{si ss sO ss}", "version", FORMAT_VERSION, "profile", "profile.json", "features",
+    return vrs_json_finish(json_pack("{si so ss sO ss}", "version", VRS_FORMAT_VERSION, "device",
+                                     vrs_describe_device(device), "profile", "profile.json", "features",
                                      device->features, "passes", "passes"),
                            error);
 }

@@ -145,7 +145,16 @@ typedef struct VrsSceneFeature {
     const VrsPlace *place;
 } VrsSceneFeature;
 
+/* The physical device that drew a capture. */
+typedef struct VrsSceneDevice {
+    const char *name; /* NULL where the scene names no device */
+    uint32_t vendor_id, device_id, driver_version;
+    uint8_t uuid[VK_UUID_SIZE]; /* deviceUUID; zero if it is not given */
+} VrsSceneDevice;
+
 struct VrsScene {
+    uint32_t version; /* of the format */
+    VrsSceneDevice device;
     VrsArena arena;
     struct VrsSceneFiles *files;
     struct shaderc_compiler *compiler; /* made, atomically, for the first GLSL shader */

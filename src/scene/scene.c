@@ -1,4 +1,5 @@
 /* Opening a scene: its top level. */
+#include "base/capture_settings.h"
 #include "base/json.h"
 #include "base/suggest.h"
 #include "profile/json.h"
@@ -8,8 +9,6 @@
 #include <shaderc/shaderc.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { FORMAT_VERSION = 1 };
 
 bool vrs_count_loaded_bytes(VrsLoader *loader, uint64_t bytes, const VrsPlace *place) {
     loader->loaded_bytes += bytes;
@@ -96,6 +95,32 @@ static bool read_features(VrsLoader *loader, const json_t *json, const VrsPlace 
     return true;
 }
 
+static bool read_uuid(const char *text, uint8_t uuid[VK_UUID_SIZE]) {
+    enum { DIGITS = 2 * VK_UUID_SIZE };
+    if (strlen(text) != DIGITS || strspn(text, "0123456789abcdefABCDEF") != DIGITS)
+        return false;
+    for (size_t i = 0; i < VK_UUID_SIZE; i++)
+        uuid[i] = (uint8_t)strtoul((char[]){text[2 * i], text[2 * i + 1], '\0'}, NULL, 16);
+    return true;
+}
+
+static bool read_device(VrsLoader *loader, const json_t *json, const VrsPlace *place) {
+    static const char *const keys[] = {"name", "vendorID", "deviceID", "driverVersion", "deviceUUID", NULL};
+    VrsJsonReader *reader = &loader->reader;
+    VrsSceneDevice *device = &loader->scene->device;
+    const VrsMember *number = VRS_AS(UNSIGNED, uint32_t), *text = VRS_AS(STRING, char *);
+    const char *uuid = NULL;
+    device->name = "";
+    return vrs_check_keys(reader, json, place, NULL, keys) &&
+           vrs_read_key(reader, text, json, "name", place, &device->name) &&
+           vrs_read_key(reader, number, json, "vendorID", place, &device->vendor_id) &&
+           vrs_read_key(reader, number, json, "deviceID", place, &device->device_id) &&
+           vrs_read_key(reader, number, json, "driverVersion", place, &device->driver_version) &&
+           vrs_read_key(reader, text, json, "deviceUUID", place, &uuid) &&
+           (!uuid || read_uuid(uuid, device->uuid) ||
+            vrs_fail_in(reader->error, VRS_AT_KEY(place, "deviceUUID"), "must be 32 hexadecimal digits"));
+}
+
 /* Where no objects are shared, as in a capture, a faulty file spoils only its own pass. */
 static bool read_pass_file(VrsLoader *loader, const char *name, VrsScenePass *pass) {
     VrsError *error = loader->reader.error;
@@ -141,21 +166,22 @@ static bool read_passes(VrsLoader *loader, const json_t *json, const VrsPlace *p
 
 /* Comes first, as a later version may have other members. */
 static bool check_version(VrsLoader *loader, const json_t *root, const VrsPlace *place) {
-    uint32_t version = 0;
+    uint32_t *version = &loader->scene->version;
     if (!json_object_get(root, "version"))
-        return vrs_fail_in(loader->reader.error, place, "a scene needs \"version\": %d", FORMAT_VERSION);
-    return vrs_read_key(&loader->reader, VRS_AS(UNSIGNED, uint32_t), root, "version", place, &version) &&
-           (version == FORMAT_VERSION ||
+        return vrs_fail_in(loader->reader.error, place, "a scene needs \"version\": %d", VRS_FORMAT_VERSION);
+    return vrs_read_key(&loader->reader, VRS_AS(UNSIGNED, uint32_t), root, "version", place, version) &&
+           ((*version >= 1 && *version <= VRS_FORMAT_VERSION) ||
             vrs_fail_in(loader->reader.error, VRS_AT_KEY(place, "version"),
-                        "this vrsref reads format version %d, not %u", FORMAT_VERSION, version));
+                        "this vrsref reads format versions 1 to %d, not %u%s", VRS_FORMAT_VERSION, *version,
+                        *version ? "; open it with a later release" : ""));
 }
 
 static bool read_scene(VrsLoader *loader, const json_t *root, const VrsPlace *place) {
-    static const char *const keys[] = {"version", "description",    "profile", "features",
-                                       "passes",  VRS_SECTION_KEYS, NULL};
-    const json_t *features = json_object_get(root, "features");
+    static const char *const keys[] = {"version",  "description", "device",         "profile",
+                                       "features", "passes",      VRS_SECTION_KEYS, NULL};
+    const json_t *features = json_object_get(root, "features"), *device = json_object_get(root, "device");
     return check_version(loader, root, place) && vrs_check_keys(&loader->reader, root, place, NULL, keys) &&
-           read_profile(loader, root, place) &&
+           (!device || read_device(loader, device, VRS_AT_KEY(place, "device"))) && read_profile(loader, root, place) &&
            (!features || read_features(loader, features, VRS_AT_KEY(place, "features"))) &&
            vrs_read_sections(loader, root, place) &&
            read_passes(loader, json_object_get(root, "passes"), VRS_AT_KEY(place, "passes"));

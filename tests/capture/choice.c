@@ -105,7 +105,26 @@ START_TEST(objects_keep_their_debug_names) {
     ck_assert_str_eq(vrs_target_picture(&finish_session(gpu)->passes[0].targets[0]).name, "albedo");
 }
 
+START_TEST(capture_names_its_device) {
+    Gpu *gpu = start_session(0);
+    VkPhysicalDeviceIDProperties id = {TYPE(PHYSICAL_DEVICE_ID_PROPERTIES)};
+    VkPhysicalDeviceProperties2 all = {TYPE(PHYSICAL_DEVICE_PROPERTIES_2), &id};
+    vk.GetPhysicalDeviceProperties2(gpu->physical, &all);
+    Image target = gpu_image(gpu, (ImageInfo){0});
+    paint_pass(gpu->commands, &target, make_painter(gpu, (PipelineInfo){0}), 1);
+    gpu_run(gpu);
+    const VrsScene *scene = finish_session(gpu);
+    ck_assert_uint_eq(scene->version, 2);
+    ck_assert_str_eq(scene->device.name, all.properties.deviceName);
+    ck_assert_uint_eq(scene->device.vendor_id, all.properties.vendorID);
+    ck_assert_uint_eq(scene->device.device_id, all.properties.deviceID);
+    ck_assert_uint_eq(scene->device.driver_version, all.properties.driverVersion);
+    ck_assert_mem_eq(scene->device.uuid, id.deviceUUID, VK_UUID_SIZE);
+    ck_assert_mem_ne(scene->device.uuid, (uint8_t[VK_UUID_SIZE]){0}, VK_UUID_SIZE);
+}
+
 void add_choice_tests(TCase *tests) {
+    tcase_add_test(tests, capture_names_its_device);
     tcase_add_test(tests, by_default_only_passes_that_use_a_rate);
     tcase_add_test(tests, label_and_count_narrow_the_choice);
     tcase_add_test(tests, late_frame_has_what_was_recorded_for_reuse_and_lists_the_rest);

@@ -19,8 +19,10 @@
 static const struct {
     const char *top, *pass, *expected;
 } refusals[] = {
-    {"{'version': false}", NULL, "needs \"version\": 1"},
-    {"{'version': 2, 'novelty': 1}", NULL, "reads format version 1, not 2"},
+    {"{'version': false}", NULL, "needs \"version\": 2"},
+    {"{'version': 3, 'novelty': 1}", NULL, "reads format versions 1 to 2, not 3; open it with a later release"},
+    {"{'version': 0}", NULL, "reads format versions 1 to 2, not 0"},
+    {"{'device': {'deviceUUID': '0123'}}", NULL, "device.deviceUUID: must be 32 hexadecimal digits"},
     {"{'passes': []}", NULL, "at least one pass"},
     {"{'imges': {}}", NULL, "imges: unknown member; did you mean \"images\"?"},
     {"{'profile': 'nvida'}", NULL, "did you mean \"nvidia\"?"},
