@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(vrsref VERSION 1.0.0 DESCRIPTION "The reference for Vulkan variable-rate shading" LANGUAGES C)
 
 option(VRSREF_WERROR "Treat compiler warnings as errors" OFF)
+option(VRSREF_ASSERTIONS "Check invariants at run time" ${VRSREF_WERROR})
 option(VRSREF_TESTS "Build the tests, where Check is installed" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -13,7 +14,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/package/vrsref-add-test.cmake)
 
 # In dependency order: a folder may use only those before it.
-foreach(folder simd src/base src/rate src/profile src/image src/shader src/raster src/driver src/schema src/readback
+foreach(folder src/base simd src/rate src/profile src/image src/shader src/raster src/driver src/schema src/readback
                src/scene src/player src/capture src/diff src/debug src tools)
   add_subdirectory(${folder})
 endforeach()

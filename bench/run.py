@@ -254,6 +254,10 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
+    cache = arguments.build / "CMakeCache.txt"
+    if cache.exists() and "VRSREF_ASSERTIONS:BOOL=ON" in cache.read_text():
+        print(f"bench: {arguments.build} has assertions; build it with -DVRSREF_ASSERTIONS=OFF", file=sys.stderr)
+        return 2
     peers = {name: icd for name, icd in SYSTEM_PEERS.items() if icd.exists() and not arguments.no_system_peers}
     bench = Bench(arguments.build.resolve(), peers | dict(arguments.peer), arguments.workload or WORKLOADS,
                   arguments.threads, arguments.frames, arguments.isa, arguments.cpu_time)

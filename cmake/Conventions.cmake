@@ -21,6 +21,9 @@ endif()
 if(VRSREF_WERROR)
   add_compile_options(-Werror)
 endif()
+if(VRSREF_ASSERTIONS)
+  add_compile_definitions(VRS_ASSERTIONS)
+endif()
 include_directories(${PROJECT_SOURCE_DIR}/include)
 
 # vrs_add_module(NAME SOURCES file... [USES target...]) makes the static library vrs_NAME.

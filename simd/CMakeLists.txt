@@ -14,7 +14,7 @@ file(GLOB kernels CONFIGURE_DEPENDS *_kernels.c)
 if(kernels)
   foreach(isa ${isas})
     add_library(vrs_simd_${isa} OBJECT ${kernels})
-    target_include_directories(vrs_simd_${isa} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_include_directories(vrs_simd_${isa} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
     target_compile_definitions(vrs_simd_${isa} PRIVATE VRS_COMPILE_${isa})
     # Line tables alone: tracking the variables of inlined vector code doubles the compile time.
     target_compile_options(vrs_simd_${isa} PRIVATE ${flags_${isa}} -g1 -Wno-psabi -foptimize-sibling-calls)

@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/.."
 
 tools/install-packages.sh build
-cmake -S . -B build
+cmake -S . -B build -DVRSREF_ASSERTIONS=OFF
 cmake --build build --parallel "$(nproc)"
 build/vrsref render examples/foveated/scene.json -o build/foveated.png --rate-map build/foveated-rates.png
 echo "The picture is $PWD/build/foveated.png, and its rate map $PWD/build/foveated-rates.png"

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: test.sh [BUILD_FOLDER [CMAKE_OPTION...]]
-# Installs what is missing, builds vrsref (in build/ by default) and runs its tests.
+# Installs what is missing, builds vrsref with assertions (in build/ by default) and runs its tests.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -8,6 +8,6 @@ build=${1:-build}
 [ $# -eq 0 ] || shift
 
 tools/install-packages.sh build test
-cmake -S . -B "$build" -DVRSREF_TESTS=ON "$@"
+cmake -S . -B "$build" -DVRSREF_TESTS=ON -DVRSREF_ASSERTIONS=ON "$@"
 cmake --build "$build" --parallel "$(nproc)"
 ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error
