@@ -35,6 +35,19 @@ function(vrs_add_module name)
   target_link_libraries(vrs_${name} PUBLIC Vulkan::Headers ${ARG_USES})
 endfunction()
 
+# vrs_embed_shader(LIST NAME SOURCE [option...]) compiles GLSL to the array vrs_NAME in generated/NAME.h, and appends
+# that header to LIST.
+function(vrs_embed_shader list name source)
+  find_program(VRSREF_GLSLANG NAMES glslangValidator glslang REQUIRED)
+  set(header ${CMAKE_CURRENT_BINARY_DIR}/generated/${name}.h)
+  add_custom_command(OUTPUT ${header}
+                     COMMAND ${CMAKE_COMMAND} -E make_directory ${CMAKE_CURRENT_BINARY_DIR}/generated
+                     COMMAND ${VRSREF_GLSLANG} --quiet -V ${ARGN} --vn vrs_${name} -o ${header}
+                             ${CMAKE_CURRENT_SOURCE_DIR}/${source}
+                     DEPENDS ${source})
+  set(${list} ${${list}} ${header} PARENT_SCOPE)
+endfunction()
+
 # vrs_add_manifest(NAME TEMPLATE LIBRARY) writes a manifest for the Vulkan loader, whose @library_path@ is relative to
 # it: one in the build folder, and one in package/ that is right for the install.
 function(vrs_add_manifest name template library)

@@ -28,7 +28,8 @@
     X(AllocateDescriptorSets) X(UpdateDescriptorSets) X(CmdPipelineBarrier) X(CmdCopyBufferToImage)                    \
     X(CmdCopyImageToBuffer) X(CmdClearColorImage) X(CmdClearDepthStencilImage) X(CmdBeginRenderPass)                   \
     X(CmdEndRenderPass2) X(CmdBeginRendering) X(CmdEndRendering) X(CmdEndRendering2EXT) X(CmdSetViewport)              \
-    X(CmdSetScissor)
+    X(CmdSetScissor) X(CmdBindPipeline) X(CmdBindDescriptorSets) X(CmdPushConstants) X(CmdDraw)                        \
+    X(CmdSetStencilWriteMask) X(CmdSetStencilReference)
 /* clang-format on */
 
 enum { VRS_MAX_PLAYER_EXTENSIONS = 48 };

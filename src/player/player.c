@@ -65,6 +65,7 @@ void vrs_player_destroy(VrsPlayer *player) {
             release_pass(player, i);
         vrs_destroy_objects(player, player->scene->objects);
     }
+    vrs_painter_finish(&player->painter, &player->device);
     vrs_device_close(&player->device);
     vrs_profile_free(player->profile);
     free(player->objects);

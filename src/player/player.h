@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/util.h"
 #include "player/device.h"
+#include "player/paint.h"
 #include "scene/bounds.h"
 
 /* A buffer or an image's memory. A buffer is mapped. */
@@ -53,6 +54,7 @@ struct VrsPlayer {
     uint8_t undefined_byte;
     VrsTargetCopy copies[2 * VRS_LIMIT_ATTACHMENTS];
     struct VrsReader *reader;
+    VrsPainter painter;
 };
 
 /* memory.c */

@@ -36,6 +36,10 @@ bool vrs_create_buffer(VrsPlayer *player, const VrsObject *object, VrsError *err
     return true;
 }
 
+static bool is_uploaded(const VrsSceneImage *image) {
+    return image->part_count && !image->is_replaced_first;
+}
+
 VkImageCreateInfo vrs_played_image_info(const VrsPlayer *player, const VrsSceneImage *image) {
     const VkImageUsageFlags maps =
         VK_IMAGE_USAGE_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR | VK_IMAGE_USAGE_FRAGMENT_DENSITY_MAP_BIT_EXT;
@@ -56,6 +60,8 @@ VkImageCreateInfo vrs_played_image_info(const VrsPlayer *player, const VrsSceneI
     if (!info.usage || info.flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT)
         info.usage |= VK_IMAGE_USAGE_SAMPLED_BIT;
     info.usage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    if (is_uploaded(image) && !vrs_allows_copies(player, &info))
+        vrs_make_paintable(&info);
     return info;
 }
 
@@ -81,12 +87,6 @@ bool vrs_allows_copies(const VrsPlayer *player, const VkImageCreateInfo *info) {
     return player->device.is_reference || (info->samples == 1 && !(info->flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT));
 }
 
-/* Where the part after this one starts in the staging buffer: on a whole block, and a multiple of four. */
-static VkDeviceSize next_offset(const VrsSceneImage *image, const VrsImagePart *part, VkDeviceSize offset) {
-    return vrs_round_up(offset + vrs_image_part_bytes(&image->info, &part->subresource),
-                        sizeof(uint32_t) * vrs_format_block(image->info.format)->bytes);
-}
-
 static bool has_undefined_texels(const VrsSceneImage *image) {
     uint64_t defined = 0;
     for (uint32_t i = 0; i < image->part_count; i++)
@@ -98,7 +98,7 @@ static bool stage_parts(VrsPlayer *player, const VrsObject *object, VrsAllocatio
     const VrsSceneImage *image = object->image;
     VkDeviceSize offset = 0;
     for (uint32_t i = 0; i < image->part_count; i++)
-        offset = next_offset(image, &image->parts[i], offset);
+        offset = vrs_next_part_offset(&image->info, &image->parts[i], offset);
     if (!vrs_allocate_buffer(&player->device, offset, 0, staging, error))
         return vrs_blame(error, object->place);
     offset = 0;
@@ -109,7 +109,7 @@ static bool stage_parts(VrsPlayer *player, const VrsObject *object, VrsAllocatio
         const uint64_t size = vrs_image_part_bytes(&image->info, &part->subresource);
         for (uint64_t done = part->data.size; done < size; done *= 2)
             memcpy(bytes + done, bytes, VRS_MIN(done, size - done));
-        offset = next_offset(image, part, offset);
+        offset = vrs_next_part_offset(&image->info, part, offset);
     }
     return true;
 }
@@ -160,6 +160,7 @@ static bool initialise_image(VrsPlayer *player, const VrsObject *object, VrsErro
     const VkImageCreateInfo info = vrs_played_image_info(player, image);
     const bool fills = !image->is_replaced_first && has_undefined_texels(image) &&
                        (device->is_reference || !(info.flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT));
+    const bool copies = vrs_allows_copies(player, &info);
     VrsAllocation filler = {0};
     if (fills && (player->undefined_byte || vrs_format_block(info.format)->width > 1)) {
         if (!vrs_allocate_buffer(device, vrs_image_bytes(&info), 0, &filler, error))
@@ -172,15 +173,16 @@ static bool initialise_image(VrsPlayer *player, const VrsObject *object, VrsErro
         if (fills)
             record_fill(device, (VkImage)live->handle, &info, filler.buffer);
         VkDeviceSize offset = 0;
-        for (uint32_t i = 0; live->initial.buffer && i < image->part_count; i++) {
+        for (uint32_t i = 0; copies && live->initial.buffer && i < image->part_count; i++) {
             copy_to_image(device, live->initial.buffer, offset, (VkImage)live->handle, &info,
                           image->parts[i].subresource);
-            offset = next_offset(image, &image->parts[i], offset);
+            offset = vrs_next_part_offset(&image->info, &image->parts[i], offset);
         }
     }
     const bool is_done = is_recording && vrs_device_finish(device, error);
     vrs_free_allocation(device, &filler);
-    return is_done;
+    const VrsPainting painting = {(VkImage)live->handle, &info, image->parts, image->part_count, live->initial.buffer};
+    return is_done && (copies || !live->initial.buffer || vrs_paint_image(&player->painter, device, &painting, error));
 }
 
 static bool needs_restoring(const VrsObject *image, bool undefined_too) {
@@ -192,15 +194,12 @@ bool vrs_create_image(VrsPlayer *player, const VrsObject *object, VrsError *erro
     VrsPlayerDevice *device = &player->device;
     VrsLiveObject *live = &player->objects[object->index];
     const VkImageCreateInfo info = vrs_played_image_info(player, object->image);
-    const bool uploads = object->image->part_count && !object->image->is_replaced_first;
-    if (uploads && !vrs_allows_copies(player, &info))
-        return vrs_fail_in(error, object->place, "only the reference can fill a multisampled or subsampled image");
     VkImage image;
     if (!check_support(player, &info, error) ||
         !vrs_device_check(device, device->CreateImage(device->handle, &info, NULL, &image), "create the image", error))
         return vrs_blame(error, object->place);
     live->handle = (uint64_t)image;
-    if (uploads && !stage_parts(player, object, &live->initial, error))
+    if (is_uploaded(object->image) && !stage_parts(player, object, &live->initial, error))
         return false;
     if (!vrs_allocate_for_image(device, image, &live->allocation, error) || !initialise_image(player, object, error))
         return vrs_blame(error, object->place);

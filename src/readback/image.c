@@ -109,8 +109,7 @@ static VrsCopy *prepare_fetch(const Job *job, VrsFetch *fetch, size_t texel_byte
     return copy && vrs_fetch_prepare(job->readback, fetch, job->error) ? copy : NULL;
 }
 
-/* Whose texels a shader reads as the very bits of any colour format of that size. */
-static VkFormat integer_format(size_t texel_bytes) {
+VkFormat vrs_integer_format(size_t texel_bytes) {
     switch (texel_bytes) {
     case 1: return VK_FORMAT_R8_UINT;
     case 2: return VK_FORMAT_R16_UINT;
@@ -124,7 +123,7 @@ static VkFormat integer_format(size_t texel_bytes) {
 static VrsCopy *read_multisampled(const Job *job) {
     const VrsImageRead *read = job->read;
     const bool is_color = job->scratch.aspectMask == VK_IMAGE_ASPECT_COLOR_BIT;
-    VrsFetch fetch = {.format = is_color ? integer_format(job->texel_bytes) : read->info->format,
+    VrsFetch fetch = {.format = is_color ? vrs_integer_format(job->texel_bytes) : read->info->format,
                       .subresource = job->scratch,
                       .is_uint = job->scratch.aspectMask != VK_IMAGE_ASPECT_DEPTH_BIT};
     if (!fetch.format) {
@@ -212,7 +211,7 @@ static VrsCopy *read_subsampled(const Job *job) {
     return copy;
 }
 
-static uint32_t depth_max(VkFormat format) {
+uint32_t vrs_depth_max(VkFormat format) {
     if (format == VK_FORMAT_D16_UNORM || format == VK_FORMAT_D16_UNORM_S8_UINT)
         return UNORM16_MAX;
     return format == VK_FORMAT_X8_D24_UNORM_PACK32 || format == VK_FORMAT_D24_UNORM_S8_UINT ? UNORM24_MAX : 0;
@@ -234,7 +233,7 @@ VrsCopy *vrs_readback_image(VrsReadback *readback, VkCommandBuffer commands, con
                .extent = vrs_level_extent(info, read->subresource.mipLevel),
                .scratch = {aspect, 0, 0, read->subresource.layerCount},
                .texel_bytes = vrs_format_plane_bytes(block, aspect, (VkExtent3D){1, 1, 1}),
-               .depth_max = aspect == VK_IMAGE_ASPECT_DEPTH_BIT ? depth_max(info->format) : 0,
+               .depth_max = aspect == VK_IMAGE_ASPECT_DEPTH_BIT ? vrs_depth_max(info->format) : 0,
                .error = error};
     job.texels = vrs_format_plane_bytes(block, aspect, job.extent) / job.texel_bytes;
     if (info->flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT)

@@ -49,6 +49,12 @@ VkImage vrs_readback_clone(VrsReadback *owner, VkCommandBuffer commands, const V
 /* Whether reading such an image replaces the bound compute pipeline, its descriptor sets and the push constants. */
 bool vrs_readback_dispatches(const VkImageCreateInfo *info);
 
+/* A format whose texels are the very bits of any colour format of that size; or VK_FORMAT_UNDEFINED. */
+VkFormat vrs_integer_format(size_t texel_bytes);
+
+/* The code of depth 1 in a fixed-point format; 0 for any other. */
+uint32_t vrs_depth_max(VkFormat format);
+
 /* Bytes of host memory taken so far. */
 VkDeviceSize vrs_readback_size(const VrsReadback *readback);
 

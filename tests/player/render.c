@@ -12,10 +12,7 @@
 
 #define RENDER TEST_VRSREF " render "
 #define FROZEN "'" VRS_SOURCE_DIR "/tests/scene/format-1' "
-/* A layer older than VK_KHR_maintenance6 takes the struct of its properties for an unknown one. */
-#define VALIDATED                                                                                                      \
-    "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LAYER_MESSAGE_ID_FILTER=VUID-VkPhysicalDeviceProperties2-pNext-pNext "
-#define ON_LAVAPIPE VALIDATED TEST_LAVAPIPE " " RENDER "--device gpu "
+#define ON_LAVAPIPE TEST_VALIDATED TEST_LAVAPIPE " " RENDER "--device gpu "
 
 static char *read_output(const char *name, size_t *size) {
     char *bytes = vrs_read_file(test_path(name), SIZE_MAX, size, NULL);
@@ -110,8 +107,9 @@ START_TEST(the_calls_for_rates_and_density_maps_are_valid) {
             "{'images': {'color': {'flags': 'SUBSAMPLED'},"
             "            'map': {'format': 'R8G8_UNORM', 'extent': [4, 4], 'data': {'uint8': [127, 63]}}}}",
             "{'rendering': {'pNext': {'VkRenderingFragmentDensityMapAttachmentInfoEXT': {'imageView': 'map'}}}}")};
-    const TestRun run = test_run(
-        VALIDATED "VK_ICD_FILENAMES='" VRS_BUILD_DIR "/vrsref_icd.json' " RENDER "'%s' --device vrsref", scenes[_i]);
+    const TestRun run =
+        test_run(TEST_VALIDATED "VK_ICD_FILENAMES='" VRS_BUILD_DIR "/vrsref_icd.json' " RENDER "'%s' --device vrsref",
+                 scenes[_i]);
     test_expect(run, 0, "on vrsref");
     ck_assert_msg(!strstr(run.output, "Validation"), "%.2000s", run.output);
 }

@@ -5,6 +5,10 @@
 /* Put before a command, it leaves the Vulkan loader no other driver. Lavapipe leaks when it is unloaded. */
 #define TEST_LAVAPIPE                                                                                                  \
     "ASAN_OPTIONS=detect_leaks=0 VK_ICD_FILENAMES=$(echo /usr/share/vulkan/icd.d/lvp_icd*.json | tr ' ' :)"
+/* Put before a command, it adds the validation layer. One older than VK_KHR_maintenance6 takes the struct of that
+ * extension's properties for an unknown one. */
+#define TEST_VALIDATED                                                                                                 \
+    "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LAYER_MESSAGE_ID_FILTER=VUID-VkPhysicalDeviceProperties2-pNext-pNext "
 /* Put before a command, it provides an X server. One that resets when its last client leaves drops the next client. */
 #define TEST_XVFB "xvfb-run -a -s '-screen 0 1280x1024x24 -noreset' "
 
