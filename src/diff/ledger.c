@@ -88,6 +88,28 @@ static uint32_t region_slot(const VrsLedger *ledger, uint32_t x, uint32_t y, uin
     return inside ? (layer * grid.height + y) * grid.width + x : VRS_NO_SLOT;
 }
 
+/* Regions that are smaller than a texel share its window, which is wide. */
+static const float *coarsest_around(const VrsLedger *ledger, const VrsRateSlot *slot, const VrsDensityRegion *region) {
+    const VrsRateSlot *before[] = {region->x ? slot - 1 : NULL, region->y ? slot - ledger->region_grid.width : NULL};
+    for (size_t i = 0; i < VRS_COUNT(before); i++)
+        if (before[i] && before[i]->legal && before[i]->texel.x == region->texel.x &&
+            before[i]->texel.y == region->texel.y)
+            return before[i]->coarsest;
+    return vrs_density_coarsest(region->map, region->texel, ledger->device->choices.density_filter_radius);
+}
+
+static void fill_region(const VrsLedger *ledger, VrsRateSlot *slot, const VrsDensityRegion *region, VrsRate decided) {
+    const float *own = vrs_density_coarsest(region->map, region->texel, 0),
+                *coarsest = coarsest_around(ledger, slot, region);
+    *slot = (VrsRateSlot){.decided = decided,
+                          .chosen = decided,
+                          .undefined = !vrs_density_is_defined(coarsest[0], coarsest[1]),
+                          .legal = vrs_density_legal(coarsest[0], coarsest[1]),
+                          .texel = region->texel,
+                          .density = {own[0], own[1]},
+                          .coarsest = {coarsest[0], coarsest[1]}};
+}
+
 VrsRateSlot *vrs_ledger_note_region(VrsLedger *ledger, const VrsDensityRegion *region, VrsRate decided) {
     if (!vrs_ledger_has_density(ledger)) {
         const VkExtent2D grid = {vrs_divide_up(ledger->extent.width, region->size.width),
@@ -103,36 +125,14 @@ VrsRateSlot *vrs_ledger_note_region(VrsLedger *ledger, const VrsDensityRegion *r
     if (index == VRS_NO_SLOT)
         return NULL;
     VrsRateSlot *slot = &ledger->slots[index];
-    const float *density = region->density;
     if (!slot->legal)
-        *slot = (VrsRateSlot){.decided = decided,
-                              .chosen = decided,
-                              .undefined = !vrs_density_is_defined(density[0], density[1]),
-                              .legal = vrs_density_legal(density[0], density[1]),
-                              .density = {density[0], density[1]}};
+        fill_region(ledger, slot, region, decided);
     return slot;
 }
 
-/* "Fragment Area Filter": the area may be that of any texel in a window. */
-static void filter_region(VrsLedger *ledger, uint32_t index) {
-    const VkExtent2D grid = ledger->region_grid;
-    const int64_t radius = ledger->device->choices.density_filter_radius;
-    const int64_t x = index % grid.width, y = index / grid.width % grid.height;
-    VrsRateSlot *slot = &ledger->slots[index];
-    for (int64_t j = VRS_MAX(y - radius, 0); j <= VRS_MIN(y + radius, grid.height - 1); j++)
-        for (int64_t i = VRS_MAX(x - radius, 0); i <= VRS_MIN(x + radius, grid.width - 1); i++) {
-            const VrsRateSlot *other = slot + (j - y) * grid.width + (i - x);
-            if (slot->legal && other->legal)
-                slot->legal |= vrs_density_legal(other->density[0], other->density[1]);
-        }
-}
-
 void vrs_ledger_complete(VrsLedger *ledger, const VrsPixelRecord *records) {
-    if (vrs_ledger_has_density(ledger)) {
-        for (uint32_t i = 0; i < ledger->slot_count; i++)
-            filter_region(ledger, i);
+    if (vrs_ledger_has_density(ledger))
         return;
-    }
     const size_t pixels = (size_t)ledger->extent.width * ledger->extent.height * ledger->extent.depth;
     for (size_t i = 0; i < pixels; i++)
         if (records[i].draw)

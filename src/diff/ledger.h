@@ -11,7 +11,10 @@ typedef struct VrsRateSlot {
     VrsRate decided, chosen;
     bool undefined;   /* an input is one that the specification forbids */
     VrsRateSet legal; /* empty if the pass has no such slot */
-    float density[2];
+    /* Of a density region. vrs_density_allows() with `coarsest` says which areas are legal there, of any size. */
+    VkOffset2D texel;
+    float density[2];  /* of that texel */
+    float coarsest[2]; /* within the profile's filter radius of it */
 } VrsRateSlot;
 
 #define VRS_NO_SLOT UINT32_MAX

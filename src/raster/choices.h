@@ -1,7 +1,7 @@
 /* Other choices than the profile's, and deliberate faults: what the diff varies when it renders a pass again.
  * All zero changes nothing. */
 #pragma once
-#include <vrsref/rate.h>
+#include "rate/density.h"
 
 typedef enum VrsDrawTrait {
     VRS_DRAW_LINES = 1 << 0, /* after the geometry shader and the polygon mode */
@@ -11,11 +11,13 @@ typedef enum VrsDrawTrait {
     VRS_DRAW_EQUAL_DEPTH = 1 << 4, /* its depth test passes on equality */
 } VrsDrawTrait;
 
-/* The pixels that one fetch from a density map governs. */
+/* Pixels that share one area: those that one fetch from a density map governs. A device that filters the map may choose
+ * an area for each of its bins, whose edges cut through those, so its regions here are single cells. */
 typedef struct VrsDensityRegion {
     uint32_t x, y, layer; /* in the grid of regions; the layer is the framebuffer's, or the view */
     VkExtent2D size;      /* of a region, in pixels */
-    float density[2];
+    VrsDensityLayer map;
+    VkOffset2D texel; /* that it fetches */
 } VrsDensityRegion;
 
 typedef enum VrsCoverageFault {

@@ -122,12 +122,12 @@ VrsMapTexel vrs_rate_texel_at(const VrsPassInfo *pass, uint32_t x, uint32_t y, u
 
 VrsMapTexel vrs_density_texel_at(const VrsPassInfo *pass, VkExtent2D region, uint32_t x, uint32_t y, uint32_t layer) {
     const VrsDensityMap *map = &pass->density;
+    layer = vrs_density_layer(pass->view_mask, map->layers, layer);
     const VkOffset2D offset = layer < map->offset_count ? map->offsets[layer] : (VkOffset2D){0};
     const VkOffset2D texel =
         vrs_density_texel(region, (VkExtent2D){map->width, map->height}, offset, (VkOffset2D){(int32_t)x, (int32_t)y});
     return (VrsMapTexel){moved(pass->controls.choices, 0, (uint32_t)texel.x, map->width),
-                         moved(pass->controls.choices, 1, (uint32_t)texel.y, map->height),
-                         VRS_MIN(layer, map->layers - 1)};
+                         moved(pass->controls.choices, 1, (uint32_t)texel.y, map->height), layer};
 }
 
 const float *vrs_density_of(const VrsPassInfo *pass, VrsMapTexel texel) {
@@ -135,13 +135,20 @@ const float *vrs_density_of(const VrsPassInfo *pass, VrsMapTexel texel) {
     return map->texels[((size_t)texel.layer * map->height + texel.y) * map->width + texel.x];
 }
 
-static uint8_t area_of_region(const VrsPassInfo *pass, VkExtent2D size, uint32_t x, uint32_t y, uint32_t layer) {
+static uint8_t area_of_region(const VrsPassInfo *pass, const VrsDensityAreas *areas, uint32_t x, uint32_t y,
+                              uint32_t layer) {
     const VrsChoices *choices = pass->controls.choices;
-    const float *density =
-        vrs_density_of(pass, vrs_density_texel_at(pass, size, x * size.width, y * size.height, layer));
+    const VkExtent2D size = areas->grain;
+    const VrsMapTexel texel = vrs_density_texel_at(pass, areas->region, x * size.width, y * size.height, layer);
+    const float *density = vrs_density_of(pass, texel);
     VrsRate area = vrs_density_area(density[0], density[1]);
-    if (choices && choices->density)
-        area = choices->density(choices->user, &(VrsDensityRegion){x, y, layer, size, {density[0], density[1]}}, area);
+    if (choices && choices->density) {
+        const VrsDensityMap *map = &pass->density;
+        const VrsDensityLayer texels = {map->texels + (size_t)texel.layer * map->height * map->width,
+                                        {map->width, map->height}};
+        area = choices->density(
+            choices->user, &(VrsDensityRegion){x, y, layer, size, texels, {(int32_t)texel.x, (int32_t)texel.y}}, area);
+    }
     return size_code(area);
 }
 
@@ -149,22 +156,24 @@ bool vrs_find_density_areas(VrsDensityAreas *areas, const VrsPassInfo *pass, uin
     const VrsDensityMap *map = &pass->density;
     const VkExtent2D region =
         vrs_density_region_size(pass->device, map->framebuffer, (VkExtent2D){map->width, map->height});
-    const VkExtent2D count = {(uint32_t)vrs_divide_up(pass->area.offset.x + pass->area.extent.width, region.width),
-                              (uint32_t)vrs_divide_up(pass->area.offset.y + pass->area.extent.height, region.height)};
-    *areas = (VrsDensityAreas){malloc((size_t)count.width * count.height * layer_count + 1), region, count};
+    const bool by_cell = pass->controls.choices && pass->device->choices.density_filter_radius;
+    const VkExtent2D grain = by_cell ? (VkExtent2D){VRS_CELL_SIZE, VRS_CELL_SIZE} : region;
+    const VkExtent2D count = {(uint32_t)vrs_divide_up(pass->area.offset.x + pass->area.extent.width, grain.width),
+                              (uint32_t)vrs_divide_up(pass->area.offset.y + pass->area.extent.height, grain.height)};
+    *areas = (VrsDensityAreas){malloc((size_t)count.width * count.height * layer_count + 1), region, grain, count};
     uint8_t *code = areas->codes;
     for (uint32_t layer = 0; code && layer < layer_count; layer++)
         for (uint32_t y = 0; y < count.height; y++)
             for (uint32_t x = 0; x < count.width; x++)
-                *code++ = area_of_region(pass, region, x, y, layer);
+                *code++ = area_of_region(pass, areas, x, y, layer);
     return areas->codes;
 }
 
 /* Each format that a rate attachment may have keeps the low byte of its first component first. */
 static uint8_t value_at(const VrsPassInfo *pass, const VrsDensityAreas *areas, uint32_t x, uint32_t y, uint32_t layer) {
     if (areas->codes)
-        return areas->codes[((size_t)layer * areas->count.height + y / areas->region.height) * areas->count.width +
-                            x / areas->region.width];
+        return areas->codes[((size_t)layer * areas->count.height + y / areas->grain.height) * areas->count.width +
+                            x / areas->grain.width];
     const VrsMapTexel texel = vrs_rate_texel_at(pass, x, y, layer);
     return *vrs_surface_texel(&pass->rate_attachment, texel.x, texel.y, texel.layer, 0);
 }

@@ -12,7 +12,8 @@ typedef struct VrsTileRates {
 /* The area of each region of a density map, by layer, row and column. */
 typedef struct VrsDensityAreas {
     uint8_t *codes;
-    VkExtent2D region, count;
+    VkExtent2D region;       /* that one texel governs */
+    VkExtent2D grain, count; /* of the codes: see VrsDensityRegion */
 } VrsDensityAreas;
 
 /* Which texel a pixel reads, and from which layer. `layer` is the framebuffer's, or the view. */

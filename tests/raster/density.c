@@ -48,8 +48,8 @@ static VkExtent2D area_at(const Canvas *canvas, const Map *map, Spot at) {
 
 START_TEST(each_region_has_its_texels_area) {
     Map map = {0};
-    Canvas *canvas = open_with_map(&map, 1, _i ? VIEWS : 1, (uint64_t)_i);
-    if (_i == 2) {
+    Canvas *canvas = open_with_map(&map, 1, _i % 2 ? VIEWS : 1, (uint64_t)_i);
+    if (_i >= 2) {
         map.offsets[0] = (VkOffset2D){32, -16};
         map.offsets[1] = (VkOffset2D){-16, 24};
     }
@@ -84,6 +84,6 @@ START_TEST(coverage_and_depth_are_as_coarse_as_colour) {
 }
 
 void add_density_tests(TCase *tests) {
-    tcase_add_loop_test(tests, each_region_has_its_texels_area, 0, 3);
+    tcase_add_loop_test(tests, each_region_has_its_texels_area, 0, 4);
     tcase_add_loop_test(tests, coverage_and_depth_are_as_coarse_as_colour, 0, 6);
 }

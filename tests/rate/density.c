@@ -1,4 +1,5 @@
 /* Density maps, with results worked out from the specification's formulas. */
+#include "rate/density.h"
 #include "base/util.h"
 #include "helpers.h"
 
@@ -59,6 +60,44 @@ START_TEST(legal_areas_are_bounded_by_their_product) {
 }
 END_TEST
 
+/* In whole numbers, an area is legal if width * height * byte * byte is at most 255 * 255. */
+START_TEST(any_area_is_judged_by_its_product) {
+    for (uint32_t x = 1; x <= UINT8_MAX; x++)
+        for (uint32_t y = 1; y <= UINT8_MAX; y++) {
+            const float density[] = {(float)x / UINT8_MAX, (float)y / UINT8_MAX};
+            const uint32_t most = UINT8_MAX * UINT8_MAX / (x * y);
+            if (!vrs_density_allows(density, (VkExtent2D){most, 1}) ||
+                vrs_density_allows(density, (VkExtent2D){1, most + 1}))
+                ck_abort_msg("bytes %u and %u allow %u pixels", x, y, most);
+        }
+    ck_assert(vrs_density_allows((float[]){0.125f, 0.125f}, (VkExtent2D){16, 4}));
+    ck_assert(!vrs_density_allows((float[]){0.125f, 0.125f}, (VkExtent2D){16, 8}));
+    ck_assert(vrs_density_allows((float[]){0, 1}, (VkExtent2D){16, 16}));
+    ck_assert(!vrs_density_allows((float[]){1, 1}, (VkExtent2D){0, 1}));
+    ck_assert(vrs_density_allows((float[]){3, 0.25f}, (VkExtent2D){1, 4}));
+}
+END_TEST
+
+START_TEST(a_window_gives_its_coarsest_texel) {
+    const float map[3][4][2] = {{{1, 1}, {1, 1}, {1, 1}, {0.5f, 0.25f}},
+                                {{1, 0.5f}, {1, 1}, {1, 1}, {1, 1}},
+                                {{0, 1}, {1, 1}, {1, 1}, {1, 0.25f}}};
+    const VrsDensityLayer layer = {*map, {4, 3}};
+    ck_assert_ptr_eq(vrs_density_coarsest(layer, (VkOffset2D){2, 1}, 0), map[1][2]);
+    ck_assert_ptr_eq(vrs_density_coarsest(layer, (VkOffset2D){2, 1}, 1), map[0][3]);
+    ck_assert_ptr_eq(vrs_density_coarsest(layer, (VkOffset2D){1, 0}, 1), map[1][0]);
+    ck_assert_ptr_eq(vrs_density_coarsest(layer, (VkOffset2D){2, 2}, 1), map[2][3]);
+    ck_assert_ptr_eq(vrs_density_coarsest(layer, (VkOffset2D){3, 0}, 64), map[2][0]);
+}
+END_TEST
+
+START_TEST(only_multiview_selects_a_layer) {
+    ck_assert_uint_eq(vrs_density_layer(true, 4, 2), 2);
+    ck_assert_uint_eq(vrs_density_layer(true, 1, 2), 0);
+    ck_assert_uint_eq(vrs_density_layer(false, 4, 2), 0);
+}
+END_TEST
+
 START_TEST(an_undefined_density_takes_the_largest_area_and_allows_any) {
     const float densities[] = {0, -0.5f, NAN};
     for (size_t i = 0; i < VRS_COUNT(densities); i++) {
@@ -74,5 +113,8 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, texel_under_the_centre_of_the_region, 0, VRS_COUNT(texels));
     tcase_add_test(tests, every_byte_gives_the_largest_side_that_fits);
     tcase_add_test(tests, legal_areas_are_bounded_by_their_product);
+    tcase_add_test(tests, any_area_is_judged_by_its_product);
+    tcase_add_test(tests, a_window_gives_its_coarsest_texel);
+    tcase_add_test(tests, only_multiview_selects_a_layer);
     tcase_add_test(tests, an_undefined_density_takes_the_largest_area_and_allows_any);
 }
