@@ -43,10 +43,15 @@ void vrs_give_up_pass(const VrsLayerDevice *device, VrsPendingPass *pass, const 
     drop_json(pass);
 }
 
+static void lose_pass(const VrsLayerDevice *device, VrsPendingPass *pass, const char *problem) {
+    vrs_store_loss(device->store, &pass->title, problem);
+    drop_json(pass);
+}
+
 void vrs_abandon_job(const VrsLayerDevice *device, VrsJob *job, const char *problem) {
     for (VrsPendingPass *pass = job->passes; pass; pass = pass->next)
         if (pass->json)
-            vrs_give_up_pass(device, pass, problem);
+            lose_pass(device, pass, problem);
     device->next.DestroyCommandPool(device->handle, job->pool, NULL);
     device->next.DestroyFence(device->handle, job->fence, NULL);
     vrs_readback_destroy(job->readback);
@@ -75,7 +80,7 @@ static void store_pass(const VrsLayerDevice *device, VrsPendingPass *pass) {
     if (!file && vrs_store_pass(device->store, &pass->title, pass->json, &error))
         drop_json(pass);
     else
-        vrs_give_up_pass(device, pass, error.message);
+        lose_pass(device, pass, error.message);
 }
 
 static VkResult wait_for(const VrsLayerDevice *device, const VrsJob *job, uint64_t timeout) {

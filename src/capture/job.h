@@ -45,10 +45,10 @@ VrsJob *vrs_create_job(VrsLayerDevice *device, uint32_t family);
 /* A primary command buffer in the recording state, or a null handle. */
 VkCommandBuffer vrs_begin_job_commands(const VrsLayerDevice *device, const VrsJob *job);
 
-/* Lists the pass with its problem. */
+/* Lists the pass as one that the layer declines. */
 void vrs_give_up_pass(const VrsLayerDevice *device, VrsPendingPass *pass, const char *problem);
 
-/* Frees a job that is not running, and gives up any passes that it has. */
+/* Frees a job that is not running, and lists any passes that it has as lost. */
 void vrs_abandon_job(const VrsLayerDevice *device, VrsJob *job, const char *problem);
 
 /* The rest must be called without the device's lock. */

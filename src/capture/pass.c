@@ -107,6 +107,7 @@ static bool use_addressed_buffers(VrsPassBuilder *builder) {
             !vrs_set_member(object->use->json, "deviceAddress",
                             json_sprintf("0x%llx", (unsigned long long)vrs_resource(object)->address)))
             return false;
+        object->use->is_storage = true;
     }
     return true;
 }

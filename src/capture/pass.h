@@ -9,6 +9,7 @@
 typedef enum VrsSubresourceUse {
     VRS_SUBRESOURCE_READ = 1 << 0,
     VRS_SUBRESOURCE_ATTACHED = 1 << 1,
+    VRS_SUBRESOURCE_STORAGE = 1 << 2, /* a shader may store to it */
 } VrsSubresourceUse;
 
 /* An object that the pass has. */
@@ -19,6 +20,7 @@ typedef struct VrsUse {
     VkDeviceSize first, end; /* the bytes of a buffer that may be read */
     /* Of an image: VrsSubresourceUse bits by vrs_subresource_index. Of a set: whether each binding is written. */
     uint8_t *marks;
+    bool is_storage; /* a buffer that a shader may store to */
 } VrsUse;
 
 typedef struct VrsPassBuilder {
@@ -37,7 +39,8 @@ typedef struct VrsPassBuilder {
 
 /* Describes the pass, which has `state` as it begins, and records the copies of its inputs. */
 bool vrs_capture_inputs(VrsPassBuilder *builder, const VrsBoundState *state, VkCommandBuffer commands);
-/* Records the copies of its attachments, once their layouts have been followed. */
+/* Records the copies of its attachments, once their layouts have been followed. If it keeps none, they are of the
+ * buffers and images that its shaders may have stored to. */
 bool vrs_capture_results(VrsPassBuilder *builder, VkCommandBuffer commands);
 void vrs_finish_builder(VrsPassBuilder *builder);
 

@@ -1,4 +1,4 @@
-/* The bytes of a pass: of its buffers and images before it, and of its attachments after it. */
+/* The bytes of a pass: of its buffers and images before it, and of its attachments or stores after it. */
 #include "capture/density.h"
 #include "capture/layouts.h"
 #include "capture/pass.h"
@@ -18,7 +18,7 @@ typedef struct VrsImageCopy {
 typedef struct Visit {
     VrsPassBuilder *builder;
     VkCommandBuffer commands;
-    bool has_failed;
+    bool has_failed, keeps_attachment;
 } Visit;
 
 static VrsPendingData *pending_data(VrsPassBuilder *builder, VrsCopy *copy) {
@@ -45,8 +45,18 @@ static bool blame(VrsPassBuilder *builder, const VrsUse *use) {
     return vrs_fail_at(&builder->error, "cannot read \"%s\"", json_string_value(use->name));
 }
 
-static bool copy_buffer(VrsPassBuilder *builder, VkCommandBuffer commands, const VrsUse *use) {
-    if (use->first >= use->end)
+typedef enum Moment { BEFORE, AFTER } Moment;
+
+/* Lists a part of a buffer or image, as its first contents or among the pass's stores. */
+static bool add_part(VrsPassBuilder *builder, const VrsUse *use, Moment moment, json_t *part, VrsPendingData *data) {
+    if (moment == BEFORE)
+        return add_file(builder, use->json, "contents", part, data);
+    const char *kind = use->object->type == VK_OBJECT_TYPE_BUFFER ? "buffer" : "image";
+    return add_file(builder, builder->pass->json, "stores", part, data) && json_object_set(part, kind, use->name) == 0;
+}
+
+static bool copy_buffer(VrsPassBuilder *builder, VkCommandBuffer commands, const VrsUse *use, Moment moment) {
+    if (use->first >= use->end || (moment == AFTER && !use->is_storage))
         return true;
     VrsPendingData *data = NULL;
     if (can_copy(builder, use->object, &builder->error))
@@ -55,7 +65,7 @@ static bool copy_buffer(VrsPassBuilder *builder, VkCommandBuffer commands, const
                                                       use->first, use->end - use->first, &builder->error));
     if (!data)
         return blame(builder, use);
-    return add_file(builder, use->json, "contents", json_pack("{sI}", "offset", (json_int_t)use->first), data);
+    return add_part(builder, use, moment, json_pack("{sI}", "offset", (json_int_t)use->first), data);
 }
 
 static VrsPendingData *read_image(VrsPassBuilder *builder, VkCommandBuffer commands, const VrsTracked *image,
@@ -90,8 +100,9 @@ static json_t *describe_part(VrsPassBuilder *builder, const VkImageSubresourceLa
     return vrs_struct_to_json(&vrs_type_VkImageSubresourceLayers, layers, NULL, &builder->error);
 }
 
-static bool is_read(const VrsUse *use, VrsSubresource at) {
-    return use->marks[vrs_subresource_index(use->object->info, at.aspect, at.level, at.layer)] & VRS_SUBRESOURCE_READ;
+static bool is_wanted(const VrsUse *use, VrsSubresource at, Moment moment) {
+    return use->marks[vrs_subresource_index(use->object->info, at.aspect, at.level, at.layer)] &
+           (moment == BEFORE ? VRS_SUBRESOURCE_READ : VRS_SUBRESOURCE_STORAGE);
 }
 
 static VrsImageRead plan_one(const VrsUse *use, VrsSubresource at) {
@@ -99,9 +110,9 @@ static VrsImageRead plan_one(const VrsUse *use, VrsSubresource at) {
 }
 
 /* Plans to read the layers from `at` on that are wanted and share a layout, and leaves `at` on the last of them. */
-static VrsImageRead plan_run(const VrsUse *use, VrsSubresource *at) {
+static VrsImageRead plan_run(const VrsUse *use, VrsSubresource *at, Moment moment) {
     VrsImageRead read = plan_one(use, *at);
-    for (VrsSubresource next = *at; ++next.layer < read.info->arrayLayers && is_read(use, next); *at = next) {
+    for (VrsSubresource next = *at; ++next.layer < read.info->arrayLayers && is_wanted(use, next, moment); *at = next) {
         const VrsImageRead other = plan_one(use, next);
         if (other.layout != read.layout || other.layout_aspects != read.layout_aspects)
             break;
@@ -110,29 +121,33 @@ static VrsImageRead plan_run(const VrsUse *use, VrsSubresource *at) {
     return read;
 }
 
-static bool copy_image(VrsPassBuilder *builder, VkCommandBuffer commands, const VrsUse *use) {
+static bool copy_image(VrsPassBuilder *builder, VkCommandBuffer commands, const VrsUse *use, Moment moment) {
     const VkImageCreateInfo *info = use->object->info;
     const VkImageSubresourceRange whole = {vrs_resource(use->object)->aspects, 0, info->mipLevels, 0,
                                            info->arrayLayers};
     for (VrsSubresource at = {0}; vrs_next_subresource(&whole, &at);) {
-        const VrsImageRead read = is_read(use, at) ? plan_run(use, &at) : (VrsImageRead){0};
+        const VrsImageRead read = is_wanted(use, at, moment) ? plan_run(use, &at, moment) : (VrsImageRead){0};
         if (!read.layout)
             continue;
         VrsPendingData *data = read_or_share(builder, commands, use->object, &read);
         if (!data)
             return blame(builder, use);
-        if (!add_file(builder, use->json, "contents", describe_part(builder, &read.subresource), data))
+        if (!add_part(builder, use, moment, describe_part(builder, &read.subresource), data))
             return false;
     }
     return true;
 }
 
-bool vrs_copy_inputs(VrsPassBuilder *builder, VkCommandBuffer commands) {
+static bool copy_resources(VrsPassBuilder *builder, VkCommandBuffer commands, Moment moment) {
     for (const VrsUse *use = builder->uses; use; use = use->next)
-        if ((use->object->type == VK_OBJECT_TYPE_BUFFER && !copy_buffer(builder, commands, use)) ||
-            (use->object->type == VK_OBJECT_TYPE_IMAGE && !copy_image(builder, commands, use)))
+        if ((use->object->type == VK_OBJECT_TYPE_BUFFER && !copy_buffer(builder, commands, use, moment)) ||
+            (use->object->type == VK_OBJECT_TYPE_IMAGE && !copy_image(builder, commands, use, moment)))
             return false;
     return true;
+}
+
+bool vrs_copy_inputs(VrsPassBuilder *builder, VkCommandBuffer commands) {
+    return copy_resources(builder, commands, BEFORE);
 }
 
 static bool add_snapshot(VrsPassBuilder *builder, const VrsAttachment *map, const VrsDensitySnapshot *snapshot) {
@@ -204,6 +219,7 @@ static bool copy_result(const Visit *visit, const VrsAttachment *attachment, VkI
 
 static void visit_result(void *context, const VrsAttachment *attachment) {
     Visit *visit = context;
+    visit->keeps_attachment |= attachment->stored != 0;
     for (VkImageAspectFlags aspects = attachment->stored; aspects && !visit->has_failed; aspects &= aspects - 1)
         visit->has_failed = !copy_result(visit, attachment, aspects & -aspects);
 }
@@ -211,5 +227,7 @@ static void visit_result(void *context, const VrsAttachment *attachment) {
 bool vrs_copy_results(VrsPassBuilder *builder, VkCommandBuffer commands) {
     Visit visit = {builder, commands};
     vrs_visit_attachments(builder->device, builder->span->begin->call, visit_result, &visit);
-    return !visit.has_failed;
+    if (visit.has_failed || visit.keeps_attachment)
+        return !visit.has_failed;
+    return vrs_set_member(builder->pass->json, "stores", json_array()) && copy_resources(builder, commands, AFTER);
 }

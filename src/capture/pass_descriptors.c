@@ -32,6 +32,18 @@ static bool add_write(const BindingUse *use, uint32_t element, VkWriteDescriptor
                              vrs_struct_to_json(&vrs_type_VkWriteDescriptorSet, &write, &namer, &builder->error));
 }
 
+static bool is_storage(VkDescriptorType type) {
+    return type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE || type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER ||
+           type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
+}
+
+static bool reach_buffer(const BindingUse *use, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size) {
+    if (!vrs_use_buffer_range(use->builder, buffer, offset, size))
+        return false;
+    buffer->use->is_storage |= is_storage(use->binding->type);
+    return true;
+}
+
 /* A descriptor's layout need be true only if a shader reaches it, which is certain only of one that stands alone. */
 static bool read_view(const BindingUse *use, const VrsTracked *view, VrsTracked *image, VkImageLayout layout) {
     const VrsUse *image_use = vrs_use(use->builder, image);
@@ -45,7 +57,7 @@ static bool read_view(const BindingUse *use, const VrsTracked *view, VrsTracked 
         uint8_t *mark = &image_use->marks[vrs_subresource_index(image->info, at.aspect, at.level, at.layer)];
         if (*mark & VRS_SUBRESOURCE_ATTACHED)
             continue;
-        *mark |= VRS_SUBRESOURCE_READ;
+        *mark |= VRS_SUBRESOURCE_READ | (is_storage(use->binding->type) ? VRS_SUBRESOURCE_STORAGE : 0);
         if (is_certain)
             vrs_claim_layout(image, at.aspect, at.level, at.layer, layout);
     }
@@ -80,7 +92,7 @@ static bool use_buffer(const BindingUse *use, uint32_t element, const VrsDescrip
     VrsTracked *buffer = VRS_TRACKED(info.buffer);
     if (buffer && !vrs_resource_is_alive(buffer))
         return true;
-    return (!buffer || vrs_use_buffer_range(use->builder, buffer, info.offset + shift, info.range)) &&
+    return (!buffer || reach_buffer(use, buffer, info.offset + shift, info.range)) &&
            add_write(use, element, (VkWriteDescriptorSet){.pBufferInfo = &info});
 }
 
@@ -91,7 +103,7 @@ static bool use_texel_buffer(const BindingUse *use, uint32_t element, const VrsD
     const VkBufferViewCreateInfo *info = view ? VRS_TRACKED(view)->info : NULL;
     if (info && !vrs_resource_is_alive(VRS_TRACKED(info->buffer)))
         return true;
-    return (!info || vrs_use_buffer_range(use->builder, VRS_TRACKED(info->buffer), info->offset, info->range)) &&
+    return (!info || reach_buffer(use, VRS_TRACKED(info->buffer), info->offset, info->range)) &&
            add_write(use, element, (VkWriteDescriptorSet){.pTexelBufferView = &view});
 }
 

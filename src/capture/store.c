@@ -115,9 +115,11 @@ bool vrs_store_pass(const VrsStore *store, const VrsPassTitle *title, json_t *pa
     return is_stored;
 }
 
-static bool write_problem(const VrsStore *store, const VrsPassTitle *title, const char *problem, VrsError *error) {
+static bool write_problem(const VrsStore *store, const VrsPassTitle *title, const char *problem, bool is_lost,
+                          VrsError *error) {
     json_t *pass = vrs_new_pass_json(title);
-    const bool is_stored = json_object_set_new(pass, "problem", vrs_json_text(problem)) == 0
+    const bool is_stored = json_object_set_new(pass, "problem", vrs_json_text(problem)) == 0 &&
+                                   (!is_lost || json_object_set_new(pass, "lost", json_true()) == 0)
                                ? vrs_store_pass(store, title, pass, error)
                                : vrs_fail_memory(error);
     json_decref(pass);
@@ -125,8 +127,13 @@ static bool write_problem(const VrsStore *store, const VrsPassTitle *title, cons
 }
 
 void vrs_store_problem(const VrsStore *store, const VrsPassTitle *title, const char *problem) {
-    if (!write_problem(store, title, problem, NULL))
+    if (!write_problem(store, title, problem, false, NULL))
         vrs_layer_warn("pass %" PRIu32 " is not captured: %s", title->number, problem);
+}
+
+void vrs_store_loss(const VrsStore *store, const VrsPassTitle *title, const char *problem) {
+    if (!write_problem(store, title, problem, true, NULL))
+        vrs_layer_warn("pass %" PRIu32 " is lost: %s", title->number, problem);
 }
 
 /* With the folder locked. Succeeds also when the count has been reached. */
@@ -141,7 +148,7 @@ static bool list_pass(VrsStore *store, VrsPassTitle *title, VrsError *error) {
                          store->is_other_device
                              ? "its device, or the features enabled on it, differ from those of the first pass"
                              : "the program ended, or the disk was full, before the pass could be stored",
-                         error);
+                         !store->is_other_device, error);
 }
 
 static bool lock_and_list_pass(VrsStore *store, VrsPassTitle *title, VrsError *error) {

@@ -28,7 +28,10 @@ bool vrs_store_reserve(VrsStore *store, VrsPassTitle *title);
 /* A new object with the pass's name and frame. */
 json_t *vrs_new_pass_json(const VrsPassTitle *title);
 bool vrs_store_pass(const VrsStore *store, const VrsPassTitle *title, json_t *pass, VrsError *error);
+/* Lists a pass that the layer declines. */
 void vrs_store_problem(const VrsStore *store, const VrsPassTitle *title, const char *problem);
+/* Lists one that it meant to capture, and that something else has kept from it. */
+void vrs_store_loss(const VrsStore *store, const VrsPassTitle *title, const char *problem);
 
 typedef struct VrsDataName {
     char text[48]; /* relative to the folder */

@@ -141,7 +141,7 @@ static void list_pass(Submission *submission, const VrsPassSpan *span) {
             return;
         }
     if (!add_capture(submission, span, title))
-        vrs_store_problem(store, &title, VRS_OUT_OF_MEMORY);
+        vrs_store_loss(store, &title, VRS_OUT_OF_MEMORY);
 }
 
 /* Puts the twins in place of the program's command buffers, or else drops the job. */

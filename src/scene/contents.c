@@ -138,19 +138,27 @@ static bool decode_png(VrsLoader *loader, VkFormat format, VrsData *data, VkExte
     return is_stored;
 }
 
+bool vrs_check_subresource(const VkImageCreateInfo *info, VkImageSubresourceLayers *where, const VrsPlace *place,
+                           VrsError *error) {
+    const VrsFormatBlock *block = vrs_format_block(info->format);
+    if (!where->aspectMask)
+        where->aspectMask = block->aspects;
+    if (where->aspectMask & ~block->aspects || __builtin_popcount(where->aspectMask) != 1)
+        return vrs_fail_in(error, place, "each part of an image needs one of the format's aspects");
+    if (where->mipLevel >= info->mipLevels || !where->layerCount ||
+        !vrs_range_fits(where->baseArrayLayer, where->layerCount, info->arrayLayers))
+        return vrs_fail_in(error, place, "lies outside the image's %u levels and %u layers", info->mipLevels,
+                           info->arrayLayers);
+    return true;
+}
+
 /* `png` is the size of the PNG that the part came from, or zero. */
 static bool check_image_part(const VkImageCreateInfo *info, VrsImagePart *part, VkExtent2D png, VrsError *error) {
     const VrsFormatBlock *block = vrs_format_block(info->format);
     VkImageSubresourceLayers *where = &part->subresource;
     const VrsPlace *place = part->data.place;
-    if (!where->aspectMask)
-        where->aspectMask = block->aspects;
-    if (where->aspectMask & ~block->aspects || __builtin_popcount(where->aspectMask) != 1)
-        return vrs_fail_in(error, place->parent, "each part of \"contents\" needs one of the format's aspects");
-    if (where->mipLevel >= info->mipLevels || !where->layerCount ||
-        !vrs_range_fits(where->baseArrayLayer, where->layerCount, info->arrayLayers))
-        return vrs_fail_in(error, place->parent, "lies outside the image's %u levels and %u layers", info->mipLevels,
-                           info->arrayLayers);
+    if (!vrs_check_subresource(info, where, place->parent, error))
+        return false;
     const VkExtent3D extent = vrs_level_extent(info, where->mipLevel);
     const uint64_t rows = (uint64_t)extent.height * extent.depth * where->layerCount * info->samples;
     if (png.width && (png.width != extent.width || png.height != rows))

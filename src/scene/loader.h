@@ -43,6 +43,12 @@ void vrs_scope_finish(VrsScope *scope);
 bool vrs_read_file_data(VrsLoader *loader, const json_t *name, const VrsPlace *place, VrsData *data);
 bool vrs_read_buffer(VrsLoader *loader, const json_t *json, VrsObject *object);
 bool vrs_read_image(VrsLoader *loader, const json_t *json, VrsObject *object);
+/* Also fills in the aspect, where the format has only one. */
+bool vrs_check_subresource(const VkImageCreateInfo *info, VkImageSubresourceLayers *where, const VrsPlace *place,
+                           VrsError *error);
+
+/* stores.c */
+bool vrs_read_stores(VrsLoader *loader, const json_t *list, VrsScenePass *pass);
 
 /* views.c: these fill in what follows from the resource, and check the rest against it. */
 bool vrs_check_image(const VkImageCreateInfo *info, const VrsPlace *place, VrsError *error);

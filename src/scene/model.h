@@ -109,10 +109,19 @@ typedef struct VrsSceneTarget {
     const VrsData *captured; /* what the capturing device left there, laid out as a VrsImagePart; or NULL */
 } VrsSceneTarget;
 
+/* What a part of a buffer or image held on the capturing device, after a pass whose shaders may have stored to it. */
+typedef struct VrsSceneStore {
+    const VrsObject *object;
+    VkDeviceSize offset;                  /* in a buffer */
+    VkImageSubresourceLayers subresource; /* of an image */
+    VrsData captured;
+} VrsSceneStore;
+
 /* At most one of `render_pass` and `rendering` is set. With neither, the pass dispatches, or has a `problem`. */
 typedef struct VrsScenePass {
     const char *name;
     const char *problem; /* why it could not be captured or read; else NULL */
+    bool is_declined;    /* that problem is a limit of the layer, and neither a loss nor damage */
     const char **notes;  /* what the capture left out */
     uint32_t note_count;
     uint32_t frame;
@@ -124,6 +133,8 @@ typedef struct VrsScenePass {
     uint32_t density_offset_count;
     VrsCommand *commands;
     uint32_t command_count;
+    VrsSceneStore *stores; /* NULL where the capture does not say what was stored */
+    uint32_t store_count;
 
     /* Derived from the above. */
     VkRect2D render_area;

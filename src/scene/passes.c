@@ -116,22 +116,37 @@ static bool read_work(VrsLoader *loader, const json_t *json, VrsScenePass *pass)
     note_addressed_buffers(pass->objects, pass);
     note_addressed_buffers(loader->scene->objects, pass);
     return vrs_complete_attachments(loader, pass) && vrs_complete_commands(loader, pass) &&
-           read_results(loader, json_object_get(json, "results"), pass);
+           read_results(loader, json_object_get(json, "results"), pass) &&
+           vrs_read_stores(loader, json_object_get(json, "stores"), pass);
+}
+
+/* Format 1 has no "lost", and tells such passes only by these words. */
+static bool names_a_loss(const VrsScene *scene, const char *problem) {
+    static const char *const losses[] = {"the program ended", "the device was lost", "its submission failed",
+                                         "the driver failed"};
+    for (size_t i = 0; scene->version == 1 && i < VRS_COUNT(losses); i++)
+        if (strncmp(problem, losses[i], strlen(losses[i])) == 0)
+            return true;
+    return false;
 }
 
 bool vrs_read_pass(VrsLoader *loader, const json_t *json, const VrsPlace *place, VrsScenePass *pass) {
     static const char *const keys[] = {"name",      "frame",           "problem",  "notes",
                                        "rendering", "renderPassBegin", "commands", "fragmentDensityOffsets",
-                                       "results",   VRS_SECTION_KEYS,  NULL};
+                                       "results",   "stores",          "lost",     VRS_SECTION_KEYS,
+                                       NULL};
     VrsJsonReader *reader = &loader->reader;
     const VrsMember *text = VRS_AS(STRING, char *);
+    bool is_lost = false;
     pass->name = "";
     if (!(pass->place = vrs_keep_place(loader, place)) || !vrs_check_keys(reader, json, place, NULL, keys) ||
         !vrs_read_key(reader, text, json, "name", place, &pass->name) ||
         !vrs_read_key(reader, text, json, "problem", place, &pass->problem) ||
+        !vrs_read_key(reader, VRS_AS(BOOL, bool), json, "lost", place, &is_lost) ||
         !vrs_read_key(reader, VRS_AS(UNSIGNED, uint32_t), json, "frame", place, &pass->frame) ||
         !(pass->notes = read_elements(reader, text, json, "notes", place, &pass->note_count)))
         return false;
+    pass->is_declined = pass->problem && !is_lost && !names_a_loss(loader->scene, pass->problem);
     if (pass->problem)
         return true;
     VrsScope scope = {.objects = &pass->objects};
