@@ -13,7 +13,7 @@ set_target_properties(vrsref vrsref_cli PROPERTIES ${search_path})
 set_target_properties(vrsref_cli PROPERTIES EXPORT_NAME cli)
 set_target_properties(vrsref_driver PROPERTIES EXPORT_NAME driver)
 install(TARGETS vrsref vrsref_driver vrsref_cli EXPORT vrsref INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(TARGETS vrsref_capture_layer LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(TARGETS vrsref_capture_layer vrsref_offscreen_layer LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 if(TARGET vrsref_view)
   set_target_properties(vrsref_view PROPERTIES ${search_path})
   install(TARGETS vrsref_view)
@@ -21,8 +21,9 @@ endif()
 install(DIRECTORY include/vrsref TYPE INCLUDE)
 
 # The manifests stay out of share/vulkan, where the loader would offer the driver to every program.
-install(FILES ${staged}/vrsref_icd.json ${staged}/vrsref_capture_layer.json tools/gdb/vrsref.py
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/vrsref)
+install(FILES ${staged}/vrsref_icd.json ${staged}/vrsref_capture_layer.json ${staged}/vrsref_offscreen_layer.json
+              tools/gdb/vrsref.py DESTINATION ${CMAKE_INSTALL_DATADIR}/vrsref)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/offscreen DESTINATION ${CMAKE_INSTALL_DATADIR}/vrsref)
 install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/vrsref PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)

@@ -13,13 +13,7 @@ vrs_add_module(capture
           pass_contents.c pass_descriptors.c pass_objects.c pipelines.c queue.c recording.c recording_copies.c
           render_passes.c resources.c spirv.c steps.c store.c submission.c swapchain.c tape.c templates.c tracked.c usage.c
           ${generated}/capture/calls.c
-  USES vrs_profile vrs_readback vrs_schema PkgConfig::XXHASH Threads::Threads)
+  USES vrs_layer vrs_profile vrs_readback vrs_schema PkgConfig::XXHASH Threads::Threads)
 target_include_directories(vrs_capture PRIVATE ${generated})
 
-add_library(vrsref_capture_layer MODULE $<TARGET_OBJECTS:vrs_capture>)
-target_link_libraries(vrsref_capture_layer PRIVATE vrs_capture)
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_options(vrsref_capture_layer PRIVATE LINKER:--version-script=${exports},--as-needed)
-set_target_properties(vrsref_capture_layer PROPERTIES LINK_DEPENDS ${exports})
-
-vrs_add_manifest(vrsref_capture_layer.json layer.json.in $<TARGET_FILE_NAME:vrsref_capture_layer>)
+vrs_add_layer(capture)

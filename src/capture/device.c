@@ -8,26 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-size_t vrs_stem_length(const char *name) {
-    const size_t length = strlen(name), stem = length - VRS_MIN(length, strlen("KHR"));
-    return strcmp(name + stem, "KHR") == 0 || strcmp(name + stem, "EXT") == 0 ? stem : length;
-}
-
-/* An extension's name for a function is there only if that extension is enabled, whereas the core name may be there
- * though the program's version does not allow it. */
-static PFN_vkVoidFunction load_function(const VrsLayerDevice *device, const char *name) {
-    static const char *const suffixes[] = {"KHR", "EXT", ""};
-    PFN_vkVoidFunction function = NULL;
-    for (size_t i = 0; !function && i < VRS_COUNT(suffixes); i++) {
-        char full[VK_MAX_EXTENSION_NAME_SIZE];
-        snprintf(full, sizeof full, "%.*s%s", (int)vrs_stem_length(name), name, suffixes[i]);
-        function = device->get_proc_addr(device->handle, full);
-    }
-    return function;
-}
-
 static void load_functions(VrsLayerDevice *device) {
-#define LOAD(name) device->next.name = (PFN_vk##name)load_function(device, "vk" #name);
+#define LOAD(name)                                                                                                     \
+    device->next.name = (PFN_vk##name)vrs_device_function(device->get_proc_addr, device->handle, "vk" #name);
     VRS_DEVICE_FUNCTIONS(LOAD)
 #undef LOAD
     for (size_t i = 0; i < VRS_COUNT(vrs_call_names); i++) {

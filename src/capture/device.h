@@ -12,6 +12,7 @@
 #include "base/util.h"
 #include "base/vulkan_additions.h"
 #include "capture/calls.h"
+#include "layer/layer.h"
 #include "readback/readback.h"
 
 #include <pthread.h>
@@ -128,19 +129,6 @@ bool vrs_may_still_capture(const VrsLayerDevice *device);
 
 /* On standard error: for what cannot be said in the capture itself. */
 __attribute__((format(printf, 1, 2))) void vrs_layer_warn(const char *format, ...);
-
-/* The length of a function's name less KHR or EXT, which is what its aliases share. */
-size_t vrs_stem_length(const char *name);
-
-/* A hook serves all names with its stem. Each list ends with a NULL name. */
-typedef struct VrsHook {
-    const char *name;
-    PFN_vkVoidFunction function;
-} VrsHook;
-
-/* The conditional makes the compiler check the function's type. */
-#define VRS_HOOK(name, function)                                                                                       \
-    { "vk" #name, (PFN_vkVoidFunction)(1 ? (function) : (PFN_vk##name)NULL) }
 
 extern const VrsHook vrs_descriptor_hooks[], vrs_label_hooks[], vrs_newer_command_hooks[], vrs_pipeline_hooks[],
     vrs_queue_hooks[], vrs_recording_hooks[], vrs_render_pass_hooks[], vrs_resource_hooks[], vrs_swapchain_hooks[],

@@ -1,14 +1,10 @@
-# Only the headers of these are needed: the libraries are opened when a program makes an X11 surface.
-pkg_check_modules(XCB REQUIRED xcb x11-xcb)
-
 vrs_add_module(driver
   SOURCES absent.c addresses.c begin_render_pass.c begin_rendering.c bind.c buffer.c command.c density.c
           descriptor_layout.c descriptor_pool.c descriptor_update.c device.c device_features.c dispatch.c draw.c
           dynamic_state.c entry_points.c executor.c extensions.c formats.c frame_stream.c image.c instance.c log.c
           memory.c object.c pipeline.c pipeline_state.c properties.c query.c queue.c render_pass.c subpass.c
-          surface.c swapchain.c sync.c transfer.c window.c
-  USES vrs_raster vrs_shader vrs_image vrs_profile vrs_base OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
-target_include_directories(vrs_driver PUBLIC ${XCB_INCLUDE_DIRS})
+          surface.c swapchain.c sync.c transfer.c
+  USES vrs_raster vrs_shader vrs_image vrs_profile vrs_window vrs_base OpenMP::OpenMP_C Threads::Threads)
 target_compile_definitions(vrs_driver PUBLIC VK_NO_PROTOTYPES
   PRIVATE VRS_VERSION_MAJOR=${PROJECT_VERSION_MAJOR} VRS_VERSION_MINOR=${PROJECT_VERSION_MINOR}
           VRS_VERSION_PATCH=${PROJECT_VERSION_PATCH})

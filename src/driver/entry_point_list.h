@@ -3,7 +3,7 @@
  *     CORE(level, name)                        of Vulkan 1.3
  *     PROMOTED(level, name, suffix, extension) likewise, and the extension has it under a name with that suffix
  *     EXTENDED(level, name, extension)         of an extension alone
- *     X11(level, name, extension)              likewise, but declared in window.h, which has Xlib's many names */
+ *     X11(level, name, extension)              likewise, but declared in surface.h, with Xlib's many names */
 
 EXTENDED(DEVICE, AcquireNextImage2KHR, KHR_swapchain)
 EXTENDED(DEVICE, AcquireNextImageKHR, KHR_swapchain)

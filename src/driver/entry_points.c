@@ -1,6 +1,6 @@
 /* How the loader, or a program that links the driver, finds the commands. */
 #include "driver/device.h"
-#include "driver/window.h"
+#include "driver/surface.h"
 
 typedef enum Level { GLOBAL, INSTANCE, PHYSICAL, DEVICE } Level;
 

@@ -37,20 +37,6 @@ void vrs_object_destroy(void *object) {
     free(object);
 }
 
-VkResult vrs_enumerate(uint32_t total, uint32_t *count, const void *out) {
-    if (out && *count < total)
-        return VK_INCOMPLETE;
-    *count = total;
-    return VK_SUCCESS;
-}
-
-VkResult vrs_enumerate_array(const void *items, uint32_t total, size_t item_size, uint32_t *count, void *out) {
-    VkResult result = vrs_enumerate(total, count, out);
-    if (out && items)
-        memcpy(out, items, *count * item_size);
-    return result;
-}
-
 void vrs_pool_add(VrsPoolMember **pool, VrsPoolMember *member) {
     member->next = *pool;
     member->link = pool;

@@ -4,6 +4,7 @@
  * needs no cast. Allocation callbacks are not used. */
 #pragma once
 #include "base/chain.h"
+#include "base/enumerate.h"
 #include "base/util.h"
 #include "driver/entry_points.h"
 
@@ -32,12 +33,6 @@ void vrs_object_finish(VrsObject *object);
 static inline VkResult vrs_allocated(const void *object) {
     return object ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
 }
-
-/* Vulkan's two-call idiom. Sets `*count` to the number that the caller is to write to `out`, or to `total` if `out`
- * is NULL. */
-VkResult vrs_enumerate(uint32_t total, uint32_t *count, const void *out);
-/* The same, and writes them. */
-VkResult vrs_enumerate_array(const void *items, uint32_t total, size_t item_size, uint32_t *count, void *out);
 
 /* Whether [offset, offset + size) lies within [0, limit), for any values. */
 static inline bool vrs_range_fits(uint64_t offset, uint64_t size, uint64_t limit) {

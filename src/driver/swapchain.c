@@ -103,7 +103,8 @@ VkResult vkAcquireNextImage2KHR(VkDevice device, const VkAcquireNextImageInfoKHR
 static VkResult present(VkDevice device, VkSwapchainKHR swapchain, uint32_t index) {
     swapchain->acquired[index] = false;
     VrsSurface image = vrs_image_surface(&swapchain->images[index]->storage, VK_IMAGE_ASPECT_COLOR_BIT, 0);
-    if (swapchain->window && !vrs_window_show(swapchain->window, &image))
+    if (swapchain->window &&
+        !vrs_window_show(swapchain->window, vrs_surface_texel(&image, 0, 0, 0, 0), image.row_pitch, image.height))
         return VK_ERROR_SURFACE_LOST_KHR;
     VrsError error;
     if (!vrs_frame_stream_append(&image, &error))

@@ -36,7 +36,7 @@ START_TEST(it_renders_captures_and_diffs) {
 END_TEST
 
 START_TEST(the_loader_does_not_find_it_unasked) {
-    expect_silence(test_run("find " PREFIX " -path '*/vulkan/*.d*'"));
+    expect_silence(test_run("find " PREFIX " -path '*/vulkan/*.d*' -not -path '*/share/vrsref/*'"));
 }
 END_TEST
 
@@ -50,6 +50,8 @@ START_TEST(the_libraries_export_only_their_interface) {
     expect_silence(test_run("%s/libvrsref_driver.so.1 | grep -v -e ^vk_icd -e ^vrs_get_instance_proc_addr$", exports));
     expect_silence(
         test_run("%s/libvrsref_capture_layer.so | grep -v ^vkNegotiateLoaderLayerInterfaceVersion$", exports));
+    expect_silence(
+        test_run("%s/libvrsref_offscreen_layer.so | grep -v ^vkNegotiateLoaderLayerInterfaceVersion$", exports));
 }
 END_TEST
 

@@ -38,14 +38,33 @@ static bool pass_options(const CliArguments *arguments) {
 }
 
 /* First in the list, so that any other layer sees the calls that it adds. */
-static bool enable_layer(void) {
-    char *manifest = cli_find_manifest("vrsref_capture_layer.json");
+static bool enable_layer(const char *manifest_name, const char *name) {
+    char *manifest = cli_find_manifest(manifest_name);
     /* The loader ignores the second variable when the first is set. */
     const char *search_path = getenv("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH";
-    const bool is_enabled = manifest && cli_prepend_variable(search_path, manifest) &&
-                            cli_prepend_variable("VK_INSTANCE_LAYERS", VRS_CAPTURE_LAYER_NAME);
+    const bool is_enabled =
+        manifest && cli_prepend_variable(search_path, manifest) && cli_prepend_variable("VK_INSTANCE_LAYERS", name);
     free(manifest);
     return is_enabled;
+}
+
+/* A program sees the instance extensions of a layer only if that is implicit, and the loader finds implicit layers
+ * among the data folders. This one is a list of our two, which keeps the capture layer above the swapchain. */
+static bool offer_surfaces(void) {
+    const char *others = getenv("XDG_DATA_DIRS");
+    char *folder = cli_find_manifest("offscreen");
+    const bool is_offered = folder &&
+                            ((others && *others) || set_variable("XDG_DATA_DIRS", "/usr/local/share:/usr/share")) &&
+                            cli_prepend_variable("XDG_DATA_DIRS", folder);
+    free(folder);
+    return is_offered;
+}
+
+static bool enable_layers(const CliArguments *arguments) {
+    if (cli_flag(arguments, "offscreen") &&
+        !(enable_layer("vrsref_offscreen_layer.json", "VK_LAYER_VRSREF_offscreen") && offer_surfaces()))
+        return false;
+    return enable_layer("vrsref_capture_layer.json", VRS_CAPTURE_LAYER_NAME);
 }
 
 /* Beside the output, where the user will find it if this command is killed too. The path is absolute. */
@@ -155,7 +174,7 @@ static CliStatus capture(const CliArguments *arguments) {
     if (!output || !*output)
         return cli_error("capture needs -o OUT.vrs");
     char folder[PATH_MAX];
-    if (!pass_options(arguments) || !enable_layer() || !make_work_folder(output, folder))
+    if (!pass_options(arguments) || !enable_layers(arguments) || !make_work_folder(output, folder))
         return CLI_ERROR;
     int status;
     const bool has_run = set_variable(VRS_CAPTURE_FOLDER, folder) && cli_launch(arguments->operands, &status);
@@ -179,7 +198,8 @@ const CliCommand cli_capture = {
                 {"all-passes", NULL, "also take passes that use no shading rate or density map"},
                 {"frames", "LIST", "only these frames, as 0,10-12"},
                 {"label", "TEXT", "only passes with a debug label that contains this"},
-                {"count", "N", "only the first N passes that the other options choose"}},
+                {"count", "N", "only the first N passes that the other options choose"},
+                {"offscreen", NULL, "give the program a swapchain that needs no display"}},
     .min_operands = 1,
     .max_operands = CLI_ANY_NUMBER,
     .runs_program = true,

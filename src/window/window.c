@@ -1,7 +1,12 @@
-#include "driver/window.h"
+#include "window/window.h"
+
+#include "base/util.h"
 
 #include <X11/Xlib-xcb.h>
 #include <dlfcn.h>
+#include <stdlib.h>
+
+enum { PIXEL_BYTES = 4 };
 
 #define XCB_FUNCTIONS(X)                                                                                               \
     X(xcb_get_geometry)                                                                                                \
@@ -65,7 +70,7 @@ bool vrs_window_size(VrsWindow *window, VkExtent2D *size) {
     return query_geometry(window, size);
 }
 
-bool vrs_window_show(VrsWindow *window, const VrsSurface *image) {
+bool vrs_window_show(VrsWindow *window, const uint8_t *pixels, size_t row_pitch, uint32_t height) {
     VkExtent2D size;
     uint8_t depth = query_geometry(window, &size);
     if (!depth)
@@ -76,12 +81,11 @@ bool vrs_window_show(VrsWindow *window, const VrsSurface *image) {
     /* The padding of each row is sent as pixels, which fall outside the window. Requests are counted in words. */
     size_t request_bytes =
         (size_t)window->xcb_get_maximum_request_length(connection) * 4 - 2 * sizeof(xcb_put_image_request_t);
-    uint32_t strip = VRS_CLAMP(request_bytes / image->row_pitch, 1, image->height);
-    for (uint32_t y = 0; y < image->height; y += strip) {
-        uint32_t rows = VRS_MIN(strip, image->height - y);
-        window->xcb_put_image(connection, XCB_IMAGE_FORMAT_Z_PIXMAP, window->id, context,
-                              image->row_pitch / image->texel_bytes, rows, 0, (int16_t)y, 0, depth,
-                              rows * image->row_pitch, vrs_surface_texel(image, 0, y, 0, 0));
+    uint32_t strip = VRS_CLAMP(request_bytes / row_pitch, 1, height);
+    for (uint32_t y = 0; y < height; y += strip) {
+        uint32_t rows = VRS_MIN(strip, height - y);
+        window->xcb_put_image(connection, XCB_IMAGE_FORMAT_Z_PIXMAP, window->id, context, row_pitch / PIXEL_BYTES, rows,
+                              0, (int16_t)y, 0, depth, rows * row_pitch, pixels + y * row_pitch);
     }
     window->xcb_free_gc(connection, context);
     return window->xcb_flush(connection) > 0;

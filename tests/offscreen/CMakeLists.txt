@@ -1,0 +1,2 @@
+vrs_add_test(offscreen SOURCES offscreen.c USES vrs_test_gpu vrsref_driver)
+add_dependencies(test_offscreen vrsref_offscreen_layer vrsref_capture_layer vrsref_cli)
