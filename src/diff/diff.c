@@ -6,6 +6,7 @@
 #include "base/util.h"
 #include "diff/causes.h"
 #include "diff/judge.h"
+#include "diff/revealing.h"
 #include "diff/verdict.h"
 #include "scene/bounds.h"
 #include "scene/model.h"

@@ -88,6 +88,22 @@ static bool try_undefined(VrsEvidence *evidence) {
     return find_undefined(evidence, 1) && find_undefined(evidence, -1);
 }
 
+/* Steps take infinity for the largest finite value. But after blending or a resolve, the two are far apart. */
+static bool try_overflow(VrsEvidence *evidence) {
+    VrsTrial *trial = evidence->trial;
+    bool any = false;
+    for (size_t i = 0; i < evidence->doubts.count && !any; i++) {
+        const VrsDoubt *doubt = &evidence->doubts.items[i];
+        const VrsDiffPlane *plane = &trial->planes[doubt->plane];
+        any = !vrs_texel_is_finite(plane,
+                                   vrs_plane_texel(plane, plane->actual, vrs_doubt_pixel(trial, doubt), doubt->sample));
+    }
+    if (any && !weigh(evidence, (VrsVariant){.choices.overflows_to_infinity = true}, (VrsStretch){1, 0}))
+        return false;
+    vrs_doubts_settle(&evidence->doubts, trial, VRS_PIXEL_PRECISION);
+    return true;
+}
+
 static bool try_lod_range(VrsEvidence *evidence) {
     for (size_t i = 0; i < VRS_COUNT(lod_biases); i++)
         if (!weigh(evidence, (VrsVariant){.choices.lod_bias = lod_biases[i]}, lod_stretch))
@@ -294,8 +310,9 @@ static bool confirm_structure(VrsEvidence *evidence) {
 
 /* What the freedoms reach adds up. A pixel is named after the one that settles its last doubt. */
 static bool (*const stages[])(VrsEvidence *) = {
-    try_lod_range,       try_precision,      try_anisotropy, try_centroids,  try_alpha_to_coverage, try_sample_grouping,
-    try_input_positions, try_earlier_passes, try_neighbours, try_thresholds, try_equal_depths,      confirm_structure,
+    try_overflow,          try_lod_range,       try_precision,       try_anisotropy,     try_centroids,
+    try_alpha_to_coverage, try_sample_grouping, try_input_positions, try_earlier_passes, try_neighbours,
+    try_thresholds,        try_equal_depths,    confirm_structure,
 };
 
 bool vrs_try_freedoms(VrsEvidence *evidence) {

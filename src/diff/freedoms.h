@@ -3,11 +3,6 @@
 #include "diff/doubts.h"
 #include "diff/structure.h"
 
-/* "Scale Factor Operation" bounds the length of a derivative (u, v) by max(u, v) and sqrt(2) * (u + v). That is from
- * half a level below the exact level of detail to one level above. */
-#define VRS_LOWEST_LOD_BIAS (-0.5f)
-#define VRS_HIGHEST_LOD_BIAS 1.0f
-
 typedef struct VrsEvidence {
     VrsTrial *trial;
     VrsDoubts doubts;

@@ -2,7 +2,6 @@
 
 #include "diff/alternatives.h"
 #include "diff/freedoms.h"
-#include "rate/rules.h"
 
 #include <stdlib.h>
 
@@ -18,15 +17,6 @@ static bool choose(VrsEvidence *evidence, bool (*chooser)(VrsTrial *trial, bool 
     return !vrs_want_evidence(evidence) || (chooser(evidence->trial, &changed) && (!changed || gather(evidence)));
 }
 
-static uint64_t coarse_pixels(const VrsTrial *trial, const VrsCell *cell) {
-    uint64_t coarse = 0;
-    VRS_EACH_BIT(bit, vrs_cell_mask(cell)) {
-        const VrsPixelRecord *record = &trial->records[vrs_cell_pixel(trial, cell, bit)];
-        coarse |= (uint64_t)(record->width * record->height > 1) << bit;
-    }
-    return coarse;
-}
-
 /* The coarse pixels that a freedom of texture lookups has excused. */
 static uint64_t excused_lookups(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane) {
     const uint32_t classes = 1u << VRS_PIXEL_LOD_RANGE | 1u << VRS_PIXEL_ANISOTROPY | 1u << VRS_PIXEL_INPUT_POSITION;
@@ -34,7 +24,7 @@ static uint64_t excused_lookups(const VrsTrial *trial, const VrsCell *cell, cons
     VRS_EACH_BIT(bit, vrs_cell_mask(cell)) {
         excused |= (uint64_t)(classes >> plane->classes[vrs_cell_pixel(trial, cell, bit)] & 1) << bit;
     }
-    return excused ? excused & coarse_pixels(trial, cell) : 0;
+    return excused ? excused & vrs_coarse_pixels(trial, cell) : 0;
 }
 
 /* Pixel by pixel, a level of detail that ignores the rate may pass for one of those freedoms. It gives itself away by
@@ -75,9 +65,7 @@ bool vrs_class_pixels(VrsTrial *trial, VrsSuspicions *convictions) {
     const bool ok = gather(&evidence) && choose(&evidence, vrs_choose_depth_lean) &&
                     choose(&evidence, vrs_choose_legal_rates) && vrs_try_freedoms(&evidence);
     free(evidence.doubts.items);
-    if (ok)
-        vrs_suspicions_convict(convictions, trial);
-    return ok && convict_fixed_lod(trial);
+    return ok && vrs_suspicions_convict(convictions, trial) && convict_fixed_lod(trial);
 }
 
 void vrs_class_pixels_exactly(VrsTrial *trial) {
@@ -85,28 +73,4 @@ void vrs_class_pixels_exactly(VrsTrial *trial) {
         for (size_t pixel = 0; pixel < trial->pixels; pixel++)
             plane->classes[pixel] =
                 vrs_pixels_equal(plane, plane->actual, plane->base, pixel) ? VRS_PIXEL_MATCHING : VRS_PIXEL_WRONG;
-}
-
-static bool cell_reveals(const VrsTrial *trial, const VrsCell *cell, bool exact) {
-    for (const VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
-        if (exact ? vrs_cell_differences(trial, cell, plane, plane->base, plane->variant) != 0
-                  : plane->aspect == VK_IMAGE_ASPECT_COLOR_BIT && vrs_variant_splits_cell(trial, cell, plane))
-            return true;
-    return false;
-}
-
-bool vrs_measure_revealing(VrsTrial *trial, bool exact, uint64_t *coarse, uint64_t *revealing) {
-    for (uint32_t i = 0; i < trial->cells; i++) {
-        const VrsCell cell = vrs_trial_cell(trial, i);
-        trial->wanted[i] = __builtin_popcountll(coarse_pixels(trial, &cell));
-        *coarse += trial->wanted[i];
-    }
-    if (*coarse && !vrs_trial_render(trial, &(VrsVariant){.rate = vrs_uniform_rate, .argument = &VRS_RATE_1X1}))
-        return false;
-    for (uint32_t i = 0; i < trial->cells; i++) {
-        const VrsCell cell = vrs_trial_cell(trial, i);
-        if (trial->wanted[i] && cell_reveals(trial, &cell, exact))
-            *revealing += trial->wanted[i];
-    }
-    return true;
 }

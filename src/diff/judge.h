@@ -7,6 +7,3 @@ bool vrs_class_pixels(VrsTrial *trial, VrsSuspicions *convictions);
 
 /* Classes each pixel as matching or wrong. */
 void vrs_class_pixels_exactly(VrsTrial *trial);
-
-/* Counts the pixels of coarse fragments, and those of them in cells where 1x1 shading would be noticed. */
-bool vrs_measure_revealing(VrsTrial *trial, bool exact, uint64_t *coarse, uint64_t *revealing);

@@ -4,6 +4,7 @@
 #include "base/util.h"
 #include "player/picture.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -31,6 +32,19 @@ static double float_steps(float value, float floor, uint32_t mantissa_bits) {
 static uint32_t mantissa_bits(VrsField field) {
     const uint32_t sign_bits = field.coding != VRS_CODING_UFLOAT;
     return VRS_MIN(field.bits - SMALL_FLOAT_EXPONENT_BITS - sign_bits, FLOAT_COLOR_BITS - (field.bits < 32));
+}
+
+/* "Floating-Point Format Conversions": a value that is too large may become the largest finite one or infinity. */
+static float largest_value(VrsField field) {
+    if (field.coding == VRS_CODING_FLOAT)
+        return FLT_MAX;
+    const uint32_t mantissa = field.bits - SMALL_FLOAT_EXPONENT_BITS - (field.coding == VRS_CODING_HALF);
+    return 0x1p16f - 0x1p15f / (float)(1u << mantissa);
+}
+
+static double color_steps(VrsField field, float value) {
+    return float_steps(isinf(value) ? copysignf(largest_value(field), value) : value, color_floor,
+                       mantissa_bits(field));
 }
 
 static double integer_steps(VrsField field, uint32_t word) {
@@ -69,9 +83,20 @@ VrsSteps vrs_plane_steps(const VrsDiffPlane *plane, const uint8_t *texel) {
     VrsSteps steps = {0};
     for (int c = 0; c < VRS_COMPONENTS; c++)
         if (fields[c].coding != VRS_CODING_ABSENT)
-            steps.at[c] = floats ? float_steps(value.float32[c], color_floor, mantissa_bits(fields[c]))
+            steps.at[c] = floats ? color_steps(fields[c], value.float32[c])
                                  : integer_steps(fields[c], value.uint32[fields[c].word]);
     return steps;
+}
+
+bool vrs_texel_is_finite(const VrsDiffPlane *plane, const uint8_t *texel) {
+    if (plane->format->layout.fields[0].coding < VRS_CODING_FLOAT)
+        return true;
+    VkClearColorValue value;
+    vrs_format_decode_one(plane->format, texel, &value);
+    bool finite = true;
+    for (int c = 0; c < VRS_COMPONENTS; c++)
+        finite &= isfinite(value.float32[c]) != 0;
+    return finite;
 }
 
 float vrs_texel_distance(const VrsDiffPlane *plane, const uint8_t *a, const uint8_t *b) {
@@ -171,6 +196,7 @@ void vrs_planes_free(VrsDiffPlane *planes, uint32_t count) {
         free(planes[i].actual);
         free(planes[i].reference);
         free(planes[i].scrambled);
+        free(planes[i].blockiest);
         free(planes[i].scratch);
         free(planes[i].classes);
     }

@@ -30,6 +30,7 @@ typedef struct VrsDiffPlane {
     uint8_t *reference;     /* with the profile's choices */
     uint8_t *base;          /* with the legal rates that fit `actual` best; the same memory as `reference` at first */
     uint8_t *scrambled;     /* with a colour for each fragment, where structure needs it */
+    uint8_t *blockiest;     /* with the freedoms that can make neighbours equal, where structure needs it */
     const uint8_t *variant; /* of the latest rendering */
     uint8_t *scratch;       /* what `variant` points to, where the player's layout is not this one */
     uint8_t *classes;       /* a VrsPixelClass for each pixel */
@@ -58,6 +59,8 @@ static inline bool vrs_pixels_equal(const VrsDiffPlane *plane, const uint8_t *a,
 }
 
 VrsSteps vrs_plane_steps(const VrsDiffPlane *plane, const uint8_t *texel);
+
+bool vrs_texel_is_finite(const VrsDiffPlane *plane, const uint8_t *texel);
 
 /* In steps, of the component that differs most. The second is between `actual` and a version, over all samples. */
 float vrs_texel_distance(const VrsDiffPlane *plane, const uint8_t *a, const uint8_t *b);

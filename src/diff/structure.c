@@ -1,16 +1,18 @@
 #include "diff/structure.h"
 
 #include "base/array.h"
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/util.h"
+#include "diff/blocks.h"
 #include "rate/rules.h"
+
+#include <stdlib.h>
 
 enum {
     LEAST_SPLITS = 3,       /* beyond those that one line explains */
     LEAST_FAINT_SPLITS = 6, /* more than one fragment has */
     LEAST_MERGES = 2,       /* likewise, in fragments */
-    LEAST_FAINT_MERGES = 3, /* in fragments, for a cell to count at all */
-    FAINT_PROOF = 32,       /* in fragments, in a cell and those around it */
     SPLITS_PER_EXCEPTION = 4,
     MERGES_PER_EXCEPTION = 8,
     MERGES_PER_STEP = 8, /* a clear step on a border, where the merged differences must have gone */
@@ -38,24 +40,6 @@ static uint32_t side_of(VrsRate rate, uint32_t axis) {
     return axis ? rate.height : rate.width;
 }
 
-static bool is_loose(const VrsTrial *trial, const VrsDiffPlane *plane, size_t pixel) {
-    return plane->classes[pixel] == VRS_PIXEL_LINE || plane->classes[pixel] == VRS_PIXEL_ALPHA_TO_COVERAGE ||
-           vrs_ledger_traits(&trial->ledger, trial->records[pixel].draw) &
-               (VRS_DRAW_LINES | VRS_DRAW_ALPHA_TO_COVERAGE);
-}
-
-static uint64_t same_primitive_pairs(const VrsTrial *trial, const VrsCell *cell, uint32_t axis) {
-    const size_t next = axis ? trial->extent.width : 1;
-    uint64_t pairs = 0;
-    for (uint32_t y = 0; y < cell->height - axis; y++) {
-        const VrsPixelRecord *a = &trial->records[vrs_cell_pixel(trial, cell, y * VRS_CELL_SIZE)], *b = a + next;
-        for (uint32_t x = 0; x < cell->width - !axis; x++)
-            pairs |= (uint64_t)(a[x].draw && a[x].draw == b[x].draw && a[x].primitive == b[x].primitive)
-                     << (y * VRS_CELL_SIZE + x);
-    }
-    return pairs;
-}
-
 static uint64_t clearly_apart(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane,
                               const uint8_t *version, uint32_t axis, uint64_t pairs) {
     uint64_t clear = 0;
@@ -65,15 +49,6 @@ static uint64_t clearly_apart(const VrsTrial *trial, const VrsCell *cell, const 
         clear |= (uint64_t)(vrs_texel_distance(plane, a, b) > clear_steps) << bit;
     }
     return clear;
-}
-
-/* In fragments. A gradient along the axis steps at the same place in each row, so only changes between rows count. */
-static uint32_t faint_weight(const VrsSuspicion *suspicion) {
-    const uint32_t shift = bits_to_next(!suspicion->axis) * suspicion->repeat;
-    uint64_t both = suspicion->pairs & suspicion->pairs >> shift;
-    if (suspicion->axis)
-        both &= UINT64_C(0x0101010101010101) * (0xffu >> shift);
-    return count((suspicion->evidence ^ suspicion->evidence >> shift) & both) / suspicion->repeat;
 }
 
 /* A straight line parts one pair in each row, be it an edge in the shader or the seam of a clipped triangle. */
@@ -93,9 +68,7 @@ static bool has_weight(const VrsSuspicion *suspicion) {
     switch (suspicion->kind) {
     case VRS_SPLIT: return count_beyond_a_line(suspicion->evidence, suspicion->axis) >= LEAST_SPLITS;
     case VRS_FAINT_SPLIT: return count(suspicion->evidence) >= LEAST_FAINT_SPLITS;
-    case VRS_MERGED:
-        return count_beyond_a_line(suspicion->evidence, suspicion->axis) >= LEAST_MERGES * suspicion->repeat;
-    default: return faint_weight(suspicion) >= LEAST_FAINT_MERGES;
+    default: return count_beyond_a_line(suspicion->evidence, suspicion->axis) >= LEAST_MERGES * suspicion->repeat;
     }
 }
 
@@ -106,7 +79,7 @@ typedef struct Equalities {
 
 static Equalities equalities(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane,
                              const uint8_t *actual, uint32_t axis) {
-    return (Equalities){same_primitive_pairs(trial, cell, axis),
+    return (Equalities){vrs_same_primitive_pairs(trial, cell, axis),
                         vrs_cell_equal_pairs(trial, cell, plane, plane->base, axis),
                         vrs_cell_equal_pairs(trial, cell, plane, actual, axis)};
 }
@@ -125,31 +98,27 @@ static bool suspect_split(const VrsTrial *trial, const VrsCell *cell, const VrsD
 }
 
 /* Fills in the kind and the evidence. Pairs on which the two sides agree speak for the base, and may be only few. */
-static bool suspect(const VrsTrial *trial, const VrsCell *cell, Equalities equal, bool joined,
+static bool suspect(const VrsTrial *trial, const VrsCell *cell, const uint8_t *version, Equalities equal, bool joined,
                     VrsSuspicion *suspicion) {
     const VrsDiffPlane *plane = &trial->planes[suspicion->plane];
     const uint64_t pairs = suspicion->pairs;
     if (joined)
-        return suspect_split(trial, cell, plane, plane->actual, equal, suspicion);
+        return suspect_split(trial, cell, plane, version, equal, suspicion);
     const uint64_t merged = pairs & ~equal.base & equal.actual, varying = pairs & ~equal.actual;
     /* Coarse shading gathers a cell's steps on the fragments' borders. A flat patch only loses them. */
     const uint64_t borders = border_pairs[suspicion->axis] & equal.same_primitive & suspicion->pixels;
-    if (count(merged) < LEAST_FAINT_MERGES || count(varying) * MERGES_PER_EXCEPTION > count(merged) ||
+    if (count(merged) < LEAST_MERGES || count(varying) * MERGES_PER_EXCEPTION > count(merged) ||
         2 * count(borders & ~equal.actual) < count(borders & ~equal.base))
         return false;
     suspicion->kind = VRS_MERGED;
     suspicion->evidence = clearly_apart(trial, cell, plane, plane->base, suspicion->axis, merged);
-    if (has_weight(suspicion)) {
-        const uint64_t others = equal.same_primitive & suspicion->pixels & ~pairs;
-        return MERGES_PER_STEP * count(clearly_apart(trial, cell, plane, plane->actual, suspicion->axis, others)) >=
+    const uint64_t others = equal.same_primitive & suspicion->pixels & ~pairs;
+    return has_weight(suspicion) &&
+           MERGES_PER_STEP * count(clearly_apart(trial, cell, plane, version, suspicion->axis, others)) >=
                count(suspicion->evidence);
-    }
-    suspicion->kind = VRS_FAINT_MERGED;
-    suspicion->evidence = merged;
-    return plane->format->numeric == VRS_NUMERIC_UNORM && !varying && has_weight(suspicion) && borders & ~equal.actual;
 }
 
-static bool gather_slot(VrsSuspicions *suspicions, const VrsTrial *trial, const VrsCell *cell,
+static bool gather_slot(VrsSuspicions *suspicions, const VrsTrial *trial, const VrsCell *cell, const uint8_t *version,
                         const Equalities equal[2], VrsSuspicion suspicion) {
     const VrsRateSlot *slot = &trial->ledger.slots[suspicion.slot];
     if (!slot->legal || slot->undefined)
@@ -162,7 +131,7 @@ static bool gather_slot(VrsSuspicions *suspicions, const VrsTrial *trial, const 
                 continue; /* a smaller area is always legal, and so is finer coverage */
             suspicion.repeat = side_of(slot->chosen, !axis);
             suspicion.pairs = pairs_of_side[axis][suspicion.side / 4] & equal[axis].same_primitive & suspicion.pixels;
-            if (!suspect(trial, cell, equal[axis], joined, &suspicion))
+            if (!suspect(trial, cell, version, equal[axis], joined, &suspicion))
                 continue;
             if (!VRS_RESERVE(&suspicions->items, &suspicions->capacity, suspicions->count + 1))
                 return false;
@@ -171,18 +140,19 @@ static bool gather_slot(VrsSuspicions *suspicions, const VrsTrial *trial, const 
     return true;
 }
 
-static bool gather_cell(VrsSuspicions *suspicions, const VrsTrial *trial, uint32_t plane_index, uint32_t cell_index) {
+static bool gather_cell(VrsSuspicions *suspicions, const VrsTrial *trial, uint32_t plane_index, uint32_t cell_index,
+                        const uint8_t *version) {
     const VrsDiffPlane *plane = &trial->planes[plane_index];
     const VrsCell cell = vrs_trial_cell(trial, cell_index);
-    if (!vrs_cell_differences(trial, &cell, plane, plane->actual, plane->base))
+    if (!vrs_cell_differences(trial, &cell, plane, version, plane->base))
         return true;
-    const Equalities equal[2] = {equalities(trial, &cell, plane, plane->actual, 0),
-                                 equalities(trial, &cell, plane, plane->actual, 1)};
+    const Equalities equal[2] = {equalities(trial, &cell, plane, version, 0),
+                                 equalities(trial, &cell, plane, version, 1)};
     for (uint64_t left = vrs_cell_mask(&cell); left;) {
         const uint32_t slot = vrs_cell_slot(trial, &cell, __builtin_ctzll(left));
         const VrsSuspicion suspicion = {cell_index, slot, plane_index, .pixels = vrs_slot_pixels(trial, &cell, slot)};
         left &= ~suspicion.pixels;
-        if (suspicion.slot != VRS_NO_SLOT && !gather_slot(suspicions, trial, &cell, equal, suspicion))
+        if (suspicion.slot != VRS_NO_SLOT && !gather_slot(suspicions, trial, &cell, version, equal, suspicion))
             return false;
     }
     return true;
@@ -192,7 +162,7 @@ bool vrs_suspicions_gather(VrsSuspicions *suspicions, const VrsTrial *trial) {
     suspicions->count = 0;
     for (uint32_t plane = 0; plane < trial->plane_count; plane++)
         for (uint32_t cell = 0; cell < trial->cells && trial->planes[plane].aspect == VK_IMAGE_ASPECT_COLOR_BIT; cell++)
-            if (!gather_cell(suspicions, trial, plane, cell))
+            if (!gather_cell(suspicions, trial, plane, cell, trial->planes[plane].actual))
                 return vrs_fail_memory(trial->error);
     return true;
 }
@@ -213,12 +183,7 @@ void vrs_suspicions_weigh(VrsSuspicions *suspicions, const VrsTrial *trial, bool
         const VrsDiffPlane *plane = &trial->planes[suspicion->plane];
         const VrsCell cell = vrs_trial_cell(trial, suspicion->cell);
         const uint64_t equal = vrs_cell_equal_pairs(trial, &cell, plane, plane->variant, suspicion->axis);
-        if (is_split(suspicion))
-            suspicion->evidence &= equal;
-        else if (suspicion->kind == VRS_MERGED)
-            suspicion->evidence &= ~equal;
-        else if (count(suspicion->pairs & ~equal) * MERGES_PER_EXCEPTION <= count(suspicion->evidence))
-            suspicion->evidence = 0; /* any variant moves faint steps; this one all but removed them */
+        suspicion->evidence &= is_split(suspicion) ? equal : ~equal;
     }
     drop_weightless(suspicions);
 }
@@ -235,46 +200,6 @@ void vrs_suspicions_drop_ties(VrsSuspicions *suspicions, const VrsTrial *trial) 
         drop_pixels(&suspicions->items[i], vrs_cell_differences(trial, &cell, plane, plane->scrambled, plane->variant));
     }
     drop_weightless(suspicions);
-}
-
-/* Leaves out what the classes of the pixels have excused meanwhile. */
-static void drop_excused(VrsSuspicion *suspicion, const VrsTrial *trial) {
-    const VrsDiffPlane *plane = &trial->planes[suspicion->plane];
-    const VrsCell cell = vrs_trial_cell(trial, suspicion->cell);
-    uint64_t undefined = 0;
-    VRS_EACH_BIT(bit, vrs_cell_mask(&cell)) {
-        const size_t pixel = vrs_cell_pixel(trial, &cell, bit);
-        undefined |= (uint64_t)(plane->classes[pixel] == VRS_PIXEL_UNDEFINED) << bit;
-        if (is_loose(trial, plane, pixel))
-            suspicion->evidence = 0;
-    }
-    drop_pixels(suspicion, undefined);
-}
-
-/* The index of the first suspicion that is not about an earlier plane or cell. */
-static size_t first_from(const VrsSuspicions *suspicions, uint32_t plane, uint32_t cell) {
-    size_t low = 0, high = suspicions->count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        const VrsSuspicion *other = &suspicions->items[middle];
-        if (other->plane < plane || (other->plane == plane && other->cell < cell))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static uint32_t merges_around(const VrsSuspicions *suspicions, const VrsTrial *trial, const VrsSuspicion *suspicion) {
-    uint32_t weight = 0;
-    for (int i = 0; i < 9; i++) {
-        const int64_t cell = vrs_trial_neighbour(trial, suspicion->cell, i % 3 - 1, i / 3 - 1);
-        const size_t end = cell < 0 ? 0 : first_from(suspicions, suspicion->plane, cell + 1);
-        for (size_t j = cell < 0 ? 0 : first_from(suspicions, suspicion->plane, cell); j < end; j++)
-            if (!is_split(&suspicions->items[j]))
-                weight += faint_weight(&suspicions->items[j]);
-    }
-    return weight;
 }
 
 static bool same_subject(const VrsSuspicion *a, const VrsSuspicion *b) {
@@ -304,38 +229,94 @@ static void drop_legal_areas(VrsSuspicions *suspicions, const VrsTrial *trial) {
     }
 }
 
-void vrs_suspicions_convict(VrsSuspicions *suspicions, VrsTrial *trial) {
-    VrsSuspicion *items = suspicions->items;
-    for (size_t i = 0; i < suspicions->count; i++)
-        drop_excused(&items[i], trial);
-    drop_weightless(suspicions);
-    /* Marked through `pixels`, so that each cell is weighed with the same neighbours. */
-    for (size_t i = 0; i < suspicions->count; i++)
-        if (items[i].kind == VRS_FAINT_MERGED && merges_around(suspicions, trial, &items[i]) < FAINT_PROOF)
-            items[i].pixels = 0;
-    for (size_t i = 0; i < suspicions->count; i++)
-        if (!items[i].pixels)
-            items[i].evidence = 0;
+/* Leaves out what the classes of the pixels have excused meanwhile, and what a legal rendering shows too. */
+static void keep_proofs(VrsSuspicions *suspicions, const VrsTrial *trial) {
+    for (size_t i = 0; i < suspicions->count; i++) {
+        VrsSuspicion *suspicion = &suspicions->items[i];
+        const VrsDiffPlane *plane = &trial->planes[suspicion->plane];
+        const VrsCell cell = vrs_trial_cell(trial, suspicion->cell);
+        drop_pixels(suspicion, vrs_cell_mask(&cell) & ~vrs_structured_pixels(trial, &cell, plane));
+        if (!is_split(suspicion) && plane->blockiest)
+            suspicion->evidence &= ~vrs_cell_equal_pairs(trial, &cell, plane, plane->blockiest, suspicion->axis);
+    }
     drop_weightless(suspicions);
     if (vrs_ledger_has_density(&trial->ledger))
         drop_legal_areas(suspicions, trial);
     drop_weightless(suspicions);
+}
 
-    for (size_t i = 0; i < suspicions->count; i++) {
-        const VrsDiffPlane *plane = &trial->planes[items[i].plane];
-        const VrsCell cell = vrs_trial_cell(trial, items[i].cell);
-        VRS_EACH_BIT(bit, items[i].pixels & vrs_cell_differences(trial, &cell, plane, plane->actual, plane->base)) {
-            plane->classes[vrs_cell_pixel(trial, &cell, bit)] = VRS_PIXEL_WRONG;
-        }
+bool vrs_render_blockiest(VrsTrial *trial) {
+    if (trial->planes->blockiest)
+        return true;
+    vrs_trial_want_all(trial, true);
+    const VrsChoices choices = {.lod_bias = VRS_HIGHEST_LOD_BIAS, .other_derivatives = true, .shader_error = 1};
+    if (!vrs_trial_render(trial, &(VrsVariant){.choices = choices}))
+        return false;
+    for (VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
+        if (!(plane->blockiest = vrs_plane_keep(plane, trial->error)))
+            return false;
+    return true;
+}
+
+static void make_wrong(const VrsTrial *trial, const VrsDiffPlane *plane, uint32_t cell_index, uint64_t pixels) {
+    const VrsCell cell = vrs_trial_cell(trial, cell_index);
+    VRS_EACH_BIT(bit, pixels ? pixels & vrs_cell_differences(trial, &cell, plane, plane->actual, plane->base) : 0) {
+        plane->classes[vrs_cell_pixel(trial, &cell, bit)] = VRS_PIXEL_WRONG;
     }
 }
 
-bool vrs_variant_splits_cell(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane) {
-    for (uint8_t axis = 0; axis < 2; axis++) {
-        const Equalities equal = equalities(trial, cell, plane, plane->variant, axis);
-        VrsSuspicion suspicion = {.axis = axis, .pairs = equal.same_primitive & pairs_of_side[axis][0]};
-        if (suspect_split(trial, cell, plane, plane->variant, equal, &suspicion))
-            return true;
+/* The blockiest rendering can only take evidence away, so it is not made before there is some. */
+static bool convict_blocks(VrsTrial *trial, const VrsDiffPlane *plane, uint64_t *found) {
+    if (plane->aspect != VK_IMAGE_ASPECT_COLOR_BIT || memcmp(plane->actual, plane->base, vrs_plane_size(plane)) == 0)
+        return true;
+    for (bool again = true; again;) {
+        memset(found, 0, trial->cells * sizeof *found);
+        if (!vrs_find_blocks(trial, plane, plane->actual, found))
+            return false;
+        again = false;
+        for (uint32_t i = 0; i < trial->cells && !plane->blockiest; i++)
+            again |= found[i] != 0;
+        if (again && !vrs_render_blockiest(trial))
+            return false;
     }
-    return false;
+    for (uint32_t i = 0; i < trial->cells; i++)
+        make_wrong(trial, plane, i, found[i]);
+    return true;
+}
+
+bool vrs_suspicions_convict(VrsSuspicions *suspicions, VrsTrial *trial) {
+    if (suspicions->count && !vrs_render_blockiest(trial))
+        return false;
+    keep_proofs(suspicions, trial);
+    uint64_t *found = malloc(trial->cells * sizeof *found);
+    bool ok = found || vrs_fail_memory(trial->error);
+    for (uint32_t i = 0; found && ok && i < trial->plane_count; i++)
+        ok = convict_blocks(trial, &trial->planes[i], found);
+    free(found);
+    for (size_t i = 0; i < suspicions->count; i++)
+        make_wrong(trial, &trial->planes[suspicions->items[i].plane], suspicions->items[i].cell,
+                   suspicions->items[i].pixels);
+    return ok;
+}
+
+bool vrs_structure_of_variant(const VrsTrial *trial, bool coarser, uint64_t *failing) {
+    VrsSuspicions suspicions = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < trial->plane_count; i++) {
+        const VrsDiffPlane *plane = &trial->planes[i];
+        if (plane->aspect != VK_IMAGE_ASPECT_COLOR_BIT)
+            continue;
+        VRS_ASSERT(!coarser || plane->blockiest);
+        for (uint32_t cell = 0; ok && cell < trial->cells; cell++) {
+            suspicions.count = 0;
+            if (trial->wanted[cell] && failing[cell] != UINT64_MAX)
+                ok = gather_cell(&suspicions, trial, i, cell, plane->variant) || vrs_fail_memory(trial->error);
+            keep_proofs(&suspicions, trial);
+            for (size_t j = 0; j < suspicions.count; j++)
+                failing[cell] |= suspicions.items[j].pixels;
+        }
+        ok = ok && (!coarser || vrs_find_blocks(trial, plane, plane->variant, failing));
+    }
+    free(suspicions.items);
+    return ok;
 }

@@ -5,10 +5,9 @@
 #include "diff/trial.h"
 
 typedef enum VrsSuspicionKind {
-    VRS_SPLIT,        /* pairs that share a fragment differ */
-    VRS_FAINT_SPLIT,  /* and only by one step, which no seam does all along */
-    VRS_MERGED,       /* pairs that are clearly apart in the base are equal */
-    VRS_FAINT_MERGED, /* pairs that are one step apart are equal, which counts only over several cells */
+    VRS_SPLIT,       /* pairs that share a fragment differ */
+    VRS_FAINT_SPLIT, /* and only by one step, which no seam does all along */
+    VRS_MERGED,      /* pairs that are clearly apart in the base are equal */
 } VrsSuspicionKind;
 
 /* About the pairs of neighbours, in one cell and slot, that a fragment of `side` pixels along `axis` would join and one
@@ -38,11 +37,15 @@ void vrs_suspicions_weigh(VrsSuspicions *suspicions, const VrsTrial *trial, bool
 /* Drops the pixels that the latest variant, a scrambled one, gives to other fragments than `scrambled` does. */
 void vrs_suspicions_drop_ties(VrsSuspicions *suspicions, const VrsTrial *trial);
 
-/* Drops what is not proof, and makes the rest wrong. */
-void vrs_suspicions_convict(VrsSuspicions *suspicions, VrsTrial *trial);
+/* Drops what is not proof, and makes the rest wrong, with the blocks that show only over larger areas. */
+bool vrs_suspicions_convict(VrsSuspicions *suspicions, VrsTrial *trial);
 
 /* The fragment size that the suspicions about one cell and slot point to. `first` is the first of them. */
 VrsRate vrs_suspected_rate(const VrsSuspicions *suspicions, const VrsTrial *trial, size_t first);
 
-/* The splits that a variant which shades more finely than the base would be convicted for. */
-bool vrs_variant_splits_cell(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane);
+/* Gives each plane its `blockiest`, once the base is final. Changes which cells are wanted. */
+bool vrs_render_blockiest(VrsTrial *trial);
+
+/* Adds to `failing`, a mask for each cell, the pixels that structure would prove wrong if a driver had drawn the latest
+ * variant. One with `coarser` rates than the base must be whole, and come after the blockiest rendering. */
+bool vrs_structure_of_variant(const VrsTrial *trial, bool coarser, uint64_t *failing);

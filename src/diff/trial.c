@@ -161,6 +161,44 @@ uint64_t vrs_slot_pixels(const VrsTrial *trial, const VrsCell *cell, uint32_t sl
     return pixels;
 }
 
+uint64_t vrs_structured_pixels(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane) {
+    const uint32_t loose = VRS_DRAW_LINES | VRS_DRAW_ALPHA_TO_COVERAGE;
+    uint64_t pixels = 0;
+    for (uint32_t y = 0; y < cell->height; y++) {
+        const size_t first = vrs_cell_pixel(trial, cell, y * VRS_CELL_SIZE);
+        for (uint32_t x = 0; x < cell->width; x++) {
+            const uint8_t pixel_class = plane->classes[first + x];
+            if (trial->ledger.traits & loose &&
+                (pixel_class == VRS_PIXEL_LINE || pixel_class == VRS_PIXEL_ALPHA_TO_COVERAGE ||
+                 vrs_ledger_traits(&trial->ledger, trial->records[first + x].draw) & loose))
+                return 0;
+            pixels |= (uint64_t)(pixel_class != VRS_PIXEL_UNDEFINED) << (y * VRS_CELL_SIZE + x);
+        }
+    }
+    return pixels;
+}
+
+uint64_t vrs_same_primitive_pairs(const VrsTrial *trial, const VrsCell *cell, uint32_t axis) {
+    const size_t next = axis ? trial->extent.width : 1;
+    uint64_t pairs = 0;
+    for (uint32_t y = 0; y < cell->height - axis; y++) {
+        const VrsPixelRecord *a = &trial->records[vrs_cell_pixel(trial, cell, y * VRS_CELL_SIZE)], *b = a + next;
+        for (uint32_t x = 0; x < cell->width - !axis; x++)
+            pairs |= (uint64_t)(a[x].draw && a[x].draw == b[x].draw && a[x].primitive == b[x].primitive)
+                     << (y * VRS_CELL_SIZE + x);
+    }
+    return pairs;
+}
+
+uint64_t vrs_coarse_pixels(const VrsTrial *trial, const VrsCell *cell) {
+    uint64_t coarse = 0;
+    VRS_EACH_BIT(bit, vrs_cell_mask(cell)) {
+        const VrsPixelRecord *record = &trial->records[vrs_cell_pixel(trial, cell, bit)];
+        coarse |= (uint64_t)(record->width * record->height > 1) << bit;
+    }
+    return coarse;
+}
+
 static inline uint32_t equal_texels(const uint8_t *a, const uint8_t *b, uint32_t count, size_t bytes) {
     uint32_t equal = 0;
 #pragma GCC unroll 8

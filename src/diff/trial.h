@@ -37,6 +37,11 @@ typedef struct VrsTrial {
     uint8_t *wanted; /* for each cell: whether a partial rendering must have it */
 } VrsTrial;
 
+/* "Scale Factor Operation" bounds the length of a derivative (u, v) by max(u, v) and sqrt(2) * (u + v). That is from
+ * half a level below the exact level of detail to one level above. */
+#define VRS_LOWEST_LOD_BIAS (-0.5f)
+#define VRS_HIGHEST_LOD_BIAS 1.0f
+
 /* How one rendering differs from the base. */
 typedef struct VrsVariant {
     VrsChoices choices; /* without callbacks */
@@ -97,6 +102,14 @@ static inline uint64_t vrs_cell_mask(const VrsCell *cell) {
 }
 
 uint64_t vrs_slot_pixels(const VrsTrial *trial, const VrsCell *cell, uint32_t slot);
+
+uint64_t vrs_coarse_pixels(const VrsTrial *trial, const VrsCell *cell);
+
+/* The pixels that are not undefined; or none, where a line or alpha to coverage leaves open which fragment shows. */
+uint64_t vrs_structured_pixels(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane);
+
+/* The pixels whose last primitive is that of the next pixel in the cell, to the right or, for axis 1, below. */
+uint64_t vrs_same_primitive_pairs(const VrsTrial *trial, const VrsCell *cell, uint32_t axis);
 
 /* The pixels in which two versions of a plane differ. */
 uint64_t vrs_cell_differences(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane, const uint8_t *a,

@@ -69,6 +69,7 @@ typedef struct VrsChoices {
     /* From -1 to 1: the share of their allowed error that FragCoord, filtered texels, elementary functions and
      * conversions of colours to fixed point get. */
     float shader_error;
+    bool overflows_to_infinity; /* a colour too large for its float attachment, instead of to the largest value */
     bool other_derivatives; /* a derivative that is neither Fine nor Coarse is of the kind that it otherwise is not */
     /* An attachment whose load operation is DONT_CARE starts with 1 in each component if this is positive, and
      * with 0 if it is negative. Either way, atomic counters return other values, as they may in another order. */

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { ALPHA = 3, COLOR_STEPS = 255, HASH_BITS = 24 };
+enum { ALPHA = 3, COLOR_STEPS = 255, HASH_BITS = 24, LARGEST_HALF = 65504 };
 
 static uint32_t mix(uint32_t hash, uint32_t value) {
     hash = (hash ^ value) * 0x9e3779b1u;
@@ -175,6 +175,8 @@ void vrs_vary_color(const VrsFragments *batch, const VrsFormat *format, const Vr
     const VrsChoices *choices = batch->tile->subpass->info.controls.choices;
     const bool integer = format->numeric == VRS_NUMERIC_UINT || format->numeric == VRS_NUMERIC_SINT;
     const float error = format->numeric == VRS_NUMERIC_UNORM ? choices->shader_error / (2 * COLOR_STEPS) : 0;
+    const VrsCoding coding = format->layout.fields[0].coding;
+    const bool has_small_floats = coding == VRS_CODING_HALF || coding == VRS_CODING_UFLOAT;
     for (uint32_t n = 0; n < 4; n++) {
         if (choices->scramble && (n != ALPHA || integer)) {
             scramble(batch, integer, n, &varied[n]);
@@ -182,6 +184,12 @@ void vrs_vary_color(const VrsFragments *batch, const VrsFormat *format, const Vr
         } else if (choices->scramble) {
             for (uint32_t lane = 0; lane < VRS_LANES; lane++)
                 varied[n].f[lane] = color[n]->f[lane] >= 1 ? 1 : color[n]->f[lane] > 0 ? 0.25f : 0;
+            color[n] = &varied[n];
+        } else if (choices->overflows_to_infinity && has_small_floats) {
+            for (uint32_t lane = 0; lane < VRS_LANES; lane++) {
+                const float value = color[n]->f[lane];
+                varied[n].f[lane] = fabsf(value) > LARGEST_HALF ? copysignf(INFINITY, value) : value;
+            }
             color[n] = &varied[n];
         } else if (error != 0) {
             for (uint32_t lane = 0; lane < VRS_LANES; lane++) {

@@ -1,0 +1,7 @@
+/* How much of a pass could show a wrong rate at all. */
+#pragma once
+#include "diff/trial.h"
+
+/* Counts the pixels of coarse fragments, and those of them at which the next finer rate and the next coarser one would
+ * each fail, of those two that are illegal. Unless the comparison is exact, only structure counts. */
+bool vrs_measure_revealing(VrsTrial *trial, bool exact, uint64_t *coarse, uint64_t *revealing);
