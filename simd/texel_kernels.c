@@ -104,6 +104,14 @@ VEC_INLINE vi round_clamped(vf value, float low, float high) {
     return vi_round(vf_clamp(value, vf_splat(low), vf_splat(high)));
 }
 
+/* A finite value that is too large may become the largest finite one or infinity ("Floating-Point Format
+ * Conversions"). Real drivers take the first, and programs rely on it: a blur would turn infinity into NaN. */
+VEC_INLINE vi half_from_float(vf value) {
+    const float limit = 65504;
+    vf finite = vf_clamp(value, vf_splat(-limit), vf_splat(limit));
+    return vi_to_half(vf_select(vf_lt(vf_abs(value), vf_splat(__builtin_inff())), finite, vf_canonical(value)));
+}
+
 /* Rounds to the nearest finite value; negative ones become zero ("Unsigned 11-Bit Floating-Point Numbers"). */
 VEC_INLINE vi ufloat_from_float(vf value, int mantissa_bits) {
     int dropped = FLOAT_FRACTION_BITS - mantissa_bits;
@@ -139,7 +147,7 @@ static void encode_field(VrsField field, const VrsRow *values, VrsRow *word, uin
     case VRS_CODING_UINT: ENCODE_EACH(vi_select(vi_eq(integer & (int32_t)~mask, vi_splat(0)), integer, vi_splat(-1)));
     case VRS_CODING_SINT: ENCODE_EACH(vi_min(vi_max(integer, vi_splat(-half - 1)), vi_splat(half)));
     case VRS_CODING_SRGB: ENCODE_EACH(srgb_from_linear(value));
-    case VRS_CODING_HALF: ENCODE_EACH(vi_to_half(vf_canonical(value)));
+    case VRS_CODING_HALF: ENCODE_EACH(half_from_float(value));
     case VRS_CODING_UFLOAT: ENCODE_EACH(ufloat_from_float(value, field.bits - SMALL_EXPONENT_BITS));
     default: ENCODE_EACH(vf_canonical(value));
     }

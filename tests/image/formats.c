@@ -107,7 +107,11 @@ START_TEST(small_floats_round_to_the_nearest_even) {
     }
     ck_assert_int_eq(wrong, 0);
     ck_assert_uint_eq(encode_red(format, INFINITY), infinity);
-    ck_assert_uint_eq(encode_red(format, 1e9f), _i ? infinity : infinity - 1);
+    ck_assert_uint_eq(encode_red(format, 1e9f), infinity - 1);
+    ck_assert_uint_eq(encode_red(format, 65520), infinity - 1);
+    ck_assert_uint_eq(encode_red(format, -1e9f), _i ? 0x8000 | (infinity - 1) : 0);
+    ck_assert_uint_eq(encode_red(format, -INFINITY), _i ? 0x8000 | infinity : 0);
+    ck_assert_uint_eq(encode_red(format, -0.0f), _i ? 0x8000 : 0);
     ck_assert_uint_eq(encode_red(format, -NAN), infinity | 1 << (bits - 1));
     ck_assert_float_nan(decode(format, infinity + 1).float32[0]);
 }

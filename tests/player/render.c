@@ -5,6 +5,7 @@
 #include "support/scene.h"
 #include "support/test.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <vrsref/picture.h>
@@ -90,6 +91,30 @@ START_TEST(lavapipe_draws_the_same_at_1x1) {
     expect_same_on_lavapipe(write_depth_scene());
 }
 
+/* By a store, by blending and by a clear. */
+START_TEST(a_value_too_large_for_a_half_becomes_the_largest) {
+    static const char *const changes[][2] = {
+        {"{}", NULL},
+        {"{'pAttachments': [{'blendEnable': true, 'srcColorBlendFactor': 'ONE', 'dstColorBlendFactor': 'ONE',"
+         "                   'srcAlphaBlendFactor': 'ONE'}]}",
+         "{'rendering': {'pColorAttachments': [{'imageView': 'color', 'loadOp': 'CLEAR',"
+         "                                      'clearValue': {'color': {'float32': [6e4, -6e4, 0, 0]}}}]}}"},
+        {"{}", "{'commands': [], 'rendering': {'pColorAttachments': [{'imageView': 'color', 'loadOp': 'CLEAR',"
+               "                                'clearValue': {'color': {'float32': [7e4, -1e30, 65520, 1]}}}]}}"},
+    };
+    test_write_text("huge.frag", "#version 450\nlayout(location = 0) out vec4 c;\n"
+                                 "void main() { c = vec4(7e4, -1e30, 65520, 1); }");
+    char top[512];
+    snprintf(top, sizeof top,
+             "{'images': {'color': {'format': 'R16G16B16A16_SFLOAT'}}, 'pipelines': {'main': {'pColorBlendState': %s,"
+             " 'pStages': [{'module': 'cover.vert'}, {'module': 'huge.frag'}]}}}",
+             changes[_i][0]);
+    expect_same_on_lavapipe(test_write_scene(top, changes[_i][1]));
+    char *halves = read_output("ours.raw", &(size_t){0});
+    ck_assert_mem_eq(halves, ((uint16_t[]){0x7bff, 0xfbff, 0x7bff, 0x3c00}), 8);
+    free(halves);
+}
+
 START_TEST(a_device_without_the_extensions_plays_only_at_a_forced_1x1) {
     test_write_text("rate.frag", "#version 450\n#extension GL_EXT_fragment_shading_rate : require\n"
                                  "layout(location = 0) out vec4 c;\nvoid main() { c = vec4(gl_ShadingRateEXT + 1); }");
@@ -131,6 +156,7 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, the_summary_and_the_rate_map_show_each_rate);
     tcase_add_loop_test(tests, depth_and_float_targets_are_saved_raw_or_as_png, 0, 3);
     tcase_add_test(tests, lavapipe_draws_the_same_at_1x1);
+    tcase_add_loop_test(tests, a_value_too_large_for_a_half_becomes_the_largest, 0, 3);
     tcase_add_test(tests, a_device_without_the_extensions_plays_only_at_a_forced_1x1);
     tcase_add_loop_test(tests, the_calls_for_rates_and_density_maps_are_valid, 0, 2);
     tcase_add_test(tests, a_failure_leaves_the_old_picture);
