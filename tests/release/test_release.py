@@ -9,6 +9,7 @@ import subprocess
 import sys
 import unittest
 from collections import defaultdict
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
@@ -56,7 +57,10 @@ class Release(unittest.TestCase):
             with self.subTest(scene=name, isa=isa):
                 run = play(scene, isa)
                 self.assertEqual(run.returncode, 0, run.stderr)
-                self.assertEqual(run.stdout.splitlines(), pinned()[name])
+                digests, patterns = run.stdout.splitlines(), pinned()[name]
+                self.assertEqual(len(digests), len(patterns))
+                for digest, pattern in zip(digests, patterns):
+                    self.assertTrue(fnmatchcase(digest, pattern), f"{digest} is not {pattern}")
 
     def test_scenes_and_captures(self):
         names = [name for name in pinned() if name not in BENCHMARKS]
