@@ -64,20 +64,8 @@ VEC_INLINE vi vu_from_float(vf a) {
     return vi_select(high, low | INT32_MIN, low);
 }
 
-VEC_INLINE bool op_is_inexact(VrsOpcode op) {
-    return op >= VRS_OP_EXP2 && op <= VRS_OP_ATAN2;
-}
-
-/* The bounds are those of "Precision of GLSL.std.450 Instructions" in Vulkan's appendix on SPIR-V. */
-VEC_INLINE vi vi_with_error(VrsOpcode op, vi operand, vi result, float share) {
-    vf size = vf_min(vf_abs((vf)result), vf_splat(FLT_MAX)) * FLT_EPSILON, allowed = vf_splat(0x1p-11f);
-    if (op == VRS_OP_EXP2)
-        allowed = size * (3 + 2 * vf_min(vf_abs((vf)operand), vf_splat(FLOAT_BIAS)));
-    else if (op == VRS_OP_LOG2)
-        allowed = vf_max(size * 3, vf_splat(0x1p-21f));
-    else if (op == VRS_OP_ATAN2)
-        allowed = size * 4096;
-    return (vi)((vf)result + allowed * share);
+VEC_INLINE vf vf_round_half(vf a) {
+    return vf_from_half(vi_to_half(a));
 }
 
 #define VRS_OP_FUNCTION(name, shape, cost, expression)                                                                 \

@@ -1,6 +1,6 @@
 /* The machine's arithmetic on single values: for constants, and for work that is the same in every lane. */
 #include "simd/shader.h"
-#include "simd/shader_arithmetic.h"
+#include "simd/shader_errors.h"
 
 #define EVALUATOR(name, ...)                                                                                           \
     static uint32_t evaluate_##name(uint32_t a, uint32_t b, uint32_t c) {                                              \

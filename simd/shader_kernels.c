@@ -1,6 +1,6 @@
 /* The handlers of the shader machine. */
 #include "simd/shader.h"
-#include "simd/shader_arithmetic.h"
+#include "simd/shader_errors.h"
 
 enum { VECTORS = VRS_LANES / VEC_WIDTH };
 

@@ -8,7 +8,8 @@
 
 // clang-format off
 
-/* Where one of these gives NaN, its bits depend on the instruction set. */
+/* Where one of these gives NaN, its bits depend on the instruction set. Vulkan allows those from EXP2 on an
+ * error, and those from HALF_DIV on give a float that a half can hold. */
 #define VRS_FLOAT_OPS(X)                                                                                               \
     X(FADD,       COMMUTING,   1, fa + fb)                                                                             \
     X(FSUB,       BINARY,      1, fa - fb)                                                                             \
@@ -35,7 +36,15 @@
     X(LOG2,       SLOW_UNARY,  8, vf_log2(fa))                                                                         \
     X(SIN,        SLOW_UNARY,  8, vf_sin(fa))                                                                          \
     X(COS,        SLOW_UNARY,  8, vf_cos(fa))                                                                          \
-    X(ATAN2,      SLOW_BINARY, 14, vf_atan2(fa, fb))
+    X(ATAN2,      SLOW_BINARY, 14, vf_atan2(fa, fb))                                                                   \
+    X(HALF_DIV,   SLOW_BINARY, 7, vf_round_half(fa / fb))                                                              \
+    X(HALF_SQRT,  SLOW_UNARY,  9, vf_round_half(vf_sqrt(fa)))                                                          \
+    X(HALF_EXP2,  SLOW_UNARY,  8, vf_round_half(vf_exp2(fa)))                                                          \
+    X(HALF_LOG2,  SLOW_UNARY,  10, vf_round_half(vf_log2(fa)))                                                         \
+    X(HALF_SIN,   SLOW_UNARY,  10, vf_round_half(vf_sin(fa)))                                                          \
+    X(HALF_COS,   SLOW_UNARY,  10, vf_round_half(vf_cos(fa)))                                                          \
+    X(HALF_ATAN2, SLOW_BINARY, 16, vf_round_half(vf_atan2(fa, fb)))                                                    \
+    X(ROUND_HALF, UNARY,       2, vf_round_half(fa))
 
 #define VRS_EXACT_OPS(X)                                                                                               \
     X(COPY,       MOVING,      1, a)                                                                                   \

@@ -3,6 +3,8 @@
 
 #include "base/util.h"
 
+#include <limits.h>
+
 /* Costs are in the units of simd/shader_ops.h. */
 enum { CALL_COST = 32, LOOKUP_COST = 128, LOOP_BUDGET = 1 << 28, MAX_SCRATCH_MEBIBYTES = 32 };
 
@@ -56,7 +58,8 @@ static void add_step(Emitter *e, const Node *node, const Node *result) {
     *step = (ScalarStep){.result = result->home,
                          .immediate = node->immediate,
                          .kind = node->kind == NODE_MOVE ? VRS_OP_COPY : node->op,
-                         .detail = node->detail};
+                         .detail = node->detail,
+                         .bytes = width_bits(node->width) / CHAR_BIT};
     if (node->kind != NODE_CALL)
         step->evaluate = vrs_op_info[step->kind].evaluate;
     for (uint32_t n = 0; n < node->count; n++)
@@ -111,6 +114,7 @@ static void emit_call(Emitter *e, const Node *node) {
     }
     call->operands = operands;
     call->count = node->count;
+    call->bytes = width_bits(node->width) / CHAR_BIT;
     call->detail = node->detail;
     call->immediate = node->op == CALL_INTERPOLATE ? e->input_number[node->immediate] : node->immediate;
     if (node->stored)

@@ -10,6 +10,7 @@ static VrsProgram *compile(Job *job, const VrsProgramInfo *info, VrsArena *arena
         return NULL;
     Unit unit;
     vrs_unit_translate(&unit, job, info);
+    vrs_unit_lower_halves(&unit);
     vrs_unit_analyze(&unit);
     vrs_unit_schedule(&unit);
     vrs_unit_encode(&unit, vrs_shader_kernels(info->isa));

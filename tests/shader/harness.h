@@ -42,6 +42,7 @@ TestSpirv test_assemble(const char *text);
 
 void add_flow_tests(TCase *tests);
 void add_arithmetic_tests(TCase *tests);
+void add_narrow_tests(TCase *tests);
 void add_form_tests(TCase *tests);
 void add_memory_tests(TCase *tests);
 void add_stage_tests(TCase *tests);

@@ -11,6 +11,7 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_unchecked_fixture(tests, warm_up_glslang, NULL);
     add_flow_tests(tests);
     add_arithmetic_tests(tests);
+    add_narrow_tests(tests);
     add_form_tests(tests);
     add_memory_tests(tests);
     add_stage_tests(tests);

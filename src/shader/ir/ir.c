@@ -44,7 +44,7 @@ static uint32_t hash_node(const Node *shape, Node *const *args) {
 
 static bool is_same(const Node *node, const Node *shape, Node *const *args) {
     if (node->immediate != shape->immediate || node->kind != shape->kind || node->op != shape->op ||
-        node->detail != shape->detail || node->count != shape->count)
+        node->width != shape->width || node->detail != shape->detail || node->count != shape->count)
         return false;
     for (uint32_t n = 0; n < node->count; n++)
         if (node->args[n] != args[n])
@@ -104,6 +104,8 @@ Node *vrs_ir_pure(Ir *ir, const Node *shape, Node *const *args) {
     }
     Node *node = vrs_ir_node(ir, shape->kind, shape->count, args);
     node->op = shape->op;
+    node->width = shape->width;
+    ir->has_halves |= shape->width == WIDTH_HALF;
     node->detail = shape->detail;
     node->immediate = shape->immediate;
     node->rate = shape->rate;

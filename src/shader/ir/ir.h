@@ -31,13 +31,18 @@ typedef enum NodeKind {
 /* How often a value changes. A uniform one is the same in all active lanes. */
 typedef enum Rate { RATE_CONSTANT, RATE_DRAW, RATE_UNIFORM, RATE_VARYING } Rate;
 
+/* What a value's word holds. A narrow integer has zeros above it, whatever its sign, and a half is the float of the
+ * same value. Arithmetic on floats with WIDTH_HALF rounds its result to a half. A load or a store moves that many bits.
+ */
+typedef enum Width { WIDTH_WORD, WIDTH_INT8, WIDTH_INT16, WIDTH_HALF } Width;
+
 typedef enum MoveKind { MOVE_ENTERING, MOVE_REPEATING, MOVE_LEAVING } MoveKind;
 
 typedef struct Region Region;
 typedef struct Node Node;
 
 struct Node {
-    uint8_t kind, op, rate;
+    uint8_t kind, op, rate, width;
     bool partial; /* may be garbage in lanes that do not run, even beside one that does */
     bool live, listed, scheduled, stored;
     uint16_t detail, count;
@@ -81,7 +86,8 @@ typedef struct Ir {
     Node **buckets;
     uint32_t bucket_mask;
     uint32_t node_count;
-    bool has_killed;
+    Width float_width; /* of the arithmetic on floats that is being made */
+    bool has_killed, has_halves;
 } Ir;
 
 void vrs_ir_init(Ir *ir, Job *job);
@@ -90,7 +96,7 @@ void vrs_ir_init(Ir *ir, Job *job);
 Node *vrs_ir_node(Ir *ir, NodeKind kind, uint32_t count, Node *const *args);
 Node *vrs_ir_append(Region *region, Node *node);
 /* A node without effects: an equal one if that is in reach, or else a new one, placed outside any loop that it does
- * not depend on. `shape` gives the kind, op, detail, immediate and count, and the least rate. */
+ * not depend on. `shape` gives the kind, op, width, detail, immediate and count, and the least rate. */
 Node *vrs_ir_pure(Ir *ir, const Node *shape, Node *const *args);
 Node *vrs_ir_constant(Ir *ir, uint32_t bits);
 /* Folds, simplifies and fuses. What it does to floats depends on the expression alone, which keeps positions
@@ -102,6 +108,13 @@ Node *vrs_ir_precise_op(Ir *ir, VrsOpcode op, Node *a, Node *b);
 bool vrs_ir_has_reciprocal(const Node *divisor);
 /* A float whose NaNs have the same bits on every instruction set. */
 Node *vrs_ir_canonical(Ir *ir, Node *value);
+
+/* Whether the word is known to be a value of that width. */
+bool vrs_ir_fits(const Node *value, Width width);
+/* Rounds a float, or drops an integer's high bits. */
+Node *vrs_ir_narrow(Ir *ir, Node *value, Width width);
+/* From the low 16 bits. */
+Node *vrs_ir_half_from_bits(Ir *ir, Node *bits);
 
 /* A call that stays where it is. */
 Node *vrs_ir_call(Ir *ir, CallKind kind, uint32_t detail, uint32_t immediate, uint32_t count, Node *const *args);
@@ -115,6 +128,14 @@ void vrs_ir_close(Ir *ir);
 void vrs_ir_abandon(Ir *ir);
 /* A move in no list. */
 Node *vrs_ir_move(Ir *ir, MoveKind kind, Node *variable, Node *value);
+
+static inline uint32_t width_bits(Width width) {
+    return width == WIDTH_WORD ? 32 : width == WIDTH_INT8 ? 8 : 16;
+}
+
+static inline uint32_t width_mask(Width width) {
+    return UINT32_MAX >> (32 - width_bits(width));
+}
 
 static inline bool is_constant(const Node *node) {
     return node->kind == NODE_CONSTANT;

@@ -14,22 +14,56 @@ static bool is_zero_float(const Node *node) {
     return is_constant(node) && constant_float(node) == 0;
 }
 
-static Node *fold(Ir *ir, VrsOpcode op, const Node *a, const Node *b, const Node *c) {
-    uint32_t bits = vrs_op_info[op].evaluate(a->immediate, b ? b->immediate : 0, c ? c->immediate : 0);
-    return WORD(op < VRS_OP_FIRST_EXACT ? vrs_op_info[VRS_OP_CANONICAL].evaluate(bits, 0, 0) : bits);
+static uint32_t narrow_bits(uint32_t bits, Width width) {
+    return width == WIDTH_HALF ? vrs_op_info[VRS_OP_ROUND_HALF].evaluate(bits, 0, 0) : bits & width_mask(width);
 }
 
-static Node *make(Ir *ir, VrsOpcode op, bool precise, Node *a, Node *b, Node *c) {
+static Node *fold(Ir *ir, VrsOpcode op, Width width, const Node *a, const Node *b, const Node *c) {
+    uint32_t bits = vrs_op_info[op].evaluate(a->immediate, b ? b->immediate : 0, c ? c->immediate : 0);
+    bits = narrow_bits(bits, width);
+    bits = op < VRS_OP_FIRST_EXACT ? vrs_op_info[VRS_OP_CANONICAL].evaluate(bits, 0, 0) : bits;
+    return vrs_ir_pure(ir, &(Node){.kind = NODE_CONSTANT, .width = width, .immediate = bits}, NULL);
+}
+
+static Node *make_with_width(Ir *ir, VrsOpcode op, Width width, bool precise, Node *a, Node *b, Node *c) {
     if (is_constant(a) && (!b || is_constant(b)) && (!c || is_constant(c)))
-        return fold(ir, op, a, b, c);
-    Node shape = {.kind = NODE_ARITHMETIC, .op = op, .immediate = precise, .count = c ? 3 : b ? 2 : 1};
+        return fold(ir, op, width, a, b, c);
+    Node shape = {.kind = NODE_ARITHMETIC, .op = op, .width = width, .immediate = precise, .count = c ? 3 : b ? 2 : 1};
     return vrs_ir_pure(ir, &shape, (Node *[]){a, b, c});
 }
 
+bool vrs_ir_fits(const Node *value, Width width) {
+    return width == WIDTH_WORD || value->width == width || (width == WIDTH_INT16 && value->width == WIDTH_INT8) ||
+           (is_constant(value) && narrow_bits(value->immediate, width) == value->immediate);
+}
+
+static Width common_width(const Node *a, const Node *b) {
+    return a->width != WIDTH_WORD && vrs_ir_fits(b, a->width) ? a->width
+           : vrs_ir_fits(a, b->width)                         ? b->width
+                                                              : WIDTH_WORD;
+}
+
+static Node *make(Ir *ir, VrsOpcode op, bool precise, Node *a, Node *b, Node *c) {
+    Width width = op < VRS_OP_FIRST_EXACT ? ir->float_width : op == VRS_OP_SELECT ? common_width(b, c) : WIDTH_WORD;
+    return make_with_width(ir, op, width, precise, a, b, c);
+}
+
+Node *vrs_ir_narrow(Ir *ir, Node *value, Width width) {
+    if (width == WIDTH_WORD || value->width == width || (!is_constant(value) && vrs_ir_fits(value, width)))
+        return value;
+    if (width == WIDTH_HALF)
+        return make_with_width(ir, VRS_OP_ROUND_HALF, width, false, value, NULL, NULL);
+    return make_with_width(ir, VRS_OP_AND, width, false, value, WORD(width_mask(width)), NULL);
+}
+
+Node *vrs_ir_half_from_bits(Ir *ir, Node *bits) {
+    return make_with_width(ir, VRS_OP_FROM_HALF, WIDTH_HALF, false, bits, NULL, NULL);
+}
+
 /* A product that is known for the whole draw costs nothing, so it is left apart from a sum that is not. */
-static bool can_fuse(const Node *product, const Node *addend) {
+static bool can_fuse(const Ir *ir, const Node *product, const Node *addend) {
     return (is_op(product, VRS_OP_FMUL) || is_op(product, VRS_OP_SQUARE)) && !product->immediate &&
-           (product->rate > RATE_DRAW || addend->rate <= RATE_DRAW);
+           product->width == ir->float_width && (product->rate > RATE_DRAW || addend->rate <= RATE_DRAW);
 }
 
 static Node *fuse(Ir *ir, VrsOpcode op, const Node *product, Node *addend) {
@@ -45,9 +79,9 @@ static Node *simplify_sum(Ir *ir, Node *a, Node *b, bool subtract) {
         return vrs_ir_op(ir, subtract ? VRS_OP_FADD : VRS_OP_FSUB, a, b->args[0], NULL);
     if (is_op(a, VRS_OP_FNEG) && !subtract)
         return OP2(FSUB, b, a->args[0]);
-    if (can_fuse(b, a))
+    if (can_fuse(ir, b, a))
         return fuse(ir, subtract ? VRS_OP_FNMA : VRS_OP_FMA, b, a);
-    return can_fuse(a, b) ? fuse(ir, subtract ? VRS_OP_FMS : VRS_OP_FMA, a, b) : NULL;
+    return can_fuse(ir, a, b) ? fuse(ir, subtract ? VRS_OP_FMS : VRS_OP_FMA, a, b) : NULL;
 }
 
 /* Against a constant, the processor's own minimum and maximum already prefer the number to a NaN. */

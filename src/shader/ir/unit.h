@@ -36,6 +36,7 @@ typedef struct Unit {
 
 /* In this order. */
 void vrs_unit_translate(Unit *unit, Job *job, const VrsProgramInfo *info);
+void vrs_unit_lower_halves(Unit *unit);
 /* Removes dead nodes and branches too short to be worth skipping, and finds each node's users and rate. */
 void vrs_unit_analyze(Unit *unit);
 void vrs_unit_schedule(Unit *unit);

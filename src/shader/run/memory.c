@@ -25,11 +25,15 @@ static inline Memory find_memory(const Run *run, Space space, uint32_t base) {
     }
 }
 
-static inline uint8_t *word_at(Memory memory, uint64_t offset) {
-    return offset + WORD_BYTES <= memory.size ? memory.data + offset : NULL;
+static inline uint8_t *bytes_at(Memory memory, uint64_t offset, uint32_t bytes) {
+    return offset + bytes <= memory.size ? memory.data + offset : NULL;
 }
 
-static uint8_t *word_at_address(const VrsBindings *bindings, uint64_t address) {
+static inline uint8_t *word_at(Memory memory, uint64_t offset) {
+    return bytes_at(memory, offset, WORD_BYTES);
+}
+
+static uint8_t *bytes_at_address(const VrsBindings *bindings, uint64_t address, uint32_t bytes) {
     uint32_t low = 0, high = bindings->address_count;
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
@@ -38,13 +42,13 @@ static uint8_t *word_at_address(const VrsBindings *bindings, uint64_t address) {
     const VrsAddressRange *range = high ? &bindings->addresses[low] : NULL;
     if (!range || !range->data || address - range->address >= range->size)
         return NULL;
-    return word_at((Memory){range->data, range->size}, address - range->address);
+    return bytes_at((Memory){range->data, range->size}, address - range->address, bytes);
 }
 
-static inline uint8_t *find_word(const Run *run, Space space, uint32_t base, uint64_t offset) {
+static inline uint8_t *find_bytes(const Run *run, Space space, uint32_t base, uint64_t offset, uint32_t bytes) {
     if (space == SPACE_ADDRESS)
-        return word_at_address(run->bindings, ((uint64_t)base << 32) + offset);
-    return word_at(find_memory(run, space, base), offset);
+        return bytes_at_address(run->bindings, ((uint64_t)base << 32) + offset, bytes);
+    return bytes_at(find_memory(run, space, base), offset, bytes);
 }
 
 static inline uint32_t read_word(const uint8_t *at) {
@@ -58,9 +62,21 @@ static inline uint32_t read_word(const uint8_t *at) {
 static inline uint8_t *find_lane_word(const Run *run, const Call *call, uint32_t lane, uint32_t displacement) {
     uint64_t offset = (uint64_t)in_lane(lanes_of(run, call->operands[1]), lane) + displacement;
     if (call->detail != SPACE_PRIVATE)
-        return find_word(run, call->detail, in_lane(lanes_of(run, call->operands[0]), lane), offset);
+        return find_bytes(run, call->detail, in_lane(lanes_of(run, call->operands[0]), lane), offset, WORD_BYTES);
     uint64_t row = run->program->private_row + offset / WORD_BYTES;
     return row < run->program->batch_rows ? (uint8_t *)&run->machine.rows[row].u[lane] : NULL;
+}
+
+static inline uint32_t read_bytes(const uint8_t *at, uint32_t bytes) {
+    if (bytes == WORD_BYTES || !at)
+        return read_word(at);
+    return bytes == 1 ? at[0] : at[0] | at[1] << 8;
+}
+
+/* For a load or a store of less than a word, which private memory never has. */
+static uint8_t *find_lane_bytes(const Run *run, const Call *call, uint32_t lane) {
+    uint64_t offset = (uint64_t)in_lane(lanes_of(run, call->operands[1]), lane) + call->immediate;
+    return find_bytes(run, call->detail, in_lane(lanes_of(run, call->operands[0]), lane), offset, call->bytes);
 }
 
 /* All lanes point into the same buffer or block of memory. */
@@ -82,7 +98,12 @@ void vrs_call_load(Run *run, const Call *call) {
     bool one_offset = call->operands[1] >= OPERAND_SCALAR;
     /* A load from uniform memory may have been moved out of the region that needs it, so it serves all lanes. */
     VrsLaneMask lanes = call->detail <= SPACE_UNIFORM_BUFFER ? vrs_first_lanes(VRS_LANES) : lanes_reading(run);
-    if (call->detail == SPACE_PRIVATE && one_offset) {
+    if (call->bytes != WORD_BYTES) {
+        *result = (VrsRow){0};
+        FOR_EACH_LANE(lane, lanes) {
+            result->u[lane] = read_bytes(find_lane_bytes(run, call, lane), call->bytes);
+        }
+    } else if (call->detail == SPACE_PRIVATE && one_offset) {
         const VrsRow *row = (const VrsRow *)find_lane_word(run, call, 0, call->immediate);
         *result = row ? *row : (VrsRow){0};
     } else if (shares_memory(call) && !~lanes) {
@@ -110,6 +131,14 @@ static void scatter(Memory memory, const VrsRow *offsets, uint32_t displacement,
 void vrs_call_store(Run *run, const Call *call) {
     VrsRow spares[2];
     const VrsRow *values = row_of(run, call->operands[2], &spares[0]);
+    if (call->bytes != WORD_BYTES) {
+        FOR_EACH_LANE(lane, lanes_with_effects(run)) {
+            uint8_t *at = find_lane_bytes(run, call, lane);
+            if (at)
+                memcpy(at, &values->u[lane], call->bytes);
+        }
+        return;
+    }
     if (shares_memory(call)) {
         scatter(shared_memory(run, call), row_of(run, call->operands[1], &spares[1]), call->immediate, values,
                 lanes_with_effects(run));
@@ -179,7 +208,8 @@ void vrs_run_steps(Run *run, const ScalarStep *steps, uint32_t count) {
         else if (step->evaluate)
             *result = step->evaluate(a, b, scalars[step->operands[2]]);
         else if (step->kind == CALL_LOAD)
-            *result = read_word(find_word(run, step->detail, a, (uint64_t)b + step->immediate));
+            *result =
+                read_bytes(find_bytes(run, step->detail, a, (uint64_t)b + step->immediate, step->bytes), step->bytes);
         else
             *result = step->kind == CALL_BUFFER_SIZE ? buffer_size(run, a) : run->system_values[step->detail];
     }

@@ -13,6 +13,7 @@ typedef uint32_t Operand;
 typedef struct Call {
     CallKind kind;
     uint32_t detail, immediate, count;
+    uint32_t bytes;   /* that a load or a store moves */
     uint32_t present; /* a bit for each of the first 32 operands that is not absent */
     const Operand *operands;
     Operand results[MAX_CALL_RESULTS];
@@ -23,7 +24,7 @@ typedef struct ScalarStep {
     uint32_t (*evaluate)(uint32_t a, uint32_t b, uint32_t c);
     uint32_t operands[3], result;
     uint32_t immediate;
-    uint8_t kind, detail;
+    uint8_t kind, detail, bytes;
 } ScalarStep;
 
 struct VrsProgram {

@@ -79,7 +79,7 @@ static uint32_t add_table(Translator *t, const uint32_t *words, uint32_t count) 
     return first * WORD_BYTES;
 }
 
-static Node *load_word(Ir *ir, Space space, Node *base, Node *offset, uint32_t displacement) {
+static Node *load_bits(Ir *ir, Space space, Width width, Node *base, Node *offset, uint32_t displacement) {
     if (space != SPACE_ADDRESS && is_op(offset, VRS_OP_IADD) && is_constant(offset->args[1]) &&
         (int32_t)offset->args[1]->immediate >= 0) {
         displacement += offset->args[1]->immediate;
@@ -88,9 +88,13 @@ static Node *load_word(Ir *ir, Space space, Node *base, Node *offset, uint32_t d
         displacement += offset->immediate;
         offset = WORD(0);
     }
-    Node shape = {NODE_CALL, CALL_LOAD, RATE_DRAW, .detail = space, .count = 2, .immediate = displacement};
+    Node shape = {NODE_CALL, CALL_LOAD, RATE_DRAW, width, .detail = space, .count = 2, .immediate = displacement};
     Node *args[] = {base, offset};
-    return is_pure(&shape) ? vrs_ir_pure(ir, &shape, args) : vrs_ir_call(ir, CALL_LOAD, space, displacement, 2, args);
+    if (is_pure(&shape))
+        return vrs_ir_pure(ir, &shape, args);
+    Node *load = vrs_ir_call(ir, CALL_LOAD, space, displacement, 2, args);
+    load->width = width;
+    return load;
 }
 
 static bool load_from_table(Translator *t, const Candidates *candidates, Value result) {
@@ -104,7 +108,8 @@ static bool load_from_table(Translator *t, const Candidates *candidates, Value r
     }
     uint32_t table = add_table(t, words, count);
     for (uint32_t n = 0; n < result.type->scalars; n++)
-        result.scalars[n] = load_word(ir, SPACE_TABLES, WORD(0), candidates->offset, table + n * WORD_BYTES);
+        result.scalars[n] =
+            load_bits(ir, SPACE_TABLES, WIDTH_WORD, WORD(0), candidates->offset, table + n * WORD_BYTES);
     return true;
 }
 
@@ -165,12 +170,20 @@ static const uint32_t *find_offsets(Translator *t, const Place *place, const Typ
     return offsets;
 }
 
+/* Memory that the module does not lay out holds whole words, as nodes have them. */
+static Width stored_width(const Place *place, const Type *scalar) {
+    return !has_explicit_layout(place) ? WIDTH_WORD : scalar->width == WIDTH_HALF ? WIDTH_INT16 : scalar->width;
+}
+
 static Value load_memory(Translator *t, Value pointer, const Place *place) {
     Value result = vrs_new_value(t, pointer.type->element);
     const uint32_t *offsets = find_offsets(t, place, result.type);
-    for (uint32_t n = 0; n < result.type->scalars; n++)
-        result.scalars[n] =
-            load_word(t->ir, place->space, pointer.scalars[POINTER_BASE], pointer.scalars[POINTER_OFFSET], offsets[n]);
+    for (uint32_t n = 0; n < result.type->scalars; n++) {
+        const Type *scalar = vrs_scalar_type(result.type, n);
+        Node *bits = load_bits(t->ir, place->space, stored_width(place, scalar), pointer.scalars[POINTER_BASE],
+                               pointer.scalars[POINTER_OFFSET], offsets[n]);
+        result.scalars[n] = has_explicit_layout(place) ? vrs_from_bits(t->ir, bits, scalar) : bits;
+    }
     return result;
 }
 
@@ -179,9 +192,11 @@ static void store_memory(Translator *t, Value pointer, const Place *place, Node 
     const uint32_t *offsets = find_offsets(t, place, type);
     bool visible = vrs_prepare_write(t, place);
     for (uint32_t n = 0; n < type->scalars; n++) {
-        Node *value = visible && vrs_scalar_is_float(type, n) ? vrs_ir_canonical(t->ir, scalars[n]) : scalars[n];
+        const Type *scalar = vrs_scalar_type(type, n);
+        Node *value = visible ? vrs_to_bits(t->ir, scalars[n], scalar) : scalars[n];
         Node *args[] = {pointer.scalars[POINTER_BASE], pointer.scalars[POINTER_OFFSET], value};
-        vrs_ir_call(t->ir, CALL_STORE, place->space, offsets[n], VRS_COUNT(args), args);
+        vrs_ir_call(t->ir, CALL_STORE, place->space, offsets[n], VRS_COUNT(args), args)->width =
+            stored_width(place, scalar);
     }
 }
 
@@ -213,7 +228,7 @@ Value vrs_load(Translator *t, Value pointer) {
     const Place *place = vrs_place(t, pointer);
     switch (place->kind) {
     case PLACE_CELLS: return vrs_load_scalars(t, pointer, NULL);
-    case PLACE_INPUTS: return vrs_load_scalars(t, pointer, refresh_input);
+    case PLACE_INPUTS: return vrs_narrow(t, vrs_load_scalars(t, pointer, refresh_input));
     case PLACE_MEMORY: return load_memory(t, pointer, place);
     case PLACE_DESCRIPTOR: return load_descriptors(t, pointer);
     default: INVALID(t, "only atomic instructions may use a pointer to a texel");

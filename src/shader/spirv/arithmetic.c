@@ -1,4 +1,4 @@
-/* SPIR-V's own arithmetic, logic and conversions on 32-bit values. */
+/* SPIR-V's own arithmetic, logic and conversions on values of up to 32 bits. */
 #include "base/util.h"
 #include "shader/spirv/translator.h"
 
@@ -66,6 +66,13 @@ static Node *quantize(Ir *ir, Node *value) {
     return OP3(SELECT, OP2(FLT, OP1(FABS, rounded), REAL(0x1p-14f)), OP2(AND, rounded, WORD(INT32_MIN)), rounded);
 }
 
+static Node *convert_float(Translator *t, Node *value) {
+    const Decorations *decorations = vrs_module_id(&t->module, word(t, 2))->decorations;
+    if (result_type(t)->width != WIDTH_HALF || !is_decorated(decorations, SpvDecorationFPRoundingMode))
+        return value;
+    return vrs_round_to_half(t->ir, value, decoration_of(decorations, SpvDecorationFPRoundingMode));
+}
+
 static Node *float_scalar(Translator *t, SpvOp op, Node *a, Node *b) {
     Ir *ir = t->ir;
     switch (op) {
@@ -85,6 +92,7 @@ static Node *float_scalar(Translator *t, SpvOp op, Node *a, Node *b) {
     case SpvOpConvertFToS: return OP1(TO_INT, a);
     case SpvOpConvertSToF: return OP1(FROM_INT, a);
     case SpvOpConvertUToF: return OP1(FROM_UINT, a);
+    case SpvOpFConvert: return convert_float(t, a);
     case SpvOpQuantizeToF16: return quantize(ir, a);
     case SpvOpIsNan: return OP1(NOT, OP2(FEQ, a, a));
     case SpvOpIsInf: return OP2(FEQ, OP1(FABS, a), REAL(INFINITY));
@@ -104,7 +112,17 @@ static Node *float_scalar(Translator *t, SpvOp op, Node *a, Node *b) {
     }
 }
 
-static Node *integer_scalar(Ir *ir, SpvOp op, Node *const x[MAX_OPERANDS]) {
+/* The machine takes it modulo 32 by itself. */
+static Node *shift_count(Ir *ir, Node *count, Width width) {
+    return width == WIDTH_WORD ? count : OP2(AND, count, WORD(width_bits(width) - 1));
+}
+
+static Node *reverse_bits(Ir *ir, Node *value, Width width) {
+    Node *reversed = OP1(REVERSE, value);
+    return width == WIDTH_WORD ? reversed : OP2(SHR, reversed, WORD(WORD_BITS - width_bits(width)));
+}
+
+static Node *integer_scalar(Ir *ir, SpvOp op, Width width, Node *const x[MAX_OPERANDS]) {
     Node *a = x[0], *b = x[1];
     switch (op) {
     case SpvOpSNegate: return OP2(ISUB, WORD(0), a);
@@ -116,9 +134,9 @@ static Node *integer_scalar(Ir *ir, SpvOp op, Node *const x[MAX_OPERANDS]) {
     case SpvOpUMod: return left_over(ir, a, b, OP2(UDIV, a, b));
     case SpvOpSRem: return left_over(ir, a, b, signed_quotient(ir, a, b));
     case SpvOpSMod: return signed_modulo(ir, a, b);
-    case SpvOpShiftRightLogical: return OP2(SHR, a, b);
-    case SpvOpShiftRightArithmetic: return OP2(SAR, a, b);
-    case SpvOpShiftLeftLogical: return OP2(SHL, a, b);
+    case SpvOpShiftRightLogical: return OP2(SHR, a, shift_count(ir, b, width));
+    case SpvOpShiftRightArithmetic: return OP2(SAR, a, shift_count(ir, b, width));
+    case SpvOpShiftLeftLogical: return OP2(SHL, a, shift_count(ir, b, width));
     case SpvOpBitwiseOr:
     case SpvOpLogicalOr: return OP2(OR, a, b);
     case SpvOpBitwiseAnd:
@@ -141,7 +159,7 @@ static Node *integer_scalar(Ir *ir, SpvOp op, Node *const x[MAX_OPERANDS]) {
     case SpvOpBitFieldInsert: return insert_bits(ir, x);
     case SpvOpBitFieldSExtract: return extract_bits(ir, x, true);
     case SpvOpBitFieldUExtract: return extract_bits(ir, x, false);
-    case SpvOpBitReverse: return OP1(REVERSE, a);
+    case SpvOpBitReverse: return reverse_bits(ir, a, width);
     case SpvOpBitCount: return OP1(BIT_COUNT, a);
     case SpvOpUConvert:
     case SpvOpSConvert: return a;
@@ -149,23 +167,43 @@ static Node *integer_scalar(Ir *ir, SpvOp op, Node *const x[MAX_OPERANDS]) {
     }
 }
 
-void vrs_map_components(Translator *t, uint32_t first_word, ComponentRule *rule) {
+void vrs_map_components(Translator *t, uint32_t first_word, bool is_signed, ComponentRule *rule) {
     Value result = new_result(t), operands[MAX_OPERANDS];
     /* Repeating the last operand gives a rule something to work on, however few the instruction has. */
     for (uint32_t k = 0; k < MAX_OPERANDS; k++)
         operands[k] = !k || first_word + k < length_of(t->at) ? operand(t, first_word + k) : operands[k - 1];
     for (uint32_t n = 0; n < result.type->scalars; n++) {
         Node *x[MAX_OPERANDS];
-        for (uint32_t k = 0; k < MAX_OPERANDS; k++)
-            x[k] = scalar_of(t, operands[k], operands[k].type->scalars > 1 ? n : 0);
+        for (uint32_t k = 0; k < MAX_OPERANDS; k++) {
+            /* Of a count or an exponent of 64 bits, the low word is taken. */
+            const Type *type = operands[k].type;
+            x[k] = scalar_of(t, operands[k], type->length ? n << type->wide : 0);
+            x[k] = is_signed ? vrs_sign_extend(t->ir, x[k], type->width) : x[k];
+        }
         result.scalars[n] = rule(t, x);
     }
     define_result(t, result);
 }
 
+static bool has_signed_operands(SpvOp op) {
+    switch (op) {
+    case SpvOpConvertSToF:
+    case SpvOpSConvert:
+    case SpvOpSDiv:
+    case SpvOpSRem:
+    case SpvOpSMod:
+    case SpvOpShiftRightArithmetic:
+    case SpvOpSLessThan:
+    case SpvOpSGreaterThan:
+    case SpvOpSLessThanEqual:
+    case SpvOpSGreaterThanEqual: return true;
+    default: return false;
+    }
+}
+
 static Node *core_rule(Translator *t, Node *const x[]) {
     Node *result = float_scalar(t, opcode_of(t->at), x[0], x[1]);
-    result = result ? result : integer_scalar(t->ir, opcode_of(t->at), x);
+    result = result ? result : integer_scalar(t->ir, opcode_of(t->at), result_type(t)->width, x);
     if (!result)
         INVALID(t, "the instruction is not supported");
     return result;
@@ -179,6 +217,15 @@ static void reduce_booleans(Translator *t, VrsOpcode op) {
     vrs_define_from(t, &result, 1);
 }
 
+/* Both parts of a result on narrow integers fit one word. */
+static void extend_narrow(Ir *ir, SpvOp op, Width width, Node *a, Node *b, Node **low, Node **high) {
+    if (op == SpvOpSMulExtended)
+        *low = OP2(IMUL, vrs_sign_extend(ir, a, width), vrs_sign_extend(ir, b, width));
+    else
+        *low = op == SpvOpIAddCarry ? OP2(IADD, a, b) : op == SpvOpISubBorrow ? OP2(ISUB, a, b) : OP2(IMUL, a, b);
+    *high = OP2(SHR, *low, WORD(op == SpvOpISubBorrow ? WORD_BITS - 1 : width_bits(width)));
+}
+
 /* The result is a struct of the low parts and then the high parts. */
 static void extended_arithmetic(Translator *t, SpvOp op) {
     Ir *ir = t->ir;
@@ -186,7 +233,9 @@ static void extended_arithmetic(Translator *t, SpvOp op) {
     uint32_t count = result.type->scalars / 2;
     for (uint32_t n = 0; n < count; n++) {
         Node *a = scalar_of(t, left, n), *b = scalar_of(t, right, n), **low = result.scalars + n, **high = low + count;
-        if (op == SpvOpIAddCarry || op == SpvOpISubBorrow) {
+        if (left.type->width != WIDTH_WORD) {
+            extend_narrow(ir, op, left.type->width, a, b, low, high);
+        } else if (op == SpvOpIAddCarry || op == SpvOpISubBorrow) {
             *low = op == SpvOpIAddCarry ? OP2(IADD, a, b) : OP2(ISUB, a, b);
             *high = OP2(AND, op == SpvOpIAddCarry ? OP2(ULT, *low, a) : OP2(ULT, a, b), WORD(1));
         } else {
@@ -207,6 +256,13 @@ static Wide dot_factor(Translator *t, Value vector, uint32_t index, bool is_sign
     return (Wide){byte, is_signed ? sign_mask(ir, byte) : WORD(0)};
 }
 
+static Node *saturate_word(Ir *ir, Node *value, Width width, bool is_signed) {
+    if (width == WIDTH_WORD)
+        return value;
+    uint32_t most = width_mask(width) >> is_signed;
+    return is_signed ? OP2(IMAX, OP2(IMIN, value, WORD(most)), WORD(~most)) : OP2(UMIN, value, WORD(most));
+}
+
 /* To the width of `addend`. */
 static Wide add_saturating(Translator *t, Wide a, Value addend, bool is_signed) {
     Ir *ir = t->ir;
@@ -214,7 +270,7 @@ static Wide add_saturating(Translator *t, Wide a, Value addend, bool is_signed) 
     if (!addend.type->wide) {
         Node *fits = OP2(IEQ, sum.high, is_signed ? sign_mask(ir, sum.low) : WORD(0));
         Node *limit = is_signed ? OP2(XOR, sign_mask(ir, sum.high), WORD(INT32_MAX)) : WORD(ALL_ONES);
-        return (Wide){OP3(SELECT, fits, sum.low, limit), sum.high};
+        return (Wide){saturate_word(ir, OP3(SELECT, fits, sum.low, limit), addend.type->width, is_signed), sum.high};
     }
     if (!is_signed)
         return vrs_wide_op(ir, VRS_OP_IADD, a,
@@ -265,7 +321,7 @@ bool vrs_translate_arithmetic(Translator *t) {
     default:
         if (!vrs_is_componentwise(op))
             return false;
-        vrs_map_components(t, 3, core_rule);
+        vrs_map_components(t, 3, has_signed_operands(op), core_rule);
     }
     return true;
 }

@@ -20,7 +20,7 @@ uint32_t vrs_defer(Translator *t, Block *block) {
 
 /* The phi at or after `at`, or NULL. */
 static const uint32_t *find_phi(Translator *t, const uint32_t *at) {
-    for (; opcode_of(at) == SpvOpLine || opcode_of(at) == SpvOpNoLine || opcode_of(at) == SpvOpExtInst;
+    for (; opcode_of(at) == SpvOpLine || opcode_of(at) == SpvOpNoLine || vrs_module_is_non_semantic(&t->module, at);
          at += length_of(at))
         vrs_job_spend(t->job, 1);
     return opcode_of(at) == SpvOpPhi ? at : NULL;
@@ -223,7 +223,9 @@ static void branch_on_selector(Translator *t, const Block *block) {
     for (uint32_t n = 3; n + width < length_of(t->at); n += width + 1) {
         Node *equal = WORD(ALL_ONES);
         for (uint32_t half = 0; half < width; half++)
-            equal = OP2(AND, equal, OP2(IEQ, scalar_of(t, selector, half), WORD(word(t, n + half))));
+            equal =
+                OP2(AND, equal,
+                    OP2(IEQ, scalar_of(t, selector, half), WORD(word(t, n + half) & width_mask(selector.type->width))));
         any = OP2(OR, any, equal);
         add_case(t, block, word(t, n + width), equal, cases, &count);
     }

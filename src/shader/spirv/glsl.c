@@ -145,6 +145,11 @@ static Node *algebraic(Ir *ir, enum GLSLstd450 op, Node *a, Node *b, Node *c) {
     }
 }
 
+static bool has_signed_operands(enum GLSLstd450 op) {
+    return op == GLSLstd450SAbs || op == GLSLstd450SSign || op == GLSLstd450SMin || op == GLSLstd450SMax ||
+           op == GLSLstd450SClamp || op == GLSLstd450FindSMsb || op == GLSLstd450Ldexp;
+}
+
 static Node *scalar_rule(Translator *t, Node *const x[]) {
     Node *result = algebraic(t->ir, word(t, 4), x[0], x[1], x[2]);
     result = result ? result : transcendental(t->ir, word(t, 4), x[0], x[1]);
@@ -192,8 +197,13 @@ static void split(Translator *t, void (*rule)(Ir *, Node *, Node **, Node **), b
     for (uint32_t n = 0; n < x.count; n++)
         rule(t->ir, x.at[n], &parts[n], &parts[x.count + n]);
     vrs_define_from(t, parts, 2 * x.count);
-    if (through_pointer)
-        vrs_store(t, operand(t, FIRST_OPERAND + 1), (Value){operand(t, FIRST_OPERAND).type, parts + x.count});
+    if (!through_pointer)
+        return;
+    Value pointer = operand(t, FIRST_OPERAND + 1);
+    vrs_place(t, pointer);
+    for (uint32_t n = x.count; n < 2 * x.count; n++)
+        parts[n] = vrs_ir_narrow(t->ir, parts[n], pointer.type->element->width);
+    vrs_store(t, pointer, (Value){operand(t, FIRST_OPERAND).type, parts + x.count});
 }
 
 static Node *dot(Translator *t, const Vector *a, const Vector *b) {
@@ -325,6 +335,8 @@ void vrs_translate_glsl(Translator *t) {
         vrs_translate_wide_glsl(t);
         return;
     }
+    if (op == GLSLstd450Ldexp) /* rounds once */
+        t->ir->float_width = WIDTH_WORD;
     if (op >= GLSLstd450Length && op <= GLSLstd450Refract) {
         Vector result = geometric(t, op);
         vrs_define_from(t, result.at, result.count);
@@ -350,6 +362,6 @@ void vrs_translate_glsl(Translator *t) {
     case GLSLstd450InterpolateAtCentroid:
     case GLSLstd450InterpolateAtSample:
     case GLSLstd450InterpolateAtOffset: interpolate(t); break;
-    default: vrs_map_components(t, FIRST_OPERAND, scalar_rule);
+    default: vrs_map_components(t, FIRST_OPERAND, has_signed_operands(op), scalar_rule);
     }
 }

@@ -35,7 +35,8 @@ static Lookup begin_lookup(Translator *t, Value image) {
 }
 
 static void take_axes(Translator *t, Lookup *lookup, ImageOperand first, Value value) {
-    memcpy(lookup->args + first, scalars_of(t, value, 0, lookup->axes), lookup->axes * sizeof *lookup->args);
+    for (uint32_t n = 0; n < lookup->axes; n++)
+        lookup->args[first + n] = vrs_widen(t->ir, scalar_of(t, value, n), vrs_scalar_type(value.type, n));
 }
 
 static void take_coordinates(Translator *t, Lookup *lookup, Value coordinates) {

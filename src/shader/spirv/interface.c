@@ -79,17 +79,17 @@ typedef struct Walk {
     uint32_t location, component;
 } Walk;
 
-static void add_scalar(Translator *t, Walk *walk, uint32_t slot, bool is_float) {
+static void add_scalar(Translator *t, Walk *walk, uint32_t slot, const Type *type) {
     VrsVariable variable = walk->next;
     variable.slot = slot;
-    if (!is_float)
+    if (type->kind != SpvOpTypeFloat)
         variable.interpolation = VRS_FLAT;
     if (walk->inputs) {
         *walk->inputs++ = slot == NO_SLOT ? vrs_ir_constant(t->ir, 0) : vrs_input(t, variable);
         return;
     }
     t->outputs = make_room(t, t->outputs, t->output_count, sizeof *t->outputs);
-    t->outputs[t->output_count++] = (Output){variable, is_float};
+    t->outputs[t->output_count++] = (Output){variable, type};
     uint32_t cell = vrs_new_cells(t, 1);
     t->cells[cell] = vrs_ir_constant(t->ir, 0);
 }
@@ -103,7 +103,7 @@ static void walk_built_in(Translator *t, Walk *walk, const Type *type, SpvBuiltI
                     type->scalars, known->count);
         add_trait(t, known->trait);
         for (uint32_t n = 0; n < type->scalars; n++)
-            add_scalar(t, walk, n < known->count ? known->slot + n : NO_SLOT, vrs_scalar_is_float(type, n));
+            add_scalar(t, walk, n < known->count ? known->slot + n : NO_SLOT, vrs_scalar_type(type, n));
         return;
     }
     for (uint32_t n = 0; n < type->scalars; n++) {
@@ -122,7 +122,7 @@ static void walk_location(Translator *t, Walk *walk, const Type *type) {
     if (second_color && end > COMPONENTS)
         INVALID(t, "only location 0 may have index 1");
     for (uint32_t n = 0; n < type->scalars; n++)
-        add_scalar(t, walk, first + n + (second_color ? VRS_SLOT_SECOND_COLOR : 0), vrs_scalar_is_float(type, n));
+        add_scalar(t, walk, first + n + (second_color ? VRS_SLOT_SECOND_COLOR : 0), vrs_scalar_type(type, n));
     walk->location = vrs_divide_up(end, COMPONENTS);
 }
 
@@ -188,7 +188,8 @@ void vrs_declare_output(Translator *t, const Id *variable, const Type *type, Pla
 
 Node *vrs_output_value(Translator *t, uint32_t output) {
     Node *value = t->cells[output];
-    return t->outputs[output].is_float ? vrs_ir_canonical(t->ir, value) : value;
+    const Type *type = t->outputs[output].type;
+    return type->kind == SpvOpTypeFloat ? vrs_ir_canonical(t->ir, value) : vrs_widen(t->ir, value, type);
 }
 
 static bool is_listed(const Output *output) {

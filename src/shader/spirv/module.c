@@ -44,6 +44,14 @@ const char *vrs_module_string(const Module *module, const uint32_t *instruction,
     return (const char *)(instruction + index);
 }
 
+bool vrs_module_is_non_semantic(const Module *module, const uint32_t *instruction) {
+    static const char prefix[] = "NonSemantic.";
+    if (opcode_of(instruction) != SpvOpExtInst && opcode_of(instruction) != OP_EXT_INST_WITH_FORWARD_REFS)
+        return false;
+    const uint32_t *import = vrs_module_id(module, word_of(module->job, instruction, 3))->definition;
+    return strncmp(vrs_module_string(module, import, 2), prefix, strlen(prefix)) == 0;
+}
+
 void vrs_decorations_add(Decorations *decorations, const uint32_t *operands, uint32_t count) {
     if (count && operands[0] < DECORATION_LIMIT) {
         decorations->present |= (uint64_t)1 << operands[0];
@@ -103,6 +111,8 @@ static void mark_crossings(Reader *reader, const Function *function) {
     for (const uint32_t *at = function->first; at < function->end; at += length_of(at)) {
         if (opcode_of(at) == SpvOpLabel)
             block = reader->module->ids[at[1]]->block;
+        if (vrs_module_is_non_semantic(reader->module, at))
+            continue;
         for (uint32_t n = 1; n < length_of(at); n++) {
             Id *id = find_id(reader->module, at[n]);
             if (id && id->block != block)
@@ -130,7 +140,10 @@ static void read_in_block(Reader *reader, const uint32_t *at) {
     case SpvOpStore:
     case SpvOpCopyMemory: mark_accessed(reader, at, 1, 2); return;
     case SpvOpFunctionCall: mark_accessed(reader, at, 4, UINT32_MAX); return;
-    case SpvOpExtInst: mark_accessed(reader, at, 5, UINT32_MAX); return;
+    case SpvOpExtInst:
+        if (!vrs_module_is_non_semantic(reader->module, at))
+            mark_accessed(reader, at, 5, UINT32_MAX);
+        return;
     default: return;
     }
     reader->block->terminator = at;

@@ -6,6 +6,9 @@
 #define SPV_ENABLE_UTILITY_CODE
 #include <spirv/unified1/spirv.h>
 
+/* Of SPV_KHR_relaxed_extended_instruction, which older headers lack. Only non-semantic instructions may have it. */
+#define OP_EXT_INST_WITH_FORWARD_REFS ((SpvOp)4433)
+
 /* Those that matter to us are all below this. */
 enum { DECORATION_LIMIT = SpvDecorationInputAttachmentIndex };
 
@@ -79,6 +82,9 @@ Id *vrs_module_id(const Module *module, uint32_t id);
 void vrs_decorations_add(Decorations *decorations, const uint32_t *operands, uint32_t count);
 /* The literal string at word `index`. */
 const char *vrs_module_string(const Module *module, const uint32_t *instruction, uint32_t index);
+
+/* Whether it is an extended instruction that changes nothing, such as debug information. */
+bool vrs_module_is_non_semantic(const Module *module, const uint32_t *instruction);
 
 typedef struct SpirvName {
     char text[80];

@@ -2,13 +2,11 @@
 #include "base/util.h"
 #include "shader/spirv/translator.h"
 
+#include <limits.h>
+
 enum { MAX_CELL_VARIABLE_SCALARS = 4096, MAX_PRIVATE_BYTES = 64 * 1024, MAX_WORKGROUP_BYTES = 64 * 1024 };
 
 /* ---- Layout ---- */
-
-static bool has_explicit_layout(const Place *place) {
-    return place->kind == PLACE_MEMORY && place->space < SPACE_WORKGROUP;
-}
 
 uint32_t vrs_enter_member(Place *place, const Type *type, uint32_t index) {
     const Member *member = &type->members[index];
@@ -21,10 +19,11 @@ uint32_t vrs_enter_member(Place *place, const Type *type, uint32_t index) {
 
 uint32_t vrs_stride(const Place *place, const Type *type) {
     if (has_explicit_layout(place) && type->kind == SpvOpTypeMatrix)
-        return place->row_major ? WORD_BYTES : place->matrix_stride;
+        return place->row_major ? width_bits(type->width) / CHAR_BIT : place->matrix_stride;
     if (has_explicit_layout(place) && type->kind != SpvOpTypeVector)
         return type->stride;
-    return place->row_major ? place->matrix_stride : type->element->scalars * WORD_BYTES;
+    uint32_t scalar_bytes = has_explicit_layout(place) ? width_bits(type->width) / CHAR_BIT : WORD_BYTES;
+    return place->row_major ? place->matrix_stride : type->element->scalars * scalar_bytes;
 }
 
 /* ---- Variables ---- */
@@ -54,8 +53,10 @@ static bool is_buffer_block(Translator *t) {
     return is_decorated(id->decorations, SpvDecorationBufferBlock);
 }
 
+/* Here even a scalar of one byte takes a word, so a module that has narrow types gets four times the room. */
 static uint32_t reserve_bytes(Translator *t, uint32_t *used, const Type *type, uint32_t limit, const char *what) {
     uint32_t offset = *used;
+    limit *= t->has_narrow ? WORD_BYTES : 1;
     if (type->scalars > (limit - offset) / WORD_BYTES)
         INVALID(t, "the %s need over %u bytes", what, limit);
     *used += type->scalars * WORD_BYTES;
@@ -221,7 +222,7 @@ static void array_length(Translator *t) {
 /* `op` is the instruction to run, or SpvOpAtomicIAdd for its special cases. */
 static Node *atomic(Translator *t, Value pointer, SpvOp op, Node *value, Node *comparator) {
     const Place *place = vrs_place(t, pointer);
-    if (pointer.type->element->scalars != 1)
+    if (pointer.type->element->scalars != 1 || pointer.type->element->has_narrow)
         INVALID(t, "only atomics on 32-bit values are supported");
     if (place->kind == PLACE_TEXEL) {
         Node *args[IMAGE_OPERANDS];

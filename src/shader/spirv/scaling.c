@@ -1,5 +1,6 @@
 /* Vectors times scalars. Where a vector is scaled several times, the scalars are multiplied together first, which saves
- * work in each component. Vulkan lets operations be rearranged so unless they have NoContraction. */
+ * work in each component. Vulkan lets operations be rearranged so unless they have NoContraction. Halves are left
+ * alone, as a product of their scalars may well overflow. */
 #include "shader/spirv/translator.h"
 
 enum { FEWEST_COMPONENTS = 3 };
@@ -18,7 +19,7 @@ static bool is_splat(Value vector) {
 }
 
 static Node *other_factor(const Node *product, const Node *factor) {
-    if (!is_op(product, VRS_OP_FMUL) || product->immediate)
+    if (!is_op(product, VRS_OP_FMUL) || product->immediate || product->width != WIDTH_WORD)
         return NULL;
     return product->args[1] == factor ? product->args[0] : product->args[0] == factor ? product->args[1] : NULL;
 }
@@ -91,7 +92,7 @@ bool vrs_translate_scaling(Translator *t) {
     if (op != SpvOpFMul && op != SpvOpVectorTimesScalar && op != SpvOpFDiv && op != SpvOpDot)
         return false;
     uint32_t count = operand(t, 3).type->scalars;
-    if (count < FEWEST_COMPONENTS || count > MAX_VECTOR || vrs_is_precise(t))
+    if (count < FEWEST_COMPONENTS || count > MAX_VECTOR || vrs_is_precise(t) || result_type(t)->width == WIDTH_HALF)
         return false;
     if (op == SpvOpFDiv || op == SpvOpDot)
         return op == SpvOpDot ? dot(t, count) : divide(t, count);

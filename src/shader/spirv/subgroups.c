@@ -99,12 +99,16 @@ static Wide scan_wide(Translator *t, VrsOpcode op, uint32_t identity, Wide value
 static void scan(Translator *t, VrsOpcode op, uint32_t identity) {
     Ir *ir = t->ir;
     Value result = new_result(t), source = operand(t, FIRST_OPERAND + 1);
+    bool is_signed = op == VRS_OP_IMIN || op == VRS_OP_IMAX;
+    if (is_signed)
+        identity = (uint32_t)((int32_t)identity >> (WORD_BITS - width_bits(result.type->width)));
     for (uint32_t n = 0; n < result.type->scalars >> result.type->wide; n++) {
         if (result.type->wide) {
             Wide total = scan_wide(t, op, identity, vrs_wide_component(t, source, n, false));
             memcpy(result.scalars + 2 * n, (Node *[]){total.low, total.high}, 2 * sizeof *result.scalars);
         } else {
-            Node *args[] = {scalar_of(t, source, n), WORD(identity)};
+            Node *value = scalar_of(t, source, n);
+            Node *args[] = {is_signed ? vrs_sign_extend(ir, value, source.type->width) : value, WORD(identity)};
             result.scalars[n] = vrs_ir_call(ir, CALL_SCAN, op, group_operation(t), VRS_COUNT(args), args);
         }
     }

@@ -30,10 +30,7 @@ void vrs_spirv_check_capability(Job *job, SpvCapability capability) {
     switch (capability) {
     case SpvCapabilityAddresses:
     case SpvCapabilityKernel:
-    case SpvCapabilityFloat16:
     case SpvCapabilityFloat64:
-    case SpvCapabilityInt8:
-    case SpvCapabilityInt16:
     case SpvCapabilityInt64Atomics:
     case SpvCapabilityInt64ImageEXT:
     case SpvCapabilityGeometryStreams:

@@ -6,10 +6,9 @@ enum { STEPS_PER_INSTRUCTION = 16 };
 static void translate_extended(Translator *t) {
     const uint32_t *import = vrs_module_id(&t->module, word(t, 3))->definition;
     const char *set = vrs_module_string(&t->module, import, 2);
-    if (strcmp(set, "GLSL.std.450") == 0)
-        vrs_translate_glsl(t);
-    else if (strncmp(set, "NonSemantic.", strlen("NonSemantic.")) != 0)
+    if (strcmp(set, "GLSL.std.450") != 0)
         INVALID(t, "the instruction set \"%.100s\" is not supported", set);
+    vrs_translate_glsl(t);
 }
 
 /* Those that only inform, or that the module's reader or vrs_read_execution_modes() deals with. */
@@ -43,9 +42,19 @@ static bool needs_nothing(SpvOp op) {
     }
 }
 
+/* A formula whose result is a half is worked out in halves, which is the precision that Vulkan gives its steps. */
+static Width float_width(Translator *t) {
+    bool has_result, has_type;
+    SpvHasResultAndType(opcode_of(t->at), &has_result, &has_type);
+    return has_type && result_type(t)->width == WIDTH_HALF ? WIDTH_HALF : WIDTH_WORD;
+}
+
 void vrs_translate_instruction(Translator *t) {
     SpvOp op = opcode_of(t->at);
     vrs_job_spend(t->job, STEPS_PER_INSTRUCTION + length_of(t->at));
+    if (vrs_module_is_non_semantic(&t->module, t->at))
+        return;
+    t->ir->float_width = t->has_narrow ? float_width(t) : WIDTH_WORD;
     if (op == SpvOpExtInst)
         translate_extended(t);
     else if (!vrs_translate_memory(t) && !vrs_translate_composite(t) && !needs_nothing(op) && !vrs_translate_wide(t) &&
@@ -58,6 +67,8 @@ void vrs_translate_instruction(Translator *t) {
 static void translate_types_and_constants(Translator *t) {
     for (const uint32_t *at = t->module.first; at < t->module.functions; at += length_of(at)) {
         t->at = t->job->instruction = at;
+        if (vrs_module_is_non_semantic(&t->module, at))
+            continue;
         if (opcode_of(at) == SpvOpExtInst)
             translate_extended(t);
         else if (opcode_of(at) != SpvOpVariable && !needs_nothing(opcode_of(at)) && !vrs_translate_type(t) &&

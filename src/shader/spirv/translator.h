@@ -20,7 +20,10 @@ typedef struct Type {
     const struct Type *element;
     Member *members;
     uint32_t stride, depth;
-    bool wide; /* a 64-bit integer, or a vector of them */
+    Width width;     /* of a scalar, or of those of a vector or a matrix */
+    bool wide;       /* a 64-bit integer, or a vector of them */
+    bool is_signed;  /* an integer */
+    bool has_narrow; /* it or a part of it has 8 or 16 bits */
     SpvStorageClass storage;
     SpvDim dim;
     bool arrayed;
@@ -51,7 +54,8 @@ typedef struct Wide {
 
 typedef struct Output {
     VrsVariable variable;
-    bool is_float, written;
+    const Type *type; /* a scalar */
+    bool written;
 } Output;
 
 typedef struct Frame {
@@ -78,6 +82,7 @@ typedef struct Translator {
     uint32_t output_count;
     uint32_t table_capacity;
     bool *in_memory; /* by identifier: variables that are indexed too freely for cells */
+    bool has_narrow; /* among the module's types */
     bool must_restart;
 } Translator;
 
@@ -118,7 +123,22 @@ uint32_t vrs_constant_operand(Translator *t, uint32_t index);
 
 /* Element or member `index` of a composite, and its first scalar. */
 const Type *vrs_type_part(Translator *t, const Type *type, uint32_t index, uint32_t *first);
+const Type *vrs_scalar_type(const Type *type, uint32_t scalar);
 bool vrs_scalar_is_float(const Type *type, uint32_t scalar);
+
+/* ---- narrow.c ---- */
+
+/* With each scalar rounded or cut to its type's width. */
+Value vrs_narrow(Translator *t, Value value);
+Node *vrs_sign_extend(Ir *ir, Node *value, Width width);
+/* As the 32-bit type of the same sign has it. */
+Node *vrs_widen(Ir *ir, Node *value, const Type *scalar);
+/* Between a value and its bits in memory. */
+Node *vrs_to_bits(Ir *ir, Node *value, const Type *scalar);
+Node *vrs_from_bits(Ir *ir, Node *bits, const Type *scalar);
+/* Where the module says how. */
+Node *vrs_round_to_half(Ir *ir, Node *value, SpvFPRoundingMode mode);
+void vrs_translate_bitcast(Translator *t);
 
 /* ---- access.c ---- */
 
@@ -134,6 +154,10 @@ Value vrs_load_scalars(Translator *t, Value pointer, ScalarReader *read);
 bool vrs_prepare_write(Translator *t, const Place *place);
 
 /* ---- pointers.c ---- */
+
+static inline bool has_explicit_layout(const Place *place) {
+    return place->kind == PLACE_MEMORY && place->space < SPACE_WORKGROUP;
+}
 
 /* Returns the offset of a struct's member, and notes in `place` how its matrices lie. */
 uint32_t vrs_enter_member(Place *place, const Type *type, uint32_t index);
@@ -156,9 +180,9 @@ Node *vrs_subgroup_lane(Ir *ir);
 /* ---- Arithmetic that several families share ---- */
 
 /* Defines the result of t->at, one scalar at a time. `x` has that scalar of each of four operands, which start at
- * `first_word`; an operand that is one scalar serves all. */
+ * `first_word`; an operand that is one scalar serves all. With `is_signed`, narrow integers are extended. */
 typedef Node *ComponentRule(Translator *t, Node *const x[]);
-void vrs_map_components(Translator *t, uint32_t first_word, ComponentRule *rule);
+void vrs_map_components(Translator *t, uint32_t first_word, bool is_signed, ComponentRule *rule);
 bool vrs_is_componentwise(SpvOp op);
 Node *vrs_dot(Translator *t, Node *const *a, uint32_t a_stride, Node *const *b, uint32_t count);
 /* Whether the result of t->at has NoContraction. */
@@ -169,7 +193,7 @@ Node *vrs_low_bit(Ir *ir, Node *value);
 
 /* IADD, IMUL, a minimum or maximum of integers, AND, OR or XOR. */
 Wide vrs_wide_op(Ir *ir, VrsOpcode op, Wide a, Wide b);
-/* Component `index` of an integer of either width, extended if it has 32 bits. */
+/* Component `index` of an integer of any width, extended to 64 bits. */
 Wide vrs_wide_component(Translator *t, Value value, uint32_t index, bool is_signed);
 void vrs_translate_determinant(Translator *t, Value matrix);
 void vrs_translate_inverse(Translator *t, Value matrix);

@@ -31,7 +31,16 @@ static const Type *contain(Translator *t, Type *type, uint32_t index) {
 static void number_type(Translator *t, Type *type) {
     uint32_t bits = word(t, 2);
     type->wide = bits == 64 && type->kind == SpvOpTypeInt;
-    if (bits != 32 && !type->wide)
+    type->is_signed = type->kind == SpvOpTypeInt && word(t, 3);
+    if (type->kind == SpvOpTypeInt)
+        type->width = bits == 8 ? WIDTH_INT8 : bits == 16 ? WIDTH_INT16 : WIDTH_WORD;
+    else if (length_of(t->at) > 3)
+        INVALID(t, "floats in another encoding than IEEE 754's are not supported");
+    else
+        type->width = bits == 16 ? WIDTH_HALF : WIDTH_WORD;
+    type->has_narrow = type->width != WIDTH_WORD;
+    t->has_narrow |= type->has_narrow;
+    if (bits != 32 && !type->wide && !type->has_narrow)
         INVALID(t, "%u-bit %s are not supported", bits, type->kind == SpvOpTypeInt ? "integers" : "floats");
     type->scalars = 1 + type->wide;
 }
@@ -40,6 +49,7 @@ static void sequence_type(Translator *t, Type *type, uint32_t length) {
     type->element = contain(t, type, 2);
     type->length = length;
     type->scalars = saturate_scalars((uint64_t)length * type->element->scalars);
+    type->has_narrow = type->element->has_narrow;
 }
 
 static void vector_or_matrix_type(Translator *t, Type *type) {
@@ -50,6 +60,7 @@ static void vector_or_matrix_type(Translator *t, Type *type) {
     if (type->length < 2 || type->length > MAX_VECTOR || !(type->kind == SpvOpTypeVector ? of_numbers : of_columns))
         INVALID(t, "a vector has 2 to 4 scalars, and a matrix 2 to 4 vectors of floats");
     type->wide = type->element->wide;
+    type->width = type->element->width;
 }
 
 static void struct_type(Translator *t, Type *type) {
@@ -58,6 +69,7 @@ static void struct_type(Translator *t, Type *type) {
     for (uint32_t n = 0; n < type->length; n++) {
         type->members[n] = (Member){contain(t, type, 2 + n), type->scalars};
         type->scalars = saturate_scalars((uint64_t)type->scalars + type->members[n].type->scalars);
+        type->has_narrow |= type->members[n].type->has_narrow;
     }
     for (InstructionList *item = vrs_module_id(&t->module, word(t, 1))->member_decorations; item; item = item->next) {
         if (item->words[2] >= type->length)
@@ -129,7 +141,7 @@ static const Member *member_holding(const Type *type, uint32_t scalar) {
     return &type->members[low];
 }
 
-bool vrs_scalar_is_float(const Type *type, uint32_t scalar) {
+const Type *vrs_scalar_type(const Type *type, uint32_t scalar) {
     while (type->length && scalar < type->scalars) {
         if (type->kind == SpvOpTypeStruct) {
             const Member *member = member_holding(type, scalar);
@@ -140,5 +152,9 @@ bool vrs_scalar_is_float(const Type *type, uint32_t scalar) {
             scalar %= type->scalars;
         }
     }
-    return type->kind == SpvOpTypeFloat;
+    return type;
+}
+
+bool vrs_scalar_is_float(const Type *type, uint32_t scalar) {
+    return vrs_scalar_type(type, scalar)->kind == SpvOpTypeFloat;
 }

@@ -67,7 +67,7 @@ void vrs_define(Translator *t, uint32_t number, Value value) {
             INVALID(t, "the operands do not fill the result");
     if (is_in_cells(t, id) && count != id->value.type->scalars)
         INVALID(t, "the result's type does not match the operands");
-    id->value = value;
+    id->value = value = vrs_narrow(t, value);
     if (id->crosses_blocks && t->frame && t->frame->repeats && !is_in_cells(t, id)) {
         id->cell = vrs_new_cells(t, count);
         id->frame = t->frame->serial;
@@ -129,7 +129,7 @@ static void scalar_constant(Translator *t, uint32_t low) {
     specialize(t, words);
     if (type->kind == SpvOpTypeBool)
         words[0] = words[0] ? ALL_ONES : 0;
-    vrs_define_from(t, (Node *[]){WORD(words[0]), WORD(words[1])}, 2);
+    vrs_define_from(t, (Node *[]){vrs_from_bits(ir, WORD(words[0]), type), WORD(words[1])}, 2);
 }
 
 /* Without word 3, the instruction reads as the one that it names. */
@@ -231,15 +231,6 @@ static void select_parts(Translator *t) {
     define_result(t, result);
 }
 
-static void bitcast(Translator *t) {
-    Value result = new_result(t), source = operand(t, 3);
-    for (uint32_t n = 0; n < result.type->scalars; n++) {
-        Node *scalar = scalar_of(t, source, n);
-        result.scalars[n] = vrs_scalar_is_float(source.type, n) ? vrs_ir_canonical(t->ir, scalar) : scalar;
-    }
-    define_result(t, result);
-}
-
 bool vrs_translate_composite(Translator *t) {
     switch (opcode_of(t->at)) {
     case SpvOpCompositeConstruct:
@@ -253,7 +244,7 @@ bool vrs_translate_composite(Translator *t) {
     case SpvOpVectorExtractDynamic: extract_dynamic(t); break;
     case SpvOpVectorInsertDynamic: insert_dynamic(t); break;
     case SpvOpSelect: select_parts(t); break;
-    case SpvOpBitcast: bitcast(t); break;
+    case SpvOpBitcast: vrs_translate_bitcast(t); break;
     default: return false;
     }
     return true;

@@ -108,7 +108,7 @@ static Node *compare(Ir *ir, SpvOp op, Wide a, Wide b) {
     }
 }
 
-/* A result of 32 bits is the low word. */
+/* A narrower result is the low word. */
 static Wide core_rule(Translator *t, const Wide x[]) {
     Ir *ir = t->ir;
     SpvOp op = opcode_of(t->at);
@@ -185,17 +185,19 @@ Wide vrs_wide_component(Translator *t, Value value, uint32_t index, bool is_sign
     if (is_wide(value.type))
         return (Wide){scalar_of(t, value, 2 * index), scalar_of(t, value, 2 * index + 1)};
     Node *low = scalar_of(t, value, index);
+    low = is_signed ? vrs_sign_extend(t->ir, low, value.type->width) : low;
     return (Wide){low, is_signed ? sign_mask(t->ir, low) : vrs_ir_constant(t->ir, 0)};
 }
 
 static void map_wide(Translator *t, uint32_t first_word, Wide (*rule)(Translator *t, const Wide x[])) {
     Value result = new_result(t);
     bool wide_result = is_wide(result.type);
+    t->ir->float_width = WIDTH_WORD; /* a conversion to a half rounds once, at the end */
     for (uint32_t n = 0; n < result.type->scalars >> wide_result; n++) {
         Wide x[3];
         for (uint32_t k = 0; k < 3; k++) {
             Value value = operand(t, first_word + k < length_of(t->at) ? first_word + k : first_word);
-            x[k] = vrs_wide_component(t, value, n, false);
+            x[k] = vrs_wide_component(t, value, n, opcode_of(t->at) == SpvOpSConvert);
         }
         Wide value = rule(t, x);
         if (!value.low)
