@@ -21,9 +21,10 @@ VEC_INLINE vf vf_single_error(VrsOpcode op, vf operand, vf result) {
     }
 }
 
+/* At a power of two it is the smaller of the two steps. */
 VEC_INLINE vf vf_half_ulp(vf value) {
-    return (vf)((vi)vf_clamp(vf_abs(value), vf_splat(HALF_MIN), vf_splat(HALF_MAX)) & FLOAT_INFINITY_BITS) *
-           HALF_EPSILON;
+    vi just_below = (vi)vf_clamp(vf_abs(value), vf_splat(2 * HALF_MIN), vf_splat(HALF_MAX)) - 1;
+    return (vf)(just_below & FLOAT_INFINITY_BITS) * HALF_EPSILON;
 }
 
 VEC_INLINE vf vf_half_error(VrsOpcode op, vf operand, vf result) {

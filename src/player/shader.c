@@ -1,5 +1,6 @@
 /* Shader modules. Under a forced rate, built-ins of an extension that is not enabled become private variables. */
 #include "player/player.h"
+#include "scene/non_semantic.h"
 
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
@@ -196,6 +197,8 @@ bool vrs_create_shader(VrsPlayer *player, const VrsObject *object, VrsError *err
     Module module;
     if (!(module.words = vrs_scene_read_shader(player->scene, object, &module.count, error)))
         return false;
+    if (!player->device.is_reference)
+        module.count = vrs_strip_non_semantic(module.words, module.count);
     const bool is_created = create_module(player, &module, &player->objects[object->index], error);
     free(module.words);
     return is_created || vrs_blame(error, object->place);

@@ -3,6 +3,7 @@
 #include "scene/bounds.h"
 #include "scene/files.h"
 #include "scene/model.h"
+#include "scene/non_semantic.h"
 
 #include <shaderc/shaderc.h>
 #include <spirv-tools/libspirv.h>
@@ -140,19 +141,23 @@ static void *compile(const VrsScene *scene, const VrsSceneShader *shader, size_t
 static bool validate(const uint32_t *words, size_t size, const char *name, VrsError *error) {
     if (size < SPIRV_HEADER_WORDS * sizeof *words || size % sizeof *words || words[0] != SpvMagicNumber)
         return vrs_fail(error, "%s: is not SPIR-V, and GLSL must end in .vert, .geom, .frag or .comp", name);
+    uint32_t *stripped = malloc(size);
+    if (!stripped)
+        return vrs_fail_memory(error);
     spv_context context = spvContextCreate(SPV_ENV_VULKAN_1_3);
     spv_validator_options options = spvValidatorOptionsCreate();
     /* What the features of Vulkan 1.3 may allow; the driver knows which of them are on. */
     spvValidatorOptionsSetScalarBlockLayout(options, true);
     spvValidatorOptionsSetAllowLocalSizeId(options, true);
     spv_diagnostic diagnostic = NULL;
-    spv_const_binary_t binary = {words, size / sizeof *words};
+    spv_const_binary_t binary = {stripped, vrs_strip_non_semantic(memcpy(stripped, words, size), size / sizeof *words)};
     const bool is_valid = spvValidateWithOptions(context, options, &binary, &diagnostic) == SPV_SUCCESS;
     if (!is_valid)
         vrs_fail(error, "%s: invalid SPIR-V: %s", name, diagnostic ? diagnostic->error : "no reason given");
     spvDiagnosticDestroy(diagnostic);
     spvValidatorOptionsDestroy(options);
     spvContextDestroy(context);
+    free(stripped);
     return is_valid;
 }
 

@@ -26,8 +26,21 @@ START_TEST(lavapipe_passes_live) {
     test_expect(test_run(TEST_LAVAPIPE " " TEST_VRSREF " diff plain.json --device gpu"), 0, "allowed (precision");
 }
 
+START_TEST(lavapipe_passes_with_narrow_types) {
+    test_expect(test_run(TEST_LAVAPIPE " " TEST_VRSREF " diff halves.json --device gpu"), 0, "allowed (precision");
+}
+
+START_TEST(debug_information_changes_nothing_on_any_device) {
+    derive("halves.json", "debug.json", "s/halves.frag\"/halves.spv\", \"stage\": \"FRAGMENT\"/");
+    render("halves.json");
+    test_expect(test_run(TEST_VRSREF " render debug.json -o debug.png && cmp image.png debug.png"), 0, "");
+    test_expect(test_run(TEST_LAVAPIPE " " TEST_VRSREF " diff debug.json --device gpu"), 0, "allowed (precision");
+}
+
 void vrs_add_tests(TCase *tests) {
     use_scene_folders(tests);
     tcase_add_loop_test(tests, a_real_gpu_passes, 0, sizeof captures / sizeof *captures);
     tcase_add_test(tests, lavapipe_passes_live);
+    tcase_add_test(tests, lavapipe_passes_with_narrow_types);
+    tcase_add_test(tests, debug_information_changes_nothing_on_any_device);
 }

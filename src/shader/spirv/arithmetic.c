@@ -70,6 +70,7 @@ static Node *convert_float(Translator *t, Node *value) {
     const Decorations *decorations = vrs_module_id(&t->module, word(t, 2))->decorations;
     if (result_type(t)->width != WIDTH_HALF || !is_decorated(decorations, SpvDecorationFPRoundingMode))
         return value;
+    t->ir->float_width = WIDTH_WORD;
     return vrs_round_to_half(t->ir, value, decoration_of(decorations, SpvDecorationFPRoundingMode));
 }
 
