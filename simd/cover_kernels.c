@@ -343,7 +343,7 @@ static VrsLaneMask test_cell(const VrsCoverJob *job, const VrsPrimitive *primiti
                 continue;
             EACH_BLOCK_VECTOR(lane) {
                 vi depth = depth_at(&source, &job->positions[sample], vrs_block_x(block), vrs_block_y(block), lane);
-                vm alive = test_samples(job, face, block, sample, lane, depth, vi_splat(face->reference),
+                vm alive = test_samples(job, primitive, face, block, sample, lane, depth, vi_splat(face->reference),
                                         vm_from_bits(bits >> lane));
                 survivors |= (VrsLaneMask)vm_bits(alive) << (quarter * VRS_BLOCK_LANES + lane);
             }
@@ -368,7 +368,8 @@ static void test_write(const VrsCoverJob *job, const VrsPrimitive *primitive, Vr
             vi reference = exported_stencil ? spread_to_pixels(write, exported_stencil, lane) & UINT8_MAX
                                             : vi_splat(face->reference);
             vm alive = vm_from_bits(write->samples[sample] >> lane);
-            survivors |= vm_bits(test_samples(job, face, block, sample, lane, depth, reference, alive)) << lane;
+            survivors |= vm_bits(test_samples(job, primitive, face, block, sample, lane, depth, reference, alive))
+                         << lane;
         }
         write->samples[sample] = (uint16_t)survivors;
     }

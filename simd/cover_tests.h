@@ -66,6 +66,29 @@ VEC_INLINE int32_t one_depth_at(const VrsSampleTests *tests, const VrsPrimitive 
     return tests->depth_scale != 0 ? (int32_t)__builtin_rintf(depth * tests->depth_scale) : bits;
 }
 
+/* How far two drivers' depths of one primitive may lie apart: a few units, and its slope over a snapping error. */
+VEC_INLINE float depth_slack(const VrsSampleTests *tests, const VrsPrimitive *primitive) {
+    enum { UNITS = 32, UNITS_OF_16_BITS = 2, SNAPPING_SUBPIXELS = 4 };
+    const VrsPlane *plane = &primitive->depth;
+    float largest = plane->at;
+    for (int n = 1; n < 3; n++) {
+        const float x = (float)(primitive->x[n] - primitive->x[0]), y = (float)(primitive->y[n] - primitive->y[0]);
+        const float depth = plane->at + (plane->dx * x + plane->dy * y) * (1.0f / VRS_SUBPIXELS);
+        largest = depth > largest ? depth : largest;
+    }
+    const float dx = __builtin_fabsf(plane->dx), dy = __builtin_fabsf(plane->dy), scale = tests->depth_scale;
+    const float slope = (dx > dy ? dx : dy) * ((float)SNAPPING_SUBPIXELS / VRS_SUBPIXELS);
+    if (scale == 0)
+        return slope + UNITS * 0x1p-23f * (largest < 1 ? largest : 1);
+    return slope * scale + (float)(scale == UINT16_MAX ? UNITS_OF_16_BITS : UNITS);
+}
+
+/* `stored` where `depth` is nearly that, and `depth` elsewhere. */
+VEC_INLINE vi snap_depth(const VrsSampleTests *tests, const VrsPrimitive *primitive, vi depth, vi stored) {
+    const vf gap = tests->depth_scale != 0 ? vf_from_int(depth - stored) : (vf)depth - (vf)stored;
+    return vi_select(vi_lt((vi)vf_splat(depth_slack(tests, primitive)), (vi)gap & INT32_MAX), depth, stored);
+}
+
 VEC_INLINE vi stencil_after(VrsStencilOp op, vi stored, vi reference) {
     switch (op) {
     case VRS_STENCIL_ZERO: return vi_splat(0);
@@ -91,8 +114,8 @@ VEC_INLINE vm test_stencil(const VrsStencilFace *face, uint32_t *words, vi refer
 }
 
 /* All tests in the specification's order. Returns those of `alive` that pass. */
-VEC_INLINE vm test_samples(const VrsCoverJob *job, const VrsStencilFace *face, uint32_t block, uint32_t sample,
-                           int lane, vi depth, vi reference, vm alive) {
+VEC_INLINE vm test_samples(const VrsCoverJob *job, const VrsPrimitive *primitive, const VrsStencilFace *face,
+                           uint32_t block, uint32_t sample, int lane, vi depth, vi reference, vm alive) {
     const VrsSampleTests *tests = job->tests;
     vm depth_passed = alive;
     if (tests->depth || tests->bounds) {
@@ -100,6 +123,8 @@ VEC_INLINE vm test_samples(const VrsCoverJob *job, const VrsStencilFace *face, u
         if (tests->bounds)
             alive &= vm_not(vi_lt(stored, vi_splat(tests->bounds_range[0])) |
                             vi_lt(vi_splat(tests->bounds_range[1]), stored));
+        if (__builtin_expect(tests->nearly_equal, false))
+            depth = snap_depth(tests, primitive, depth, stored);
         depth_passed = passes(comparison_of(tests->depth_compare), depth, stored);
     }
     if (tests->stencil)

@@ -98,24 +98,5 @@ bool vrs_choose_legal_rates(VrsTrial *trial, bool *changed) {
             *changed = true;
         }
     free(scores);
-    return ok && (!*changed || vrs_trial_rebase(trial, false));
-}
-
-bool vrs_choose_depth_lean(VrsTrial *trial, bool *changed) {
-    *changed = false;
-    if (!trial->loads_depth || !(trial->ledger.traits & VRS_DRAW_EQUAL_DEPTH))
-        return true;
-    vrs_trial_want_all(trial, true);
-    double least = vrs_wanted_misfit(trial, false);
-    for (int lean = -1; lean <= 1; lean += 2) {
-        if (!vrs_trial_render(trial, &(VrsVariant){.choices.depth_lean = lean}))
-            return false;
-        const double misfit = vrs_wanted_misfit(trial, true);
-        if (misfit < least) {
-            least = misfit;
-            trial->depth_lean = lean;
-        }
-    }
-    *changed = trial->depth_lean;
-    return !*changed || vrs_trial_rebase(trial, true);
+    return ok && (!*changed || vrs_trial_rebase(trial));
 }

@@ -28,16 +28,9 @@ struct VrsDiff {
     uint32_t against_pass, against_target;
 };
 
-static bool has_results(const VrsScenePass *pass) {
-    for (uint32_t i = 0; i < pass->target_count; i++)
-        if (pass->targets[i].captured)
-            return true;
-    return false;
-}
-
 static bool is_capture(const VrsScene *scene) {
     for (const VrsScenePass *pass = scene->passes; pass < scene->passes + scene->pass_count; pass++)
-        if (pass->problem || has_results(pass))
+        if (pass->problem || vrs_pass_has_results(pass))
             return true;
     return false;
 }
@@ -119,8 +112,6 @@ static bool list_planes(const VrsDiff *diff, VrsTrial *trial) {
     for (uint32_t i = 0; i < pass->target_count; i++) {
         const VrsSceneTarget *target = &pass->targets[i];
         trial->starts_undefined |= target->load_op == VK_ATTACHMENT_LOAD_OP_DONT_CARE && !target->is_resolve;
-        trial->loads_depth |=
-            target->aspect == VK_IMAGE_ASPECT_DEPTH_BIT && target->load_op == VK_ATTACHMENT_LOAD_OP_LOAD;
         if (!is_judged(diff, pass, i))
             continue;
         const VrsPicture picture = vrs_target_picture(target);
@@ -226,6 +217,7 @@ static bool judge_pass(const VrsDiff *diff, VrsFullVerdict *verdict, VrsError *e
                       .error = error,
                       .has_anisotropy =
                           has_anisotropy(diff->scene->objects) || has_anisotropy(diff->scene->passes[pass].objects),
+                      .loads_foreign_depth = vrs_loads_foreign_depth(diff->scene, &diff->scene->passes[pass]),
                       .tolerance = BASE_TOLERANCE + diff->options.tolerance};
     for (uint32_t i = 0; i < pass; i++)
         trial.has_earlier_passes |= diff->scene->passes[i].writes_shared;

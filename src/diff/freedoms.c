@@ -269,11 +269,11 @@ static VrsPixelClass excuse_equal_depth(const VrsTrial *trial, const VrsDoubt *d
 }
 
 /* Depths that are equal here need not be on another driver. But that is no excuse for a whole draw that is missing. */
-static bool try_equal_depths(VrsEvidence *evidence) {
+static bool try_depth_test(VrsEvidence *evidence, VrsChoices test) {
     VrsTrial *trial = evidence->trial;
     if (!evidence->doubts.count)
         return true;
-    if (!vrs_trial_render(trial, &(VrsVariant){.choices.flips_equal_depths = true}))
+    if (!vrs_trial_render(trial, &(VrsVariant){.choices = test}))
         return false;
     DrawPixels *draws = calloc(trial->ledger.draw_count + 1, sizeof *draws);
     if (!draws)
@@ -286,6 +286,12 @@ static bool try_equal_depths(VrsEvidence *evidence) {
     vrs_doubts_excuse(&evidence->doubts, trial, excuse_equal_depth, draws);
     free(draws);
     return true;
+}
+
+/* Nor need those that the player takes as equal have been so on the driver that made them. */
+static bool try_equal_depths(VrsEvidence *evidence) {
+    return try_depth_test(evidence, (VrsChoices){.flips_equal_depths = true}) &&
+           (!evidence->trial->loads_foreign_depth || try_depth_test(evidence, (VrsChoices){.exact_depths = true}));
 }
 
 /* Pixels may be equal in the base by chance, with other samples or layers below, and a tie may give them to other

@@ -12,9 +12,10 @@ static bool gather(VrsEvidence *evidence) {
            vrs_suspicions_gather(evidence->suspicions, evidence->trial);
 }
 
-static bool choose(VrsEvidence *evidence, bool (*chooser)(VrsTrial *trial, bool *changed)) {
+static bool choose_rates(VrsEvidence *evidence) {
     bool changed = false;
-    return !vrs_want_evidence(evidence) || (chooser(evidence->trial, &changed) && (!changed || gather(evidence)));
+    return !vrs_want_evidence(evidence) ||
+           (vrs_choose_legal_rates(evidence->trial, &changed) && (!changed || gather(evidence)));
 }
 
 /* The coarse pixels that a freedom of texture lookups has excused. */
@@ -62,8 +63,7 @@ static bool convict_fixed_lod(VrsTrial *trial) {
 
 bool vrs_class_pixels(VrsTrial *trial, VrsSuspicions *convictions) {
     VrsEvidence evidence = {.trial = trial, .suspicions = convictions};
-    const bool ok = gather(&evidence) && choose(&evidence, vrs_choose_depth_lean) &&
-                    choose(&evidence, vrs_choose_legal_rates) && vrs_try_freedoms(&evidence);
+    const bool ok = gather(&evidence) && choose_rates(&evidence) && vrs_try_freedoms(&evidence);
     free(evidence.doubts.items);
     return ok && vrs_suspicions_convict(convictions, trial) && convict_fixed_lod(trial);
 }

@@ -65,8 +65,6 @@ VrsRate vrs_uniform_rate(const VrsVariant *variant, const VrsLedger *ledger, con
 static bool render(VrsTrial *trial, const VrsVariant *variant, VrsPixelRecord *records) {
     Rendering rendering = {trial, variant};
     VrsChoices choices = variant->in_earlier_passes ? (VrsChoices){0} : variant->choices;
-    if (!choices.depth_lean)
-        choices.depth_lean = trial->depth_lean;
     choices.user = &rendering;
     choices.rate_attachment = on_rate_attachment;
     choices.draw = on_draw;
@@ -109,11 +107,7 @@ static bool render_base(VrsTrial *trial) {
     return true;
 }
 
-bool vrs_trial_rebase(VrsTrial *trial, bool reference_too) {
-    for (VrsDiffPlane *plane = trial->planes; reference_too && plane < trial->planes + trial->plane_count; plane++) {
-        free(plane->reference);
-        plane->reference = plane->base = NULL;
-    }
+bool vrs_trial_rebase(VrsTrial *trial) {
     memset(trial->records, 0, trial->pixels * sizeof *trial->records);
     if (!render_base(trial))
         return false;

@@ -21,14 +21,13 @@ typedef struct VrsTrial {
     VrsPlayer *player; /* of the reference */
     uint32_t pass;
     VrsError *error;
-    float tolerance;         /* in steps: what rounding and filtering explain without further evidence */
-    bool starts_undefined;   /* some attachment does */
-    bool has_anisotropy;     /* in a sampler that it may use */
-    bool loads_depth;        /* which another driver may have computed */
-    int8_t depth_lean;       /* of every rendering: see VrsChoices */
-    bool has_earlier_passes; /* whose results it may read */
-    VkExtent3D extent;       /* that all planes have */
-    VkExtent2D grid;         /* of cells */
+    float tolerance;          /* in steps: what rounding and filtering explain without further evidence */
+    bool starts_undefined;    /* some attachment does */
+    bool has_anisotropy;      /* in a sampler that it may use */
+    bool loads_foreign_depth; /* which the player takes as equal to the reference's where they nearly are */
+    bool has_earlier_passes;  /* whose results it may read */
+    VkExtent3D extent;        /* that all planes have */
+    VkExtent2D grid;          /* of cells */
     size_t pixels, cells;
     VrsDiffPlane *planes;
     uint32_t plane_count;
@@ -61,8 +60,8 @@ VrsRate vrs_uniform_rate(const VrsVariant *variant, const VrsLedger *ledger, con
 bool vrs_trial_start(VrsTrial *trial, const VrsRateDevice *device);
 void vrs_trial_finish(VrsTrial *trial);
 
-/* Renders the base again, after slots have been given other rates; or the reference too, after depth_lean is set. */
-bool vrs_trial_rebase(VrsTrial *trial, bool reference_too);
+/* Renders the base again, after slots have been given other rates. */
+bool vrs_trial_rebase(VrsTrial *trial);
 
 /* Renders a variant into each plane. Only the wanted cells are valid. */
 bool vrs_trial_render(VrsTrial *trial, const VrsVariant *variant);

@@ -1,5 +1,6 @@
 /* Preparing a pass for the device, and recording it. */
 #include "player/player.h"
+#include "raster/choices.h"
 #include "schema/copy.h"
 
 #include <vrsref/driver.h>
@@ -93,25 +94,25 @@ static void end_label(const VrsPlayerDevice *device, const char *text) {
         device->CmdEndDebugUtilsLabelEXT(device->commands);
 }
 
-static const void *chain_controls(const VrsPlayerDevice *device, const VrsPlayOptions *options, VrsPassControls *copy,
+static const void *chain_controls(const VrsPlayerDevice *device, const VrsPassControls *controls, VrsPassControls *copy,
                                   const void *chain) {
-    if (!device->is_reference || !options->controls)
+    if (!device->is_reference || !controls)
         return chain;
-    *copy = *options->controls;
+    *copy = *controls;
     copy->sType = VRS_STRUCTURE_TYPE_PASS_CONTROLS;
     copy->pNext = chain;
     return copy;
 }
 
-static void begin_pass(const VrsPlayerDevice *device, const VrsLivePass *live, const VrsPlayOptions *options) {
-    VrsPassControls controls;
+static void begin_pass(const VrsPlayerDevice *device, const VrsLivePass *live, const VrsPassControls *controls) {
+    VrsPassControls copy;
     if (live->rendering) {
         VkRenderingInfo info = *live->rendering;
-        info.pNext = chain_controls(device, options, &controls, info.pNext);
+        info.pNext = chain_controls(device, controls, &copy, info.pNext);
         device->CmdBeginRendering(device->commands, &info);
     } else if (live->render_pass) {
         VkRenderPassBeginInfo info = *live->render_pass;
-        info.pNext = chain_controls(device, options, &controls, info.pNext);
+        info.pNext = chain_controls(device, controls, &copy, info.pNext);
         device->CmdBeginRenderPass(device->commands, &info, VK_SUBPASS_CONTENTS_INLINE);
     }
 }
@@ -182,10 +183,16 @@ static void record_commands(const VrsPlayerDevice *device, const VrsScenePass *p
 bool vrs_run_pass(VrsPlayer *player, uint32_t index, const VrsPlayOptions *options, VrsError *error) {
     VrsPlayerDevice *device = &player->device;
     const VrsScenePass *pass = &player->scene->passes[index];
+    VrsPassControls controls = options->controls ? *options->controls : (VrsPassControls){0};
+    VrsChoices choices = controls.choices ? *controls.choices : (VrsChoices){0};
+    /* The reference's depths differ from those of another driver's pre-pass, and would fail the test here and there. */
+    choices.nearly_equal_depths = !choices.exact_depths && vrs_loads_foreign_depth(player->scene, pass);
+    if (choices.nearly_equal_depths)
+        controls.choices = &choices;
     if (!vrs_device_begin(device, error))
         return false;
     begin_label(device, pass->name);
-    begin_pass(device, &player->passes[index], options);
+    begin_pass(device, &player->passes[index], options->controls || controls.choices ? &controls : NULL);
     record_commands(device, pass, player->passes[index].arguments, options->skipped_draws);
     end_pass(player, pass);
     end_label(device, pass->name);

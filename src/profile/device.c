@@ -102,6 +102,14 @@ static void read_density(const VrsPhysicalDevice *device, const Extensions *exte
     }
 }
 
+#define READ_OFF "Read off"
+
+bool vrs_profile_is_of_other_driver(const VrsProfile *profile) {
+    static const char own[] = READ_OFF " " VRS_DRIVER_NAME " ";
+    return strncmp(profile->description, READ_OFF, strlen(READ_OFF)) == 0 &&
+           strncmp(profile->description, own, strlen(own)) != 0;
+}
+
 /* The reference calls itself "vrsref (NAME)" after its profile. */
 static const char *own_profile_name(char *device_name) {
     const size_t prefix = strlen(VRS_DRIVER_NAME " ("), length = strlen(device_name);
@@ -122,7 +130,7 @@ static void read_identity(const VrsPhysicalDevice *device, const Extensions *ext
         get_properties(device, TYPE(DRIVER_PROPERTIES), &driver);
     const bool is_reference = strcmp(driver.driverName, VRS_DRIVER_NAME) == 0;
     char *name = core.properties.deviceName;
-    vrs_name_after_device(profile, is_reference ? own_profile_name(name) : name, "Read off", driver.driverName,
+    vrs_name_after_device(profile, is_reference ? own_profile_name(name) : name, READ_OFF, driver.driverName,
                           driver.driverInfo);
     if (is_reference)
         vrs_read_driver_info(driver.driverInfo, &profile->device.choices);

@@ -13,3 +13,6 @@ typedef struct VrsPhysicalDevice {
 
 /* Vulkan cannot report a driver's choices: they are the measured ones for a known driver, and else the defaults. */
 VrsProfile *vrs_profile_from_device(const VrsPhysicalDevice *device, VrsError *error);
+
+/* Whether the profile was read off a device, as a capture's is, and that device is not the reference. */
+bool vrs_profile_is_of_other_driver(const VrsProfile *profile);

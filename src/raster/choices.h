@@ -8,7 +8,6 @@ typedef enum VrsDrawTrait {
     VRS_DRAW_ALPHA_TO_COVERAGE = 1 << 1,
     VRS_DRAW_CENTROID = 1 << 2, /* the fragment shader has a Centroid input, or calls an InterpolateAt function */
     VRS_DRAW_MULTISAMPLED = 1 << 3,
-    VRS_DRAW_EQUAL_DEPTH = 1 << 4, /* its depth test passes on equality */
 } VrsDrawTrait;
 
 /* Pixels that share one area: those that one fetch from a density map governs. A device that filters the map may choose
@@ -52,9 +51,9 @@ typedef struct VrsChoices {
     float depth_noise;
     int8_t snap_noise;      /* a snapped vertex moves by this many subpixels times -1, 0 or 1, a hash of its position */
     float depth_bias_error; /* depth bias is multiplied by 1 + this */
-    /* Depth tests that pass on equality also pass for a depth just above the stored one if this is negative, and just
-     * below if it is positive. EQUAL then passes for any depth on the other side too. */
-    int8_t depth_lean;
+    /* In tests that pass on equality, a depth counts as the stored one if two drivers' depths of one primitive may lie
+     * that far apart. The player sets this where a capture loads another driver's depths, unless `exact_depths` is. */
+    bool nearly_equal_depths, exact_depths;
     bool flips_equal_depths; /* between LESS and LESS_OR_EQUAL, and between GREATER and GREATER_OR_EQUAL */
     bool unclipped_points;   /* as VK_POINT_CLIPPING_BEHAVIOR_USER_CLIP_PLANES_ONLY has it at the view's sides */
     uint32_t centroid_seed;  /* if not zero, centroid inputs lie at a place in their fragment that is a hash of it */

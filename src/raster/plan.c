@@ -111,6 +111,8 @@ static void plan_tests(VrsPlan *plan, const VrsPassInfo *pass) {
                               .ranges = (const float(*)[2])plan->depth_ranges};
     tests->writes_depth = tests->depth && state->depth_write;
     tests->depth_compare = tests->depth ? state->depth_compare & VRS_PASS_ALWAYS : VRS_PASS_ALWAYS;
+    tests->nearly_equal =
+        plan->nearly_equal_depths && tests->depth_compare & VRS_PASS_EQUAL && tests->depth_compare != VRS_PASS_ALWAYS;
     if (depth->data && depth->format != VK_FORMAT_D32_SFLOAT)
         tests->depth_scale = depth->format == VK_FORMAT_D16_UNORM ? 0xffff : 0xffffff;
     if (tests->bounds) {
@@ -173,8 +175,8 @@ static void plan_path(VrsPlan *plan, const VrsPassInfo *pass, bool replaces_all)
 
     const bool only_colors = replaces_all && !plan->narrows && !plan->needs_coverage && !plan->isolates &&
                              !plan->tests_late && !(traits & (VRS_SHADER_WRITES_MEMORY | VRS_SHADER_READS_ATTACHMENTS));
-    const bool plain_samples =
-        !plan->tests.stencil && !plan->tests.bounds && !plan->dilation && !plan->coarsens && !plan->scissors_fragments;
+    const bool plain_samples = !plan->tests.stencil && !plan->tests.bounds && !plan->tests.nearly_equal &&
+                               !plan->dilation && !plan->coarsens && !plan->scissors_fragments;
     plan->path = plain_samples && !observed && (only_colors || !plan->shades) ? VRS_PATH_VISIBILITY : VRS_PATH_ORDERED;
     plan->crowds = plan->state.multisample.samples == 1 && !(traits & VRS_SHADER_USES_QUADS) &&
                    !linkage->reads_rare_built_ins && !controls->choices;

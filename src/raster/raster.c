@@ -196,8 +196,7 @@ static uint32_t choice_traits(const VrsPlan *plan, const VrsDraw *draw) {
     const bool centroid = vrs_has_inputs_at(&plan->linkage, VRS_GROUP_CENTROID) ||
                           plan->linkage.fragment_traits & VRS_SHADER_INTERPOLATES;
     return (lines ? VRS_DRAW_LINES : 0) | (plan->state.multisample.alpha_to_coverage ? VRS_DRAW_ALPHA_TO_COVERAGE : 0) |
-           (centroid ? VRS_DRAW_CENTROID : 0) | (plan->state.multisample.samples > 1 ? VRS_DRAW_MULTISAMPLED : 0) |
-           (plan->tests.depth && plan->tests.depth_compare & VRS_PASS_EQUAL ? VRS_DRAW_EQUAL_DEPTH : 0);
+           (centroid ? VRS_DRAW_CENTROID : 0) | (plan->state.multisample.samples > 1 ? VRS_DRAW_MULTISAMPLED : 0);
 }
 
 /* NULL if the draw is left out, or memory runs out. The diff may choose each draw's rates, so it shares no plans. */

@@ -40,27 +40,12 @@ void vrs_poison_attachments(VrsPassInfo *pass) {
     poison_attachment(&pass->stencil, poison);
 }
 
-/* By as much as two drivers' depths of one triangle may differ: a few units, and its slope over a snapping error. */
-static void lean_depth(VrsDrawState *state, VkFormat format, int8_t lean) {
-    const VkCompareOp leaning = lean < 0 ? VK_COMPARE_OP_LESS_OR_EQUAL : VK_COMPARE_OP_GREATER_OR_EQUAL;
-    VrsRasterizationState *rasterization = &state->rasterization;
-    if (state->depth_stencil.depth_compare != leaning && state->depth_stencil.depth_compare != VK_COMPARE_OP_EQUAL)
-        return;
-    state->depth_stencil.depth_compare = leaning;
-    if (!rasterization->depth_bias)
-        rasterization->depth_bias_constant = rasterization->depth_bias_slope = rasterization->depth_bias_clamp = 0;
-    rasterization->depth_bias = true;
-    rasterization->depth_bias_constant += (float)lean * (format == VK_FORMAT_D16_UNORM ? 2.0f : 32.0f);
-    rasterization->depth_bias_slope += (float)lean * 4 / VRS_SUBPIXELS;
-}
-
 void vrs_vary_plan(const VrsPassInfo *pass, VrsPlan *plan) {
     const VrsChoices *choices = pass->controls.choices;
     VkCompareOp *compare = &plan->state.depth_stencil.depth_compare;
     plan->coarsens = !plan->density && (choices->coverage || choices->coarse_depth);
     plan->unclipped_points = choices->unclipped_points;
-    if (choices->depth_lean)
-        lean_depth(&plan->state, pass->depth.surface.format, choices->depth_lean);
+    plan->nearly_equal_depths = choices->nearly_equal_depths;
     if (choices->flips_equal_depths && !(*compare & VRS_PASS_LESS) != !(*compare & VRS_PASS_GREATER))
         *compare ^= VRS_PASS_EQUAL;
 }

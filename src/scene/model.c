@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/suggest.h"
 #include "base/util.h"
+#include "profile/device.h"
 #include "scene/files.h"
 
 #include <string.h>
@@ -45,6 +46,22 @@ bool vrs_scene_read_data(const VrsScene *scene, const VrsData *data, void *desti
                vrs_blame(error, data->place);
     memcpy(destination, data->bytes, data->size);
     return true;
+}
+
+bool vrs_pass_has_results(const VrsScenePass *pass) {
+    for (uint32_t i = 0; i < pass->target_count; i++)
+        if (pass->targets[i].captured)
+            return true;
+    return pass->stores;
+}
+
+bool vrs_loads_foreign_depth(const VrsScene *scene, const VrsScenePass *pass) {
+    if (!scene->profile || !vrs_profile_is_of_other_driver(scene->profile) || !vrs_pass_has_results(pass))
+        return false;
+    for (const VrsSceneTarget *target = pass->targets; target < pass->targets + pass->target_count; target++)
+        if (target->aspect == VK_IMAGE_ASPECT_DEPTH_BIT && target->load_op == VK_ATTACHMENT_LOAD_OP_LOAD)
+            return true;
+    return false;
 }
 
 VkExtent3D vrs_view_extent(const VrsObject *view) {

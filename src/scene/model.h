@@ -178,6 +178,12 @@ struct VrsScene {
     uint32_t pass_count;
 };
 
+/* Whether the pass holds what a device made of it. */
+bool vrs_pass_has_results(const VrsScenePass *pass);
+
+/* Whether it is a captured pass that tests against depths which another driver than the reference computed. */
+bool vrs_loads_foreign_depth(const VrsScene *scene, const VrsScenePass *pass);
+
 /* The size of a view's first level. */
 VkExtent3D vrs_view_extent(const VrsObject *view);
 
