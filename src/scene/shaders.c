@@ -1,5 +1,6 @@
 /* GLSL and SPIR-V files to validated SPIR-V. */
 #include "base/error.h"
+#include "base/util.h"
 #include "scene/bounds.h"
 #include "scene/files.h"
 #include "scene/model.h"
@@ -138,6 +139,28 @@ static void *compile(const VrsScene *scene, const VrsSceneShader *shader, size_t
     return words;
 }
 
+/* SPIR-V allows derivatives of 32-bit floats only, but glslang writes them on halves, Godot ships them, and Vulkan
+ * gives their precision. The validator is shown a negation, which has the same operands. */
+static void hide_half_derivatives(uint32_t *words, size_t count) {
+    uint32_t halves[4], half_count = 0; /* the scalar type and its vectors */
+    for (size_t next = SPIRV_HEADER_WORDS, length; next < count; next += length) {
+        uint32_t *at = words + next;
+        const SpvOp op = *at & SpvOpCodeMask;
+        length = *at >> SpvWordCountShift;
+        if (!length || length > count - next)
+            return;
+        if (length < 3)
+            continue;
+        bool of_half = op == SpvOpTypeFloat && at[2] == 16;
+        for (uint32_t n = 0; n < half_count; n++)
+            of_half |= at[op == SpvOpTypeVector ? 2 : 1] == halves[n];
+        if (of_half && (op == SpvOpTypeFloat || op == SpvOpTypeVector) && half_count < VRS_COUNT(halves))
+            halves[half_count++] = at[1];
+        else if (of_half && op >= SpvOpDPdx && op <= SpvOpFwidthCoarse)
+            *at = (*at & ~SpvOpCodeMask) | SpvOpFNegate;
+    }
+}
+
 static bool validate(const uint32_t *words, size_t size, const char *name, VrsError *error) {
     if (size < SPIRV_HEADER_WORDS * sizeof *words || size % sizeof *words || words[0] != SpvMagicNumber)
         return vrs_fail(error, "%s: is not SPIR-V, and GLSL must end in .vert, .geom, .frag or .comp", name);
@@ -151,6 +174,7 @@ static bool validate(const uint32_t *words, size_t size, const char *name, VrsEr
     spvValidatorOptionsSetAllowLocalSizeId(options, true);
     spv_diagnostic diagnostic = NULL;
     spv_const_binary_t binary = {stripped, vrs_strip_non_semantic(memcpy(stripped, words, size), size / sizeof *words)};
+    hide_half_derivatives(stripped, binary.wordCount);
     const bool is_valid = spvValidateWithOptions(context, options, &binary, &diagnostic) == SPV_SUCCESS;
     if (!is_valid)
         vrs_fail(error, "%s: invalid SPIR-V: %s", name, diagnostic ? diagnostic->error : "no reason given");

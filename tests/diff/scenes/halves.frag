@@ -19,6 +19,7 @@ void main() {
     f16vec3 normal = normalize(f16vec3(sin(f16vec2(pixel) / 23.0hf), 0.6hf)), sum = f16vec3(0);
     for (int8_t n = int8_t(-1); n < int8_t(2); n += int8_t(2))
         light(sum, normal, f16vec3(n, 0.5hf, 1));
+    sum.b += fwidth(normal.x);
     color = vec4(sum, float(uint8_t(pixel.x * pixel.y >> 3)) / 255);
     Tint tint = first;
     for (int n = 0; n < tints; n++, tint = tint.next)
