@@ -2,7 +2,7 @@ vrs_add_module(driver
   SOURCES absent.c addresses.c begin_render_pass.c begin_rendering.c bind.c buffer.c command.c density.c
           descriptor_layout.c descriptor_pool.c descriptor_update.c device.c device_features.c dispatch.c draw.c
           dynamic_state.c entry_points.c executor.c extensions.c formats.c frame_stream.c image.c instance.c log.c
-          memory.c object.c pipeline.c pipeline_state.c properties.c query.c queue.c render_pass.c subpass.c
+          memory.c object.c offer.c pipeline.c pipeline_state.c properties.c query.c queue.c render_pass.c subpass.c
           surface.c swapchain.c sync.c transfer.c
   USES vrs_raster vrs_shader vrs_image vrs_profile vrs_window vrs_base OpenMP::OpenMP_C Threads::Threads)
 target_compile_definitions(vrs_driver PUBLIC VK_NO_PROTOTYPES

@@ -5,11 +5,10 @@
 #include <time.h>
 
 static VkResult configure(VkDevice device, VkPhysicalDevice physical, const VkDeviceCreateInfo *info) {
-    const char *missing = vrs_enable_extensions(vrs_device_extensions(physical->profile), info->ppEnabledExtensionNames,
+    const char *missing = vrs_enable_extensions(physical->offer.device_extensions, info->ppEnabledExtensionNames,
                                                 info->enabledExtensionCount, &device->extensions);
     if (missing)
-        return vrs_report(physical->instance, VK_ERROR_EXTENSION_NOT_PRESENT,
-                          "vkCreateDevice: %s is not supported with the profile %s", missing, physical->profile_name);
+        return vrs_refuse_unoffered(physical, VK_ERROR_EXTENSION_NOT_PRESENT, missing);
     return vrs_enable_features(physical, info, &device->features);
 }
 

@@ -1,7 +1,7 @@
 /* The logical device and its queues. */
 #pragma once
 #include "driver/addresses.h"
-#include "driver/device_features.h"
+#include "driver/instance.h"
 
 #include <stdatomic.h>
 

@@ -1,133 +1,7 @@
 #include "driver/device_features.h"
 
+#include "driver/instance.h"
 #include "driver/slice.h"
-
-static const VrsFeatures OF_EVERY_PROFILE = {
-    .v10.features =
-        {
-            .robustBufferAccess = true,
-            .fullDrawIndexUint32 = true,
-            .imageCubeArray = true,
-            .independentBlend = true,
-            .geometryShader = true,
-            .sampleRateShading = true,
-            .dualSrcBlend = true,
-            .logicOp = true,
-            .multiDrawIndirect = true,
-            .drawIndirectFirstInstance = true,
-            .depthClamp = true,
-            .depthBiasClamp = true,
-            .fillModeNonSolid = true,
-            .depthBounds = true,
-            .wideLines = true,
-            .largePoints = true,
-            .alphaToOne = true,
-            .multiViewport = true,
-            .samplerAnisotropy = true,
-            .textureCompressionBC = true,
-            .occlusionQueryPrecise = true,
-            .pipelineStatisticsQuery = true,
-            .vertexPipelineStoresAndAtomics = true,
-            .fragmentStoresAndAtomics = true,
-            .shaderTessellationAndGeometryPointSize = true,
-            .shaderImageGatherExtended = true,
-            .shaderStorageImageExtendedFormats = true,
-            .shaderStorageImageMultisample = true,
-            .shaderStorageImageReadWithoutFormat = true,
-            .shaderStorageImageWriteWithoutFormat = true,
-            .shaderUniformBufferArrayDynamicIndexing = true,
-            .shaderSampledImageArrayDynamicIndexing = true,
-            .shaderStorageBufferArrayDynamicIndexing = true,
-            .shaderStorageImageArrayDynamicIndexing = true,
-            .shaderClipDistance = true,
-            .shaderCullDistance = true,
-            .shaderInt64 = true,
-            .shaderInt16 = true,
-            .shaderResourceMinLod = true,
-            .variableMultisampleRate = true,
-            .inheritedQueries = true,
-        },
-    .v11 =
-        {
-            .storageBuffer16BitAccess = true,
-            .uniformAndStorageBuffer16BitAccess = true,
-            .storagePushConstant16 = true,
-            .storageInputOutput16 = true,
-            .multiview = true,
-            .multiviewGeometryShader = true,
-            .shaderDrawParameters = true,
-        },
-    .v12 =
-        {
-            .samplerMirrorClampToEdge = true,
-            .drawIndirectCount = true,
-            .storageBuffer8BitAccess = true,
-            .uniformAndStorageBuffer8BitAccess = true,
-            .storagePushConstant8 = true,
-            .shaderFloat16 = true,
-            .shaderInt8 = true,
-            .descriptorIndexing = true,
-            .shaderInputAttachmentArrayDynamicIndexing = true,
-            .shaderUniformTexelBufferArrayDynamicIndexing = true,
-            .shaderStorageTexelBufferArrayDynamicIndexing = true,
-            .shaderUniformBufferArrayNonUniformIndexing = true,
-            .shaderSampledImageArrayNonUniformIndexing = true,
-            .shaderStorageBufferArrayNonUniformIndexing = true,
-            .shaderStorageImageArrayNonUniformIndexing = true,
-            .shaderInputAttachmentArrayNonUniformIndexing = true,
-            .shaderUniformTexelBufferArrayNonUniformIndexing = true,
-            .shaderStorageTexelBufferArrayNonUniformIndexing = true,
-            .descriptorBindingUniformBufferUpdateAfterBind = true,
-            .descriptorBindingSampledImageUpdateAfterBind = true,
-            .descriptorBindingStorageImageUpdateAfterBind = true,
-            .descriptorBindingStorageBufferUpdateAfterBind = true,
-            .descriptorBindingUniformTexelBufferUpdateAfterBind = true,
-            .descriptorBindingStorageTexelBufferUpdateAfterBind = true,
-            .descriptorBindingUpdateUnusedWhilePending = true,
-            .descriptorBindingPartiallyBound = true,
-            .descriptorBindingVariableDescriptorCount = true,
-            .runtimeDescriptorArray = true,
-            .samplerFilterMinmax = true,
-            .scalarBlockLayout = true,
-            .imagelessFramebuffer = true,
-            .uniformBufferStandardLayout = true,
-            .shaderSubgroupExtendedTypes = true,
-            .separateDepthStencilLayouts = true,
-            .hostQueryReset = true,
-            .timelineSemaphore = true,
-            .bufferDeviceAddress = true,
-            .bufferDeviceAddressCaptureReplay = true,
-            .vulkanMemoryModel = true,
-            .vulkanMemoryModelDeviceScope = true,
-            .shaderOutputViewportIndex = true,
-            .shaderOutputLayer = true,
-            .subgroupBroadcastDynamicId = true,
-        },
-    .v13 =
-        {
-            .robustImageAccess = true,
-            .inlineUniformBlock = true,
-            .descriptorBindingInlineUniformBlockUpdateAfterBind = true,
-            .pipelineCreationCacheControl = true,
-            .privateData = true,
-            .shaderDemoteToHelperInvocation = true,
-            .shaderTerminateInvocation = true,
-            .subgroupSizeControl = true,
-            .computeFullSubgroups = true,
-            .synchronization2 = true,
-            .shaderZeroInitializeWorkgroupMemory = true,
-            .dynamicRendering = true,
-            .shaderIntegerDotProduct = true,
-            .maintenance4 = true,
-        },
-    .early_and_late.shaderEarlyAndLateFragmentTests = true,
-    .dynamic_state.extendedDynamicState = true,
-    .dynamic_state2 = {.extendedDynamicState2 = true, .extendedDynamicState2LogicOp = true},
-    .interlock = {.fragmentShaderSampleInterlock = true, .fragmentShaderPixelInterlock = true},
-    .provoking_vertex.provokingVertexLast = true,
-    .texel_alignment.texelBufferAlignment = true,
-    .maintenance6.maintenance6 = true,
-};
 
 #define SLICE(...) VRS_SLICE(VrsFeatures, __VA_ARGS__)
 /* The first is VkPhysicalDeviceFeatures. */
@@ -193,36 +67,30 @@ static const VrsSlice SLICES[] = {
     SLICE(MAINTENANCE_6_FEATURES_KHR, maintenance6.maintenance6, maintenance6.maintenance6),
 };
 
-static VrsFeatures offered_features(const VrsRateDevice *profile) {
-    VrsFeatures features = OF_EVERY_PROFILE;
-    features.rate = profile->rate_features;
-    features.enums = profile->enum_features;
-    features.density = profile->density_features;
-    features.density2 = profile->density2_features;
-    features.density_offset = profile->density_offset_features;
-    return features;
-}
-
 void vkGetPhysicalDeviceFeatures(VkPhysicalDevice physical, VkPhysicalDeviceFeatures *out) {
-    *out = OF_EVERY_PROFILE.v10.features;
+    *out = physical->offer.features.v10.features;
 }
 
 void vkGetPhysicalDeviceFeatures2(VkPhysicalDevice physical, VkPhysicalDeviceFeatures2 *out) {
-    VrsFeatures features = offered_features(physical->profile);
     vkGetPhysicalDeviceFeatures(physical, &out->features);
-    vrs_fill_chain(out->pNext, SLICES, VRS_COUNT(SLICES), &features);
+    vrs_fill_chain(out->pNext, SLICES, VRS_COUNT(SLICES), &physical->offer.features);
+}
+
+static VkResult refuse_feature(VkPhysicalDevice physical, const VrsSlice *slice, size_t index) {
+    const char *name = vrs_feature_name(slice->offset + index * sizeof(VkBool32));
+    if (name)
+        return vrs_refuse_unoffered(physical, VK_ERROR_FEATURE_NOT_PRESENT, name);
+    return vrs_report(physical->instance, VK_ERROR_FEATURE_NOT_PRESENT,
+                      "vkCreateDevice: feature number %zu of %s is not supported", index + 1, slice->name);
 }
 
 static VkResult enable_slice(VkPhysicalDevice physical, const VrsSlice *slice, const VkBool32 *wanted,
                              VrsFeatures *enabled) {
-    VrsFeatures features = offered_features(physical->profile);
-    const VkBool32 *offered = (const VkBool32 *)((const char *)&features + slice->offset);
+    const VkBool32 *offered = (const VkBool32 *)((const char *)&physical->offer.features + slice->offset);
     VkBool32 *granted = (VkBool32 *)((char *)enabled + slice->offset);
     for (size_t i = 0; i < slice->size / sizeof(VkBool32); i++) {
         if (wanted[i] && !offered[i])
-            return vrs_report(physical->instance, VK_ERROR_FEATURE_NOT_PRESENT,
-                              "vkCreateDevice: feature number %zu of %s is not supported with the profile %s", i + 1,
-                              slice->name, physical->profile_name);
+            return refuse_feature(physical, slice, i);
         granted[i] |= wanted[i] != VK_FALSE;
     }
     return VK_SUCCESS;

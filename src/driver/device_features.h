@@ -1,8 +1,8 @@
 /* The features that the physical device offers, and that a device has enabled. */
 #pragma once
-#include "driver/instance.h"
+#include "driver/object.h"
 
-/* The sType and pNext members are zero. */
+/* The sType and pNext members are zero. The core versions come first. */
 typedef struct VrsFeatures {
     VkPhysicalDeviceFeatures2 v10;
     VkPhysicalDeviceVulkan11Features v11;

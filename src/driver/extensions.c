@@ -11,25 +11,8 @@ static const struct {
 #undef EXTENSION
 };
 
-VrsExtensionSet vrs_instance_extensions(void) {
-    VrsExtensionSet set;
-    for (int i = 0; i < VRS_EXTENSION_COUNT; i++)
-        set.has[i] = i <= VRS_LAST_INSTANCE_EXTENSION;
-    return set;
-}
-
-VrsExtensionSet vrs_device_extensions(const VrsRateDevice *profile) {
-    VrsExtensionSet set;
-    for (int i = 0; i < VRS_EXTENSION_COUNT; i++)
-        set.has[i] = i > VRS_LAST_INSTANCE_EXTENSION;
-    set.has[VRS_KHR_fragment_shading_rate] = profile->rate_features.pipelineFragmentShadingRate;
-    set.has[VRS_NV_fragment_shading_rate_enums] = profile->enum_features.fragmentShadingRateEnums;
-    set.has[VRS_EXT_fragment_density_map] = profile->density_features.fragmentDensityMap;
-    /* A device may have map2 for its properties alone, and maxSubsampledArrayLayers is then at least 2. */
-    set.has[VRS_EXT_fragment_density_map2] = profile->density2_properties.maxSubsampledArrayLayers != 0;
-    set.has[VRS_EXT_fragment_density_map_offset] = profile->density_offset_features.fragmentDensityMapOffset;
-    set.has[VRS_QCOM_fragment_density_map_offset] = profile->density_offset_features.fragmentDensityMapOffset;
-    return set;
+const char *vrs_extension_name(VrsExtension extension) {
+    return EXTENSIONS[extension].name;
 }
 
 const char *vrs_enable_extensions(VrsExtensionSet offered, const char *const *names, uint32_t count,
@@ -58,14 +41,16 @@ static VkResult enumerate(VrsExtensionSet set, uint32_t density_revision, uint32
 }
 
 VkResult vkEnumerateInstanceExtensionProperties(const char *layer, uint32_t *count, VkExtensionProperties *out) {
-    return layer ? VK_ERROR_LAYER_NOT_PRESENT : enumerate(vrs_instance_extensions(), 0, count, out);
+    VrsOffer offer;
+    vrs_offer_init(&offer, NULL); /* vkCreateInstance reports a bad name */
+    return layer ? VK_ERROR_LAYER_NOT_PRESENT : enumerate(offer.instance_extensions, 0, count, out);
 }
 
 VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice physical, const char *layer, uint32_t *count,
                                               VkExtensionProperties *out) {
     if (layer)
         return VK_ERROR_LAYER_NOT_PRESENT;
-    return enumerate(vrs_device_extensions(physical->profile), physical->profile->density_version, count, out);
+    return enumerate(physical->offer.device_extensions, physical->profile->density_version, count, out);
 }
 
 VkResult vkEnumerateInstanceLayerProperties(uint32_t *count, VkLayerProperties *out) {

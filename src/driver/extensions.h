@@ -2,8 +2,6 @@
 #pragma once
 #include "driver/object.h"
 
-#include <vrsref/rate.h>
-
 typedef enum VrsExtension {
 #define EXTENSION(name, revision) VRS_##name,
 #include "driver/extension_list.h"
@@ -16,8 +14,7 @@ typedef struct VrsExtensionSet {
     bool has[VRS_EXTENSION_COUNT];
 } VrsExtensionSet;
 
-VrsExtensionSet vrs_instance_extensions(void);
-VrsExtensionSet vrs_device_extensions(const VrsRateDevice *profile);
+const char *vrs_extension_name(VrsExtension extension);
 
 /* Adds the named extensions to `enabled`. Returns the first name that is not offered, or NULL. */
 const char *vrs_enable_extensions(VrsExtensionSet offered, const char *const *names, uint32_t count,

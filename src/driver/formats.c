@@ -7,9 +7,9 @@ enum { FIRST_FEATURE_BITS = 0x7fffffff };
 
 static VkFormatFeatureFlags2 image_features(VkPhysicalDevice physical, VkFormat format) {
     VkFormatFeatureFlags2 features = vrs_format_image_features(format);
-    if (!physical->profile->rate_features.attachmentFragmentShadingRate)
+    if (!physical->offer.features.rate.attachmentFragmentShadingRate)
         features &= ~VK_FORMAT_FEATURE_2_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR;
-    if (!physical->profile->density_features.fragmentDensityMap)
+    if (!physical->offer.features.density.fragmentDensityMap)
         features &= ~VK_FORMAT_FEATURE_2_FRAGMENT_DENSITY_MAP_BIT_EXT;
     return features;
 }
@@ -29,15 +29,14 @@ void vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice physical, VkFormat fo
 }
 
 static bool is_offered(VkPhysicalDevice physical, const VkPhysicalDeviceImageFormatInfo2 *info) {
-    const VrsRateDevice *profile = physical->profile;
+    const VrsFeatures *offered = &physical->offer.features;
     const VkPhysicalDeviceExternalImageFormatInfo *external =
         VRS_FIND(info, PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
     bool for_rates = info->usage & VK_IMAGE_USAGE_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR;
     bool for_density = (info->usage & VK_IMAGE_USAGE_FRAGMENT_DENSITY_MAP_BIT_EXT) ||
                        (info->flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT);
-    return !(external && external->handleType) &&
-           (!for_rates || profile->rate_features.attachmentFragmentShadingRate) &&
-           (!for_density || profile->density_features.fragmentDensityMap);
+    return !(external && external->handleType) && (!for_rates || offered->rate.attachmentFragmentShadingRate) &&
+           (!for_density || offered->density.fragmentDensityMap);
 }
 
 VkResult vkGetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice physical,

@@ -35,17 +35,24 @@ static bool choose_profile(VkInstance instance, VrsError *error) {
     }
     instance->physical.profile_name = vrs_profile_name(profile);
     instance->physical.profile = vrs_profile_rate_device(profile);
+    vrs_offer_limit(&instance->physical.offer, instance->physical.profile);
     return true;
 }
 
+static VkResult enable_extensions(VkInstance instance, const VkInstanceCreateInfo *info) {
+    const char *missing =
+        vrs_enable_extensions(instance->physical.offer.instance_extensions, info->ppEnabledExtensionNames,
+                              info->enabledExtensionCount, &instance->extensions);
+    return missing
+               ? vrs_report(instance, VK_ERROR_EXTENSION_NOT_PRESENT, "vkCreateInstance: %s is not supported", missing)
+               : VK_SUCCESS;
+}
+
 static VkResult configure(VkInstance instance, const VkInstanceCreateInfo *info) {
-    const char *missing = vrs_enable_extensions(vrs_instance_extensions(), info->ppEnabledExtensionNames,
-                                                info->enabledExtensionCount, &instance->extensions);
-    if (missing)
-        return vrs_report(instance, VK_ERROR_EXTENSION_NOT_PRESENT, "vkCreateInstance: %s is not supported", missing);
     VrsError error = {0};
-    if (choose_isa(&instance->physical.isa, &error) && choose_profile(instance, &error))
-        return VK_SUCCESS;
+    if (vrs_offer_init(&instance->physical.offer, &error) && choose_isa(&instance->physical.isa, &error) &&
+        choose_profile(instance, &error))
+        return enable_extensions(instance, info);
     if (error.out_of_memory)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     /* Whoever set the variable is addressing the driver, and the loader would tell them only that there is none. */
@@ -83,6 +90,12 @@ void vkDestroyInstance(VkInstance instance, const VkAllocationCallbacks *allocat
     pthread_mutex_destroy(&instance->log.lock);
     vrs_profile_free(instance->own_profile);
     vrs_object_destroy(instance);
+}
+
+VkResult vrs_refuse_unoffered(VkPhysicalDevice physical, VkResult result, const char *name) {
+    const char *hidden = setting("VRSREF_WITHOUT");
+    return vrs_report(physical->instance, result, "vkCreateDevice: %s is not offered with the profile %s%s%s", name,
+                      physical->profile_name, hidden ? ", without " : "", hidden ? hidden : "");
 }
 
 VkResult vkEnumerateInstanceVersion(uint32_t *version) {

@@ -1,6 +1,6 @@
 /* The instance, its one physical device, and where messages go. */
 #pragma once
-#include "driver/extensions.h"
+#include "driver/offer.h"
 #include "simd/isa.h"
 
 #include <pthread.h>
@@ -16,6 +16,7 @@ struct VkPhysicalDevice_T {
     VkInstance instance;
     const char *profile_name;
     const VrsRateDevice *profile;
+    VrsOffer offer;
     VrsIsa isa;
 };
 
@@ -45,3 +46,6 @@ __attribute__((format(printf, 3, 4))) VkResult vrs_report(VkInstance instance, V
 
 /* The same for invalid usage. */
 #define vrs_refuse(instance, ...) vrs_report(instance, VK_ERROR_VALIDATION_FAILED_EXT, __VA_ARGS__)
+
+/* The same for an extension or a feature that vkCreateDevice is asked for. */
+VkResult vrs_refuse_unoffered(VkPhysicalDevice physical, VkResult result, const char *name);

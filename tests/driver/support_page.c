@@ -68,10 +68,10 @@ START_TEST(extensions_are_those_of_each_profile) {
 
 /* Lines of "name = value", of the sections whose titles match. */
 static const char *report(const char *titles) {
-    TestRun run = test_run(TEST_VRSREF
-                           " run --profile reference -- " TEST_SYSTEM_PROGRAM "vulkaninfo | "
-                           "awk 'BEGIN { print \"\" } /^[^\\t-]/ { on = /%s/ } on && $2 == \"=\" { print $1, $2, $3 }'",
-                           titles);
+    TestRun run = test_run(
+        TEST_VRSREF " run --profile reference -- " TEST_SYSTEM_PROGRAM "vulkaninfo | "
+                    "awk 'BEGIN { print \"\" } /^[^\\t=-]/ { on = /%s/ } on && $2 == \"=\" { print $1, $2, $3 }'",
+        titles);
     test_expect(run, 0, " = ");
     return run.output;
 }

@@ -2,4 +2,4 @@ add_executable(vrsref_cli capture.c check.c diff.c explain.c launch.c main.c opt
                           run.c view.c)
 add_executable(vrsref::cli ALIAS vrsref_cli)
 set_target_properties(vrsref_cli PROPERTIES OUTPUT_NAME vrsref)
-target_link_libraries(vrsref_cli PRIVATE vrsref vrs_base vrs_png PkgConfig::ZIP Threads::Threads m)
+target_link_libraries(vrsref_cli PRIVATE vrsref vrsref_driver vrs_base vrs_png PkgConfig::ZIP Threads::Threads m)

@@ -119,6 +119,8 @@ CliStatus cli_dispatch(const CliCommand *command, int argc, char **argv) {
         if (!suits(option, optarg))
             return cli_error("--%s writes a file whose name ends in %s, not \"%s\"", option->name, option->extensions,
                              optarg);
+        if (arguments.values[index] && option->placeholder && strstr(option->placeholder, ",..."))
+            return cli_error("give --%s once, with commas between its values", option->name);
         arguments.values[index] = option->placeholder ? optarg : "";
     }
     arguments.operands = argv + optind;

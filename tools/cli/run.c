@@ -16,6 +16,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <vrsref/driver.h>
 
 enum {
     MAX_FRAME_SIZE = 16384,
@@ -196,6 +197,24 @@ static bool choose_profile(const char *option) {
     return setenv("VRSREF_PROFILE", !built_in && realpath(name, path) ? path : name, 1) == 0;
 }
 
+static void print_error(void *user, VrsSeverity severity, const char *message) {
+    if (severity == VRS_SEVERITY_ERROR)
+        cli_error("%s", message);
+}
+
+/* The driver knows the names. It is tried here, as a program may say nothing when it finds no driver. */
+static bool choose_hidden(const char *option) {
+    if (option && setenv("VRSREF_WITHOUT", option, 1) != 0)
+        return false;
+    const VrsInstanceSettings settings = {VRS_STRUCTURE_TYPE_INSTANCE_SETTINGS, .log = print_error};
+    const VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, &settings};
+    VkInstance instance;
+    if (((PFN_vkCreateInstance)vrs_get_instance_proc_addr(NULL, "vkCreateInstance"))(&info, NULL, &instance))
+        return false;
+    ((PFN_vkDestroyInstance)vrs_get_instance_proc_addr(instance, "vkDestroyInstance"))(instance, NULL);
+    return true;
+}
+
 static bool choose_driver(void) {
     char *manifest = cli_find_manifest("vrsref_icd.json");
     /* Loaders before 1.3.207 know only the second name. */
@@ -211,7 +230,8 @@ static CliStatus run(const CliArguments *arguments) {
         return CLI_ERROR;
     if (!recorder.output && recorder.limit != UINT32_MAX)
         return cli_error("--frames needs -o DIR");
-    if (!choose_profile(cli_value(arguments, "profile")) || !choose_driver())
+    if (!choose_profile(cli_value(arguments, "profile")) || !choose_hidden(cli_value(arguments, "without")) ||
+        !choose_driver())
         return CLI_ERROR;
     if (!recorder.output) {
         int status;
@@ -227,10 +247,11 @@ static CliStatus run(const CliArguments *arguments) {
 const CliCommand cli_run = {
     .name = "run",
     .summary = "run a Vulkan program on the reference, and save the frames that it presents",
-    .usage = "[-o DIR [--frames N]] [--profile NAME|FILE] -- PROGRAM [ARGUMENT...]",
+    .usage = "[-o DIR [--frames N]] [--profile NAME|FILE] [--without NAME,...] -- PROGRAM [ARGUMENT...]",
     .options = {{"output", "DIR", "save each presented frame there, as frame-0000.png and so on", 'o'},
                 {"frames", "N", "stop the program after this many frames"},
-                CLI_OPTION_PROFILE},
+                CLI_OPTION_PROFILE,
+                {"without", "NAME,...", "hide these extensions and features, and what depends on them"}},
     .details = "A program that opens a window needs an X server: without one, use `xvfb-run -a vrsref run ...`.",
     .min_operands = 1,
     .max_operands = CLI_ANY_NUMBER,
