@@ -10,7 +10,7 @@ add_custom_command(OUTPUT ${generated}/capture/calls.h ${generated}/capture/call
 vrs_add_module(capture
   SOURCES attachments.c bound_state.c density.c density_clone.c descriptors.c device.c device_features.c
           device_profile.c foreign.c job.c labels.c layer.c layouts.c newer_commands.c pass.c pass_commands.c
-          pass_contents.c pass_descriptors.c pass_objects.c pipelines.c queue.c recording.c recording_copies.c
+          pass_contents.c pass_descriptors.c pass_geometry.c pass_objects.c pending.c reach.c pipelines.c queue.c recording.c recording_copies.c
           render_passes.c resources.c spirv.c steps.c store.c submission.c swapchain.c tape.c templates.c tracked.c usage.c
           ${generated}/capture/calls.c
   USES vrs_layer vrs_profile vrs_readback vrs_schema PkgConfig::XXHASH Threads::Threads)

@@ -59,23 +59,10 @@ void vrs_abandon_job(const VrsLayerDevice *device, VrsJob *job, const char *prob
     free(job);
 }
 
-static bool store_file(const VrsStore *store, const VrsPendingFile *file, VrsError *error) {
-    VrsPendingData *data = file->data;
-    if (!*data->name.text) {
-        size_t size;
-        const char *bytes = vrs_copy_bytes(data->copy, &size);
-        VrsDataName name;
-        if (!vrs_store_data(store, bytes + data->offset, data->size ? data->size : size, "bin", &name, error))
-            return false;
-        data->name = name;
-    }
-    return json_object_set_new(file->json, "file", json_string(data->name.text)) == 0 || vrs_fail_memory(error);
-}
-
-static void store_pass(const VrsLayerDevice *device, VrsPendingPass *pass) {
+static void store_pass(const VrsLayerDevice *device, VrsJob *job, VrsPendingPass *pass) {
     VrsError error;
     const VrsPendingFile *file = pass->files;
-    while (file && store_file(device->store, file, &error))
+    while (file && vrs_store_file(device->store, file, &job->arena, &error))
         file = file->next;
     if (!file && vrs_store_pass(device->store, &pass->title, pass->json, &error))
         drop_json(pass);
@@ -90,7 +77,7 @@ static VkResult wait_for(const VrsLayerDevice *device, const VrsJob *job, uint64
 static void finish_job(const VrsLayerDevice *device, VrsJob *job, VkResult result) {
     for (VrsPendingPass *pass = job->passes; pass && result == VK_SUCCESS; pass = pass->next)
         if (pass->json)
-            store_pass(device, pass);
+            store_pass(device, job, pass);
     vrs_abandon_job(device, job, "the device was lost");
 }
 

@@ -3,24 +3,9 @@
  * The layer has no thread. A submission waits a while for its job; if that is held up, as by a semaphore that the
  * program has yet to signal, the job is collected by a later call. */
 #pragma once
-#include "base/arena.h"
-#include "capture/store.h"
+#include "capture/pending.h"
 
 #define VRS_SECOND UINT64_C(1000000000)
-
-/* Bytes on their way to a file. */
-typedef struct VrsPendingData {
-    VrsCopy *copy;
-    size_t offset, size; /* within the copy; a size of 0 takes it all */
-    VrsDataName name;    /* empty until it is stored */
-} VrsPendingData;
-
-/* An object of a pass's JSON that has yet to get its `file`. */
-typedef struct VrsPendingFile {
-    struct VrsPendingFile *next;
-    json_t *json;
-    VrsPendingData *data;
-} VrsPendingFile;
 
 typedef struct VrsPendingPass {
     struct VrsPendingPass *next;

@@ -17,10 +17,11 @@ typedef struct VrsUse {
     struct VrsUse *next;
     VrsTracked *object;
     json_t *name, *json;     /* which the builder and the pass's JSON own */
-    VkDeviceSize first, end; /* the bytes of a buffer that may be read */
+    VkDeviceSize first, end; /* the bytes of a buffer that are bound */
     /* Of an image: VrsSubresourceUse bits by vrs_subresource_index. Of a set: whether each binding is written. */
     uint8_t *marks;
-    bool is_storage; /* a buffer that a shader may store to */
+    bool is_storage;      /* a buffer that a shader may store to */
+    VrsPendingData *data; /* of a buffer: its contents to be */
 } VrsUse;
 
 typedef struct VrsPassBuilder {
@@ -48,6 +49,8 @@ void vrs_finish_builder(VrsPassBuilder *builder);
 
 /* Adds the object, and those that it refers to, unless the pass has it. `object` is NULL for an unknown one. */
 VrsUse *vrs_use(VrsPassBuilder *builder, VrsTracked *object);
+/* Both make the layer copy the range. The first stores of it only what is then marked in the use's reach. */
+bool vrs_bind_buffer_range(VrsPassBuilder *builder, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size);
 bool vrs_use_buffer_range(VrsPassBuilder *builder, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size);
 
 /* For Vulkan's handles, and for the pointers that replace them in tracked create infos. */
@@ -61,11 +64,13 @@ bool vrs_append_member(json_t *object, const char *key, json_t *value);
 /* Says what the capture leaves out. */
 __attribute__((format(printf, 2, 3))) bool vrs_add_note(VrsPassBuilder *builder, const char *format, ...);
 
-/* ---- pass_commands.c, pass_descriptors.c ---- */
+/* ---- pass_commands.c, pass_descriptors.c, pass_geometry.c ---- */
 
 bool vrs_describe_commands(VrsPassBuilder *builder, const VrsBoundState *state);
 /* Adds the descriptors of one binding of a bound set, and marks what they let a shader read. */
 bool vrs_use_binding(VrsPassBuilder *builder, const VrsBoundSet *bound, uint32_t number);
+/* Marks what a draw reads of the index and vertex buffers, whose bindings have been written. */
+bool vrs_reach_geometry(VrsPassBuilder *builder, const VrsBoundState *state, const VrsCall *call, bool is_indexed);
 
 /* ---- pass_contents.c ---- */
 

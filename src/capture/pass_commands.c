@@ -24,9 +24,9 @@ static json_t *add_call(const Writer *writer, const VrsCall *call) {
     return add_command(writer, vrs_call_kinds[call->id].scene_id, call->arguments, vrs_handle_namer(writer->builder));
 }
 
-static bool use_buffer_from(const Writer *writer, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size) {
+static bool bind_buffer(const Writer *writer, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size) {
     return !buffer ||
-           vrs_use_buffer_range(writer->builder, VRS_LOOK_UP(writer->builder->device, BUFFER, buffer), offset, size);
+           vrs_bind_buffer_range(writer->builder, VRS_LOOK_UP(writer->builder->device, BUFFER, buffer), offset, size);
 }
 
 static bool use_vertex_buffers(const Writer *writer, const VrsCall *call) {
@@ -34,7 +34,7 @@ static bool use_vertex_buffers(const Writer *writer, const VrsCall *call) {
     const VrsCmdBindVertexBuffers2 *bind = VRS_ARGUMENTS(call, BindVertexBuffers2);
     const VkDeviceSize *sizes = call->id == VRS_CALL_BIND_VERTEX_BUFFERS_2 ? bind->pSizes : NULL;
     for (uint32_t i = 0; i < bind->bindingCount; i++)
-        if (!use_buffer_from(writer, bind->pBuffers[i], bind->pOffsets[i], sizes ? sizes[i] : VK_WHOLE_SIZE))
+        if (!bind_buffer(writer, bind->pBuffers[i], bind->pOffsets[i], sizes ? sizes[i] : VK_WHOLE_SIZE))
             return false;
     return true;
 }
@@ -50,7 +50,7 @@ static bool write_setting(const Writer *writer, VrsSetting *setting, bool is_ind
         const VrsCmdBindIndexBuffer *bind = VRS_ARGUMENTS(call, BindIndexBuffer);
         if (!is_indexed)
             return true;
-        if (!use_buffer_from(writer, bind->buffer, bind->offset, VK_WHOLE_SIZE))
+        if (!bind_buffer(writer, bind->buffer, bind->offset, VK_WHOLE_SIZE))
             return false;
     }
     setting->is_written = true;
@@ -110,12 +110,16 @@ static bool write_state(Writer *writer, bool is_indexed) {
 }
 
 static bool use_indirect_buffer(void *context, const VrsMember *member, void *element) {
-    return member->kind != VRS_MEMBER_HANDLE || use_buffer_from(context, *(const VkBuffer *)element, 0, VK_WHOLE_SIZE);
+    const Writer *writer = context;
+    const VkBuffer buffer = member->kind == VRS_MEMBER_HANDLE ? *(const VkBuffer *)element : VK_NULL_HANDLE;
+    return !buffer || vrs_use_buffer_range(writer->builder, VRS_LOOK_UP(writer->builder->device, BUFFER, buffer), 0,
+                                           VK_WHOLE_SIZE);
 }
 
 static bool write_draw(Writer *writer, const VrsCall *call) {
     const VrsCallKind *kind = &vrs_call_kinds[call->id];
-    if (!write_state(writer, strstr(kind->name, "Indexed")) ||
+    const bool is_indexed = strstr(kind->name, "Indexed");
+    if (!write_state(writer, is_indexed) || !vrs_reach_geometry(writer->builder, &writer->state, call, is_indexed) ||
         !vrs_struct_visit(vrs_command_types[kind->scene_id].arguments, call->arguments, use_indirect_buffer, writer))
         return false;
     json_t *json = add_call(writer, call);

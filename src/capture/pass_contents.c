@@ -27,9 +27,11 @@ static VrsPendingData *pending_data(VrsPassBuilder *builder, VrsCopy *copy) {
 
 /* Appends `json` to a list, to be given a file. */
 static bool add_file(VrsPassBuilder *builder, json_t *owner, const char *key, json_t *json, VrsPendingData *data) {
-    const VrsPendingFile file = {builder->pass->files, json, data};
-    return vrs_append_member(owner, key, json) &&
-           (builder->pass->files = vrs_arena_copy(&builder->job->arena, &file, sizeof file));
+    if (!vrs_append_member(owner, key, json))
+        return false;
+    const VrsPendingFile file = {builder->pass->files, json, data,
+                                 strcmp(key, "contents") == 0 ? json_object_get(owner, key) : NULL};
+    return (builder->pass->files = vrs_arena_copy(&builder->job->arena, &file, sizeof file));
 }
 
 static bool can_copy(const VrsPassBuilder *builder, const VrsTracked *object, VrsError *error) {
@@ -58,13 +60,16 @@ static bool add_part(VrsPassBuilder *builder, const VrsUse *use, Moment moment, 
 static bool copy_buffer(VrsPassBuilder *builder, VkCommandBuffer commands, const VrsUse *use, Moment moment) {
     if (use->first >= use->end || (moment == AFTER && !use->is_storage))
         return true;
-    VrsPendingData *data = NULL;
+    VrsCopy *copy = NULL;
     if (can_copy(builder, use->object, &builder->error))
-        data =
-            pending_data(builder, vrs_readback_buffer(builder->job->readback, commands, (VkBuffer)use->object->handle,
-                                                      use->first, use->end - use->first, &builder->error));
+        copy = vrs_readback_buffer(builder->job->readback, commands, (VkBuffer)use->object->handle, use->first,
+                                   use->end - use->first, &builder->error);
+    VrsPendingData *data = copy && moment == BEFORE ? use->data : pending_data(builder, copy);
     if (!data)
         return blame(builder, use);
+    data->copy = copy;
+    data->start = use->first;
+    data->may_change = use->is_storage || (builder->uses_addresses && vrs_resource(use->object)->address);
     return add_part(builder, use, moment, json_pack("{sI}", "offset", (json_int_t)use->first), data);
 }
 
@@ -73,7 +78,14 @@ static VrsPendingData *read_image(VrsPassBuilder *builder, VkCommandBuffer comma
     if (!can_copy(builder, image, error))
         return NULL;
     builder->has_dispatched |= vrs_readback_dispatches(read->info);
-    return pending_data(builder, vrs_readback_image(builder->job->readback, commands, read, error));
+    VrsPendingData *data = pending_data(builder, vrs_readback_image(builder->job->readback, commands, read, error));
+    if (data) {
+        const VrsFormatBlock *block = vrs_format_block(read->info->format);
+        data->layers = read->subresource;
+        data->rows.width = vrs_divide_up(vrs_level_extent(read->info, data->layers.mipLevel).width, block->width);
+        data->rows.texel_bytes = vrs_format_plane_bytes(block, data->layers.aspectMask, (VkExtent3D){1, 1, 1});
+    }
+    return data;
 }
 
 static bool is_read_only(VkImageLayout layout) {

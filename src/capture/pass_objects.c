@@ -105,6 +105,13 @@ static json_t *section_json(const VrsPassBuilder *builder, const VrsTracked *obj
     return json_object_get(builder->pass->json, key);
 }
 
+static VrsPendingData *new_buffer_data(VrsJob *job, VkDeviceSize size) {
+    VrsPendingData *data = vrs_arena_alloc(&job->arena, 1, sizeof *data + vrs_divide_up(size, VRS_BUFFER_BLOCK_BYTES));
+    if (data)
+        data->reach = (VrsReach){size, (bool *)(data + 1)};
+    return data;
+}
+
 static VrsUse *add_use(VrsPassBuilder *builder, VrsTracked *object) {
     VrsUse *use = vrs_arena_alloc(&builder->arena, 1, sizeof *use + mark_count(object));
     json_t *json = use ? describe(builder, object) : NULL;
@@ -114,6 +121,9 @@ static VrsUse *add_use(VrsPassBuilder *builder, VrsTracked *object) {
     *use = (VrsUse){builder->uses, object, new_name(object, section), json, VK_WHOLE_SIZE, 0, (uint8_t *)(use + 1)};
     builder->uses = object->use = use;
     if (!vrs_set_member(section, json_string_value(use->name), json))
+        return NULL;
+    if (object->type == VK_OBJECT_TYPE_BUFFER &&
+        !(use->data = new_buffer_data(builder->job, vrs_resource(object)->size)))
         return NULL;
     if (object->skipped && !vrs_add_note(builder, "%s: a struct of type %d in its pNext chain is left out",
                                          json_string_value(use->name), object->skipped))
@@ -133,7 +143,7 @@ VrsUse *vrs_use(VrsPassBuilder *builder, VrsTracked *object) {
     return NULL;
 }
 
-bool vrs_use_buffer_range(VrsPassBuilder *builder, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size) {
+bool vrs_bind_buffer_range(VrsPassBuilder *builder, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size) {
     VrsUse *use = vrs_use(builder, buffer);
     if (!use)
         return false;
@@ -142,6 +152,13 @@ bool vrs_use_buffer_range(VrsPassBuilder *builder, VrsTracked *buffer, VkDeviceS
         use->first = VRS_MIN(use->first, offset);
         use->end = VRS_MAX(use->end, offset + VRS_MIN(size, whole - offset));
     }
+    return true;
+}
+
+bool vrs_use_buffer_range(VrsPassBuilder *builder, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size) {
+    if (!vrs_bind_buffer_range(builder, buffer, offset, size))
+        return false;
+    vrs_reach_range(&buffer->use->data->reach, offset, size);
     return true;
 }
 

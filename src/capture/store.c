@@ -12,7 +12,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { MAX_HEADER_BYTES = 1 << 20 };
+enum { MAX_HEADER_BYTES = 1 << 20, MIN_FILTERED_BYTES = 64 << 10 };
 
 typedef struct Path {
     char text[PATH_MAX + sizeof(VrsDataName)];
@@ -177,11 +177,36 @@ bool vrs_store_reserve(VrsStore *store, VrsPassTitle *title) {
     return title->number < count && !store->is_other_device;
 }
 
-bool vrs_store_data(const VrsStore *store, const void *bytes, size_t size, const char *extension, VrsDataName *name,
-                    VrsError *error) {
+static Path name_data(const VrsStore *store, const void *bytes, size_t size, const char *extension, VrsDataName *name) {
     const XXH128_hash_t hash = XXH3_128bits(bytes, size);
     snprintf(name->text, sizeof name->text, "data/%016" PRIx64 "%016" PRIx64 ".%s", (uint64_t)hash.high64,
              (uint64_t)hash.low64, extension);
-    const Path path = path_of(store, name->text);
+    return path_of(store, name->text);
+}
+
+bool vrs_store_data(const VrsStore *store, const void *bytes, size_t size, const char *extension, VrsDataName *name,
+                    VrsError *error) {
+    const Path path = name_data(store, bytes, size, extension, name);
     return exists(&path) || vrs_write_file(path.text, bytes, size, error);
+}
+
+bool vrs_store_has_texels(const VrsStore *store, const void *bytes, size_t size, VrsDataName *name) {
+    const Path path = name_data(store, bytes, size, size < MIN_FILTERED_BYTES ? "bin" : VRS_PLANES_EXTENSION, name);
+    return exists(&path);
+}
+
+bool vrs_store_texels(const VrsStore *store, const void *bytes, size_t size, VrsRows rows, VrsDataName *name,
+                      VrsError *error) {
+    if (vrs_store_has_texels(store, bytes, size, name))
+        return true;
+    const Path path = path_of(store, name->text);
+    if (size < MIN_FILTERED_BYTES)
+        return vrs_write_file(path.text, bytes, size, error);
+    void *file = malloc(VRS_PLANES_HEADER_BYTES + size);
+    if (!file)
+        return vrs_fail_memory(error);
+    vrs_encode_planes(bytes, size, rows, file);
+    const bool is_written = vrs_write_file(path.text, file, VRS_PLANES_HEADER_BYTES + size, error);
+    free(file);
+    return is_written;
 }

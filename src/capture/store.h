@@ -2,10 +2,11 @@
  *
  *   scene.json, profile.json   written before the first pass
  *   passes/NUMBER.json         at first a pass with only a `problem`, then replaced as a whole
- *   data/HASH.bin, .spv        named for their contents, and so stored once
+ *   data/HASH.bin, .spv, ...   named for their contents, and so stored once
  *
  * Several devices and processes may share the folder. */
 #pragma once
+#include "base/planes.h"
 #include "capture/device.h"
 
 typedef struct VrsStore VrsStore;
@@ -37,6 +38,11 @@ typedef struct VrsDataName {
     char text[48]; /* relative to the folder */
 } VrsDataName;
 
-/* `extension` has three letters. */
 bool vrs_store_data(const VrsStore *store, const void *bytes, size_t size, const char *extension, VrsDataName *name,
                     VrsError *error);
+
+/* The same for texels, which are filtered unless they are few. */
+bool vrs_store_texels(const VrsStore *store, const void *bytes, size_t size, VrsRows rows, VrsDataName *name,
+                      VrsError *error);
+/* Whether those are stored already. If so, `name` is their file. */
+bool vrs_store_has_texels(const VrsStore *store, const void *bytes, size_t size, VrsDataName *name);

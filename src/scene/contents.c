@@ -1,4 +1,5 @@
 /* Buffers and images, and what they hold at the start. */
+#include "base/planes.h"
 #include "base/png.h"
 #include "scene/loader.h"
 
@@ -7,13 +8,24 @@
 
 enum { RGBA_BYTES = 4, LONGEST_MIP_CHAIN = 15 };
 
+static bool find_size(VrsLoader *loader, VrsData *data) {
+    VrsError *error = loader->reader.error;
+    if (!vrs_files_size(loader->scene->files, data->file, &data->size, error))
+        return false;
+    data->is_planes = vrs_name_ends_with(data->file, "." VRS_PLANES_EXTENSION);
+    if (data->is_planes && data->size < VRS_PLANES_HEADER_BYTES)
+        return vrs_fail(error, "%s: is shorter than its header", data->file);
+    data->size -= data->is_planes ? VRS_PLANES_HEADER_BYTES : 0;
+    return true;
+}
+
 bool vrs_read_file_data(VrsLoader *loader, const json_t *name, const VrsPlace *place, VrsData *data) {
     VrsError *error = loader->reader.error;
     if (!json_is_string(name))
         return vrs_fail_in(error, place, "must be the name of a file");
     return (data->place = vrs_keep_place(loader, place)) &&
            vrs_read_element(&loader->reader, VRS_AS(STRING, char *), name, place, &data->file) &&
-           (vrs_files_size(loader->scene->files, data->file, &data->size, error) || vrs_blame(error, place));
+           (find_size(loader, data) || vrs_blame(error, place));
 }
 
 static bool has_data(const json_t *json) {

@@ -3,11 +3,13 @@
 
 #include "base/chain.h"
 #include "base/error.h"
+#include "base/planes.h"
 #include "base/suggest.h"
 #include "base/util.h"
 #include "profile/device.h"
 #include "scene/files.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const struct VrsProfile *vrs_scene_profile(const VrsScene *scene) {
@@ -40,7 +42,20 @@ VkExtent3D vrs_scene_pass_extent(const VrsScene *scene, uint32_t pass) {
                         scene->passes[pass].layers};
 }
 
+static bool read_planes(const VrsScene *scene, const VrsData *data, void *destination, VrsError *error) {
+    const uint64_t size = VRS_PLANES_HEADER_BYTES + data->size;
+    void *file = malloc(size);
+    const bool is_read = (file || vrs_fail_memory(error)) &&
+                         vrs_files_read(scene->files, data->file, file, size, error) &&
+                         (vrs_decode_planes(file, data->size, destination) ||
+                          vrs_fail(error, "%s%s: the header is damaged", vrs_files_prefix(scene->files), data->file));
+    free(file);
+    return is_read;
+}
+
 bool vrs_scene_read_data(const VrsScene *scene, const VrsData *data, void *destination, VrsError *error) {
+    if (data->is_planes)
+        return read_planes(scene, data, destination, error) || vrs_blame(error, data->place);
     if (data->file)
         return vrs_files_read(scene->files, data->file, destination, data->size, error) ||
                vrs_blame(error, data->place);

@@ -17,6 +17,7 @@ typedef struct VrsData {
     const char *file;
     uint64_t size;
     const VrsPlace *place;
+    bool is_planes; /* the file is filtered (base/planes.h), and `size` is that of its texels */
 } VrsData;
 
 typedef struct VrsBufferPart {

@@ -20,5 +20,6 @@ void vrs_add_tests(TCase *tests) {
     add_choice_tests(tests);
     add_input_tests(tests);
     add_limit_tests(tests);
+    add_size_tests(tests);
     add_submission_tests(tests);
 }

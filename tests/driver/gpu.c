@@ -182,9 +182,12 @@ static VkDeviceMemory allocate(Gpu *gpu, VkDeviceSize size, VkMemoryAllocateFlag
 }
 
 Buffer gpu_buffer(Gpu *gpu, VkDeviceAddress address) {
+    return gpu_buffer_of(gpu, BUFFER_WORDS * sizeof(uint32_t), address);
+}
+
+Buffer gpu_buffer_of(Gpu *gpu, VkDeviceSize size, VkDeviceAddress address) {
     const VkBufferUsageFlags usage =
         (2 * VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT - 1) | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
-    const VkDeviceSize size = BUFFER_WORDS * sizeof(uint32_t);
     VkBufferOpaqueCaptureAddressCreateInfo adopted = {TYPE(BUFFER_OPAQUE_CAPTURE_ADDRESS_CREATE_INFO), NULL, address};
     Buffer buffer = {GPU_CREATE(gpu, Buffer, TYPE(BUFFER_CREATE_INFO), &adopted,
                                 VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT, size, usage)};
@@ -337,7 +340,9 @@ VkPipeline gpu_pipeline(Gpu *gpu, PipelineInfo info) {
         info.flags,
         VRS_COUNT(stages),
         stages,
-        .pVertexInputState = &(VkPipelineVertexInputStateCreateInfo){TYPE(PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO)},
+        .pVertexInputState =
+            info.input ? info.input
+                       : &(VkPipelineVertexInputStateCreateInfo){TYPE(PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO)},
         .pInputAssemblyState =
             &(VkPipelineInputAssemblyStateCreateInfo){TYPE(PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO),
                                                       .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},

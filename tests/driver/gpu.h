@@ -98,6 +98,7 @@ enum { BUFFER_WORDS = 4096 };
 
 /* It has every usage. A non-zero `address` is adopted. */
 Buffer gpu_buffer(Gpu *gpu, VkDeviceAddress address);
+Buffer gpu_buffer_of(Gpu *gpu, VkDeviceSize size, VkDeviceAddress address);
 
 typedef struct ImageInfo {
     VkFormat format;                /* UNDEFINED for R32_UINT */
@@ -155,6 +156,7 @@ typedef struct PipelineInfo {
     VkExtent2D rate;
     const VkDynamicState *dynamic;
     uint32_t dynamic_count;
+    const VkPipelineVertexInputStateCreateInfo *input; /* NULL for none */
 } PipelineInfo;
 
 VkPipeline gpu_pipeline(Gpu *gpu, PipelineInfo info);

@@ -14,7 +14,7 @@
 #include <vrsref/scene.h>
 #include <zip.h>
 
-enum { FASTEST_COMPRESSION = 1, OPEN_FOLDERS = 4, MAX_LISTED_PROBLEMS = 20 };
+enum { COMPRESSION_LEVEL = 6, OPEN_FOLDERS = 4, MAX_LISTED_PROBLEMS = 20 };
 
 static bool set_variable(const char *name, const char *value) {
     const bool is_set = (value ? setenv(name, value, 1) : unsetenv(name)) == 0;
@@ -97,7 +97,7 @@ static bool add_file(zip_t *archive, const char *folder, const char *prefix, con
     const zip_int64_t index = source ? zip_file_add(archive, path + strlen(folder) + 1, source, 0) : -1;
     if (index < 0)
         zip_source_free(source);
-    return index >= 0 && zip_set_file_compression(archive, index, ZIP_CM_DEFLATE, FASTEST_COMPRESSION) == 0;
+    return index >= 0 && zip_set_file_compression(archive, index, ZIP_CM_DEFLATE, COMPRESSION_LEVEL) == 0;
 }
 
 /* A hidden file is one that the layer was still writing. */
