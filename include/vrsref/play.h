@@ -64,4 +64,9 @@ VRS_API bool vrs_player_play(VrsPlayer *player, uint32_t pass, const VrsPlayOpti
  * read again, or that of the same number in another pass. */
 VRS_API const VrsPicture *vrs_player_read(VrsPlayer *player, uint32_t target, VrsError *error);
 
+/* For a folder that the capture layer has filled, once the program has ended: plays each pass that uses rates on the
+ * device that drew it, and stores the rate that each fragment gets. `vrsref capture` does this by itself. Returns false
+ * if any pass could not be measured; the capture stays whole, and such a pass is judged by its picture. */
+VRS_API bool vrs_measure_capture(const char *folder, VrsError *error);
+
 #endif

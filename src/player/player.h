@@ -57,6 +57,11 @@ struct VrsPlayer {
     VrsPainter painter;
 };
 
+/* For the owner of a scene that has changed the arguments of a pass's commands. */
+static inline void vrs_forget_commands(VrsPlayer *player, uint32_t pass) {
+    player->passes[pass].arguments = NULL;
+}
+
 /* memory.c */
 bool vrs_allocate_buffer(VrsPlayerDevice *device, VkDeviceSize size, VkDeviceAddress address, VrsAllocation *allocation,
                          VrsError *error);

@@ -2,19 +2,14 @@
 #include "player/player.h"
 #include "scene/non_semantic.h"
 
-#include <spirv/unified1/spirv.h>
+#include "base/spirv_words.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-enum { VERSION_WORD = 1, BOUND_WORD = 3, HEADER_WORDS = 5, MOST_WORDS_ADDED = 32 };
+enum { MOST_WORDS_ADDED = 32 };
 /* From this version on, an entry point lists its private variables too. */
 enum { SPIRV_1_4 = 0x10400 };
-
-/* It has passed the validator, so its instructions are whole. */
-typedef struct Module {
-    uint32_t *words;
-    size_t count;
-} Module;
 
 typedef struct Feature {
     SpvCapability capability;
@@ -32,39 +27,18 @@ static const Feature density = {SpvCapabilityFragmentDensityEXT,
                                 "the feature fragmentDensityMap",
                                 {SpvBuiltInFragSizeEXT, SpvBuiltInFragInvocationCountEXT}};
 
-static uint32_t length_of(const uint32_t *instruction) {
-    return *instruction >> SpvWordCountShift;
-}
-
-static SpvOp op_of(const uint32_t *instruction) {
-    return (SpvOp)(*instruction & SpvOpCodeMask);
-}
-
-#define FOR_EACH_INSTRUCTION(at, module)                                                                               \
-    for (const uint32_t *(at) = (module)->words + HEADER_WORDS; (at) < (module)->words + (module)->count;              \
-         (at) += length_of(at))
-
-/* The first instruction of that kind whose word `index` is `value`. */
-static const uint32_t *find(const Module *module, SpvOp op, uint32_t index, uint32_t value) {
-    FOR_EACH_INSTRUCTION(at, module) {
-        if (op_of(at) == op && at[index] == value)
-            return at;
-    }
-    return NULL;
-}
-
 /* The id that is decorated so, or 0. */
-static uint32_t find_built_in(const Module *module, SpvBuiltIn built_in) {
-    FOR_EACH_INSTRUCTION(at, module) {
-        const uint32_t *decoration = at + (op_of(at) == SpvOpMemberDecorate ? 3 : 2);
-        if ((op_of(at) == SpvOpDecorate || op_of(at) == SpvOpMemberDecorate) && decoration[0] == SpvDecorationBuiltIn &&
-            decoration[1] == built_in)
+static uint32_t find_built_in(const VrsSpirvWords *module, SpvBuiltIn built_in) {
+    VRS_EACH_INSTRUCTION(at, module) {
+        const uint32_t *decoration = at + (vrs_spirv_op(at) == SpvOpMemberDecorate ? 3 : 2);
+        if ((vrs_spirv_op(at) == SpvOpDecorate || vrs_spirv_op(at) == SpvOpMemberDecorate) &&
+            decoration[0] == SpvDecorationBuiltIn && decoration[1] == built_in)
             return at[1];
     }
     return 0;
 }
 
-static uint32_t *append(Module *module, SpvOp op, const uint32_t *operands, uint32_t count) {
+static uint32_t *append(VrsSpirvWords *module, SpvOp op, const uint32_t *operands, uint32_t count) {
     uint32_t *instruction = module->words + module->count;
     *instruction = (count + 1) << SpvWordCountShift | op;
     memcpy(instruction + 1, operands, count * sizeof *operands);
@@ -74,14 +48,15 @@ static uint32_t *append(Module *module, SpvOp op, const uint32_t *operands, uint
 
 #define EMIT(module, op, ...) append(module, op, (uint32_t[]){__VA_ARGS__}, VRS_COUNT(((uint32_t[]){__VA_ARGS__})))
 
-static uint32_t new_id(Module *module) {
-    return module->words[BOUND_WORD]++;
+static uint32_t new_id(VrsSpirvWords *module) {
+    return module->words[VRS_SPIRV_BOUND_WORD]++;
 }
 
 /* Returns the type of a pointer to one of the variable's components. */
-static uint32_t declare_private(const Module *source, Module *target, const uint32_t *variable, VkExtent2D value) {
-    const uint32_t type = find(source, SpvOpTypePointer, 1, variable[1])[3];
-    const uint32_t *vector = find(source, SpvOpTypeVector, 1, type);
+static uint32_t declare_private(const VrsSpirvWords *source, VrsSpirvWords *target, const uint32_t *variable,
+                                VkExtent2D value) {
+    const uint32_t type = vrs_spirv_find(source, SpvOpTypePointer, 1, variable[1])[3];
+    const uint32_t *vector = vrs_spirv_find(source, SpvOpTypeVector, 1, type);
     const uint32_t scalar = vector ? vector[2] : type;
     const uint32_t pointer = new_id(target), scalar_pointer = new_id(target), x = new_id(target), y = new_id(target);
     const uint32_t initial = vector ? new_id(target) : x;
@@ -95,7 +70,7 @@ static uint32_t declare_private(const Module *source, Module *target, const uint
     return scalar_pointer;
 }
 
-static void leave_interface(Module *module, uint32_t *entry_point, uint32_t id) {
+static void leave_interface(VrsSpirvWords *module, uint32_t *entry_point, uint32_t id) {
     uint32_t *end = module->words + module->count;
     uint32_t *item = entry_point + 3 + strlen((const char *)(entry_point + 3)) / sizeof *item + 1;
     for (; item < end; item++) {
@@ -107,42 +82,42 @@ static void leave_interface(Module *module, uint32_t *entry_point, uint32_t id) 
     }
 }
 
-static void copy_with_private(const Module *source, Module *target, uint32_t id, VkExtent2D value) {
+static void copy_with_private(const VrsSpirvWords *source, VrsSpirvWords *target, uint32_t id, VkExtent2D value) {
     uint32_t scalar_pointer = 0;
-    FOR_EACH_INSTRUCTION(at, source) {
-        const SpvOp op = op_of(at);
+    VRS_EACH_INSTRUCTION(at, source) {
+        const SpvOp op = vrs_spirv_op(at);
         if (op == SpvOpVariable && at[2] == id) {
             scalar_pointer = declare_private(source, target, at, value);
         } else if (op != SpvOpDecorate || at[1] != id) {
-            uint32_t *copy = append(target, op, at + 1, length_of(at) - 1);
+            uint32_t *copy = append(target, op, at + 1, vrs_spirv_length(at) - 1);
             if ((op == SpvOpAccessChain || op == SpvOpInBoundsAccessChain) && at[3] == id)
                 copy[1] = scalar_pointer;
-            if (op == SpvOpEntryPoint && source->words[VERSION_WORD] < SPIRV_1_4)
+            if (op == SpvOpEntryPoint && source->words[VRS_SPIRV_VERSION_WORD] < SPIRV_1_4)
                 leave_interface(target, copy, id);
         }
     }
 }
 
-static bool make_private(Module *module, uint32_t id, VkExtent2D value, VrsError *error) {
-    if (!find(module, SpvOpVariable, 2, id))
+static bool make_private(VrsSpirvWords *module, uint32_t id, VkExtent2D value, VrsError *error) {
+    if (!vrs_spirv_find(module, SpvOpVariable, 2, id))
         return vrs_fail(error, "has a shading-rate built-in inside a block, which a forced rate cannot take out");
-    Module target = {malloc((module->count + MOST_WORDS_ADDED) * sizeof *target.words), HEADER_WORDS};
+    VrsSpirvWords target = {malloc((module->count + MOST_WORDS_ADDED) * sizeof *target.words), VRS_SPIRV_HEADER_WORDS};
     if (!target.words)
         return vrs_fail_memory(error);
-    memcpy(target.words, module->words, HEADER_WORDS * sizeof *target.words);
+    memcpy(target.words, module->words, VRS_SPIRV_HEADER_WORDS * sizeof *target.words);
     copy_with_private(module, &target, id, value);
     free(module->words);
     *module = target;
     return true;
 }
 
-static void remove_declarations(Module *module, const Feature *feature) {
-    size_t kept = HEADER_WORDS;
-    for (size_t next = HEADER_WORDS, length; next < module->count; next += length) {
+static void remove_declarations(VrsSpirvWords *module, const Feature *feature) {
+    size_t kept = VRS_SPIRV_HEADER_WORDS;
+    for (size_t next = VRS_SPIRV_HEADER_WORDS, length; next < module->count; next += length) {
         const uint32_t *at = module->words + next;
-        length = length_of(at);
-        if ((op_of(at) == SpvOpCapability && at[1] == feature->capability) ||
-            (op_of(at) == SpvOpExtension && strcmp((const char *)(at + 1), feature->extension) == 0))
+        length = vrs_spirv_length(at);
+        if ((vrs_spirv_op(at) == SpvOpCapability && at[1] == feature->capability) ||
+            (vrs_spirv_op(at) == SpvOpExtension && strcmp((const char *)(at + 1), feature->extension) == 0))
             continue;
         memmove(module->words + kept, at, length * sizeof *at);
         kept += length;
@@ -157,8 +132,9 @@ static VkExtent2D forced_value(SpvBuiltIn built_in, VkExtent2D rate) {
     return (VkExtent2D){built_in == SpvBuiltInFragInvocationCountEXT};
 }
 
-static bool adapt(const VrsPlayer *player, Module *module, const Feature *feature, bool is_enabled, VrsError *error) {
-    if (is_enabled || !find(module, SpvOpCapability, 1, feature->capability))
+static bool adapt(const VrsPlayer *player, VrsSpirvWords *module, const Feature *feature, bool is_enabled,
+                  VrsError *error) {
+    if (is_enabled || !vrs_spirv_find(module, SpvOpCapability, 1, feature->capability))
         return true;
     if (!vrs_forces_rate(player))
         return vrs_fail(error,
@@ -172,7 +148,7 @@ static bool adapt(const VrsPlayer *player, Module *module, const Feature *featur
     return true;
 }
 
-static bool create_module(VrsPlayer *player, Module *module, VrsLiveObject *live, VrsError *error) {
+static bool create_module(VrsPlayer *player, VrsSpirvWords *module, VrsLiveObject *live, VrsError *error) {
     VrsPlayerDevice *device = &player->device;
     const VkPhysicalDeviceFragmentShadingRateFeaturesKHR *on = &device->enabled.rates;
     const uint32_t primitive_rate = find_built_in(module, SpvBuiltInPrimitiveShadingRateKHR);
@@ -194,7 +170,7 @@ static bool create_module(VrsPlayer *player, Module *module, VrsLiveObject *live
 }
 
 bool vrs_create_shader(VrsPlayer *player, const VrsObject *object, VrsError *error) {
-    Module module;
+    VrsSpirvWords module;
     if (!(module.words = vrs_scene_read_shader(player->scene, object, &module.count, error)))
         return false;
     if (!player->device.is_reference)

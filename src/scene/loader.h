@@ -67,14 +67,6 @@ bool vrs_read_descriptor_set(VrsLoader *loader, const json_t *json, VrsObject *o
 bool vrs_check_bound_sets(VrsScenePass *pass, const VrsCommand *command, VrsError *error);
 bool vrs_check_pushed_set(VrsScenePass *pass, const VrsCommand *command, VrsError *error);
 
-/* What a subpass, or dynamic rendering, draws into. */
-typedef struct VrsSubpassShape {
-    uint32_t color_count;
-    VkFormat colors[VRS_LIMIT_COLOR_ATTACHMENTS], depth, stencil;
-    VkSampleCountFlags samples; /* one bit, or none without attachments */
-    uint32_t view_mask;
-} VrsSubpassShape;
-
 /* render_passes.c */
 bool vrs_check_render_pass(VrsObject *render_pass, VrsError *error);
 bool vrs_complete_framebuffer(VrsObject *framebuffer, VrsError *error);
@@ -87,7 +79,6 @@ bool vrs_complete_attachments(VrsLoader *loader, VrsScenePass *pass);
 bool vrs_check_render_area(VkRect2D area, uint32_t layers, const VrsPlace *place, VrsError *error);
 bool vrs_check_attachment(const VrsObject *view, VkRect2D area, uint32_t layers, const VrsPlace *place,
                           VrsError *error);
-VrsSubpassShape vrs_pass_shape(const VrsScenePass *pass, uint32_t subpass);
 
 /* pipelines.c */
 bool vrs_bind_pipeline(VrsLoader *loader, const VrsScenePass *pass, uint32_t subpass, const VrsCommand *bind);
@@ -110,6 +101,3 @@ bool vrs_generate_mipmaps(VrsLoader *loader, VrsSceneImage *image, const uint8_t
 static inline bool vrs_range_fits(uint64_t first, uint64_t count, uint64_t limit) {
     return first <= limit && count <= limit - first;
 }
-
-/* The cast lets a 32-bit build keep a pointer in a 64-bit handle. */
-#define VRS_HANDLE(type, object) ((type)(uintptr_t)(object))

@@ -3,6 +3,7 @@
  * A handle in any of these structs is a pointer to a VrsObject: VRS_OBJECT() turns it back. */
 #pragma once
 #include "base/arena.h"
+#include "scene/bounds.h"
 #include "schema/place.h"
 #include "schema/tables.h"
 
@@ -10,6 +11,8 @@
 #include <vrsref/scene.h>
 
 #define VRS_OBJECT(handle) ((VrsObject *)(uintptr_t)(handle))
+/* The cast lets a 32-bit build keep a pointer in a 64-bit handle. */
+#define VRS_HANDLE(type, object) ((type)(uintptr_t)(object))
 
 /* Bytes that are either in memory or still in a file of the scene. vrs_scene_read_data fetches them. */
 typedef struct VrsData {
@@ -118,6 +121,14 @@ typedef struct VrsSceneStore {
     VrsData captured;
 } VrsSceneStore;
 
+/* What the capturing device said when it was asked for its rates. Both are NULL if it was not asked. */
+enum { VRS_MEASURED_RUN_BYTES = 16 };
+typedef struct VrsSceneMeasurement {
+    const VrsData *runs; /* see measure/measurement.h */
+    const char *problem; /* why there are none */
+    uint32_t plays;
+} VrsSceneMeasurement;
+
 /* At most one of `render_pass` and `rendering` is set. With neither, the pass dispatches, or has a `problem`. */
 typedef struct VrsScenePass {
     const char *name;
@@ -136,6 +147,7 @@ typedef struct VrsScenePass {
     uint32_t command_count;
     VrsSceneStore *stores; /* NULL where the capture does not say what was stored */
     uint32_t store_count;
+    VrsSceneMeasurement measured;
 
     /* Derived from the above. */
     VkRect2D render_area;
@@ -169,8 +181,8 @@ struct VrsScene {
     VrsSceneDevice device;
     VrsArena arena;
     struct VrsSceneFiles *files;
-    struct shaderc_compiler *compiler; /* made, atomically, for the first GLSL shader */
-    struct VrsProfile *profile;        /* or NULL */
+    struct shaderc_compiler **compiler; /* filled, atomically, for the first GLSL shader; copies share it */
+    struct VrsProfile *profile;         /* or NULL */
     VrsSceneFeature *features;
     uint32_t feature_count;
     VrsObject *objects;    /* the shared ones */
@@ -184,6 +196,16 @@ bool vrs_pass_has_results(const VrsScenePass *pass);
 
 /* Whether it is a captured pass that tests against depths which another driver than the reference computed. */
 bool vrs_loads_foreign_depth(const VrsScene *scene, const VrsScenePass *pass);
+
+/* What a subpass, or dynamic rendering, draws into. */
+typedef struct VrsSubpassShape {
+    uint32_t color_count;
+    VkFormat colors[VRS_LIMIT_COLOR_ATTACHMENTS], depth, stencil;
+    VkSampleCountFlags samples; /* one bit, or none without attachments */
+    uint32_t view_mask;
+} VrsSubpassShape;
+
+VrsSubpassShape vrs_pass_shape(const VrsScenePass *pass, uint32_t subpass);
 
 /* The size of a view's first level. */
 VkExtent3D vrs_view_extent(const VrsObject *view);

@@ -92,6 +92,27 @@ static bool read_results(VrsLoader *loader, const json_t *list, VrsScenePass *pa
     return is_read;
 }
 
+static bool read_measured(VrsLoader *loader, const json_t *json, VrsScenePass *pass) {
+    VrsJsonReader *reader = &loader->reader;
+    VrsSceneMeasurement *measured = &pass->measured;
+    const VrsPlace *place = VRS_AT_KEY(pass->place, "measured");
+    if (!json)
+        return true;
+    if (!vrs_check_keys(reader, json, place, NULL, (const char *[]){"file", "plays", "problem", NULL}) ||
+        !vrs_read_key(reader, VRS_AS(UNSIGNED, uint32_t), json, "plays", place, &measured->plays) ||
+        !vrs_read_key(reader, VRS_AS(STRING, char *), json, "problem", place, &measured->problem))
+        return false;
+    if (measured->problem)
+        return true;
+    VrsData *runs = vrs_reader_alloc(reader, 1, sizeof *runs);
+    if (!runs || !vrs_read_file_data(loader, json_object_get(json, "file"), VRS_AT_KEY(place, "file"), runs))
+        return false;
+    measured->runs = runs;
+    return (runs->size % VRS_MEASURED_RUN_BYTES == 0 && runs->size <= VRS_LIMIT_RESOURCE_BYTES) ||
+           vrs_fail_in(reader->error, runs->place, "has %zu bytes, but must be whole runs of %d, and at most 4 GiB",
+                       (size_t)runs->size, VRS_MEASURED_RUN_BYTES);
+}
+
 /* A shader can write through any device address. */
 static void note_addressed_buffers(const VrsObject *objects, VrsScenePass *pass) {
     for (const VrsObject *object = objects; object; object = object->next) {
@@ -117,6 +138,7 @@ static bool read_work(VrsLoader *loader, const json_t *json, VrsScenePass *pass)
     note_addressed_buffers(loader->scene->objects, pass);
     return vrs_complete_attachments(loader, pass) && vrs_complete_commands(loader, pass) &&
            read_results(loader, json_object_get(json, "results"), pass) &&
+           read_measured(loader, json_object_get(json, "measured"), pass) &&
            vrs_read_stores(loader, json_object_get(json, "stores"), pass);
 }
 
@@ -131,10 +153,13 @@ static bool names_a_loss(const VrsScene *scene, const char *problem) {
 }
 
 bool vrs_read_pass(VrsLoader *loader, const json_t *json, const VrsPlace *place, VrsScenePass *pass) {
-    static const char *const keys[] = {"name",      "frame",           "problem",  "notes",
-                                       "rendering", "renderPassBegin", "commands", "fragmentDensityOffsets",
-                                       "results",   "stores",          "lost",     VRS_SECTION_KEYS,
-                                       NULL};
+    static const char *const keys[] = {"name",           "frame",
+                                       "problem",        "notes",
+                                       "rendering",      "renderPassBegin",
+                                       "commands",       "fragmentDensityOffsets",
+                                       "results",        "stores",
+                                       "lost",           "measured",
+                                       VRS_SECTION_KEYS, NULL};
     VrsJsonReader *reader = &loader->reader;
     const VrsMember *text = VRS_AS(STRING, char *);
     bool is_lost = false;

@@ -200,8 +200,9 @@ static bool load(VrsScene *scene, VrsError *error) {
 
 VrsScene *vrs_scene_open(const char *path, VrsError *error) {
     VrsScene *scene = calloc(1, sizeof *scene);
-    if (scene ? (scene->files = vrs_files_open(path, error)) && load(scene, error ? error : &(VrsError){0})
-              : vrs_fail_memory(error))
+    if (scene && (scene->compiler = vrs_arena_alloc(&scene->arena, 1, sizeof *scene->compiler))
+            ? (scene->files = vrs_files_open(path, error)) && load(scene, error ? error : &(VrsError){0})
+            : vrs_fail_memory(error))
         return scene;
     vrs_scene_close(scene);
     return NULL;
@@ -211,7 +212,8 @@ void vrs_scene_close(VrsScene *scene) {
     if (!scene)
         return;
     vrs_files_close(scene->files);
-    shaderc_compiler_release(scene->compiler);
+    if (scene->compiler)
+        shaderc_compiler_release(*scene->compiler);
     vrs_profile_free(scene->profile);
     vrs_arena_free(&scene->arena);
     free(scene);

@@ -92,7 +92,7 @@ static shaderc_shader_kind kind_of(VkShaderStageFlagBits stage) {
 
 /* Kept until the scene closes, as a new compiler builds glslang's tables again, which takes longer than compiling. */
 static shaderc_compiler_t shared_compiler(const VrsScene *scene) {
-    shaderc_compiler_t *slot = (shaderc_compiler_t *)&scene->compiler;
+    shaderc_compiler_t *slot = scene->compiler;
     shaderc_compiler_t kept = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
     if (kept)
         return kept;
@@ -185,14 +185,23 @@ static bool validate(const uint32_t *words, size_t size, const char *name, VrsEr
     return is_valid;
 }
 
+static void *load(const VrsScene *scene, const VrsSceneShader *shader, size_t *size, VrsError *error) {
+    if (shader->is_glsl)
+        return compile(scene, shader, size, error);
+    if (shader->code.file)
+        return vrs_files_load(scene->files, shader->code.file, VRS_LIMIT_SHADER_BYTES, size, error);
+    void *words = malloc(*size = shader->code.size);
+    if (!words)
+        vrs_fail_memory(error);
+    return words ? memcpy(words, shader->code.bytes, *size) : NULL;
+}
+
 uint32_t *vrs_scene_read_shader(const VrsScene *scene, const VrsObject *object, size_t *word_count, VrsError *error) {
     const VrsSceneShader *shader = object->shader;
     size_t size = 0;
-    uint32_t *words =
-        shader->is_glsl ? compile(scene, shader, &size, error)
-                        : (void *)vrs_files_load(scene->files, shader->code.file, VRS_LIMIT_SHADER_BYTES, &size, error);
+    uint32_t *words = load(scene, shader, &size, error);
     *word_count = size / sizeof *words;
-    if (words && validate(words, size, shader->code.file, error))
+    if (words && validate(words, size, shader->code.file ? shader->code.file : "as changed to report its rate", error))
         return words;
     free(words);
     vrs_blame(error, shader->code.place);

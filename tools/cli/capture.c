@@ -11,7 +11,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <vrsref/scene.h>
+#include <vrsref/play.h>
 #include <zip.h>
 
 enum { COMPRESSION_LEVEL = 6, OPEN_FOLDERS = 4, MAX_LISTED_PROBLEMS = 20 };
@@ -169,7 +169,13 @@ static CliStatus explain_emptiness(const CliArguments *arguments) {
         is_filtered ? " that the options choose" : "");
 }
 
-static CliStatus capture(const CliArguments *arguments) {
+static void measure(const char *folder) {
+    VrsError error;
+    if (!vrs_measure_capture(folder, &error))
+        fprintf(stderr, "vrsref: %s\n", error.message);
+}
+
+static CliStatus capture_in(const CliArguments *arguments, char **user_environment) {
     const char *output = cli_value(arguments, "output");
     if (!output || !*output)
         return cli_error("capture needs -o OUT.vrs");
@@ -180,12 +186,22 @@ static CliStatus capture(const CliArguments *arguments) {
     const bool has_run = set_variable(VRS_CAPTURE_FOLDER, folder) && cli_launch(arguments->operands, &status);
     const bool has_succeeded = has_run && cli_program_succeeded(arguments->operands[0], status);
     const bool is_empty = add_files(NULL, folder, "passes/") <= 0;
+    /* Without our layers, and where a driver that crashes cannot take the capture with it. */
+    if (!is_empty && !cli_flag(arguments, "no-measure"))
+        cli_call_apart("measuring the rates", measure, folder, user_environment);
     if (!is_empty && !zip_folder(folder, output))
         return cli_error("the passes are kept in %s, which opens as a scene", folder);
     remove_folder(folder);
     if (is_empty)
         return has_run ? explain_emptiness(arguments) : CLI_ERROR;
     return summarize(output) && has_succeeded ? CLI_SUCCESS : CLI_ERROR;
+}
+
+static CliStatus capture(const CliArguments *arguments) {
+    char **user_environment = cli_copy_environment();
+    const CliStatus status = user_environment ? capture_in(arguments, user_environment) : CLI_ERROR;
+    free(user_environment);
+    return status;
 }
 
 const CliCommand cli_capture = {
@@ -196,6 +212,7 @@ const CliCommand cli_capture = {
                "passes that it finished are still written, and the exit status is 2.",
     .options = {{"output", "OUT.vrs", "the capture to write", 'o', ".vrs or .zip"},
                 {"all-passes", NULL, "also take passes that use no shading rate or density map"},
+                {"no-measure", NULL, "do not ask the device for its rates once the program has ended"},
                 {"frames", "LIST", "only these frames, as 0,10-12"},
                 {"label", "TEXT", "only passes with a debug label that contains this"},
                 {"count", "N", "only the first N passes that the other options choose"},

@@ -70,14 +70,18 @@ static void wait_for(pid_t child, const sigset_t *signals, int *status) {
     }
 }
 
-bool cli_launch(char *const *argv, int *status) {
+static void block_signals(sigset_t *signals, sigset_t *original) {
     static const int awaited[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP};
-    sigset_t signals, original;
-    sigemptyset(&signals);
+    sigemptyset(signals);
     for (size_t i = 0; i < VRS_COUNT(awaited); i++)
-        sigaddset(&signals, awaited[i]);
+        sigaddset(signals, awaited[i]);
     signal(SIGCHLD, SIG_DFL); /* an inherited SIG_IGN would lose the status */
-    sigprocmask(SIG_BLOCK, &signals, &original);
+    sigprocmask(SIG_BLOCK, signals, original);
+}
+
+bool cli_launch(char *const *argv, int *status) {
+    sigset_t signals, original;
+    block_signals(&signals, &original);
 
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
@@ -93,6 +97,36 @@ bool cli_launch(char *const *argv, int *status) {
         wait_for(child, &signals, status);
     sigprocmask(SIG_SETMASK, &original, NULL);
     return !failure;
+}
+
+char **cli_copy_environment(void) {
+    size_t count = 0;
+    while (environ[count])
+        count++;
+    char **copy = calloc(count + 1, sizeof *copy);
+    if (copy)
+        return memcpy(copy, environ, count * sizeof *copy);
+    cli_error("out of memory");
+    return NULL;
+}
+
+void cli_call_apart(const char *work, void (*function)(const char *), const char *argument, char **environment) {
+    sigset_t signals, original;
+    block_signals(&signals, &original);
+    const pid_t child = fork();
+    if (child == 0) {
+        sigprocmask(SIG_SETMASK, &original, NULL);
+        environ = environment;
+        function(argument);
+        _exit(0);
+    }
+    int status = 0;
+    if (child < 0)
+        cli_error("cannot start %s: %s", work, strerror(errno));
+    else
+        wait_for(child, &signals, &status);
+    sigprocmask(SIG_SETMASK, &original, NULL);
+    cli_program_succeeded(work, status);
 }
 
 bool cli_program_succeeded(const char *program, int status) {

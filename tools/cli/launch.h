@@ -16,5 +16,12 @@ bool cli_prepend_variable(const char *variable, const char *item);
  * go to the program meanwhile, so that the caller outlives it. False if it could not be started. */
 bool cli_launch(char *const *argv, int *status);
 
+/* The environment as it is now. The caller frees the list, but not its strings. */
+char **cli_copy_environment(void);
+
+/* Calls a function in a process of its own that has this environment, and says so if that does not end well. Signals go
+ * to it as they do to a program. */
+void cli_call_apart(const char *work, void (*function)(const char *), const char *argument, char **environment);
+
 /* Whether that status is an exit with 0. Otherwise says how the program ended. */
 bool cli_program_succeeded(const char *program, int status);
