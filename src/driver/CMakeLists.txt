@@ -1,9 +1,18 @@
 vrs_add_module(driver
-  SOURCES absent.c addresses.c begin_render_pass.c begin_rendering.c bind.c buffer.c command.c density.c
-          descriptor_layout.c descriptor_pool.c descriptor_update.c device.c device_features.c dispatch.c draw.c
-          dynamic_state.c entry_points.c executor.c extensions.c formats.c frame_stream.c image.c instance.c log.c
-          memory.c object.c offer.c pipeline.c pipeline_state.c properties.c query.c queue.c render_pass.c subpass.c
-          surface.c swapchain.c sync.c transfer.c
+  SOURCES entry_points.c
+          object/object.c
+          instance/extensions.c instance/features.c instance/formats.c instance/instance.c instance/log.c
+          instance/offer.c instance/properties.c
+          device/absent.c device/addresses.c device/device.c device/private_data.c device/sync.c
+          resource/buffer.c resource/density_misuse.c resource/image.c resource/memory.c
+          descriptor/layout.c descriptor/pool.c descriptor/update.c
+          pipeline/dynamic_mask.c pipeline/pipeline.c pipeline/pipeline_state.c pipeline/render_pass.c
+          record/executor.c record/record.c
+          commands/barrier.c commands/begin_render_pass.c commands/begin_rendering.c commands/bind.c
+          commands/command_buffer.c commands/density.c commands/dispatch.c commands/draw.c commands/dynamic_state.c
+          commands/query.c commands/subpass.c commands/transfer.c
+          queue/queue.c
+          present/frame_stream.c present/surface.c present/swapchain.c
   USES vrs_raster vrs_shader vrs_image vrs_profile vrs_window vrs_base OpenMP::OpenMP_C Threads::Threads)
 target_compile_definitions(vrs_driver PUBLIC VK_NO_PROTOTYPES
   PRIVATE VRS_VERSION_MAJOR=${PROJECT_VERSION_MAJOR} VRS_VERSION_MINOR=${PROJECT_VERSION_MINOR}

@@ -1,6 +1,6 @@
 /* How the loader, or a program that links the driver, finds the commands. */
-#include "driver/device.h"
-#include "driver/surface.h"
+#include "driver/device/device.h"
+#include "driver/present/surface.h"
 
 typedef enum Level { GLOBAL, INSTANCE, PHYSICAL, DEVICE } Level;
 
@@ -17,7 +17,7 @@ typedef struct EntryPoint {
     CORE(level, name){"vk" #name #suffix, (PFN_vkVoidFunction)vk##name, level, VRS_##extension},
 #define X11 EXTENDED
 static const EntryPoint ENTRY_POINTS[] = {
-#include "driver/entry_point_list.h"
+#include "driver/object/entry_point_list.h"
 };
 
 /* Version 5 is the first in which the loader lets a driver accept any apiVersion. */

@@ -1,6 +1,7 @@
 /* Structs, their arrays and their pNext chains. */
+#include "schema/read.h"
+
 #include "base/suggest.h"
-#include "schema/read_value.h"
 
 #include <string.h>
 

@@ -1,22 +1,6 @@
 /* JSON to Vulkan structs, as docs/scenes.md describes it. Every function fills the reader's error when it fails. */
 #pragma once
-#include "schema/place.h"
-#include "schema/schema.h"
-
-#include <jansson.h>
-
-enum { VRS_LONGEST_LIST = 1 << 20 };
-
-typedef struct VrsJsonReader {
-    VrsArena *arena; /* takes all that the structs point to */
-    VrsError *error;
-    /* Turns a JSON value other than null into a handle. */
-    bool (*resolve)(struct VrsJsonReader *reader, VkObjectType type, const json_t *json, const VrsPlace *place,
-                    uint64_t *handle);
-} VrsJsonReader;
-
-/* Zeroed memory from the reader's arena, or NULL. */
-void *vrs_reader_alloc(VrsJsonReader *reader, size_t count, size_t size);
+#include "schema/read_value.h"
 
 /* Sets `value` to the type's defaults, and then to what `json` says. `other_keys` is NULL, or a list ended by NULL of
  * keys that the caller reads itself; any further key is an error. */
@@ -37,9 +21,3 @@ void *vrs_read_list(VrsJsonReader *reader, const json_t *json, const VrsPlace *p
 /* Checks that `json` is an object whose keys are all members of `type`, which may be NULL, or in `other_keys`. */
 bool vrs_check_keys(VrsJsonReader *reader, const json_t *json, const VrsPlace *place, const VrsStructType *type,
                     const char *const *other_keys);
-
-/* Packs typed values such as {"float32": [1, 2]}. */
-void *vrs_read_data(VrsJsonReader *reader, const json_t *json, const VrsPlace *place, size_t *size);
-
-#define VRS_AS(member_kind, c_type, ...)                                                                               \
-    (&(const VrsMember){.kind = VRS_MEMBER_##member_kind, .size = sizeof(c_type), __VA_ARGS__})

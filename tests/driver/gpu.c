@@ -74,7 +74,7 @@ void gpu_open_instance(Gpu *gpu) {
                                  extensions};
     gpu_check(gpu, ((PFN_vkCreateInstance)get(NULL, "vkCreateInstance"))(&info, NULL, &gpu->instance));
 #define CORE(level, name) vk.name = (PFN_vk##name)get(gpu->instance, "vk" #name);
-#include "driver/entry_point_list.h"
+#include "driver/object/entry_point_list.h"
     VkDebugUtilsMessengerEXT created;
     gpu_check(gpu, vk.CreateDebugUtilsMessengerEXT(gpu->instance, &messenger, NULL, &created));
     gpu->messenger = created;

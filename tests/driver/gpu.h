@@ -18,7 +18,7 @@ typedef struct Vulkan {
 #define PROMOTED(level, name, suffix, extension) CORE(level, name)
 #define EXTENDED(level, name, extension) CORE(level, name)
 #define X11(level, name, extension)
-#include "driver/entry_point_list.h"
+#include "driver/object/entry_point_list.h"
 #undef CORE
 } Vulkan;
 

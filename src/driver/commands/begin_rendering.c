@@ -1,0 +1,72 @@
+/* Dynamic rendering. A pass that is suspended and resumed runs as subpasses of one render pass. */
+#include "driver/commands/subpass.h"
+
+typedef struct ViewList {
+    uint32_t count;
+    VkImageView views[VRS_MAX_COLOR_ATTACHMENTS + 2];
+} ViewList;
+
+static VrsAttachment attach(const VkRenderingAttachmentInfo *info, VkRenderingFlags flags, VkImageAspectFlagBits aspect,
+                            ViewList *used) {
+    if (!info || !info->imageView)
+        return (VrsAttachment){0};
+    used->views[used->count++] = info->imageView;
+    VrsAttachment attachment = {vrs_view_surface(info->imageView, aspect)};
+    if (!attachment.surface.data)
+        return attachment;
+    bool last = !(flags & VK_RENDERING_SUSPENDING_BIT);
+    attachment.clear = info->loadOp == VK_ATTACHMENT_LOAD_OP_CLEAR && !(flags & VK_RENDERING_RESUMING_BIT);
+    attachment.undefined = info->loadOp == VK_ATTACHMENT_LOAD_OP_DONT_CARE && !(flags & VK_RENDERING_RESUMING_BIT);
+    attachment.clear_value = info->clearValue;
+    attachment.discard = info->storeOp == VK_ATTACHMENT_STORE_OP_DONT_CARE && last;
+    if (info->resolveMode != VK_RESOLVE_MODE_NONE && last) {
+        attachment.resolve = vrs_view_surface(info->resolveImageView, aspect);
+        attachment.resolve_mode = info->resolveMode;
+    }
+    return attachment;
+}
+
+void vkCmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *rendering) {
+    if (rendering->colorAttachmentCount > VRS_MAX_COLOR_ATTACHMENTS) {
+        vrs_command_refuse(commands, "vkCmdBeginRendering: more colour attachments than maxColorAttachments, %d",
+                           VRS_MAX_COLOR_ATTACHMENTS);
+        return;
+    }
+    VrsPassRecording *pass = vrs_pass_begin(commands, rendering->pNext, rendering->renderArea,
+                                            rendering->viewMask ? 1 : rendering->layerCount);
+    if (!pass)
+        return;
+    pass->continues = rendering->flags & VK_RENDERING_RESUMING_BIT;
+    VrsPassInfo *info = &pass->shared;
+    ViewList used = {0};
+    info->dynamic_rendering = true;
+    info->view_mask = rendering->viewMask;
+    info->color_count = rendering->colorAttachmentCount;
+    for (uint32_t i = 0; i < info->color_count; i++)
+        info->colors[i] = attach(&rendering->pColorAttachments[i], rendering->flags, VK_IMAGE_ASPECT_COLOR_BIT, &used);
+    info->depth = attach(rendering->pDepthAttachment, rendering->flags, VK_IMAGE_ASPECT_DEPTH_BIT, &used);
+    info->stencil = attach(rendering->pStencilAttachment, rendering->flags, VK_IMAGE_ASPECT_STENCIL_BIT, &used);
+
+    const VkRenderingFragmentShadingRateAttachmentInfoKHR *rate =
+        VRS_FIND(rendering, RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_INFO_KHR);
+    if (rate && rate->imageView) {
+        info->rate_attachment = rate->imageView->color;
+        info->rate_texel_size = rate->shadingRateAttachmentTexelSize;
+    }
+    const VkRenderingFragmentDensityMapAttachmentInfoEXT *density =
+        VRS_FIND(rendering, RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_INFO_EXT);
+    if (density && density->imageView) {
+        VkExtent2D framebuffer = {info->area.offset.x + info->area.extent.width,
+                                  info->area.offset.y + info->area.extent.height};
+        vrs_pass_use_density_map(commands, density->imageView, framebuffer, used.views, used.count);
+    }
+    vrs_pass_add_subpass(commands, info);
+}
+
+void vkCmdEndRendering(VkCommandBuffer commands) {
+    vrs_pass_end(commands, NULL);
+}
+
+void vkCmdEndRendering2EXT(VkCommandBuffer commands, const VkRenderingEndInfoEXT *end) {
+    vrs_pass_end(commands, end ? end->pNext : NULL);
+}

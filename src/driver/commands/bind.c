@@ -1,0 +1,162 @@
+/* The commands that give shaders their resources: pipelines, descriptors, push constants, vertices and indices. */
+#include "driver/descriptor/descriptor.h"
+#include "driver/record/record.h"
+
+static const VkShaderStageFlags STAGES[VRS_BIND_POINTS] = {
+    [VK_PIPELINE_BIND_POINT_GRAPHICS] = VK_SHADER_STAGE_ALL_GRAPHICS,
+    [VK_PIPELINE_BIND_POINT_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT,
+};
+
+static bool check_place(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t first_set, uint32_t set_count) {
+    if ((uint32_t)point >= VRS_BIND_POINTS)
+        vrs_command_refuse(commands, "VkPipelineBindPoint %d is not supported", point);
+    else if (!vrs_range_fits(first_set, set_count, VRS_MAX_DESCRIPTOR_SETS))
+        vrs_command_refuse(commands, "a descriptor set is bound beyond maxBoundDescriptorSets, %d",
+                           VRS_MAX_DESCRIPTOR_SETS);
+    else
+        return true;
+    return false;
+}
+
+void vkCmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline) {
+    if (check_place(commands, point, 0, 0))
+        VRS_RECORD_STATE(commands, pipelines[point], pipeline);
+}
+
+/* Returns how many of the offsets the set takes. */
+static uint32_t bind_dynamic_buffers(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t index,
+                                     VkDescriptorSet set, uint32_t offset_count, const uint32_t *offsets) {
+    uint32_t count = VRS_MIN(set->size.dynamic_buffers, offset_count);
+    if (count < set->size.dynamic_buffers)
+        vrs_command_refuse(commands, "vkCmdBindDescriptorSets: too few dynamic offsets for set %u", index);
+    VrsDescriptor *table = vrs_command_alloc(commands, count, sizeof *table);
+    if (!table)
+        return count;
+    for (uint32_t i = 0; i < count; i++) {
+        const VrsDynamicBuffer *buffer = &set->dynamic_buffers[i];
+        if (offsets[i] < buffer->rest.size)
+            table[i] =
+                (VrsDescriptor){buffer->rest.data + offsets[i], VRS_MIN(buffer->range, buffer->rest.size - offsets[i])};
+    }
+    VRS_RECORD_STATE(commands, bindings[point].tables[VRS_MAX_DESCRIPTOR_SETS + index], table, count);
+    return count;
+}
+
+/* The table is the set's own, so that updates after binding are seen. */
+void vkCmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout,
+                             uint32_t first, uint32_t count, const VkDescriptorSet *sets, uint32_t offset_count,
+                             const uint32_t *offsets) {
+    if (!check_place(commands, point, first, count))
+        return;
+    uint32_t taken = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!sets[i])
+            continue;
+        VRS_RECORD_STATE(commands, bindings[point].tables[first + i], sets[i]->descriptors, sets[i]->size.descriptors);
+        if (sets[i]->size.dynamic_buffers)
+            taken += bind_dynamic_buffers(commands, point, first + i, sets[i], offset_count - taken, offsets + taken);
+    }
+}
+
+void vkCmdBindDescriptorSets2KHR(VkCommandBuffer commands, const VkBindDescriptorSetsInfoKHR *info) {
+    for (int point = 0; point < VRS_BIND_POINTS; point++)
+        if (info->stageFlags & STAGES[point])
+            vkCmdBindDescriptorSets(commands, point, info->layout, info->firstSet, info->descriptorSetCount,
+                                    info->pDescriptorSets, info->dynamicOffsetCount, info->pDynamicOffsets);
+}
+
+/* Binds a new table that starts as a copy of the last one pushed, and presents it as a set to write to. */
+static bool begin_push(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t index,
+                       struct VkDescriptorSet_T *set) {
+    if (!check_place(commands, point, index, 1))
+        return false;
+    VkDescriptorSetLayout set_layout = layout->sets[index];
+    if (!set_layout || set_layout->size.dynamic_buffers || set_layout->size.inline_bytes) {
+        vrs_command_refuse(commands, "set %u of the pipeline layout is not one for push descriptors", index);
+        return false;
+    }
+    uint32_t count = set_layout->size.descriptors;
+    *set = (struct VkDescriptorSet_T){
+        .layout = set_layout, set_layout->size, vrs_command_alloc(commands, count, sizeof *set->descriptors)};
+    if (!set->descriptors)
+        return false;
+    VrsDescriptorTable *pushed = &commands->recording.pushed[point];
+    if (pushed->count)
+        memcpy(set->descriptors, pushed->descriptors, VRS_MIN(count, pushed->count) * sizeof *set->descriptors);
+    vrs_set_immutable_samplers(set);
+    *pushed = (VrsDescriptorTable){set->descriptors, count};
+    VRS_RECORD_STATE(commands, bindings[point].tables[index], set->descriptors, count);
+    return true;
+}
+
+void vkCmdPushDescriptorSetKHR(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout,
+                               uint32_t index, uint32_t count, const VkWriteDescriptorSet *writes) {
+    struct VkDescriptorSet_T set;
+    if (begin_push(commands, point, layout, index, &set))
+        for (uint32_t i = 0; i < count; i++)
+            vrs_set_write(commands->device, &set, &writes[i]);
+}
+
+void vkCmdPushDescriptorSet2KHR(VkCommandBuffer commands, const VkPushDescriptorSetInfoKHR *info) {
+    for (int point = 0; point < VRS_BIND_POINTS; point++)
+        if (info->stageFlags & STAGES[point])
+            vkCmdPushDescriptorSetKHR(commands, point, info->layout, info->set, info->descriptorWriteCount,
+                                      info->pDescriptorWrites);
+}
+
+void vkCmdPushDescriptorSetWithTemplateKHR(VkCommandBuffer commands, VkDescriptorUpdateTemplate update,
+                                           VkPipelineLayout layout, uint32_t index, const void *data) {
+    struct VkDescriptorSet_T set;
+    if (begin_push(commands, update->bind_point, layout, index, &set))
+        vkUpdateDescriptorSetWithTemplate(commands->device, &set, update, data);
+}
+
+void vkCmdPushDescriptorSetWithTemplate2KHR(VkCommandBuffer commands,
+                                            const VkPushDescriptorSetWithTemplateInfoKHR *info) {
+    vkCmdPushDescriptorSetWithTemplateKHR(commands, info->descriptorUpdateTemplate, info->layout, info->set,
+                                          info->pData);
+}
+
+void vkCmdPushConstants(VkCommandBuffer commands, VkPipelineLayout layout, VkShaderStageFlags stages, uint32_t offset,
+                        uint32_t size, const void *values) {
+    if (!vrs_range_fits(offset, size, VRS_MAX_PUSH_CONSTANT_BYTES)) {
+        vrs_command_refuse(commands, "vkCmdPushConstants: %u bytes at offset %u go beyond maxPushConstantsSize, %d",
+                           size, offset, VRS_MAX_PUSH_CONSTANT_BYTES);
+        return;
+    }
+    for (int point = 0; point < VRS_BIND_POINTS; point++)
+        if (stages & STAGES[point])
+            vrs_record_state(commands, offsetof(VrsBoundState, bindings[point].push_constants) + offset, values, size);
+}
+
+void vkCmdPushConstants2KHR(VkCommandBuffer commands, const VkPushConstantsInfoKHR *info) {
+    vkCmdPushConstants(commands, info->layout, info->stageFlags, info->offset, info->size, info->pValues);
+}
+
+void vkCmdBindVertexBuffers2(VkCommandBuffer commands, uint32_t first, uint32_t count, const VkBuffer *buffers,
+                             const VkDeviceSize *offsets, const VkDeviceSize *sizes, const VkDeviceSize *strides) {
+    if (!vrs_range_fits(first, count, VRS_MAX_VERTEX_INPUTS)) {
+        vrs_command_refuse(commands, "a vertex buffer is bound beyond maxVertexInputBindings, %d",
+                           VRS_MAX_VERTEX_INPUTS);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        VrsBytes bytes = vrs_buffer_bytes(buffers[i], offsets[i], sizes ? sizes[i] : VK_WHOLE_SIZE);
+        VRS_RECORD_STATE(commands, vertex_buffers[first + i], bytes.data, bytes.size);
+        if (strides)
+            VRS_RECORD_STATE(commands, dynamic.vertex_input.bindings[first + i].stride, strides[i]);
+    }
+}
+
+void vkCmdBindVertexBuffers(VkCommandBuffer commands, uint32_t first, uint32_t count, const VkBuffer *buffers,
+                            const VkDeviceSize *offsets) {
+    vkCmdBindVertexBuffers2(commands, first, count, buffers, offsets, NULL, NULL);
+}
+
+void vkCmdBindIndexBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkIndexType type) {
+    if (type != VK_INDEX_TYPE_UINT16 && type != VK_INDEX_TYPE_UINT32)
+        vrs_command_refuse(commands, "vkCmdBindIndexBuffer: VkIndexType %d is not supported", type);
+    VrsBytes bytes = vrs_buffer_bytes(buffer, offset, VK_WHOLE_SIZE);
+    VRS_RECORD_STATE(commands, indices, bytes.data, bytes.size);
+    VRS_RECORD_STATE(commands, index_bytes, type == VK_INDEX_TYPE_UINT16 ? sizeof(uint16_t) : sizeof(uint32_t));
+}

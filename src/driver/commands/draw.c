@@ -1,0 +1,142 @@
+/* Draws, and clears inside a render pass. */
+#include "driver/pipeline/pipeline.h"
+#include "driver/record/record.h"
+#include "driver/resource/resource.h"
+
+static void merge_state(VrsExecutor *executor, VkPipeline pipeline) {
+    _Static_assert(sizeof(VrsDrawState) % sizeof(uint32_t) == 0, "the state is merged by words");
+    const uint32_t *fixed = (const uint32_t *)&pipeline->state, *mask = (const uint32_t *)&pipeline->dynamic_mask;
+    const uint32_t *dynamic = (const uint32_t *)&executor->bound.dynamic;
+    uint32_t *merged = (uint32_t *)&executor->merged;
+#pragma omp simd
+    for (size_t i = 0; i < sizeof(VrsDrawState) / sizeof(uint32_t); i++)
+        merged[i] = (fixed[i] & ~mask[i]) | (dynamic[i] & mask[i]);
+    executor->merged_is_current = true;
+}
+
+/* Vertices or indices: the layout of the indexed command serves both. */
+typedef struct Draw {
+    VkDrawIndexedIndirectCommand range;
+    bool indexed;
+    uint32_t draw_index;
+} Draw;
+
+static void draw(VrsExecutor *executor, const void *arguments) {
+    const Draw *command = arguments;
+    const VrsBoundState *bound = &executor->bound;
+    VkPipeline pipeline = bound->pipelines[VK_PIPELINE_BIND_POINT_GRAPHICS];
+    if (!executor->in_subpass || !pipeline || !pipeline->vertex || (command->indexed && !bound->index_bytes)) {
+        vrs_executor_fail(executor,
+                          "a draw needs a render pass, a graphics pipeline and, if it is indexed, an index buffer");
+        return;
+    }
+    if (!executor->merged_is_current)
+        merge_state(executor, pipeline);
+    executor->draws++;
+    vrs_raster_draw(executor->raster, &(VrsDraw){
+                                          .vertex = pipeline->vertex,
+                                          .geometry = pipeline->geometry,
+                                          .fragment = pipeline->fragment,
+                                          .state = &executor->merged,
+                                          .bindings = &bound->bindings[VK_PIPELINE_BIND_POINT_GRAPHICS],
+                                          .vertex_buffers = bound->vertex_buffers,
+                                          .indices = bound->indices,
+                                          .index_bytes = command->indexed ? bound->index_bytes : 0,
+                                          .first = command->range.firstIndex,
+                                          .count = command->range.indexCount,
+                                          .vertex_offset = command->range.vertexOffset,
+                                          .first_instance = command->range.firstInstance,
+                                          .instance_count = command->range.instanceCount,
+                                          .draw_index = command->draw_index,
+                                          .label = executor->labels ? executor->labels->name : NULL,
+                                          .counters = executor->active_queries ? &executor->totals.graphics : NULL,
+                                      });
+}
+
+void vkCmdDraw(VkCommandBuffer commands, uint32_t count, uint32_t instances, uint32_t first, uint32_t first_instance) {
+    VRS_RECORD(commands, draw, Draw, {count, instances, first, 0, first_instance});
+}
+
+void vkCmdDrawIndexed(VkCommandBuffer commands, uint32_t count, uint32_t instances, uint32_t first,
+                      int32_t vertex_offset, uint32_t first_instance) {
+    VRS_RECORD(commands, draw, Draw, {count, instances, first, vertex_offset, first_instance}, .indexed = true);
+}
+
+typedef struct IndirectDraws {
+    VrsBytes source;
+    uint32_t count, stride;
+    bool indexed, counted;
+    VrsBytes count_source; /* if `counted`, holds a second limit on the count */
+} IndirectDraws;
+
+/* Returns false where the buffer ends. */
+static bool read_draw(const IndirectDraws *draws, uint32_t index, Draw *out) {
+    uint64_t offset = (uint64_t)index * draws->stride;
+    size_t size = draws->indexed ? sizeof(VkDrawIndexedIndirectCommand) : sizeof(VkDrawIndirectCommand);
+    if (!vrs_range_fits(offset, size, draws->source.size) || (index && !draws->stride))
+        return false;
+    *out = (Draw){.indexed = draws->indexed, .draw_index = index};
+    memcpy(&out->range, draws->source.data + offset, size);
+    if (!draws->indexed) { /* its fourth member is firstInstance */
+        out->range.firstInstance = out->range.vertexOffset;
+        out->range.vertexOffset = 0;
+    }
+    return true;
+}
+
+static void draw_indirect(VrsExecutor *executor, const void *arguments) {
+    const IndirectDraws *draws = arguments;
+    uint32_t count = draws->counted ? 0 : draws->count;
+    if (draws->count_source.size == sizeof count)
+        memcpy(&count, draws->count_source.data, sizeof count);
+    Draw next;
+    for (uint32_t i = 0; i < VRS_MIN(count, draws->count) && !executor->failed && read_draw(draws, i, &next); i++)
+        draw(executor, &next);
+}
+
+static void record_indirect(VkCommandBuffer commands, bool indexed, VkBuffer buffer, VkDeviceSize offset,
+                            VkBuffer count_buffer, VkDeviceSize count_offset, uint32_t count, uint32_t stride) {
+    VRS_RECORD(commands, draw_indirect, IndirectDraws, vrs_buffer_bytes(buffer, offset, VK_WHOLE_SIZE), count, stride,
+               indexed, count_buffer != NULL, vrs_buffer_bytes(count_buffer, count_offset, sizeof count));
+}
+
+void vkCmdDrawIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, uint32_t count,
+                       uint32_t stride) {
+    record_indirect(commands, false, buffer, offset, NULL, 0, count, stride);
+}
+
+void vkCmdDrawIndexedIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, uint32_t count,
+                              uint32_t stride) {
+    record_indirect(commands, true, buffer, offset, NULL, 0, count, stride);
+}
+
+void vkCmdDrawIndirectCount(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkBuffer count_buffer,
+                            VkDeviceSize count_offset, uint32_t max_count, uint32_t stride) {
+    record_indirect(commands, false, buffer, offset, count_buffer, count_offset, max_count, stride);
+}
+
+void vkCmdDrawIndexedIndirectCount(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
+                                   VkBuffer count_buffer, VkDeviceSize count_offset, uint32_t max_count,
+                                   uint32_t stride) {
+    record_indirect(commands, true, buffer, offset, count_buffer, count_offset, max_count, stride);
+}
+
+typedef struct Clear {
+    VkClearAttachment what;
+    VkClearRect where;
+} Clear;
+
+static void clear_attachment(VrsExecutor *executor, const void *arguments) {
+    const Clear *clear = arguments;
+    if (executor->in_subpass)
+        vrs_raster_clear(executor->raster, &clear->what, &clear->where);
+    else
+        vrs_executor_fail(executor, "vkCmdClearAttachments needs a render pass");
+}
+
+void vkCmdClearAttachments(VkCommandBuffer commands, uint32_t count, const VkClearAttachment *attachments,
+                           uint32_t rect_count, const VkClearRect *rects) {
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t r = 0; r < rect_count; r++)
+            VRS_RECORD(commands, clear_attachment, Clear, attachments[i], rects[r]);
+}

@@ -1,0 +1,70 @@
+/* Commands that must exist though the device lacks what they are for: sparse resources, external handles, YCbCr
+ * conversion, tessellation and groups of several devices. */
+#include "driver/device/device.h"
+
+void vkGetPhysicalDeviceSparseImageFormatProperties(VkPhysicalDevice physical, VkFormat format, VkImageType type,
+                                                    VkSampleCountFlagBits samples, VkImageUsageFlags usage,
+                                                    VkImageTiling tiling, uint32_t *count,
+                                                    VkSparseImageFormatProperties *out) {
+    *count = 0;
+}
+
+void vkGetPhysicalDeviceSparseImageFormatProperties2(VkPhysicalDevice physical,
+                                                     const VkPhysicalDeviceSparseImageFormatInfo2 *info,
+                                                     uint32_t *count, VkSparseImageFormatProperties2 *out) {
+    *count = 0;
+}
+
+void vkGetImageSparseMemoryRequirements(VkDevice device, VkImage image, uint32_t *count,
+                                        VkSparseImageMemoryRequirements *out) {
+    *count = 0;
+}
+
+void vkGetImageSparseMemoryRequirements2(VkDevice device, const VkImageSparseMemoryRequirementsInfo2 *info,
+                                         uint32_t *count, VkSparseImageMemoryRequirements2 *out) {
+    *count = 0;
+}
+
+void vkGetDeviceImageSparseMemoryRequirements(VkDevice device, const VkDeviceImageMemoryRequirements *info,
+                                              uint32_t *count, VkSparseImageMemoryRequirements2 *out) {
+    *count = 0;
+}
+
+VkResult vkQueueBindSparse(VkQueue queue, uint32_t count, const VkBindSparseInfo *infos, VkFence fence) {
+    return vrs_refuse(queue->device->instance, "vkQueueBindSparse: sparse resources are not supported");
+}
+
+void vkGetPhysicalDeviceExternalBufferProperties(VkPhysicalDevice physical,
+                                                 const VkPhysicalDeviceExternalBufferInfo *info,
+                                                 VkExternalBufferProperties *out) {
+    out->externalMemoryProperties = (VkExternalMemoryProperties){.compatibleHandleTypes = info->handleType};
+}
+
+void vkGetPhysicalDeviceExternalFenceProperties(VkPhysicalDevice physical,
+                                                const VkPhysicalDeviceExternalFenceInfo *info,
+                                                VkExternalFenceProperties *out) {
+    *out = (VkExternalFenceProperties){out->sType, out->pNext};
+}
+
+void vkGetPhysicalDeviceExternalSemaphoreProperties(VkPhysicalDevice physical,
+                                                    const VkPhysicalDeviceExternalSemaphoreInfo *info,
+                                                    VkExternalSemaphoreProperties *out) {
+    *out = (VkExternalSemaphoreProperties){out->sType, out->pNext};
+}
+
+VkResult vkCreateSamplerYcbcrConversion(VkDevice device, const VkSamplerYcbcrConversionCreateInfo *info,
+                                        const VkAllocationCallbacks *allocator, VkSamplerYcbcrConversion *out) {
+    return vrs_refuse(device->instance, "vkCreateSamplerYcbcrConversion: YCbCr conversion is not supported");
+}
+
+void vkDestroySamplerYcbcrConversion(VkDevice device, VkSamplerYcbcrConversion conversion,
+                                     const VkAllocationCallbacks *allocator) {}
+
+void vkCmdSetPatchControlPointsEXT(VkCommandBuffer commands, uint32_t points) {}
+
+void vkCmdSetDeviceMask(VkCommandBuffer commands, uint32_t mask) {}
+
+void vkGetDeviceGroupPeerMemoryFeatures(VkDevice device, uint32_t heap, uint32_t local, uint32_t remote,
+                                        VkPeerMemoryFeatureFlags *out) {
+    *out = 0;
+}

@@ -1,0 +1,23 @@
+/* A value for every feature: what the physical device offers, or what a device has enabled. */
+#pragma once
+#include "driver/object/object.h"
+
+/* The sType and pNext members are zero. The core versions come first. */
+typedef struct VrsFeatures {
+    VkPhysicalDeviceFeatures2 v10;
+    VkPhysicalDeviceVulkan11Features v11;
+    VkPhysicalDeviceVulkan12Features v12;
+    VkPhysicalDeviceVulkan13Features v13;
+    VkPhysicalDeviceFragmentShadingRateFeaturesKHR rate;
+    VkPhysicalDeviceFragmentShadingRateEnumsFeaturesNV enums;
+    VkPhysicalDeviceFragmentDensityMapFeaturesEXT density;
+    VkPhysicalDeviceFragmentDensityMap2FeaturesEXT density2;
+    VkPhysicalDeviceFragmentDensityMapOffsetFeaturesQCOM density_offset;
+    VkPhysicalDeviceShaderEarlyAndLateFragmentTestsFeaturesAMD early_and_late;
+    VkPhysicalDeviceExtendedDynamicStateFeaturesEXT dynamic_state;
+    VkPhysicalDeviceExtendedDynamicState2FeaturesEXT dynamic_state2;
+    VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT interlock;
+    VkPhysicalDeviceProvokingVertexFeaturesEXT provoking_vertex;
+    VkPhysicalDeviceTexelBufferAlignmentFeaturesEXT texel_alignment;
+    VkPhysicalDeviceMaintenance6FeaturesKHR maintenance6;
+} VrsFeatures;

@@ -1,0 +1,173 @@
+/* Shader modules, pipeline caches and the creation of pipelines. */
+#include "driver/pipeline/pipeline.h"
+
+#include "base/error.h"
+#include "driver/descriptor/descriptor.h"
+
+struct VkShaderModule_T {
+    VrsObject object;
+    size_t bytes;
+    uint32_t code[];
+};
+
+/* Nothing is worth caching: a cache stays empty. */
+struct VkPipelineCache_T {
+    VrsObject object;
+};
+
+VkResult vkCreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *info,
+                              const VkAllocationCallbacks *allocator, VkShaderModule *out) {
+    VkShaderModule module = *out = vrs_object_create(sizeof *module + info->codeSize);
+    if (!module)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    module->bytes = info->codeSize;
+    memcpy(module->code, info->pCode, info->codeSize);
+    return VK_SUCCESS;
+}
+
+void vkDestroyShaderModule(VkDevice device, VkShaderModule module, const VkAllocationCallbacks *allocator) {
+    vrs_object_destroy(module);
+}
+
+VkResult vkCreatePipelineCache(VkDevice device, const VkPipelineCacheCreateInfo *info,
+                               const VkAllocationCallbacks *allocator, VkPipelineCache *out) {
+    *out = vrs_object_create(sizeof **out);
+    return vrs_allocated(*out);
+}
+
+void vkDestroyPipelineCache(VkDevice device, VkPipelineCache cache, const VkAllocationCallbacks *allocator) {
+    vrs_object_destroy(cache);
+}
+
+VkResult vkGetPipelineCacheData(VkDevice device, VkPipelineCache cache, size_t *size, void *data) {
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(&device->instance->physical, &properties);
+    VkPipelineCacheHeaderVersionOne header = {sizeof header, VK_PIPELINE_CACHE_HEADER_VERSION_ONE, properties.vendorID,
+                                              properties.deviceID};
+    memcpy(header.pipelineCacheUUID, properties.pipelineCacheUUID, VK_UUID_SIZE);
+    if (data && *size < sizeof header) {
+        *size = 0;
+        return VK_INCOMPLETE;
+    }
+    *size = sizeof header;
+    if (data)
+        memcpy(data, &header, sizeof header);
+    return VK_SUCCESS;
+}
+
+VkResult vkMergePipelineCaches(VkDevice device, VkPipelineCache target, uint32_t count,
+                               const VkPipelineCache *sources) {
+    return VK_SUCCESS;
+}
+
+static bool compile(VkDevice device, VkPipelineLayout layout, const VkPipelineShaderStageCreateInfo *stage,
+                    const char *name, VrsProgram **program, VrsError *error) {
+    if (*program || !stage->module)
+        return vrs_fail(error, "the %s shader is given twice, or without a module", name);
+    VrsProgramInfo info = {stage->module->code,        stage->module->bytes, stage->stage,          stage->pName,
+                           stage->pSpecializationInfo, layout->bindings,     layout->binding_count, device->isa};
+    *program = vrs_program_create(&info, error);
+    return *program || vrs_fail_at(error, "%s shader", name);
+}
+
+static bool compile_graphics_stage(VkDevice device, VkPipelineLayout layout,
+                                   const VkPipelineShaderStageCreateInfo *stage, VkPipeline pipeline, VrsError *error) {
+    switch (stage->stage) {
+    case VK_SHADER_STAGE_VERTEX_BIT: return compile(device, layout, stage, "vertex", &pipeline->vertex, error);
+    case VK_SHADER_STAGE_GEOMETRY_BIT: return compile(device, layout, stage, "geometry", &pipeline->geometry, error);
+    case VK_SHADER_STAGE_FRAGMENT_BIT: return compile(device, layout, stage, "fragment", &pipeline->fragment, error);
+    default:
+        return vrs_fail(error, "shader stage 0x%x is not supported, only vertex, geometry and fragment", stage->stage);
+    }
+}
+
+static bool build_graphics(VkDevice device, const void *create_info, VkPipeline pipeline, VrsError *error) {
+    const VkGraphicsPipelineCreateInfo *info = create_info;
+    if (!vrs_pipeline_read_state(pipeline, info, error))
+        return false;
+    for (uint32_t i = 0; i < info->stageCount; i++)
+        if (!compile_graphics_stage(device, info->layout, &info->pStages[i], pipeline, error))
+            return false;
+    return pipeline->vertex || vrs_fail(error, "there is no vertex shader");
+}
+
+static bool build_compute(VkDevice device, const void *create_info, VkPipeline pipeline, VrsError *error) {
+    const VkComputePipelineCreateInfo *info = create_info;
+    if (info->stage.stage != VK_SHADER_STAGE_COMPUTE_BIT)
+        return vrs_fail(error, "the stage is not a compute shader");
+    return compile(device, info->layout, &info->stage, "compute", &pipeline->compute, error);
+}
+
+typedef struct PipelineKind {
+    const char *command;
+    size_t info_bytes;
+    bool (*build)(VkDevice device, const void *create_info, VkPipeline pipeline, VrsError *error);
+} PipelineKind;
+
+/* Without the VALID bit, feedback says that the driver has none to give. */
+static void give_feedback(const VkBaseInStructure *info) {
+    const VkPipelineCreationFeedbackCreateInfo *feedback = VRS_FIND(info, PIPELINE_CREATION_FEEDBACK_CREATE_INFO);
+    if (!feedback)
+        return;
+    *feedback->pPipelineCreationFeedback = (VkPipelineCreationFeedback){0};
+    for (uint32_t i = 0; i < feedback->pipelineStageCreationFeedbackCount; i++)
+        feedback->pPipelineStageCreationFeedbacks[i] = (VkPipelineCreationFeedback){0};
+}
+
+static VkResult create_pipeline(VkDevice device, const PipelineKind *kind, const void *info, VkPipeline *out) {
+    give_feedback(info);
+    VkPipeline pipeline = vrs_object_create(sizeof *pipeline);
+    if (!pipeline)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    VrsError error = {0};
+    if (kind->build(device, info, pipeline, &error)) {
+        *out = pipeline;
+        return VK_SUCCESS;
+    }
+    vkDestroyPipeline(device, pipeline, NULL);
+    return error.out_of_memory ? VK_ERROR_OUT_OF_HOST_MEMORY
+                               : vrs_report(device->instance, VK_ERROR_UNKNOWN, "%s: %s", kind->command, error.message);
+}
+
+static VkResult create_pipelines(VkDevice device, const PipelineKind *kind, uint32_t count, const void *infos,
+                                 VkPipeline *out) {
+    _Static_assert(offsetof(VkGraphicsPipelineCreateInfo, flags) == offsetof(VkComputePipelineCreateInfo, flags),
+                   "flags are read from both alike");
+    memset(out, 0, count * sizeof *out);
+    VkResult result = VK_SUCCESS;
+    for (uint32_t i = 0; i < count; i++) {
+        const VkComputePipelineCreateInfo *info = (const void *)((const char *)infos + i * kind->info_bytes);
+        VkResult own = info->flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT
+                           ? VK_PIPELINE_COMPILE_REQUIRED
+                           : create_pipeline(device, kind, info, &out[i]);
+        if (own == VK_SUCCESS)
+            continue;
+        if (result >= VK_SUCCESS)
+            result = own;
+        if (info->flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT)
+            break;
+    }
+    return result;
+}
+
+VkResult vkCreateGraphicsPipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
+                                   const VkGraphicsPipelineCreateInfo *infos, const VkAllocationCallbacks *allocator,
+                                   VkPipeline *out) {
+    return create_pipelines(device, &(PipelineKind){__func__, sizeof *infos, build_graphics}, count, infos, out);
+}
+
+VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
+                                  const VkComputePipelineCreateInfo *infos, const VkAllocationCallbacks *allocator,
+                                  VkPipeline *out) {
+    return create_pipelines(device, &(PipelineKind){__func__, sizeof *infos, build_compute}, count, infos, out);
+}
+
+void vkDestroyPipeline(VkDevice device, VkPipeline pipeline, const VkAllocationCallbacks *allocator) {
+    if (!pipeline)
+        return;
+    VrsProgram *programs[] = {pipeline->vertex, pipeline->geometry, pipeline->fragment, pipeline->compute};
+    for (size_t i = 0; i < VRS_COUNT(programs); i++)
+        if (programs[i])
+            vrs_program_destroy(programs[i]);
+    vrs_object_destroy(pipeline);
+}

@@ -1,0 +1,68 @@
+/* The state of a queue's thread as it executes commands. */
+#pragma once
+#include "driver/device/device.h"
+#include "raster/raster.h"
+
+enum { VRS_BIND_POINTS = 2 }; /* graphics and compute, indexed by VkPipelineBindPoint */
+
+/* What commands bind and set. The members before `bindings` decide a draw's VrsDrawState. */
+typedef struct VrsBoundState {
+    VkPipeline pipelines[VRS_BIND_POINTS];
+    VrsDrawState dynamic;
+    VrsBindings bindings[VRS_BIND_POINTS];
+    VrsBufferRange vertex_buffers[VRS_MAX_VERTEX_INPUTS];
+    VrsBufferRange indices;
+    uint32_t index_bytes;
+} VrsBoundState;
+
+/* A label may stay open from one command buffer to the next, so the executor has its own copy. */
+typedef struct VrsLabel {
+    struct VrsLabel *next;
+    char name[];
+} VrsLabel;
+
+/* Running totals. A query's result is their growth from its beginning to its end. */
+typedef struct VrsTotals {
+    VrsCounters graphics;
+    uint64_t compute_invocations;
+} VrsTotals;
+
+typedef struct VrsExecutor {
+    VkDevice device;
+    VrsRaster *raster;
+    bool failed;
+
+    VrsBoundState bound;
+    VrsDrawState merged; /* of the graphics pipeline and the dynamic state */
+    bool merged_is_current;
+    VrsAddressTable addresses;
+
+    bool in_subpass;
+    uint32_t views;  /* of the subpass; 0 outside one */
+    uint32_t passes; /* render passes begun */
+    uint32_t draws;  /* in this render pass */
+
+    VrsLabel *labels;        /* the innermost first */
+    VrsLabel *closed_labels; /* which queued draws may still point to */
+
+    VrsTotals totals;
+    uint32_t active_queries;
+} VrsExecutor;
+
+VrsExecutor *vrs_executor_create(VkDevice device);
+void vrs_executor_destroy(VrsExecutor *executor);
+
+/* Around each primary command buffer. */
+void vrs_executor_start(VrsExecutor *executor);
+void vrs_executor_stop(VrsExecutor *executor);
+
+/* Loses the device, and skips the remaining commands. */
+void vrs_executor_fail(VrsExecutor *executor, const char *reason);
+
+void vrs_executor_begin_subpass(VrsExecutor *executor, const VrsPassInfo *info);
+void vrs_executor_end_subpass(VrsExecutor *executor);
+/* Finishes the draws so far. Every other command has finished by the time that it returns. */
+void vrs_executor_flush(VrsExecutor *executor);
+
+void vrs_executor_push_label(VrsExecutor *executor, const char *name);
+void vrs_executor_pop_label(VrsExecutor *executor);

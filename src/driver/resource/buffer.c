@@ -1,0 +1,112 @@
+/* Buffers and buffer views. */
+#include "driver/resource/resource.h"
+
+#include <inttypes.h>
+
+/* A buffer's opaque capture address is its device address, so a replay can adopt those of any driver. */
+static VkResult assign_address(VkDevice device, VkBuffer buffer, const VkBufferCreateInfo *info) {
+    const VkBufferOpaqueCaptureAddressCreateInfo *capture = VRS_FIND(info, BUFFER_OPAQUE_CAPTURE_ADDRESS_CREATE_INFO);
+    buffer->address = capture ? capture->opaqueCaptureAddress : 0;
+    pthread_mutex_lock(&device->lock);
+    VkResult result = vrs_addresses_reserve(&device->addresses, &buffer->address, VRS_MAX(buffer->size, 1));
+    pthread_mutex_unlock(&device->lock);
+    if (result == VK_ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS)
+        vrs_report(device->instance, result,
+                   "vkCreateBuffer: the %" PRIu64 " bytes at address 0x%" PRIx64 " are not free", buffer->size,
+                   buffer->address);
+    return result;
+}
+
+VkResult vkCreateBuffer(VkDevice device, const VkBufferCreateInfo *info, const VkAllocationCallbacks *allocator,
+                        VkBuffer *out) {
+    if (info->size > VRS_MAX_ALLOCATION_BYTES)
+        return vrs_report(device->instance, VK_ERROR_OUT_OF_DEVICE_MEMORY,
+                          "vkCreateBuffer: %" PRIu64 " bytes are more than maxBufferSize, %d", info->size,
+                          VRS_MAX_ALLOCATION_BYTES);
+    VkBuffer buffer = vrs_object_create(sizeof *buffer);
+    if (!buffer)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    buffer->size = info->size;
+    VkResult result =
+        info->usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT ? assign_address(device, buffer, info) : VK_SUCCESS;
+    if (result == VK_SUCCESS)
+        *out = buffer;
+    else
+        vrs_object_destroy(buffer);
+    return result;
+}
+
+void vkDestroyBuffer(VkDevice device, VkBuffer buffer, const VkAllocationCallbacks *allocator) {
+    if (buffer && buffer->address) {
+        pthread_mutex_lock(&device->lock);
+        vrs_addresses_release(&device->addresses, buffer->address);
+        pthread_mutex_unlock(&device->lock);
+    }
+    vrs_object_destroy(buffer);
+}
+
+void vkGetBufferMemoryRequirements(VkDevice device, VkBuffer buffer, VkMemoryRequirements *out) {
+    VkMemoryRequirements2 requirements = {0};
+    vrs_memory_requirements(buffer->size, VRS_BUFFER_ALIGNMENT, &requirements);
+    *out = requirements.memoryRequirements;
+}
+
+void vkGetBufferMemoryRequirements2(VkDevice device, const VkBufferMemoryRequirementsInfo2 *info,
+                                    VkMemoryRequirements2 *out) {
+    vrs_memory_requirements(info->buffer->size, VRS_BUFFER_ALIGNMENT, out);
+}
+
+void vkGetDeviceBufferMemoryRequirements(VkDevice device, const VkDeviceBufferMemoryRequirements *info,
+                                         VkMemoryRequirements2 *out) {
+    vrs_memory_requirements(info->pCreateInfo->size, VRS_BUFFER_ALIGNMENT, out);
+}
+
+VkResult vkBindBufferMemory2(VkDevice device, uint32_t count, const VkBindBufferMemoryInfo *infos) {
+    VkResult result = VK_SUCCESS;
+    for (const VkBindBufferMemoryInfo *info = infos; info < infos + count; info++) {
+        VkBuffer buffer = info->buffer;
+        VkResult own =
+            vrs_memory_bind(device, info->memory, info->memoryOffset, buffer->size, info->pNext, &buffer->data);
+        if (own != VK_SUCCESS) {
+            result = own;
+        } else if (buffer->address) {
+            pthread_mutex_lock(&device->lock);
+            vrs_addresses_bind(&device->addresses, buffer->address, buffer->data);
+            pthread_mutex_unlock(&device->lock);
+        }
+    }
+    return result;
+}
+
+VkResult vkBindBufferMemory(VkDevice device, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset) {
+    return vkBindBufferMemory2(device, 1, &(VkBindBufferMemoryInfo){.buffer = buffer, memory, offset});
+}
+
+VkDeviceAddress vkGetBufferDeviceAddress(VkDevice device, const VkBufferDeviceAddressInfo *info) {
+    return info->buffer->address;
+}
+
+uint64_t vkGetBufferOpaqueCaptureAddress(VkDevice device, const VkBufferDeviceAddressInfo *info) {
+    return info->buffer->address;
+}
+
+VrsBytes vrs_buffer_bytes(VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size) {
+    if (!buffer || !buffer->data || offset >= buffer->size)
+        return (VrsBytes){0};
+    return (VrsBytes){buffer->data + offset, VRS_MIN(size, buffer->size - offset)};
+}
+
+VkResult vkCreateBufferView(VkDevice device, const VkBufferViewCreateInfo *info, const VkAllocationCallbacks *allocator,
+                            VkBufferView *out) {
+    if (!vrs_format(info->format))
+        return vrs_refuse(device->instance, "vkCreateBufferView: VkFormat %d is not supported", info->format);
+    VkBufferView view = *out = vrs_object_create(sizeof *view);
+    VrsBytes bytes = vrs_buffer_bytes(info->buffer, info->offset, info->range);
+    if (view)
+        vrs_texture_from_buffer(&view->texture, info->format, bytes.data, bytes.size);
+    return vrs_allocated(view);
+}
+
+void vkDestroyBufferView(VkDevice device, VkBufferView view, const VkAllocationCallbacks *allocator) {
+    vrs_object_destroy(view);
+}

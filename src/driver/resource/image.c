@@ -1,0 +1,109 @@
+/* Images, image views and samplers. */
+#include "driver/resource/resource.h"
+
+VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo *info, const VkAllocationCallbacks *allocator,
+                       VkImage *out) {
+    VrsImage storage;
+    if (!vrs_format(info->format))
+        return vrs_refuse(device->instance, "vkCreateImage: VkFormat %d is not supported", info->format);
+    if (!vrs_image_init(&storage, info))
+        return vrs_report(device->instance, VK_ERROR_OUT_OF_DEVICE_MEMORY,
+                          "vkCreateImage: %ux%ux%u with %u levels, %u layers and %u samples is beyond the limits",
+                          info->extent.width, info->extent.height, info->extent.depth, info->mipLevels,
+                          info->arrayLayers, info->samples);
+    const char *misuse = vrs_density_image_misuse(info);
+    if (misuse)
+        return vrs_refuse(device->instance, "vkCreateImage: %s", misuse);
+    VkImage image = *out = vrs_object_create(sizeof *image);
+    if (image)
+        *image = (struct VkImage_T){image->object, storage, info->usage,
+                                    .subsampled = info->flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT};
+    return vrs_allocated(image);
+}
+
+void vkDestroyImage(VkDevice device, VkImage image, const VkAllocationCallbacks *allocator) {
+    vrs_object_destroy(image);
+}
+
+void vkGetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryRequirements *out) {
+    VkMemoryRequirements2 requirements = {0};
+    vrs_memory_requirements(image->storage.size, VRS_IMAGE_ALIGNMENT, &requirements);
+    *out = requirements.memoryRequirements;
+}
+
+void vkGetImageMemoryRequirements2(VkDevice device, const VkImageMemoryRequirementsInfo2 *info,
+                                   VkMemoryRequirements2 *out) {
+    vrs_memory_requirements(info->image->storage.size, VRS_IMAGE_ALIGNMENT, out);
+}
+
+void vkGetDeviceImageMemoryRequirements(VkDevice device, const VkDeviceImageMemoryRequirements *info,
+                                        VkMemoryRequirements2 *out) {
+    VrsImage storage;
+    vrs_memory_requirements(vrs_image_init(&storage, info->pCreateInfo) ? storage.size : 0, VRS_IMAGE_ALIGNMENT, out);
+}
+
+VkResult vkBindImageMemory2(VkDevice device, uint32_t count, const VkBindImageMemoryInfo *infos) {
+    VkResult result = VK_SUCCESS;
+    for (const VkBindImageMemoryInfo *info = infos; info < infos + count; info++) {
+        const VkBindImageMemorySwapchainInfoKHR *alias = VRS_FIND(info, BIND_IMAGE_MEMORY_SWAPCHAIN_INFO_KHR);
+        VkDeviceMemory memory = alias && alias->swapchain
+                                    ? ((const VrsSwapchainHead *)alias->swapchain)->memories[alias->imageIndex]
+                                    : info->memory;
+        VrsImage *storage = &info->image->storage;
+        VkResult own = vrs_memory_bind(device, memory, info->memoryOffset, storage->size, info->pNext, &storage->data);
+        if (own != VK_SUCCESS)
+            result = own;
+    }
+    return result;
+}
+
+VkResult vkBindImageMemory(VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize offset) {
+    return vkBindImageMemory2(device, 1, &(VkBindImageMemoryInfo){.image = image, memory, offset});
+}
+
+void vkGetImageSubresourceLayout(VkDevice device, VkImage image, const VkImageSubresource *subresource,
+                                 VkSubresourceLayout *out) {
+    *out = vrs_image_subresource_layout(&image->storage, subresource);
+}
+
+VkResult vkCreateImageView(VkDevice device, const VkImageViewCreateInfo *info, const VkAllocationCallbacks *allocator,
+                           VkImageView *out) {
+    const VrsImage *storage = &info->image->storage;
+    if (!vrs_format(info->format))
+        return vrs_refuse(device->instance, "vkCreateImageView: VkFormat %d is not supported", info->format);
+    const char *misuse = storage->data ? vrs_density_view_misuse(device, info) : "the image has no memory";
+    if (misuse)
+        return vrs_refuse(device->instance, "vkCreateImageView: %s", misuse);
+    VkImageView view = *out = vrs_object_create(sizeof *view);
+    if (!view)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    vrs_texture_from_image(&view->texture, storage, info);
+    view->color = vrs_image_view_surface(storage, info, VK_IMAGE_ASPECT_COLOR_BIT);
+    view->depth = vrs_image_view_surface(storage, info, VK_IMAGE_ASPECT_DEPTH_BIT);
+    view->stencil = vrs_image_view_surface(storage, info, VK_IMAGE_ASPECT_STENCIL_BIT);
+    view->components = info->components;
+    view->flags = info->flags;
+    view->subsampled = info->image->subsampled;
+    return VK_SUCCESS;
+}
+
+void vkDestroyImageView(VkDevice device, VkImageView view, const VkAllocationCallbacks *allocator) {
+    vrs_object_destroy(view);
+}
+
+VkResult vkCreateSampler(VkDevice device, const VkSamplerCreateInfo *info, const VkAllocationCallbacks *allocator,
+                         VkSampler *out) {
+    const char *misuse = vrs_density_sampler_misuse(info);
+    if (misuse)
+        return vrs_refuse(device->instance, "vkCreateSampler: %s", misuse);
+    VkSampler sampler = *out = vrs_object_create(sizeof *sampler);
+    if (!sampler)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    vrs_sampler_init(&sampler->state, info);
+    sampler->subsampled = info->flags & VK_SAMPLER_CREATE_SUBSAMPLED_BIT_EXT;
+    return VK_SUCCESS;
+}
+
+void vkDestroySampler(VkDevice device, VkSampler sampler, const VkAllocationCallbacks *allocator) {
+    vrs_object_destroy(sampler);
+}

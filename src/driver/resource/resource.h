@@ -1,0 +1,72 @@
+/* Memory, buffers, images, their views, and samplers. */
+#pragma once
+#include "driver/device/device.h"
+#include "image/texture.h"
+
+struct VkDeviceMemory_T {
+    VrsObject object;
+    uint8_t *data;
+    VkDeviceSize size;
+    void *allocation;
+    size_t mapped_bytes; /* 0 if `allocation` is from calloc() */
+};
+
+struct VkBuffer_T {
+    VrsObject object;
+    uint8_t *data; /* NULL until memory is bound */
+    VkDeviceSize size;
+    VkDeviceAddress address;
+};
+
+struct VkBufferView_T {
+    VrsObject object;
+    VrsTexture texture;
+};
+
+struct VkImage_T {
+    VrsObject object;
+    VrsImage storage;
+    VkImageUsageFlags usage;
+    bool subsampled;
+};
+
+struct VkImageView_T {
+    VrsObject object;
+    VrsTexture texture;
+    VrsSurface color, depth, stencil; /* as an attachment */
+    VkComponentMapping components;
+    VkImageViewCreateFlags flags;
+    bool subsampled;
+};
+
+struct VkSampler_T {
+    VrsObject object;
+    VrsSampler state;
+    bool subsampled;
+};
+
+/* The first member of a swapchain, to whose memory an image may be bound. */
+typedef struct VrsSwapchainHead {
+    VrsObject object;
+    const VkDeviceMemory *memories; /* by image index */
+} VrsSwapchainHead;
+
+typedef struct VrsBytes {
+    uint8_t *data;
+    uint64_t size;
+} VrsBytes;
+
+/* The part of the range that exists, which may be none. Accepts a NULL buffer and VK_WHOLE_SIZE. */
+VrsBytes vrs_buffer_bytes(VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size);
+
+/* Points `*data` at `size` bytes of `memory`. `chain` is that of the bind info. */
+VkResult vrs_memory_bind(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size,
+                         const void *chain, uint8_t **data);
+void vrs_memory_requirements(VkDeviceSize size, VkDeviceSize alignment, VkMemoryRequirements2 *out);
+
+/* Each returns what is wrong in a use of density maps or subsampled images, or NULL. */
+const char *vrs_density_image_misuse(const VkImageCreateInfo *info);
+const char *vrs_density_view_misuse(VkDevice device, const VkImageViewCreateInfo *info);
+const char *vrs_density_sampler_misuse(const VkSamplerCreateInfo *info);
+/* Of a pass that has `map` and the other attachments, which may be NULL. */
+const char *vrs_density_pass_misuse(VkDevice device, VkImageView map, const VkImageView *attachments, uint32_t count);
