@@ -1,16 +1,15 @@
-/* The entry points of the layer: instances, devices, and which hook a name gets. */
-#include "capture/recording.h"
+/* The entry points of the layer: instances, devices, and which hook a name gets.
+ *
+ * The layer passes every call on, and keeps a description of each object (objects/) and a copy of each command
+ * (recording/). When a submission holds a pass to capture, it records the commands again into command buffers of its
+ * own (submission/), with copies of the pass's inputs before it and of its attachments after it (pass/), and submits
+ * those instead. Once the device has run them, the pass goes to disk (store/). */
+#include "capture/recording/recording.h"
+#include "capture/store/job.h"
+#include "capture/submission/submission.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-const VrsLayerInstance *vrs_layer_instance(VkPhysicalDevice physical) {
-    return vrs_find_dispatch(physical);
-}
-
-VrsLayerDevice *vrs_layer_device(const void *dispatchable) {
-    return vrs_find_dispatch(dispatchable);
-}
 
 /* A profile is read with the ...2 queries, which Vulkan 1.0 has only as an extension. */
 static VkResult create_with_queries(PFN_vkCreateInstance create, VkInstanceCreateInfo info,
@@ -76,8 +75,44 @@ static void destroy_instance(VkInstance handle, const VkAllocationCallbacks *all
     vrs_free_dispatch(instance);
 }
 
+static bool init_device(VrsLayerDevice *device, const VkDeviceCreateInfo *info) {
+    const VrsLayerInstance *instance = device->instance;
+    vrs_learn_device(device, info);
+    pthread_mutex_init(&device->lock, NULL);
+    pthread_mutex_init(&device->job_lock, NULL);
+    pthread_rwlock_init(&device->queue_lock, NULL);
+    device->settings = &instance->settings;
+    device->patience = VRS_SECOND;
+    const bool has_rates = vrs_read_device_features(device, info);
+    device->is_watched = *device->settings->folder && (has_rates || device->settings->all_passes);
+    device->reader = vrs_reader_create(&(VrsReaderDevice){device->handle, device->physical, device->get_proc_addr,
+                                                          instance->next.GetPhysicalDeviceMemoryProperties,
+                                                          instance->next.GetPhysicalDeviceImageFormatProperties},
+                                       NULL);
+    device->store = vrs_store_create(device);
+    device->idle_recording = calloc(1, sizeof *device->idle_recording);
+    if (device->idle_recording)
+        device->idle_recording->device = device;
+    return device->features && device->reader && device->store && device->idle_recording;
+}
+
+static void finish_device(VrsLayerDevice *device) {
+    vrs_collect_jobs(device, UINT64_MAX);
+    vrs_forget_all(device);
+    vrs_forget_recordings();
+    vrs_reader_destroy(device->reader);
+    vrs_store_destroy(device->store);
+    json_decref(device->features);
+    free(device->idle_recording);
+    for (size_t i = 0; i < VRS_FOREIGN_SLOTS; i++)
+        free(device->foreign[i].flaw);
+    pthread_mutex_destroy(&device->lock);
+    pthread_mutex_destroy(&device->job_lock);
+    pthread_rwlock_destroy(&device->queue_lock);
+}
+
 static void end_device(VrsLayerDevice *device, const VkAllocationCallbacks *allocator) {
-    vrs_layer_device_finish(device);
+    finish_device(device);
     device->next.DestroyDevice(device->handle, allocator);
     vrs_free_dispatch(device);
 }
@@ -99,7 +134,7 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
         return result;
     }
     device->handle = *handle;
-    if (!vrs_layer_device_init(device, info)) {
+    if (!init_device(device, info)) {
         end_device(device, allocator);
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
@@ -113,9 +148,10 @@ static void destroy_device(VkDevice handle, const VkAllocationCallbacks *allocat
 }
 
 static PFN_vkVoidFunction find_device_hook(const char *name) {
-    static const VrsHook *const lists[] = {
-        vrs_descriptor_hooks, vrs_label_hooks,       vrs_newer_command_hooks, vrs_pipeline_hooks,  vrs_queue_hooks,
-        vrs_recording_hooks,  vrs_render_pass_hooks, vrs_resource_hooks,      vrs_swapchain_hooks, vrs_template_hooks};
+    static const VrsHook *const lists[] = {vrs_descriptor_hooks,    vrs_name_hooks,      vrs_pipeline_hooks,
+                                           vrs_render_pass_hooks,   vrs_resource_hooks,  vrs_swapchain_hooks,
+                                           vrs_newer_command_hooks, vrs_queue_hooks,     vrs_recording_hooks,
+                                           vrs_template_hooks,      vrs_submission_hooks};
     PFN_vkVoidFunction hook = NULL;
     for (size_t i = 0; !hook && i < VRS_COUNT(lists); i++)
         hook = vrs_find_hook(lists[i], name);

@@ -1,0 +1,130 @@
+#include "capture/commands/bound_state.h"
+
+#include <string.h>
+
+static uint64_t pair(uint32_t high, uint32_t low) {
+    return (uint64_t)high << 32 | low;
+}
+
+/* The part of the state that a command covers, for those that need not cover it all. */
+static uint64_t key_of(const VrsCall *call) {
+    const uint32_t *words = (const uint32_t *)call->arguments;
+    const VrsCmdPushConstants *push = VRS_ARGUMENTS(call, PushConstants);
+    switch (call->id) {
+    case VRS_CALL_PUSH_CONSTANTS: return pair(push->stageFlags, push->offset << 16 | push->size);
+    /* Their first two arguments are a first index and a count. */
+    case VRS_CALL_BIND_VERTEX_BUFFERS:
+    case VRS_CALL_BIND_VERTEX_BUFFERS_2:
+    case VRS_CALL_SET_VIEWPORT:
+    case VRS_CALL_SET_SCISSOR:
+    case VRS_CALL_SET_COLOR_BLEND_ENABLE_EXT:
+    case VRS_CALL_SET_COLOR_BLEND_EQUATION_EXT:
+    case VRS_CALL_SET_COLOR_WRITE_MASK_EXT: return pair(words[0], words[1]);
+    /* Their first is a mask of faces. */
+    case VRS_CALL_SET_STENCIL_COMPARE_MASK:
+    case VRS_CALL_SET_STENCIL_WRITE_MASK:
+    case VRS_CALL_SET_STENCIL_REFERENCE:
+    case VRS_CALL_SET_STENCIL_OP: return words[0];
+    default: return 0;
+    }
+}
+
+static void add_setting(VrsBoundState *state, const VrsCall *call) {
+    const VrsSetting added = {call, key_of(call)};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < state->setting_count; i++)
+        if (state->settings[i].call->id != call->id || state->settings[i].key != added.key)
+            state->settings[count++] = state->settings[i];
+    if (count < VRS_MAX_SETTINGS)
+        state->settings[count++] = added;
+    else
+        state->obstacle = "more kinds of state than the layer can follow";
+    state->setting_count = count;
+}
+
+static void bind_pipeline(const VrsLayerDevice *device, VrsBoundState *state, const VrsCall *call) {
+    const VrsCmdBindPipeline *bind = VRS_ARGUMENTS(call, BindPipeline);
+    if (bind->pipelineBindPoint != VK_PIPELINE_BIND_POINT_GRAPHICS)
+        return;
+    state->pipeline = VRS_LOOK_UP(device, PIPELINE, bind->pipeline);
+    add_setting(state, call);
+}
+
+static void bind_sets(const VrsLayerDevice *device, VrsBoundState *state, const VrsCmdBindDescriptorSets *bind) {
+    if (bind->pipelineBindPoint != VK_PIPELINE_BIND_POINT_GRAPHICS)
+        return;
+    uint32_t first_dynamic = 0;
+    for (uint32_t i = 0; i < bind->descriptorSetCount && bind->firstSet + i < VRS_MAX_BOUND_SETS; i++) {
+        VrsTracked *set = VRS_LOOK_UP(device, DESCRIPTOR_SET, bind->pDescriptorSets[i]);
+        const VrsTracked *layout = set ? ((const VrsSetContents *)set->detail)->layout : NULL;
+        state->sets[bind->firstSet + i] =
+            (VrsBoundSet){set, bind->pDynamicOffsets ? bind->pDynamicOffsets + first_dynamic : NULL};
+        first_dynamic += layout ? ((const VrsSetShape *)layout->detail)->dynamic_count : 0;
+    }
+}
+
+/* A new set with no handle, which starts from what was pushed before. NULL if it cannot be made. */
+static VrsTracked *pushed_set(const VrsLayerDevice *device, const VrsCmdPushDescriptorSetKHR *push,
+                              const VrsTracked *previous, VrsArena *arena) {
+    const VrsTracked *pipeline_layout = VRS_LOOK_UP(device, PIPELINE_LAYOUT, push->layout);
+    if (!pipeline_layout || !pipeline_layout->info)
+        return NULL;
+    VrsTracked *layout =
+        VRS_TRACKED(((const VkPipelineLayoutCreateInfo *)pipeline_layout->info)->pSetLayouts[push->set]);
+    const size_t size = vrs_set_size(layout, 0);
+    VrsTracked *set = vrs_arena_alloc(arena, 1, sizeof *set + sizeof(VrsSetContents) + size);
+    if (!set)
+        return NULL;
+    *set = (VrsTracked){.type = VK_OBJECT_TYPE_DESCRIPTOR_SET, .detail = set + 1};
+    VrsSetContents *contents = set->detail;
+    *contents = (VrsSetContents){.layout = layout, .size = size};
+    const VrsSetContents *earlier = previous && !previous->handle ? previous->detail : NULL;
+    if (earlier && earlier->size == size)
+        memcpy(contents->bytes, earlier->bytes, size);
+    for (uint32_t i = 0; i < push->descriptorWriteCount; i++)
+        vrs_write_descriptors(device, contents, &push->pDescriptorWrites[i]);
+    return set;
+}
+
+static void push_descriptors(const VrsLayerDevice *device, VrsBoundState *state, const VrsCmdPushDescriptorSetKHR *push,
+                             VrsArena *arena) {
+    if (push->pipelineBindPoint == VK_PIPELINE_BIND_POINT_GRAPHICS && push->set < VRS_MAX_BOUND_SETS)
+        state->sets[push->set] = (VrsBoundSet){pushed_set(device, push, state->sets[push->set].set, arena)};
+}
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* State that a scene cannot set is let be: it matters only to a pipeline that says so, which the player refuses. */
+static bool follow_other(VrsBoundState *state, const VrsCall *call) {
+    const VrsCallKind *kind = &vrs_call_kinds[call->id];
+    const bool binds = starts_with(kind->name, "vkCmdBind") || starts_with(kind->name, "vkCmdPush");
+    if (!binds && !starts_with(kind->name, "vkCmdSet"))
+        return false;
+    if (kind->scene_id != VRS_COMMAND_COUNT)
+        add_setting(state, call);
+    else if (binds)
+        state->obstacle = kind->name;
+    return true;
+}
+
+bool vrs_follow_state(const VrsLayerDevice *device, VrsBoundState *state, const VrsCall *call, VrsArena *arena) {
+    switch (call->id) {
+    case VRS_CALL_BIND_PIPELINE: bind_pipeline(device, state, call); return true;
+    case VRS_CALL_BIND_DESCRIPTOR_SETS: bind_sets(device, state, VRS_ARGUMENTS(call, BindDescriptorSets)); return true;
+    case VRS_CALL_PUSH_DESCRIPTOR_SET_KHR:
+        push_descriptors(device, state, VRS_ARGUMENTS(call, PushDescriptorSetKHR), arena);
+        return true;
+    case VRS_CALL_PUSH_CONSTANTS:
+        if (VRS_ARGUMENTS(call, PushConstants)->stageFlags & VK_SHADER_STAGE_ALL_GRAPHICS)
+            add_setting(state, call);
+        return true;
+    case VRS_CALL_BEGIN_CONDITIONAL_RENDERING_EXT: state->is_conditional = true; return true;
+    case VRS_CALL_END_CONDITIONAL_RENDERING_EXT: state->is_conditional = false; return true;
+    /* What these bind is used only by commands and pipelines that are refused themselves. */
+    case VRS_CALL_BIND_TRANSFORM_FEEDBACK_BUFFERS_EXT:
+    case VRS_CALL_BIND_DESCRIPTOR_BUFFERS_EXT: return true;
+    default: return follow_other(state, call);
+    }
+}

@@ -1,0 +1,30 @@
+/* The graphics state that a command buffer has bound or set so far. Needs the device's lock held. */
+#pragma once
+#include "capture/commands/call.h"
+
+enum { VRS_MAX_BOUND_SETS = 32, VRS_MAX_SETTINGS = 256 };
+
+typedef struct VrsBoundSet {
+    VrsTracked *set;
+    const uint32_t *dynamic_offsets;
+    bool is_written; /* to the scene */
+} VrsBoundSet;
+
+typedef struct VrsSetting {
+    const VrsCall *call;
+    uint64_t key; /* a later call with the same id and key undoes it */
+    bool is_written;
+} VrsSetting;
+
+typedef struct VrsBoundState {
+    VrsTracked *pipeline;
+    VrsBoundSet sets[VRS_MAX_BOUND_SETS];
+    /* The other commands that still have an effect, in their order: the pipeline's binding among them. */
+    VrsSetting settings[VRS_MAX_SETTINGS];
+    uint32_t setting_count;
+    bool is_conditional;
+    const char *obstacle; /* a command whose effect a scene cannot hold, or NULL */
+} VrsBoundState;
+
+/* Returns whether the call is one that binds or sets. Pushed descriptors become sets in `arena`. */
+bool vrs_follow_state(const VrsLayerDevice *device, VrsBoundState *state, const VrsCall *call, VrsArena *arena);

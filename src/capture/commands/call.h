@@ -1,0 +1,21 @@
+/* A recorded command. */
+#pragma once
+#include "capture/objects/objects.h"
+
+/* The outline has just the calls that decide whether a pass is chosen or that change a layout, and of each run of
+ * draws between them the first. Most submissions need no more. */
+typedef enum VrsCallList { VRS_ALL_CALLS, VRS_OUTLINE, VRS_CALL_LIST_COUNT } VrsCallList;
+
+typedef struct VrsCall {
+    struct VrsCall *next[VRS_CALL_LIST_COUNT];
+    VrsCallId id;
+    _Alignas(uint64_t) char arguments[]; /* the VrsCmd struct of that id */
+} VrsCall;
+
+#define VRS_ARGUMENTS(call, Name) ((const VrsCmd##Name *)(call)->arguments)
+
+/* Either of the commands that end dynamic rendering. */
+typedef struct VrsCmdEndRendering {
+    uint32_t offset_count;
+    const VkOffset2D *density_offsets;
+} VrsCmdEndRendering;

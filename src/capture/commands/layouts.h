@@ -1,0 +1,14 @@
+/* The layout of each subresource, which the layer must know to copy from it. Needs the device's lock held. */
+#pragma once
+#include "capture/commands/attachments.h"
+
+/* Applies the transitions of a submitted command. A render pass takes its final layouts as it begins. */
+void vrs_follow_layouts(const VrsLayerDevice *device, const VrsCall *call);
+
+/* A command that accesses a subresource says its layout. That outranks what was followed, since submissions to
+ * several queues need not run in their order. */
+void vrs_claim_layout(const VrsTracked *image, VkImageAspectFlagBits aspect, uint32_t level, uint32_t layer,
+                      VkImageLayout layout);
+
+/* The reading of `layers` in the layout of the first of them. It is UNDEFINED if they have no contents. */
+VrsImageRead vrs_plan_read(const VrsTracked *image, VkImageSubresourceLayers layers);

@@ -1,0 +1,65 @@
+/* The enabled features that a scene's `features` must name, because the player would choose otherwise. */
+#include "capture/device/device.h"
+
+typedef enum FeatureRole {
+    SHADING_RATE,  /* on by default; it makes a device worth watching */
+    DENSITY_MAP,   /* likewise */
+    ON_BY_DEFAULT, /* in the player */
+    OFF_BY_DEFAULT,
+} FeatureRole;
+
+typedef struct Feature {
+    const char *name;
+    VkStructureType type;
+    size_t offset;
+    FeatureRole role;
+} Feature;
+
+#define FEATURE(type, structure, name, role)                                                                           \
+    { #name, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type, offsetof(VkPhysicalDevice##structure, name), role }
+#define RATE(name) FEATURE(FRAGMENT_SHADING_RATE_FEATURES_KHR, FragmentShadingRateFeaturesKHR, name, SHADING_RATE)
+#define ENUMS(name, role)                                                                                              \
+    FEATURE(FRAGMENT_SHADING_RATE_ENUMS_FEATURES_NV, FragmentShadingRateEnumsFeaturesNV, name, role)
+#define DENSITY(name, role) FEATURE(FRAGMENT_DENSITY_MAP_FEATURES_EXT, FragmentDensityMapFeaturesEXT, name, role)
+#define ROBUST(name) FEATURE(ROBUSTNESS_2_FEATURES_EXT, Robustness2FeaturesEXT, name, OFF_BY_DEFAULT)
+
+static const Feature features[] = {
+    RATE(pipelineFragmentShadingRate),
+    RATE(primitiveFragmentShadingRate),
+    RATE(attachmentFragmentShadingRate),
+    ENUMS(fragmentShadingRateEnums, SHADING_RATE),
+    ENUMS(supersampleFragmentShadingRates, OFF_BY_DEFAULT),
+    ENUMS(noInvocationFragmentShadingRates, OFF_BY_DEFAULT),
+    DENSITY(fragmentDensityMap, DENSITY_MAP),
+    DENSITY(fragmentDensityMapDynamic, ON_BY_DEFAULT),
+    DENSITY(fragmentDensityMapNonSubsampledImages, ON_BY_DEFAULT),
+    ROBUST(robustBufferAccess2),
+    ROBUST(robustImageAccess2),
+    FEATURE(IMAGE_ROBUSTNESS_FEATURES, ImageRobustnessFeatures, robustImageAccess, OFF_BY_DEFAULT),
+    FEATURE(VULKAN_1_3_FEATURES, Vulkan13Features, robustImageAccess, OFF_BY_DEFAULT),
+};
+
+static void name_feature(VrsLayerDevice *device, const char *name, bool is_enabled) {
+    if (json_object_set_new(device->features, name, json_boolean(is_enabled)) != 0) {
+        json_decref(device->features);
+        device->features = NULL;
+    }
+}
+
+bool vrs_read_device_features(VrsLayerDevice *device, const VkDeviceCreateInfo *info) {
+    device->features = json_object();
+    bool has_rates = false;
+    for (const Feature *feature = features; feature < features + VRS_COUNT(features); feature++) {
+        const char *holder = vrs_find_struct(info->pNext, feature->type);
+        const bool is_enabled = holder && *(const VkBool32 *)(holder + feature->offset);
+        if (is_enabled == (feature->role == OFF_BY_DEFAULT))
+            name_feature(device, feature->name, is_enabled);
+        has_rates |= is_enabled && feature->role == SHADING_RATE;
+        device->has_density_maps |= is_enabled && feature->role == DENSITY_MAP;
+    }
+    const VkPhysicalDeviceFeatures2 *chained = VRS_FIND(info, PHYSICAL_DEVICE_FEATURES_2);
+    const VkPhysicalDeviceFeatures *core = chained ? &chained->features : info->pEnabledFeatures;
+    if (core && core->robustBufferAccess)
+        name_feature(device, "robustBufferAccess", true);
+    return has_rates || device->has_density_maps;
+}

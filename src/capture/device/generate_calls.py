@@ -1,0 +1,203 @@
+"""Writes calls.h and calls.c, which call_kind.h describes. Usage: generate_calls.py VK_XML FOLDER
+
+A scene keeps only what bears on the picture. These copies keep everything, so that a command can be recorded again."""
+
+import re
+import sys
+from pathlib import Path
+
+from generate import c_bool, c_type, upper_snake
+from registry import Member, Registry, Struct, is_for_vulkan
+from selection import COMMANDS as SCENE_COMMANDS
+
+NOTICE = "/* Generated from vk.xml by src/capture/device/generate_calls.py. */"
+# vrs_deepen_NAME is in recording/copies.c.
+HANDWRITTEN_COPIES = {"vkCmdBuildAccelerationStructuresKHR"}
+# vrs_trim_NAME first clears the pointers that Vulkan ignores.
+TRIMMED = {"VkWriteDescriptorSet"}
+# Their hooks and vrs_replay_NAME are in recording/newer_commands.c.
+HANDWRITTEN_COMMANDS = {"vkCmdEndRendering"}
+# Pointers that the driver keeps but never follows.
+OPAQUE_POINTERS = {"pCheckpointMarker", "hostAddress"}
+# Their arrays have a stride of their own.
+STRIDED_COMMANDS = {"vkCmdDrawMultiEXT", "vkCmdDrawMultiIndexedEXT"}
+
+
+def call_id(command: Struct) -> str:
+    return "VRS_CALL_" + upper_snake(command.name.removeprefix("vkCmd"))
+
+
+class Calls:
+    def __init__(self, registry: Registry) -> None:
+        self.registry = registry
+        sources = registry.root.findall("feature") + registry.root.findall("extensions/extension")
+        self.sources = [source for source in sources if is_for_vulkan(source)]
+        self.portable = {
+            item.get("name", "")
+            for source in self.sources
+            if "platform" not in source.attrib
+            for block in source.findall("require")
+            if is_for_vulkan(block)
+            for item in block
+        }
+        self.chained_to: dict[str, list[str]] = {}
+        for name, element in registry.types.items():
+            for parent in element.get("structextends", "").split(",") if name in self.portable else []:
+                self.chained_to.setdefault(parent, []).append(name)
+        self.deepeners: dict[str, bool] = {}
+        self.chain_cases: dict[str, str] = {}
+        self.header = [NOTICE, "#pragma once", '#include "schema/tables.h"']
+        self.source = [NOTICE, '#include "capture/recording/recording.h"', "#include <string.h>"]
+        self.source.append("static const void *keep_chain(VrsRecording *r, const VkBaseInStructure *next);")
+
+    def nested(self, member: Member) -> Struct | None:
+        if self.registry.type(member.type).get("category") not in ("struct", "union"):
+            return None
+        return self.registry.struct(self.registry.canonical(member.type))
+
+    def can_copy_member(self, owner: Struct, member: Member) -> bool:
+        if member.name in OPAQUE_POINTERS or member.name == "pNext":
+            return True
+        nested = self.nested(member)
+        if owner.is_union and (member.is_pointer or (nested and nested.members[0].name == "sType")):
+            return False
+        if member.is_pointer and (
+            member.declaration.count("*") > 1
+            or not member.declaration.startswith("const")
+            or member.type.startswith("Std")
+            or (member.type == "void" and not member.length)
+        ):
+            return False
+        return not nested or self.can_copy(nested)
+
+    def can_copy(self, struct: Struct) -> bool:
+        return all(self.can_copy_member(struct, member) for member in struct.members)
+
+    def add_chain_cases(self, struct: Struct) -> None:
+        for name in self.chained_to.get(struct.name, []):
+            extension = self.registry.struct(name)
+            label = extension.members[0].structure_type
+            if label in self.chain_cases:
+                continue
+            self.chain_cases[label] = f'vrs_spoil(r, "{name} cannot be copied"); return NULL;'
+            if self.can_copy(extension) and self.add_deepener(extension):
+                self.chain_cases[label] = (
+                    f"if ((copy = vrs_keep(r, next, 1, sizeof({name})))) deepen_{name}(r, copy); return copy;"
+                )
+
+    def deepen_member(self, owner: Struct, member: Member) -> list[str]:
+        field = f"s->{member.name}"
+        if member.name == "pNext":
+            self.add_chain_cases(owner)
+            return [f"{field} = (void *)keep_chain(r, {field});"]
+        if member.name in OPAQUE_POINTERS:
+            return []
+        if member.type == "VkPipelineLayout":
+            return [f"vrs_keep_layout(r, {field});"]
+        if member.type == "char" and member.is_pointer:
+            return [f"{field} = vrs_keep(r, {field}, {field} ? strlen({field}) + 1 : 0, 1);"]
+        count = re.sub(r"\b[a-z]\w*", r"s->\g<0>", member.length_formula) or str(member.fixed_length or 1)
+        size = "1" if member.type == "void" else f"sizeof *{field}"
+        lines = [f"{field} = vrs_keep(r, {field}, {count}, {size});"] if member.is_pointer else []
+        nested = self.nested(member)
+        if nested and self.add_deepener(nested):
+            first = field if member.is_pointer or member.fixed_length else f"&{field}"
+            guard = f"{field} && " if member.is_pointer else ""
+            lines.append(f"for (size_t i = 0; {guard}i < {count}; i++) deepen_{nested.name}(r, (void *)({first} + i));")
+        return lines
+
+    def add_deepener(self, struct: Struct) -> bool:
+        """Defines the function that turns a shallow copy into a deep one. False if the two are the same."""
+        if struct.name not in self.deepeners:
+            self.deepeners[struct.name] = True
+            lines = [f"vrs_trim_{struct.name}(s);"] if struct.name in TRIMMED else []
+            lines += [line for member in struct.members for line in self.deepen_member(struct, member)]
+            self.deepeners[struct.name] = bool(lines)
+            if lines:
+                head = f"static void deepen_{struct.name}(VrsRecording *r, void *shallow) {{"
+                self.source += [head, f"{c_type(struct)} *s = shallow;", *lines, "}"]
+        return self.deepeners[struct.name]
+
+    def add_hook(self, command: Struct) -> None:
+        members = command.members
+        if command.name not in SCENE_COMMANDS:
+            fields = [m.declaration if m.is_pointer else m.declaration.removeprefix("const ") for m in members]
+            self.header.append(f"typedef struct {{ {'; '.join(fields) or 'char unused'}; }} {c_type(command)};")
+        target = f"((PFN_{command.name})device->calls[{call_id(command)}])"
+        values = ", ".join(f".{m.name} = {m.name}" for m in members if not m.fixed_length)
+        self.source += [
+            f"static void hook_{command.name}(VkCommandBuffer c{''.join(', ' + m.declaration for m in members)}) {{",
+            "VrsRecording *r = vrs_recording(c);",
+            "const VrsLayerDevice *device = r->device;",
+            f"{target}(c{''.join(', ' + m.name for m in members)});",
+            f"{c_type(command)} a = {{{values or 0}}};",
+            *[f"memcpy(a.{m.name}, {m.name}, sizeof a.{m.name});" for m in members if m.fixed_length],
+            f"vrs_record_call(r, {call_id(command)}, &a, sizeof a);",
+            "}",
+            f"static void replay_{command.name}(const VrsLayerDevice *device, VkCommandBuffer c, const void *a) {{",
+            f"{target}(c{''.join(f', ((const {c_type(command)} *)a)->{m.name}' for m in members)});",
+            "}",
+        ]
+
+    def kind_row(self, command: Struct) -> str:
+        name = command.name
+        scene_id = "VRS_" + upper_snake(name.removeprefix("vk")) if name in SCENE_COMMANDS else "VRS_COMMAND_COUNT"
+        head = f'"{name}", {scene_id}, {c_bool(name.startswith("vkCmdDraw"))}'
+        if name in HANDWRITTEN_COMMANDS:
+            return f'{{{head}, NULL, vrs_deepen_{name}, vrs_replay_{name}}},'
+        self.add_hook(command)
+        if name in HANDWRITTEN_COPIES:
+            deepen = f"vrs_deepen_{name}"
+        else:
+            deepen = f"deepen_{name}" if self.add_deepener(command) else "NULL"
+        return f'{{{head}, (PFN_vkVoidFunction)hook_{name}, {deepen}, replay_{name}}},'
+
+    def commands(self) -> list[tuple[Struct, list[str]]]:
+        """Each command that can be copied, under the name that scenes use for it, with all its names."""
+        groups: dict[str, list[str]] = {}
+        for name, element in self.registry.commands.items():
+            if name.startswith("vkCmd") and name in self.portable:
+                groups.setdefault(element.get("alias", name), []).append(name)
+        found = []
+        for canonical, names in groups.items():
+            command = self.registry.command(next((name for name in names if name in SCENE_COMMANDS), canonical))
+            is_void = self.registry.commands[canonical].findtext("proto/type") == "void"
+            if is_void and canonical not in STRIDED_COMMANDS:
+                if canonical in HANDWRITTEN_COPIES or self.can_copy(command):
+                    found.append((command, sorted(names, key=len)))
+        return found
+
+    def add_table(self, declaration: str, rows: list[str]) -> None:
+        self.header.append(f"extern const {declaration}[{len(rows)}];")
+        self.source += [f"const {declaration}[{len(rows)}] = {{", *rows, "};"]
+
+    def add_all(self) -> None:
+        commands = self.commands()
+        self.header += ["typedef enum VrsCallId {", *[call_id(command) + "," for command, _ in commands]]
+        self.header += ["VRS_CALL_COUNT", "} VrsCallId;", '#include "capture/device/call_kind.h"']
+        self.add_table("VrsCallKind vrs_call_kinds", [self.kind_row(command) for command, _ in commands])
+        names = [f'{{"{name}", {call_id(command)}}},' for command, names in commands for name in names]
+        self.add_table("VrsCallName vrs_call_names", names)
+        extensions = [f'"{source.attrib["name"]}",' for source in self.sources if source.tag == "extension"]
+        self.add_table("char *const vrs_known_extensions", extensions)
+        self.source += [
+            "static const void *keep_chain(VrsRecording *r, const VkBaseInStructure *next) {",
+            "for (void *copy; next; next = next->pNext) switch (next->sType) {",
+            *[f"case {label}: {body}" for label, body in self.chain_cases.items()],
+            "default: vrs_pass_over_struct(r, next->sType);",
+            "}",
+            "return NULL;",
+            "}",
+        ]
+
+
+def main(vk_xml: str, folder: str) -> None:
+    calls = Calls(Registry(vk_xml))
+    calls.add_all()
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    Path(folder, "calls.h").write_text("\n".join(calls.header) + "\n")
+    Path(folder, "calls.c").write_text("\n".join(calls.source) + "\n")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

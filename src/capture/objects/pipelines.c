@@ -1,0 +1,285 @@
+#include "capture/objects/pipelines.h"
+
+#include "base/vulkan_additions.h"
+
+#define SCENE_STAGES (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_GEOMETRY_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
+/* The others concern compilation. */
+#define SCENE_PIPELINE_FLAGS                                                                                           \
+    (VK_PIPELINE_CREATE_RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR |                                           \
+     VK_PIPELINE_CREATE_RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_BIT_EXT)
+
+enum { MAX_SCENE_STAGES = 3 };
+
+static bool combines(const VkFragmentShadingRateCombinerOpKHR operations[2]) {
+    return operations[0] != VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR ||
+           operations[1] != VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR;
+}
+
+bool vrs_size_uses_rate(VkExtent2D size, const VkFragmentShadingRateCombinerOpKHR operations[2]) {
+    return size.width > 1 || size.height > 1 || combines(operations);
+}
+
+bool vrs_enum_uses_rate(VkFragmentShadingRateNV rate, const VkFragmentShadingRateCombinerOpKHR operations[2]) {
+    return rate != VK_FRAGMENT_SHADING_RATE_1_INVOCATION_PER_PIXEL_NV || combines(operations);
+}
+
+static VrsTracked *track_shader(VrsLayerDevice *device, uint64_t handle, const VkShaderModuleCreateInfo *info) {
+    VrsTracked *shader = vrs_track(device, VK_OBJECT_TYPE_SHADER_MODULE, handle, sizeof(VrsSpirv));
+    if (!shader)
+        return NULL;
+    VrsSpirv *code = shader->detail;
+    code->words = vrs_arena_copy(&shader->arena, info->pCode, info->codeSize);
+    if (code->words)
+        code->count = info->codeSize / sizeof *code->words;
+    else
+        shader->problem = VRS_OUT_OF_MEMORY;
+    return shader;
+}
+
+static VkResult create_shader_module(VkDevice handle, const VkShaderModuleCreateInfo *info,
+                                     const VkAllocationCallbacks *allocator, VkShaderModule *module) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    const VkResult result = device->next.CreateShaderModule(handle, info, allocator, module);
+    if (result == VK_SUCCESS) {
+        pthread_mutex_lock(&device->lock);
+        track_shader(device, VRS_HANDLE_BITS(*module), info);
+        pthread_mutex_unlock(&device->lock);
+    }
+    return result;
+}
+
+static void finish_layout(VrsLayerDevice *device, VrsTracked *layout) {
+    device->next.DestroyPipelineLayout(device->handle, (VkPipelineLayout)layout->handle, NULL);
+}
+
+/* A program may destroy a layout once it has recorded its commands, but the layer may yet record them again. So the
+ * driver's object lasts as long as its description, and does without the program's allocator. */
+static VkResult create_pipeline_layout(VkDevice handle, const VkPipelineLayoutCreateInfo *info,
+                                       const VkAllocationCallbacks *allocator, VkPipelineLayout *layout) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    const VkResult result = device->next.CreatePipelineLayout(handle, info, NULL, layout);
+    if (result != VK_SUCCESS)
+        return result;
+    pthread_mutex_lock(&device->lock);
+    VrsTracked *object = vrs_track(device, VK_OBJECT_TYPE_PIPELINE_LAYOUT, VRS_HANDLE_BITS(*layout), 0);
+    vrs_describe(device, object, &vrs_type_VkPipelineLayoutCreateInfo, info);
+    const bool is_tracked = VRS_LOOK_UP(device, PIPELINE_LAYOUT, *layout);
+    if (object)
+        object->finish = finish_layout;
+    else /* a handle that is tracked already needs no second reference in the driver */
+        device->next.DestroyPipelineLayout(handle, *layout, NULL);
+    pthread_mutex_unlock(&device->lock);
+    return is_tracked ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
+}
+
+static void destroy_pipeline_layout(VkDevice handle, VkPipelineLayout layout, const VkAllocationCallbacks *allocator) {
+    vrs_forget(vrs_layer_device(handle), VK_OBJECT_TYPE_PIPELINE_LAYOUT, VRS_HANDLE_BITS(layout));
+}
+
+/* A create info less what Vulkan ignores, where a program may leave anything. */
+typedef struct Trimmed {
+    VkGraphicsPipelineCreateInfo info;
+    VkPipelineShaderStageCreateInfo stages[MAX_SCENE_STAGES];
+    VkPipelineViewportStateCreateInfo viewports;
+    VkPipelineColorBlendStateCreateInfo blending;
+    VkPipelineMultisampleStateCreateInfo multisampling;
+} Trimmed;
+
+static void trim_by_attachments(const VrsLayerDevice *device, VkGraphicsPipelineCreateInfo *info) {
+    const VrsTracked *pass = VRS_LOOK_UP(device, RENDER_PASS, info->renderPass);
+    const VkPipelineRenderingCreateInfo *rendering = VRS_FIND(info, PIPELINE_RENDERING_CREATE_INFO);
+    bool has_color = false, has_depth = false;
+    if (pass && pass->info) {
+        const VkSubpassDescription2 *subpass =
+            &((const VkRenderPassCreateInfo2 *)pass->info)->pSubpasses[info->subpass];
+        for (uint32_t i = 0; i < subpass->colorAttachmentCount; i++)
+            has_color |= subpass->pColorAttachments[i].attachment != VK_ATTACHMENT_UNUSED;
+        has_depth =
+            subpass->pDepthStencilAttachment && subpass->pDepthStencilAttachment->attachment != VK_ATTACHMENT_UNUSED;
+    } else if (!info->renderPass && rendering) {
+        has_color = rendering->colorAttachmentCount;
+        has_depth = rendering->depthAttachmentFormat || rendering->stencilAttachmentFormat;
+    }
+    if (!has_color)
+        info->pColorBlendState = NULL;
+    if (!has_depth)
+        info->pDepthStencilState = NULL;
+}
+
+static void trim_dynamic_state(Trimmed *trimmed) {
+    VkGraphicsPipelineCreateInfo *info = &trimmed->info;
+    if (vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT))
+        info->pVertexInputState = NULL;
+    if (info->pViewportState) {
+        trimmed->viewports = *info->pViewportState;
+        info->pViewportState = &trimmed->viewports;
+        if (vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_VIEWPORT) ||
+            vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT))
+            trimmed->viewports.pViewports = NULL;
+        if (vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_SCISSOR) ||
+            vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT))
+            trimmed->viewports.pScissors = NULL;
+    }
+    if (info->pColorBlendState && vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT) &&
+        vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT) &&
+        vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT)) {
+        trimmed->blending = *info->pColorBlendState;
+        trimmed->blending.pAttachments = NULL;
+        info->pColorBlendState = &trimmed->blending;
+    }
+    if (info->pMultisampleState && vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_SAMPLE_MASK_EXT)) {
+        trimmed->multisampling = *info->pMultisampleState;
+        trimmed->multisampling.pSampleMask = NULL;
+        info->pMultisampleState = &trimmed->multisampling;
+    }
+}
+
+static void trim(const VrsLayerDevice *device, Trimmed *trimmed) {
+    VkGraphicsPipelineCreateInfo *info = &trimmed->info;
+    info->pTessellationState = NULL;
+    if (info->pRasterizationState && info->pRasterizationState->rasterizerDiscardEnable &&
+        !vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE)) {
+        info->pViewportState = NULL;
+        info->pMultisampleState = NULL;
+        info->pDepthStencilState = NULL;
+        info->pColorBlendState = NULL;
+    }
+    trim_by_attachments(device, info);
+    trim_dynamic_state(trimmed);
+}
+
+static VkPipelineCreateFlags flags_of(const VkGraphicsPipelineCreateInfo *info) {
+    const VkPipelineCreateFlags2CreateInfoKHR *wide = VRS_FIND(info, PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR);
+    return wide ? (VkPipelineCreateFlags)wide->flags : info->flags;
+}
+
+static const char *find_problem(const VkGraphicsPipelineCreateInfo *info) {
+    const VkPipelineLibraryCreateInfoKHR *libraries = VRS_FIND(info, PIPELINE_LIBRARY_CREATE_INFO_KHR);
+    if (flags_of(info) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR || (libraries && libraries->libraryCount))
+        return "it is made of pipeline libraries";
+    if (flags_of(info) & VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT)
+        return "it uses descriptor buffers";
+    for (uint32_t i = 0; i < info->stageCount; i++) {
+        if (i >= MAX_SCENE_STAGES || !(info->pStages[i].stage & SCENE_STAGES))
+            return "it has a tessellation, task or mesh shader";
+        if (!info->pStages[i].module && !VRS_FIND(&info->pStages[i], SHADER_MODULE_CREATE_INFO))
+            return "it has a shader's identifier in place of its code";
+    }
+    return NULL;
+}
+
+static bool state_uses_rate(const VkGraphicsPipelineCreateInfo *info) {
+    const VkPipelineFragmentShadingRateStateCreateInfoKHR *size =
+        VRS_FIND(info, PIPELINE_FRAGMENT_SHADING_RATE_STATE_CREATE_INFO_KHR);
+    const VkPipelineFragmentShadingRateEnumStateCreateInfoNV *rate =
+        VRS_FIND(info, PIPELINE_FRAGMENT_SHADING_RATE_ENUM_STATE_CREATE_INFO_NV);
+    return (size && vrs_size_uses_rate(size->fragmentSize, size->combinerOps)) ||
+           (rate && vrs_enum_uses_rate(rate->shadingRate, rate->combinerOps));
+}
+
+static void add_shader_traits(const VrsLayerDevice *device, const VkPipelineShaderStageCreateInfo *stage,
+                              VrsPipelineTraits *traits) {
+    const VrsTracked *shader = VRS_LOOK_UP(device, SHADER_MODULE, stage->module);
+    if (!shader)
+        return;
+    traits->uses_rate |= vrs_spirv_has_capability(shader->detail, SpvCapabilityFragmentShadingRateKHR);
+    traits->uses_addresses |= vrs_spirv_has_capability(shader->detail, SpvCapabilityPhysicalStorageBufferAddresses);
+}
+
+/* These decide whether a pass is chosen, so they are found even for a pipeline that a scene cannot hold. */
+static void find_rate_traits(const VrsLayerDevice *device, const VkGraphicsPipelineCreateInfo *info,
+                             VrsPipelineTraits *traits) {
+    traits->has_dynamic_rate = vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_FRAGMENT_SHADING_RATE_KHR);
+    traits->uses_rate = !traits->has_dynamic_rate && state_uses_rate(info);
+    for (uint32_t i = 0; info->pStages && i < info->stageCount; i++)
+        add_shader_traits(device, &info->pStages[i], traits);
+    const VkPipelineLibraryCreateInfoKHR *libraries = VRS_FIND(info, PIPELINE_LIBRARY_CREATE_INFO_KHR);
+    for (uint32_t i = 0; libraries && i < libraries->libraryCount; i++) {
+        const VrsTracked *library = VRS_LOOK_UP(device, PIPELINE, libraries->pLibraries[i]);
+        if (library) {
+            traits->uses_rate |= ((const VrsPipelineTraits *)library->detail)->uses_rate;
+            traits->has_dynamic_rate |= ((const VrsPipelineTraits *)library->detail)->has_dynamic_rate;
+        }
+    }
+}
+
+/* Code that is chained to a stage becomes a module for the while, with the struct's address as its handle. */
+static void describe_pipeline(VrsLayerDevice *device, VrsTracked *pipeline, const VkGraphicsPipelineCreateInfo *info) {
+    Trimmed trimmed = {.info = *info};
+    VrsTracked *chained_code[MAX_SCENE_STAGES] = {0};
+    VrsPipelineTraits *traits = pipeline->detail;
+    for (uint32_t i = 0; i < info->stageCount; i++) {
+        VkPipelineShaderStageCreateInfo *stage = &trimmed.stages[i];
+        *stage = info->pStages[i];
+        if (stage->module)
+            continue;
+        const VkShaderModuleCreateInfo *code = VRS_FIND(stage, SHADER_MODULE_CREATE_INFO);
+        chained_code[i] = track_shader(device, (uintptr_t)code, code);
+        stage->module = (VkShaderModule)(uintptr_t)code;
+        add_shader_traits(device, stage, traits);
+    }
+    trimmed.info.pStages = trimmed.stages;
+    trimmed.info.flags = flags_of(info) & SCENE_PIPELINE_FLAGS;
+    trim(device, &trimmed);
+    vrs_describe(device, pipeline, &vrs_type_VkGraphicsPipelineCreateInfo, &trimmed.info);
+    traits->reads_vertices = !trimmed.info.pVertexInputState || info->pVertexInputState->vertexBindingDescriptionCount;
+    for (uint32_t i = 0; i < MAX_SCENE_STAGES; i++)
+        vrs_forget_tracked(device, chained_code[i]);
+}
+
+static void track_pipeline(VrsLayerDevice *device, VkPipeline handle, const VkGraphicsPipelineCreateInfo *info) {
+    pthread_mutex_lock(&device->lock);
+    VrsTracked *pipeline =
+        vrs_track(device, VK_OBJECT_TYPE_PIPELINE, VRS_HANDLE_BITS(handle), sizeof(VrsPipelineTraits));
+    if (pipeline) {
+        find_rate_traits(device, info, pipeline->detail);
+        pipeline->problem = find_problem(info);
+        if (!pipeline->problem)
+            describe_pipeline(device, pipeline, info);
+    }
+    pthread_mutex_unlock(&device->lock);
+}
+
+static VkResult create_graphics_pipelines(VkDevice handle, VkPipelineCache cache, uint32_t count,
+                                          const VkGraphicsPipelineCreateInfo *infos,
+                                          const VkAllocationCallbacks *allocator, VkPipeline *pipelines) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    for (uint32_t i = 0; i < count; i++)
+        pipelines[i] = VK_NULL_HANDLE;
+    const VkResult result = device->next.CreateGraphicsPipelines(handle, cache, count, infos, allocator, pipelines);
+    for (uint32_t i = 0; i < count; i++)
+        if (pipelines[i])
+            track_pipeline(device, pipelines[i], &infos[i]);
+    return result;
+}
+
+static SpvExecutionModel execution_model(VkShaderStageFlagBits stage) {
+    if (stage == VK_SHADER_STAGE_VERTEX_BIT)
+        return SpvExecutionModelVertex;
+    return stage == VK_SHADER_STAGE_GEOMETRY_BIT ? SpvExecutionModelGeometry : SpvExecutionModelFragment;
+}
+
+bool vrs_list_pipeline_bindings(VrsTracked *pipeline) {
+    const VkGraphicsPipelineCreateInfo *info = pipeline->info;
+    VrsPipelineTraits *traits = pipeline->detail;
+    for (uint32_t i = 0; !traits->has_bindings && i < info->stageCount; i++) {
+        const VkPipelineShaderStageCreateInfo *stage = &info->pStages[i];
+        if (!vrs_spirv_list_bindings(VRS_TRACKED(stage->module)->detail, execution_model(stage->stage), stage->pName,
+                                     &pipeline->arena, &traits->bindings))
+            return false;
+    }
+    return traits->has_bindings = true;
+}
+
+VRS_DESTROY_HOOK(destroy_shader_module, ShaderModule, SHADER_MODULE)
+VRS_DESTROY_HOOK(destroy_pipeline, Pipeline, PIPELINE)
+
+const VrsHook vrs_pipeline_hooks[] = {
+    VRS_HOOK(CreateShaderModule, create_shader_module),
+    VRS_HOOK(DestroyShaderModule, destroy_shader_module),
+    VRS_HOOK(CreatePipelineLayout, create_pipeline_layout),
+    VRS_HOOK(DestroyPipelineLayout, destroy_pipeline_layout),
+    VRS_HOOK(CreateGraphicsPipelines, create_graphics_pipelines),
+    VRS_HOOK(DestroyPipeline, destroy_pipeline),
+    {0},
+};

@@ -1,0 +1,21 @@
+/* Graphics pipelines, their shaders and their layouts. */
+#pragma once
+#include "capture/objects/spirv.h"
+#include "capture/objects/tracked.h"
+
+/* The detail of a tracked pipeline. */
+typedef struct VrsPipelineTraits {
+    bool uses_rate; /* its static state or its shaders do */
+    bool has_dynamic_rate;
+    bool uses_addresses; /* a shader may follow a buffer device address */
+    bool reads_vertices; /* from vertex buffers */
+    bool has_bindings;   /* `bindings` has been filled */
+    VrsUsedBinding *bindings;
+} VrsPipelineTraits;
+
+/* Fills `bindings`, if that is still to do. Needs the device's lock, and a pipeline that has no problem. */
+bool vrs_list_pipeline_bindings(VrsTracked *pipeline);
+
+/* Whether that state asks for anything but 1x1. */
+bool vrs_size_uses_rate(VkExtent2D size, const VkFragmentShadingRateCombinerOpKHR operations[2]);
+bool vrs_enum_uses_rate(VkFragmentShadingRateNV rate, const VkFragmentShadingRateCombinerOpKHR operations[2]);

@@ -1,0 +1,310 @@
+#include "capture/objects/resources.h"
+
+#include "capture/objects/usage.h"
+#include "capture/store/job.h"
+
+/* What a scene's image keeps: the rest concerns memory and other APIs. */
+#define SCENE_IMAGE_FLAGS                                                                                              \
+    (VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT |                                        \
+     VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT | VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT |                       \
+     VK_IMAGE_CREATE_EXTENDED_USAGE_BIT | VK_IMAGE_CREATE_SAMPLE_LOCATIONS_COMPATIBLE_DEPTH_BIT_EXT |                  \
+     VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT | VK_IMAGE_CREATE_FRAGMENT_DENSITY_MAP_OFFSET_BIT_QCOM)
+#define SCENE_IMAGE_USAGE                                                                                              \
+    (VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |                   \
+     VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT |                               \
+     VK_IMAGE_USAGE_FRAGMENT_DENSITY_MAP_BIT_EXT | VK_IMAGE_USAGE_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR)
+
+/* How long the destruction of a resource waits for the layer's copy from it. */
+#define COPY_TIMEOUT (10 * VRS_SECOND)
+
+VrsTracked *vrs_view_image(const VrsTracked *view) {
+    const VkImageViewCreateInfo *info = view ? view->info : NULL;
+    return info && VRS_TRACKED(info->image)->info ? VRS_TRACKED(info->image) : NULL;
+}
+
+static void bound(uint32_t *first, uint32_t *count, uint32_t limit) {
+    *first = VRS_MIN(*first, limit - 1);
+    *count = VRS_MIN(*count, limit - *first);
+}
+
+VkImageSubresourceRange vrs_bounded_range(const VrsTracked *image, VkImageSubresourceRange range) {
+    const VkImageCreateInfo *info = image->info;
+    range.aspectMask &= vrs_resource(image)->aspects;
+    bound(&range.baseMipLevel, &range.levelCount, info->mipLevels);
+    bound(&range.baseArrayLayer, &range.layerCount, info->arrayLayers);
+    return range;
+}
+
+bool vrs_next_subresource(const VkImageSubresourceRange *range, VrsSubresource *at) {
+    if (at->aspect && ++at->layer < range->baseArrayLayer + range->layerCount)
+        return true;
+    at->layer = range->baseArrayLayer;
+    if (at->aspect && ++at->level < range->baseMipLevel + range->levelCount)
+        return true;
+    at->level = range->baseMipLevel;
+    const VkImageAspectFlags later = at->aspect ? range->aspectMask & ~(2 * at->aspect - 1) : range->aspectMask;
+    at->aspect = later & -later;
+    return later;
+}
+
+bool vrs_resource_is_alive(const VrsTracked *object) {
+    const VrsTracked *memory = vrs_resource(object)->memory;
+    return object->creations && (!memory || memory->creations);
+}
+
+void vrs_mark_copied(const VrsTracked *object) {
+    VrsResource *resource = vrs_resource(object);
+    resource->was_copied = true;
+    if (resource->memory)
+        vrs_resource(resource->memory)->was_copied = true;
+}
+
+/* The layer copies all that a pass may read, but the program need keep only what it does read. */
+static void forget_resource(VrsLayerDevice *device, VkObjectType type, uint64_t handle) {
+    pthread_mutex_lock(&device->lock);
+    VrsTracked *object = vrs_find_tracked(device, type, handle);
+    const bool was_copied = object && vrs_resource(object)->was_copied;
+    vrs_forget_tracked(device, object);
+    pthread_mutex_unlock(&device->lock);
+    if (was_copied)
+        vrs_collect_jobs(device, COPY_TIMEOUT);
+}
+
+static VkResult allocate_memory(VkDevice handle, const VkMemoryAllocateInfo *info,
+                                const VkAllocationCallbacks *allocator, VkDeviceMemory *memory) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    const VkResult result = device->next.AllocateMemory(handle, info, allocator, memory);
+    if (result == VK_SUCCESS) {
+        pthread_mutex_lock(&device->lock);
+        vrs_track(device, VK_OBJECT_TYPE_DEVICE_MEMORY, VRS_HANDLE_BITS(*memory), sizeof(VrsResource));
+        pthread_mutex_unlock(&device->lock);
+    }
+    return result;
+}
+
+static void free_memory(VkDevice handle, VkDeviceMemory memory, const VkAllocationCallbacks *allocator) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    forget_resource(device, VK_OBJECT_TYPE_DEVICE_MEMORY, VRS_HANDLE_BITS(memory));
+    device->next.FreeMemory(handle, memory, allocator);
+}
+
+static void note_memory(VrsLayerDevice *device, VkObjectType type, uint64_t handle, VkDeviceMemory bound_to) {
+    pthread_mutex_lock(&device->lock);
+    VrsTracked *object = vrs_find_tracked(device, type, handle), *memory = VRS_LOOK_UP(device, DEVICE_MEMORY, bound_to);
+    if (vrs_hold(object, memory))
+        vrs_resource(object)->memory = memory;
+    pthread_mutex_unlock(&device->lock);
+}
+
+static VkResult bind_buffer_memory(VkDevice handle, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    note_memory(device, VK_OBJECT_TYPE_BUFFER, VRS_HANDLE_BITS(buffer), memory);
+    return device->next.BindBufferMemory(handle, buffer, memory, offset);
+}
+
+static VkResult bind_buffer_memory2(VkDevice handle, uint32_t count, const VkBindBufferMemoryInfo *binds) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    for (uint32_t i = 0; i < count; i++)
+        note_memory(device, VK_OBJECT_TYPE_BUFFER, VRS_HANDLE_BITS(binds[i].buffer), binds[i].memory);
+    return device->next.BindBufferMemory2(handle, count, binds);
+}
+
+static VkResult bind_image_memory(VkDevice handle, VkImage image, VkDeviceMemory memory, VkDeviceSize offset) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    note_memory(device, VK_OBJECT_TYPE_IMAGE, VRS_HANDLE_BITS(image), memory);
+    return device->next.BindImageMemory(handle, image, memory, offset);
+}
+
+static VkResult bind_image_memory2(VkDevice handle, uint32_t count, const VkBindImageMemoryInfo *binds) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    for (uint32_t i = 0; i < count; i++)
+        note_memory(device, VK_OBJECT_TYPE_IMAGE, VRS_HANDLE_BITS(binds[i].image), binds[i].memory);
+    return device->next.BindImageMemory2(handle, count, binds);
+}
+
+static VkResult create_buffer(VkDevice handle, const VkBufferCreateInfo *info, const VkAllocationCallbacks *allocator,
+                              VkBuffer *buffer) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    VrsArena arena = {0};
+    VkBufferCreateInfo readable = *info;
+    const char *unreadable = vrs_make_buffer_readable(&readable, &arena);
+    const VkResult result = device->next.CreateBuffer(handle, &readable, allocator, buffer);
+    vrs_arena_free(&arena);
+    if (result != VK_SUCCESS)
+        return result;
+    pthread_mutex_lock(&device->lock);
+    const VrsTracked *object = vrs_track(device, VK_OBJECT_TYPE_BUFFER, VRS_HANDLE_BITS(*buffer), sizeof(VrsResource));
+    if (object)
+        *vrs_resource(object) = (VrsResource){.size = info->size, .unreadable = unreadable};
+    pthread_mutex_unlock(&device->lock);
+    return VK_SUCCESS;
+}
+
+static void destroy_buffer(VkDevice handle, VkBuffer buffer, const VkAllocationCallbacks *allocator) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    forget_resource(device, VK_OBJECT_TYPE_BUFFER, VRS_HANDLE_BITS(buffer));
+    device->next.DestroyBuffer(handle, buffer, allocator);
+}
+
+static VkDeviceAddress get_buffer_address(VkDevice handle, const VkBufferDeviceAddressInfo *info) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    const VkDeviceAddress address = device->next.GetBufferDeviceAddress(handle, info);
+    pthread_mutex_lock(&device->lock);
+    const VrsTracked *buffer = VRS_LOOK_UP(device, BUFFER, info->buffer);
+    if (buffer)
+        vrs_resource(buffer)->address = address;
+    pthread_mutex_unlock(&device->lock);
+    return address;
+}
+
+static void get_buffer_requirements(VkDevice handle, const VkDeviceBufferMemoryRequirements *query,
+                                    VkMemoryRequirements2 *requirements) {
+    VrsArena arena = {0};
+    VkBufferCreateInfo readable = *query->pCreateInfo;
+    vrs_make_buffer_readable(&readable, &arena);
+    const VkDeviceBufferMemoryRequirements changed = {query->sType, query->pNext, &readable};
+    vrs_layer_device(handle)->next.GetDeviceBufferMemoryRequirements(handle, &changed, requirements);
+    vrs_arena_free(&arena);
+}
+
+VrsTracked *vrs_track_image(VrsLayerDevice *device, VkImage handle, const VkImageCreateInfo *info,
+                            const char *unreadable) {
+    const size_t layouts_size = vrs_subresource_count(info) * sizeof(VkImageLayout);
+    VrsTracked *image =
+        vrs_track(device, VK_OBJECT_TYPE_IMAGE, VRS_HANDLE_BITS(handle), sizeof(VrsResource) + layouts_size);
+    if (!image)
+        return NULL;
+    const VrsFormatBlock *block = vrs_format_block(info->format);
+    VrsResource *resource = vrs_resource(image);
+    *resource = (VrsResource){.unreadable = unreadable,
+                              .aspects = block ? block->aspects : 0,
+                              .usage = info->usage,
+                              .layouts = (VkImageLayout *)(resource + 1)};
+    const VkImageStencilUsageCreateInfo *stencil = VRS_FIND(info, IMAGE_STENCIL_USAGE_CREATE_INFO);
+    VkImageCreateInfo described = *info;
+    described.flags &= SCENE_IMAGE_FLAGS;
+    described.usage = (info->usage | (stencil ? stencil->stencilUsage : 0)) & SCENE_IMAGE_USAGE;
+    vrs_describe(device, image, &vrs_type_VkImageCreateInfo, &described);
+    if (!block)
+        image->problem = "its format is unknown or has several planes";
+    return image;
+}
+
+static VkResult create_image(VkDevice handle, const VkImageCreateInfo *info, const VkAllocationCallbacks *allocator,
+                             VkImage *image) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    VrsArena arena = {0};
+    VkImageCreateInfo readable = *info;
+    const char *unreadable = vrs_make_image_readable(device, &readable, &arena);
+    const VkResult result = device->next.CreateImage(handle, &readable, allocator, image);
+    vrs_arena_free(&arena);
+    if (result != VK_SUCCESS)
+        return result;
+    pthread_mutex_lock(&device->lock);
+    const VrsTracked *object = vrs_track_image(device, *image, info, unreadable);
+    if (object)
+        vrs_resource(object)->usage = readable.usage;
+    pthread_mutex_unlock(&device->lock);
+    return VK_SUCCESS;
+}
+
+static void destroy_image(VkDevice handle, VkImage image, const VkAllocationCallbacks *allocator) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    forget_resource(device, VK_OBJECT_TYPE_IMAGE, VRS_HANDLE_BITS(image));
+    device->next.DestroyImage(handle, image, allocator);
+}
+
+static void get_image_requirements(VkDevice handle, const VkDeviceImageMemoryRequirements *query,
+                                   VkMemoryRequirements2 *requirements) {
+    const VrsLayerDevice *device = vrs_layer_device(handle);
+    VrsArena arena = {0};
+    VkImageCreateInfo readable = *query->pCreateInfo;
+    vrs_make_image_readable(device, &readable, &arena);
+    const VkDeviceImageMemoryRequirements changed = {query->sType, query->pNext, &readable, query->planeAspect};
+    device->next.GetDeviceImageMemoryRequirements(handle, &changed, requirements);
+    vrs_arena_free(&arena);
+}
+
+static void match_image_usage(VrsLayerDevice *device, VkImageViewCreateInfo *info, VrsArena *arena) {
+    pthread_mutex_lock(&device->lock);
+    const VrsTracked *image = VRS_LOOK_UP(device, IMAGE, info->image);
+    if (image && image->info && !vrs_resource(image)->unreadable) {
+        const VkImageCreateFlags flags = ((const VkImageCreateInfo *)image->info)->flags;
+        vrs_match_view_usage(info, vrs_usage_to_read(flags),
+                             ~vrs_resource(image)->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT, arena);
+        /* Sampled usage limits the count, which validation layers compare even when it is VK_REMAINING_ARRAY_LAYERS. */
+        if (flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT)
+            info->subresourceRange.layerCount = vrs_bounded_range(image, info->subresourceRange).layerCount;
+    }
+    pthread_mutex_unlock(&device->lock);
+}
+
+static VkResult create_image_view(VkDevice handle, const VkImageViewCreateInfo *info,
+                                  const VkAllocationCallbacks *allocator, VkImageView *view) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    VrsArena arena = {0};
+    VkImageViewCreateInfo matched = *info;
+    match_image_usage(device, &matched, &arena);
+    const VkResult result = device->next.CreateImageView(handle, &matched, allocator, view);
+    vrs_arena_free(&arena);
+    if (result != VK_SUCCESS)
+        return result;
+    pthread_mutex_lock(&device->lock);
+    VrsTracked *object = vrs_track(device, VK_OBJECT_TYPE_IMAGE_VIEW, VRS_HANDLE_BITS(*view), 0);
+    const VkImageViewCreateInfo *copy = vrs_describe(device, object, &vrs_type_VkImageViewCreateInfo, info);
+    VkImageViewUsageCreateInfo *stated = copy ? VRS_FIND(copy, IMAGE_VIEW_USAGE_CREATE_INFO) : NULL;
+    if (stated)
+        stated->usage &= SCENE_IMAGE_USAGE;
+    pthread_mutex_unlock(&device->lock);
+    return VK_SUCCESS;
+}
+
+static VkResult create_buffer_view(VkDevice handle, const VkBufferViewCreateInfo *info,
+                                   const VkAllocationCallbacks *allocator, VkBufferView *view) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    const VkResult result = device->next.CreateBufferView(handle, info, allocator, view);
+    if (result == VK_SUCCESS)
+        vrs_track_described(device, VK_OBJECT_TYPE_BUFFER_VIEW, VRS_HANDLE_BITS(*view),
+                            &vrs_type_VkBufferViewCreateInfo, info);
+    return result;
+}
+
+static VkResult create_sampler(VkDevice handle, const VkSamplerCreateInfo *info, const VkAllocationCallbacks *allocator,
+                               VkSampler *sampler) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    const VkResult result = device->next.CreateSampler(handle, info, allocator, sampler);
+    VkSamplerCreateInfo described = *info;
+    if (!info->compareEnable)
+        described.compareOp = VK_COMPARE_OP_NEVER;
+    if (result == VK_SUCCESS)
+        vrs_track_described(device, VK_OBJECT_TYPE_SAMPLER, VRS_HANDLE_BITS(*sampler), &vrs_type_VkSamplerCreateInfo,
+                            &described);
+    return result;
+}
+
+VRS_DESTROY_HOOK(destroy_image_view, ImageView, IMAGE_VIEW)
+VRS_DESTROY_HOOK(destroy_buffer_view, BufferView, BUFFER_VIEW)
+VRS_DESTROY_HOOK(destroy_sampler, Sampler, SAMPLER)
+
+const VrsHook vrs_resource_hooks[] = {
+    VRS_HOOK(AllocateMemory, allocate_memory),
+    VRS_HOOK(FreeMemory, free_memory),
+    VRS_HOOK(BindBufferMemory, bind_buffer_memory),
+    VRS_HOOK(BindBufferMemory2, bind_buffer_memory2),
+    VRS_HOOK(BindImageMemory, bind_image_memory),
+    VRS_HOOK(BindImageMemory2, bind_image_memory2),
+    VRS_HOOK(CreateBuffer, create_buffer),
+    VRS_HOOK(DestroyBuffer, destroy_buffer),
+    VRS_HOOK(GetBufferDeviceAddress, get_buffer_address),
+    VRS_HOOK(GetDeviceBufferMemoryRequirements, get_buffer_requirements),
+    VRS_HOOK(CreateImage, create_image),
+    VRS_HOOK(DestroyImage, destroy_image),
+    VRS_HOOK(GetDeviceImageMemoryRequirements, get_image_requirements),
+    VRS_HOOK(CreateImageView, create_image_view),
+    VRS_HOOK(DestroyImageView, destroy_image_view),
+    VRS_HOOK(CreateBufferView, create_buffer_view),
+    VRS_HOOK(DestroyBufferView, destroy_buffer_view),
+    VRS_HOOK(CreateSampler, create_sampler),
+    VRS_HOOK(DestroySampler, destroy_sampler),
+    {0},
+};

@@ -1,0 +1,60 @@
+/* Buffers, images and their memory. Everything here needs the device's lock held. */
+#pragma once
+#include "capture/objects/tracked.h"
+
+/* The detail of a buffer, an image and an allocation of memory. */
+typedef struct VrsResource {
+    VrsTracked *memory;     /* NULL until it is bound, and for a sparse or swapchain resource */
+    const char *unreadable; /* why the layer cannot copy from it, or NULL */
+    bool was_copied;        /* so a job of the layer's may be reading it */
+
+    VkDeviceSize size;       /* of a buffer */
+    VkDeviceAddress address; /* of a buffer, once the program has asked */
+
+    VkImageAspectFlags aspects;  /* of an image's format; 0 if a scene cannot hold that */
+    VkImageUsageFlags usage;     /* that the image really has */
+    VkImageLayout *layouts;      /* by vrs_subresource_index, as of the commands submitted so far */
+    struct VrsImageCopy *copies; /* that are still true, if `copies_job` is the submission at hand */
+    uint64_t copies_job;
+} VrsResource;
+
+static inline VrsResource *vrs_resource(const VrsTracked *object) {
+    VRS_ASSERT(object->type == VK_OBJECT_TYPE_BUFFER || object->type == VK_OBJECT_TYPE_IMAGE ||
+               object->type == VK_OBJECT_TYPE_DEVICE_MEMORY);
+    return object->detail;
+}
+
+/* Stencil follows colour or depth. */
+static inline size_t vrs_subresource_index(const VkImageCreateInfo *info, VkImageAspectFlags aspect, uint32_t level,
+                                           uint32_t layer) {
+    VRS_ASSERT(level < info->mipLevels && layer < info->arrayLayers);
+    return ((size_t)(aspect == VK_IMAGE_ASPECT_STENCIL_BIT) * info->mipLevels + level) * info->arrayLayers + layer;
+}
+
+static inline size_t vrs_subresource_count(const VkImageCreateInfo *info) {
+    return (size_t)2 * info->mipLevels * info->arrayLayers;
+}
+
+typedef struct VrsSubresource {
+    VkImageAspectFlagBits aspect;
+    uint32_t level, layer;
+} VrsSubresource;
+
+/* Steps from a zeroed `at` through a bounded range: by aspect, then level, then layer. False after the last. */
+bool vrs_next_subresource(const VkImageSubresourceRange *range, VrsSubresource *at);
+
+/* `info` is the program's, and `unreadable` as above. */
+VrsTracked *vrs_track_image(VrsLayerDevice *device, VkImage handle, const VkImageCreateInfo *info,
+                            const char *unreadable);
+
+/* The image of a view, or NULL if either has no description. */
+VrsTracked *vrs_view_image(const VrsTracked *view);
+
+/* `range` as subresources that the image has: a 3D image's slices are not layers. */
+VkImageSubresourceRange vrs_bounded_range(const VrsTracked *image, VkImageSubresourceRange range);
+
+/* Whether neither the buffer or image nor its memory has been destroyed. */
+bool vrs_resource_is_alive(const VrsTracked *object);
+
+/* To be said before the layer records a copy from it. */
+void vrs_mark_copied(const VrsTracked *object);

@@ -1,0 +1,170 @@
+/* The commands of a pass. State is written just before a draw needs it, so what no draw uses stays out. */
+#include "capture/pass/builder.h"
+#include "schema/copy.h"
+
+#include <string.h>
+
+typedef struct Writer {
+    VrsPassBuilder *builder;
+    VrsBoundState state;
+    VrsLabels labels;         /* that were opened within the pass */
+    VkPipelineLayout layout;  /* with which the sets were last written, as a pointer */
+    const VrsTracked *listed; /* the pipeline whose bindings the written sets hold */
+} Writer;
+
+static json_t *add_command(const Writer *writer, VrsCommandId id, const void *arguments, VrsHandleNamer namer) {
+    VrsPassBuilder *builder = writer->builder;
+    json_t *json = vrs_command_to_json(&vrs_command_types[id], arguments, &namer, &builder->error);
+    return vrs_append_member(builder->pass->json, "commands", json) ? json : NULL;
+}
+
+static json_t *add_call(const Writer *writer, const VrsCall *call) {
+    return add_command(writer, vrs_call_kinds[call->id].scene_id, call->arguments, vrs_handle_namer(writer->builder));
+}
+
+static bool bind_buffer(const Writer *writer, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size) {
+    return !buffer ||
+           vrs_bind_buffer_range(writer->builder, VRS_LOOK_UP(writer->builder->device, BUFFER, buffer), offset, size);
+}
+
+static bool use_vertex_buffers(const Writer *writer, const VrsCall *call) {
+    /* The first form's arguments begin the second's. */
+    const VrsCmdBindVertexBuffers2 *bind = VRS_ARGUMENTS(call, BindVertexBuffers2);
+    const VkDeviceSize *sizes = call->id == VRS_CALL_BIND_VERTEX_BUFFERS_2 ? bind->pSizes : NULL;
+    for (uint32_t i = 0; i < bind->bindingCount; i++)
+        if (!bind_buffer(writer, bind->pBuffers[i], bind->pOffsets[i], sizes ? sizes[i] : VK_WHOLE_SIZE))
+            return false;
+    return true;
+}
+
+static bool write_setting(const Writer *writer, VrsSetting *setting, bool is_indexed) {
+    const VrsCall *call = setting->call;
+    if (call->id == VRS_CALL_BIND_VERTEX_BUFFERS || call->id == VRS_CALL_BIND_VERTEX_BUFFERS_2) {
+        if (!((const VrsPipelineTraits *)writer->state.pipeline->detail)->reads_vertices)
+            return true;
+        if (!use_vertex_buffers(writer, call))
+            return false;
+    } else if (call->id == VRS_CALL_BIND_INDEX_BUFFER) {
+        const VrsCmdBindIndexBuffer *bind = VRS_ARGUMENTS(call, BindIndexBuffer);
+        if (!is_indexed)
+            return true;
+        if (!bind_buffer(writer, bind->buffer, bind->offset, VK_WHOLE_SIZE))
+            return false;
+    }
+    setting->is_written = true;
+    return add_call(writer, call);
+}
+
+static bool write_set(Writer *writer, uint32_t index) {
+    VrsBoundSet *bound = &writer->state.sets[index];
+    const VrsSetShape *shape = ((const VrsSetContents *)bound->set->detail)->layout->detail;
+    const VkDescriptorSet set = (VkDescriptorSet)(uintptr_t)bound->set;
+    const VrsCmdBindDescriptorSets bind = {
+        VK_PIPELINE_BIND_POINT_GRAPHICS, writer->layout, index, 1, &set, shape->dynamic_count, bound->dynamic_offsets};
+    bound->is_written = true;
+    return add_command(writer, VRS_CMD_BIND_DESCRIPTOR_SETS, &bind, vrs_pointer_namer(writer->builder));
+}
+
+/* Each set is bound with the layout of the pipeline that draws, which the program's must be compatible with. */
+static bool write_sets(Writer *writer) {
+    VrsTracked *pipeline = writer->state.pipeline;
+    VrsBoundSet *sets = writer->state.sets;
+    const VkPipelineLayout layout = ((const VkGraphicsPipelineCreateInfo *)pipeline->info)->layout;
+    for (uint32_t i = 0; layout != writer->layout && i < VRS_MAX_BOUND_SETS; i++)
+        sets[i].is_written = false;
+    writer->layout = layout;
+    if (!vrs_list_pipeline_bindings(pipeline))
+        return false;
+    uint32_t stale = 0;
+    for (const VrsUsedBinding *used = ((const VrsPipelineTraits *)pipeline->detail)->bindings; used;
+         used = used->next) {
+        if (used->set >= VRS_MAX_BOUND_SETS)
+            return vrs_fail(&writer->builder->error, "it uses more than %d descriptor sets", VRS_MAX_BOUND_SETS);
+        const VrsBoundSet *bound = &sets[used->set];
+        stale |= (uint32_t)!bound->is_written << used->set;
+        if ((!bound->is_written || pipeline != writer->listed) &&
+            !vrs_use_binding(writer->builder, bound, used->binding))
+            return false;
+    }
+    writer->listed = pipeline;
+    for (; stale; stale &= stale - 1)
+        if (!write_set(writer, (uint32_t)__builtin_ctz(stale)))
+            return false;
+    return true;
+}
+
+static bool write_state(Writer *writer, bool is_indexed) {
+    VrsBoundState *state = &writer->state;
+    VrsPassBuilder *builder = writer->builder;
+    if (state->obstacle)
+        return vrs_fail(&builder->error, "a draw comes after %s", state->obstacle);
+    if (!vrs_use(builder, state->pipeline))
+        return false;
+    builder->uses_addresses |= ((const VrsPipelineTraits *)state->pipeline->detail)->uses_addresses;
+    for (uint32_t i = 0; i < state->setting_count; i++)
+        if (!state->settings[i].is_written && !write_setting(writer, &state->settings[i], is_indexed))
+            return false;
+    return write_sets(writer);
+}
+
+static bool use_indirect_buffer(void *context, const VrsMember *member, void *element) {
+    const Writer *writer = context;
+    const VkBuffer buffer = member->kind == VRS_MEMBER_HANDLE ? *(const VkBuffer *)element : VK_NULL_HANDLE;
+    return !buffer || vrs_use_buffer_range(writer->builder, VRS_LOOK_UP(writer->builder->device, BUFFER, buffer), 0,
+                                           VK_WHOLE_SIZE);
+}
+
+static bool write_draw(Writer *writer, const VrsCall *call) {
+    const VrsCallKind *kind = &vrs_call_kinds[call->id];
+    const bool is_indexed = strstr(kind->name, "Indexed");
+    if (!write_state(writer, is_indexed) || !vrs_reach_geometry(writer->builder, &writer->state, call, is_indexed) ||
+        !vrs_struct_visit(vrs_command_types[kind->scene_id].arguments, call->arguments, use_indirect_buffer, writer))
+        return false;
+    json_t *json = add_call(writer, call);
+    const char *label = vrs_innermost_label(&writer->labels);
+    return json && (!label || vrs_set_member(json, "label", vrs_json_text(label)));
+}
+
+static bool has_no_bearing(VrsCallId id) {
+    switch (id) {
+    case VRS_CALL_BEGIN_RENDERING: /* where a suspended pass goes on */
+    case VRS_CALL_END_RENDERING:
+    case VRS_CALL_BEGIN_QUERY:
+    case VRS_CALL_END_QUERY:
+    case VRS_CALL_BEGIN_QUERY_INDEXED_EXT:
+    case VRS_CALL_END_QUERY_INDEXED_EXT:
+    case VRS_CALL_WRITE_TIMESTAMP:
+    case VRS_CALL_WRITE_TIMESTAMP_2:
+    case VRS_CALL_WRITE_BUFFER_MARKER_AMD:
+    case VRS_CALL_WRITE_BUFFER_MARKER_2_AMD:
+    case VRS_CALL_WAIT_EVENTS:
+    case VRS_CALL_WAIT_EVENTS_2: return true;
+    default: return strstr(vrs_call_kinds[id].name, "Debug");
+    }
+}
+
+static bool write_call(Writer *writer, const VrsCall *call) {
+    VrsPassBuilder *builder = writer->builder;
+    const VrsCallKind *kind = &vrs_call_kinds[call->id];
+    vrs_follow_label(&writer->labels, call);
+    const bool is_state = vrs_follow_state(builder->device, &writer->state, call, &builder->arena);
+    if (writer->state.is_conditional)
+        return vrs_fail(&builder->error, "it uses conditional rendering");
+    if (is_state || (!kind->draws && has_no_bearing(call->id)))
+        return true;
+    if (call->id == VRS_CALL_NEXT_SUBPASS_2)
+        return add_command(writer, VRS_CMD_NEXT_SUBPASS, &(VrsCmdNextSubpass){0}, vrs_handle_namer(builder));
+    if (kind->scene_id == VRS_COMMAND_COUNT)
+        return vrs_fail(&builder->error, "a scene cannot hold %s", kind->name);
+    return kind->draws ? write_draw(writer, call) : add_call(writer, call) != NULL;
+}
+
+bool vrs_describe_commands(VrsPassBuilder *builder, const VrsBoundState *state) {
+    Writer writer = {.builder = builder, .state = *state};
+    if (state->is_conditional)
+        return vrs_fail(&builder->error, "it uses conditional rendering");
+    for (const VrsStep *step = builder->span->begin + 1; step < builder->span->end; step++)
+        if (!write_call(&writer, step->call))
+            return false;
+    return true;
+}

@@ -1,0 +1,155 @@
+#include "capture/pass/steps.h"
+
+#include "base/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool add_step(VrsSteps *steps, VrsStep step) {
+    if (steps->count == steps->capacity && !VRS_RESERVE(&steps->items, &steps->capacity, steps->count + 1))
+        return false;
+    steps->items[steps->count++] = step;
+    return true;
+}
+
+static bool add_buffer(const VrsLayerDevice *device, VkCommandBuffer handle, VrsStep step, VrsSteps *steps) {
+    const VrsTracked *object = VRS_LOOK_UP(device, COMMAND_BUFFER, (uintptr_t)handle);
+    if (!object)
+        return true;
+    const VrsRecording *recording = object->detail;
+    step.recording = recording;
+    step.primary = step.primary ? step.primary : recording;
+    if (object->problem || recording->flaw)
+        steps->flaws[step.buffer] = object->problem ? object->problem : recording->flaw;
+    for (const VrsCall *call = recording->first[steps->list]; call; call = call->next[steps->list]) {
+        if (call->id != VRS_CALL_EXECUTE_COMMANDS) {
+            step.call = call;
+            if (!add_step(steps, step))
+                return false;
+            continue;
+        }
+        const VrsCmdExecuteCommands *execute = VRS_ARGUMENTS(call, ExecuteCommands);
+        for (uint32_t i = 0; i < execute->commandBufferCount; i++)
+            if (!add_buffer(device, execute->pCommandBuffers[i], step, steps))
+                return false;
+    }
+    return true;
+}
+
+bool vrs_list_steps(const VrsLayerDevice *device, VkCommandBuffer *const *buffers, uint32_t count, VrsSteps *steps) {
+    steps->flaws = vrs_arena_alloc(&steps->arena, count, sizeof *steps->flaws);
+    for (uint32_t i = 0; steps->flaws && i < count; i++) {
+        if (device->has_unseen_calls)
+            steps->flaws[i] = "the program has more unknown commands than the layer can watch";
+        if (!add_buffer(device, *buffers[i], (VrsStep){.buffer = i}, steps))
+            return false;
+    }
+    return steps->flaws;
+}
+
+void vrs_free_steps(VrsSteps *steps) {
+    free(steps->items);
+    vrs_arena_free(&steps->arena);
+    *steps = (VrsSteps){0};
+}
+
+typedef struct Scan {
+    const VrsLayerDevice *device;
+    VrsSteps *steps;
+    VrsLabels *labels;
+    VrsPassSpan **link; /* for the next one that is chosen */
+    /* The state that a draw would have. */
+    const VrsPipelineTraits *pipeline;
+    bool dynamic_uses_rate;
+    /* The pass at hand, if `span.begin` is set. */
+    VrsPassSpan span;
+    bool is_suspending, uses_rate, has_label;
+} Scan;
+
+static void note_attachment(void *context, const VrsAttachment *attachment) {
+    ((Scan *)context)->uses_rate |= attachment->role != VRS_ATTACHMENT_PLAIN;
+}
+
+static void begin_pass(Scan *scan, const VrsStep *step) {
+    const VkRenderingInfo *rendering = vrs_rendering_begin(step->call);
+    const char *wanted = scan->device->settings->label;
+    scan->is_suspending = rendering && rendering->flags & VK_RENDERING_SUSPENDING_BIT;
+    if (scan->span.begin)
+        return;
+    scan->span = (VrsPassSpan){.begin = step, .name = vrs_join_labels(scan->labels, &scan->steps->arena)};
+    scan->has_label = !*wanted || vrs_labels_contain(scan->labels, wanted);
+    scan->uses_rate = false;
+    vrs_visit_attachments(scan->device, step->call, note_attachment, scan);
+}
+
+static bool end_pass(Scan *scan, const VrsStep *step) {
+    if (scan->is_suspending || !scan->span.begin)
+        return true;
+    scan->span.end = step;
+    if (scan->has_label && (scan->uses_rate || scan->device->settings->all_passes)) {
+        if (!(*scan->link = vrs_arena_copy(&scan->steps->arena, &scan->span, sizeof scan->span)))
+            return false;
+        scan->link = &(*scan->link)->next;
+    }
+    scan->span.begin = NULL;
+    return true;
+}
+
+static void bind_pipeline(Scan *scan, const VrsCmdBindPipeline *bind) {
+    if (bind->pipelineBindPoint != VK_PIPELINE_BIND_POINT_GRAPHICS)
+        return;
+    const VrsTracked *pipeline = VRS_LOOK_UP(scan->device, PIPELINE, bind->pipeline);
+    scan->pipeline = pipeline ? pipeline->detail : NULL;
+}
+
+/* Without a pipeline, shader objects draw, whose state is all dynamic. */
+static void note_draw(Scan *scan) {
+    const VrsPipelineTraits *pipeline = scan->pipeline;
+    scan->uses_rate |=
+        (pipeline && pipeline->uses_rate) || (scan->dynamic_uses_rate && (!pipeline || pipeline->has_dynamic_rate));
+}
+
+static void note_label(Scan *scan, const VrsCall *call) {
+    const char *label = vrs_follow_label(scan->labels, call);
+    if (label && scan->span.begin) {
+        scan->has_label |= strstr(label, scan->device->settings->label) != NULL;
+        scan->span.name = scan->span.name ? scan->span.name : label;
+    }
+}
+
+static bool scan_step(Scan *scan, const VrsStep *step) {
+    const VrsCall *call = step->call;
+    const VrsCmdSetFragmentShadingRateKHR *size = VRS_ARGUMENTS(call, SetFragmentShadingRateKHR);
+    const VrsCmdSetFragmentShadingRateEnumNV *rate = VRS_ARGUMENTS(call, SetFragmentShadingRateEnumNV);
+    /* A command that is missing from the list may have been a draw. */
+    if (vrs_call_kinds[call->id].draws || scan->steps->flaws[step->buffer])
+        note_draw(scan);
+    switch (call->id) {
+    case VRS_CALL_BEGIN_RENDER_PASS:
+    case VRS_CALL_BEGIN_RENDER_PASS_2:
+    case VRS_CALL_BEGIN_RENDERING: begin_pass(scan, step); break;
+    case VRS_CALL_END_RENDER_PASS:
+    case VRS_CALL_END_RENDER_PASS_2:
+    case VRS_CALL_END_RENDERING: return end_pass(scan, step);
+    case VRS_CALL_BIND_PIPELINE: bind_pipeline(scan, VRS_ARGUMENTS(call, BindPipeline)); break;
+    case VRS_CALL_SET_FRAGMENT_SHADING_RATE_KHR:
+        scan->dynamic_uses_rate = vrs_size_uses_rate(*size->pFragmentSize, size->combinerOps);
+        break;
+    case VRS_CALL_SET_FRAGMENT_SHADING_RATE_ENUM_NV:
+        scan->dynamic_uses_rate = vrs_enum_uses_rate(rate->shadingRate, rate->combinerOps);
+        break;
+    default: note_label(scan, call);
+    }
+    return true;
+}
+
+bool vrs_choose_passes(const VrsLayerDevice *device, VrsSteps *steps, VrsLabels *labels, uint32_t frame) {
+    Scan scan = {.device = device, .steps = steps, .labels = labels, .link = &steps->chosen};
+    const bool is_chosen_frame = vrs_frames_are_chosen(device->settings, frame, frame);
+    for (size_t i = 0; i < steps->count; i++)
+        if (!is_chosen_frame)
+            vrs_follow_label(labels, steps->items[i].call);
+        else if (!scan_step(&scan, &steps->items[i]))
+            return false;
+    return true;
+}

@@ -1,0 +1,37 @@
+/* A submission as one list of commands, and the passes in it that are chosen. Needs the device's lock held. */
+#pragma once
+#include "capture/recording/recording.h"
+
+typedef struct VrsStep {
+    const VrsCall *call;
+    const VrsRecording *recording; /* a secondary one's calls stand in place of vkCmdExecuteCommands */
+    const VrsRecording *primary;
+    uint32_t buffer; /* the index of the primary command buffer in the submission */
+} VrsStep;
+
+static inline const VrsDensitySnapshot *vrs_step_snapshot(const VrsStep *step) {
+    return vrs_find_snapshot(step->primary, step->recording, step->call);
+}
+
+/* A render pass, or dynamic rendering with all that resume it. */
+typedef struct VrsPassSpan {
+    struct VrsPassSpan *next;
+    const VrsStep *begin, *end; /* the commands that do so */
+    const char *name;           /* may be NULL */
+} VrsPassSpan;
+
+typedef struct VrsSteps {
+    VrsCallList list; /* which the caller sets */
+    VrsArena arena;
+    VrsStep *items;
+    size_t count, capacity;
+    const char **flaws; /* by primary command buffer: why it cannot be recorded again, or NULL */
+    VrsPassSpan *chosen;
+} VrsSteps;
+
+/* Both return false when memory runs out. */
+bool vrs_list_steps(const VrsLayerDevice *device, VkCommandBuffer *const *buffers, uint32_t count, VrsSteps *steps);
+/* Fills `chosen`, and follows the queue's labels. */
+bool vrs_choose_passes(const VrsLayerDevice *device, VrsSteps *steps, VrsLabels *labels, uint32_t frame);
+
+void vrs_free_steps(VrsSteps *steps);

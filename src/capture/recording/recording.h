@@ -1,0 +1,60 @@
+/* The door of this folder: copying each command as the program records it. */
+#pragma once
+#include "capture/recording/density.h"
+#include "capture/recording/queues.h"
+
+extern const VrsHook vrs_newer_command_hooks[], vrs_queue_hooks[], vrs_recording_hooks[], vrs_template_hooks[];
+
+/* For vrs_record_call, which is inline so that each hook is compiled for its own command. */
+void vrs_add_to_outline(VrsRecording *recording, VrsCall *call);
+
+static inline void vrs_append_call(VrsRecording *recording, VrsCallList list, VrsCall *call) {
+    *(recording->last[list] ? &recording->last[list]->next[list] : &recording->first[list]) = call;
+    recording->last[list] = call;
+}
+
+static inline bool vrs_is_in_outline(const VrsRecording *recording, VrsCallId id) {
+    if (vrs_call_kinds[id].draws)
+        return !recording->has_drawn;
+    /* What a scene holds is otherwise state for draws. */
+    return vrs_call_kinds[id].scene_id == VRS_COMMAND_COUNT || id == VRS_CALL_BIND_PIPELINE ||
+           id == VRS_CALL_SET_FRAGMENT_SHADING_RATE_KHR || id == VRS_CALL_SET_FRAGMENT_SHADING_RATE_ENUM_NV ||
+           id == VRS_CALL_PIPELINE_BARRIER || id == VRS_CALL_PIPELINE_BARRIER_2;
+}
+
+/* Appends a deep copy of a command. */
+__attribute__((always_inline)) static inline void vrs_record_call(VrsRecording *recording, VrsCallId id,
+                                                                  const void *arguments, size_t size) {
+    if (!recording->is_on || (recording->keeps_only_outline && !vrs_is_in_outline(recording, id)))
+        return;
+    VrsCall *call = vrs_tape_take(&recording->tape, sizeof *call + size);
+    if (!call) {
+        vrs_run_out(recording);
+        return;
+    }
+    *call = (VrsCall){.id = id};
+    memcpy(call->arguments, arguments, size);
+    if (vrs_call_kinds[id].deepen)
+        vrs_call_kinds[id].deepen(recording, call->arguments);
+    if (!recording->is_on)
+        return;
+    vrs_append_call(recording, VRS_ALL_CALLS, call);
+    if (vrs_is_in_outline(recording, id))
+        vrs_add_to_outline(recording, call);
+}
+
+void vrs_record_template_push(VrsRecording *recording, VkDescriptorUpdateTemplate handle, VkPipelineLayout layout,
+                              uint32_t set, const void *data);
+
+/* A function that stands in for a vkCmd function that has no VrsCallId, or NULL if there are none left. */
+PFN_vkVoidFunction vrs_foreign_hook(VrsLayerDevice *device, const char *name, PFN_vkVoidFunction next);
+
+/* ---- For the generated code, from copies.c and newer_commands.c ---- */
+
+void vrs_keep_layout(VrsRecording *recording, VkPipelineLayout layout);
+void vrs_pass_over_struct(VrsRecording *recording, VkStructureType type);
+void vrs_trim_VkWriteDescriptorSet(VkWriteDescriptorSet *write);
+void vrs_deepen_vkCmdBuildAccelerationStructuresKHR(VrsRecording *recording, void *arguments);
+
+void vrs_deepen_vkCmdEndRendering(VrsRecording *recording, void *arguments);
+void vrs_replay_vkCmdEndRendering(const VrsLayerDevice *device, VkCommandBuffer commands, const void *arguments);

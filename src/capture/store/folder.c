@@ -1,0 +1,213 @@
+#include "capture/store/folder.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum { MAX_HEADER_BYTES = 1 << 20, MIN_FILTERED_BYTES = 64 << 10 };
+
+typedef struct Path {
+    char text[PATH_MAX + sizeof(VrsDataName)];
+} Path;
+
+struct VrsStore {
+    VrsLayerDevice *device;
+    uint32_t next_number;
+    bool has_header;
+    bool is_other_device; /* than the one that the header describes */
+    bool has_warned;
+};
+
+VrsStore *vrs_store_create(VrsLayerDevice *device) {
+    VrsStore *store = calloc(1, sizeof *store);
+    if (store)
+        store->device = device;
+    return store;
+}
+
+void vrs_store_destroy(VrsStore *store) {
+    free(store);
+}
+
+static Path path_of(const VrsStore *store, const char *name) {
+    Path path;
+    snprintf(path.text, sizeof path.text, "%s/%s", store->device->settings->folder, name);
+    return path;
+}
+
+static Path pass_path(const VrsStore *store, uint32_t number) {
+    VrsDataName name;
+    snprintf(name.text, sizeof name.text, "passes/%08" PRIu32 ".json", number);
+    return path_of(store, name.text);
+}
+
+static bool exists(const Path *path) {
+    return access(path->text, F_OK) == 0;
+}
+
+static bool make_folder(const VrsStore *store, const char *name, VrsError *error) {
+    const Path path = path_of(store, name);
+    return vrs_make_folders(path.text, error);
+}
+
+/* A second device of the same kind may add its passes. */
+static bool are_alike(json_t *first, json_t *second) {
+    json_object_del(first, "device");
+    json_object_del(second, "device");
+    return json_equal(first, second);
+}
+
+static bool compare_file(VrsStore *store, const Path *path, const char *text, VrsError *error) {
+    size_t size;
+    char *present = vrs_read_file(path->text, MAX_HEADER_BYTES, &size, error);
+    json_t *theirs = present ? vrs_json_parse(present, size, path->text, error) : NULL;
+    json_t *ours = theirs ? vrs_json_parse(text, strlen(text), path->text, error) : NULL;
+    const bool is_compared = ours;
+    store->is_other_device |= ours && !are_alike(ours, theirs);
+    json_decref(ours);
+    json_decref(theirs);
+    free(present);
+    return is_compared;
+}
+
+/* Writes the file, or compares it if it is there. Takes over `text`, which is NULL if making it failed. */
+static bool settle_file(VrsStore *store, const char *name, char *text, VrsError *error) {
+    const Path path = path_of(store, name);
+    const bool is_settled = text && (exists(&path) ? compare_file(store, &path, text, error)
+                                                   : vrs_write_file(path.text, text, strlen(text), error));
+    free(text);
+    return is_settled;
+}
+
+static char *scene_text(const VrsLayerDevice *device, VrsError *error) {
+    return vrs_json_finish(json_pack("{si so ss sO ss}", "version", VRS_FORMAT_VERSION, "device",
+                                     vrs_describe_device(device), "profile", "profile.json", "features",
+                                     device->features, "passes", "passes"),
+                           error);
+}
+
+static bool write_header(VrsStore *store, VrsError *error) {
+    store->has_header = store->has_header ||
+                        (make_folder(store, "passes", error) && make_folder(store, "data", error) &&
+                         settle_file(store, "profile.json", vrs_device_profile_text(store->device, error), error) &&
+                         settle_file(store, "scene.json", scene_text(store->device, error), error));
+    return store->has_header;
+}
+
+json_t *vrs_new_pass_json(const VrsPassTitle *title) {
+    json_t *name = title->name ? vrs_json_text(title->name) : json_sprintf("pass %" PRIu32, title->number);
+    return json_pack("{so sI}", "name", name, "frame", (json_int_t)title->frame);
+}
+
+bool vrs_store_pass(const VrsStore *store, const VrsPassTitle *title, json_t *pass, VrsError *error) {
+    char *text = vrs_json_finish_compact(json_incref(pass), error);
+    const Path path = pass_path(store, title->number);
+    const bool is_stored = text && vrs_write_file(path.text, text, strlen(text), error);
+    free(text);
+    return is_stored;
+}
+
+static bool write_problem(const VrsStore *store, const VrsPassTitle *title, const char *problem, bool is_lost,
+                          VrsError *error) {
+    json_t *pass = vrs_new_pass_json(title);
+    const bool is_stored = json_object_set_new(pass, "problem", vrs_json_text(problem)) == 0 &&
+                                   (!is_lost || json_object_set_new(pass, "lost", json_true()) == 0)
+                               ? vrs_store_pass(store, title, pass, error)
+                               : vrs_fail_memory(error);
+    json_decref(pass);
+    return is_stored;
+}
+
+void vrs_store_problem(const VrsStore *store, const VrsPassTitle *title, const char *problem) {
+    if (!write_problem(store, title, problem, false, NULL))
+        vrs_layer_warn("pass %" PRIu32 " is not captured: %s", title->number, problem);
+}
+
+void vrs_store_loss(const VrsStore *store, const VrsPassTitle *title, const char *problem) {
+    if (!write_problem(store, title, problem, true, NULL))
+        vrs_layer_warn("pass %" PRIu32 " is lost: %s", title->number, problem);
+}
+
+/* With the folder locked. Succeeds also when the count has been reached. */
+static bool list_pass(VrsStore *store, VrsPassTitle *title, VrsError *error) {
+    for (Path path; path = pass_path(store, store->next_number), exists(&path);)
+        store->next_number++;
+    title->number = store->next_number;
+    if (title->number >= store->device->settings->count)
+        return true;
+    return write_header(store, error) &&
+           write_problem(store, title,
+                         store->is_other_device
+                             ? "its device, or the features enabled on it, differ from those of the first pass"
+                             : "the program ended, or the disk was full, before the pass could be stored",
+                         !store->is_other_device, error);
+}
+
+static bool lock_and_list_pass(VrsStore *store, VrsPassTitle *title, VrsError *error) {
+    const char *name = store->device->settings->folder;
+    if (!make_folder(store, "", error))
+        return false;
+    const int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return vrs_fail(error, "cannot open %s: %s", name, strerror(errno));
+    flock(folder, LOCK_EX);
+    const bool is_listed = list_pass(store, title, error);
+    close(folder);
+    return is_listed;
+}
+
+bool vrs_store_reserve(VrsStore *store, VrsPassTitle *title) {
+    VRS_ASSERT(vrs_is_locked(store->device));
+    const uint32_t count = store->device->settings->count;
+    VrsError error;
+    if (!lock_and_list_pass(store, title, &error)) {
+        if (!store->has_warned)
+            vrs_layer_warn("passes are being lost: %s", error.message);
+        store->has_warned = true;
+        return false;
+    }
+    store->device->has_enough = title->number + 1 >= count;
+    return title->number < count && !store->is_other_device;
+}
+
+static Path name_data(const VrsStore *store, const void *bytes, size_t size, const char *extension, VrsDataName *name) {
+    const XXH128_hash_t hash = XXH3_128bits(bytes, size);
+    snprintf(name->text, sizeof name->text, "data/%016" PRIx64 "%016" PRIx64 ".%s", (uint64_t)hash.high64,
+             (uint64_t)hash.low64, extension);
+    return path_of(store, name->text);
+}
+
+bool vrs_store_data(const VrsStore *store, const void *bytes, size_t size, const char *extension, VrsDataName *name,
+                    VrsError *error) {
+    const Path path = name_data(store, bytes, size, extension, name);
+    return exists(&path) || vrs_write_file(path.text, bytes, size, error);
+}
+
+bool vrs_store_has_texels(const VrsStore *store, const void *bytes, size_t size, VrsDataName *name) {
+    const Path path = name_data(store, bytes, size, size < MIN_FILTERED_BYTES ? "bin" : VRS_PLANES_EXTENSION, name);
+    return exists(&path);
+}
+
+bool vrs_store_texels(const VrsStore *store, const void *bytes, size_t size, VrsRows rows, VrsDataName *name,
+                      VrsError *error) {
+    if (vrs_store_has_texels(store, bytes, size, name))
+        return true;
+    const Path path = path_of(store, name->text);
+    if (size < MIN_FILTERED_BYTES)
+        return vrs_write_file(path.text, bytes, size, error);
+    void *file = malloc(VRS_PLANES_HEADER_BYTES + size);
+    if (!file)
+        return vrs_fail_memory(error);
+    vrs_encode_planes(bytes, size, rows, file);
+    const bool is_written = vrs_write_file(path.text, file, VRS_PLANES_HEADER_BYTES + size, error);
+    free(file);
+    return is_written;
+}

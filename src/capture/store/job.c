@@ -1,0 +1,124 @@
+#include "capture/store/job.h"
+
+#include <stdlib.h>
+
+/* So that a program whose submissions always wait for its later calls loses little time in all. */
+enum { PATIENCE_DECAY = 4 };
+
+VrsJob *vrs_create_job(VrsLayerDevice *device, uint32_t family) {
+    const VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, NULL,
+                                          VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, family};
+    const VkFenceCreateInfo fence = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    VrsJob *job = calloc(1, sizeof *job);
+    if (!job)
+        return NULL;
+    job->serial = ++device->serial;
+    job->readback = vrs_readback_create(device->reader, NULL);
+    if (job->readback && device->next.CreateCommandPool(device->handle, &pool, NULL, &job->pool) == VK_SUCCESS &&
+        device->next.CreateFence(device->handle, &fence, NULL, &job->fence) == VK_SUCCESS)
+        return job;
+    vrs_abandon_job(device, job, NULL);
+    return NULL;
+}
+
+VkCommandBuffer vrs_begin_job_commands(const VrsLayerDevice *device, const VrsJob *job) {
+    const VkCommandBufferAllocateInfo allocation = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, NULL, job->pool,
+                                                    VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+    const VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL,
+                                            VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    VkCommandBuffer commands;
+    const bool is_begun = device->next.AllocateCommandBuffers(device->handle, &allocation, &commands) == VK_SUCCESS &&
+                          device->set_loader_data(device->handle, commands) == VK_SUCCESS &&
+                          device->next.BeginCommandBuffer(commands, &begin) == VK_SUCCESS;
+    return is_begun ? commands : VK_NULL_HANDLE;
+}
+
+static void drop_json(VrsPendingPass *pass) {
+    json_decref(pass->json);
+    pass->json = NULL;
+}
+
+void vrs_give_up_pass(const VrsLayerDevice *device, VrsPendingPass *pass, const char *problem) {
+    vrs_store_problem(device->store, &pass->title, problem);
+    drop_json(pass);
+}
+
+static void lose_pass(const VrsLayerDevice *device, VrsPendingPass *pass, const char *problem) {
+    vrs_store_loss(device->store, &pass->title, problem);
+    drop_json(pass);
+}
+
+void vrs_abandon_job(const VrsLayerDevice *device, VrsJob *job, const char *problem) {
+    for (VrsPendingPass *pass = job->passes; pass; pass = pass->next)
+        if (pass->json)
+            lose_pass(device, pass, problem);
+    device->next.DestroyCommandPool(device->handle, job->pool, NULL);
+    device->next.DestroyFence(device->handle, job->fence, NULL);
+    vrs_readback_destroy(job->readback);
+    vrs_arena_free(&job->arena);
+    free(job);
+}
+
+static void store_pass(const VrsLayerDevice *device, VrsJob *job, VrsPendingPass *pass) {
+    VrsError error;
+    const VrsPendingFile *file = pass->files;
+    while (file && vrs_store_file(device->store, file, &job->arena, &error))
+        file = file->next;
+    if (!file && vrs_store_pass(device->store, &pass->title, pass->json, &error))
+        drop_json(pass);
+    else
+        lose_pass(device, pass, error.message);
+}
+
+static VkResult wait_for(const VrsLayerDevice *device, const VrsJob *job, uint64_t timeout) {
+    return device->next.WaitForFences(device->handle, 1, &job->fence, VK_TRUE, timeout);
+}
+
+static void finish_job(const VrsLayerDevice *device, VrsJob *job, VkResult result) {
+    for (VrsPendingPass *pass = job->passes; pass && result == VK_SUCCESS; pass = pass->next)
+        if (pass->json)
+            store_pass(device, job, pass);
+    vrs_abandon_job(device, job, "the device was lost");
+}
+
+void vrs_collect_jobs(VrsLayerDevice *device, uint64_t timeout) {
+    if (!device->has_jobs)
+        return;
+    pthread_mutex_lock(&device->job_lock);
+    for (VrsJob **link = &device->jobs, *job; (job = *link);) {
+        const VkResult result = wait_for(device, job, timeout);
+        if (result == VK_TIMEOUT) {
+            timeout = 0;
+            link = &job->next;
+        } else {
+            *link = job->next;
+            finish_job(device, job, result);
+        }
+    }
+    device->has_jobs = device->jobs != NULL;
+    pthread_mutex_unlock(&device->job_lock);
+}
+
+static void put_off(VrsLayerDevice *device, VrsJob *job) {
+    device->patience /= PATIENCE_DECAY;
+    pthread_mutex_lock(&device->job_lock);
+    job->next = device->jobs;
+    device->jobs = job;
+    device->has_jobs = true;
+    pthread_mutex_unlock(&device->job_lock);
+}
+
+void vrs_await_job(VrsLayerDevice *device, VrsJob *job) {
+    const VkResult result = wait_for(device, job, device->patience);
+    if (result == VK_TIMEOUT)
+        put_off(device, job);
+    else
+        finish_job(device, job, result);
+}
+
+bool vrs_wait_for_job(VrsLayerDevice *device, VrsJob *job) {
+    const bool is_done = wait_for(device, job, VRS_SECOND) == VK_SUCCESS;
+    if (!is_done)
+        put_off(device, job);
+    return is_done;
+}

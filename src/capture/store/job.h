@@ -1,0 +1,49 @@
+/* The door of this folder. The layer's own work on a queue: its command buffers, the copies that they make, and the
+ * passes that wait for them.
+ *
+ * The layer has no thread. A submission waits a while for its job; if that is held up, as by a semaphore that the
+ * program has yet to signal, the job is collected by a later call. */
+#pragma once
+#include "capture/store/pending.h"
+
+#define VRS_SECOND UINT64_C(1000000000)
+
+typedef struct VrsPendingPass {
+    struct VrsPendingPass *next;
+    VrsPassTitle title;
+    json_t *json; /* NULL once it has been given up */
+    VrsPendingFile *files;
+} VrsPendingPass;
+
+typedef struct VrsJob {
+    struct VrsJob *next;
+    uint64_t serial;
+    VrsArena arena;
+    VkCommandPool pool;
+    VkFence fence;
+    VrsReadback *readback;
+    VrsPendingPass *passes;
+} VrsJob;
+
+/* Needs the device's lock. NULL if the host or the device is out of memory. */
+VrsJob *vrs_create_job(VrsLayerDevice *device, uint32_t family);
+
+/* A primary command buffer in the recording state, or a null handle. */
+VkCommandBuffer vrs_begin_job_commands(const VrsLayerDevice *device, const VrsJob *job);
+
+/* Lists the pass as one that the layer declines. */
+void vrs_give_up_pass(const VrsLayerDevice *device, VrsPendingPass *pass, const char *problem);
+
+/* Frees a job that is not running, and lists any passes that it has as lost. */
+void vrs_abandon_job(const VrsLayerDevice *device, VrsJob *job, const char *problem);
+
+/* The rest must be called without the device's lock. */
+
+/* Takes over a job that has been submitted with its fence. */
+void vrs_await_job(VrsLayerDevice *device, VrsJob *job);
+
+/* Stores and frees the jobs that are done, having waited up to `timeout` nanoseconds for the first that is not. */
+void vrs_collect_jobs(VrsLayerDevice *device, uint64_t timeout);
+
+/* Waits for a job that the caller has submitted. If that times out, takes it over and returns false. */
+bool vrs_wait_for_job(VrsLayerDevice *device, VrsJob *job);
