@@ -79,7 +79,8 @@ typedef struct VrsRateDevice {
 
     uint32_t subpixel_bits; /* subPixelPrecisionBits */
     VrsRateChoices choices;
-    uint32_t reserved[16];
+    VkBool32 robust_rate_attachment; /* robustFragmentShadingRateAttachmentAccess of maintenance7 */
+    uint32_t reserved[15];
 } VrsRateDevice;
 
 /* ---- VK_KHR_fragment_shading_rate and VK_NV_fragment_shading_rate_enums ---- */
@@ -87,8 +88,8 @@ typedef struct VrsRateDevice {
 /* State of a draw that forces 1x1: the first three always, the others where the device lacks a property. */
 typedef enum VrsRateCondition {
     VRS_CONDITION_SAMPLE_SHADING = 1 << 0,      /* sampleShadingEnable */
-    VRS_CONDITION_SAMPLE_BUILT_IN = 1 << 1,     /* the fragment shader uses SampleId or SamplePosition */
-    VRS_CONDITION_SAMPLE_INPUT = 1 << 2,        /* it uses an input decorated Sample */
+    VRS_CONDITION_SAMPLE_BUILT_IN = 1 << 1,     /* the fragment shader's interface has SampleId or SamplePosition */
+    VRS_CONDITION_SAMPLE_INPUT = 1 << 2,        /* it reads an input decorated Sample */
     VRS_CONDITION_SAMPLE_MASK = 1 << 3,         /* pSampleMask has a zero in a used bit */
     VRS_CONDITION_SHADER_SAMPLE_MASK = 1 << 4,  /* SampleMask is in the shader's interface */
     VRS_CONDITION_DEPTH_STENCIL_WRITE = 1 << 5, /* it declares FragDepth or FragStencilRefEXT */
@@ -111,11 +112,14 @@ typedef struct VrsRateQuery {
     bool supersample_rates;   /* the feature supersampleFragmentShadingRates is enabled */
     bool no_invocation_rates; /* and noInvocationFragmentShadingRates */
     uint32_t primitive;       /* the value written to PrimitiveShadingRateKHR */
-    uint32_t attachment;      /* the texel's first component */
+    uint32_t attachment;      /* the texel's first component; without the enums only its low four bits count */
     uint32_t samples;         /* rasterizationSamples */
     uint32_t conditions;      /* VrsRateCondition bits */
     float min_sample_shading; /* counts with VRS_CONDITION_SAMPLE_SHADING */
-    uint32_t reserved[4];
+    /* VrsRateCondition bits that a driver may take either way: for a Sample input that is declared but never read, and
+     * for FragDepth or FragStencilRefEXT if it is never written. Only vrs_rate_legal() reads this. */
+    uint32_t open_conditions;
+    uint32_t reserved[3];
 } VrsRateQuery;
 
 typedef enum VrsRateStepKind {

@@ -92,6 +92,39 @@ typedef void (*PFN_vkCmdPushDescriptorSetWithTemplate2KHR)(VkCommandBuffer,
                                                            const VkPushDescriptorSetWithTemplateInfoKHR *);
 #endif
 
+#ifndef VK_KHR_maintenance7
+#define VK_KHR_MAINTENANCE_7_EXTENSION_NAME "VK_KHR_maintenance7"
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_7_FEATURES_KHR ((VkStructureType)1000562000)
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_7_PROPERTIES_KHR ((VkStructureType)1000562001)
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_LAYERED_API_PROPERTIES_LIST_KHR ((VkStructureType)1000562002)
+
+typedef struct VkPhysicalDeviceMaintenance7FeaturesKHR {
+    VkStructureType sType;
+    void *pNext;
+    VkBool32 maintenance7;
+} VkPhysicalDeviceMaintenance7FeaturesKHR;
+
+typedef struct VkPhysicalDeviceMaintenance7PropertiesKHR {
+    VkStructureType sType;
+    void *pNext;
+    VkBool32 robustFragmentShadingRateAttachmentAccess;
+    VkBool32 separateDepthStencilAttachmentAccess;
+    uint32_t maxDescriptorSetTotalUniformBuffersDynamic;
+    uint32_t maxDescriptorSetTotalStorageBuffersDynamic;
+    uint32_t maxDescriptorSetTotalBuffersDynamic;
+    uint32_t maxDescriptorSetUpdateAfterBindTotalUniformBuffersDynamic;
+    uint32_t maxDescriptorSetUpdateAfterBindTotalStorageBuffersDynamic;
+    uint32_t maxDescriptorSetUpdateAfterBindTotalBuffersDynamic;
+} VkPhysicalDeviceMaintenance7PropertiesKHR;
+
+typedef struct VkPhysicalDeviceLayeredApiPropertiesListKHR {
+    VkStructureType sType;
+    void *pNext;
+    uint32_t layeredApiCount;
+    struct VkPhysicalDeviceLayeredApiPropertiesKHR *pLayeredApis;
+} VkPhysicalDeviceLayeredApiPropertiesListKHR;
+#endif
+
 /* Its structs and values are aliases of those of VK_QCOM_fragment_density_map_offset. */
 #ifndef VK_EXT_fragment_density_map_offset
 #define VK_EXT_FRAGMENT_DENSITY_MAP_OFFSET_EXTENSION_NAME "VK_EXT_fragment_density_map_offset"

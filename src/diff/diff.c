@@ -107,11 +107,13 @@ static bool list_planes(const VrsDiff *diff, VrsTrial *trial) {
     const VrsScenePass *pass = &diff->scene->passes[trial->pass];
     if (!(trial->planes = calloc(pass->target_count + 1, sizeof *trial->planes)))
         return vrs_fail_memory(trial->error);
+    trial->render_area = pass->render_area;
     VkExtent3D *extent = &trial->extent;
     *extent = (VkExtent3D){UINT32_MAX, UINT32_MAX, UINT32_MAX};
     for (uint32_t i = 0; i < pass->target_count; i++) {
         const VrsSceneTarget *target = &pass->targets[i];
         trial->starts_undefined |= target->load_op == VK_ATTACHMENT_LOAD_OP_DONT_CARE && !target->is_resolve;
+        trial->loads |= target->load_op == VK_ATTACHMENT_LOAD_OP_LOAD && !target->is_resolve;
         if (!is_judged(diff, pass, i))
             continue;
         const VrsPicture picture = vrs_target_picture(target);

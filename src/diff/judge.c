@@ -2,6 +2,7 @@
 
 #include "diff/alternatives.h"
 #include "diff/freedoms.h"
+#include "diff/tilers.h"
 
 #include <stdlib.h>
 
@@ -12,10 +13,9 @@ static bool gather(VrsEvidence *evidence) {
            vrs_suspicions_gather(evidence->suspicions, evidence->trial);
 }
 
-static bool choose_rates(VrsEvidence *evidence) {
+static bool choose(VrsEvidence *evidence, bool (*chooser)(VrsTrial *trial, bool *changed)) {
     bool changed = false;
-    return !vrs_want_evidence(evidence) ||
-           (vrs_choose_legal_rates(evidence->trial, &changed) && (!changed || gather(evidence)));
+    return !vrs_want_evidence(evidence) || (chooser(evidence->trial, &changed) && (!changed || gather(evidence)));
 }
 
 /* The coarse pixels that a freedom of texture lookups has excused. */
@@ -63,7 +63,8 @@ static bool convict_fixed_lod(VrsTrial *trial) {
 
 bool vrs_class_pixels(VrsTrial *trial, VrsSuspicions *convictions) {
     VrsEvidence evidence = {.trial = trial, .suspicions = convictions};
-    const bool ok = gather(&evidence) && choose_rates(&evidence) && vrs_try_freedoms(&evidence);
+    const bool ok = gather(&evidence) && choose(&evidence, vrs_choose_legal_rates) &&
+                    choose(&evidence, vrs_fit_tiler) && vrs_try_freedoms(&evidence);
     free(evidence.doubts.items);
     return ok && vrs_suspicions_convict(convictions, trial) && convict_fixed_lod(trial);
 }

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/util.h"
+#include "rate/attachment.h"
 #include "rate/rules.h"
 
 #include <stdlib.h>
@@ -32,7 +33,8 @@ static bool same_state(const VrsRateQuery *a, const VrsRateQuery *b) {
     return vrs_rate_equal(x.sources[VRS_STEP_PIPELINE].result, y.sources[VRS_STEP_PIPELINE].result) &&
            x.sources[VRS_STEP_PIPELINE].illegal == y.sources[VRS_STEP_PIPELINE].illegal && x.ops[0] == y.ops[0] &&
            x.ops[1] == y.ops[1] && a->has_primitive == b->has_primitive && a->has_attachment == b->has_attachment &&
-           a->samples == b->samples && a->conditions == b->conditions && a->min_sample_shading == b->min_sample_shading;
+           a->samples == b->samples && a->conditions == b->conditions && a->open_conditions == b->open_conditions &&
+           a->min_sample_shading == b->min_sample_shading;
 }
 
 static uint32_t find_state(VrsLedger *ledger, const VrsRateQuery *query) {
@@ -136,7 +138,8 @@ void vrs_ledger_complete(VrsLedger *ledger, const VrsPixelRecord *records) {
     const size_t pixels = (size_t)ledger->extent.width * ledger->extent.height * ledger->extent.depth;
     for (size_t i = 0; i < pixels; i++)
         if (records[i].draw)
-            ledger->attachment_values |= 1u << VRS_MIN(records[i].attachment_rate, VALUES - 1);
+            ledger->attachment_values |=
+                1u << VRS_MIN(vrs_attachment_value(records[i].attachment_rate, records[i].enums), VALUES - 1);
     /* The rasterizer's tables hold no values past 15, but records do. */
     for (uint32_t slot = 0; slot < ledger->slot_count; slot++) {
         const VrsRateQuery query = vrs_ledger_query(ledger, slot);
@@ -154,7 +157,7 @@ uint32_t vrs_ledger_slot_at(const VrsLedger *ledger, const VrsPixelRecord *recor
     if (record->draw == 0 || record->draw > ledger->draw_count || ledger->draws[record->draw - 1].state == VRS_NO_SLOT)
         return VRS_NO_SLOT;
     return slot_of_values(ledger, ledger->draws[record->draw - 1].state, record->primitive_rate,
-                          record->attachment_rate);
+                          vrs_attachment_value(record->attachment_rate, record->enums));
 }
 
 bool vrs_ledger_in_play(const VrsLedger *ledger, uint32_t slot) {

@@ -68,6 +68,7 @@ static bool render(VrsTrial *trial, const VrsVariant *variant, VrsPixelRecord *r
     choices.user = &rendering;
     choices.rate_attachment = on_rate_attachment;
     choices.draw = on_draw;
+    choices.resamples_loads = trial->resamples_loads;
     choices.rate = on_rate;
     choices.density = on_density;
     choices.wants = records ? NULL : wants_tile;
@@ -99,6 +100,8 @@ static bool render_base(VrsTrial *trial) {
     if (!render(trial, &(VrsVariant){0}, trial->records))
         return false;
     for (VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++) {
+        if (plane->base != plane->reference)
+            free(plane->base);
         if (!(plane->base = vrs_plane_keep(plane, trial->error)))
             return false;
         if (!plane->reference)

@@ -28,12 +28,15 @@ typedef struct VrsTrial {
     bool has_earlier_passes;  /* whose results it may read */
     VkExtent3D extent;        /* that all planes have */
     VkExtent2D grid;          /* of cells */
+    VkRect2D render_area;
     size_t pixels, cells;
     VrsDiffPlane *planes;
     uint32_t plane_count;
     VrsPixelRecord *records; /* of the base */
     VrsLedger ledger;
-    uint8_t *wanted; /* for each cell: whether a partial rendering must have it */
+    bool loads;           /* some attachment */
+    bool resamples_loads; /* in every rendering: see VrsChoices */
+    uint8_t *wanted;      /* for each cell: whether a partial rendering must have it */
 } VrsTrial;
 
 /* "Scale Factor Operation" bounds the length of a derivative (u, v) by max(u, v) and sqrt(2) * (u + v). That is from

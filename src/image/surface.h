@@ -1,5 +1,6 @@
 /* Where the texels of one mip level and aspect lie in memory. */
 #pragma once
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <vulkan/vulkan_core.h>
@@ -14,6 +15,7 @@ typedef struct VrsSurface {
     uint32_t samples;
     uint32_t texel_bytes;
     size_t row_pitch, layer_pitch, sample_pitch;
+    bool subsampled; /* of an attachment: its image has VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT */
 } VrsSurface;
 
 static inline uint8_t *vrs_surface_texel(const VrsSurface *surface, uint32_t x, uint32_t y, uint32_t layer,

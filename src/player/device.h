@@ -45,7 +45,7 @@ typedef struct VrsEnabled {
     VkPhysicalDeviceFragmentShadingRateFeaturesKHR rates;
     VkPhysicalDeviceFragmentShadingRateEnumsFeaturesNV enums;
     VkPhysicalDeviceFragmentDensityMapFeaturesEXT density;
-    bool deferred_density, density_offsets;
+    bool deferred_density, density_offsets, maintenance7;
 } VrsEnabled;
 
 typedef struct VrsPlayerDevice {

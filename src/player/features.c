@@ -16,6 +16,7 @@ typedef struct Extension {
     VkStructureType features;
     size_t features_size;
     VkStructureType chained; /* a struct of it that a scene may chain to a pipeline or sampler */
+    const char *on_request; /* it is enabled only for a scene that names this feature, as older layers do not know it */
 } Extension;
 
 #define FEATURES(type, structure) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##structure, sizeof(VkPhysicalDevice##type)
@@ -72,6 +73,8 @@ static const Extension extensions[] = {
      PIPELINE_STATE(VERTEX_INPUT_DIVISOR_STATE)},
     {"VK_EXT_vertex_input_dynamic_state", ANY,
      FEATURES(VertexInputDynamicStateFeaturesEXT, VERTEX_INPUT_DYNAMIC_STATE_FEATURES_EXT)},
+    {"VK_KHR_maintenance7", ANY, FEATURES(Maintenance7FeaturesKHR, MAINTENANCE_7_FEATURES_KHR),
+     .on_request = "maintenance7"},
     {"VK_KHR_push_descriptor"},
 };
 _Static_assert(VRS_COUNT(extensions) <= VRS_MAX_PLAYER_EXTENSIONS, "each may be enabled");
@@ -132,7 +135,7 @@ static bool add_extension(VrsEnabled *enabled, const Extension *extension) {
     return true;
 }
 
-static bool choose_extensions(VrsPlayerDevice *device, Family family, VrsError *error) {
+static bool choose_extensions(VrsPlayerDevice *device, const VrsScene *scene, Family family, VrsError *error) {
     uint32_t count = 0;
     VkResult result = device->EnumerateDeviceExtensionProperties(device->physical, NULL, &count, NULL);
     VkExtensionProperties *offered = vrs_arena_alloc(&device->enabled.arena, count, sizeof *offered);
@@ -144,6 +147,7 @@ static bool choose_extensions(VrsPlayerDevice *device, Family family, VrsError *
         return false;
     for (const Extension *extension = extensions; extension < extensions + VRS_COUNT(extensions); extension++)
         if ((extension->family == ANY || extension->family == family) && is_offered(extension->name, offered, count) &&
+            (!extension->on_request || stated_feature(scene, extension->on_request)) &&
             !add_extension(&device->enabled, extension))
             return vrs_fail_memory(error);
     return true;
@@ -178,6 +182,9 @@ static void summarise(VrsEnabled *enabled) {
         VRS_FIND(head, PHYSICAL_DEVICE_FRAGMENT_DENSITY_MAP_OFFSET_FEATURES_QCOM);
     const VkPhysicalDeviceRobustness2FeaturesEXT *robustness =
         VRS_FIND(head, PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT);
+    const VkPhysicalDeviceMaintenance7FeaturesKHR *maintenance7 =
+        VRS_FIND(head, PHYSICAL_DEVICE_MAINTENANCE_7_FEATURES_KHR);
+    enabled->maintenance7 = maintenance7 && maintenance7->maintenance7;
     enabled->deferred_density = map2 && map2->fragmentDensityMapDeferred;
     enabled->density_offsets = offsets && offsets->fragmentDensityMapOffset;
     if (robustness && robustness->robustBufferAccess2)
@@ -186,7 +193,7 @@ static void summarise(VrsEnabled *enabled) {
 
 bool vrs_choose_features(VrsPlayerDevice *device, const VrsScene *scene, bool forces_rate, VrsError *error) {
     VrsEnabled *enabled = &device->enabled;
-    if (!choose_extensions(device, forces_rate ? RATES : family_of(scene), error))
+    if (!choose_extensions(device, scene, forces_rate ? RATES : family_of(scene), error))
         return false;
     device->GetPhysicalDeviceFeatures2(device->physical, enabled->features);
     VkPhysicalDeviceVulkan11Features *v11 = VRS_FIND(enabled->features, PHYSICAL_DEVICE_VULKAN_1_1_FEATURES);

@@ -78,19 +78,23 @@ static bool check_rate_image(const VrsPlayer *player, const VrsScenePass *pass, 
     return vrs_enforce(rules, VRS_COUNT(rules), "", attachment->place, error);
 }
 
-static bool check_coverage(const VrsScenePass *pass, const Attachment *attachment, VrsError *error) {
+static bool check_coverage(const VrsPlayer *player, const VrsScenePass *pass, const Attachment *attachment,
+                           VrsError *error) {
     const VkExtent3D size = vrs_view_extent(attachment->view);
     const VkExtent2D needed = vrs_needed_texels(pass, attachment->texel);
     const uint32_t layers = attachment->view->view->subresourceRange.layerCount;
+    const bool may_be_small = player->device.enabled.maintenance7 &&
+                              vrs_profile_rate_device(player->profile)->robust_rate_attachment &&
+                              attachment->view->view->subresourceRange.baseMipLevel == 0;
     static const char *const layer_vuids[2][2] = {
         {"VkRenderingInfo-imageView-06123", "VkRenderingInfo-imageView-06124"},
         {"VkFramebufferCreateInfo-flags-04538", "VkFramebufferCreateInfo-flags-04537"},
     };
     const VrsRule rules[] = {
-        {size.width >= needed.width,
+        {may_be_small || size.width >= needed.width,
          pass->render_pass ? "VkFramebufferCreateInfo-flags-04539" : "VkRenderingInfo-pNext-06119",
          "the rate image is too narrow"},
-        {size.height >= needed.height,
+        {may_be_small || size.height >= needed.height,
          pass->render_pass ? "VkFramebufferCreateInfo-flags-04540" : "VkRenderingInfo-pNext-06121",
          "the rate image is not tall enough"},
         {layers == 1 || layers >= pass->layers, layer_vuids[pass->render_pass != NULL][pass->view_mask != 0],
@@ -110,7 +114,7 @@ static bool check_attachment(const VrsPlayer *player, const VrsScenePass *pass, 
             "a rate attachment needs the feature attachmentFragmentShadingRate, which is not enabled on %s",
             player->device.properties.deviceName);
     return check_texel_size(player, pass, attachment, error) && check_rate_image(player, pass, attachment, error) &&
-           check_coverage(pass, attachment, error);
+           check_coverage(player, pass, attachment, error);
 }
 
 static bool check_subpass_attachments(const VrsPlayer *player, const VrsScenePass *pass, VrsError *error) {

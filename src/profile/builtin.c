@@ -17,6 +17,7 @@ enum Ability {
     EVERYTHING = (1 << 8) - 1,
     DYNAMIC_DENSITY = 1 << 8,
     DENSITY_MAP_2 = 1 << 9,
+    ROBUST_ATTACHMENT = 1 << 10,
 };
 
 typedef struct Builtin {
@@ -32,7 +33,7 @@ typedef struct Builtin {
 /* clang-format off */
 static const Builtin builtins[] = {
     {"reference", "The default. It accepts any program that one of the others does.",
-     EVERYTHING | DYNAMIC_DENSITY | DENSITY_MAP_2,
+     EVERYTHING | ROBUST_ATTACHMENT | DYNAMIC_DENSITY | DENSITY_MAP_2,
      .min_texel = 8, .max_texel = 32, .texel_aspect_ratio = 4,
      .max_side = 4, .aspect_ratio = 4, .coverage_samples = 32, .rasterization_samples = 16,
      .most_samples = {{0, 16, 8}, {16, 8, 4}, {8, 4, 2}},
@@ -45,24 +46,25 @@ static const Builtin builtins[] = {
      .most_samples = {{0, 8, 0}, {4, 4, 2}, {0, 1, 1}}},
 
     {"amd-rdna3", "Read from the source of RADV in Mesa 26.1.6; not run.",
-     EVERYTHING & ~(LAYERED_ATTACHMENTS | SHADER_SAMPLE_MASK | ENUMS),
+     ROBUST_ATTACHMENT | (EVERYTHING & ~(LAYERED_ATTACHMENTS | SHADER_SAMPLE_MASK | ENUMS)), VK_DRIVER_ID_MESA_RADV,
      .min_texel = 8, .max_texel = 8, .texel_aspect_ratio = 1,
      .max_side = 2, .aspect_ratio = 2, .coverage_samples = 32, .rasterization_samples = 8,
-     .most_samples = {{0, 4, 0}, {4, 4, 0}, {0, 0, 0}}},
+     .most_samples = {{0, 8, 0}, {8, 8, 0}, {0, 0, 0}}},
 
     {"intel-arc", "Read from the source of ANV in Mesa 26.1.6; not run.",
-     EVERYTHING & ~(DEPTH_STENCIL_WRITES | SHADER_SAMPLE_MASK | ENUMS),
+     ROBUST_ATTACHMENT | (EVERYTHING & ~(DEPTH_STENCIL_WRITES | SHADER_SAMPLE_MASK | ENUMS)),
+     VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA,
      .min_texel = 8, .max_texel = 8, .texel_aspect_ratio = 1,
      .max_side = 4, .aspect_ratio = 2, .coverage_samples = 16, .rasterization_samples = 4,
      .most_samples = {{0, 4, 0}, {4, 4, 2}, {0, 1, 1}}},
 
     {"intel-tigerlake", "Read from the source of ANV in Mesa 26.1.6; not run.",
-     INTERLOCK,
+     ROBUST_ATTACHMENT | INTERLOCK, VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA,
      .max_side = 4, .aspect_ratio = 4, .coverage_samples = 256, .rasterization_samples = 16,
      .most_samples = {{0, 16, 16}, {16, 16, 16}, {16, 16, 16}}},
 
     {"adreno-7xx", "Read from the source of Turnip in Mesa 26.1.6; not run.",
-     EVERYTHING & ~(LAYERED_ATTACHMENTS | INTERLOCK | ENUMS),
+     ROBUST_ATTACHMENT | (EVERYTHING & ~(LAYERED_ATTACHMENTS | INTERLOCK | ENUMS)), VK_DRIVER_ID_MESA_TURNIP,
      .min_texel = 8, .max_texel = 8, .texel_aspect_ratio = 1,
      .max_side = 4, .aspect_ratio = 4, .coverage_samples = 16, .rasterization_samples = 4,
      .most_samples = {{0, 4, 0}, {4, 4, 0}, {0, 2, 1}},
@@ -103,6 +105,7 @@ static void describe_rates(const Builtin *builtin, VrsRateDevice *device) {
         .fragmentShadingRateWithCustomSampleLocations = VK_TRUE,
         .fragmentShadingRateStrictMultiplyCombiner = has(builtin, ALL_COMBINERS),
     };
+    device->robust_rate_attachment = has(builtin, ROBUST_ATTACHMENT);
     vrs_list_rate(device, square(1), ~0u);
     for (uint32_t x = 0; x < VRS_COUNT(builtin->most_samples); x++)
         for (uint32_t y = 0; y < VRS_COUNT(builtin->most_samples[x]); y++)
@@ -139,6 +142,13 @@ void vrs_apply_known_choices(VrsRateDevice *device, VkDriverId driver) {
     if (driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY)
         device->choices = (VrsRateChoices){
             .input_clamp = VRS_INPUT_CLAMP_FIRST_RESULT, .supersamples_at_center = true, .forces_dynamic_none = true};
+    /* "Fragment Area Filter" leaves the window to the driver, and no query tells it. A tiling GPU reads one texel, at
+     * the centre of each bin. Turnip's bins are up to 2032 pixels a side. */
+    enum { HALF_A_BIN = 1024 };
+    const VkExtent2D texel = device->density_properties.minFragmentDensityTexelSize;
+    if (device->density_features.fragmentDensityMap)
+        device->choices.density_filter_radius =
+            VRS_MIN(HALF_A_BIN / VRS_MAX(VRS_MIN(texel.width, texel.height), 1) + 1, VRS_LARGEST_FILTER_RADIUS);
 }
 
 static void describe(const Builtin *builtin, VrsProfile *profile) {
@@ -152,7 +162,8 @@ static void describe(const Builtin *builtin, VrsProfile *profile) {
         describe_enums(device);
     if (builtin->density_version)
         describe_density(builtin, device);
-    vrs_apply_known_choices(device, builtin->driver);
+    if (builtin->driver)
+        vrs_apply_known_choices(device, builtin->driver);
     device->clamps_combiner_inputs = VK_TRUE; /* NVIDIA's driver reports it too, though it clamps only one input */
 }
 

@@ -159,11 +159,10 @@ static bool check_texel_sizes(VkExtent2D low, VkExtent2D high, const char *name,
 
 /* Only what rendering relies on. Real drivers' other limits do not always agree with each other. */
 static bool check_limits(const VrsRateDevice *device, VrsError *error) {
-    enum { LARGEST_FILTER_RADIUS = 64 };
     const VkPhysicalDeviceFragmentShadingRatePropertiesKHR *rates = &device->rate_properties;
     const VkPhysicalDeviceFragmentDensityMapPropertiesEXT *density = &device->density_properties;
-    if (device->choices.density_filter_radius > LARGEST_FILTER_RADIUS)
-        return vrs_fail(error, "choices: densityFilterRadius: must be at most %d", LARGEST_FILTER_RADIUS);
+    if (device->choices.density_filter_radius > VRS_LARGEST_FILTER_RADIUS)
+        return vrs_fail(error, "choices: densityFilterRadius: must be at most %d", VRS_LARGEST_FILTER_RADIUS);
     if (device->density_features.fragmentDensityMap && device->density_version == 0)
         return vrs_fail(error, "properties: fragmentDensityMapSpecVersion: must be given with fragmentDensityMap");
     return (!device->rate_features.attachmentFragmentShadingRate ||

@@ -83,6 +83,11 @@ static void read_rates(const VrsPhysicalDevice *device, const Extensions *extens
         get_properties(device, TYPE(MAINTENANCE_6_PROPERTIES_KHR), &maintenance);
         out->clamps_combiner_inputs = maintenance.fragmentShadingRateClampCombinerInputs;
     }
+    if (version_of(extensions, VK_KHR_MAINTENANCE_7_EXTENSION_NAME)) {
+        VkPhysicalDeviceMaintenance7PropertiesKHR maintenance = {0};
+        get_properties(device, TYPE(MAINTENANCE_7_PROPERTIES_KHR), &maintenance);
+        out->robust_rate_attachment = maintenance.robustFragmentShadingRateAttachmentAccess;
+    }
 }
 
 static void read_density(const VrsPhysicalDevice *device, const Extensions *extensions, VrsRateDevice *out) {

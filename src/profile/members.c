@@ -49,6 +49,7 @@ static const VrsProfileMember properties[] = {
     MEMBER(rate_properties, fragmentShadingRateWithCustomSampleLocations, BOOL32),
     MEMBER(rate_properties, fragmentShadingRateStrictMultiplyCombiner, BOOL32),
     RENAMED("fragmentShadingRateClampCombinerInputs", clamps_combiner_inputs, BOOL32),
+    RENAMED("robustFragmentShadingRateAttachmentAccess", robust_rate_attachment, BOOL32),
     MEMBER(enum_properties, maxFragmentShadingRateInvocationCount, SAMPLE_COUNT),
     RENAMED("fragmentDensityMapSpecVersion", density_version, NUMBER),
     MEMBER(density_properties, minFragmentDensityTexelSize, EXTENT),

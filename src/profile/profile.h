@@ -4,7 +4,7 @@
 
 #include <vrsref/profile.h>
 
-enum { VRS_PROFILE_FORMAT_VERSION = 1 };
+enum { VRS_PROFILE_FORMAT_VERSION = 1, VRS_LARGEST_FILTER_RADIUS = 64 };
 
 /* Holds no pointer to memory of its own, so assignment copies it. */
 struct VrsProfile {
@@ -22,7 +22,7 @@ VrsSuggestion vrs_suggest_builtin_profile(const char *name);
 void vrs_name_after_device(VrsProfile *profile, const char *device, const char *origin, const char *driver,
                            const char *version);
 
-/* The choices measured on this vendor's own driver, if any were; otherwise leaves the defaults. */
+/* The choices of a real driver, as far as they are known. The device's features and properties are set before. */
 void vrs_apply_known_choices(VrsRateDevice *device, VkDriverId driver);
 
 /* Puts a rate at its place in Vulkan's order. False for a size that is no rate or is already listed. */

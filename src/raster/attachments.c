@@ -77,6 +77,30 @@ static void load(VrsTile *tile, uint32_t index) {
             planes->rows[row].u[lane] &= 0xffffff; /* a copy may have left anything in the unused byte */
 }
 
+/* The pixel at the centre of a lane's fragment, or the nearest one in the render area. */
+static uint32_t center_lane(const VrsTile *tile, uint32_t cell, uint32_t lane) {
+    const uint32_t size = tile->rates.values[cell], width = vrs_size_width(size), height = vrs_size_height(size);
+    const int32_t x = tile->x + (int32_t)(vrs_cell_x(cell) + (vrs_lane_x(lane) & -width) + width / 2);
+    const int32_t y = tile->y + (int32_t)(vrs_cell_y(cell) + (vrs_lane_y(lane) & -height) + height / 2);
+    const VkRect2D area = tile->area;
+    return vrs_lane_at((uint32_t)VRS_CLAMP(x, area.offset.x, area.offset.x + (int32_t)area.extent.width - 1),
+                       (uint32_t)VRS_CLAMP(y, area.offset.y, area.offset.y + (int32_t)area.extent.height - 1));
+}
+
+/* VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT: what is loaded keeps one value for each fragment of the density map. */
+static void resample(VrsTile *tile, uint32_t index) {
+    const VrsPlanes *planes = &tile->planes[index];
+    for (uint32_t cell = 0; cell < VRS_TILE_CELLS; cell++) {
+        VrsRow *rows = vrs_cell_rows(planes, cell, 0);
+        VRS_EACH_BIT(lane, tile->rates.values[cell] ? pixels_within(tile, cell, tile->area) : 0) {
+            const uint32_t center = center_lane(tile, cell, (uint32_t)lane);
+            for (VrsRow *row = rows; row < rows + planes->samples * planes->words; row++)
+                row->u[lane] = row->u[center];
+        }
+    }
+    tile->changed |= 1u << index;
+}
+
 void vrs_load_attachments(VrsTile *tile) {
     for (uint32_t index = 0; index < VRS_ATTACHMENT_COUNT; index++) {
         const VrsAttachment *attachment = tile->subpass->attachments[index];
@@ -84,6 +108,8 @@ void vrs_load_attachments(VrsTile *tile) {
             clear(tile, index, &attachment->clear_value, NULL);
         else if (attachment)
             load(tile, index);
+        if (tile->subpass->resampled >> index & 1 && !tile->subpass->begun)
+            resample(tile, index);
     }
 }
 

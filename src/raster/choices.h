@@ -71,8 +71,10 @@ typedef struct VrsChoices {
     bool overflows_to_infinity; /* a colour too large for its float attachment, instead of to the largest value */
     bool other_derivatives; /* a derivative that is neither Fine nor Coarse is of the kind that it otherwise is not */
     /* An attachment whose load operation is DONT_CARE starts with 1 in each component if this is positive, and
-     * with 0 if it is negative. Either way, atomic counters return other values, as they may in another order. */
+     * with 0 if it is negative. Either way, atomic counters return other values, as they may in another order. So does
+     * what lies outside the render area of a subsampled attachment. */
     int8_t poison;
+    bool resamples_loads; /* under a density map, any attachment is loaded as subsampledLoads has it */
 
     /* ---- Faults ---- */
 

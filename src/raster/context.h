@@ -1,5 +1,6 @@
 /* What the threads of a flush share, and what each has for itself. */
 #pragma once
+#include "base/rect.h"
 #include "base/util.h"
 #include "raster/bins.h"
 #include "raster/job.h"
@@ -27,7 +28,8 @@ typedef struct VrsSubpass {
     uint32_t tiles_across, tiles_down;                      /* from the framebuffer's origin */
     VrsDensityAreas density;
     VrsWatch watch;
-    bool begun; /* the load operations have been done */
+    uint32_t resampled; /* a bit for each attachment that is loaded at the density map's areas */
+    bool begun;         /* the load operations have been done */
 
     _Atomic VrsFailure failure;
     uint32_t failed_draw;
@@ -62,13 +64,4 @@ static inline void vrs_count(uint64_t *counter, uint64_t amount) {
 static inline void vrs_fill_lanes(VrsRow *row, uint32_t first, uint32_t end, uint32_t value) {
     for (uint32_t lane = first; lane < end; lane++)
         row->u[lane] = value;
-}
-
-/* All zero if they do not meet. */
-static inline VkRect2D vrs_intersect_rects(VkRect2D a, VkRect2D b) {
-    const int32_t x = VRS_MAX(a.offset.x, b.offset.x), y = VRS_MAX(a.offset.y, b.offset.y);
-    const int64_t right = VRS_MIN((int64_t)a.offset.x + a.extent.width, (int64_t)b.offset.x + b.extent.width);
-    const int64_t bottom = VRS_MIN((int64_t)a.offset.y + a.extent.height, (int64_t)b.offset.y + b.extent.height);
-    return right > x && bottom > y ? (VkRect2D){{x, y}, {(uint32_t)(right - x), (uint32_t)(bottom - y)}}
-                                   : (VkRect2D){0};
 }

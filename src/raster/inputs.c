@@ -21,7 +21,8 @@ static float place_in_fragment(const VrsFragments *batch, uint32_t lane, uint32_
 
 /* A shader that runs per sample only because it asks to has its ordinary inputs at the centre, as on NVIDIA. */
 static bool moves_to_center(const VrsPlan *plan, uint32_t group) {
-    return group < VRS_GROUP_CENTROID && plan->linkage.fragment_traits & VRS_SHADER_PER_SAMPLE &&
+    return group < VRS_GROUP_CENTROID &&
+           plan->linkage.fragment_traits & (VRS_SHADER_HAS_SAMPLE_BUILT_IN | VRS_SHADER_READS_SAMPLE_INPUT) &&
            !plan->state.multisample.sample_shading;
 }
 

@@ -107,6 +107,19 @@ static bool find_attachments(VrsRaster *raster) {
     return true;
 }
 
+static uint32_t resampled_attachments(const VrsSubpass *subpass) {
+    const VrsPassInfo *info = &subpass->info;
+    const bool all = info->controls.choices && info->controls.choices->resamples_loads;
+    uint32_t resampled = 0;
+    for (uint32_t index = 0; info->density.texels && index < VRS_ATTACHMENT_COUNT; index++) {
+        const VrsAttachment *attachment = subpass->attachments[index];
+        if (attachment && attachment->reloaded &&
+            (all || (attachment->surface.subsampled && info->device->density2_properties.subsampledLoads)))
+            resampled |= 1u << index;
+    }
+    return resampled;
+}
+
 void vrs_raster_begin(VrsRaster *raster, const VrsPassInfo *pass) {
     VrsSubpass *subpass = &raster->subpass;
     VrsPassInfo *info = &subpass->info;
@@ -121,6 +134,7 @@ void vrs_raster_begin(VrsRaster *raster, const VrsPassInfo *pass) {
     raster->draw_count = pass->first_draw;
     if (!find_attachments(raster))
         return;
+    subpass->resampled = resampled_attachments(subpass);
     if (info->density.texels) {
         info->rate_attachment.data = NULL; /* a device enables one or the other */
         if (!vrs_find_density_areas(&subpass->density, info, subpass->layer_count))

@@ -11,6 +11,7 @@ typedef struct VrsAttachment {
     VrsSurface surface; /* its layer 0 is the view's first; no data if the attachment is unused */
     bool clear;         /* the render area, before anything is drawn */
     bool undefined;     /* its load operation is DONT_CARE */
+    bool reloaded;      /* it is LOAD, and the store operation is not NONE */
     bool discard;       /* nothing reads it after this subpass, so it need not be stored */
     VkClearValue clear_value;
     VrsSurface resolve; /* no data for none */
@@ -28,6 +29,7 @@ typedef struct VrsDensityMap {
 typedef struct VrsRateFeatures {
     bool pipeline, primitive, attachment;   /* VK_KHR_fragment_shading_rate */
     bool enums, supersample, no_invocation; /* VK_NV_fragment_shading_rate_enums */
+    bool robust_attachment; /* maintenance7, on a device with robustFragmentShadingRateAttachmentAccess */
 } VrsRateFeatures;
 
 /* The struct is copied; what it points to stays valid until vrs_raster_end(). */

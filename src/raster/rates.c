@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "raster/choices.h"
+#include "rate/attachment.h"
 #include "rate/rules.h"
 
 #include <stdlib.h>
@@ -9,18 +10,25 @@
 
 static uint32_t conditions_of(const VrsPlan *plan) {
     const VrsMultisampleState *multisample = &plan->state.multisample;
-    const VrsLinkage *linkage = &plan->linkage;
-    const uint32_t traits = linkage->fragment_traits, all_samples = (1u << multisample->samples) - 1;
-    const bool exports = vrs_exports(linkage, VRS_SLOT_FRAG_DEPTH) || vrs_exports(linkage, VRS_SLOT_FRAG_STENCIL_REF);
-    const uint32_t per_sample =
-        vrs_has_inputs_at(linkage, VRS_GROUP_SAMPLE) ? VRS_CONDITION_SAMPLE_INPUT : VRS_CONDITION_SAMPLE_BUILT_IN;
+    const uint32_t traits = plan->linkage.fragment_traits, all_samples = (1u << multisample->samples) - 1;
     return (multisample->sample_shading ? VRS_CONDITION_SAMPLE_SHADING : 0) |
-           (traits & VRS_SHADER_PER_SAMPLE ? per_sample : 0) |
+           (traits & VRS_SHADER_HAS_SAMPLE_BUILT_IN ? VRS_CONDITION_SAMPLE_BUILT_IN : 0) |
+           (traits & VRS_SHADER_READS_SAMPLE_INPUT ? VRS_CONDITION_SAMPLE_INPUT : 0) |
            (~multisample->mask & all_samples ? VRS_CONDITION_SAMPLE_MASK : 0) |
            (traits & VRS_SHADER_HAS_SAMPLE_MASK ? VRS_CONDITION_SHADER_SAMPLE_MASK : 0) |
-           (exports ? VRS_CONDITION_DEPTH_STENCIL_WRITE : 0) | (plan->dilation ? VRS_CONDITION_CONSERVATIVE : 0) |
+           (traits & VRS_SHADER_HAS_DEPTH_OUTPUT ? VRS_CONDITION_DEPTH_STENCIL_WRITE : 0) |
+           (plan->dilation ? VRS_CONDITION_CONSERVATIVE : 0) |
            (traits & VRS_SHADER_INTERLOCKS ? VRS_CONDITION_INTERLOCK : 0) |
            (multisample->custom_locations ? VRS_CONDITION_SAMPLE_LOCATIONS : 0);
+}
+
+static uint32_t open_conditions_of(const VrsLinkage *linkage) {
+    const uint32_t traits = linkage->fragment_traits;
+    const bool exports = vrs_exports(linkage, VRS_SLOT_FRAG_DEPTH) || vrs_exports(linkage, VRS_SLOT_FRAG_STENCIL_REF);
+    return (traits & VRS_SHADER_HAS_SAMPLE_INPUT && !(traits & VRS_SHADER_READS_SAMPLE_INPUT)
+                ? VRS_CONDITION_SAMPLE_INPUT
+                : 0) |
+           (traits & VRS_SHADER_HAS_DEPTH_OUTPUT && !exports ? VRS_CONDITION_DEPTH_STENCIL_WRITE : 0);
 }
 
 static VrsRateQuery query_of(const VrsPlan *plan, const VrsPassInfo *pass) {
@@ -37,6 +45,7 @@ static VrsRateQuery query_of(const VrsPlan *plan, const VrsPassInfo *pass) {
         .no_invocation_rates = pass->features.no_invocation,
         .samples = plan->state.multisample.samples,
         .conditions = conditions_of(plan),
+        .open_conditions = open_conditions_of(&plan->linkage),
         .min_sample_shading = plan->state.multisample.min_sample_shading};
 }
 
@@ -115,9 +124,12 @@ static uint32_t moved(const VrsChoices *choices, int axis, uint32_t texel, uint3
 
 VrsMapTexel vrs_rate_texel_at(const VrsPassInfo *pass, uint32_t x, uint32_t y, uint32_t layer) {
     const VrsSurface *map = &pass->rate_attachment;
-    return (VrsMapTexel){moved(pass->controls.choices, 0, x >> vrs_log2(pass->rate_texel_size.width | 1), map->width),
-                         moved(pass->controls.choices, 1, y >> vrs_log2(pass->rate_texel_size.height | 1), map->height),
-                         VRS_MIN(layer, map->layers - 1)};
+    const VkOffset2D at = vrs_attachment_texel(pass->rate_texel_size, x, y);
+    const VrsMapTexel texel = {(uint32_t)at.x, (uint32_t)at.y, vrs_attachment_layer(map->layers, layer)};
+    if (pass->features.robust_attachment && (texel.x >= map->width || texel.y >= map->height))
+        return texel;
+    return (VrsMapTexel){moved(pass->controls.choices, 0, texel.x, map->width),
+                         moved(pass->controls.choices, 1, texel.y, map->height), texel.layer};
 }
 
 VrsMapTexel vrs_density_texel_at(const VrsPassInfo *pass, VkExtent2D region, uint32_t x, uint32_t y, uint32_t layer) {
@@ -175,6 +187,8 @@ static uint8_t value_at(const VrsPassInfo *pass, const VrsDensityAreas *areas, u
         return areas->codes[((size_t)layer * areas->count.height + y / areas->grain.height) * areas->count.width +
                             x / areas->grain.width];
     const VrsMapTexel texel = vrs_rate_texel_at(pass, x, y, layer);
+    if (texel.x >= pass->rate_attachment.width || texel.y >= pass->rate_attachment.height)
+        return VRS_MISSING_RATE_TEXEL;
     return *vrs_surface_texel(&pass->rate_attachment, texel.x, texel.y, texel.layer, 0);
 }
 

@@ -16,7 +16,8 @@ typedef struct VrsDensityAreas {
     VkExtent2D grain, count; /* of the codes: see VrsDensityRegion */
 } VrsDensityAreas;
 
-/* Which texel a pixel reads, and from which layer. `layer` is the framebuffer's, or the view. */
+/* Which texel a pixel reads, and from which layer. `layer` is the framebuffer's, or the view. The texel lies outside a
+ * rate attachment that is too small only where access is robust; where that is invalid, the edge is repeated. */
 typedef struct VrsMapTexel {
     uint32_t x, y, layer;
 } VrsMapTexel;

@@ -305,7 +305,7 @@ static bool place_tile(VrsTile *tile, uint32_t index, uint32_t layer) {
 }
 
 static bool has_own_work(const VrsSubpass *subpass, bool last) {
-    bool any = false;
+    bool any = subpass->resampled && !subpass->begun;
     for (uint32_t index = 0; index < VRS_ATTACHMENT_COUNT; index++) {
         const VrsAttachment *attachment = subpass->attachments[index];
         any |= attachment && ((attachment->clear && !subpass->begun) || (attachment->resolve.data && last));
@@ -320,9 +320,9 @@ void vrs_draw_tile(VrsTile *tile, uint32_t index, uint32_t layer, VrsBinReader *
     VrsBinReader *reader = vrs_next_section(readers, reader_count, &chunk);
     if ((!reader && !has_own_work(subpass, last)) || !place_tile(tile, index, layer))
         return;
-    vrs_load_attachments(tile);
-    if (reader)
+    if (reader || subpass->resampled)
         vrs_find_tile_rates(&tile->rates, &subpass->info, &subpass->density, tile->area, layer);
+    vrs_load_attachments(tile);
     for (; reader; reader = vrs_next_section(readers, reader_count, &chunk)) {
         if (chunks[chunk].job->plan)
             draw_section(tile, &chunks[chunk], reader);

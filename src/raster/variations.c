@@ -4,8 +4,12 @@
 #include "rate/rules.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { ALPHA = 3, COLOR_STEPS = 255, HASH_BITS = 24, LARGEST_HALF = 65504 };
+
+/* Repeated, this is a finite value other than 0 and 1 in every format. */
+enum { POISON_BYTE = 0x3f };
 
 static uint32_t mix(uint32_t hash, uint32_t value) {
     hash = (hash ^ value) * 0x9e3779b1u;
@@ -18,7 +22,28 @@ static float fraction_of(uint32_t hash) {
     return (float)(hash >> (32 - HASH_BITS)) / (1 << HASH_BITS);
 }
 
-static void poison_attachment(VrsAttachment *attachment, int8_t poison) {
+/* VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT: storing such an image leaves it undefined outside the render area. */
+static void poison_surroundings(const VrsPassInfo *pass, const VrsSurface *surface, int8_t poison) {
+    const int byte = poison > 0 ? POISON_BYTE : 0;
+    const VkRect2D area = pass->area;
+    const uint32_t right = area.offset.x + area.extent.width;
+    for (uint32_t layer = 0; surface->data && surface->subsampled && layer < surface->layers; layer++) {
+        if (!(pass->view_mask ? layer < 32 && pass->view_mask >> layer & 1 : layer < pass->layers))
+            continue;
+        for (uint32_t sample = 0; sample < surface->samples; sample++)
+            for (uint32_t y = 0; y < surface->height; y++) {
+                const uint32_t left = y - area.offset.y < area.extent.height ? (uint32_t)area.offset.x : right;
+                uint8_t *row = vrs_surface_texel(surface, 0, y, layer, sample);
+                memset(row, byte, (size_t)left * surface->texel_bytes);
+                memset(row + (size_t)right * surface->texel_bytes, byte,
+                       (size_t)(surface->width - right) * surface->texel_bytes);
+            }
+    }
+}
+
+static void poison_attachment(const VrsPassInfo *pass, VrsAttachment *attachment, int8_t poison) {
+    poison_surroundings(pass, &attachment->surface, poison);
+    poison_surroundings(pass, &attachment->resolve, poison);
     if (!attachment->undefined || !attachment->surface.data)
         return;
     /* The clear value of depth is a float in the first word, and that of stencil an integer in the second. */
@@ -35,9 +60,9 @@ void vrs_poison_attachments(VrsPassInfo *pass) {
     if (poison == 0)
         return;
     for (uint32_t index = 0; index < pass->color_count; index++)
-        poison_attachment(&pass->colors[index], poison);
-    poison_attachment(&pass->depth, poison);
-    poison_attachment(&pass->stencil, poison);
+        poison_attachment(pass, &pass->colors[index], poison);
+    poison_attachment(pass, &pass->depth, poison);
+    poison_attachment(pass, &pass->stencil, poison);
 }
 
 void vrs_vary_plan(const VrsPassInfo *pass, VrsPlan *plan) {

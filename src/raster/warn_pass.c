@@ -2,6 +2,7 @@
 #include "base/util.h"
 #include "image/format.h"
 #include "raster/warnings.h"
+#include "rate/attachment.h"
 #include "rate/rules.h"
 
 #include <stdarg.h>
@@ -38,7 +39,7 @@ static void check_rate_image_size(const VrsWarner *warner) {
     const VrsPassInfo *pass = warner->pass;
     const VrsSurface *image = &pass->rate_attachment;
     const VkExtent2D pixels = far_corner(pass->area), needed = texels_for(pixels, pass->rate_texel_size);
-    if (image->width < needed.width || image->height < needed.height)
+    if (!pass->features.robust_attachment && (image->width < needed.width || image->height < needed.height))
         vrs_warn(warner, NULL, "rate-image-too-small",
                  "round up when dividing the framebuffer's size by the texel size",
                  "the rate image has %ux%u texels, but %ux%u pixels need %ux%u texels of %ux%u", image->width,
@@ -61,6 +62,7 @@ typedef struct TexelSurvey {
     uint64_t count, illegal;
     VkOffset3D first_illegal;
     uint32_t first_illegal_value;
+    bool written;
 } TexelSurvey;
 
 static void survey_texel(VrsWarner *warner, TexelSurvey *survey, VkOffset3D at) {
@@ -72,9 +74,11 @@ static void survey_texel(VrsWarner *warner, TexelSurvey *survey, VkOffset3D at) 
                                 .attachment = texel.uint32[0],
                                 .supersample_rates = pass->features.supersample,
                                 .no_invocation_rates = pass->features.no_invocation};
+    const VrsRateInputs inputs = vrs_rate_inputs(&query);
     survey->count++;
-    warner->attachment_values |= vrs_value_bit(query.attachment);
-    if (vrs_rate_inputs(&query).sources[VRS_STEP_ATTACHMENT].illegal && survey->illegal++ == 0) {
+    warner->attachment_values |= vrs_value_bit(vrs_attachment_value(query.attachment, inputs.enums));
+    survey->written |= query.attachment != 0;
+    if (inputs.sources[VRS_STEP_ATTACHMENT].illegal && survey->illegal++ == 0) {
         survey->first_illegal = at;
         survey->first_illegal_value = query.attachment;
     }
@@ -95,7 +99,9 @@ static void check_rate_texels(VrsWarner *warner) {
             "%llu of %llu texels of the rate image hold no legal rate; the first is texel %d,%d of layer %d, with %u",
             (unsigned long long)survey.illegal, (unsigned long long)survey.count, survey.first_illegal.x,
             survey.first_illegal.y, survey.first_illegal.z, survey.first_illegal_value);
-    if (warner->attachment_values == vrs_value_bit(0))
+    if (pass->features.robust_attachment && (end.width > image->width || end.height > image->height))
+        warner->attachment_values |= vrs_value_bit(VRS_MISSING_RATE_TEXEL);
+    if (survey.count && !survey.written)
         vrs_warn(warner, NULL, "rate-image-unwritten",
                  "fill it before the pass; on a GPU an unwritten image may hold anything",
                  "every texel of the rate image is 0 (1x1), as in an image that was never written");

@@ -1,4 +1,5 @@
-/* A rate's code and its name. */
+/* A rate's code and its name. The codes are those of "Attachment Fragment Shading Rate", which the two built-ins share,
+ * and of VkFragmentShadingRateNV. */
 #include "base/util.h"
 #include "rate/rules.h"
 

@@ -19,6 +19,7 @@ static VrsRate change(const Decider *d, VrsRateStepKind kind, uint32_t value, Vr
     return result;
 }
 
+/* "Combining the Fragment Shading Rates": the device chooses in steps 1 and 4 of the clamp. */
 static VrsRate clamp_size(const VrsRateDevice *device, VrsRate rate, uint32_t samples) {
     const VrsRateSet best = vrs_clamped_sizes(device, rate, samples, device->choices.transposes);
     /* The width is in a code's upper bits, so the wider of two rates has the higher code. */
@@ -36,6 +37,7 @@ static VrsRate clamp_input(const Decider *d, VrsRate rate, uint32_t samples) {
     return change(d, VRS_STEP_CLAMP_INPUT, samples, rate, clamp_size(d->device, rate, samples));
 }
 
+/* The same section: a combiner's inputs should be clamped, and must be with fragmentShadingRateClampCombinerInputs. */
 static VrsRate take_source(const Decider *d, VrsRateStepKind source) {
     const VrsRate rate = record(d, d->inputs.sources[source]);
     return d->device->choices.input_clamp == VRS_INPUT_CLAMP_ALL ? clamp_input(d, rate, d->inputs.samples) : rate;
@@ -55,6 +57,8 @@ static VrsRate combine(const Decider *d, VkFragmentShadingRateCombinerOpKHR op, 
     return change(d, VRS_STEP_CANCEL, 0, rate, vrs_cancel(rate));
 }
 
+/* The same section: the second combiner's result is always clamped. "Extended Fragment Shading Rates" then caps the
+ * invocations at rasterizationSamples and maxFragmentShadingRateInvocationCount. */
 static VrsRate combine_and_clamp(const Decider *d) {
     const uint32_t samples = d->inputs.samples;
     VrsRate rate = take_source(d, VRS_STEP_PIPELINE);
@@ -72,17 +76,20 @@ void vrs_rate_decide(const VrsRateDevice *device, const VrsRateQuery *query, Vrs
     VrsRate rate = combine_and_clamp(&d);
     decision->clamped = !vrs_rate_equal(rate, vrs_requested_rate(device, &d.inputs));
 
+    /* The conditions of "Combining the Fragment Shading Rates" set the size, and say nothing of the enums. */
     const uint32_t forcing = vrs_forcing_conditions(device, query->conditions);
     const bool overrides_none = rate.invocations == 0 && query->dynamic && device->choices.forces_dynamic_none;
     decision->forced = forcing && (vrs_rate_area(rate) > 1 || overrides_none);
     if (decision->forced)
         rate = change(&d, VRS_STEP_FORCE, forcing, rate, VRS_RATE_1X1);
 
+    /* "Sample Shading" sets the fewest invocations. */
     const uint32_t invocations = vrs_sample_shading_invocations(query, d.inputs.samples);
     if (rate.invocations != 0 && rate.invocations < invocations)
         rate = change(&d, VRS_STEP_SAMPLE_SHADING, query->conditions & VRS_SAMPLE_SHADING_CONDITIONS, rate,
                       (VrsRate){1, 1, invocations});
 
     decision->rate = rate;
+    /* The built-in ShadingRateKHR, which only the NV extension lets report a count. */
     decision->built_in = vrs_rate_code(d.inputs.enums ? rate : (VrsRate){rate.width, rate.height, 1});
 }

@@ -20,11 +20,13 @@ static void add(Candidates *set, VrsRate rate) {
     *word |= bit;
 }
 
+/* "Combining the Fragment Shading Rates": step 1 of the clamp may keep transposed rates, and step 4 takes either. */
 static VrsRateSet any_clamp(const VrsRateDevice *device, VrsRate rate, uint32_t samples) {
     return vrs_clamped_sizes(device, rate, samples, false) | vrs_clamped_sizes(device, rate, samples, true);
 }
 
-/* Adds each form in which a combiner may see `rate`. */
+/* Adds each form in which a combiner may see `rate`: only fragmentShadingRateClampCombinerInputs makes the clamp of
+ * its inputs a must. */
 static void add_input(Candidates *set, const VrsRateDevice *device, VrsRate rate, uint32_t samples, bool is_result) {
     VrsRateSet sizes = any_clamp(device, rate, samples);
     if (!device->clamps_combiner_inputs) {
@@ -43,7 +45,8 @@ static bool is_mixed(VrsRate rate) {
     return vrs_rate_area(rate) > 1 && rate.invocations > 1;
 }
 
-/* A rate with several pixels and several invocations may lose some of both, in no set proportion. */
+/* "Extended Fragment Shading Rates": a rate with several pixels and several invocations may lose some of both, in no
+ * set proportion. */
 static void add_reductions(Candidates *set, VrsRate rate) {
     for (uint32_t width = 1; width <= rate.width; width *= 2)
         for (uint32_t height = 1; height <= rate.height; height *= 2)
@@ -86,12 +89,10 @@ static VrsRateSet final_rates(const VrsRateDevice *device, const VrsRateInputs *
     return rates;
 }
 
-/* The specification's "set to 1x1" can be read to override the enums too, or to leave them. */
+/* "Combining the Fragment Shading Rates" sets the size to 1x1, which can be read to override the enums too, or not. */
 static VrsRateSet forced_rates(VrsRateSet rates, const VrsRateQuery *query, uint32_t samples) {
-    /* A driver is free to ignore a Sample input here, and to shade more samples than asked. */
-    VrsRateQuery certain = *query;
-    certain.conditions &= ~(uint32_t)VRS_CONDITION_SAMPLE_INPUT;
-    const uint32_t fewest = vrs_sample_shading_invocations(&certain, samples);
+    /* "Sample Shading" gives only the fewest invocations. */
+    const uint32_t fewest = vrs_sample_shading_invocations(query, samples);
     VrsRateSet forced = (rates & vrs_rate_bit(VRS_RATE_NONE)) | vrs_rate_bit((VrsRate){1, 1, fewest});
     for (uint32_t count = fewest * 2; count <= samples; count *= 2)
         forced |= vrs_rate_bit((VrsRate){1, 1, count}) &
@@ -99,14 +100,27 @@ static VrsRateSet forced_rates(VrsRateSet rates, const VrsRateQuery *query, uint
     return forced;
 }
 
+/* "Sample Shading": a Sample input may turn it on, and need not. For FragDepth, "Combining the Fragment Shading Rates"
+ * says "declares", but fragmentShadingRateWithShaderDepthStencilWrites says "writing". */
+static VrsRateSet under_any_conditions(const VrsRateDevice *device, VrsRateQuery query, VrsRateSet rates,
+                                       uint32_t samples) {
+    const uint32_t open = query.open_conditions | (query.conditions & VRS_CONDITION_SAMPLE_INPUT);
+    const uint32_t certain = query.conditions & ~open;
+    VrsRateSet legal = 0;
+    /* Each open condition alone is enough: together they allow nothing that none of them does. */
+    for (uint32_t left = open;; left &= left - 1) {
+        query.conditions = certain | (left & -left);
+        legal |= vrs_forcing_conditions(device, query.conditions) ? forced_rates(rates, &query, samples) : rates;
+        if (!left)
+            return legal;
+    }
+}
+
 VrsRateSet vrs_rate_legal(const VrsRateDevice *device, const VrsRateQuery *query) {
     const VrsRateInputs inputs = vrs_rate_inputs(query);
     if (vrs_has_illegal_source(&inputs))
         return VRS_ALL_RATES;
-    const uint32_t forcing = vrs_forcing_conditions(device, query->conditions);
-    VrsRateSet rates = final_rates(device, &inputs);
-    if (forcing)
-        rates = forced_rates(rates, query, inputs.samples) | (forcing == VRS_CONDITION_SAMPLE_INPUT ? rates : 0);
+    const VrsRateSet rates = under_any_conditions(device, *query, final_rates(device, &inputs), inputs.samples);
     /* A profile may describe a driver whose choices break the promise of its own properties. */
     VrsRateDecision own;
     vrs_rate_decide(device, query, &own);

@@ -1,6 +1,7 @@
 #include "rate/rules.h"
 
 #include "base/util.h"
+#include "rate/attachment.h"
 
 /* Products stop here, to fit a byte. No clamp can tell this from anything larger. */
 enum { LARGEST_FACTOR = 128 };
@@ -9,18 +10,24 @@ static uint8_t power_of_two_within(uint32_t value, uint32_t limit) {
     return 1 << vrs_log2(VRS_CLAMP(value, 1, limit));
 }
 
+/* A primitive's value has no side of 8 and no other bits (VUID-PrimitiveShadingRateKHR-04487 to 04489), and "Attachment
+ * Fragment Shading Rate" forbids a side above 4. "Extended Fragment Shading Rates" ties each enum to a feature. */
 static VrsRateStep coded_source(const VrsRateQuery *query, VrsRateStepKind kind, uint32_t value, bool enums) {
     const VrsRate rate = vrs_rate_decode(value, enums);
     const bool lacks_feature =
         rate.invocations == 0 ? !query->no_invocation_rates : rate.invocations > 1 && !query->supersample_rates;
-    const bool too_large = value >= VRS_RATE_CODE_COUNT || VRS_MAX(rate.width, rate.height) > VRS_MAX_RATE_SIDE;
+    const uint32_t counted = kind == VRS_STEP_ATTACHMENT ? vrs_attachment_value(value, enums) : value;
+    const bool too_large = counted >= VRS_RATE_CODE_COUNT || VRS_MAX(rate.width, rate.height) > VRS_MAX_RATE_SIDE;
     return (VrsRateStep){.kind = kind, .value = value, .result = rate, .illegal = lacks_feature || too_large};
 }
 
+/* Each of "Pipeline Fragment Shading Rate", the built-in PrimitiveShadingRateKHR and "Attachment Fragment Shading Rate"
+ * says that an absent rate is 1x1. */
 static VrsRateStep absent_source(VrsRateStepKind kind) {
     return (VrsRateStep){.kind = kind, .result = VRS_RATE_1X1, .absent = true};
 }
 
+/* Each side is 1, 2 or 4: VUID-VkGraphicsPipelineCreateInfo-pDynamicState-04494 to 04499. */
 static VrsRateStep sized_source(VkExtent2D size) {
     if (size.width == 0 && size.height == 0)
         return absent_source(VRS_STEP_PIPELINE);
@@ -32,6 +39,8 @@ static VrsRateStep sized_source(VkExtent2D size) {
                          .illegal = rate.width != size.width || rate.height != size.height};
 }
 
+/* "Extended Fragment Shading Rates": VkFragmentShadingRateTypeNV selects one pipeline struct, and either of the two
+ * features makes the other sources enums. */
 VrsRateInputs vrs_rate_inputs(const VrsRateQuery *query) {
     const bool enums = query->supersample_rates || query->no_invocation_rates;
     const bool by_enum = query->enum_state.shadingRateType == VK_FRAGMENT_SHADING_RATE_TYPE_ENUMS_NV;
@@ -53,7 +62,7 @@ VrsRateInputs vrs_rate_inputs(const VrsRateQuery *query) {
     return inputs;
 }
 
-/* Whether the combiners let this source reach the final rate. */
+/* "Combining the Fragment Shading Rates": whether KEEP and REPLACE let this source reach the final rate. */
 static bool source_counts(const VrsRateInputs *inputs, VrsRateStepKind source) {
     if (source == VRS_STEP_ATTACHMENT)
         return inputs->ops[1] != VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR;
@@ -74,10 +83,12 @@ static uint8_t multiply(uint32_t a, uint32_t b) {
     return VRS_MIN(a * b, LARGEST_FACTOR);
 }
 
+/* The limit fragmentShadingRateStrictMultiplyCombiner. */
 static uint8_t multiply_sides(const VrsRateDevice *device, uint32_t a, uint32_t b) {
     return a == 1 && b == 1 && !device->rate_properties.fragmentShadingRateStrictMultiplyCombiner ? 2 : multiply(a, b);
 }
 
+/* VkFragmentShadingRateCombinerOpKHR for the sizes, and "Extended Fragment Shading Rates" for the invocations. */
 VrsRate vrs_combine(const VrsRateDevice *device, VkFragmentShadingRateCombinerOpKHR op, VrsRate a, VrsRate b) {
     if (op == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR)
         return a;
@@ -93,6 +104,7 @@ VrsRate vrs_combine(const VrsRateDevice *device, VkFragmentShadingRateCombinerOp
                      multiply(a.invocations, b.invocations)};
 }
 
+/* "Extended Fragment Shading Rates", on MUL. */
 VrsRate vrs_cancel(VrsRate rate) {
     while (rate.invocations >= 4 && rate.width > 1 && rate.height > 1)
         rate = (VrsRate){rate.width / 2, rate.height / 2, rate.invocations / 4};
@@ -105,6 +117,7 @@ VrsRate vrs_cancel(VrsRate rate) {
     return rate;
 }
 
+/* "Combining the Fragment Shading Rates": the two combinations, in their order. */
 VrsRate vrs_requested_rate(const VrsRateDevice *device, const VrsRateInputs *inputs) {
     VrsRate rate = inputs->sources[0].result;
     for (size_t i = 0; i < VRS_COUNT(inputs->ops); i++)
@@ -112,16 +125,18 @@ VrsRate vrs_requested_rate(const VrsRateDevice *device, const VrsRateInputs *inp
     return rate;
 }
 
+/* "Combining the Fragment Shading Rates", step 1 of the clamp. */
 static bool fits(VkExtent2D size, uint32_t width, uint32_t height) {
     return size.width <= VRS_MIN(width, VRS_MAX_RATE_SIDE) && size.height <= VRS_MIN(height, VRS_MAX_RATE_SIDE);
 }
 
-/* The higher area is better, and then the lower sum of the sides. */
+/* Steps 2 and 3: the higher area is better, and then the lower sum of the sides. */
 static int compare_sizes(VrsRate a, VrsRate b) {
     const int by_area = (int)vrs_rate_area(a) - (int)vrs_rate_area(b);
     return by_area ? by_area : (b.width + b.height) - (a.width + a.height);
 }
 
+/* The whole clamp, but for the choice of step 4. A rate that is listed stays as it is. */
 VrsRateSet vrs_clamped_sizes(const VrsRateDevice *device, VrsRate rate, uint32_t samples, bool transposed_too) {
     VrsRate best = VRS_RATE_1X1;
     VrsRateSet sizes = vrs_rate_bit(best);
@@ -142,10 +157,12 @@ VrsRateSet vrs_clamped_sizes(const VrsRateDevice *device, VrsRate rate, uint32_t
     return sizes;
 }
 
+/* The end of "Extended Fragment Shading Rates". */
 uint32_t vrs_invocation_limit(const VrsRateDevice *device) {
     return power_of_two_within(device->enum_properties.maxFragmentShadingRateInvocationCount, VRS_MAX_RATE_INVOCATIONS);
 }
 
+/* The list at the start of "Combining the Fragment Shading Rates", in its order. */
 uint32_t vrs_forcing_conditions(const VrsRateDevice *device, uint32_t conditions) {
     const VkPhysicalDeviceFragmentShadingRatePropertiesKHR *limits = &device->rate_properties;
     return conditions &
@@ -158,6 +175,7 @@ uint32_t vrs_forcing_conditions(const VrsRateDevice *device, uint32_t conditions
             (limits->fragmentShadingRateWithCustomSampleLocations ? 0 : VRS_CONDITION_SAMPLE_LOCATIONS));
 }
 
+/* "Sample Shading": the built-ins and a Sample input stand for a minSampleShading of 1. */
 uint32_t vrs_sample_shading_invocations(const VrsRateQuery *query, uint32_t samples) {
     const uint32_t most = VRS_MIN(samples, VRS_MAX_RATE_INVOCATIONS);
     if (query->conditions & (VRS_CONDITION_SAMPLE_BUILT_IN | VRS_CONDITION_SAMPLE_INPUT))

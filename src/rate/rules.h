@@ -1,5 +1,5 @@
 /* The single rules of the specification's "Fragment Shading Rates", from which both the one decision of a device and
- * the set of all legal decisions are built. */
+ * the set of all legal decisions are built. Titles in quotes are sections of the chapter "Rasterization". */
 #pragma once
 #include <vrsref/rate.h>
 

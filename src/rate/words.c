@@ -22,7 +22,7 @@ const char *vrs_step_name(VrsRateStepKind kind) {
 static const VrsConditionWords condition_words[] = {
     {"sample-shading", "sampleShadingEnable is set", NULL, "turn sample shading off"},
     {"sample-id", "the fragment shader uses SampleId or SamplePosition", NULL,
-     "remove every use of them, even one that has no effect"},
+     "remove them from its interface, even where they have no effect"},
     {"sample-input", "the fragment shader has a `sample` input", NULL,
      "interpolate that input at the centre or the centroid"},
     {"sample-mask", "pSampleMask clears a sample", "fragmentShadingRateWithSampleMask", "set every bit of pSampleMask"},

@@ -1,5 +1,7 @@
 /* The device features that a scene may turn on or off. */
 #pragma once
+#include "base/vulkan_additions.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <vulkan/vulkan_core.h>
@@ -39,6 +41,7 @@ static const VrsFeatureName vrs_scene_features[] = {
     VRS_FEATURE(Robustness2FeaturesEXT, ROBUSTNESS_2_FEATURES_EXT, robustBufferAccess2, false),
     VRS_FEATURE(Robustness2FeaturesEXT, ROBUSTNESS_2_FEATURES_EXT, robustImageAccess2, false),
     VRS_FEATURE(Robustness2FeaturesEXT, ROBUSTNESS_2_FEATURES_EXT, nullDescriptor, true),
+    VRS_FEATURE(Maintenance7FeaturesKHR, MAINTENANCE_7_FEATURES_KHR, maintenance7, false),
 };
 
 enum { VRS_SCENE_FEATURE_COUNT = sizeof vrs_scene_features / sizeof *vrs_scene_features };

@@ -70,10 +70,14 @@ typedef enum VrsShaderTrait {
     VRS_SHADER_READS_ATTACHMENTS = 1 << 4,
     VRS_SHADER_EARLY_FRAGMENT_TESTS = 1 << 5,
     VRS_SHADER_INTERLOCKS = 1 << 6,
-    VRS_SHADER_PER_SAMPLE = 1 << 7,      /* uses SampleId, SamplePosition or a Sample input, even to no effect */
-    VRS_SHADER_HAS_SAMPLE_MASK = 1 << 8, /* in its interface, in or out */
-    VRS_SHADER_INTERPOLATES = 1 << 9,    /* calls VrsBatch.interpolate */
+    VRS_SHADER_READS_SAMPLE_INPUT = 1 << 7, /* even to no effect */
+    VRS_SHADER_HAS_SAMPLE_MASK = 1 << 8,    /* in its interface, in or out */
+    VRS_SHADER_INTERPOLATES = 1 << 9,       /* calls VrsBatch.interpolate */
     VRS_SHADER_POST_DEPTH_COVERAGE = 1 << 10,
+    /* "Static Use" counts all that is in the interface, whether or not any code touches it. */
+    VRS_SHADER_HAS_SAMPLE_BUILT_IN = 1 << 16, /* SampleId or SamplePosition */
+    VRS_SHADER_HAS_SAMPLE_INPUT = 1 << 17,
+    VRS_SHADER_HAS_DEPTH_OUTPUT = 1 << 18, /* FragDepth or FragStencilRefEXT */
 } VrsShaderTrait;
 
 typedef struct VrsInterface {

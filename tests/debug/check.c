@@ -58,7 +58,7 @@ static const struct {
     {{RATE_IMAGE("0, 5, 34, 3"), USES_ATTACHMENT},
      "",
      "illegal-rate-texel",
-     "2 of 4 texels of the rate image hold no legal rate; the first is texel 0,1 of layer 0, with 34"},
+     "1 of 4 texels of the rate image hold no legal rate; the first is texel 1,1 of layer 0, with 3"},
     {{SHADERS("rated", "plain"), RATE("1, 1", "REPLACE", "KEEP"), COMMANDS(DRAW("7"))},
      "",
      "illegal-primitive-rate",

@@ -5,6 +5,8 @@ add_dependencies(vrs_test_diff vrsref_cli)
 foreach(name command drivers faults freedoms ramps replay)
   vrs_add_test(diff_${name} SOURCES ${name}.c USES vrs_test_diff)
 endforeach()
+vrs_add_test(diff_rules SOURCES rules.c USES vrs_test_diff)
+vrs_add_test(diff_tilers SOURCES tilers.c USES vrs_test_diff)
 
 add_dependencies(test_diff_faults vrsref_capture_layer vrsref_faulty_layer)
 

@@ -45,7 +45,8 @@ static const struct {
     {"reference", "4x4", "1x1", "1x1", KEEP, KEEP, 8, "2x2", "2x2"},
     {"reference", "4x4", "1x1", "1x1", KEEP, KEEP, 16, "2x1", "1x2 2x1"},
     {"amd-rdna3", "4x1", "1x1", "1x1", KEEP, KEEP, 1, "2x1", "1x2 2x1"},
-    {"amd-rdna3", "2x2", "1x1", "1x1", KEEP, KEEP, 8, "1x1", "1x1"},
+    {"amd-rdna3", "2x2", "1x1", "1x1", KEEP, KEEP, 8, "2x2", "2x2"},
+    {"intel-arc", "2x2", "1x1", "1x1", KEEP, KEEP, 8, "1x1", "1x1"},
     {"adreno-7xx", "2x4", "1x1", "1x1", KEEP, KEEP, 1, "2x2", "2x2 4x2"},
     /* Whether the inputs are clamped: 4x1 is 2x1 to the combiner, or stays. */
     {"intel-arc", "4x1", "1x2", "1x1", MAX, KEEP, 1, "2x2", "1x2 2x2"},
@@ -172,9 +173,11 @@ START_TEST(an_illegal_texel_is_clamped_and_flagged_if_it_counts) {
     query.attachment = 12; /* 8x1 */
     ck_assert(expect(&device, query, "4x1").illegal);
     query.attachment = 0x15; /* only the low four bits are read */
+    ck_assert(!expect(&device, query, "2x2").illegal);
+    ck_assert_str_eq(set_names(vrs_rate_legal(&device, &query)), "2x2");
+    query.supersample_rates = true; /* but an enum is the whole value */
     ck_assert(expect(&device, query, "2x2").illegal);
-    query.attachment = 15;
-    query.supersample_rates = true; /* but not noInvocationFragmentShadingRates */
+    query.attachment = 15; /* without noInvocationFragmentShadingRates */
     ck_assert(expect(&device, query, "none").illegal);
     query.size_state.combinerOps[1] = VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR;
     ck_assert(!expect(&device, query, "1x1").illegal);

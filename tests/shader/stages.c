@@ -30,7 +30,8 @@ START_TEST(the_interface_lists_what_is_used) {
                         "void main() { color.y = v + pair.y; second.x = m[1].x; gl_SampleMask[0] = 5; }",
                         _i);
     const VrsInterface *interface = shader->interface;
-    ck_assert_uint_eq(interface->traits, VRS_SHADER_PER_SAMPLE | VRS_SHADER_HAS_SAMPLE_MASK);
+    ck_assert_uint_eq(interface->traits,
+                      VRS_SHADER_READS_SAMPLE_INPUT | VRS_SHADER_HAS_SAMPLE_INPUT | VRS_SHADER_HAS_SAMPLE_MASK);
     ck_assert_uint_eq(interface->input_count, 3);
     ck_assert_uint_eq(interface->output_count, 3);
     for (const VrsVariable *input = interface->inputs; input < interface->inputs + 3; input++) {

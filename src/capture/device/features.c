@@ -37,6 +37,7 @@ static const Feature features[] = {
     ROBUST(robustImageAccess2),
     FEATURE(IMAGE_ROBUSTNESS_FEATURES, ImageRobustnessFeatures, robustImageAccess, OFF_BY_DEFAULT),
     FEATURE(VULKAN_1_3_FEATURES, Vulkan13Features, robustImageAccess, OFF_BY_DEFAULT),
+    FEATURE(MAINTENANCE_7_FEATURES_KHR, Maintenance7FeaturesKHR, maintenance7, OFF_BY_DEFAULT),
 };
 
 static void name_feature(VrsLayerDevice *device, const char *name, bool is_enabled) {

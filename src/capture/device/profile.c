@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_TOOLS = 16, FIRST_HEADER_WITH_MAINTENANCE6 = 274 };
+enum { MAX_TOOLS = 16, FIRST_HEADER_WITH_MAINTENANCE7 = 289 };
 
 /* The validation layer gives the version of its headers as its own. */
 static bool has_older_validation(const VrsLayerDevice *device) {
@@ -17,14 +17,16 @@ static bool has_older_validation(const VrsLayerDevice *device) {
         return false;
     for (uint32_t i = 0; i < count; i++)
         if (tools[i].purposes & VK_TOOL_PURPOSE_VALIDATION_BIT &&
-            strtoul(tools[i].version, NULL, 10) < FIRST_HEADER_WITH_MAINTENANCE6)
+            strtoul(tools[i].version, NULL, 10) < FIRST_HEADER_WITH_MAINTENANCE7)
             return true;
     return false;
 }
 
-/* Such a layer would blame the program for the query. Without it the diff merely accepts unclamped combiner inputs. */
+/* Such a layer would blame the program for the query. Without it the diff accepts unclamped combiner inputs,
+ * and the player refuses a rate image that is too small, as that layer does. */
 static void get_older_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *properties) {
-    if (!VRS_FIND(properties, PHYSICAL_DEVICE_MAINTENANCE_6_PROPERTIES_KHR))
+    if (!VRS_FIND(properties, PHYSICAL_DEVICE_MAINTENANCE_6_PROPERTIES_KHR) &&
+        !VRS_FIND(properties, PHYSICAL_DEVICE_MAINTENANCE_7_PROPERTIES_KHR))
         vrs_layer_instance(physical)->next.GetPhysicalDeviceProperties2(physical, properties);
 }
 

@@ -22,6 +22,7 @@ static void load(VkCommandBuffer commands, const VrsPassInfo *info, Target *targ
     attachment->clear_value = target->clear_value;
     bool clears = op == VK_ATTACHMENT_LOAD_OP_CLEAR;
     attachment->undefined = op == VK_ATTACHMENT_LOAD_OP_DONT_CARE && new_views == views;
+    attachment->reloaded = op == VK_ATTACHMENT_LOAD_OP_LOAD && new_views == views;
     attachment->clear = clears && new_views == views;
     if (clears && new_views && new_views != views)
         vrs_pass_clear_views(commands, attachment, new_views);
@@ -40,8 +41,9 @@ static VrsAttachment attach(VkCommandBuffer commands, const VrsPassInfo *info, c
     const VrsPassAttachment *described = &targets->pass->attachments[use->attachment];
     bool stencil = aspect == VK_IMAGE_ASPECT_STENCIL_BIT;
     load(commands, info, target, stencil, stencil ? described->stencil_load : described->load, &attachment);
-    attachment.discard = (stencil ? described->stencil_store : described->store) == VK_ATTACHMENT_STORE_OP_DONT_CARE &&
-                         info->subpass >= described->needed_until;
+    const VkAttachmentStoreOp store = stencil ? described->stencil_store : described->store;
+    attachment.reloaded &= store != VK_ATTACHMENT_STORE_OP_NONE;
+    attachment.discard = store == VK_ATTACHMENT_STORE_OP_DONT_CARE && info->subpass >= described->needed_until;
     if (use->resolve != VK_ATTACHMENT_UNUSED && use->resolve_mode != VK_RESOLVE_MODE_NONE) {
         Target *resolve = &targets->attachments[use->resolve];
         attachment.resolve = vrs_view_surface(resolve->view, aspect);

@@ -17,6 +17,8 @@ static VrsAttachment attach(const VkRenderingAttachmentInfo *info, VkRenderingFl
     bool last = !(flags & VK_RENDERING_SUSPENDING_BIT);
     attachment.clear = info->loadOp == VK_ATTACHMENT_LOAD_OP_CLEAR && !(flags & VK_RENDERING_RESUMING_BIT);
     attachment.undefined = info->loadOp == VK_ATTACHMENT_LOAD_OP_DONT_CARE && !(flags & VK_RENDERING_RESUMING_BIT);
+    attachment.reloaded = info->loadOp == VK_ATTACHMENT_LOAD_OP_LOAD && info->storeOp != VK_ATTACHMENT_STORE_OP_NONE &&
+                          !(flags & VK_RENDERING_RESUMING_BIT);
     attachment.clear_value = info->clearValue;
     attachment.discard = info->storeOp == VK_ATTACHMENT_STORE_OP_DONT_CARE && last;
     if (info->resolveMode != VK_RESOLVE_MODE_NONE && last) {

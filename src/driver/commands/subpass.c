@@ -31,6 +31,8 @@ VrsPassRecording *vrs_pass_begin(VkCommandBuffer commands, const void *chain, Vk
     pass->shared.layers = layers;
     pass->shared.device = commands->device->profile;
     pass->shared.features = rate_features(&commands->device->features);
+    pass->shared.features.robust_attachment =
+        commands->device->features.maintenance7.maintenance7 && commands->device->profile->robust_rate_attachment;
     if (controls)
         pass->shared.controls = *controls;
     return pass;

@@ -121,6 +121,7 @@ FEATURE(interlock, fragmentShaderPixelInterlock, ONE_OF, EXT_fragment_shader_int
 FEATURE(provoking_vertex, provokingVertexLast, REQUIRED, EXT_provoking_vertex)
 FEATURE(texel_alignment, texelBufferAlignment, REQUIRED, EXT_texel_buffer_alignment)
 FEATURE(maintenance6, maintenance6, REQUIRED, KHR_maintenance6)
+FEATURE(maintenance7, maintenance7, REQUIRED, KHR_maintenance7)
 
 /* The profile decides on these. */
 FEATURE(rate, pipelineFragmentShadingRate, REQUIRED, KHR_fragment_shading_rate)

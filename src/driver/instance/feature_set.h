@@ -20,4 +20,5 @@ typedef struct VrsFeatures {
     VkPhysicalDeviceProvokingVertexFeaturesEXT provoking_vertex;
     VkPhysicalDeviceTexelBufferAlignmentFeaturesEXT texel_alignment;
     VkPhysicalDeviceMaintenance6FeaturesKHR maintenance6;
+    VkPhysicalDeviceMaintenance7FeaturesKHR maintenance7;
 } VrsFeatures;

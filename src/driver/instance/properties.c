@@ -132,6 +132,8 @@ typedef struct Properties {
     VkPhysicalDeviceProvokingVertexPropertiesEXT provoking_vertex;
     VkPhysicalDevicePushDescriptorPropertiesKHR push;
     VkPhysicalDeviceMaintenance6PropertiesKHR maintenance6;
+    VkPhysicalDeviceMaintenance7PropertiesKHR maintenance7;
+    VkPhysicalDeviceLayeredApiPropertiesListKHR layered_apis; /* there are none */
 } Properties;
 
 static const Properties OF_EVERY_PROFILE = {
@@ -219,6 +221,16 @@ static const Properties OF_EVERY_PROFILE = {
     .provoking_vertex.provokingVertexModePerPipeline = true,
     .push.maxPushDescriptors = 32,
     .maintenance6 = {.blockTexelViewCompatibleMultipleLayers = true, .maxCombinedImageSamplerDescriptorCount = 1},
+    .maintenance7 =
+        {
+            .separateDepthStencilAttachmentAccess = true,
+            .maxDescriptorSetTotalUniformBuffersDynamic = MAX_DYNAMIC_BUFFERS,
+            .maxDescriptorSetTotalStorageBuffersDynamic = MAX_DYNAMIC_BUFFERS,
+            .maxDescriptorSetTotalBuffersDynamic = 2 * MAX_DYNAMIC_BUFFERS,
+            .maxDescriptorSetUpdateAfterBindTotalUniformBuffersDynamic = MAX_DYNAMIC_BUFFERS,
+            .maxDescriptorSetUpdateAfterBindTotalStorageBuffersDynamic = MAX_DYNAMIC_BUFFERS,
+            .maxDescriptorSetUpdateAfterBindTotalBuffersDynamic = 2 * MAX_DYNAMIC_BUFFERS,
+        },
 };
 
 #define SLICE(...) VRS_SLICE(Properties, __VA_ARGS__)
@@ -266,6 +278,9 @@ static const VrsSlice SLICES[] = {
     SLICE(PUSH_DESCRIPTOR_PROPERTIES_KHR, push.maxPushDescriptors, push.maxPushDescriptors),
     SLICE(MAINTENANCE_6_PROPERTIES_KHR, maintenance6.blockTexelViewCompatibleMultipleLayers,
           maintenance6.fragmentShadingRateClampCombinerInputs),
+    SLICE(MAINTENANCE_7_PROPERTIES_KHR, maintenance7.robustFragmentShadingRateAttachmentAccess,
+          maintenance7.maxDescriptorSetUpdateAfterBindTotalBuffersDynamic),
+    SLICE(LAYERED_API_PROPERTIES_LIST_KHR, layered_apis.layeredApiCount, layered_apis.layeredApiCount),
 };
 
 void vkGetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *out) {
@@ -288,6 +303,7 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceP
     properties.density2 = profile->density2_properties;
     properties.density_offset = profile->density_offset_properties;
     properties.maintenance6.fragmentShadingRateClampCombinerInputs = profile->clamps_combiner_inputs;
+    properties.maintenance7.robustFragmentShadingRateAttachmentAccess = profile->robust_rate_attachment;
     vrs_write_driver_info(&profile->choices, properties.v12.driverInfo);
     vkGetPhysicalDeviceProperties(physical, &out->properties);
     vrs_fill_chain(out->pNext, SLICES, VRS_COUNT(SLICES), &properties);

@@ -84,6 +84,7 @@ VkResult vkCreateImageView(VkDevice device, const VkImageViewCreateInfo *info, c
     view->components = info->components;
     view->flags = info->flags;
     view->subsampled = info->image->subsampled;
+    view->color.subsampled = view->depth.subsampled = view->stencil.subsampled = view->subsampled;
     return VK_SUCCESS;
 }
 

@@ -27,16 +27,16 @@ static const BuiltInSlots built_in_slots[] = {
     {SpvBuiltInInvocationId, VRS_SLOT_INVOCATION_ID, 1},
     {SpvBuiltInFragCoord, VRS_SLOT_FRAG_COORD, 4},
     {SpvBuiltInPointCoord, VRS_SLOT_POINT_COORD, 2},
-    {SpvBuiltInSamplePosition, VRS_SLOT_SAMPLE_POSITION, 2, VRS_SHADER_PER_SAMPLE},
+    {SpvBuiltInSamplePosition, VRS_SLOT_SAMPLE_POSITION, 2, VRS_SHADER_HAS_SAMPLE_BUILT_IN},
     {SpvBuiltInFragSizeEXT, VRS_SLOT_FRAG_SIZE, 2},
     {SpvBuiltInFragInvocationCountEXT, VRS_SLOT_FRAG_INVOCATION_COUNT, 1},
     {SpvBuiltInFrontFacing, VRS_SLOT_FRONT_FACING, 1},
-    {SpvBuiltInSampleId, VRS_SLOT_SAMPLE_ID, 1, VRS_SHADER_PER_SAMPLE},
+    {SpvBuiltInSampleId, VRS_SLOT_SAMPLE_ID, 1, VRS_SHADER_HAS_SAMPLE_BUILT_IN},
     {SpvBuiltInSampleMask, VRS_SLOT_SAMPLE_MASK, 1, VRS_SHADER_HAS_SAMPLE_MASK},
     {SpvBuiltInShadingRateKHR, VRS_SLOT_SHADING_RATE, 1},
     {SpvBuiltInFullyCoveredEXT, VRS_SLOT_FULLY_COVERED, 1},
-    {SpvBuiltInFragDepth, VRS_SLOT_FRAG_DEPTH, 1},
-    {SpvBuiltInFragStencilRefEXT, VRS_SLOT_FRAG_STENCIL_REF, 1},
+    {SpvBuiltInFragDepth, VRS_SLOT_FRAG_DEPTH, 1, VRS_SHADER_HAS_DEPTH_OUTPUT},
+    {SpvBuiltInFragStencilRefEXT, VRS_SLOT_FRAG_STENCIL_REF, 1, VRS_SHADER_HAS_DEPTH_OUTPUT},
 };
 
 enum { NO_SLOT = VRS_SLOT_COUNT, COMPONENTS = 4, FIRST_CAPACITY = 16 };
@@ -139,8 +139,8 @@ static void apply_decorations(Translator *t, Walk *walk, const Decorations *deco
         walk->next.sampling = VRS_AT_CENTROID;
     if (is_decorated(decorations, SpvDecorationSample)) {
         walk->next.sampling = VRS_AT_SAMPLE;
-        if (walk->inputs && walk->variable->accessed && is_stage(t, VK_SHADER_STAGE_FRAGMENT_BIT))
-            add_trait(t, VRS_SHADER_PER_SAMPLE);
+        if (walk->inputs && is_stage(t, VK_SHADER_STAGE_FRAGMENT_BIT))
+            add_trait(t, VRS_SHADER_HAS_SAMPLE_INPUT | (walk->variable->accessed ? VRS_SHADER_READS_SAMPLE_INPUT : 0));
     }
 }
 
