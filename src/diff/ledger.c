@@ -17,11 +17,27 @@ static bool succeeded(VrsLedger *ledger, bool allocated) {
     return allocated;
 }
 
+void vrs_ledger_note_attachment(VrsLedger *ledger, const VrsRateAttachment *attachment) {
+    const VkExtent2D size = ledger->rate_texel = attachment->texel_size;
+    const VkExtent2D grid = {vrs_divide_up(ledger->extent.width, size.width),
+                             vrs_divide_up(ledger->extent.height, size.height)};
+    if (ledger->is_complete || !succeeded(ledger, VRS_RESERVE(&ledger->attachments, &ledger->attachment_capacity,
+                                                              ledger->attachment_count + 1)))
+        return;
+    uint8_t *value = malloc((size_t)grid.width * grid.height * ledger->extent.depth);
+    ledger->attachments[ledger->attachment_count++] = (VrsRateTexels){size, attachment->extent, grid, value};
+    for (uint32_t layer = 0; layer < ledger->extent.depth && succeeded(ledger, value); layer++)
+        for (uint32_t y = 0; y < grid.height; y++)
+            for (uint32_t x = 0; x < grid.width; x++)
+                *value++ = attachment->value_at(attachment->pass, x * size.width, y * size.height, layer);
+}
+
 void vrs_ledger_note_draw(VrsLedger *ledger, uint32_t draw, uint32_t traits, const char *label) {
     if (draw <= ledger->draw_count || !succeeded(ledger, VRS_RESERVE(&ledger->draws, &ledger->draw_capacity, draw)))
         return;
     while (ledger->draw_count < draw)
         ledger->draws[ledger->draw_count++].state = VRS_NO_SLOT;
+    ledger->draws[draw - 1].attachment = ledger->attachment_count - 1;
     ledger->draws[draw - 1].traits = traits;
     ledger->traits |= traits;
     if (label)
@@ -54,6 +70,12 @@ static uint32_t slot_of_values(const VrsLedger *ledger, uint32_t state, uint32_t
     const VrsRateQuery *query = &ledger->states[state];
     return state * SLOTS_PER_STATE + (query->has_primitive ? VRS_MIN(primitive, VALUES - 1) * VALUES : 0) +
            (query->has_attachment ? VRS_MIN(attachment, VALUES - 1) : 0);
+}
+
+uint32_t vrs_ledger_slot_of(const VrsLedger *ledger, uint32_t state, uint32_t primitive, uint32_t texel) {
+    const VrsRateQuery *query = &ledger->states[state];
+    return slot_of_values(ledger, state, primitive,
+                          vrs_attachment_value(texel, query->supersample_rates || query->no_invocation_rates));
 }
 
 VrsRateQuery vrs_ledger_query(const VrsLedger *ledger, uint32_t slot) {
@@ -133,6 +155,7 @@ VrsRateSlot *vrs_ledger_note_region(VrsLedger *ledger, const VrsDensityRegion *r
 }
 
 void vrs_ledger_complete(VrsLedger *ledger, const VrsPixelRecord *records) {
+    ledger->is_complete = true;
     if (vrs_ledger_has_density(ledger))
         return;
     const size_t pixels = (size_t)ledger->extent.width * ledger->extent.height * ledger->extent.depth;
@@ -179,6 +202,9 @@ VrsRate vrs_slot_alternative(const VrsRateSlot *slot, uint32_t number) {
 void vrs_ledger_finish(VrsLedger *ledger) {
     for (uint32_t i = 0; i < ledger->draw_count; i++)
         free(ledger->draws[i].label);
+    for (uint32_t i = 0; i < ledger->attachment_count; i++)
+        free(ledger->attachments[i].values);
+    free(ledger->attachments);
     free(ledger->draws);
     free(ledger->states);
     free(ledger->slots);

@@ -9,8 +9,9 @@
  * but the same one throughout. */
 typedef struct VrsRateSlot {
     VrsRate decided, chosen;
-    bool undefined;   /* an input is one that the specification forbids */
-    VrsRateSet legal; /* empty if the pass has no such slot */
+    bool undefined;      /* an input is one that the specification forbids */
+    VrsRateSet legal;    /* empty if the pass has no such slot */
+    VrsRateSet measured; /* the legal rates that fit what the device mostly reported here; empty if it did not */
     /* Of a density region. vrs_density_allows() with `coarsest` says which areas are legal there, of any size. */
     VkOffset2D texel;
     float density[2];  /* of that texel */
@@ -19,8 +20,16 @@ typedef struct VrsRateSlot {
 
 #define VRS_NO_SLOT UINT32_MAX
 
+/* The texels of one subpass's rate attachment that lie under the pass. */
+typedef struct VrsRateTexels {
+    VkExtent2D texel_size, extent; /* the latter of the whole attachment */
+    VkExtent2D grid;               /* of `values`, in each of the pass's layers */
+    uint8_t *values;
+} VrsRateTexels;
+
 typedef struct VrsLedgerDraw {
-    uint32_t state; /* in VrsLedger.states, or VRS_NO_SLOT */
+    uint32_t attachment; /* in VrsLedger.attachments, if its state has one */
+    uint32_t state;      /* in VrsLedger.states, or VRS_NO_SLOT */
     uint32_t traits;
     char *label; /* or NULL */
 } VrsLedgerDraw;
@@ -28,7 +37,7 @@ typedef struct VrsLedgerDraw {
 typedef struct VrsLedger {
     const VrsRateDevice *device;
     VkExtent3D extent;
-    bool out_of_memory;
+    bool out_of_memory, is_complete;
 
     VrsLedgerDraw *draws; /* indexed by the draw's number less one */
     uint32_t draw_count;
@@ -37,7 +46,9 @@ typedef struct VrsLedger {
     /* The distinct queries, whatever their primitive and attachment values. */
     VrsRateQuery *states;
     uint32_t state_count;
-    VkExtent2D rate_texel;      /* zero without a rate attachment */
+    VkExtent2D rate_texel; /* zero without a rate attachment */
+    VrsRateTexels *attachments;
+    uint32_t attachment_count;
     uint32_t attachment_values; /* a bit for each that a pixel record holds, numbered as in slots */
 
     VkExtent2D region; /* zero without a density map */
@@ -46,13 +57,14 @@ typedef struct VrsLedger {
     VrsRateSlot *slots;
     uint32_t slot_count;
 
-    size_t draw_capacity, state_capacity, slot_capacity;
+    size_t attachment_capacity, draw_capacity, state_capacity, slot_capacity;
 } VrsLedger;
 
 static inline bool vrs_ledger_has_density(const VrsLedger *ledger) {
     return ledger->region.width != 0;
 }
 
+void vrs_ledger_note_attachment(VrsLedger *ledger, const VrsRateAttachment *attachment);
 void vrs_ledger_note_draw(VrsLedger *ledger, uint32_t draw, uint32_t traits, const char *label);
 
 /* Each returns the slot, which it adds if it is new; or NULL if memory ran out or the region is outside the pass. */
@@ -65,6 +77,9 @@ void vrs_ledger_complete(VrsLedger *ledger, const VrsPixelRecord *records);
 /* The slot behind the last fragment of a pixel, or VRS_NO_SLOT. */
 uint32_t vrs_ledger_slot_at(const VrsLedger *ledger, const VrsPixelRecord *record, uint32_t x, uint32_t y,
                             uint32_t layer);
+
+/* The slot of a state's fragments that have these raw values. */
+uint32_t vrs_ledger_slot_of(const VrsLedger *ledger, uint32_t state, uint32_t primitive, uint32_t texel);
 
 /* False if no fragment can have had this slot, or if its rate is undefined. */
 bool vrs_ledger_in_play(const VrsLedger *ledger, uint32_t slot);

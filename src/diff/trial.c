@@ -16,8 +16,8 @@ typedef struct Rendering {
     const VrsVariant *variant;
 } Rendering;
 
-static void on_rate_attachment(void *user, VkExtent2D texel_size) {
-    ((Rendering *)user)->trial->ledger.rate_texel = texel_size;
+static void on_rate_attachment(void *user, const VrsRateAttachment *attachment) {
+    vrs_ledger_note_attachment(&((Rendering *)user)->trial->ledger, attachment);
 }
 
 static bool on_draw(void *user, uint32_t draw, uint32_t traits, const char *label) {

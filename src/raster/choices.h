@@ -19,6 +19,14 @@ typedef struct VrsDensityRegion {
     VkOffset2D texel; /* that it fetches */
 } VrsDensityRegion;
 
+/* A subpass's rate attachment. It lasts as long as the callback that is given it. */
+typedef struct VrsRateAttachment {
+    VkExtent2D texel_size, extent;
+    const void *pass;
+    /* The low byte of the texel that a pixel reads. */
+    uint8_t (*value_at)(const void *pass, uint32_t x, uint32_t y, uint32_t layer);
+} VrsRateAttachment;
+
 typedef enum VrsCoverageFault {
     VRS_COVERAGE_PER_SAMPLE,
     VRS_COVERAGE_AT_CENTER, /* a coarse fragment is wholly covered if its centre is, and else not at all */
@@ -28,8 +36,8 @@ typedef enum VrsCoverageFault {
 typedef struct VrsChoices {
     /* Each callback may be NULL. All but `wants` are called by one thread at a time. Draws count from 1. */
     void *user;
-    /* At the start of a subpass that has a rate attachment: its texel size. */
-    void (*rate_attachment)(void *user, VkExtent2D texel_size);
+    /* At the start of a subpass that has one. */
+    void (*rate_attachment)(void *user, const VrsRateAttachment *attachment);
     /* Before each draw, with its VrsDrawTrait bits and its label or NULL. False leaves the draw out. */
     bool (*draw)(void *user, uint32_t draw, uint32_t traits, const char *label);
     /* The final rate to use instead. Called after `draw`, for each pair of primitive and attachment values that the

@@ -146,7 +146,11 @@ void vrs_raster_begin(VrsRaster *raster, const VrsPassInfo *pass) {
     if (choices)
         vrs_poison_attachments(info);
     if (choices && choices->rate_attachment && info->rate_attachment.data)
-        choices->rate_attachment(choices->user, info->rate_texel_size);
+        choices->rate_attachment(choices->user,
+                                 &(VrsRateAttachment){info->rate_texel_size,
+                                                      {info->rate_attachment.width, info->rate_attachment.height},
+                                                      info,
+                                                      vrs_attachment_value_at});
 }
 
 static void flush(VrsRaster *raster, bool last) {

@@ -192,6 +192,10 @@ static uint8_t value_at(const VrsPassInfo *pass, const VrsDensityAreas *areas, u
     return *vrs_surface_texel(&pass->rate_attachment, texel.x, texel.y, texel.layer, 0);
 }
 
+uint8_t vrs_attachment_value_at(const void *pass, uint32_t x, uint32_t y, uint32_t layer) {
+    return value_at(pass, &(VrsDensityAreas){0}, x, y, layer);
+}
+
 void vrs_find_tile_rates(VrsTileRates *rates, const VrsPassInfo *pass, const VrsDensityAreas *areas, VkRect2D tile,
                          uint32_t layer) {
     *rates = (VrsTileRates){0};

@@ -46,3 +46,6 @@ bool vrs_find_density_areas(VrsDensityAreas *areas, const VrsPassInfo *pass, uin
 /* `tile` is the part of a tile that lies in the render area. */
 void vrs_find_tile_rates(VrsTileRates *rates, const VrsPassInfo *pass, const VrsDensityAreas *areas, VkRect2D tile,
                          uint32_t layer);
+
+/* For a VrsRateAttachment. `pass` is a VrsPassInfo. */
+uint8_t vrs_attachment_value_at(const void *pass, uint32_t x, uint32_t y, uint32_t layer);
