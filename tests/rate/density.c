@@ -99,7 +99,7 @@ START_TEST(only_multiview_selects_a_layer) {
 END_TEST
 
 START_TEST(an_undefined_density_takes_the_largest_area_and_allows_any) {
-    const float densities[] = {0, -0.5f, NAN};
+    const float densities[] = {0, -0.5f, NAN, 1e-40f};
     for (size_t i = 0; i < VRS_COUNT(densities); i++) {
         ck_assert(!vrs_density_is_defined(1, densities[i]));
         ck_assert_uint_eq(vrs_density_area(1, densities[i]).height, 4);

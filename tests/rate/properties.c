@@ -35,6 +35,7 @@ static VrsRateQuery random_query(uint64_t *seed) {
         ops[i] = test_random(seed) % COMBINER_COUNT;
     VrsRateQuery query = make_query(codes, ops, 1u << test_random(seed) % 5, enums);
     query.conditions = test_random(seed) % 4 ? 0 : 1u << test_random(seed) % 9;
+    query.dynamic = test_random(seed) & 1;
     query.min_sample_shading = test_random_between(seed, 0, 1);
     return query;
 }
@@ -86,6 +87,9 @@ END_TEST
 
 START_TEST(any_bits_give_a_supported_rate) {
     const VrsRateDevice device = device_named("nvidia");
+    VrsRateDevice other = device;
+    other.choices = (VrsRateChoices){.transposes = true, .prefers_tall = true};
+    other.clamps_combiner_inputs = VK_FALSE;
     uint64_t seed = 1;
     for (int round = 0; round < ROUNDS; round++) {
         VrsRateQuery query = random_query(&seed);
@@ -98,7 +102,8 @@ START_TEST(any_bits_give_a_supported_rate) {
         VrsRateDecision decision;
         vrs_rate_decide(&device, &query, &decision);
         REQUIRE(is_supported(&device, decision.rate, query.samples));
-        REQUIRE(vrs_rate_legal(&device, &query) & vrs_rate_bit(decision.rate));
+        /* A device's own rate always counts as legal, so one with other choices is asked. */
+        REQUIRE(vrs_rate_legal(&other, &query) & vrs_rate_bit(decision.rate));
         REQUIRE(steps_connect(&decision));
     }
 }

@@ -138,6 +138,8 @@ START_TEST(sample_shading_forces_1x1_and_sets_the_invocations) {
     VrsRateQuery query = pipeline_only("2x2", 8);
     query.conditions = VRS_CONDITION_SAMPLE_SHADING;
     expect(&device, query, "1x1");
+    query.min_sample_shading = 0.25f;
+    expect(&device, query, "1x1x2");
     query.min_sample_shading = 0.3f;
     ck_assert_uint_eq(expect(&device, query, "1x1x4").built_in, 0);
     ck_assert_str_eq(set_names(vrs_rate_legal(&device, &query)), "1x1x4 1x1x8");
@@ -162,6 +164,7 @@ START_TEST(nvidia_draws_none_per_sample_only_at_a_dynamic_rate) {
     ck_assert(expect(&nvidia, query, "1x1x8").forced);
     expect(&reference, query, "none");
     ck_assert_str_eq(set_names(vrs_rate_legal(&reference, &query)), "1x1x8 none");
+    ck_assert_str_eq(set_names(vrs_rate_legal(&nvidia, &query)), "1x1x8 none");
     query.conditions = 0;
     expect(&nvidia, query, "none");
 }
@@ -181,6 +184,82 @@ START_TEST(an_illegal_texel_is_clamped_and_flagged_if_it_counts) {
     ck_assert(expect(&device, query, "none").illegal);
     query.size_state.combinerOps[1] = VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR;
     ck_assert(!expect(&device, query, "1x1").illegal);
+}
+END_TEST
+
+static const struct {
+    uint32_t primitive, attachment, op0, op1;
+    bool supersample, no_invocation, illegal;
+} values[] = {
+    {0x15, 0, REPLACE, KEEP, .illegal = true}, /* unlike a texel, it may have no other bits */
+    {0x15, 0, KEEP, KEEP},
+    {0x15, 0, MAX, REPLACE},
+    {3, 0, MAX, MAX, .illegal = true},  /* 1x8 */
+    {0, 7, KEEP, MIN, .illegal = true}, /* 2x8 */
+    {0, 12, KEEP, REPLACE, .supersample = true},
+    {0, 12, KEEP, REPLACE, .no_invocation = true, .illegal = true},
+    {0, 15, KEEP, REPLACE, .no_invocation = true},
+};
+
+START_TEST(a_forbidden_value_that_counts_makes_any_rate_legal) {
+    const VrsRateDevice device = device_named("reference");
+    VrsRateQuery query = make_query((uint32_t[]){0, values[_i].primitive, values[_i].attachment},
+                                    (uint32_t[]){values[_i].op0, values[_i].op1}, 1, false);
+    query.supersample_rates = values[_i].supersample;
+    query.no_invocation_rates = values[_i].no_invocation;
+    VrsRateDecision decision;
+    vrs_rate_decide(&device, &query, &decision);
+    ck_assert_int_eq(decision.illegal, values[_i].illegal);
+    ck_assert_int_eq(__builtin_popcount(vrs_rate_legal(&device, &query)), values[_i].illegal ? 14 : 1);
+}
+END_TEST
+
+START_TEST(a_pipeline_size_has_sides_of_1_2_or_4) {
+    const VrsRateDevice device = device_named("reference");
+    ck_assert(expect(&device, (VrsRateQuery){.size_state.fragmentSize = {3, 2}}, "2x2").illegal);
+    ck_assert(expect(&device, (VrsRateQuery){.size_state.fragmentSize = {2, 8}}, "2x4").illegal);
+}
+END_TEST
+
+START_TEST(the_device_limits_the_invocations) {
+    VrsRateDevice device = device_named("reference");
+    device.enum_properties.maxFragmentShadingRateInvocationCount = VK_SAMPLE_COUNT_4_BIT;
+    const VrsRateQuery query = query_of("1x1", "1x1", "1x1x16", KEEP, REPLACE, 8);
+    expect(&device, query, "1x1x4");
+    ck_assert_str_eq(set_names(vrs_rate_legal(&device, &query)), "1x1x4");
+}
+END_TEST
+
+static const struct {
+    const char *pipeline;
+    uint32_t conditions, open;
+    const char *rate, *legal;
+} uses[] = {
+    {"2x2", VRS_CONDITION_SAMPLE_INPUT, 0, "1x1x4", "2x2 1x1x4"},
+    {"2x2", 0, VRS_CONDITION_SAMPLE_INPUT, "2x2", "2x2 1x1x4"},
+    {"2x2", VRS_CONDITION_SAMPLE_INPUT | VRS_CONDITION_SAMPLE_BUILT_IN, 0, "1x1x4", "1x1x4"},
+    {"2x2", VRS_CONDITION_DEPTH_STENCIL_WRITE, 0, "1x1", "1x1"},
+    {"2x2", VRS_CONDITION_DEPTH_STENCIL_WRITE, VRS_CONDITION_DEPTH_STENCIL_WRITE, "1x1", "1x1 2x2"},
+    {"1x1x2", VRS_CONDITION_DEPTH_STENCIL_WRITE, 0, "1x1x2", "1x1 1x1x2"},
+};
+
+START_TEST(some_conditions_leave_a_driver_free) {
+    VrsRateDevice device = device_named("reference");
+    device.rate_properties.fragmentShadingRateWithShaderDepthStencilWrites = VK_FALSE;
+    VrsRateQuery query = pipeline_only(uses[_i].pipeline, 4);
+    query.conditions = uses[_i].conditions;
+    query.open_conditions = uses[_i].open;
+    expect(&device, query, uses[_i].rate);
+    ck_assert_str_eq(set_names(vrs_rate_legal(&device, &query)), uses[_i].legal);
+}
+END_TEST
+
+START_TEST(a_forced_size_may_keep_any_legal_count) {
+    VrsRateDevice forcing = device_named("reference");
+    forcing.rate_properties.fragmentShadingRateWithSampleMask = VK_FALSE;
+    VrsRateQuery query = query_of("1x1x8", "2x1", "1x1", MUL, KEEP, 8);
+    query.conditions = VRS_CONDITION_SAMPLE_MASK;
+    ck_assert_str_eq(set_names(vrs_rate_legal(&forcing, &query)), "1x1 1x1x2 1x1x4");
 }
 END_TEST
 
@@ -208,6 +287,11 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, sample_shading_forces_1x1_and_sets_the_invocations);
     tcase_add_test(tests, nvidia_draws_none_per_sample_only_at_a_dynamic_rate);
     tcase_add_test(tests, an_illegal_texel_is_clamped_and_flagged_if_it_counts);
+    tcase_add_loop_test(tests, a_forbidden_value_that_counts_makes_any_rate_legal, 0, VRS_COUNT(values));
+    tcase_add_test(tests, a_pipeline_size_has_sides_of_1_2_or_4);
+    tcase_add_test(tests, the_device_limits_the_invocations);
+    tcase_add_loop_test(tests, some_conditions_leave_a_driver_free, 0, VRS_COUNT(uses));
+    tcase_add_test(tests, a_forced_size_may_keep_any_legal_count);
     tcase_add_test(tests, only_a_clamp_that_shows_counts_as_one);
     tcase_add_test(tests, refuses_what_is_no_rate);
 }
