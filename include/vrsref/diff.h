@@ -31,7 +31,9 @@ enum { VRS_PIXEL_CLASS_LIMIT = 32 };
 /* As reports spell it: "matching", "lod-range". NULL for a value that is no class. */
 VRS_API const char *vrs_pixel_class_name(VrsPixelClass pixel_class);
 
-/* One aspect of one attachment. */
+/* One aspect of one attachment; or, of a pass that keeps none, a buffer or a level of an image that it stores to. Such
+ * a target's number is UINT32_MAX and its pixels are texels. Those of a buffer are one row of words, and it has no
+ * aspect. */
 typedef struct VrsTargetVerdict {
     const char *name;
     uint32_t target; /* as vrs_player_read counts them */
@@ -67,6 +69,9 @@ typedef struct VrsVerdict {
     const VrsWrongRegion *const *regions; /* the largest first; only so many are kept */
     /* The pixels of coarse fragments, and those of them that lie where shading at 1x1 would have been noticed. */
     uint64_t coarse_pixels, revealing_pixels;
+    /* Of a pass that is not judged. With neither, something is missing or undefined that a judgement needs. */
+    bool has_nothing_to_compare; /* it leaves no defined result, so nothing is missing */
+    bool is_declined;            /* the capture layer could not take it, or one of its inputs or results */
 } VrsVerdict;
 
 /* Accepts NULL. */
@@ -99,7 +104,8 @@ VRS_API VrsDiff *vrs_diff_create(const VrsScene *scene, const VrsDiffOptions *op
 /* Accepts NULL. */
 VRS_API void vrs_diff_destroy(VrsDiff *diff);
 
-/* False for a pass that there is nothing to say about: it draws nothing, or `against` shows another one. */
+/* False for a pass that there is nothing to say about: it only dispatches, or `against` shows another one. A pass that
+ * was not captured may be the one that `against` shows, if it comes after the last that draws the image. */
 VRS_API bool vrs_diff_covers(const VrsDiff *diff, uint32_t pass);
 
 /* A pass that was not captured or does not play gets a verdict that says so: NULL means that memory ran out.

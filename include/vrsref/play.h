@@ -30,8 +30,9 @@ typedef struct VrsPlayOptions {
     const struct VrsPassControls *controls;
     /* Leaves out this many draws at the end of the pass. */
     uint32_t skipped_draws;
-    /* On the reference, each byte of the texels that the scene gives no value starts as this. Playing with two
-     * values shows what depends on them. */
+    /* On the reference, each byte of the texels that the scene gives no value starts as this. Unless it is
+     * zero, so does each of an image that the pass reads in an undefined way. Playing with two values shows what
+     * depends on them. */
     uint8_t undefined_byte;
     /* Plays the earlier passes anew, with these controls. */
     const struct VrsPassControls *earlier_controls;

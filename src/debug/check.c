@@ -2,7 +2,9 @@
 #include "base/error.h"
 #include "base/options.h"
 #include "debug/findings.h"
+#include "scene/model.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <vrsref/driver.h>
 
@@ -32,6 +34,30 @@ static bool add_refusal(Check *check, const VrsError *refusal, VrsError *error) 
     return true;
 }
 
+static bool check_reads(Check *check, const VrsPlayer *player, const VrsScenePass *pass, VrsError *error) {
+    static const char *const cures[] = {
+        [VRS_READ_BY_PLAIN_SAMPLER] =
+            "use a combined image sampler whose layout has an immutable sampler with the flag SUBSAMPLED",
+        [VRS_READ_OF_PLAIN_IMAGE] = "give the flag SUBSAMPLED to both the image and the sampler, or to neither",
+        [VRS_READ_AS_INPUT_ATTACHMENT] = "write it in an earlier subpass, or read it through a subsampled sampler",
+        [VRS_READ_BY_LOAD] = "clear the attachment, or draw both passes as one",
+    };
+    if (!pass->undefined_reads)
+        return true;
+    VrsProfile *profile = vrs_player_read_profile(player, error);
+    if (!profile)
+        return false;
+    for (const VrsUndefinedRead *read = pass->undefined_reads; read; read = read->next) {
+        char cause[sizeof(VrsError)];
+        snprintf(cause, sizeof cause, "the image \"%s\" %s, so its values are undefined",
+                 read->image->name ? read->image->name : "", vrs_undefined_read_text(read->kind));
+        if (vrs_read_is_undefined(read, vrs_profile_rate_device(profile)))
+            add_warning(check, &(VrsWarning){"subsampled-undefined", cause, cures[read->kind]});
+    }
+    vrs_profile_free(profile);
+    return true;
+}
+
 static bool check_passes(Check *check, VrsPlayer *player, const VrsScene *scene, VrsError *error) {
     const VrsTrace trace = {sizeof trace, .warning = add_warning, .user = check};
     const VrsPassControls controls = {VRS_STRUCTURE_TYPE_PASS_CONTROLS, .trace = &trace};
@@ -43,6 +69,8 @@ static bool check_passes(Check *check, VrsPlayer *player, const VrsScene *scene,
         else if (!vrs_player_play(player, check->pass, &(VrsPlayOptions)VRS_PLAY_OPTIONS(.controls = &controls),
                                   &refusal) &&
                  !add_refusal(check, &refusal, error))
+            return false;
+        if (!check_reads(check, player, &scene->passes[check->pass], error))
             return false;
     }
     return true;

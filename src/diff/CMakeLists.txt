@@ -8,8 +8,9 @@ foreach(type css js)
 endforeach()
 file(CONFIGURE OUTPUT generated/report.assets.h CONTENT "${assets}")
 
-vrs_add_module(diff SOURCES alternatives.c blocks.c causes.c diff.c doubts.c faults.c freedoms.c judge.c ledger.c
+vrs_add_module(diff SOURCES alternatives.c blocks.c causes.c diff.c doubts.c faults.c freedoms.c gaps.c judge.c ledger.c
                             neighbours.c plane.c regions.c report.c report_html.c report_json.c report_junit.c
-                            report_text.c revealing.c structure.c tilers.c trial.c verdict.c
+                            report_text.c revealing.c store_log.c store_part.c stores.c structure.c tilers.c
+                            trial.c verdict.c
                     USES vrs_player vrs_image vrs_png resolv m)
 target_include_directories(vrs_diff PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

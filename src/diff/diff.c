@@ -5,8 +5,10 @@
 #include "base/png.h"
 #include "base/util.h"
 #include "diff/causes.h"
+#include "diff/gaps.h"
 #include "diff/judge.h"
 #include "diff/revealing.h"
+#include "diff/stores.h"
 #include "diff/verdict.h"
 #include "scene/bounds.h"
 #include "scene/model.h"
@@ -89,9 +91,9 @@ void vrs_diff_destroy(VrsDiff *diff) {
 bool vrs_diff_covers(const VrsDiff *diff, uint32_t pass) {
     if (pass >= diff->scene->pass_count)
         return false;
-    if (diff->options.against)
-        return pass == diff->against_pass;
     const VrsScenePass *entry = &diff->scene->passes[pass];
+    if (diff->options.against)
+        return pass == diff->against_pass || (pass > diff->against_pass && entry->problem);
     return entry->problem || entry->rendering || entry->render_pass;
 }
 
@@ -124,7 +126,7 @@ static bool list_planes(const VrsDiff *diff, VrsTrial *trial) {
     }
     for (uint32_t i = 0; i < trial->plane_count; i++)
         vrs_plane_set_extent(&trial->planes[i], *extent);
-    return trial->plane_count || vrs_fail(trial->error, "the pass stores no attachment that could be compared");
+    return true;
 }
 
 static bool load_png(const char *path, VrsDiffPlane *plane, VrsError *error) {
@@ -168,6 +170,11 @@ static bool load_result(const VrsScene *scene, const VrsSceneTarget *target, Vrs
     return ok;
 }
 
+static bool play_on_gpu(const VrsDiff *diff, const VrsTrial *trial) {
+    return !diff->gpu || vrs_player_play(diff->gpu, trial->pass, NULL, trial->error) ||
+           vrs_fail_at(trial->error, "on %s", vrs_player_device_name(diff->gpu));
+}
+
 static bool load_actual(const VrsDiff *diff, VrsTrial *trial) {
     VrsError *error = trial->error;
     if (diff->options.against) {
@@ -176,8 +183,8 @@ static bool load_actual(const VrsDiff *diff, VrsTrial *trial) {
         trial->planes->opaque = !diff->options.exact && is_opaque(trial->planes);
         return true;
     }
-    if (diff->gpu && !vrs_player_play(diff->gpu, trial->pass, NULL, error))
-        return vrs_fail_at(error, "on %s", vrs_player_device_name(diff->gpu));
+    if (!play_on_gpu(diff, trial))
+        return false;
     const VrsSceneTarget *targets = diff->scene->passes[trial->pass].targets;
     for (VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
         if (!(diff->gpu ? load_picture(plane, vrs_player_read(diff->gpu, plane->target, error), error)
@@ -186,14 +193,22 @@ static bool load_actual(const VrsDiff *diff, VrsTrial *trial) {
     return true;
 }
 
-static bool judge_trial(VrsTrial *trial, bool exact, VrsFullVerdict *verdict) {
+static bool check_results(const VrsDiff *diff, const VrsTrial *trial, VrsFullVerdict *verdict) {
+    return diff->gpu || diff->options.against ||
+           vrs_check_results(&diff->scene->passes[trial->pass], &verdict->public, trial->error);
+}
+
+static bool judge_trial(const VrsDiff *diff, VrsTrial *trial, VrsFullVerdict *verdict) {
+    const bool exact = diff->options.exact;
+    trial->starts_undefined |= vrs_has_undefined_inputs(diff->scene, trial);
     VrsSuspicions convictions = {0};
     VrsRegions regions = {0};
     if (exact)
         vrs_class_pixels_exactly(trial);
     const bool ok =
-        (exact || vrs_class_pixels(trial, &convictions)) && vrs_regions_find(&regions, trial) &&
-        vrs_name_causes(trial, &regions, &convictions) &&
+        (exact || vrs_class_pixels(trial, &convictions)) &&
+        vrs_check_classes(&diff->scene->passes[trial->pass], trial, verdict) && vrs_regions_find(&regions, trial) &&
+        (regions.count || check_results(diff, trial, verdict)) && vrs_name_causes(trial, &regions, &convictions) &&
         vrs_measure_revealing(trial, exact, &verdict->public.coarse_pixels, &verdict->public.revealing_pixels) &&
         vrs_verdict_conclude(verdict, trial, &regions);
     vrs_regions_finish(&regions);
@@ -208,12 +223,51 @@ static bool has_anisotropy(const VrsObject *objects) {
     return false;
 }
 
+static bool judge_attachments(const VrsDiff *diff, VrsTrial *trial, VrsFullVerdict *verdict) {
+    return load_actual(diff, trial) && vrs_trial_start(trial, vrs_profile_rate_device(diff->options.profile)) &&
+           judge_trial(diff, trial, verdict);
+}
+
+static bool judge_stores(const VrsDiff *diff, VrsTrial *trial, VrsFullVerdict *verdict) {
+    if (!check_results(diff, trial, verdict))
+        return false;
+    if (!diff->scene->passes[trial->pass].draw_count)
+        return vrs_find_nothing(verdict, trial->error, "it keeps no attachment, and draws nothing");
+    if (!diff->gpu && diff->scene->version == 1)
+        return vrs_find_nothing(
+            verdict, trial->error,
+            "it keeps no attachment, and a capture of format 1 holds no stores to buffers or images");
+    const VrsStoreSource source = {diff->scene, diff->gpu, vrs_profile_rate_device(diff->options.profile),
+                                   diff->options.exact};
+    return play_on_gpu(diff, trial) && vrs_judge_stores(trial, &source, verdict);
+}
+
+static bool keep_notes(const VrsScenePass *pass, VrsFullVerdict *verdict, VrsError *error) {
+    bool ok = (verdict->notes = vrs_arena_alloc(&verdict->arena, pass->note_count, sizeof *verdict->notes));
+    for (uint32_t i = 0; ok && i < pass->note_count; i++)
+        ok = (verdict->notes[verdict->note_count++] = vrs_arena_string(&verdict->arena, pass->notes[i]));
+    return ok || vrs_fail_memory(error);
+}
+
+static bool check_captured(const VrsDiff *diff, VrsFullVerdict *verdict, VrsError *error) {
+    const uint32_t pass = verdict->public.pass;
+    VrsError cause;
+    /* Against an image, only the pass itself need be there. */
+    if ((diff->options.against && pass == diff->against_pass) ||
+        vrs_check_captured(&diff->scene->passes[pass], &verdict->public, &cause))
+        return keep_notes(&diff->scene->passes[pass], verdict, error);
+    if (!diff->options.against)
+        return vrs_fail(error, "%s", cause.message);
+    return vrs_fail(error, "%s; the image may show this pass, but is held against pass %u", cause.message,
+                    diff->against_pass);
+}
+
 static bool judge_pass(const VrsDiff *diff, VrsFullVerdict *verdict, VrsError *error) {
     const uint32_t pass = verdict->public.pass;
     if (!vrs_diff_covers(diff, pass))
         return vrs_fail(error, "there is nothing to compare in pass %u", pass);
-    if (diff->scene->passes[pass].problem)
-        return vrs_fail(error, "not captured: %s", diff->scene->passes[pass].problem);
+    if (!check_captured(diff, verdict, error))
+        return false;
     VrsTrial trial = {.player = diff->reference,
                       .pass = pass,
                       .error = error,
@@ -223,9 +277,8 @@ static bool judge_pass(const VrsDiff *diff, VrsFullVerdict *verdict, VrsError *e
                       .tolerance = BASE_TOLERANCE + diff->options.tolerance};
     for (uint32_t i = 0; i < pass; i++)
         trial.has_earlier_passes |= diff->scene->passes[i].writes_shared;
-    const bool ok = list_planes(diff, &trial) && load_actual(diff, &trial) &&
-                    vrs_trial_start(&trial, vrs_profile_rate_device(diff->options.profile)) &&
-                    judge_trial(&trial, diff->options.exact, verdict);
+    const bool ok =
+        list_planes(diff, &trial) && (trial.plane_count ? judge_attachments : judge_stores)(diff, &trial, verdict);
     vrs_trial_finish(&trial);
     return ok;
 }

@@ -52,11 +52,13 @@ static bool weigh(VrsEvidence *evidence, VrsVariant variant, VrsStretch stretch)
     return true;
 }
 
-static VrsRate upset_undefined_rate(const VrsVariant *variant, const VrsLedger *ledger, const VrsRateSlot *slot,
-                                    const VrsRateQuery *query, VrsRate decided) {
+VrsRate vrs_upset_undefined_rate(const VrsVariant *variant, const VrsLedger *ledger, const VrsRateSlot *slot,
+                                 const VrsRateQuery *query, VrsRate decided) {
     if (!slot->undefined)
         return slot->chosen;
-    return vrs_rate_equal(decided, VRS_RATE_1X1) ? VRS_RATE_NONE : VRS_RATE_1X1;
+    /* A real GPU draws nothing at some such rates. A density map has no value for that. */
+    const bool draws = (!query || variant->choices.poison < 0) && !vrs_rate_equal(decided, VRS_RATE_1X1);
+    return draws ? VRS_RATE_1X1 : VRS_RATE_NONE;
 }
 
 static VrsPixelClass excuse_undefined(const VrsTrial *trial, const VrsDoubt *doubt, const void *unused) {
@@ -67,7 +69,7 @@ static VrsPixelClass excuse_undefined(const VrsTrial *trial, const VrsDoubt *dou
 /* A pixel is undefined if it changes with what the undefined inputs hold. */
 static bool find_undefined(VrsEvidence *evidence, int8_t poison) {
     VrsTrial *trial = evidence->trial;
-    if (!vrs_trial_render(trial, &(VrsVariant){.choices.poison = poison, .rate = upset_undefined_rate}))
+    if (!vrs_trial_render(trial, &(VrsVariant){.choices.poison = poison, .rate = vrs_upset_undefined_rate}))
         return false;
     for (const VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
         for (uint32_t i = 0; i < trial->cells; i++) {
@@ -113,7 +115,7 @@ static bool try_lod_range(VrsEvidence *evidence) {
 }
 
 /* Variants come in pairs with opposite errors, so that one of the two tips any tie. */
-static VrsChoices imprecise_choices(const VrsTrial *trial, uint32_t index) {
+VrsChoices vrs_imprecise_choices(const VrsTrial *trial, uint32_t index) {
     /* Another driver may snap a vertex to the next point of its grid. The fraction moves vertices unequally. */
     const int32_t step = VRS_SUBPIXELS >> VRS_CLAMP(trial->ledger.device->subpixel_bits, 4, VRS_SUBPIXEL_BITS);
     const uint32_t pair = index / 2;
@@ -134,7 +136,7 @@ static bool try_precision(VrsEvidence *evidence) {
     bool chaotic = true;
     for (uint32_t i = 0; i < 2 * VRS_COUNT(error_shares) && chaotic && vrs_want_evidence(evidence);) {
         for (const uint32_t end = i + VRS_COUNT(diagonals); i < end; i++)
-            if (!weigh(evidence, (VrsVariant){.choices = imprecise_choices(evidence->trial, i)}, wide_stretch))
+            if (!weigh(evidence, (VrsVariant){.choices = vrs_imprecise_choices(evidence->trial, i)}, wide_stretch))
                 return false;
         chaotic = vrs_doubts_settle_precision(&evidence->doubts, evidence->trial);
     }
@@ -239,7 +241,7 @@ static bool try_thresholds(VrsEvidence *evidence) {
     if (evidence->doubts.count > 1 + trial->pixels / PIXELS_PER_LAST_DOUBT)
         return true;
     for (size_t i = 0; i < VRS_COUNT(finer_lod_biases) && evidence->doubts.count; i++) {
-        VrsVariant variant = {.choices = imprecise_choices(trial, i)};
+        VrsVariant variant = {.choices = vrs_imprecise_choices(trial, i)};
         variant.choices.lod_bias = finer_lod_biases[i];
         variant.choices.shader_error *= THRESHOLD_ERRORS;
         if (!vrs_want_evidence(evidence) || !vrs_trial_render(trial, &variant))
@@ -300,7 +302,7 @@ static bool confirm_structure(VrsEvidence *evidence) {
     VrsTrial *trial = evidence->trial;
     const VrsEvidence structure = {.trial = trial, .suspicions = evidence->suspicions};
     for (uint32_t i = 0; i < VRS_COUNT(diagonals) && vrs_want_evidence(&structure); i++) {
-        VrsVariant variant = {.choices = imprecise_choices(trial, i)};
+        VrsVariant variant = {.choices = vrs_imprecise_choices(trial, i)};
         variant.choices.scramble = true;
         variant.choices.shader_error = 0;
         if (!vrs_trial_render(trial, &variant))

@@ -15,3 +15,10 @@ bool vrs_want_evidence(const VrsEvidence *evidence);
 
 /* Drops the evidence that a freedom or undefined contents explain, and classes those pixels. */
 bool vrs_try_freedoms(VrsEvidence *evidence);
+
+/* A variant's small errors in positions, depths and arithmetic. Indices 2n and 2n + 1 have opposite ones. */
+VrsChoices vrs_imprecise_choices(const VrsTrial *trial, uint32_t index);
+
+/* A `rate` for a variant: another one wherever the rate is undefined. */
+VrsRate vrs_upset_undefined_rate(const VrsVariant *variant, const VrsLedger *ledger, const VrsRateSlot *slot,
+                                 const VrsRateQuery *query, VrsRate decided);

@@ -12,7 +12,7 @@ enum { MOST_ITEMS_IN_FULL = 12 };
 
 typedef struct Entry {
     char *text;
-    VrsOutcome outcome;
+    VrsItemOutcome outcome;
     uint64_t wrong_pixels;
     uint32_t order;
 } Entry;
@@ -90,11 +90,13 @@ bool vrs_report_add_error(VrsReport *report, const char *path, const char *messa
 }
 
 static int compare_badness(const void *first, const void *second) {
+    static const int badness[VRS_ITEM_OUTCOMES] = {
+        [VRS_ITEM_FAILED] = 3, [VRS_ITEM_NOT_JUDGED] = 2, [VRS_ITEM_PASSED] = 1};
     const Entry *a = first, *b = second;
     if (a->wrong_pixels != b->wrong_pixels)
         return a->wrong_pixels > b->wrong_pixels ? -1 : 1;
-    if (a->outcome != b->outcome)
-        return a->outcome == VRS_OUTCOME_PASSED ? 1 : -1;
+    if (badness[a->outcome] != badness[b->outcome])
+        return badness[b->outcome] - badness[a->outcome];
     return a->order < b->order ? -1 : a->order > b->order;
 }
 
@@ -106,7 +108,7 @@ static void write_report(FILE *out, const VrsReport *report) {
     for (uint32_t i = 0; i < totals->items; i++) {
         if (i > 0 && writer->separator)
             fputs(writer->separator, out);
-        if (!writer->brief || totals->items <= MOST_ITEMS_IN_FULL || report->entries[i].outcome != VRS_OUTCOME_PASSED)
+        if (!writer->brief || totals->items <= MOST_ITEMS_IN_FULL || report->entries[i].outcome != VRS_ITEM_PASSED)
             fputs(report->entries[i].text, out);
     }
     writer->end(out, totals);

@@ -11,8 +11,17 @@ typedef struct VrsReportItem {
     size_t bytes_so_far;       /* in the report's earlier items */
 } VrsReportItem;
 
+/* A VrsOutcome, except that reports tell a pass with nothing to compare from one that is not judged. */
+typedef enum VrsItemOutcome {
+    VRS_ITEM_PASSED,
+    VRS_ITEM_FAILED,
+    VRS_ITEM_NOT_JUDGED,
+    VRS_ITEM_EMPTY,
+    VRS_ITEM_OUTCOMES
+} VrsItemOutcome;
+
 typedef struct VrsReportTotals {
-    uint32_t outcomes[VRS_OUTCOME_NOT_JUDGED + 1];
+    uint32_t outcomes[VRS_ITEM_OUTCOMES];
     uint32_t items;
     uint64_t coarse_pixels, revealing_pixels;
 } VrsReportTotals;
@@ -28,12 +37,21 @@ typedef struct VrsReportWriter {
 
 extern const VrsReportWriter vrs_text_writer, vrs_json_writer, vrs_junit_writer, vrs_html_writer;
 
-static inline VrsOutcome vrs_item_outcome(const VrsReportItem *item) {
-    return item->verdict ? item->verdict->outcome : VRS_OUTCOME_NOT_JUDGED;
+static inline VrsItemOutcome vrs_item_outcome(const VrsReportItem *item) {
+    const VrsVerdict *verdict = item->verdict;
+    if (!verdict || verdict->outcome == VRS_OUTCOME_NOT_JUDGED)
+        return verdict && verdict->has_nothing_to_compare ? VRS_ITEM_EMPTY : VRS_ITEM_NOT_JUDGED;
+    return verdict->outcome == VRS_OUTCOME_PASSED ? VRS_ITEM_PASSED : VRS_ITEM_FAILED;
 }
 
-/* "passed", "failed" or "not-judged". */
-const char *vrs_outcome_name(VrsOutcome outcome);
+/* "passed", "failed", "not-judged" or "nothing-to-compare". */
+const char *vrs_outcome_name(VrsItemOutcome outcome);
+
+/* Whether the targets are buffers and images that shaders store to, which have no pixel to explain. */
+bool vrs_is_of_stores(const VrsVerdict *verdict);
+
+/* What a target's counts are of: "pixels", "texels" or "words". */
+const char *vrs_target_units(const VrsTargetVerdict *target);
 
 uint64_t vrs_allowed_pixels(const VrsTargetVerdict *target);
 

@@ -113,6 +113,7 @@ static bool write_target(FILE *out, const VrsReportItem *item, uint32_t index) {
     const VrsTargetVerdict *target = item->verdict->targets[index];
     fputs("<h3>", out);
     vrs_write_markup(out, target->name);
+    fputs(target->aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? ":stencil" : "", out);
     fputs("</h3>\n<p class=\"legend\">", out);
     for (int i = 0; i < VRS_PIXEL_CLASS_LIMIT; i++)
         if (target->counts[i]) {
@@ -150,9 +151,20 @@ static bool write_judgement(FILE *out, const VrsReportItem *item) {
     const VrsVerdict *verdict = item->verdict;
     fputs("Profile ", out);
     vrs_write_markup(out, verdict->profile);
+    if (vrs_is_of_stores(verdict)) {
+        fputs("; it keeps no attachment, and is judged by what it stores.</p>\n<pre>", out);
+        vrs_write_details(out, vrs_write_markup, item);
+        fputs("</pre>\n", out);
+        return true;
+    }
     fputs("; ", out);
     vrs_write_revealing(out, verdict->coarse_pixels, verdict->revealing_pixels);
     fputs(".</p>\n", out);
+    for (uint32_t i = 0; i < vrs_full_verdict(verdict)->note_count; i++) {
+        fputs("<p>Note: ", out);
+        vrs_write_markup(out, vrs_full_verdict(verdict)->notes[i]);
+        fputs("</p>\n", out);
+    }
     if (verdict->region_count)
         write_regions(out, item);
     for (uint32_t i = 0; i < verdict->target_count; i++)
@@ -162,10 +174,10 @@ static bool write_judgement(FILE *out, const VrsReportItem *item) {
 }
 
 static bool write_item(FILE *out, const VrsReportItem *item) {
-    const VrsOutcome outcome = vrs_item_outcome(item);
+    const VrsItemOutcome outcome = vrs_item_outcome(item);
     const char *name = vrs_outcome_name(outcome);
     fprintf(out, "<details class=\"%s\"%s><summary><b>%s</b> ", name,
-            outcome != VRS_OUTCOME_PASSED || !item->bytes_so_far ? " open" : "", name);
+            outcome != VRS_ITEM_PASSED || !item->bytes_so_far ? " open" : "", name);
     vrs_write_markup(out, item->path);
     if (item->verdict) {
         fputs(", ", out);

@@ -2,6 +2,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "diff/report.h"
+#include "diff/verdict.h"
 
 #include <stdlib.h>
 
@@ -33,6 +34,7 @@ static json_t *explain_command(const VrsReportItem *item, const VrsWrongRegion *
 static json_t *target_json(const VrsTargetVerdict *target) {
     json_t *freedoms = json_object(), *json = json_object();
     vrs_json_put(&json, "name", any_string(target->name));
+    vrs_json_put(&json, "units", json_string(vrs_target_units(target)));
     for (int i = 0; i < VRS_PIXEL_CLASS_LIMIT; i++)
         if (i < VRS_PIXEL_PRECISION || target->counts[i])
             vrs_json_put(i < VRS_PIXEL_PRECISION ? &json : &freedoms, vrs_pixel_class_name(i),
@@ -50,7 +52,7 @@ static json_t *region_json(const VrsReportItem *item, const VrsWrongRegion *regi
                   region->layer, "worst", region->worst.x, region->worst.y);
     vrs_json_put(&json, "target", any_string(item->verdict->targets[region->target]->name));
     vrs_json_put(&json, "message", any_string(region->message));
-    vrs_json_put(&json, "explain", explain_command(item, region));
+    vrs_json_put(&json, "explain", vrs_is_of_stores(item->verdict) ? json_null() : explain_command(item, region));
     return json;
 }
 
@@ -61,6 +63,10 @@ static void put_judgement(json_t **json, const VrsReportItem *item) {
         vrs_json_append(&targets, target_json(verdict->targets[i]));
     for (uint32_t i = 0; i < verdict->region_count; i++)
         vrs_json_append(&regions, region_json(item, verdict->regions[i]));
+    json_t *notes = json_array();
+    for (uint32_t i = 0; i < vrs_full_verdict(verdict)->note_count; i++)
+        vrs_json_append(&notes, any_string(vrs_full_verdict(verdict)->notes[i]));
+    vrs_json_put(json, "notes", notes);
     vrs_json_put(json, "profile", any_string(verdict->profile));
     vrs_json_put(json, "wrongPixels", json_integer((json_int_t)verdict->wrong_pixels));
     vrs_json_put(json, "coarsePixels", json_integer((json_int_t)verdict->coarse_pixels));
@@ -70,9 +76,9 @@ static void put_judgement(json_t **json, const VrsReportItem *item) {
 }
 
 static void write_begin(FILE *out, const VrsReportTotals *totals) {
-    fprintf(out, "{\"passed\": %u, \"failed\": %u, \"notJudged\": %u, \"passes\": [\n",
-            totals->outcomes[VRS_OUTCOME_PASSED], totals->outcomes[VRS_OUTCOME_FAILED],
-            totals->outcomes[VRS_OUTCOME_NOT_JUDGED]);
+    fprintf(out, "{\"passed\": %u, \"failed\": %u, \"notJudged\": %u, \"nothingToCompare\": %u, \"passes\": [\n",
+            totals->outcomes[VRS_ITEM_PASSED], totals->outcomes[VRS_ITEM_FAILED], totals->outcomes[VRS_ITEM_NOT_JUDGED],
+            totals->outcomes[VRS_ITEM_EMPTY]);
 }
 
 static bool write_item(FILE *out, const VrsReportItem *item) {
@@ -83,6 +89,8 @@ static bool write_item(FILE *out, const VrsReportItem *item) {
         vrs_json_put(&json, "name", any_string(item->verdict->name));
     }
     vrs_json_put(&json, "outcome", json_string(vrs_outcome_name(vrs_item_outcome(item))));
+    if (vrs_item_outcome(item) == VRS_ITEM_NOT_JUDGED)
+        vrs_json_put(&json, "declined", json_boolean(item->verdict && item->verdict->is_declined));
     if (item->problem)
         vrs_json_put(&json, "problem", any_string(item->problem));
     else

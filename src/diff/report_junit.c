@@ -4,14 +4,14 @@
 static void write_begin(FILE *out, const VrsReportTotals *totals) {
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", out);
     for (int level = 0; level < 2; level++)
-        fprintf(out, "<testsuite%s name=\"vrsref diff\" tests=\"%u\" failures=\"%u\" errors=\"%u\">\n",
-                level ? "" : "s", totals->items, totals->outcomes[VRS_OUTCOME_FAILED],
-                totals->outcomes[VRS_OUTCOME_NOT_JUDGED]);
+        fprintf(out, "<testsuite%s name=\"vrsref diff\" tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\">\n",
+                level ? "" : "s", totals->items, totals->outcomes[VRS_ITEM_FAILED],
+                totals->outcomes[VRS_ITEM_NOT_JUDGED], totals->outcomes[VRS_ITEM_EMPTY]);
 }
 
 static bool write_item(FILE *out, const VrsReportItem *item) {
-    static const char *const elements[] = {"system-out", "failure", "error"};
-    const VrsOutcome outcome = vrs_item_outcome(item);
+    static const char *const elements[] = {"system-out", "failure", "error", "skipped"};
+    const VrsItemOutcome outcome = vrs_item_outcome(item);
     fputs("  <testcase classname=\"", out);
     vrs_write_markup(out, item->path);
     fputs("\" name=\"", out);
@@ -20,8 +20,8 @@ static bool write_item(FILE *out, const VrsReportItem *item) {
     else
         fputs("open", out);
     fprintf(out, "\">\n    <%s", elements[outcome]);
-    if (outcome != VRS_OUTCOME_PASSED) {
-        const VrsWrongRegion *worst = outcome == VRS_OUTCOME_FAILED ? item->verdict->regions[0] : NULL;
+    if (outcome != VRS_ITEM_PASSED) {
+        const VrsWrongRegion *worst = outcome == VRS_ITEM_FAILED ? item->verdict->regions[0] : NULL;
         fprintf(out, " type=\"%s\" message=\"", worst ? worst->cause : vrs_outcome_name(outcome));
         vrs_write_markup(out, worst ? worst->message : item->problem);
         fputc('"', out);

@@ -6,8 +6,17 @@
 
 enum { MOST_CAUSES_LISTED = 4 };
 
-const char *vrs_outcome_name(VrsOutcome outcome) {
-    return outcome == VRS_OUTCOME_PASSED ? "passed" : outcome == VRS_OUTCOME_FAILED ? "failed" : "not-judged";
+const char *vrs_outcome_name(VrsItemOutcome outcome) {
+    static const char *const names[] = {"passed", "failed", "not-judged", "nothing-to-compare"};
+    return names[outcome];
+}
+
+bool vrs_is_of_stores(const VrsVerdict *verdict) {
+    return verdict->target_count && verdict->targets[0]->target == VRS_STORES_TARGET;
+}
+
+const char *vrs_target_units(const VrsTargetVerdict *target) {
+    return target->target != VRS_STORES_TARGET ? "pixels" : target->aspect ? "texels" : "words";
 }
 
 uint64_t vrs_allowed_pixels(const VrsTargetVerdict *target) {
@@ -82,8 +91,10 @@ void vrs_write_revealing(FILE *out, uint64_t coarse_pixels, uint64_t revealing_p
 }
 
 void vrs_write_totals(FILE *out, const VrsReportTotals *totals) {
-    fprintf(out, "%u passed, %u failed, %u not judged", totals->outcomes[VRS_OUTCOME_PASSED],
-            totals->outcomes[VRS_OUTCOME_FAILED], totals->outcomes[VRS_OUTCOME_NOT_JUDGED]);
+    fprintf(out, "%u passed, %u failed, %u not judged", totals->outcomes[VRS_ITEM_PASSED],
+            totals->outcomes[VRS_ITEM_FAILED], totals->outcomes[VRS_ITEM_NOT_JUDGED]);
+    if (totals->outcomes[VRS_ITEM_EMPTY])
+        fprintf(out, ", %u with nothing to compare", totals->outcomes[VRS_ITEM_EMPTY]);
 }
 
 /* As one word of a POSIX shell. */
@@ -122,6 +133,10 @@ static void write_target(FILE *out, VrsEscape *escape, const VrsTargetVerdict *t
     const uint64_t *counts = target->counts;
     fputs("  ", out);
     escape(out, target->name);
+    if (target->target == VRS_STORES_TARGET)
+        fprintf(out, ", in %s", vrs_target_units(target));
+    else if (target->aspect == VK_IMAGE_ASPECT_STENCIL_BIT)
+        fputs(":stencil", out);
     fprintf(out, ": %" PRIu64 " matching, %" PRIu64 " allowed", counts[VRS_PIXEL_MATCHING], vrs_allowed_pixels(target));
     const char *separator = " (";
     for (int i = VRS_PIXEL_PRECISION; i < VRS_PIXEL_CLASS_LIMIT; i++)
@@ -162,6 +177,24 @@ static void write_causes(FILE *out, VrsEscape *escape, const VrsReportItem *item
     }
 }
 
+static void write_wrong_stores(FILE *out, VrsEscape *escape, const VrsVerdict *verdict) {
+    for (uint32_t i = 0; i < verdict->region_count; i++) {
+        fputs("  ", out);
+        escape(out, verdict->targets[verdict->regions[i]->target]->name);
+        fputs(": ", out);
+        escape(out, verdict->regions[i]->message);
+        fputc('\n', out);
+    }
+}
+
+static void write_notes(FILE *out, VrsEscape *escape, const VrsFullVerdict *verdict) {
+    for (uint32_t i = 0; i < verdict->note_count; i++) {
+        fputs("  note: ", out);
+        escape(out, verdict->notes[i]);
+        fputc('\n', out);
+    }
+}
+
 void vrs_write_details(FILE *out, VrsEscape *escape, const VrsReportItem *item) {
     if (item->problem) {
         fputs("  ", out);
@@ -170,16 +203,22 @@ void vrs_write_details(FILE *out, VrsEscape *escape, const VrsReportItem *item) 
         return;
     }
     const VrsVerdict *verdict = item->verdict;
-    write_causes(out, escape, item);
+    if (vrs_is_of_stores(verdict))
+        write_wrong_stores(out, escape, verdict);
+    else
+        write_causes(out, escape, item);
+    write_notes(out, escape, vrs_full_verdict(verdict));
     for (uint32_t i = 0; i < verdict->target_count; i++)
         write_target(out, escape, verdict->targets[i]);
+    if (vrs_is_of_stores(verdict))
+        return;
     fputs("  ", out);
     vrs_write_revealing(out, verdict->coarse_pixels, verdict->revealing_pixels);
     fputc('\n', out);
 }
 
 static bool write_item(FILE *out, const VrsReportItem *item) {
-    static const char *const words[] = {"PASSED", "FAILED", "NOT JUDGED"};
+    static const char *const words[] = {"PASSED", "FAILED", "NOT JUDGED", "NOTHING TO COMPARE"};
     fprintf(out, "%s ", words[vrs_item_outcome(item)]);
     vrs_write_plain(out, item->path);
     if (item->verdict) {

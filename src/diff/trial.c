@@ -8,9 +8,6 @@
 /* In a misfit, a pair of neighbours that is equal on one side only counts 1, and this many steps count the same. */
 enum { STEPS_PER_MISFIT = 4, LARGEST_MISFIT_STEPS = 32 };
 
-/* Repeated, this is a finite value other than 0 and 1 in every format. */
-enum { POISON_BYTE = 0x3f };
-
 typedef struct Rendering {
     VrsTrial *trial;
     const VrsVariant *variant;
@@ -78,7 +75,7 @@ static bool render(VrsTrial *trial, const VrsVariant *variant, VrsPixelRecord *r
                                       .choices = &choices};
     const VrsPassControls earlier = {.sType = VRS_STRUCTURE_TYPE_PASS_CONTROLS, .choices = &variant->choices};
     const VrsPlayOptions options =
-        VRS_PLAY_OPTIONS(.controls = &controls, .undefined_byte = choices.poison > 0 ? POISON_BYTE : 0,
+        VRS_PLAY_OPTIONS(.controls = &controls, .undefined_byte = choices.poison > 0 ? VRS_POISON_BYTE : 0,
                          .earlier_controls = variant->in_earlier_passes ? &earlier : NULL);
     if (!vrs_player_play(trial->player, trial->pass, &options, trial->error))
         return false;

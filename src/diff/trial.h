@@ -11,6 +11,9 @@
  * In a mask of a cell's pixels, bit 8 * y + x stands for pixel x, y. */
 enum { VRS_CELL_PIXELS = VRS_CELL_SIZE * VRS_CELL_SIZE };
 
+/* Repeated, this is a finite value other than 0 and 1 in every format. */
+enum { VRS_POISON_BYTE = 0x3f };
+
 typedef struct VrsCell {
     uint32_t x, y, layer;   /* of its first pixel */
     uint32_t width, height; /* less than VRS_CELL_SIZE at the picture's edge */
@@ -22,7 +25,7 @@ typedef struct VrsTrial {
     uint32_t pass;
     VrsError *error;
     float tolerance;          /* in steps: what rounding and filtering explain without further evidence */
-    bool starts_undefined;    /* some attachment does */
+    bool starts_undefined;    /* some attachment does, or another input is undefined */
     bool has_anisotropy;      /* in a sampler that it may use */
     bool loads_foreign_depth; /* which the player takes as equal to the reference's where they nearly are */
     bool has_earlier_passes;  /* whose results it may read */

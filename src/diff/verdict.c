@@ -50,6 +50,11 @@ VrsFullVerdict *vrs_verdict_create(uint32_t pass, const char *name, const char *
     return NULL;
 }
 
+bool vrs_find_nothing(VrsFullVerdict *verdict, VrsError *error, const char *reason) {
+    verdict->public.has_nothing_to_compare = true;
+    return vrs_fail(error, "%s", reason);
+}
+
 static VrsTargetVerdict *conclude_target(VrsArena *arena, VrsDiffPlane *plane) {
     VrsTargetVerdict target = {.name = vrs_arena_string(arena, plane->name),
                                .target = plane->target,

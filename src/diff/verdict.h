@@ -9,10 +9,15 @@ typedef struct VrsFullVerdict {
     const char *profile_argument; /* for the explain command; NULL if that finds the profile by itself */
     VrsDiffPlane *planes;         /* one for each target, with `actual`, `reference` and `classes` */
     uint32_t plane_count;
+    const char **notes; /* what the capture left out */
+    uint32_t note_count;
     uint8_t *rates; /* for each pixel, the code of the base's rate, or VRS_NO_RATE */
 } VrsFullVerdict;
 
 enum { VRS_NO_RATE = 0xff };
+
+/* VrsTargetVerdict.target of a buffer or image that shaders store to. Such a verdict has no planes. */
+#define VRS_STORES_TARGET UINT32_MAX
 
 static inline const VrsFullVerdict *vrs_full_verdict(const VrsVerdict *verdict) {
     return (const VrsFullVerdict *)verdict;
@@ -20,6 +25,9 @@ static inline const VrsFullVerdict *vrs_full_verdict(const VrsVerdict *verdict) 
 
 /* Not judged, as yet for no reason. NULL when memory runs out. */
 VrsFullVerdict *vrs_verdict_create(uint32_t pass, const char *name, const char *profile, const char *profile_argument);
+
+/* Says that the pass has nothing to compare, and fails with the reason. */
+bool vrs_find_nothing(VrsFullVerdict *verdict, VrsError *error, const char *reason);
 
 /* Takes the planes out of the trial. */
 bool vrs_verdict_conclude(VrsFullVerdict *verdict, VrsTrial *trial, const VrsRegions *regions);

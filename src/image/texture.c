@@ -188,17 +188,23 @@ void vrs_texture_fetch(VrsIsa isa, const VrsTexture *texture, const VrsLookup *l
         zero_results(lookup);
 }
 
-void vrs_texture_store(VrsIsa isa, const VrsTexture *texture, const VrsLookup *lookup, const VrsRow *const rgba[4]) {
+VrsLaneMask vrs_texture_encode(VrsIsa isa, const VrsTexture *texture, const VrsLookup *lookup,
+                               const VrsRow *const rgba[4], VrsRow *elements, VrsRow words[VRS_TEXEL_WORDS]) {
     static const VrsRow zeros;
     if (!has_texels(texture, lookup) || texture->decode_block)
-        return;
-    VrsRow elements, words[VRS_TEXEL_WORDS];
+        return 0;
     const VrsRow *values[4];
     for (int c = 0; c < 4; c++)
         values[c] = rgba[c] ? rgba[c] : &zeros;
-    VrsLaneMask lanes = vrs_sample_kernels(isa)->locate(texture, lookup, &elements);
     vrs_texel_kernels(isa)->encode(&texture->layout, values, words, VRS_LANES);
-    vrs_texel_kernels(isa)->store(texture->data, texture->element_bytes, &elements, words, lanes);
+    return vrs_sample_kernels(isa)->locate(texture, lookup, elements);
+}
+
+void vrs_texture_store(VrsIsa isa, const VrsTexture *texture, const VrsLookup *lookup, const VrsRow *const rgba[4]) {
+    VrsRow elements, words[VRS_TEXEL_WORDS];
+    const VrsLaneMask lanes = vrs_texture_encode(isa, texture, lookup, rgba, &elements, words);
+    if (lanes)
+        vrs_texel_kernels(isa)->store(texture->data, texture->element_bytes, &elements, words, lanes);
 }
 
 VrsLaneMask vrs_texture_locate(VrsIsa isa, const VrsTexture *texture, const VrsLookup *lookup,

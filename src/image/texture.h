@@ -25,6 +25,9 @@ void vrs_texture_query_lod(VrsIsa isa, const VrsTexture *texture, const VrsSampl
 void vrs_texture_fetch(VrsIsa isa, const VrsTexture *texture, const VrsLookup *lookup);
 /* OpImageWrite, in the order of the lanes. A component that is NULL is zero. */
 void vrs_texture_store(VrsIsa isa, const VrsTexture *texture, const VrsLookup *lookup, const VrsRow *const rgba[4]);
+/* What that would write, and to which elements. Gives the lanes whose texel exists. */
+VrsLaneMask vrs_texture_encode(VrsIsa isa, const VrsTexture *texture, const VrsLookup *lookup,
+                               const VrsRow *const rgba[4], VrsRow *elements, VrsRow words[VRS_TEXEL_WORDS]);
 /* OpImageTexelPointer. Gives the lanes whose texel exists and has 32 bits, and fills `texels` for those. */
 VrsLaneMask vrs_texture_locate(VrsIsa isa, const VrsTexture *texture, const VrsLookup *lookup,
                                uint32_t *texels[VRS_LANES]);

@@ -115,7 +115,8 @@ static bool play_next(VrsPlayer *player, uint32_t index, const VrsPlayOptions *o
     const VrsScenePass *pass = &player->scene->passes[index];
     VrsLivePass *live = &player->passes[index];
     if (!vrs_player_prepare(player, index, error) ||
-        (live->is_spent && pass->accumulates && !vrs_restore_resources(player, pass->objects, false, error)))
+        (live->is_spent && pass->accumulates && !vrs_restore_resources(player, pass->objects, false, error)) ||
+        !vrs_overwrite_undefined_reads(player, pass, error))
         return false;
     live->is_spent = true;
     const bool has_run = vrs_run_pass(player, index, options, error);

@@ -73,6 +73,8 @@ bool vrs_create_buffer(VrsPlayer *player, const VrsObject *object, VrsError *err
 bool vrs_create_image(VrsPlayer *player, const VrsObject *object, VrsError *error);
 /* Gives the listed buffers and images their first contents again, where those still matter. */
 bool vrs_restore_resources(VrsPlayer *player, const VrsObject *objects, bool undefined_too, VrsError *error);
+/* Fills with the undefined byte, unless that is zero, the images that the pass reads in an undefined way. */
+bool vrs_overwrite_undefined_reads(VrsPlayer *player, const VrsScenePass *pass, VrsError *error);
 /* The create info as this player uses it. */
 VkImageCreateInfo vrs_played_image_info(const VrsPlayer *player, const VrsSceneImage *image);
 /* Beyond Vulkan, the reference copies between buffers and multisampled or subsampled images. */

@@ -2,6 +2,7 @@
 #include "player/player.h"
 
 #include <string.h>
+#include <vrsref/profile.h>
 
 static bool fill_buffer(const VrsScene *scene, const VrsSceneBuffer *buffer, char *bytes, VrsError *error) {
     if (buffer->part_count != 1 || buffer->parts->data.size != buffer->size)
@@ -87,13 +88,6 @@ bool vrs_allows_copies(const VrsPlayer *player, const VkImageCreateInfo *info) {
     return player->device.is_reference || (info->samples == 1 && !(info->flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT));
 }
 
-static bool has_undefined_texels(const VrsSceneImage *image) {
-    uint64_t defined = 0;
-    for (uint32_t i = 0; i < image->part_count; i++)
-        defined += vrs_image_part_bytes(&image->info, &image->parts[i].subresource);
-    return defined < vrs_image_bytes(&image->info);
-}
-
 static bool stage_parts(VrsPlayer *player, const VrsObject *object, VrsAllocation *staging, VrsError *error) {
     const VrsSceneImage *image = object->image;
     VkDeviceSize offset = 0;
@@ -158,7 +152,7 @@ static bool initialise_image(VrsPlayer *player, const VrsObject *object, VrsErro
     const VrsLiveObject *live = &player->objects[object->index];
     const VrsSceneImage *image = object->image;
     const VkImageCreateInfo info = vrs_played_image_info(player, image);
-    const bool fills = !image->is_replaced_first && has_undefined_texels(image) &&
+    const bool fills = !image->is_replaced_first && vrs_has_undefined_texels(image) &&
                        (device->is_reference || !(info.flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT));
     const bool copies = vrs_allows_copies(player, &info);
     VrsAllocation filler = {0};
@@ -187,7 +181,7 @@ static bool initialise_image(VrsPlayer *player, const VrsObject *object, VrsErro
 
 static bool needs_restoring(const VrsObject *image, bool undefined_too) {
     return !image->image->is_replaced_first &&
-           (image->is_written || (undefined_too && has_undefined_texels(image->image)));
+           (image->is_written || (undefined_too && vrs_has_undefined_texels(image->image)));
 }
 
 bool vrs_create_image(VrsPlayer *player, const VrsObject *object, VrsError *error) {
@@ -217,5 +211,29 @@ bool vrs_restore_resources(VrsPlayer *player, const VrsObject *objects, bool und
             !initialise_image(player, object, error))
             return false;
     }
+    return true;
+}
+
+static bool overwrite_image(VrsPlayer *player, const VrsObject *object, VrsError *error) {
+    VrsPlayerDevice *device = &player->device;
+    const VkImageCreateInfo info = vrs_played_image_info(player, object->image);
+    VrsAllocation filler = {0};
+    bool is_done =
+        vrs_allocate_buffer(device, vrs_image_bytes(&info), 0, &filler, error) && vrs_device_begin(device, error);
+    if (is_done) {
+        memset(filler.bytes, player->undefined_byte, vrs_image_bytes(&info));
+        record_fill(device, (VkImage)player->objects[object->index].handle, &info, filler.buffer);
+        is_done = vrs_device_finish(device, error);
+    }
+    vrs_free_allocation(device, &filler);
+    return is_done;
+}
+
+bool vrs_overwrite_undefined_reads(VrsPlayer *player, const VrsScenePass *pass, VrsError *error) {
+    for (const VrsUndefinedRead *read = pass->undefined_reads; read && player->undefined_byte; read = read->next)
+        if (player->objects[read->image->index].handle &&
+            vrs_read_is_undefined(read, vrs_profile_rate_device(player->profile)) &&
+            !overwrite_image(player, read->image, error))
+            return false;
     return true;
 }

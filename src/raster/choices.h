@@ -84,6 +84,8 @@ typedef struct VrsChoices {
     int8_t poison;
     bool resamples_loads; /* under a density map, any attachment is loaded as subsampledLoads has it */
 
+    const struct VrsStoreObserver *stores; /* or NULL */
+
     /* ---- Faults ---- */
 
     /* Texel x of a rate attachment or density map is read at (flip ? width - 1 - x : x) + shift, clamped; y alike. */

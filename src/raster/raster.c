@@ -252,6 +252,7 @@ static bool keep_inputs(VrsRaster *raster, VrsJob *job) {
         bindings->shader_error = choices->shader_error;
         bindings->seed = choices->seed;
         bindings->poison = choices->poison;
+        bindings->stores = choices->stores;
         bindings->anisotropy = choices->anisotropy;
         bindings->other_derivatives = choices->other_derivatives;
     }

@@ -29,8 +29,8 @@ static const char *type_name(VkDescriptorType type) {
     return vrs_enum_name(&vrs_enum_VkDescriptorType, type);
 }
 
-static const VkDescriptorSetLayoutBinding *find_binding(const VkDescriptorSetLayoutCreateInfo *layout,
-                                                        uint32_t number) {
+const VkDescriptorSetLayoutBinding *vrs_find_set_binding(const VkDescriptorSetLayoutCreateInfo *layout,
+                                                         uint32_t number) {
     for (uint32_t i = 0; i < layout->bindingCount; i++)
         if (layout->pBindings[i].binding == number)
             return &layout->pBindings[i];
@@ -56,7 +56,7 @@ static bool check_binding(const VkDescriptorSetLayoutCreateInfo *layout, const V
                           const VrsPlace *place, VrsError *error) {
     if (payload_of(binding->descriptorType) == UNSUPPORTED)
         return vrs_fail_in(error, place, "a scene cannot hold %s descriptors", type_name(binding->descriptorType));
-    if (binding->binding > VRS_LIMIT_BINDING_NUMBER || find_binding(layout, binding->binding) != binding)
+    if (binding->binding > VRS_LIMIT_BINDING_NUMBER || vrs_find_set_binding(layout, binding->binding) != binding)
         return vrs_fail_in(error, place, "each binding needs a number of its own, up to %d", VRS_LIMIT_BINDING_NUMBER);
     const bool is_variable = has_variable_count(layout, binding);
     if (is_dynamic(binding->descriptorType) && (is_pushed(layout) || is_variable))
@@ -141,7 +141,7 @@ static bool check_payload(const VkWriteDescriptorSet *write, const VkDescriptorS
 
 static bool check_write(const VkWriteDescriptorSet *write, const VkDescriptorSetLayoutCreateInfo *layout,
                         uint32_t variable_count, const VrsPlace *place, VrsError *error) {
-    const VkDescriptorSetLayoutBinding *binding = find_binding(layout, write->dstBinding);
+    const VkDescriptorSetLayoutBinding *binding = vrs_find_set_binding(layout, write->dstBinding);
     if (!binding)
         return vrs_fail_in(error, place, "the layout has no binding %u", write->dstBinding);
     if (binding->descriptorType != write->descriptorType)
@@ -240,7 +240,7 @@ static bool use_set(VrsScenePass *pass, const VrsObject *object, VrsError *error
 
 static bool have_same_bindings(const VkDescriptorSetLayoutCreateInfo *a, const VkDescriptorSetLayoutCreateInfo *b) {
     for (uint32_t i = 0; a != b && i < a->bindingCount; i++) {
-        const VkDescriptorSetLayoutBinding *ours = &a->pBindings[i], *theirs = find_binding(b, ours->binding);
+        const VkDescriptorSetLayoutBinding *ours = &a->pBindings[i], *theirs = vrs_find_set_binding(b, ours->binding);
         if (!theirs || theirs->descriptorType != ours->descriptorType ||
             theirs->descriptorCount != ours->descriptorCount)
             return false;

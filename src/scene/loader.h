@@ -47,6 +47,9 @@ bool vrs_read_image(VrsLoader *loader, const json_t *json, VrsObject *object);
 bool vrs_check_subresource(const VkImageCreateInfo *info, VkImageSubresourceLayers *where, const VrsPlace *place,
                            VrsError *error);
 
+/* subsampled.c: once the pass's attachments and commands are complete. */
+bool vrs_find_undefined_reads(VrsLoader *loader, VrsScenePass *pass);
+
 /* stores.c */
 bool vrs_read_stores(VrsLoader *loader, const json_t *list, VrsScenePass *pass);
 
@@ -61,6 +64,9 @@ bool vrs_check_buffer_range(VkBuffer buffer, VkDeviceSize offset, VkDeviceSize s
 bool vrs_use_image(VkImageView view, VkImageUsageFlagBits usage, const VrsPlace *place, VrsError *error);
 
 /* descriptors.c */
+/* NULL where the layout has none of that number. */
+const VkDescriptorSetLayoutBinding *vrs_find_set_binding(const VkDescriptorSetLayoutCreateInfo *layout,
+                                                         uint32_t number);
 bool vrs_check_set_layout(VrsObject *layout, VrsError *error);
 bool vrs_check_pipeline_layout(VrsObject *layout, VrsError *error);
 bool vrs_read_descriptor_set(VrsLoader *loader, const json_t *json, VrsObject *object);

@@ -98,6 +98,13 @@ uint64_t vrs_image_bytes(const VkImageCreateInfo *image) {
     return bytes;
 }
 
+bool vrs_has_undefined_texels(const VrsSceneImage *image) {
+    uint64_t defined = 0;
+    for (uint32_t i = 0; i < image->part_count; i++)
+        defined += vrs_image_part_bytes(&image->info, &image->parts[i].subresource);
+    return defined < vrs_image_bytes(&image->info);
+}
+
 VrsPicture vrs_target_picture(const VrsSceneTarget *target) {
     const VkImageViewCreateInfo *view = target->view->view;
     const VrsObject *image = VRS_OBJECT(view->image);

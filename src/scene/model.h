@@ -8,6 +8,7 @@
 #include "schema/tables.h"
 
 #include <vrsref/picture.h>
+#include <vrsref/rate.h>
 #include <vrsref/scene.h>
 
 #define VRS_OBJECT(handle) ((VrsObject *)(uintptr_t)(handle))
@@ -129,6 +130,20 @@ typedef struct VrsSceneMeasurement {
     uint32_t plays;
 } VrsSceneMeasurement;
 
+typedef enum VrsUndefinedReadKind {
+    VRS_READ_BY_PLAIN_SAMPLER,    /* of a subsampled image */
+    VRS_READ_OF_PLAIN_IMAGE,      /* by a subsampled sampler */
+    VRS_READ_AS_INPUT_ATTACHMENT, /* of a subsampled image that no earlier subpass wrote */
+    VRS_READ_BY_LOAD,             /* of a subsampled attachment; undefined only on some devices */
+} VrsUndefinedReadKind;
+
+/* A way in which a pass may read an image, and which gives undefined values. */
+typedef struct VrsUndefinedRead {
+    const struct VrsUndefinedRead *next;
+    const VrsObject *image;
+    VrsUndefinedReadKind kind;
+} VrsUndefinedRead;
+
 /* At most one of `render_pass` and `rendering` is set. With neither, the pass dispatches, or has a `problem`. */
 typedef struct VrsScenePass {
     const char *name;
@@ -160,6 +175,7 @@ typedef struct VrsScenePass {
     bool accumulates;              /* playing it twice may not give the same as playing it once */
     const VrsObject *rate_view;    /* the shading-rate attachment, of the first subpass that has one; or NULL */
     const VrsObject *density_view; /* or NULL */
+    const VrsUndefinedRead *undefined_reads;
 } VrsScenePass;
 
 /* A device feature that the scene turns on or off by name. */
@@ -206,6 +222,13 @@ typedef struct VrsSubpassShape {
 } VrsSubpassShape;
 
 VrsSubpassShape vrs_pass_shape(const VrsScenePass *pass, uint32_t subpass);
+
+bool vrs_read_is_undefined(const VrsUndefinedRead *read, const VrsRateDevice *device);
+/* What is said of the image: "is subsampled, but ...". */
+const char *vrs_undefined_read_text(VrsUndefinedReadKind kind);
+
+/* Whether its parts leave some texel without contents. */
+bool vrs_has_undefined_texels(const VrsSceneImage *image);
 
 /* The size of a view's first level. */
 VkExtent3D vrs_view_extent(const VrsObject *view);

@@ -137,7 +137,7 @@ static bool read_work(VrsLoader *loader, const json_t *json, VrsScenePass *pass)
     note_addressed_buffers(pass->objects, pass);
     note_addressed_buffers(loader->scene->objects, pass);
     return vrs_complete_attachments(loader, pass) && vrs_complete_commands(loader, pass) &&
-           read_results(loader, json_object_get(json, "results"), pass) &&
+           vrs_find_undefined_reads(loader, pass) && read_results(loader, json_object_get(json, "results"), pass) &&
            read_measured(loader, json_object_get(json, "measured"), pass) &&
            vrs_read_stores(loader, json_object_get(json, "stores"), pass);
 }

@@ -48,5 +48,6 @@ typedef struct VrsBindings {
     uint32_t seed;
     bool other_derivatives;
     int8_t anisotropy, poison;
+    const struct VrsStoreObserver *stores; /* or NULL */
     _Alignas(8) uint8_t push_constants[VRS_MAX_PUSH_CONSTANT_BYTES];
 } VrsBindings;

@@ -1,14 +1,14 @@
 add_library(vrs_test_diff STATIC helpers.c)
 target_link_libraries(vrs_test_diff PUBLIC vrs_test_main vrsref vrs_png)
-add_dependencies(vrs_test_diff vrsref_cli)
+add_dependencies(vrs_test_diff vrsref_cli vrsref_capture_layer)
 
-foreach(name command drivers faults freedoms ramps replay)
+foreach(name command drivers faults freedoms gaps ramps replay stores)
   vrs_add_test(diff_${name} SOURCES ${name}.c USES vrs_test_diff)
 endforeach()
 vrs_add_test(diff_rules SOURCES rules.c USES vrs_test_diff)
 vrs_add_test(diff_tilers SOURCES tilers.c USES vrs_test_diff)
 
-add_dependencies(test_diff_faults vrsref_capture_layer vrsref_faulty_layer)
+add_dependencies(test_diff_faults vrsref_faulty_layer)
 
 find_program(VRSREF_CHROMIUM chromium)
 if(VRSREF_CHROMIUM)

@@ -30,6 +30,21 @@ void render(const char *arguments) {
     test_expect(test_run(TEST_VRSREF " render -o image.png %s", arguments), 0, "");
 }
 
+void capture_on(const char *driver, const char *scene) {
+    test_expect(test_run("%s VK_ADD_LAYER_PATH='" VRS_BUILD_DIR "/vrsref_capture_layer.json' "
+                         "VK_INSTANCE_LAYERS=VK_LAYER_VRSREF_capture VRSREF_CAPTURE_FOLDER=\"$PWD/capture\" "
+                         "VRSREF_CAPTURE_ALL_PASSES=1 " TEST_VRSREF " render %s --device gpu",
+                         driver, scene),
+                0, "");
+}
+
+void edit_pass(int pass, const char *statements) {
+    test_expect(test_run("python3 -c \"import json, os; name = 'capture/passes/%08d.json'; p = json.load(open(name)); "
+                         "%s; json.dump(p, open(name, 'w'))\"",
+                         pass, statements),
+                0, "");
+}
+
 VrsVerdict *judge(const char *path, const VrsDiffOptions *options) {
     VrsError error;
     VrsScene *scene = vrs_scene_open(path, &error);

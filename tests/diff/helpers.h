@@ -15,6 +15,15 @@ void derive(const char *from, const char *to, const char *script);
 /* Renders to image.png. */
 void render(const char *arguments);
 
+/* Put before a command, it leaves the Vulkan loader no other driver. */
+#define TEST_REFERENCE "VK_DRIVER_FILES='" VRS_BUILD_DIR "/vrsref_icd.json'"
+
+/* Captures all passes of a scene into the folder `capture`. `driver` is TEST_REFERENCE or TEST_LAVAPIPE. */
+void capture_on(const char *driver, const char *scene);
+
+/* Changes a pass of that folder by Python statements, in which it is `p`. They use ' for quotes. */
+void edit_pass(int pass, const char *statements);
+
 /* The verdict on the last pass. */
 VrsVerdict *judge(const char *path, const VrsDiffOptions *options);
 

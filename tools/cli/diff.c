@@ -28,7 +28,8 @@ typedef struct Job {
     bool accept;
     Output outputs[3];
     size_t output_count;
-    uint32_t outcomes[VRS_OUTCOME_NOT_JUDGED + 1], skipped;
+    uint32_t outcomes[VRS_OUTCOME_NOT_JUDGED + 1]; /* less the passes with nothing to compare */
+    uint32_t declined, empty;
     VrsError error; /* of a failure that ends the job */
 } Job;
 
@@ -133,8 +134,10 @@ static bool record_error(Job *job, const char *path, const char *message) {
 }
 
 static bool record_verdict(Job *job, const char *path, const VrsVerdict *verdict) {
-    job->outcomes[verdict->outcome]++;
-    if (verdict->problem)
+    job->outcomes[verdict->outcome] += !verdict->has_nothing_to_compare;
+    job->empty += verdict->has_nothing_to_compare;
+    job->declined += verdict->is_declined;
+    if (verdict->problem && !verdict->has_nothing_to_compare)
         complain(job, verdict->problem);
     for (size_t i = 0; i < job->output_count; i++)
         if (!vrs_report_add(job->outputs[i].report, path, verdict, &job->error))
@@ -156,9 +159,22 @@ static bool write_golden(const VrsScene *scene, const VrsDiffOptions *options, V
     return ok;
 }
 
+/* Not while the image may show a later pass, which the capture lacks. */
+static bool may_accept(Job *job, const VrsScene *scene, VrsDiff *diff, uint32_t pass) {
+    bool may = job->accept && !vrs_scene_pass_problem(scene, pass);
+    for (uint32_t later = pass + 1; may && later < vrs_scene_pass_count(scene); later++) {
+        if (!vrs_diff_covers(diff, later))
+            continue;
+        VrsVerdict *verdict = vrs_diff_judge(diff, later, &job->error);
+        may = verdict && verdict->is_declined && cli_flag(job->arguments, "allow-skipped");
+        vrs_verdict_free(verdict);
+    }
+    return may;
+}
+
 static bool judge_pass(Job *job, const char *path, const VrsScene *scene, VrsDiff *diff, uint32_t pass) {
     VrsVerdict *verdict = vrs_diff_judge(diff, pass, &job->error);
-    if (verdict && job->accept && verdict->outcome != VRS_OUTCOME_PASSED) {
+    if (verdict && verdict->outcome != VRS_OUTCOME_PASSED && may_accept(job, scene, diff, pass)) {
         vrs_verdict_free(verdict);
         VrsError error;
         if (!write_golden(scene, &job->options, &error))
@@ -166,7 +182,6 @@ static bool judge_pass(Job *job, const char *path, const VrsScene *scene, VrsDif
         fprintf(stderr, "wrote %s\n", job->options.against);
         verdict = vrs_diff_judge(diff, pass, &job->error);
     }
-    job->skipped += vrs_scene_pass_problem(scene, pass) != NULL;
     const bool ok = verdict && record_verdict(job, path, verdict);
     vrs_verdict_free(verdict);
     return ok;
@@ -235,9 +250,11 @@ static bool write_outputs(Job *job) {
 
 static CliStatus status_of(const Job *job) {
     const bool judged_any = job->outcomes[VRS_OUTCOME_PASSED] || job->outcomes[VRS_OUTCOME_FAILED];
-    const uint32_t allowed = judged_any && cli_flag(job->arguments, "allow-skipped") ? job->skipped : 0;
+    const uint32_t allowed = judged_any && cli_flag(job->arguments, "allow-skipped") ? job->declined : 0;
     if (job->outcomes[VRS_OUTCOME_NOT_JUDGED] > allowed)
         return CLI_ERROR;
+    if (job->empty && !judged_any)
+        return cli_error("no pass has anything to compare");
     return job->outcomes[VRS_OUTCOME_FAILED] ? CLI_FAILED : CLI_SUCCESS;
 }
 
@@ -272,7 +289,7 @@ const CliCommand cli_diff = {
             {"accept", NULL, "replace each --against image that is missing or fails by the reference's"},
             {"tolerance", "STEPS", "allow this many more steps of 1/255 as precision"},
             {"pass", "N", "judge only this pass, counting from 0"},
-            {"allow-skipped", NULL, "passes that were not captured are listed, but leave the exit status alone"},
+            {"allow-skipped", NULL, "passes that the layer declined are listed, but leave the exit status alone"},
             {"shard", "I/N", "judge only every Nth scene, starting with the Ith"},
             {"report", "OUT.html", "write a report with pictures", .extensions = ".html or .htm"},
             {"junit", "OUT.xml", "write a JUnit report", .extensions = ".xml"},

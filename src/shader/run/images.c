@@ -98,6 +98,20 @@ static void apply_atomic(const Run *run, SpvOp op, const ImageCall *image, const
         *image->lookup.result[0] = old;
 }
 
+static void store(const Run *run, const ImageCall *image, const VrsTexture *texture) {
+    vrs_texture_store(run->program->isa, texture, &image->lookup, image->data);
+    if (!is_observed(run))
+        return;
+    VrsRow elements, words[VRS_TEXEL_WORDS];
+    FOR_EACH_LANE(lane, vrs_texture_encode(run->program->isa, texture, &image->lookup, image->data, &elements, words)) {
+        uint32_t texel[VRS_TEXEL_WORDS];
+        for (uint32_t n = 0; n * sizeof *texel < texture->element_bytes; n++)
+            texel[n] = words[n].u[lane];
+        report_store(run, SpvOpStore, texture->data + (size_t)elements.u[lane] * texture->element_bytes, texel,
+                     texture->element_bytes);
+    }
+}
+
 static void query_counts(const VrsTexture *texture, const VrsLookup *lookup) {
     if (lookup->result[0])
         fill_row(lookup->result[0], vrs_texture_levels(texture));
@@ -122,7 +136,7 @@ static void look_up(const Run *run, const Call *call, const ImageCall *image) {
     case CALL_FETCH: vrs_texture_fetch(isa, texture, lookup); break;
     case CALL_QUERY_SIZE: vrs_texture_query_size(texture, lookup); break;
     case CALL_QUERY_COUNTS: query_counts(texture, lookup); break;
-    case CALL_IMAGE_STORE: vrs_texture_store(isa, texture, lookup, image->data); break;
+    case CALL_IMAGE_STORE: store(run, image, texture); break;
     default: apply_atomic(run, call->immediate, image, texture);
     }
 }
@@ -169,4 +183,6 @@ void vrs_call_image(Run *run, const Call *call) {
         if (!first)
             keep_lanes(run, call, &image.lookup);
     }
+    if (call->kind == CALL_IMAGE_ATOMIC && result_of(run, call, 0))
+        run->seen |= VRS_SEEN_ATOMIC;
 }

@@ -47,6 +47,9 @@ void vrs_call_ballot(Run *run, const Call *call) {
     }
     for (uint32_t lane = 0; lane < VRS_LANES; lane++)
         result_of(run, call, 0)->u[lane] = votes >> first_of_subgroup(lane) & vrs_first_lanes(VRS_SUBGROUP_SIZE);
+    for (uint32_t lane = 0; run->bindings->stores && run->bindings->stores->splits_subgroups && lane < VRS_LANES;
+         lane++)
+        result_of(run, call, 0)->u[lane] &= 0xfu << (lane % VRS_SUBGROUP_SIZE & ~3u);
 }
 
 void vrs_call_shuffle(Run *run, const Call *call) {
@@ -61,6 +64,7 @@ void vrs_call_shuffle(Run *run, const Call *call) {
 void vrs_call_scan(Run *run, const Call *call) {
     Lanes values = lanes_of(run, call->operands[0]);
     VrsRow *result = result_of(run, call, 0);
+    run->seen |= VRS_SEEN_SCAN;
     bool reduces = call->immediate < SCAN_INCLUSIVE;
     uint32_t cluster = reduces ? call->immediate : VRS_SUBGROUP_SIZE;
     for (uint32_t first = 0; first < VRS_LANES; first += cluster) {

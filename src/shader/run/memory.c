@@ -131,6 +131,11 @@ static void scatter(Memory memory, const VrsRow *offsets, uint32_t displacement,
 void vrs_call_store(Run *run, const Call *call) {
     VrsRow spares[2];
     const VrsRow *values = row_of(run, call->operands[2], &spares[0]);
+    if (is_observed(run) && (call->detail == SPACE_STORAGE_BUFFER || call->detail == SPACE_ADDRESS)) {
+        FOR_EACH_LANE(lane, lanes_with_effects(run)) {
+            report_store(run, SpvOpStore, find_lane_bytes(run, call, lane), &values->u[lane], call->bytes);
+        }
+    }
     if (call->bytes != WORD_BYTES) {
         FOR_EACH_LANE(lane, lanes_with_effects(run)) {
             uint8_t *at = find_lane_bytes(run, call, lane);
@@ -169,13 +174,16 @@ static uint32_t combine(SpvOp op, uint32_t old, uint32_t value, uint32_t compara
 uint32_t vrs_atomic(const Run *run, uint32_t op, uint32_t *word, uint32_t value, uint32_t comparator) {
     if (!word || (uintptr_t)word % WORD_BYTES)
         return 0;
+    if (is_observed(run) && op != SpvOpAtomicLoad)
+        report_store(run, op, word, &value, WORD_BYTES);
     uint32_t old = __atomic_load_n(word, __ATOMIC_SEQ_CST);
     while (op != SpvOpAtomicLoad && !__atomic_compare_exchange_n(word, &old, combine(op, old, value, comparator), true,
                                                                  __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
         continue;
     const bool counts =
         op == SpvOpAtomicIAdd || op == SpvOpAtomicISub || op == SpvOpAtomicIIncrement || op == SpvOpAtomicIDecrement;
-    return counts && run->bindings->poison ? ~old : old;
+    /* An observer learns from `seen` what depends on the result, without a wild index that stores elsewhere. */
+    return counts && run->bindings->poison && !run->bindings->stores ? ~old : old;
 }
 
 void vrs_call_atomic(Run *run, const Call *call) {
@@ -185,8 +193,10 @@ void vrs_call_atomic(Run *run, const Call *call) {
         uint32_t *word = (uint32_t *)find_lane_word(run, call, lane, 0);
         old.u[lane] = vrs_atomic(run, call->immediate, word, in_lane(values, lane), in_lane(comparators, lane));
     }
-    if (result)
+    if (result) {
         *result = old;
+        run->seen |= VRS_SEEN_ATOMIC;
+    }
 }
 
 static uint32_t buffer_size(const Run *run, uint32_t descriptor) {

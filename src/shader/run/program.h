@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "shader/run/calls.h"
 #include "shader/shader.h"
+#include "shader/stores.h"
 #include "simd/shader.h"
 
 /* A row's number, or a scalar's with OPERAND_SCALAR set. */
@@ -58,6 +59,7 @@ typedef struct Run {
     VrsLaneMask helpers, demoted;
     VrsLaneMask in_strip;                          /* lanes whose next vertex continues a strip */
     uint32_t system_values[SYSTEM_INVOCATION + 1]; /* the last is that of lane 0 */
+    uint32_t seen;                                 /* VrsOrderSeen bits, for all lanes together */
     uint8_t *workgroup_memory;
     const VrsInstruction *resume; /* after a barrier */
 } Run;
@@ -71,6 +73,16 @@ CallFunction vrs_call_derivative, vrs_call_active_only, vrs_call_ballot, vrs_cal
 void vrs_run_steps(Run *run, const ScalarStep *steps, uint32_t count);
 /* `op` is an SpvOp. Returns what was there. */
 uint32_t vrs_atomic(const Run *run, uint32_t op, uint32_t *word, uint32_t value, uint32_t comparator);
+
+static inline bool is_observed(const Run *run) {
+    return __builtin_expect(run->bindings->stores != NULL, false) && run->bindings->stores->stored;
+}
+
+static inline void report_store(const Run *run, uint32_t op, void *address, const void *value, uint32_t size) {
+    const VrsStoreObserver *observer = run->bindings->stores;
+    if (address)
+        observer->stored(observer->user, &(VrsShaderStore){address, value, size, op, run->seen});
+}
 
 /* An operand of any kind, to be read lane by lane. An absent one is zero. */
 typedef struct Lanes {

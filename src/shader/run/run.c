@@ -144,6 +144,7 @@ static void begin_run(Run *run, const VrsProgram *program, const void *uniforms,
     run->scalars = NULL;
     run->helpers = run->demoted = run->in_strip = 0;
     run->system_values[SYSTEM_INVOCATION] = 0;
+    run->seen = 0;
     run->workgroup_memory = NULL;
     run->resume = program->instructions;
     if (program->run_scalars > program->shared_scalars) {
