@@ -6,7 +6,7 @@ vrs_add_module(driver
           device/absent.c device/addresses.c device/device.c device/private_data.c device/sync.c
           resource/buffer.c resource/density_misuse.c resource/image.c resource/memory.c
           descriptor/layout.c descriptor/pool.c descriptor/update.c
-          pipeline/dynamic_mask.c pipeline/pipeline.c pipeline/pipeline_state.c pipeline/render_pass.c
+          pipeline/pipeline.c pipeline/render_pass.c
           record/executor.c record/record.c
           commands/barrier.c commands/begin_render_pass.c commands/begin_rendering.c commands/bind.c
           commands/command_buffer.c commands/density.c commands/dispatch.c commands/draw.c commands/dynamic_state.c

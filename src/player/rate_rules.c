@@ -302,16 +302,11 @@ static bool check_rate_command(const VrsPlayer *player, const VrsCommand *comman
            check_combiners(player, set->combinerOps, &dynamic_enum, command->place, error);
 }
 
-static bool may_discard(const VkGraphicsPipelineCreateInfo *pipeline) {
-    return pipeline->pRasterizationState->rasterizerDiscardEnable ||
-           vrs_pipeline_is_dynamic(pipeline, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE);
-}
-
 /* `has_set_rate`: a command has set the rate, and no pipeline with a static one has been bound since. */
 static bool check_draw(const VrsPlayer *player, const VrsScenePass *pass, const VkGraphicsPipelineCreateInfo *pipeline,
                        bool has_set_rate, const VrsPlace *place, VrsError *error) {
     const VrsRule rules[] = {
-        {has_set_rate || !has_dynamic_rate(pipeline) || may_discard(pipeline) ||
+        {has_set_rate || !has_dynamic_rate(pipeline) || vrs_pipeline_may_discard(pipeline) ||
              !player->device.enabled.rates.pipelineFragmentShadingRate,
          "vkCmdDraw-pipelineFragmentShadingRate-09238",
          "the pipeline's rate is dynamic, so vkCmdSetFragmentShadingRateKHR must come before the draw"},

@@ -22,8 +22,8 @@ static const struct Topology {
 };
 
 uint32_t vrs_corner_count(const VrsDraw *draw) {
-    const uint32_t topology = draw->state->rasterization.topology;
-    return draw->geometry ? TOPOLOGIES[topology].vertices : TOPOLOGIES[topology].corners;
+    const uint32_t topology = draw->state->vertex_input.topology;
+    return draw->stages[VRS_STAGE_GEOMETRY] ? TOPOLOGIES[topology].vertices : TOPOLOGIES[topology].corners;
 }
 
 /* An index past the end of its buffer is 0. */
@@ -42,7 +42,7 @@ static uint32_t any_index_at(const VrsDraw *draw, uint32_t position) {
 }
 
 static uint32_t strip_length_from(const VrsDraw *draw, uint32_t start) {
-    if (!draw->index_bytes || !draw->state->rasterization.primitive_restart)
+    if (!draw->index_bytes || !draw->state->vertex_input.primitive_restart)
         return draw->count - start;
     const uint32_t restart = UINT32_MAX >> (32 - 8 * draw->index_bytes);
     uint32_t end = start;
@@ -52,7 +52,7 @@ static uint32_t strip_length_from(const VrsDraw *draw, uint32_t start) {
 }
 
 static uint32_t primitives_in(const VrsDraw *draw, uint32_t length) {
-    const struct Topology topology = TOPOLOGIES[draw->state->rasterization.topology];
+    const struct Topology topology = TOPOLOGIES[draw->state->vertex_input.topology];
     return length < topology.vertices ? 0 : (length - topology.vertices) / topology.step + 1;
 }
 
@@ -97,21 +97,21 @@ static void adjacent_strip_positions(uint32_t n, bool is_last, uint32_t *at) {
 
 /* The places in its strip of primitive n's vertices, adjacent ones included. The provoking vertex comes first, or
  * last of those that are not adjacent. */
-static void positions_of(const VrsRasterizationState *state, uint32_t n, bool is_last, uint32_t *at) {
-    const struct Topology topology = TOPOLOGIES[state->topology];
+static void positions_of(const VrsDrawState *state, uint32_t n, bool is_last, uint32_t *at) {
+    const struct Topology topology = TOPOLOGIES[state->vertex_input.topology];
     uint32_t plain[VRS_MAX_CORNERS];
     for (uint32_t corner = 0; corner < topology.vertices; corner++)
         plain[corner] = n * topology.step + corner;
     bool turned = topology.corners == 3 && topology.step < topology.vertices && n % 2;
-    if (state->topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN) {
+    if (state->vertex_input.topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN) {
         memcpy(plain, (uint32_t[]){n + 1, n + 2, 0}, 3 * sizeof *plain);
         turned = true;
-    } else if (state->topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP_WITH_ADJACENCY) {
+    } else if (state->vertex_input.topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP_WITH_ADJACENCY) {
         adjacent_strip_positions(n, is_last, plain);
     } else if (turned) {
         memcpy(plain, (uint32_t[]){n, n + 2, n + 1}, 3 * sizeof *plain);
     }
-    uint32_t from = turned && state->provoking_vertex_last ? topology.vertices / 3 * 2 : 0;
+    uint32_t from = turned && state->pre_raster.rasterization.provoking_vertex_last ? topology.vertices / 3 * 2 : 0;
     for (uint32_t corner = 0; corner < topology.vertices; corner++) {
         at[corner] = plain[from];
         from = from + 1 == topology.vertices ? 0 : from + 1;
@@ -119,13 +119,13 @@ static void positions_of(const VrsRasterizationState *state, uint32_t n, bool is
 }
 
 static void strip_positions(const VrsCursor *cursor, const VrsDraw *draw, uint32_t count, uint32_t *positions) {
-    const struct Topology topology = TOPOLOGIES[draw->state->rasterization.topology];
+    const struct Topology topology = TOPOLOGIES[draw->state->vertex_input.topology];
     const uint32_t corners = vrs_corner_count(draw), total = primitives_in(draw, cursor->strip_length);
     const bool drops_adjacent = corners < topology.vertices;
     const uint32_t first = drops_adjacent && corners == 2, step = drops_adjacent && corners == 3 ? 2 : 1;
     for (uint32_t n = cursor->done; n < cursor->done + count; n++) {
         uint32_t at[VRS_MAX_CORNERS] = {0};
-        positions_of(&draw->state->rasterization, n, n + 1 == total, at);
+        positions_of(draw->state, n, n + 1 == total, at);
         for (uint32_t corner = 0; corner < corners; corner++)
             *positions++ = cursor->strip_start + at[first + corner * step];
     }
@@ -161,7 +161,7 @@ static void assemble_list(const VrsDraw *draw, uint32_t start, uint32_t count, u
 
 void vrs_assemble(const VrsCursor *cursor, const VrsDraw *draw, uint32_t count, uint32_t *indices) {
     const uint32_t corners = vrs_corner_count(draw), total = count * corners;
-    if (TOPOLOGIES[draw->state->rasterization.topology].step == corners) {
+    if (TOPOLOGIES[draw->state->vertex_input.topology].step == corners) {
         assemble_list(draw, cursor->strip_start + cursor->done * corners, total, indices);
         return;
     }

@@ -23,7 +23,7 @@ static void find_color(const VrsFragments *batch, const VrsFormat *format, uint3
         if (!rows[n])
             rows[n] = n != ALPHA ? &CONSTANTS.zero : integer ? &CONSTANTS.integer_one : &CONSTANTS.one;
     }
-    if (batch->job->plan->state.multisample.alpha_to_one && !integer)
+    if (batch->job->plan->state.output.multisample.alpha_to_one && !integer)
         rows[ALPHA] = &CONSTANTS.one;
 }
 

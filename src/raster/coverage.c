@@ -37,7 +37,7 @@ static Coverage coverage_of(const VrsFragments *batch, const VrsCellFragments *c
             const uint32_t pixel = fragment.first_pixel + vrs_lane_at(x, y), lane = pixel % VRS_BLOCK_LANES;
             /* The pixels of a density map's fragment share one set of samples. */
             const uint32_t first_bit =
-                plan->density ? 0 : subpass->sizes[size].pixel_order[lane] * plan->state.multisample.samples;
+                plan->density ? 0 : subpass->sizes[size].pixel_order[lane] * plan->state.output.multisample.samples;
             coverage.whole &= cell->inner >> pixel & 1;
             for (uint32_t sample = fragment.first_sample; sample < fragment.end_sample; sample++) {
                 if (!(cell->covered->samples[sample] >> pixel & 1))
@@ -53,7 +53,7 @@ static Coverage coverage_of(const VrsFragments *batch, const VrsCellFragments *c
 void vrs_find_coverage_inputs(VrsFragments *batch, const VrsCellFragments *cell, uint32_t origin, uint32_t quad) {
     const VrsFinalRate rate = batch->quads[quad];
     const VrsSizeLayout *layout = &batch->tile->subpass->sizes[rate.size];
-    const uint32_t samples = batch->job->plan->state.multisample.samples;
+    const uint32_t samples = batch->job->plan->state.output.multisample.samples;
     const uint32_t invocation = (uint32_t)vrs_divide_up(rate.sample * rate.invocations, samples);
     const bool all_samples = rate.invocations == 1 || batch->job->plan->whole_pixels;
     Fragment fragment = {0, vrs_size_width(rate.size), vrs_size_height(rate.size), all_samples ? 0 : rate.sample,

@@ -29,7 +29,8 @@ static bool number_dense_vertices(const VrsGeometry *geometry, VrsAssembled *out
                                   uint32_t count, uint16_t *corners) {
     const VrsDraw *draw = &geometry->chunk->job->draw;
     if (count < VRS_LANES || draw->counters ||
-        vrs_program_interface(draw->vertex)->traits & (VRS_SHADER_WRITES_MEMORY | VRS_SHADER_USES_SUBGROUPS))
+        vrs_program_interface(draw->stages[VRS_STAGE_VERTEX])->traits &
+            (VRS_SHADER_WRITES_MEMORY | VRS_SHADER_USES_SUBGROUPS))
         return false;
     uint32_t lowest;
     const uint32_t range =
@@ -119,8 +120,8 @@ bool vrs_process_chunk(VrsWorker *worker, VrsChunk *chunk) {
     VrsAssembled input;
     if (!assemble(&geometry, &input))
         return false;
-    const bool done = job->draw.geometry ? vrs_run_geometry_shader(&geometry, &input)
-                                         : run_without_geometry_shader(&geometry, &input);
+    const bool done = job->draw.stages[VRS_STAGE_GEOMETRY] ? vrs_run_geometry_shader(&geometry, &input)
+                                                           : run_without_geometry_shader(&geometry, &input);
     if (job->draw.counters) {
         vrs_count(&job->draw.counters->vertex_invocations, input.vertex_count);
         vrs_count(&job->draw.counters->clipping_primitives, geometry.clipped_primitives);

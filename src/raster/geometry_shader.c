@@ -70,7 +70,7 @@ static bool run_batch(Stage *stage, uint32_t first, uint32_t lanes) {
     for (const VrsVariable *input = interface->inputs; input < interface->inputs + interface->input_count; input++)
         for (uint32_t lane = 0; lane < lanes; lane++)
             worker->rows[input->row].u[lane] = input_value(stage, input, first + lane);
-    if (!vrs_program_run(job->draw.geometry, &batch))
+    if (!vrs_program_run(job->draw.stages[VRS_STAGE_GEOMETRY], &batch))
         return vrs_give_up(worker->subpass, VRS_ENDLESS_SHADER, job->number);
     for (uint32_t lane = 0; lane < lanes; lane++)
         for (uint32_t vertex = 0; vertex < batch.emitted_count[lane]; vertex++) {
@@ -103,7 +103,7 @@ static bool keep_emitted(Stage *stage) {
 
 static bool set_up_strips(const Stage *stage) {
     const uint32_t corner_count = stage->interface->geometry.output_corners;
-    const bool provoking_last = stage->geometry->plan->state.rasterization.provoking_vertex_last;
+    const bool provoking_last = stage->geometry->plan->state.pre_raster.rasterization.provoking_vertex_last;
     VrsCounters *counters = stage->geometry->chunk->job->draw.counters;
     for (uint32_t vertex = 0, strip_start = 0; vertex < stage->emitted_count; vertex++) {
         if (stage->emitted[vertex][0])

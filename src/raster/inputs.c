@@ -23,7 +23,7 @@ static float place_in_fragment(const VrsFragments *batch, uint32_t lane, uint32_
 static bool moves_to_center(const VrsPlan *plan, uint32_t group) {
     return group < VRS_GROUP_CENTROID &&
            plan->linkage.fragment_traits & (VRS_SHADER_HAS_SAMPLE_BUILT_IN | VRS_SHADER_READS_SAMPLE_INPUT) &&
-           !plan->state.multisample.sample_shading;
+           !plan->state.output.multisample.sample_shading;
 }
 
 static void weigh_group(const VrsFragments *batch, uint32_t group, VrsWeightRows *weights) {
@@ -70,7 +70,8 @@ static uint32_t bits_of(float value) {
 /* From 0 to 1 across the fragment. */
 static float sample_location(const VrsFragments *batch, uint32_t lane, uint32_t sample, uint32_t axis) {
     const VrsPlan *plan = batch->job->plan;
-    return (float)plan->pattern->locations[lane % 4][sample % plan->state.multisample.samples][axis] / VRS_SAMPLE_STEPS;
+    return (float)plan->pattern->locations[lane % 4][sample % plan->state.output.multisample.samples][axis] /
+           VRS_SAMPLE_STEPS;
 }
 
 static float point_coordinate(const VrsFragments *batch, const VrsPrimitive *primitive, uint32_t lane, uint32_t axis) {

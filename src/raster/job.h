@@ -6,8 +6,6 @@
 /* A chunk has at most this many vertices, before and after a geometry shader. */
 enum { VRS_CHUNK_VERTICES = 12288 };
 
-typedef enum VrsStage { VRS_STAGE_VERTEX, VRS_STAGE_GEOMETRY, VRS_STAGE_FRAGMENT, VRS_STAGE_COUNT } VrsStage;
-
 typedef struct VrsJob {
     const VrsPlan *plan; /* NULL for a clear */
     union {

@@ -3,7 +3,7 @@
 
 void vrs_count_samples(const VrsJob *job, const VrsCellMasks *masks) {
     uint64_t count = 0;
-    for (uint32_t sample = 0; sample < job->plan->state.multisample.samples; sample++)
+    for (uint32_t sample = 0; sample < job->plan->state.output.multisample.samples; sample++)
         count += (uint64_t)__builtin_popcountll(masks->samples[sample]);
     vrs_count(&job->draw.counters->samples_passed, count);
 }
@@ -33,7 +33,7 @@ static VrsRateCount *count_for(VrsPassStatistics *statistics, VrsFinalRate rate)
 /* A pixel that several invocations share counts with the one that has sample 0. */
 static void add_statistics(VrsTile *tile) {
     const VrsFragments *batch = &tile->fragments;
-    const uint32_t samples = batch->job->plan->state.multisample.samples;
+    const uint32_t samples = batch->job->plan->state.output.multisample.samples;
     for (uint32_t quad = 0; quad < batch->quad_count; quad++)
         count_for(&tile->statistics, batch->quads[quad])->invocations +=
             (uint64_t)__builtin_popcount(batch->live >> 4 * quad & 15);
@@ -67,7 +67,7 @@ void vrs_observe_invocations(VrsTile *tile) {
     if (controls->statistics)
         add_statistics(tile);
     for (uint32_t n = 0; controls->pixels && n < batch->write_count; n++)
-        VRS_EACH_BIT(lane, pixels_of(&batch->writes[n], batch->job->plan->state.multisample.samples)) {
+        VRS_EACH_BIT(lane, pixels_of(&batch->writes[n], batch->job->plan->state.output.multisample.samples)) {
             VrsPixelRecord *record = record_at(tile, batch->writes[n].block, (uint32_t)lane);
             if (record && record->fragments < UINT8_MAX)
                 record->fragments++;
@@ -105,7 +105,7 @@ void vrs_observe_writes(const VrsTile *tile) {
         return;
     uint64_t count = 0;
     for (uint32_t n = 0; n < batch->write_count; n++)
-        for (uint32_t sample = 0; sample < plan->state.multisample.samples; sample++)
+        for (uint32_t sample = 0; sample < plan->state.output.multisample.samples; sample++)
             count += (uint64_t)__builtin_popcount(batch->writes[n].samples[sample]);
     vrs_count(&batch->job->draw.counters->samples_passed, count);
 }

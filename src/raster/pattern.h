@@ -1,8 +1,8 @@
 /* Where a draw's samples lie. */
 #pragma once
+#include "pipeline/state.h"
 #include "raster/pool.h"
 #include "raster/sizes.h"
-#include "raster/state.h"
 #include "simd/cover.h"
 
 typedef struct VrsPattern {

@@ -45,14 +45,14 @@ static VrsPixelBounds widen_to_blocks(VrsPlan *plan, VrsPixelBounds bounds, VrsP
 static void plan_viewport(VrsPlan *plan, const VrsPassInfo *pass, uint32_t index) {
     static const float no_shift[2];
     const float *shift = pass->controls.choices ? pass->controls.choices->vertex_shift : no_shift;
-    const VkViewport *v = &plan->state.viewports[index];
-    const bool clamps = plan->state.rasterization.depth_clamp;
+    const VkViewport *v = &plan->state.pre_raster.viewports[index];
+    const bool clamps = plan->state.pre_raster.rasterization.depth_clamp;
     VrsViewportPlan *out = &plan->viewports[index];
     out->transform =
         (VrsViewportTransform){{v->width / 2, v->height / 2, v->maxDepth - v->minDepth},
                                {v->x + v->width / 2 + shift[0], v->y + v->height / 2 + shift[1], v->minDepth},
                                !clamps};
-    out->scissor = intersect(bounds_of(plan->state.scissors[index]), bounds_of(pass->area));
+    out->scissor = intersect(bounds_of(plan->state.pre_raster.scissors[index]), bounds_of(pass->area));
     const float top = VRS_MIN(v->y, v->y + v->height), bottom = VRS_MAX(v->y, v->y + v->height);
     out->polygons =
         intersect(out->scissor, (VrsPixelBounds){first_pixel_from(v->x), first_pixel_from(top),
@@ -66,7 +66,7 @@ static void plan_viewport(VrsPlan *plan, const VrsPassInfo *pass, uint32_t index
 }
 
 static void plan_triangles(VrsPlan *plan, const VrsPassInfo *pass) {
-    const VrsRasterizationState *state = &plan->state.rasterization;
+    const VrsRasterizationState *state = &plan->state.pre_raster.rasterization;
     const bool over = state->conservative == VK_CONSERVATIVE_RASTERIZATION_MODE_OVERESTIMATE_EXT;
     const int32_t extra = over ? (int32_t)(unit_clamped(state->extra_overestimation) * VRS_SUBPIXELS) : 0;
     if (state->conservative != VK_CONSERVATIVE_RASTERIZATION_MODE_DISABLED_EXT)
@@ -76,8 +76,8 @@ static void plan_triangles(VrsPlan *plan, const VrsPassInfo *pass) {
     rules->limits = plan->viewports[0].polygons;
     rules->culls_clockwise = vrs_is_culled(state, front_is_clockwise);
     rules->culls_counterclockwise = vrs_is_culled(state, !front_is_clockwise);
-    rules->centers_only = plan->state.multisample.samples == 1 && plan->state.multisample.mask & 1 &&
-                          !plan->state.multisample.custom_locations && !plan->dilation && !plan->density &&
+    rules->centers_only = plan->state.output.multisample.samples == 1 && plan->state.output.multisample.mask & 1 &&
+                          !plan->state.output.multisample.custom_locations && !plan->dilation && !plan->density &&
                           !pass->controls.choices;
     rules->reach.whole = plan->density ? VRS_BLOCK_SIDE - 1 : 0;
     for (int axis = 0; axis < 2; axis++) {
@@ -101,7 +101,7 @@ static int32_t depth_as_stored(VkFormat format, float depth) {
 }
 
 static void plan_tests(VrsPlan *plan, const VrsPassInfo *pass) {
-    const VrsDepthStencilState *state = &plan->state.depth_stencil;
+    const VrsDepthStencilState *state = &plan->state.fragment.depth_stencil;
     const VrsSurface *depth = &pass->depth.surface;
     VrsSampleTests *tests = &plan->tests;
     *tests = (VrsSampleTests){.depth = state->depth_test && depth->data,
@@ -132,7 +132,8 @@ static bool plan_targets(VrsPlan *plan, const VrsPassInfo *pass) {
         if (!pass->colors[index].surface.data)
             continue;
         if (has_output)
-            vrs_plan_target(&plan->targets[index], &plan->state.blend, index, pass->colors[index].surface.format);
+            vrs_plan_target(&plan->targets[index], &plan->state.output.blend, index,
+                            pass->colors[index].surface.format);
         plan->written |= (uint32_t)(plan->targets[index].kind != VRS_TARGET_UNTOUCHED) << index;
         replaces_all &= plan->targets[index].kind == VRS_TARGET_REPLACED;
     }
@@ -164,7 +165,7 @@ static void plan_path(VrsPlan *plan, const VrsPassInfo *pass, bool replaces_all)
     const uint32_t traits = linkage->fragment_traits;
     const bool observed = plan->counted || controls->statistics || controls->pixels;
     plan->narrows = traits & VRS_SHADER_DISCARDS || vrs_exports(linkage, VRS_SLOT_SAMPLE_MASK) ||
-                    (plan->state.multisample.alpha_to_coverage && linkage->fragment);
+                    (plan->state.output.multisample.alpha_to_coverage && linkage->fragment);
     plan->needs_coverage = vrs_has_inputs_at(linkage, VRS_GROUP_CENTROID) || traits & VRS_SHADER_INTERPOLATES ||
                            vrs_reads(linkage, VRS_SLOT_SAMPLE_MASK) || vrs_reads(linkage, VRS_SLOT_FULLY_COVERED);
     plan->isolates = traits & (VRS_SHADER_INTERLOCKS | VRS_SHADER_USES_SUBGROUPS);
@@ -178,7 +179,7 @@ static void plan_path(VrsPlan *plan, const VrsPassInfo *pass, bool replaces_all)
     const bool plain_samples = !plan->tests.stencil && !plan->tests.bounds && !plan->tests.nearly_equal &&
                                !plan->dilation && !plan->coarsens && !plan->scissors_fragments;
     plan->path = plain_samples && !observed && (only_colors || !plan->shades) ? VRS_PATH_VISIBILITY : VRS_PATH_ORDERED;
-    plan->crowds = plan->state.multisample.samples == 1 && !(traits & VRS_SHADER_USES_QUADS) &&
+    plan->crowds = plan->state.output.multisample.samples == 1 && !(traits & VRS_SHADER_USES_QUADS) &&
                    !linkage->reads_rare_built_ins && !controls->choices;
 }
 
@@ -192,16 +193,17 @@ VrsPlan *vrs_plan_create(VrsPool *pool, const VrsPassInfo *pass, const VrsDraw *
     plan->density = pass->density.texels;
     if (pass->controls.choices)
         vrs_vary_plan(pass, plan);
-    const VrsMultisampleState *multisample = &plan->state.multisample;
+    const VrsMultisampleState *multisample = &plan->state.output.multisample;
     const bool same_samples = previous && !multisample->custom_locations &&
-                              !previous->state.multisample.custom_locations &&
-                              previous->state.multisample.samples == multisample->samples;
+                              !previous->state.output.multisample.custom_locations &&
+                              previous->state.output.multisample.samples == multisample->samples;
     plan->pattern =
         same_samples ? previous->pattern : vrs_pattern_create(pool, multisample, plan->density || plan->coarsens);
     if (!plan->pattern)
         return NULL;
-    vrs_link(&plan->linkage, draw->vertex, draw->geometry, draw->fragment);
-    for (uint32_t index = 0; index < VRS_CLAMP(plan->state.viewport_count, 1, VRS_MAX_VIEWPORTS); index++)
+    vrs_link(&plan->linkage, draw->stages[VRS_STAGE_VERTEX], draw->stages[VRS_STAGE_GEOMETRY],
+             draw->stages[VRS_STAGE_FRAGMENT]);
+    for (uint32_t index = 0; index < VRS_CLAMP(plan->state.pre_raster.viewport_count, 1, VRS_MAX_VIEWPORTS); index++)
         plan_viewport(plan, pass, index);
     plan_triangles(plan, pass);
     plan_tests(plan, pass);
@@ -210,8 +212,9 @@ VrsPlan *vrs_plan_create(VrsPool *pool, const VrsPassInfo *pass, const VrsDraw *
 }
 
 bool vrs_plan_serves(const VrsPlan *plan, const VrsDraw *draw) {
-    return plan->linkage.fragment == draw->fragment && plan->linkage.vertex == draw->vertex &&
-           plan->linkage.geometry == draw->geometry && plan->counted == (draw->counters != NULL) &&
+    return plan->linkage.fragment == draw->stages[VRS_STAGE_FRAGMENT] &&
+           plan->linkage.vertex == draw->stages[VRS_STAGE_VERTEX] &&
+           plan->linkage.geometry == draw->stages[VRS_STAGE_GEOMETRY] && plan->counted == (draw->counters != NULL) &&
            /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only costs another plan. */
            !memcmp(&plan->state, draw->state, sizeof plan->state);
 }

@@ -180,7 +180,7 @@ void vrs_add_fragments(VrsTile *tile, const VrsCellFragments *cell) {
         vrs_shade_fragments(tile);
         tile->fragments.job = job;
     }
-    const uint32_t samples = job->plan->state.multisample.samples;
+    const uint32_t samples = job->plan->state.output.multisample.samples;
     const VrsFinalRate rate = rate_in_cell(tile, job->plan, cell->primitive, cell->cell);
     if (rate.invocations != 1 || job->plan->needs_coverage || job->plan->isolates) {
         add_each_invocation(tile, cell, rate, samples);

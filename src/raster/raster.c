@@ -209,12 +209,16 @@ void vrs_raster_clear(VrsRaster *raster, const VkClearAttachment *what, const Vk
 }
 
 static uint32_t choice_traits(const VrsPlan *plan, const VrsDraw *draw) {
-    const uint32_t corners = draw->geometry ? plan->linkage.last->geometry.output_corners : vrs_corner_count(draw);
-    const bool lines = corners == 2 || (corners == 3 && plan->state.rasterization.polygon_mode == VK_POLYGON_MODE_LINE);
+    const uint32_t corners =
+        draw->stages[VRS_STAGE_GEOMETRY] ? plan->linkage.last->geometry.output_corners : vrs_corner_count(draw);
+    const bool lines =
+        corners == 2 || (corners == 3 && plan->state.pre_raster.rasterization.polygon_mode == VK_POLYGON_MODE_LINE);
     const bool centroid = vrs_has_inputs_at(&plan->linkage, VRS_GROUP_CENTROID) ||
                           plan->linkage.fragment_traits & VRS_SHADER_INTERPOLATES;
-    return (lines ? VRS_DRAW_LINES : 0) | (plan->state.multisample.alpha_to_coverage ? VRS_DRAW_ALPHA_TO_COVERAGE : 0) |
-           (centroid ? VRS_DRAW_CENTROID : 0) | (plan->state.multisample.samples > 1 ? VRS_DRAW_MULTISAMPLED : 0);
+    return (lines ? VRS_DRAW_LINES : 0) |
+           (plan->state.output.multisample.alpha_to_coverage ? VRS_DRAW_ALPHA_TO_COVERAGE : 0) |
+           (centroid ? VRS_DRAW_CENTROID : 0) |
+           (plan->state.output.multisample.samples > 1 ? VRS_DRAW_MULTISAMPLED : 0);
 }
 
 /* NULL if the draw is left out, or memory runs out. The diff may choose each draw's rates, so it shares no plans. */
@@ -260,7 +264,7 @@ static bool keep_inputs(VrsRaster *raster, VrsJob *job) {
     draw->vertex_buffers = raster->vertex_buffers;
     draw->bindings = bindings;
     bool kept = bindings && draw->vertex_buffers;
-    const VrsProgram *programs[VRS_STAGE_COUNT] = {draw->vertex, draw->geometry, draw->fragment};
+    const VrsProgram *const *programs = draw->stages;
     for (int stage = 0; kept && stage < VRS_STAGE_COUNT; stage++)
         if (programs[stage])
             kept = (job->uniforms[stage] =
@@ -271,16 +275,16 @@ static bool keep_inputs(VrsRaster *raster, VrsJob *job) {
 /* How many input primitives a chunk may have; 0 if a geometry shader emits too much from one. */
 static uint32_t chunk_capacity(const VrsDraw *draw) {
     uint64_t vertices = vrs_corner_count(draw);
-    if (draw->geometry) {
-        const VrsInterface *stage = vrs_program_interface(draw->geometry);
+    if (draw->stages[VRS_STAGE_GEOMETRY]) {
+        const VrsInterface *stage = vrs_program_interface(draw->stages[VRS_STAGE_GEOMETRY]);
         vertices = VRS_MAX(vertices, (uint64_t)stage->geometry.invocations * VRS_MAX(stage->geometry.max_vertices, 1));
     }
     return (uint32_t)VRS_MIN(CHUNK_PRIMITIVES, VRS_CHUNK_VERTICES / vertices);
 }
 
 static const char *fault_of_draw(const VrsSubpass *subpass, const VrsDraw *draw) {
-    const uint32_t samples = draw->state->multisample.samples;
-    if ((uint32_t)draw->state->rasterization.topology >= VK_PRIMITIVE_TOPOLOGY_PATCH_LIST)
+    const uint32_t samples = draw->state->output.multisample.samples;
+    if ((uint32_t)draw->state->vertex_input.topology >= VK_PRIMITIVE_TOPOLOGY_PATCH_LIST)
         return "its topology is not supported";
     if (!samples || samples > VRS_MAX_SAMPLES || (subpass->samples && samples != subpass->samples))
         return "rasterizationSamples is not the sample count of the attachments";
@@ -324,8 +328,8 @@ void vrs_raster_draw(VrsRaster *raster, const VrsDraw *draw) {
     if (!primitives)
         return;
     /* An input attachment is read from memory, where this subpass's own clears must have arrived. */
-    if (!subpass->begun && draw->fragment &&
-        vrs_program_interface(draw->fragment)->traits & VRS_SHADER_READS_ATTACHMENTS)
+    if (!subpass->begun && draw->stages[VRS_STAGE_FRAGMENT] &&
+        vrs_program_interface(draw->stages[VRS_STAGE_FRAGMENT])->traits & VRS_SHADER_READS_ATTACHMENTS)
         flush(raster, false);
     VrsJob *job = new_job(raster);
     if (!job) {

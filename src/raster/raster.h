@@ -2,7 +2,7 @@
  * One thread calls it; the work is queued, and done by that thread's OpenMP team at a flush or at the end. */
 #pragma once
 #include "image/surface.h"
-#include "raster/state.h"
+#include "pipeline/state.h"
 #include "shader/shader.h"
 
 #include <vrsref/driver.h>
@@ -64,7 +64,7 @@ typedef struct VrsBufferRange {
 
 /* Structs are copied; programs, buffers, descriptors and the label stay valid until the next flush. */
 typedef struct VrsDraw {
-    const VrsProgram *vertex, *geometry, *fragment; /* the last two may be NULL */
+    const VrsProgram *stages[VRS_STAGE_COUNT]; /* NULL for one that it lacks, which is never the vertex shader */
     const VrsDrawState *state;
     const VrsBindings *bindings;
     const VrsBufferRange *vertex_buffers; /* VRS_MAX_VERTEX_INPUTS of them */

@@ -9,7 +9,7 @@
 #include <string.h>
 
 static uint32_t conditions_of(const VrsPlan *plan) {
-    const VrsMultisampleState *multisample = &plan->state.multisample;
+    const VrsMultisampleState *multisample = &plan->state.output.multisample;
     const uint32_t traits = plan->linkage.fragment_traits, all_samples = (1u << multisample->samples) - 1;
     return (multisample->sample_shading ? VRS_CONDITION_SAMPLE_SHADING : 0) |
            (traits & VRS_SHADER_HAS_SAMPLE_BUILT_IN ? VRS_CONDITION_SAMPLE_BUILT_IN : 0) |
@@ -32,7 +32,7 @@ static uint32_t open_conditions_of(const VrsLinkage *linkage) {
 }
 
 static VrsRateQuery query_of(const VrsPlan *plan, const VrsPassInfo *pass) {
-    const VrsPipelineRateState *rate = &plan->state.rate;
+    const VrsPipelineRateState *rate = &plan->state.pre_raster.rate;
     return (VrsRateQuery){
         .size_state = {.fragmentSize = rate->size, .combinerOps = {rate->combiners[0], rate->combiners[1]}},
         .enum_state = {.shadingRateType = rate->type,
@@ -43,10 +43,10 @@ static VrsRateQuery query_of(const VrsPlan *plan, const VrsPassInfo *pass) {
         .has_attachment = pass->rate_attachment.data,
         .supersample_rates = pass->features.supersample,
         .no_invocation_rates = pass->features.no_invocation,
-        .samples = plan->state.multisample.samples,
+        .samples = plan->state.output.multisample.samples,
         .conditions = conditions_of(plan),
         .open_conditions = open_conditions_of(&plan->linkage),
-        .min_sample_shading = plan->state.multisample.min_sample_shading};
+        .min_sample_shading = plan->state.output.multisample.min_sample_shading};
 }
 
 static uint8_t size_code(VrsRate rate) {

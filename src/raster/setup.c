@@ -9,7 +9,7 @@
 enum { PREFETCH_AHEAD = 64 };
 
 float vrs_depth_bias(const VrsGeometry *geometry, VrsPlane depth, float deepest) {
-    const VrsRasterizationState *state = &geometry->plan->state.rasterization;
+    const VrsRasterizationState *state = &geometry->plan->state.pre_raster.rasterization;
     const VrsChoices *choices = geometry->worker->subpass->info.controls.choices;
     const float scale = geometry->plan->tests.depth_scale;
     int exponent = 0;
@@ -35,7 +35,7 @@ static inline bool find_destination(const VrsGeometry *geometry, VrsPrimitive *p
     primitive->rate = extras->rate % VRS_RATE_CODE_COUNT;
     primitive->rate_excess = VRS_MIN(extras->rate / VRS_RATE_CODE_COUNT, UINT8_MAX);
     geometry->chunk->primitive_rates |= vrs_value_bit(extras->rate);
-    if (extras->viewport < VRS_MIN(geometry->plan->state.viewport_count, VRS_MAX_VIEWPORTS))
+    if (extras->viewport < VRS_MIN(geometry->plan->state.pre_raster.viewport_count, VRS_MAX_VIEWPORTS))
         primitive->viewport = (uint8_t)extras->viewport;
     if (pass->view_mask || pass->layers <= 1)
         return true;
@@ -45,7 +45,7 @@ static inline bool find_destination(const VrsGeometry *geometry, VrsPrimitive *p
 
 /* Corners are turned so that the provoking vertex is first. That keeps a triangle's winding. */
 static uint32_t first_corner(const VrsGeometry *geometry, uint32_t corner_count) {
-    return geometry->plan->state.rasterization.provoking_vertex_last ? corner_count - 1 : 0;
+    return geometry->plan->state.pre_raster.rasterization.provoking_vertex_last ? corner_count - 1 : 0;
 }
 
 static bool set_up_one(VrsGeometry *geometry, const uint16_t *corners, uint32_t corner_count, uint32_t source) {
@@ -69,7 +69,7 @@ static void bias_depth(const VrsGeometry *geometry, VrsPrimitive *primitive) {
 /* Up to VRS_LANES filled triangles in the first viewport. */
 static bool set_up_triangles(VrsGeometry *geometry, const uint16_t *corners, uint32_t count, uint32_t source) {
     VrsWorker *worker = geometry->worker;
-    const VrsRasterizationState *state = &geometry->plan->state.rasterization;
+    const VrsRasterizationState *state = &geometry->plan->state.pre_raster.rasterization;
     _Alignas(sizeof(VrsPrimitive)) uint8_t made[VRS_LANES][sizeof(VrsPrimitive)];
     const VrsTriangleFates fates = worker->subpass->setup->set_up(&geometry->plan->triangles, geometry->screen, corners,
                                                                   first_corner(geometry, 3), count, made);
@@ -114,9 +114,9 @@ bool vrs_set_up_primitives(VrsGeometry *geometry, const uint16_t *corners, uint3
     VrsCounters *counters = geometry->chunk->job->draw.counters;
     if (counters)
         vrs_count(&counters->clipping_invocations, count);
-    if (plan->state.rasterization.discard)
+    if (plan->state.pre_raster.rasterization.discard)
         return true;
-    const bool plain = corner_count == 3 && plan->state.rasterization.polygon_mode == VK_POLYGON_MODE_FILL;
+    const bool plain = corner_count == 3 && plan->state.pre_raster.rasterization.polygon_mode == VK_POLYGON_MODE_FILL;
     for (uint32_t done = 0, taken; done < count; done += taken) {
         const uint16_t *next = corners + done * corner_count;
         taken = plain ? count_in_first_viewport(geometry, next, VRS_MIN(count - done, VRS_LANES)) : 0;

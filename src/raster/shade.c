@@ -15,7 +15,7 @@ static uint32_t alpha_coverage(const VrsChoices *choices, float alpha, uint32_t 
 /* Discarding and alpha to coverage treat all pixels of a fragment alike. */
 static void narrow_by_fragment(VrsTile *tile) {
     VrsFragments *batch = &tile->fragments;
-    const VrsMultisampleState *state = &batch->job->plan->state.multisample;
+    const VrsMultisampleState *state = &batch->job->plan->state.output.multisample;
     const VrsRow *alpha = state->alpha_to_coverage ? vrs_output_row(batch, 3) : NULL;
     if (!alpha && !batch->shader.discarded)
         return;
@@ -32,7 +32,7 @@ static void narrow_by_fragment(VrsTile *tile) {
 static void narrow_by_sample_mask(VrsTile *tile, const VrsRow *mask) {
     VrsFragments *batch = &tile->fragments;
     const VrsPlan *plan = batch->job->plan;
-    const uint32_t samples = plan->state.multisample.samples;
+    const uint32_t samples = plan->state.output.multisample.samples;
     for (VrsBlockWrite *write = batch->writes; write < batch->writes + batch->write_count; write++) {
         uint8_t shifts[VRS_BLOCK_LANES];
         for (uint32_t lane = 0; lane < VRS_BLOCK_LANES; lane++)
@@ -68,7 +68,7 @@ static bool run_shader(VrsTile *tile) {
     vrs_fill_inputs(batch);
     if (tile->trace)
         vrs_trace_inputs(tile);
-    return vrs_program_run(job->draw.fragment, &batch->shader) ||
+    return vrs_program_run(job->draw.stages[VRS_STAGE_FRAGMENT], &batch->shader) ||
            vrs_give_up(tile->worker->subpass, VRS_ENDLESS_SHADER, job->number);
 }
 

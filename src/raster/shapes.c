@@ -107,7 +107,7 @@ static bool set_up_line(const Outline *outline, const VrsCorner *a, const VrsCor
     const double dx = b->x - a->x, dy = b->y - a->y, squared = dx * dx + dy * dy;
     if (squared == 0)
         return true;
-    const float wanted = outline->geometry->plan->state.rasterization.line_width;
+    const float wanted = outline->geometry->plan->state.pre_raster.rasterization.line_width;
     const double half = (wanted > 1 ? VRS_MIN(wanted, VRS_MAX_LINE_WIDTH) : 1) * (VRS_SUBPIXELS / 2.0) / sqrt(squared);
     const int32_t nx = (int32_t)rint(dy * half), ny = (int32_t)rint(-dx * half);
     const int32_t corners[][2] = {
@@ -173,7 +173,7 @@ static bool fill_polygon(const Outline *outline, const VrsCorner *corners, uint3
 }
 
 static bool set_up_polygon(Outline *outline, const VrsCorner *corners, uint32_t count) {
-    const VrsRasterizationState *state = &outline->geometry->plan->state.rasterization;
+    const VrsRasterizationState *state = &outline->geometry->plan->state.pre_raster.rasterization;
     int64_t area = 0, sum_x = 0, sum_y = 0;
     float deepest = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -202,7 +202,8 @@ static bool set_up_polygon(Outline *outline, const VrsCorner *corners, uint32_t 
 
 bool vrs_set_up_shape(VrsGeometry *geometry, const VrsPrimitive *pattern, uint32_t corner_count) {
     Outline outline = {geometry, pattern, &geometry->plan->viewports[pattern->viewport], .front_facing = true};
-    const bool filled = corner_count == 3 && geometry->plan->state.rasterization.polygon_mode == VK_POLYGON_MODE_FILL;
+    const bool filled =
+        corner_count == 3 && geometry->plan->state.pre_raster.rasterization.polygon_mode == VK_POLYGON_MODE_FILL;
     const bool to_sides = !filled && !(corner_count == 1 && geometry->plan->unclipped_points);
     VrsCorner corners[VRS_MAX_CLIPPED_CORNERS];
     const uint32_t count =

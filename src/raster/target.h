@@ -1,7 +1,7 @@
 /* How a draw writes one colour attachment. */
 #pragma once
 #include "image/format.h"
-#include "raster/state.h"
+#include "pipeline/state.h"
 #include "simd/output.h"
 
 typedef enum VrsTargetKind {

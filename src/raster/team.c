@@ -48,7 +48,7 @@ static void reserve_rows(VrsWorker *worker, uint32_t count) {
 }
 
 static void bind_uniforms(VrsWorker *worker, const VrsJob *job) {
-    const VrsProgram *programs[VRS_STAGE_COUNT] = {job->draw.vertex, job->draw.geometry, job->draw.fragment};
+    const VrsProgram *const *programs = job->draw.stages;
     for (int stage = 0; stage < VRS_STAGE_COUNT && !vrs_has_failed(worker->subpass); stage++)
         if (programs[stage])
             vrs_program_bind(programs[stage], job->draw.bindings, worker->rows, job->uniforms[stage]);

@@ -107,8 +107,8 @@ void vrs_count_samples(const VrsJob *job, const VrsCellMasks *masks);
 static inline VrsCoverJob vrs_cover_job(const VrsTile *tile, const VrsPlan *plan, const VrsSampleTests *tests) {
     return (VrsCoverJob){.x = tile->x,
                          .y = tile->y,
-                         .samples = plan->state.multisample.samples,
-                         .sample_mask = plan->state.multisample.mask,
+                         .samples = plan->state.output.multisample.samples,
+                         .sample_mask = plan->state.output.multisample.mask,
                          .positions = plan->pattern->samples[0],
                          .tests = tests,
                          .depth = tile->planes[VRS_DEPTH_INDEX],

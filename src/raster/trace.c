@@ -11,7 +11,7 @@ VrsCellTrace *vrs_cell_trace_create(void) {
 static VrsLaneMask watched_pixels(const VrsTile *tile) {
     const VrsWatch *watch = &tile->subpass->watch;
     VrsLaneMask covered = 0, watched = 0;
-    for (uint32_t sample = 0; sample < tile->trace->chunk->job->plan->state.multisample.samples; sample++)
+    for (uint32_t sample = 0; sample < tile->trace->chunk->job->plan->state.output.multisample.samples; sample++)
         covered |= tile->trace->covered.samples[sample];
     VRS_EACH_BIT(lane, covered) {
         const VkOffset2D pixel = vrs_traced_pixel(tile, (uint32_t)lane);
@@ -71,7 +71,7 @@ static VrsSampleFate fate_of(const VrsTile *tile, uint32_t lane, uint32_t sample
         return VRS_FATE_NOT_COVERED;
     if (trace->rate.invocations == 0)
         return VRS_FATE_NO_INVOCATION;
-    if (!(trace->chunk->job->plan->state.multisample.mask >> sample & 1))
+    if (!(trace->chunk->job->plan->state.output.multisample.mask >> sample & 1))
         return VRS_FATE_MASKED;
     if (!has_sample(&trace->after_early_tests, lane, sample))
         return failed_test(tile, lane, sample, NULL);
@@ -128,7 +128,7 @@ static bool cover_cell(const VrsTile *tile, VrsCellTrace *trace, const VrsPlanes
 bool vrs_trace_begin_cell(VrsTile *tile, const VrsChunk *chunk, const VrsPrimitive *primitive, uint32_t cell) {
     const VrsPlan *plan = chunk->job->plan;
     VrsCellTrace *trace = tile->subpass->watch.cell;
-    const VrsPlanes depths = {trace->tile_depths, plan->state.multisample.samples, 1};
+    const VrsPlanes depths = {trace->tile_depths, plan->state.output.multisample.samples, 1};
     trace->chunk = chunk;
     trace->primitive = primitive;
     trace->cell = cell;
@@ -151,7 +151,8 @@ void vrs_trace_end_cell(VrsTile *tile) {
     const VrsLaneMask pixels = watched_pixels(tile);
     if (pixels && !vrs_has_failed(tile->subpass)) {
         VRS_EACH_BIT(lane, pixels) {
-            for (uint32_t sample = 0; sample < tile->trace->chunk->job->plan->state.multisample.samples; sample++)
+            for (uint32_t sample = 0; sample < tile->trace->chunk->job->plan->state.output.multisample.samples;
+                 sample++)
                 close_sample(tile, (uint32_t)lane, sample);
         }
         vrs_report_pixels(tile, pixels);

@@ -71,7 +71,7 @@ static inline uint32_t vrs_fragment_origin(VrsFinalRate rate, uint32_t lane) {
 
 /* How many neighbouring samples share an invocation. */
 static inline uint32_t vrs_samples_per_invocation(const VrsCellTrace *trace) {
-    return trace->chunk->job->plan->state.multisample.samples / VRS_MAX(trace->rate.invocations, 1);
+    return trace->chunk->job->plan->state.output.multisample.samples / VRS_MAX(trace->rate.invocations, 1);
 }
 
 /* NULL if the shader did not run for that sample's fragment. */

@@ -16,7 +16,8 @@ static uint32_t provoking_vertex(const VrsChunk *chunk, const VrsPrimitive *prim
     vrs_cursor_skip(&cursor, draw, primitive->source);
     vrs_cursor_settle(&cursor, draw);
     vrs_assemble(&cursor, draw, 1, indices);
-    return indices[(draw->state->rasterization.provoking_vertex_last ? last : first)[vrs_corner_count(draw)]];
+    return indices[(draw->state->pre_raster.rasterization.provoking_vertex_last ? last
+                                                                                : first)[vrs_corner_count(draw)]];
 }
 
 static VkRect2D aligned_around(VkOffset2D pixel, VkExtent2D size) {
@@ -85,7 +86,7 @@ static void describe_cell(const VrsTile *tile, VrsFragmentRecord *record) {
         .front_facing = trace->primitive->front_facing,
         .device = tile->subpass->info.device,
         .rate = {vrs_size_width(trace->rate.size), vrs_size_height(trace->rate.size), trace->rate.invocations},
-        .sample_count = job->plan->state.multisample.samples,
+        .sample_count = job->plan->state.output.multisample.samples,
         .writes_depth = job->plan->tests_late && vrs_exports(&job->plan->linkage, VRS_SLOT_FRAG_DEPTH),
         .has_depth = job->plan->tests.depth || job->plan->tests.bounds,
         .has_stencil = job->plan->tests.stencil,

@@ -12,7 +12,7 @@ static const char *interpolation_name(const VrsVariable *input) {
 
 static void record_inputs(const VrsFragments *batch, uint32_t lane, VrsTracedInvocation *run) {
     enum { RIGHT = 1, BELOW = 2 }; /* the bits of a lane's place in its quad */
-    const VrsInterface *stage = vrs_program_interface(batch->job->draw.fragment);
+    const VrsInterface *stage = vrs_program_interface(batch->job->draw.stages[VRS_STAGE_FRAGMENT]);
     const VrsVariable *by_slot[VRS_SLOT_COUNT] = {0};
     for (uint32_t i = 0; i < stage->input_count; i++)
         by_slot[stage->inputs[i].slot] = &stage->inputs[i];
@@ -69,7 +69,7 @@ static uint32_t output_bits(const VrsFragments *batch, uint32_t slot, uint64_t l
 
 static void add_writes(const VrsFragments *batch, VrsCellMasks *masks) {
     for (const VrsBlockWrite *write = batch->writes; write < batch->writes + batch->write_count; write++)
-        for (uint32_t sample = 0; sample < batch->job->plan->state.multisample.samples; sample++)
+        for (uint32_t sample = 0; sample < batch->job->plan->state.output.multisample.samples; sample++)
             masks->samples[sample] |= (VrsLaneMask)write->samples[sample]
                                       << write->block % VRS_CELL_BLOCKS * VRS_BLOCK_LANES;
 }

@@ -67,7 +67,7 @@ void vrs_poison_attachments(VrsPassInfo *pass) {
 
 void vrs_vary_plan(const VrsPassInfo *pass, VrsPlan *plan) {
     const VrsChoices *choices = pass->controls.choices;
-    VkCompareOp *compare = &plan->state.depth_stencil.depth_compare;
+    VkCompareOp *compare = &plan->state.fragment.depth_stencil.depth_compare;
     plan->coarsens = !plan->density && (choices->coverage || choices->coarse_depth);
     plan->unclipped_points = choices->unclipped_points;
     plan->nearly_equal_depths = choices->nearly_equal_depths;
@@ -134,7 +134,7 @@ static void vary_position(VrsFragments *batch, const VrsChoices *choices, uint32
     float *position = &(axis ? &batch->y : &batch->x)->f[lane];
     float *centroid = &(axis ? &batch->centroid_y : &batch->centroid_x)->f[lane];
     batch->lod_scale[axis].f[lane] = 1 / side;
-    const bool multisampled = plan->state.multisample.samples > 1, per_sample = rate.invocations > 1;
+    const bool multisampled = plan->state.output.multisample.samples > 1, per_sample = rate.invocations > 1;
     if (per_sample && plan->query.conditions & VRS_CONDITION_SAMPLE_INPUT)
         return;
     const float center = per_sample ? (float)(int32_t)*position + 0.5f : *position;

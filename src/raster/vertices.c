@@ -71,7 +71,7 @@ static void fill_built_in(const VrsGeometry *geometry, const VrsAssembled *input
 
 bool vrs_shade_vertices(VrsGeometry *geometry, const VrsAssembled *input, uint32_t first, uint32_t lanes) {
     const VrsJob *job = geometry->chunk->job;
-    const VrsInterface *stage = vrs_program_interface(job->draw.vertex);
+    const VrsInterface *stage = vrs_program_interface(job->draw.stages[VRS_STAGE_VERTEX]);
     VrsRow *rows = geometry->worker->rows;
     VrsRow *components[VRS_MAX_LOCATIONS][4];
     uint32_t locations = 0;
@@ -90,7 +90,7 @@ bool vrs_shade_vertices(VrsGeometry *geometry, const VrsAssembled *input, uint32
         fetch_attribute(geometry, input, (uint32_t)location, first, lanes, components[location]);
     }
     VrsBatch batch = {.rows = rows, .uniforms = job->uniforms[VRS_STAGE_VERTEX], .lanes = vrs_first_lanes(lanes)};
-    return vrs_program_run(job->draw.vertex, &batch) ||
+    return vrs_program_run(job->draw.stages[VRS_STAGE_VERTEX], &batch) ||
            vrs_give_up(geometry->worker->subpass, VRS_ENDLESS_SHADER, job->number);
 }
 

@@ -3,6 +3,7 @@
  * A handle in any of these structs is a pointer to a VrsObject: VRS_OBJECT() turns it back. */
 #pragma once
 #include "base/arena.h"
+#include "pipeline/pipeline.h"
 #include "scene/bounds.h"
 #include "schema/place.h"
 #include "schema/tables.h"

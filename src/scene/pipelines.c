@@ -196,8 +196,7 @@ static bool complete_multisampling(VrsLoader *loader, const VrsObject *pipeline,
     const VkPipelineSampleLocationsStateCreateInfoEXT *locations =
         VRS_FIND(state, PIPELINE_SAMPLE_LOCATIONS_STATE_CREATE_INFO_EXT);
     if (!locations ||
-        (!locations->sampleLocationsInfo.sampleLocationsCount &&
-         (!locations->sampleLocationsEnable || vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_EXT))))
+        (!locations->sampleLocationsInfo.sampleLocationsCount && !vrs_pipeline_takes_locations(info, locations)))
         return true;
     return vrs_check_sample_locations(&locations->sampleLocationsInfo, place, loader->reader.error);
 }

@@ -10,5 +10,5 @@ add_custom_command(OUTPUT ${generated}/schema/tables.h ${generated}/schema/table
                    COMMENT "Describing Vulkan's structs")
 
 vrs_add_module(schema SOURCES schema.c copy.c write.c place.c read.c read_value.c ${generated}/schema/tables.c
-               USES vrs_base vrs_rate PkgConfig::JANSSON)
+               USES vrs_base vrs_pipeline vrs_rate PkgConfig::JANSSON)
 target_include_directories(vrs_schema PUBLIC ${generated})

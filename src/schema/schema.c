@@ -22,13 +22,6 @@ VkExtent3D vrs_level_extent(const VkImageCreateInfo *image, uint32_t level) {
                         VRS_MAX(full.depth >> level, 1)};
 }
 
-bool vrs_pipeline_is_dynamic(const VkGraphicsPipelineCreateInfo *pipeline, VkDynamicState state) {
-    for (uint32_t i = 0; pipeline->pDynamicState && i < pipeline->pDynamicState->dynamicStateCount; i++)
-        if (pipeline->pDynamicState->pDynamicStates[i] == state)
-            return true;
-    return false;
-}
-
 const char *vrs_enum_name(const VrsEnumType *type, int64_t value) {
     for (uint32_t i = 0; i < type->value_count; i++)
         if (type->values[i].value == value)

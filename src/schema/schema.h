@@ -92,7 +92,6 @@ const VrsFormatBlock *vrs_format_block(VkFormat format);
 uint64_t vrs_format_plane_bytes(const VrsFormatBlock *block, VkImageAspectFlagBits aspect, VkExtent3D extent);
 
 VkExtent3D vrs_level_extent(const VkImageCreateInfo *image, uint32_t level);
-bool vrs_pipeline_is_dynamic(const VkGraphicsPipelineCreateInfo *pipeline, VkDynamicState state);
 
 /* The short name, or NULL for a value that the type does not have. */
 const char *vrs_enum_name(const VrsEnumType *type, int64_t value);

@@ -33,12 +33,13 @@ static Assembled primitive_of(VkPrimitiveTopology topology, uint32_t i, uint32_t
 }
 
 /* Every corner gets the provoking vertex's tag. Returns the new end of the list. */
-static Vertex *list_strip(const VrsRasterizationState *state, const Vertex *vertices, const uint16_t *indices,
-                          uint32_t count, Vertex *end) {
+static Vertex *list_strip(const VrsDrawState *state, const Vertex *vertices, const uint16_t *indices, uint32_t count,
+                          Vertex *end) {
     Assembled primitive;
-    for (uint32_t i = 0; (primitive = primitive_of(state->topology, i, count)).corner_count; i++)
+    for (uint32_t i = 0; (primitive = primitive_of(state->vertex_input.topology, i, count)).corner_count; i++)
         for (uint32_t n = 0; n < primitive.corner_count; n++) {
-            const uint32_t provoking = state->provoking_vertex_last ? primitive.last : primitive.corners[0];
+            const uint32_t provoking =
+                state->pre_raster.rasterization.provoking_vertex_last ? primitive.last : primitive.corners[0];
             *end = vertices[indices[primitive.corners[n]]];
             end++->color[0] = vertices[indices[provoking]].color[0];
         }
@@ -48,26 +49,26 @@ static Vertex *list_strip(const VrsRasterizationState *state, const Vertex *vert
 static void render_as_list(Canvas *canvas, const Vertex *vertices, const uint16_t *indices) {
     static const VkPrimitiveTopology lists[] = {VK_PRIMITIVE_TOPOLOGY_POINT_LIST, VK_PRIMITIVE_TOPOLOGY_LINE_LIST,
                                                 VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
-    VrsRasterizationState *state = &canvas->state.rasterization;
+    VrsDrawState *state = &canvas->state;
     Vertex list[3 * INDICES], *end = list;
     for (uint32_t start = 0, n = 0; n <= INDICES; n++)
         if (n == INDICES || indices[n] == RESTART) {
             end = list_strip(state, vertices, indices + start, n - start, end);
             start = n + 1;
         }
-    state->topology = lists[primitive_of(state->topology, 0, INDICES).corner_count - 1];
-    state->provoking_vertex_last = state->primitive_restart = false;
+    state->vertex_input.topology = lists[primitive_of(state->vertex_input.topology, 0, INDICES).corner_count - 1];
+    state->pre_raster.rasterization.provoking_vertex_last = state->vertex_input.primitive_restart = false;
     canvas->draw = (VrsDraw){.instance_count = 1};
     canvas_render(canvas, list, (uint32_t)(end - list));
 }
 
 START_TEST(a_topology_draws_its_list) {
     Canvas *canvas = canvas_open((CanvasInfo){0});
-    VrsRasterizationState *state = &canvas->state.rasterization;
-    state->topology = (VkPrimitiveTopology)(_i / 4);
-    state->provoking_vertex_last = _i & 1;
-    state->primitive_restart = _i & 2;
-    state->cull_mode = VK_CULL_MODE_BACK_BIT;
+    VrsDrawState *state = &canvas->state;
+    state->vertex_input.topology = (VkPrimitiveTopology)(_i / 4);
+    state->pre_raster.rasterization.provoking_vertex_last = _i & 1;
+    state->vertex_input.primitive_restart = _i & 2;
+    state->pre_raster.rasterization.cull_mode = VK_CULL_MODE_BACK_BIT;
     canvas_add_colors(canvas);
     uint64_t seed = (uint64_t)_i;
     Vertex vertices[VERTEX_OFFSET + VERTICES];
@@ -75,7 +76,9 @@ START_TEST(a_topology_draws_its_list) {
         vertices[n] = vertex_at(canvas, random_point(canvas, &seed), 0, 1, (float)n + 1);
     uint16_t indices[INDICES];
     for (uint32_t n = 0; n < INDICES; n++)
-        indices[n] = state->primitive_restart && test_random(&seed) % 8 == 0 ? RESTART : test_random(&seed) % VERTICES;
+        indices[n] = state->vertex_input.primitive_restart && test_random(&seed) % 8 == 0
+                         ? RESTART
+                         : test_random(&seed) % VERTICES;
     canvas->draw.indices = (VrsBufferRange){(const uint8_t *)indices, sizeof indices};
     canvas->draw.index_bytes = sizeof *indices;
     canvas->draw.vertex_offset = VERTEX_OFFSET;
@@ -90,12 +93,12 @@ START_TEST(a_topology_draws_its_list) {
 
 START_TEST(culling_goes_by_the_sign_of_the_area) {
     Canvas *canvas = canvas_open((CanvasInfo){1, 1});
-    const VkCullModeFlags mode = canvas->state.rasterization.cull_mode = _i % 4;
+    const VkCullModeFlags mode = canvas->state.pre_raster.rasterization.cull_mode = _i % 4;
     const bool clockwise_is_front = _i & 4, flipped = _i & 8;
-    canvas->state.rasterization.front_face =
+    canvas->state.pre_raster.rasterization.front_face =
         clockwise_is_front ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE;
     if (flipped)
-        canvas->state.viewports[0] = (VkViewport){0, 1, 1, -1, 0, 1};
+        canvas->state.pre_raster.viewports[0] = (VkViewport){0, 1, 1, -1, 0, 1};
     canvas_fill(canvas, (float[4]){1}, 0);
     const bool culled = mode & (clockwise_is_front != flipped ? VK_CULL_MODE_FRONT_BIT : VK_CULL_MODE_BACK_BIT);
     ck_assert_float_eq(color_at(canvas, (Spot){0}, 0), !culled);

@@ -35,16 +35,17 @@ static void start_state(VrsDrawState *state, const CanvasInfo *info) {
         state->vertex_input.attributes[n].offset = n * sizeof(float[4]);
     }
     state->vertex_input.bindings[0].stride = sizeof(Vertex);
-    state->rasterization.topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
-    state->rasterization.front_face = VK_FRONT_FACE_CLOCKWISE;
-    state->rasterization.line_width = 1;
-    state->viewport_count = 1;
-    state->viewports[0] = (VkViewport){0, 0, next_power_of_two(info->width), next_power_of_two(info->height), 0, 1};
-    state->scissors[0].extent = (VkExtent2D){info->width, info->height};
-    state->multisample.samples = info->samples;
-    state->multisample.mask = UINT32_MAX;
-    state->blend.attachments[0].colorWriteMask = 0xf;
-    state->rate.size = (VkExtent2D){1, 1};
+    state->vertex_input.topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+    state->pre_raster.rasterization.front_face = VK_FRONT_FACE_CLOCKWISE;
+    state->pre_raster.rasterization.line_width = 1;
+    state->pre_raster.viewport_count = 1;
+    state->pre_raster.viewports[0] =
+        (VkViewport){0, 0, next_power_of_two(info->width), next_power_of_two(info->height), 0, 1};
+    state->pre_raster.scissors[0].extent = (VkExtent2D){info->width, info->height};
+    state->output.multisample.samples = info->samples;
+    state->output.multisample.mask = UINT32_MAX;
+    state->output.blend.attachments[0].colorWriteMask = 0xf;
+    state->pre_raster.rate.size = (VkExtent2D){1, 1};
 }
 
 static void start_pass(Canvas *canvas) {
@@ -105,9 +106,9 @@ void canvas_draw(Canvas *canvas, const Vertex *vertices, uint32_t count) {
     static const VrsBindings no_bindings;
     const VrsBufferRange buffers[VRS_MAX_VERTEX_INPUTS] = {{(const uint8_t *)vertices, count * sizeof *vertices}};
     VrsDraw draw = canvas->draw;
-    draw.vertex = shader_program(canvas->vertex, canvas->isa);
-    draw.geometry = shader_program(canvas->geometry, canvas->isa);
-    draw.fragment = shader_program(canvas->fragment, canvas->isa);
+    draw.stages[VRS_STAGE_VERTEX] = shader_program(canvas->vertex, canvas->isa);
+    draw.stages[VRS_STAGE_GEOMETRY] = shader_program(canvas->geometry, canvas->isa);
+    draw.stages[VRS_STAGE_FRAGMENT] = shader_program(canvas->fragment, canvas->isa);
     draw.state = &canvas->state;
     draw.bindings = &no_bindings;
     draw.vertex_buffers = buffers;
@@ -136,13 +137,13 @@ void canvas_fill(Canvas *canvas, const float color[4], float depth) {
 
 void canvas_add_colors(Canvas *canvas) {
     const VkBlendFactor one = VK_BLEND_FACTOR_ONE;
-    canvas->state.blend.attachments[0] =
+    canvas->state.output.blend.attachments[0] =
         (VkPipelineColorBlendAttachmentState){true, one, one, VK_BLEND_OP_ADD, one, one, VK_BLEND_OP_ADD, 0xf};
 }
 
 void canvas_test_depth(Canvas *canvas, VkCompareOp compare) {
-    canvas->state.depth_stencil.depth_test = canvas->state.depth_stencil.depth_write = true;
-    canvas->state.depth_stencil.depth_compare = compare;
+    canvas->state.fragment.depth_stencil.depth_test = canvas->state.fragment.depth_stencil.depth_write = true;
+    canvas->state.fragment.depth_stencil.depth_compare = compare;
 }
 
 static uint64_t add_to_digest(uint64_t digest, const VrsAttachment *attachment) {

@@ -84,7 +84,7 @@ static void hold_against_model(Canvas *canvas, uint64_t seed) {
     Soup soup;
     random_soup(&soup, canvas, seed);
     canvas_test_depth(canvas, VK_COMPARE_OP_ALWAYS);
-    canvas->state.blend.attachments[0].blendEnable = false;
+    canvas->state.output.blend.attachments[0].blendEnable = false;
     canvas_render(canvas, soup.vertices, SOUP_VERTICES);
     EACH_SPOT (canvas, at)
         expect_soup(canvas, &soup, at, sample_point(canvas, at, PIXEL));
@@ -103,7 +103,7 @@ START_TEST(coverage_and_depth_follow_the_edge_functions) {
 
 START_TEST(custom_locations_move_the_samples) {
     Canvas *canvas = canvas_open((CanvasInfo){.samples = 1u << _i});
-    VrsMultisampleState *state = &canvas->state.multisample;
+    VrsMultisampleState *state = &canvas->state.output.multisample;
     uint64_t seed = (uint64_t)_i;
     state->custom_locations = true;
     state->grid = (VkExtent2D){2 - _i % 2, 2 - _i / 2 % 2};
@@ -134,7 +134,7 @@ START_TEST(conservative_modes_cover_whole_pixels) {
     static const int64_t radii[] = {-SUBPIXELS / 2, SUBPIXELS / 2, SUBPIXELS};
     Canvas *canvas = canvas_open((CanvasInfo){40, 36, 1 + _i % 2 * 3});
     const int64_t radius = radii[_i / 2];
-    VrsRasterizationState *state = &canvas->state.rasterization;
+    VrsRasterizationState *state = &canvas->state.pre_raster.rasterization;
     state->conservative = radius < 0 ? VK_CONSERVATIVE_RASTERIZATION_MODE_UNDERESTIMATE_EXT
                                      : VK_CONSERVATIVE_RASTERIZATION_MODE_OVERESTIMATE_EXT;
     state->extra_overestimation = radius == SUBPIXELS ? 0.5f : 0;
@@ -156,7 +156,7 @@ START_TEST(conservative_modes_cover_whole_pixels) {
 
 START_TEST(a_point_is_a_square) {
     Canvas *canvas = canvas_open((CanvasInfo){.samples = 1 + _i * 3});
-    canvas->state.rasterization.topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
+    canvas->state.vertex_input.topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
     canvas->vertex = VERTEX_ROUTED;
     canvas->fragment = FRAGMENT_POINT;
     uint64_t seed = (uint64_t)_i;
@@ -179,12 +179,13 @@ START_TEST(a_point_is_a_square) {
 
 START_TEST(a_line_is_a_rectangle) {
     Canvas *canvas = canvas_open((CanvasInfo){.samples = 1 + _i * 3});
-    canvas->state.rasterization.topology = VK_PRIMITIVE_TOPOLOGY_LINE_LIST;
+    canvas->state.vertex_input.topology = VK_PRIMITIVE_TOPOLOGY_LINE_LIST;
     canvas_test_depth(canvas, VK_COMPARE_OP_ALWAYS);
     uint64_t seed = (uint64_t)_i;
     for (int round = 0; round < 12; round++) {
         const Point a = random_point(canvas, &seed), b = random_point(canvas, &seed);
-        const float width = canvas->state.rasterization.line_width = round < 4 ? 1 : (float)(round * round) / 6;
+        const float width = canvas->state.pre_raster.rasterization.line_width =
+            round < 4 ? 1 : (float)(round * round) / 6;
         canvas_render(canvas, (Vertex[]){vertex_at(canvas, a, 0, 1, 1), vertex_at(canvas, b, 0.5f, 4, 1)}, 2);
         const double length = hypot((double)(b.x - a.x), (double)(b.y - a.y));
         EACH_SPOT (canvas, at) {
@@ -204,8 +205,8 @@ START_TEST(a_line_is_a_rectangle) {
 START_TEST(clip_distances_scissor_and_sample_mask_cut) {
     Canvas *canvas = canvas_open((CanvasInfo){64, 64, 4});
     canvas->vertex = VERTEX_CLIPPED;
-    canvas->state.scissors[0] = (VkRect2D){{3, 5}, {50, 58}};
-    canvas->state.multisample.mask = 0xd;
+    canvas->state.pre_raster.scissors[0] = (VkRect2D){{3, 5}, {50, 58}};
+    canvas->state.output.multisample.mask = 0xd;
     /* The distances are x - 16 and 48 - y, in pixels. */
     const Vertex corners[] = {
         {{-1, -1, 0, 1}, {1, -16, 48}}, {{3, -1, 0, 1}, {1, 112, 48}}, {{-1, 3, 0, 1}, {1, -16, -80}}};

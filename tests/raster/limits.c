@@ -58,7 +58,7 @@ START_TEST(order_holds_through_the_overflow_bin) {
         soup.triangles[n] =
             n % 8 ? (Triangle){{{0, 20 * n}, {FAR, FAR}, {FAR - 10 * n, FAR}}} : small_triangle(canvas, &seed);
     expect_order(canvas, &soup, 200, true);
-    canvas->state.blend.attachments[0].blendEnable = false; /* for the visibility path */
+    canvas->state.output.blend.attachments[0].blendEnable = false; /* for the visibility path */
     canvas_render(canvas, soup.vertices, SOUP_VERTICES);
     EACH_SPOT (canvas, at)
         expect_near(at, "the tag", color_at(canvas, at, 0), last_tag(&soup, fragment_center(at, PIXEL)), 0);
@@ -106,7 +106,7 @@ START_TEST(triangles_without_area_cover_nothing) {
 START_TEST(the_smallest_and_longest_targets_are_drawn_exactly) {
     static const VkExtent2D sizes[] = {{1, 1}, {3, 65}, {VRS_MAX_FRAMEBUFFER_SIZE, 3}, {3, VRS_MAX_FRAMEBUFFER_SIZE}};
     Canvas *canvas = canvas_open((CanvasInfo){sizes[_i].width, sizes[_i].height, .threads = 2});
-    canvas->state.rate.size = (VkExtent2D){4, 4};
+    canvas->state.pre_raster.rate.size = (VkExtent2D){4, 4};
     canvas_add_colors(canvas);
     canvas_fill(canvas, (float[4]){1}, 0);
     EACH_SPOT (canvas, at)

@@ -43,7 +43,7 @@ Point sample_point(const Canvas *canvas, Spot at, VkExtent2D area) {
         {0x62, 0xe6, 0x2a, 0xae},
         {0x95, 0x7b, 0xd9, 0x53, 0x3d, 0x17, 0xbf, 0xf1},
         {0x99, 0x75, 0x5a, 0xc7, 0x36, 0xad, 0xdb, 0xb3, 0x6e, 0x81, 0x42, 0x2c, 0x08, 0xf4, 0xef, 0x10}};
-    const VrsMultisampleState *state = &canvas->state.multisample;
+    const VrsMultisampleState *state = &canvas->state.output.multisample;
     const uint8_t digits = standard[vrs_log2(state->samples)][at.sample];
     Point offset = {(digits >> 4) * SUBPIXELS / 16, (digits & 15) * SUBPIXELS / 16};
     if (state->custom_locations) {
@@ -61,7 +61,7 @@ Point fragment_center(Spot at, VkExtent2D size) {
 }
 
 Vertex vertex_at(const Canvas *canvas, Point p, float depth, float w, float tag) {
-    const VkViewport *viewport = &canvas->state.viewports[0];
+    const VkViewport *viewport = &canvas->state.pre_raster.viewports[0];
     const float x = (float)(2 * p.x) / SUBPIXELS / viewport->width - 1;
     const float y = (float)(2 * p.y) / SUBPIXELS / viewport->height - 1;
     return (Vertex){{x * w, y * w, depth * w, w}, {tag}};

@@ -44,7 +44,7 @@ START_TEST(blending_follows_its_factors) {
                    {VK_FORMAT_R16G16B16A16_UNORM, 0.55 / 65535}};
     Canvas *canvas = canvas_open((CanvasInfo){1, 1, .color = targets[_i].format});
     canvas->fragment = FRAGMENT_DUAL;
-    VrsBlendState *blend = &canvas->state.blend;
+    VrsBlendState *blend = &canvas->state.output.blend;
     float source[4], *destination = canvas->pass.colors[0].clear_value.color.float32;
     uint64_t seed = (uint64_t)_i;
     for (uint32_t n = 0; n < FACTORS * FACTORS * BLEND_OPS; n++) {
@@ -80,9 +80,9 @@ START_TEST(logic_operations_follow_their_table) {
     Canvas *canvas = canvas_open((CanvasInfo){1, 1, .color = VK_FORMAT_R8G8B8A8_UNORM});
     canvas_add_colors(canvas); /* which a logic operation turns off */
     canvas->pass.colors[0].clear_value.color.float32[0] = (float)d / 255;
-    canvas->state.blend.logic_op_enable = true;
+    canvas->state.output.blend.logic_op_enable = true;
     for (VkLogicOp op = VK_LOGIC_OP_CLEAR; op <= VK_LOGIC_OP_SET; op++) {
-        canvas->state.blend.logic_op = op;
+        canvas->state.output.blend.logic_op = op;
         canvas_fill(canvas, (float[4]){(float)s / 255}, 0);
         ck_assert_uint_eq(*canvas->pass.colors[0].surface.data, results[op] & 0xff);
     }
@@ -103,7 +103,7 @@ START_TEST(depth_and_stencil_tests_follow_their_operations) {
     static const VkFormat formats[] = {VK_FORMAT_D32_SFLOAT, VK_FORMAT_X8_D24_UNORM_PACK32, VK_FORMAT_D16_UNORM};
     static const uint8_t values[] = {0, 1, 0x5a, 255};
     Canvas *canvas = canvas_open((CanvasInfo){1, 1, .depth = formats[_i]});
-    VrsDepthStencilState *state = &canvas->state.depth_stencil;
+    VrsDepthStencilState *state = &canvas->state.fragment.depth_stencil;
     uint64_t seed = (uint64_t)_i;
     canvas->pass.depth.clear_value.depthStencil.depth = 0.5f;
     for (int round = 0; round < 1500; round++) {
@@ -116,7 +116,8 @@ START_TEST(depth_and_stencil_tests_follow_their_operations) {
         *state =
             (VrsDepthStencilState){true, r >> 5 & 1, r >> 6 & 1, r >> 7 & 3, r >> 9 & 7, r >> 12 & 3 ? 0 : 0.6f, 1};
         *(front ? &state->front : &state->back) = face;
-        canvas->state.rasterization.front_face = front ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE;
+        canvas->state.pre_raster.rasterization.front_face =
+            front ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE;
         canvas->pass.stencil.clear_value.depthStencil.stencil = old;
         canvas_fill(canvas, (float[4]){1}, depth);
 
@@ -147,7 +148,7 @@ START_TEST(depth_bias_has_a_slope_a_constant_and_a_clamp) {
                  {VK_FORMAT_D16_UNORM, 100, 1, 0, 100 * 0x1p-16 + 0x1p-10, 0x1p-16},
                  {VK_FORMAT_X8_D24_UNORM_PACK32, -1000, 0, 0, -1000 * 0x1p-24, 1e-7}};
     Canvas *canvas = canvas_open((CanvasInfo){64, 64, .depth = cases[_i].format});
-    VrsRasterizationState *state = &canvas->state.rasterization;
+    VrsRasterizationState *state = &canvas->state.pre_raster.rasterization;
     state->depth_bias = true;
     state->depth_bias_constant = cases[_i].constant;
     state->depth_bias_slope = cases[_i].slope;
@@ -162,9 +163,9 @@ START_TEST(depth_bias_has_a_slope_a_constant_and_a_clamp) {
 
 START_TEST(depth_is_clipped_or_clamped_to_the_viewports_range) {
     Canvas *canvas = canvas_open((CanvasInfo){64, 64});
-    canvas->state.rasterization.depth_clamp = _i;
-    canvas->state.viewports[0].minDepth = 0.75f;
-    canvas->state.viewports[0].maxDepth = 0.25f;
+    canvas->state.pre_raster.rasterization.depth_clamp = _i;
+    canvas->state.pre_raster.viewports[0].minDepth = 0.75f;
+    canvas->state.pre_raster.viewports[0].maxDepth = 0.25f;
     canvas_test_depth(canvas, VK_COMPARE_OP_ALWAYS);
     canvas_render(canvas, (Vertex[]){{{-1, -1, -0.5f, 1}}, {{3, -1, 3.5f, 1}}, {{-1, 3, -0.5f, 1}}}, 3);
     EACH_SPOT (canvas, at) {
@@ -176,8 +177,8 @@ START_TEST(depth_is_clipped_or_clamped_to_the_viewports_range) {
 
 START_TEST(alpha_gives_its_share_of_the_samples) {
     Canvas *canvas = canvas_open((CanvasInfo){4, 4, 1u << _i});
-    canvas->state.multisample.alpha_to_coverage = canvas->state.multisample.alpha_to_one = true;
-    canvas->state.rate.size = (VkExtent2D){2, 1};
+    canvas->state.output.multisample.alpha_to_coverage = canvas->state.output.multisample.alpha_to_one = true;
+    canvas->state.pre_raster.rate.size = (VkExtent2D){2, 1};
     canvas_test_depth(canvas, VK_COMPARE_OP_LESS);
     for (uint32_t share = 0; share <= canvas->info.samples; share++) {
         canvas_fill(canvas, (float[4]){[ALPHA] = (float)share / (float)canvas->info.samples}, 0);

@@ -94,8 +94,6 @@ static Canvas *open_random_canvas(uint64_t *seed, uint32_t threads) {
 }
 
 static void vary_rasterization(VrsRasterizationState *state, uint64_t *seed) {
-    if (one_in(seed, 3))
-        state->topology = below(seed, VK_PRIMITIVE_TOPOLOGY_PATCH_LIST);
     state->polygon_mode = one_in(seed, 8) ? below(seed, 3) : VK_POLYGON_MODE_FILL;
     state->conservative = one_in(seed, 8) ? below(seed, 3) : VK_CONSERVATIVE_RASTERIZATION_MODE_DISABLED_EXT;
     state->cull_mode = one_in(seed, 3) ? below(seed, 3) : VK_CULL_MODE_NONE;
@@ -158,26 +156,28 @@ static void vary_blending(VrsBlendState *state, bool has_second_source, uint64_t
 
 static void vary_draw(Canvas *canvas, uint64_t *seed) {
     VrsDrawState *state = &canvas->state;
-    vary_rasterization(&state->rasterization, seed);
+    if (one_in(seed, 3))
+        state->vertex_input.topology = below(seed, VK_PRIMITIVE_TOPOLOGY_PATCH_LIST);
+    vary_rasterization(&state->pre_raster.rasterization, seed);
     canvas->vertex = VERTEX_PLAIN + below(seed, 3);
     canvas->geometry =
-        state->rasterization.topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST && one_in(seed, 8) ? GEOMETRY_ROUTED : 0;
+        state->vertex_input.topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST && one_in(seed, 8) ? GEOMETRY_ROUTED : 0;
     canvas->fragment = one_in(seed, 2) ? FRAGMENT_SMOOTH : FRAGMENT_FLAT + below(seed, SHADER_COUNT - FRAGMENT_FLAT);
     if (one_in(seed, 16))
         canvas->fragment = NO_SHADER;
-    vary_samples(&state->multisample, seed);
-    vary_tests(&state->depth_stencil, seed);
-    vary_blending(&state->blend, canvas->fragment == FRAGMENT_DUAL, seed);
+    vary_samples(&state->output.multisample, seed);
+    vary_tests(&state->fragment.depth_stencil, seed);
+    vary_blending(&state->output.blend, canvas->fragment == FRAGMENT_DUAL, seed);
     if (one_in(seed, 4))
-        state->scissors[0] = random_rect(canvas, seed);
-    state->viewport_count = 2;
-    state->viewports[1] = (VkViewport){2.25f, 60, 90, -55.5f, 0.9f, 0.2f};
-    state->scissors[1] = random_rect(canvas, seed);
+        state->pre_raster.scissors[0] = random_rect(canvas, seed);
+    state->pre_raster.viewport_count = 2;
+    state->pre_raster.viewports[1] = (VkViewport){2.25f, 60, 90, -55.5f, 0.9f, 0.2f};
+    state->pre_raster.scissors[1] = random_rect(canvas, seed);
     if (canvas->pass.density.texels)
         return;
-    state->rate.size = fragment_size(below(seed, FRAGMENT_SIZES));
+    state->pre_raster.rate.size = fragment_size(below(seed, FRAGMENT_SIZES));
     for (int n = 0; n < 2; n++)
-        state->rate.combiners[n] = below(seed, VK_FRAGMENT_SHADING_RATE_COMBINER_OP_MUL_KHR + 1);
+        state->pre_raster.rate.combiners[n] = below(seed, VK_FRAGMENT_SHADING_RATE_COMBINER_OP_MUL_KHR + 1);
 }
 
 static float random_value(uint64_t *seed, float low, float high, bool wild) {
@@ -246,11 +246,12 @@ uint64_t render_random_pass(uint64_t seed, Manner manner) {
         vary_draw(canvas, &seed);
         if (heaped) {
             heap_up(vertices, count, canvas, &seed);
-            canvas->state.rasterization = plain.rasterization;
-            canvas->state.multisample = plain.multisample;
-            canvas->state.blend = plain.blend;
+            canvas->state.vertex_input = plain.vertex_input;
+            canvas->state.pre_raster.rasterization = plain.pre_raster.rasterization;
+            canvas->state.output.multisample = plain.output.multisample;
+            canvas->state.output.blend = plain.output.blend;
             canvas->fragment = one_in(&seed, 4) ? canvas->fragment : FRAGMENT_MIXED;
-            canvas->state.depth_stencil.stencil_test = false;
+            canvas->state.fragment.depth_stencil.stencil_test = false;
         }
         canvas_draw(canvas, vertices, count);
         if (one_in(&seed, 8))

@@ -21,8 +21,8 @@ START_TEST(coverage_and_depth_do_not_change_with_the_rate) {
     Soup soup;
     for (int n = 0; n < 2; n++) {
         Canvas *canvas = canvases[n] = canvas_open((CanvasInfo){.samples = _i % 2 ? most_samples(size) : 1});
-        canvas->state.rate.size = n ? size : PIXEL;
-        canvas->state.scissors[0] = (VkRect2D){{1, 3}, {CANVAS_WIDTH - 2, CANVAS_HEIGHT - 6}};
+        canvas->state.pre_raster.rate.size = n ? size : PIXEL;
+        canvas->state.pre_raster.scissors[0] = (VkRect2D){{1, 3}, {CANVAS_WIDTH - 2, CANVAS_HEIGHT - 6}};
         canvas->fragment = FRAGMENT_RATE;
         canvas_test_depth(canvas, VK_COMPARE_OP_LESS);
         random_soup(&soup, canvas, (uint64_t)_i);
@@ -46,7 +46,7 @@ START_TEST(a_covered_fragment_is_one_invocation) {
     VrsPassStatistics statistics = {0};
     canvas->draw.counters = &counters;
     canvas->pass.controls.statistics = &statistics;
-    canvas->state.rate.size = size;
+    canvas->state.pre_raster.rate.size = size;
     canvas_fill(canvas, (float[4]){1}, 0);
     const VrsRateCount count = statistics.sizes[_i / 3][_i % 3];
     ck_assert_uint_eq(counters.fragment_invocations, PIXELS / (size.width * size.height));
@@ -72,7 +72,7 @@ static uint32_t coverage_mask(const Canvas *canvas, const Triangle *triangle, Sp
 START_TEST(the_sample_mask_has_the_last_pixel_lowest) {
     const VkExtent2D size = fragment_size((uint32_t)_i);
     Canvas *canvas = canvas_open((CanvasInfo){40, 36, most_samples(size)});
-    canvas->state.rate.size = size;
+    canvas->state.pre_raster.rate.size = size;
     canvas->fragment = FRAGMENT_MASK;
     Soup soup;
     random_soup(&soup, canvas, (uint64_t)_i);
@@ -91,7 +91,7 @@ START_TEST(inputs_are_taken_at_the_fragments_centre) {
     const Triangle triangle = {{{-900, 700}, {31000, 4100}, {5300, 24000}}, {0.5f, 0.5f, _i % 2 ? 1.5f : 0.5f}};
     const float values[3] = {1, 2, 4}, over_w[3] = {1, 0.5f, 2}, inverse_w[3] = {1, 0.25f, 0.5f};
     Canvas *canvas = canvas_open((CanvasInfo){0});
-    canvas->state.rate.size = size;
+    canvas->state.pre_raster.rate.size = size;
     canvas->fragment = FRAGMENT_VARYINGS;
     Vertex vertices[3];
     for (int n = 0; n < 3; n++)
@@ -151,16 +151,16 @@ static uint32_t last_routed_tag(const Soup *soup, Spot at) {
 START_TEST(the_provoking_vertex_gives_rate_layer_and_viewport) {
     Canvas *canvas = canvas_open((CanvasInfo){.layers = LAYERS});
     VrsDrawState *state = &canvas->state;
-    state->rasterization.provoking_vertex_last = _i % 2;
+    state->pre_raster.rasterization.provoking_vertex_last = _i % 2;
     canvas->vertex = _i / 2 ? VERTEX_PLAIN : VERTEX_ROUTED;
     canvas->geometry = _i / 2 ? GEOMETRY_ROUTED : NO_SHADER;
     canvas->fragment = FRAGMENT_RATE;
-    state->rate.combiners[0] = VK_FRAGMENT_SHADING_RATE_COMBINER_OP_REPLACE_KHR;
-    state->rate.combiners[1] = VK_FRAGMENT_SHADING_RATE_COMBINER_OP_MIN_KHR;
-    state->viewport_count = 2;
-    state->scissors[1] = state->scissors[0];
-    state->viewports[1] = state->viewports[0];
-    state->viewports[1].x = VIEWPORT_SHIFT;
+    state->pre_raster.rate.combiners[0] = VK_FRAGMENT_SHADING_RATE_COMBINER_OP_REPLACE_KHR;
+    state->pre_raster.rate.combiners[1] = VK_FRAGMENT_SHADING_RATE_COMBINER_OP_MIN_KHR;
+    state->pre_raster.viewport_count = 2;
+    state->pre_raster.scissors[1] = state->pre_raster.scissors[0];
+    state->pre_raster.viewports[1] = state->pre_raster.viewports[0];
+    state->pre_raster.viewports[1].x = VIEWPORT_SHIFT;
     attach_rates(canvas);
     Soup soup;
     random_soup(&soup, canvas, (uint64_t)_i);

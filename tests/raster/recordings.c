@@ -33,8 +33,8 @@ static void render_recording(Canvas *canvas, const Recording *recording, Shader 
                                 1, (float)tag);
         vertices[n].rate = entry->vertex.rate;
     }
-    canvas->state.rate.size = (VkExtent2D){1u << (recording->rate >> 2), 1u << (recording->rate & 3)};
-    canvas->state.rate.combiners[0] = recording->combiner;
+    canvas->state.pre_raster.rate.size = (VkExtent2D){1u << (recording->rate >> 2), 1u << (recording->rate & 3)};
+    canvas->state.pre_raster.rate.combiners[0] = recording->combiner;
     canvas->vertex = VERTEX_ROUTED;
     canvas->fragment = fragment;
     canvas_render(canvas, vertices, recording->vertex_count);

@@ -1,14 +1,9 @@
 #include "capture/objects/pipelines.h"
 
-#include "base/vulkan_additions.h"
-
-#define SCENE_STAGES (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_GEOMETRY_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
-/* The others concern compilation. */
+/* Other flags concern compilation. */
 #define SCENE_PIPELINE_FLAGS                                                                                           \
     (VK_PIPELINE_CREATE_RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR |                                           \
      VK_PIPELINE_CREATE_RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_BIT_EXT)
-
-enum { MAX_SCENE_STAGES = 3 };
 
 static bool combines(const VkFragmentShadingRateCombinerOpKHR operations[2]) {
     return operations[0] != VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR ||
@@ -76,91 +71,20 @@ static void destroy_pipeline_layout(VkDevice handle, VkPipelineLayout layout, co
     vrs_forget(vrs_layer_device(handle), VK_OBJECT_TYPE_PIPELINE_LAYOUT, VRS_HANDLE_BITS(layout));
 }
 
-/* A create info less what Vulkan ignores, where a program may leave anything. */
-typedef struct Trimmed {
-    VkGraphicsPipelineCreateInfo info;
-    VkPipelineShaderStageCreateInfo stages[MAX_SCENE_STAGES];
-    VkPipelineViewportStateCreateInfo viewports;
-    VkPipelineColorBlendStateCreateInfo blending;
-    VkPipelineMultisampleStateCreateInfo multisampling;
-} Trimmed;
-
-static void trim_by_attachments(const VrsLayerDevice *device, VkGraphicsPipelineCreateInfo *info) {
+static VrsSubpassTargets subpass_targets(const VrsLayerDevice *device, const VkGraphicsPipelineCreateInfo *info) {
     const VrsTracked *pass = VRS_LOOK_UP(device, RENDER_PASS, info->renderPass);
-    const VkPipelineRenderingCreateInfo *rendering = VRS_FIND(info, PIPELINE_RENDERING_CREATE_INFO);
-    bool has_color = false, has_depth = false;
-    if (pass && pass->info) {
-        const VkSubpassDescription2 *subpass =
-            &((const VkRenderPassCreateInfo2 *)pass->info)->pSubpasses[info->subpass];
-        for (uint32_t i = 0; i < subpass->colorAttachmentCount; i++)
-            has_color |= subpass->pColorAttachments[i].attachment != VK_ATTACHMENT_UNUSED;
-        has_depth =
-            subpass->pDepthStencilAttachment && subpass->pDepthStencilAttachment->attachment != VK_ATTACHMENT_UNUSED;
-    } else if (!info->renderPass && rendering) {
-        has_color = rendering->colorAttachmentCount;
-        has_depth = rendering->depthAttachmentFormat || rendering->stencilAttachmentFormat;
-    }
-    if (!has_color)
-        info->pColorBlendState = NULL;
-    if (!has_depth)
-        info->pDepthStencilState = NULL;
-}
-
-static void trim_dynamic_state(Trimmed *trimmed) {
-    VkGraphicsPipelineCreateInfo *info = &trimmed->info;
-    if (vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT))
-        info->pVertexInputState = NULL;
-    if (info->pViewportState) {
-        trimmed->viewports = *info->pViewportState;
-        info->pViewportState = &trimmed->viewports;
-        if (vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_VIEWPORT) ||
-            vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT))
-            trimmed->viewports.pViewports = NULL;
-        if (vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_SCISSOR) ||
-            vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT))
-            trimmed->viewports.pScissors = NULL;
-    }
-    if (info->pColorBlendState && vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT) &&
-        vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT) &&
-        vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT)) {
-        trimmed->blending = *info->pColorBlendState;
-        trimmed->blending.pAttachments = NULL;
-        info->pColorBlendState = &trimmed->blending;
-    }
-    if (info->pMultisampleState && vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_SAMPLE_MASK_EXT)) {
-        trimmed->multisampling = *info->pMultisampleState;
-        trimmed->multisampling.pSampleMask = NULL;
-        info->pMultisampleState = &trimmed->multisampling;
-    }
-}
-
-static void trim(const VrsLayerDevice *device, Trimmed *trimmed) {
-    VkGraphicsPipelineCreateInfo *info = &trimmed->info;
-    info->pTessellationState = NULL;
-    if (info->pRasterizationState && info->pRasterizationState->rasterizerDiscardEnable &&
-        !vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE)) {
-        info->pViewportState = NULL;
-        info->pMultisampleState = NULL;
-        info->pDepthStencilState = NULL;
-        info->pColorBlendState = NULL;
-    }
-    trim_by_attachments(device, info);
-    trim_dynamic_state(trimmed);
-}
-
-static VkPipelineCreateFlags flags_of(const VkGraphicsPipelineCreateInfo *info) {
-    const VkPipelineCreateFlags2CreateInfoKHR *wide = VRS_FIND(info, PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR);
-    return wide ? (VkPipelineCreateFlags)wide->flags : info->flags;
+    const VkRenderPassCreateInfo2 *described = pass ? pass->info : NULL;
+    return described ? vrs_subpass_targets(&described->pSubpasses[info->subpass]) : (VrsSubpassTargets){0};
 }
 
 static const char *find_problem(const VkGraphicsPipelineCreateInfo *info) {
     const VkPipelineLibraryCreateInfoKHR *libraries = VRS_FIND(info, PIPELINE_LIBRARY_CREATE_INFO_KHR);
-    if (flags_of(info) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR || (libraries && libraries->libraryCount))
+    if (vrs_pipeline_flags(info) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR || (libraries && libraries->libraryCount))
         return "it is made of pipeline libraries";
-    if (flags_of(info) & VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT)
+    if (vrs_pipeline_flags(info) & VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT)
         return "it uses descriptor buffers";
     for (uint32_t i = 0; i < info->stageCount; i++) {
-        if (i >= MAX_SCENE_STAGES || !(info->pStages[i].stage & SCENE_STAGES))
+        if (i >= VRS_STAGE_COUNT || vrs_stage_index(info->pStages[i].stage) == VRS_STAGE_COUNT)
             return "it has a tessellation, task or mesh shader";
         if (!info->pStages[i].module && !VRS_FIND(&info->pStages[i], SHADER_MODULE_CREATE_INFO))
             return "it has a shader's identifier in place of its code";
@@ -169,12 +93,8 @@ static const char *find_problem(const VkGraphicsPipelineCreateInfo *info) {
 }
 
 static bool state_uses_rate(const VkGraphicsPipelineCreateInfo *info) {
-    const VkPipelineFragmentShadingRateStateCreateInfoKHR *size =
-        VRS_FIND(info, PIPELINE_FRAGMENT_SHADING_RATE_STATE_CREATE_INFO_KHR);
-    const VkPipelineFragmentShadingRateEnumStateCreateInfoNV *rate =
-        VRS_FIND(info, PIPELINE_FRAGMENT_SHADING_RATE_ENUM_STATE_CREATE_INFO_NV);
-    return (size && vrs_size_uses_rate(size->fragmentSize, size->combinerOps)) ||
-           (rate && vrs_enum_uses_rate(rate->shadingRate, rate->combinerOps));
+    const VrsPipelineRateState rate = vrs_pipeline_rate(info);
+    return vrs_size_uses_rate(rate.size, rate.combiners) || vrs_enum_uses_rate(rate.nv_rate, rate.combiners);
 }
 
 static void add_shader_traits(const VrsLayerDevice *device, const VkPipelineShaderStageCreateInfo *stage,
@@ -205,11 +125,13 @@ static void find_rate_traits(const VrsLayerDevice *device, const VkGraphicsPipel
 
 /* Code that is chained to a stage becomes a module for the while, with the struct's address as its handle. */
 static void describe_pipeline(VrsLayerDevice *device, VrsTracked *pipeline, const VkGraphicsPipelineCreateInfo *info) {
-    Trimmed trimmed = {.info = *info};
-    VrsTracked *chained_code[MAX_SCENE_STAGES] = {0};
+    VrsPipelineInfo trimmed;
+    vrs_trim_pipeline(&trimmed, info, subpass_targets(device, info));
+    VkPipelineShaderStageCreateInfo stages[VRS_STAGE_COUNT];
+    VrsTracked *chained_code[VRS_STAGE_COUNT] = {0};
     VrsPipelineTraits *traits = pipeline->detail;
     for (uint32_t i = 0; i < info->stageCount; i++) {
-        VkPipelineShaderStageCreateInfo *stage = &trimmed.stages[i];
+        VkPipelineShaderStageCreateInfo *stage = &stages[i];
         *stage = info->pStages[i];
         if (stage->module)
             continue;
@@ -218,12 +140,12 @@ static void describe_pipeline(VrsLayerDevice *device, VrsTracked *pipeline, cons
         stage->module = (VkShaderModule)(uintptr_t)code;
         add_shader_traits(device, stage, traits);
     }
-    trimmed.info.pStages = trimmed.stages;
-    trimmed.info.flags = flags_of(info) & SCENE_PIPELINE_FLAGS;
-    trim(device, &trimmed);
-    vrs_describe(device, pipeline, &vrs_type_VkGraphicsPipelineCreateInfo, &trimmed.info);
-    traits->reads_vertices = !trimmed.info.pVertexInputState || info->pVertexInputState->vertexBindingDescriptionCount;
-    for (uint32_t i = 0; i < MAX_SCENE_STAGES; i++)
+    trimmed.create.pStages = stages;
+    trimmed.create.flags &= SCENE_PIPELINE_FLAGS;
+    vrs_describe(device, pipeline, &vrs_type_VkGraphicsPipelineCreateInfo, &trimmed.create);
+    traits->reads_vertices =
+        !trimmed.create.pVertexInputState || info->pVertexInputState->vertexBindingDescriptionCount;
+    for (uint32_t i = 0; i < VRS_STAGE_COUNT; i++)
         vrs_forget_tracked(device, chained_code[i]);
 }
 

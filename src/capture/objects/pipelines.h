@@ -2,6 +2,7 @@
 #pragma once
 #include "capture/objects/spirv.h"
 #include "capture/objects/tracked.h"
+#include "pipeline/pipeline.h"
 
 /* The detail of a tracked pipeline. */
 typedef struct VrsPipelineTraits {

@@ -3,17 +3,6 @@
 #include "driver/record/record.h"
 #include "driver/resource/resource.h"
 
-static void merge_state(VrsExecutor *executor, VkPipeline pipeline) {
-    _Static_assert(sizeof(VrsDrawState) % sizeof(uint32_t) == 0, "the state is merged by words");
-    const uint32_t *fixed = (const uint32_t *)&pipeline->state, *mask = (const uint32_t *)&pipeline->dynamic_mask;
-    const uint32_t *dynamic = (const uint32_t *)&executor->bound.dynamic;
-    uint32_t *merged = (uint32_t *)&executor->merged;
-#pragma omp simd
-    for (size_t i = 0; i < sizeof(VrsDrawState) / sizeof(uint32_t); i++)
-        merged[i] = (fixed[i] & ~mask[i]) | (dynamic[i] & mask[i]);
-    executor->merged_is_current = true;
-}
-
 /* Vertices or indices: the layout of the indexed command serves both. */
 typedef struct Draw {
     VkDrawIndexedIndirectCommand range;
@@ -25,32 +14,33 @@ static void draw(VrsExecutor *executor, const void *arguments) {
     const Draw *command = arguments;
     const VrsBoundState *bound = &executor->bound;
     VkPipeline pipeline = bound->pipelines[VK_PIPELINE_BIND_POINT_GRAPHICS];
-    if (!executor->in_subpass || !pipeline || !pipeline->vertex || (command->indexed && !bound->index_bytes)) {
+    if (!executor->in_subpass || !pipeline || !pipeline->stages[VRS_STAGE_VERTEX] ||
+        (command->indexed && !bound->index_bytes)) {
         vrs_executor_fail(executor,
                           "a draw needs a render pass, a graphics pipeline and, if it is indexed, an index buffer");
         return;
     }
     if (!executor->merged_is_current)
-        merge_state(executor, pipeline);
+        vrs_merge_state(&pipeline->state, &bound->dynamic, &executor->merged);
+    executor->merged_is_current = true;
     executor->draws++;
-    vrs_raster_draw(executor->raster, &(VrsDraw){
-                                          .vertex = pipeline->vertex,
-                                          .geometry = pipeline->geometry,
-                                          .fragment = pipeline->fragment,
-                                          .state = &executor->merged,
-                                          .bindings = &bound->bindings[VK_PIPELINE_BIND_POINT_GRAPHICS],
-                                          .vertex_buffers = bound->vertex_buffers,
-                                          .indices = bound->indices,
-                                          .index_bytes = command->indexed ? bound->index_bytes : 0,
-                                          .first = command->range.firstIndex,
-                                          .count = command->range.indexCount,
-                                          .vertex_offset = command->range.vertexOffset,
-                                          .first_instance = command->range.firstInstance,
-                                          .instance_count = command->range.instanceCount,
-                                          .draw_index = command->draw_index,
-                                          .label = executor->labels ? executor->labels->name : NULL,
-                                          .counters = executor->active_queries ? &executor->totals.graphics : NULL,
-                                      });
+    VrsDraw described = {
+        .state = &executor->merged,
+        .bindings = &bound->bindings[VK_PIPELINE_BIND_POINT_GRAPHICS],
+        .vertex_buffers = bound->vertex_buffers,
+        .indices = bound->indices,
+        .index_bytes = command->indexed ? bound->index_bytes : 0,
+        .first = command->range.firstIndex,
+        .count = command->range.indexCount,
+        .vertex_offset = command->range.vertexOffset,
+        .first_instance = command->range.firstInstance,
+        .instance_count = command->range.instanceCount,
+        .draw_index = command->draw_index,
+        .label = executor->labels ? executor->labels->name : NULL,
+        .counters = executor->active_queries ? &executor->totals.graphics : NULL,
+    };
+    memcpy(described.stages, pipeline->stages, sizeof described.stages);
+    vrs_raster_draw(executor->raster, &described);
 }
 
 void vkCmdDraw(VkCommandBuffer commands, uint32_t count, uint32_t instances, uint32_t first, uint32_t first_instance) {

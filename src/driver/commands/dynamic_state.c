@@ -13,16 +13,18 @@ static void set_per_viewport(VkCommandBuffer commands, size_t offset, uint32_t f
 }
 
 void vkCmdSetViewport(VkCommandBuffer commands, uint32_t first, uint32_t count, const VkViewport *viewports) {
-    set_per_viewport(commands, offsetof(VrsBoundState, dynamic.viewports), first, count, viewports, sizeof *viewports);
+    set_per_viewport(commands, offsetof(VrsBoundState, dynamic.pre_raster.viewports), first, count, viewports,
+                     sizeof *viewports);
 }
 
 void vkCmdSetScissor(VkCommandBuffer commands, uint32_t first, uint32_t count, const VkRect2D *scissors) {
-    set_per_viewport(commands, offsetof(VrsBoundState, dynamic.scissors), first, count, scissors, sizeof *scissors);
+    set_per_viewport(commands, offsetof(VrsBoundState, dynamic.pre_raster.scissors), first, count, scissors,
+                     sizeof *scissors);
 }
 
 void vkCmdSetViewportWithCount(VkCommandBuffer commands, uint32_t count, const VkViewport *viewports) {
     vkCmdSetViewport(commands, 0, count, viewports);
-    SET(viewport_count, count);
+    SET(pre_raster.viewport_count, count);
 }
 
 void vkCmdSetScissorWithCount(VkCommandBuffer commands, uint32_t count, const VkRect2D *scissors) {
@@ -30,37 +32,37 @@ void vkCmdSetScissorWithCount(VkCommandBuffer commands, uint32_t count, const Vk
 }
 
 void vkCmdSetPrimitiveTopology(VkCommandBuffer commands, VkPrimitiveTopology topology) {
-    SET(rasterization.topology, topology);
+    SET(vertex_input.topology, topology);
 }
 
 void vkCmdSetPrimitiveRestartEnable(VkCommandBuffer commands, VkBool32 enable) {
-    SET(rasterization.primitive_restart, enable);
+    SET(vertex_input.primitive_restart, enable);
 }
 
 void vkCmdSetRasterizerDiscardEnable(VkCommandBuffer commands, VkBool32 enable) {
-    SET(rasterization.discard, enable);
+    SET(pre_raster.rasterization.discard, enable);
 }
 
 void vkCmdSetCullMode(VkCommandBuffer commands, VkCullModeFlags mode) {
-    SET(rasterization.cull_mode, mode);
+    SET(pre_raster.rasterization.cull_mode, mode);
 }
 
 void vkCmdSetFrontFace(VkCommandBuffer commands, VkFrontFace face) {
-    SET(rasterization.front_face, face);
+    SET(pre_raster.rasterization.front_face, face);
 }
 
 void vkCmdSetLineWidth(VkCommandBuffer commands, float width) {
-    SET(rasterization.line_width, width);
+    SET(pre_raster.rasterization.line_width, width);
 }
 
 void vkCmdSetDepthBiasEnable(VkCommandBuffer commands, VkBool32 enable) {
-    SET(rasterization.depth_bias, enable);
+    SET(pre_raster.rasterization.depth_bias, enable);
 }
 
 void vkCmdSetDepthBias(VkCommandBuffer commands, float constant, float clamp, float slope) {
-    SET(rasterization.depth_bias_constant, constant);
-    SET(rasterization.depth_bias_clamp, clamp);
-    SET(rasterization.depth_bias_slope, slope);
+    SET(pre_raster.rasterization.depth_bias_constant, constant);
+    SET(pre_raster.rasterization.depth_bias_clamp, clamp);
+    SET(pre_raster.rasterization.depth_bias_slope, slope);
 }
 
 void vkCmdSetSampleLocationsEXT(VkCommandBuffer commands, const VkSampleLocationsInfoEXT *info) {
@@ -68,42 +70,44 @@ void vkCmdSetSampleLocationsEXT(VkCommandBuffer commands, const VkSampleLocation
     if (!vrs_read_sample_locations(&state, info))
         vrs_command_refuse(commands,
                            "vkCmdSetSampleLocationsEXT: the grid or the number of locations is beyond the limits");
-    SET(multisample.grid, state.grid.width, state.grid.height);
-    vrs_record_state(commands, offsetof(VrsBoundState, dynamic.multisample.locations), state.locations,
+    SET(output.multisample.grid, state.grid.width, state.grid.height);
+    vrs_record_state(commands, offsetof(VrsBoundState, dynamic.output.multisample.locations), state.locations,
                      sizeof state.locations);
 }
 
 void vkCmdSetDepthTestEnable(VkCommandBuffer commands, VkBool32 enable) {
-    SET(depth_stencil.depth_test, enable);
+    SET(fragment.depth_stencil.depth_test, enable);
 }
 
 void vkCmdSetDepthWriteEnable(VkCommandBuffer commands, VkBool32 enable) {
-    SET(depth_stencil.depth_write, enable);
+    SET(fragment.depth_stencil.depth_write, enable);
 }
 
 void vkCmdSetDepthCompareOp(VkCommandBuffer commands, VkCompareOp compare) {
-    SET(depth_stencil.depth_compare, compare);
+    SET(fragment.depth_stencil.depth_compare, compare);
 }
 
 void vkCmdSetDepthBoundsTestEnable(VkCommandBuffer commands, VkBool32 enable) {
-    SET(depth_stencil.depth_bounds_test, enable);
+    SET(fragment.depth_stencil.depth_bounds_test, enable);
 }
 
 void vkCmdSetDepthBounds(VkCommandBuffer commands, float min, float max) {
-    SET(depth_stencil.min_depth_bounds, min);
-    SET(depth_stencil.max_depth_bounds, max);
+    SET(fragment.depth_stencil.min_depth_bounds, min);
+    SET(fragment.depth_stencil.max_depth_bounds, max);
 }
 
 void vkCmdSetStencilTestEnable(VkCommandBuffer commands, VkBool32 enable) {
-    SET(depth_stencil.stencil_test, enable);
+    SET(fragment.depth_stencil.stencil_test, enable);
 }
 
 /* Every member of VkStencilOpState has 32 bits. */
 static void set_stencil(VkCommandBuffer commands, VkStencilFaceFlags faces, size_t member, uint32_t value) {
     if (faces & VK_STENCIL_FACE_FRONT_BIT)
-        vrs_record_state(commands, offsetof(VrsBoundState, dynamic.depth_stencil.front) + member, &value, sizeof value);
+        vrs_record_state(commands, offsetof(VrsBoundState, dynamic.fragment.depth_stencil.front) + member, &value,
+                         sizeof value);
     if (faces & VK_STENCIL_FACE_BACK_BIT)
-        vrs_record_state(commands, offsetof(VrsBoundState, dynamic.depth_stencil.back) + member, &value, sizeof value);
+        vrs_record_state(commands, offsetof(VrsBoundState, dynamic.fragment.depth_stencil.back) + member, &value,
+                         sizeof value);
 }
 
 void vkCmdSetStencilOp(VkCommandBuffer commands, VkStencilFaceFlags faces, VkStencilOp fail, VkStencilOp pass,
@@ -127,21 +131,21 @@ void vkCmdSetStencilReference(VkCommandBuffer commands, VkStencilFaceFlags faces
 }
 
 void vkCmdSetBlendConstants(VkCommandBuffer commands, const float constants[4]) {
-    SET(blend.constants, constants[0], constants[1], constants[2], constants[3]);
+    SET(output.blend.constants, constants[0], constants[1], constants[2], constants[3]);
 }
 
 void vkCmdSetLogicOpEXT(VkCommandBuffer commands, VkLogicOp op) {
-    SET(blend.logic_op, op);
+    SET(output.blend.logic_op, op);
 }
 
 void vkCmdSetFragmentShadingRateKHR(VkCommandBuffer commands, const VkExtent2D *size,
                                     const VkFragmentShadingRateCombinerOpKHR combiners[2]) {
-    SET(rate, VK_FRAGMENT_SHADING_RATE_TYPE_FRAGMENT_SIZE_NV, .size = *size, .combiners = {combiners[0], combiners[1]},
-        .dynamic = VK_TRUE);
+    SET(pre_raster.rate, VK_FRAGMENT_SHADING_RATE_TYPE_FRAGMENT_SIZE_NV, .size = *size,
+        .combiners = {combiners[0], combiners[1]}, .dynamic = VK_TRUE);
 }
 
 void vkCmdSetFragmentShadingRateEnumNV(VkCommandBuffer commands, VkFragmentShadingRateNV rate,
                                        const VkFragmentShadingRateCombinerOpKHR combiners[2]) {
-    SET(rate, VK_FRAGMENT_SHADING_RATE_TYPE_ENUMS_NV, .size = {1, 1}, .nv_rate = rate,
+    SET(pre_raster.rate, VK_FRAGMENT_SHADING_RATE_TYPE_ENUMS_NV, .size = {1, 1}, .nv_rate = rate,
         .combiners = {combiners[0], combiners[1]}, .dynamic = VK_TRUE);
 }

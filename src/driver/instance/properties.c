@@ -3,8 +3,8 @@
 #include "driver/instance/limits.h"
 #include "driver/instance/slice.h"
 #include "image/texture.h"
+#include "pipeline/state.h"
 #include "profile/driver_info.h"
-#include "raster/state.h"
 #include "shader/shader.h"
 
 #include <stdio.h>

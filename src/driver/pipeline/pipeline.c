@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 #include "driver/descriptor/descriptor.h"
+#include "driver/pipeline/render_pass.h"
+#include "image/support.h"
 
 struct VkShaderModule_T {
     VrsObject object;
@@ -62,33 +64,47 @@ VkResult vkMergePipelineCaches(VkDevice device, VkPipelineCache target, uint32_t
 
 static bool compile(VkDevice device, VkPipelineLayout layout, const VkPipelineShaderStageCreateInfo *stage,
                     const char *name, VrsProgram **program, VrsError *error) {
-    if (*program || !stage->module)
-        return vrs_fail(error, "the %s shader is given twice, or without a module", name);
+    if (!stage->module)
+        return vrs_fail(error, "the %s shader has no module", name);
     VrsProgramInfo info = {stage->module->code,        stage->module->bytes, stage->stage,          stage->pName,
                            stage->pSpecializationInfo, layout->bindings,     layout->binding_count, device->isa};
     *program = vrs_program_create(&info, error);
     return *program || vrs_fail_at(error, "%s shader", name);
 }
 
-static bool compile_graphics_stage(VkDevice device, VkPipelineLayout layout,
-                                   const VkPipelineShaderStageCreateInfo *stage, VkPipeline pipeline, VrsError *error) {
-    switch (stage->stage) {
-    case VK_SHADER_STAGE_VERTEX_BIT: return compile(device, layout, stage, "vertex", &pipeline->vertex, error);
-    case VK_SHADER_STAGE_GEOMETRY_BIT: return compile(device, layout, stage, "geometry", &pipeline->geometry, error);
-    case VK_SHADER_STAGE_FRAGMENT_BIT: return compile(device, layout, stage, "fragment", &pipeline->fragment, error);
-    default:
-        return vrs_fail(error, "shader stage 0x%x is not supported, only vertex, geometry and fragment", stage->stage);
+static bool check_vertex_formats(const VkPipelineVertexInputStateCreateInfo *input, VrsError *error) {
+    for (uint32_t i = 0; input && i < input->vertexAttributeDescriptionCount; i++) {
+        const VkFormat format = input->pVertexAttributeDescriptions[i].format;
+        if (!(vrs_format_buffer_features(format) & VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT))
+            return vrs_fail(error, "VkFormat %d of vertex attribute %u is not supported", format, i);
     }
+    return true;
+}
+
+static bool compile_stages(VkDevice device, const VrsPipelineInfo *info, VkPipeline pipeline, VrsError *error) {
+    static const char *const names[VRS_STAGE_COUNT] = {"vertex", "geometry", "fragment"};
+    const VkPipelineShaderStageCreateInfo *stray = info->stray_stage;
+    if (stray && vrs_stage_index(stray->stage) == VRS_STAGE_COUNT)
+        return vrs_fail(error, "shader stage 0x%x is not supported, only vertex, geometry and fragment", stray->stage);
+    if (stray)
+        return vrs_fail(error, "the %s shader is given twice", names[vrs_stage_index(stray->stage)]);
+    for (int i = 0; i < VRS_STAGE_COUNT; i++)
+        if (info->stages[i] &&
+            !compile(device, info->create.layout, info->stages[i], names[i], &pipeline->stages[i], error))
+            return false;
+    return info->stages[VRS_STAGE_VERTEX] || vrs_fail(error, "there is no vertex shader");
 }
 
 static bool build_graphics(VkDevice device, const void *create_info, VkPipeline pipeline, VrsError *error) {
-    const VkGraphicsPipelineCreateInfo *info = create_info;
-    if (!vrs_pipeline_read_state(pipeline, info, error))
-        return false;
-    for (uint32_t i = 0; i < info->stageCount; i++)
-        if (!compile_graphics_stage(device, info->layout, &info->pStages[i], pipeline, error))
-            return false;
-    return pipeline->vertex || vrs_fail(error, "there is no vertex shader");
+    const VkGraphicsPipelineCreateInfo *given = create_info;
+    if (given->renderPass && given->subpass >= given->renderPass->subpass_count)
+        return vrs_fail(error, "the render pass has no subpass %u", given->subpass);
+    VrsPipelineInfo info;
+    vrs_trim_pipeline(&info, given,
+                      given->renderPass ? given->renderPass->subpasses[given->subpass].targets
+                                        : (VrsSubpassTargets){0});
+    return vrs_read_pipeline_state(&pipeline->state, &info, error) &&
+           check_vertex_formats(info.create.pVertexInputState, error) && compile_stages(device, &info, pipeline, error);
 }
 
 static bool build_compute(VkDevice device, const void *create_info, VkPipeline pipeline, VrsError *error) {
@@ -165,9 +181,10 @@ VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32
 void vkDestroyPipeline(VkDevice device, VkPipeline pipeline, const VkAllocationCallbacks *allocator) {
     if (!pipeline)
         return;
-    VrsProgram *programs[] = {pipeline->vertex, pipeline->geometry, pipeline->fragment, pipeline->compute};
-    for (size_t i = 0; i < VRS_COUNT(programs); i++)
-        if (programs[i])
-            vrs_program_destroy(programs[i]);
+    for (int i = 0; i < VRS_STAGE_COUNT; i++)
+        if (pipeline->stages[i])
+            vrs_program_destroy(pipeline->stages[i]);
+    if (pipeline->compute)
+        vrs_program_destroy(pipeline->compute);
     vrs_object_destroy(pipeline);
 }

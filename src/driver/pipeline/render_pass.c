@@ -25,6 +25,7 @@ static uint32_t refer(PassReader *reader, const VkAttachmentReference2 *referenc
 static void read_subpass(PassReader *reader, const VkSubpassDescription2 *info) {
     VrsSubpass *subpass = &reader->pass->subpasses[reader->subpass];
     subpass->view_mask = info->viewMask;
+    subpass->targets = vrs_subpass_targets(info);
     reader->out_of_range |= info->colorAttachmentCount > VRS_MAX_COLOR_ATTACHMENTS;
     subpass->color_count = VRS_MIN(info->colorAttachmentCount, VRS_MAX_COLOR_ATTACHMENTS);
     for (uint32_t i = 0; i < info->inputAttachmentCount; i++)

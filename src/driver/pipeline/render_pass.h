@@ -1,7 +1,7 @@
 /* Render pass and framebuffer objects. An attachment is named by its index, or by VK_ATTACHMENT_UNUSED. */
 #pragma once
 #include "driver/device/device.h"
-#include "raster/state.h"
+#include "pipeline/pipeline.h"
 
 typedef struct VrsAttachmentUse {
     uint32_t attachment, resolve;
@@ -10,6 +10,7 @@ typedef struct VrsAttachmentUse {
 
 typedef struct VrsSubpass {
     uint32_t view_mask;
+    VrsSubpassTargets targets;
     uint32_t color_count;
     VrsAttachmentUse colors[VRS_MAX_COLOR_ATTACHMENTS], depth, stencil;
     uint32_t rate_attachment;

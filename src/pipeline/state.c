@@ -1,9 +1,10 @@
-/* Reads a graphics pipeline's fixed-function state. A pointer that the specification says is ignored may be
- * anything, so it is not followed. */
+/* Reads a graphics pipeline's fixed-function state. What is dynamic is read too, where it is there, and never used. */
+#include "base/chain.h"
 #include "base/error.h"
-#include "driver/pipeline/pipeline.h"
-#include "driver/pipeline/render_pass.h"
-#include "image/support.h"
+#include "base/util.h"
+#include "pipeline/pipeline.h"
+
+#include <string.h>
 
 static bool read_vertex_input(VrsVertexInputState *state, const VkPipelineVertexInputStateCreateInfo *info,
                               VrsError *error) {
@@ -19,8 +20,6 @@ static bool read_vertex_input(VrsVertexInputState *state, const VkPipelineVertex
         if (attribute->location >= VRS_MAX_VERTEX_INPUTS || attribute->binding >= VRS_MAX_VERTEX_INPUTS)
             return vrs_fail(error, "the location or binding of vertex attribute %u is not below %d", i,
                             VRS_MAX_VERTEX_INPUTS);
-        if (!(vrs_format_buffer_features(attribute->format) & VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT))
-            return vrs_fail(error, "VkFormat %d of vertex attribute %u is not supported", attribute->format, i);
         state->attributes[attribute->location].format = attribute->format;
         state->attributes[attribute->location].binding = attribute->binding;
         state->attributes[attribute->location].offset = attribute->offset;
@@ -28,12 +27,7 @@ static bool read_vertex_input(VrsVertexInputState *state, const VkPipelineVertex
     return true;
 }
 
-static void read_rasterization(VrsRasterizationState *state, const VkPipelineInputAssemblyStateCreateInfo *assembly,
-                               const VkPipelineRasterizationStateCreateInfo *info) {
-    if (assembly) {
-        state->topology = assembly->topology;
-        state->primitive_restart = assembly->primitiveRestartEnable;
-    }
+static void read_rasterization(VrsRasterizationState *state, const VkPipelineRasterizationStateCreateInfo *info) {
     state->discard = info->rasterizerDiscardEnable;
     state->depth_clamp = info->depthClampEnable;
     state->polygon_mode = info->polygonMode;
@@ -56,16 +50,15 @@ static void read_rasterization(VrsRasterizationState *state, const VkPipelineInp
     }
 }
 
-static bool read_viewports(VkPipeline pipeline, const VkPipelineViewportStateCreateInfo *info, VrsError *error) {
+static bool read_viewports(VrsPreRasterState *state, const VkPipelineViewportStateCreateInfo *info, VrsError *error) {
     if (!info)
         return true;
     if (info->viewportCount > VRS_MAX_VIEWPORTS || info->scissorCount > VRS_MAX_VIEWPORTS)
         return vrs_fail(error, "more viewports or scissors than maxViewports, %d", VRS_MAX_VIEWPORTS);
-    VrsDrawState *state = &pipeline->state;
     state->viewport_count = info->viewportCount;
-    if (!*(const char *)pipeline->dynamic_mask.viewports && info->pViewports)
+    if (info->pViewports)
         memcpy(state->viewports, info->pViewports, info->viewportCount * sizeof *state->viewports);
-    if (!*(const char *)pipeline->dynamic_mask.scissors && info->pScissors)
+    if (info->pScissors)
         memcpy(state->scissors, info->pScissors, info->scissorCount * sizeof *state->scissors);
     return true;
 }
@@ -81,12 +74,12 @@ bool vrs_read_sample_locations(VrsMultisampleState *state, const VkSampleLocatio
     return true;
 }
 
-static bool read_multisample(VkPipeline pipeline, const VkPipelineMultisampleStateCreateInfo *info, VrsError *error) {
+static bool read_multisample(VrsMultisampleState *state, const VkPipelineMultisampleStateCreateInfo *info,
+                             bool is_grid_dynamic, VrsError *error) {
     if (!info)
         return true;
-    VrsMultisampleState *state = &pipeline->state.multisample;
     state->samples = info->rasterizationSamples;
-    if (!(state->samples & VRS_SAMPLE_COUNTS) || __builtin_popcount(state->samples) != 1)
+    if (state->samples > VRS_MAX_SAMPLES || __builtin_popcount(state->samples) != 1)
         return vrs_fail(error, "rasterizationSamples is %u, not 1, 2, 4, 8 or 16", state->samples);
     if (info->pSampleMask)
         state->mask = *info->pSampleMask;
@@ -97,8 +90,7 @@ static bool read_multisample(VkPipeline pipeline, const VkPipelineMultisampleSta
     const VkPipelineSampleLocationsStateCreateInfoEXT *custom =
         VRS_FIND(info, PIPELINE_SAMPLE_LOCATIONS_STATE_CREATE_INFO_EXT);
     state->custom_locations = custom && custom->sampleLocationsEnable;
-    if (state->custom_locations && !pipeline->dynamic_mask.multisample.grid.width &&
-        !vrs_read_sample_locations(state, &custom->sampleLocationsInfo))
+    if (state->custom_locations && !is_grid_dynamic && !vrs_read_sample_locations(state, &custom->sampleLocationsInfo))
         return vrs_fail(error, "the grid or the number of sample locations is beyond the limits");
     return true;
 }
@@ -127,61 +119,27 @@ static void read_blend(VrsBlendState *state, const VkPipelineColorBlendStateCrea
     state->logic_op = info->logicOp;
 }
 
-/* shadingRateType selects which of the two structs counts. */
-static VrsPipelineRateState read_rate(const VkGraphicsPipelineCreateInfo *info) {
-    const VkPipelineFragmentShadingRateStateCreateInfoKHR *sizes =
-        VRS_FIND(info, PIPELINE_FRAGMENT_SHADING_RATE_STATE_CREATE_INFO_KHR);
-    const VkPipelineFragmentShadingRateEnumStateCreateInfoNV *enums =
-        VRS_FIND(info, PIPELINE_FRAGMENT_SHADING_RATE_ENUM_STATE_CREATE_INFO_NV);
-    VrsPipelineRateState rate = {VK_FRAGMENT_SHADING_RATE_TYPE_FRAGMENT_SIZE_NV, .size = {1, 1}};
-    if (enums && enums->shadingRateType == VK_FRAGMENT_SHADING_RATE_TYPE_ENUMS_NV) {
-        rate.type = enums->shadingRateType;
-        rate.nv_rate = enums->shadingRate;
-        memcpy(rate.combiners, enums->combinerOps, sizeof rate.combiners);
-    } else if (sizes) {
-        rate.size = sizes->fragmentSize;
-        memcpy(rate.combiners, sizes->combinerOps, sizeof rate.combiners);
-    }
-    return rate;
-}
-
-static bool read_output_state(VrsDrawState *state, const VkGraphicsPipelineCreateInfo *info, VrsError *error) {
-    bool has_color = false, has_depth_stencil = false;
-    const VkPipelineRenderingCreateInfo *rendering = VRS_FIND(info, PIPELINE_RENDERING_CREATE_INFO);
-    if (info->renderPass) {
-        if (info->subpass >= info->renderPass->subpass_count)
-            return vrs_fail(error, "the render pass has no subpass %u", info->subpass);
-        const VrsSubpass *subpass = &info->renderPass->subpasses[info->subpass];
-        for (uint32_t i = 0; i < subpass->color_count; i++)
-            has_color |= subpass->colors[i].attachment != VK_ATTACHMENT_UNUSED;
-        has_depth_stencil = subpass->depth.attachment != VK_ATTACHMENT_UNUSED;
-    } else if (rendering) {
-        has_color = rendering->colorAttachmentCount;
-        has_depth_stencil = rendering->depthAttachmentFormat || rendering->stencilAttachmentFormat;
-    }
-    if (has_depth_stencil)
-        read_depth_stencil(&state->depth_stencil, info->pDepthStencilState);
-    if (has_color)
-        read_blend(&state->blend, info->pColorBlendState);
-    return true;
-}
-
-bool vrs_pipeline_read_state(VkPipeline pipeline, const VkGraphicsPipelineCreateInfo *info, VrsError *error) {
-    for (uint32_t i = 0; info->pDynamicState && i < info->pDynamicState->dynamicStateCount; i++)
-        if (!vrs_mark_dynamic(&pipeline->dynamic_mask, info->pDynamicState->pDynamicStates[i]))
-            return vrs_fail(error, "VkDynamicState %d is not supported", info->pDynamicState->pDynamicStates[i]);
-    if (!info->pRasterizationState)
+bool vrs_read_pipeline_state(VrsPipelineState *state, const VrsPipelineInfo *info, VrsError *error) {
+    const VkGraphicsPipelineCreateInfo *create = &info->create;
+    for (uint32_t i = 0; create->pDynamicState && i < create->pDynamicState->dynamicStateCount; i++)
+        if (!vrs_mark_dynamic(&state->dynamic_mask, create->pDynamicState->pDynamicStates[i]))
+            return vrs_fail(error, "VkDynamicState %d is not supported", create->pDynamicState->pDynamicStates[i]);
+    if (!create->pRasterizationState)
         return vrs_fail(error, "pRasterizationState is missing");
-    VrsDrawState *state = &pipeline->state;
-    state->pipeline_flags = info->flags;
-    state->rate = read_rate(info);
-    state->multisample.samples = 1;
-    state->multisample.mask = UINT32_MAX;
-    read_rasterization(&state->rasterization, info->pInputAssemblyState, info->pRasterizationState);
-    if (!read_vertex_input(&state->vertex_input, info->pVertexInputState, error))
-        return false;
-    if (state->rasterization.discard && !*(const char *)&pipeline->dynamic_mask.rasterization.discard)
-        return true;
-    return read_viewports(pipeline, info->pViewportState, error) &&
-           read_multisample(pipeline, info->pMultisampleState, error) && read_output_state(state, info, error);
+    VrsDrawState *fixed = &state->fixed;
+    fixed->pipeline_flags = create->flags;
+    if (create->pInputAssemblyState) {
+        fixed->vertex_input.topology = create->pInputAssemblyState->topology;
+        fixed->vertex_input.primitive_restart = create->pInputAssemblyState->primitiveRestartEnable;
+    }
+    fixed->pre_raster.rate = vrs_pipeline_rate(create);
+    read_rasterization(&fixed->pre_raster.rasterization, create->pRasterizationState);
+    read_depth_stencil(&fixed->fragment.depth_stencil, create->pDepthStencilState);
+    fixed->output.multisample.samples = 1;
+    fixed->output.multisample.mask = UINT32_MAX;
+    read_blend(&fixed->output.blend, create->pColorBlendState);
+    return read_vertex_input(&fixed->vertex_input, create->pVertexInputState, error) &&
+           read_viewports(&fixed->pre_raster, create->pViewportState, error) &&
+           read_multisample(&fixed->output.multisample, create->pMultisampleState,
+                            vrs_pipeline_is_dynamic(create, VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_EXT), error);
 }

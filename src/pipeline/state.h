@@ -1,4 +1,5 @@
-/* The fixed-function state of a draw, with the pipeline's static and dynamic parts merged. */
+/* The state of a draw, in the four groups of VK_EXT_graphics_pipeline_library. A pipeline holds its static part in
+ * this struct, a command buffer its dynamic part in another, and a draw gets the two merged. */
 #pragma once
 #include "simd/primitive.h"
 #include "simd/tile.h"
@@ -17,6 +18,8 @@ enum {
     VRS_SAMPLE_GRID_SIZE = 2, /* custom sample locations repeat after at most this many pixels on each axis */
 };
 
+typedef enum VrsStage { VRS_STAGE_VERTEX, VRS_STAGE_GEOMETRY, VRS_STAGE_FRAGMENT, VRS_STAGE_COUNT } VrsStage;
+
 typedef struct VrsVertexInputState {
     struct {
         VkFormat format; /* UNDEFINED where the location has no attribute */
@@ -26,11 +29,12 @@ typedef struct VrsVertexInputState {
         uint32_t stride;
         VkVertexInputRate rate;
     } bindings[VRS_MAX_VERTEX_INPUTS];
+    VkPrimitiveTopology topology;
+    bool primitive_restart;
 } VrsVertexInputState;
 
 typedef struct VrsRasterizationState {
-    VkPrimitiveTopology topology;
-    bool primitive_restart, provoking_vertex_last, discard, depth_clamp, depth_bias;
+    bool provoking_vertex_last, discard, depth_clamp, depth_bias;
     VkPolygonMode polygon_mode;
     VkCullModeFlags cull_mode;
     VkFrontFace front_face;
@@ -63,7 +67,7 @@ typedef struct VrsBlendState {
     VkLogicOp logic_op;
 } VrsBlendState;
 
-/* The driver fills in the specification's defaults where the pipeline has no such struct. */
+/* It has the specification's defaults where the pipeline has no such struct. */
 typedef struct VrsPipelineRateState {
     VkFragmentShadingRateTypeNV type;
     VkExtent2D size;                 /* counts if the type is FRAGMENT_SIZE */
@@ -72,16 +76,28 @@ typedef struct VrsPipelineRateState {
     VkBool32 dynamic; /* set by a command */
 } VrsPipelineRateState;
 
-/* Compared with memcmp() to find a change, so start from one that is all zero. */
-typedef struct VrsDrawState {
-    VrsVertexInputState vertex_input;
+typedef struct VrsPreRasterState {
     VrsRasterizationState rasterization;
     uint32_t viewport_count;
     VkViewport viewports[VRS_MAX_VIEWPORTS];
     VkRect2D scissors[VRS_MAX_VIEWPORTS];
-    VrsMultisampleState multisample;
+    VrsPipelineRateState rate; /* which Vulkan also counts to the fragment shader's group; the two must agree */
+} VrsPreRasterState;
+
+typedef struct VrsFragmentShaderState {
     VrsDepthStencilState depth_stencil;
+} VrsFragmentShaderState;
+
+typedef struct VrsFragmentOutputState {
+    VrsMultisampleState multisample; /* which Vulkan also counts to the fragment shader's group; the two must agree */
     VrsBlendState blend;
-    VrsPipelineRateState rate;
+} VrsFragmentOutputState;
+
+/* Compared with memcmp() to find a change, so start from one that is all zero. */
+typedef struct VrsDrawState {
+    VrsVertexInputState vertex_input;
+    VrsPreRasterState pre_raster;
+    VrsFragmentShaderState fragment;
+    VrsFragmentOutputState output;
     VkPipelineCreateFlags pipeline_flags;
 } VrsDrawState;

@@ -1,0 +1,162 @@
+/* The rules are those of the specification's sections "Graphics Pipelines" and "Dynamic State". */
+#include "pipeline/info.h"
+
+#include "base/chain.h"
+#include "base/vulkan_additions.h"
+
+#include <string.h>
+
+#define IS_DYNAMIC(pipeline, state) vrs_pipeline_is_dynamic(pipeline, VK_DYNAMIC_STATE_##state)
+
+bool vrs_pipeline_is_dynamic(const VkGraphicsPipelineCreateInfo *pipeline, VkDynamicState state) {
+    for (uint32_t i = 0; pipeline->pDynamicState && i < pipeline->pDynamicState->dynamicStateCount; i++)
+        if (pipeline->pDynamicState->pDynamicStates[i] == state)
+            return true;
+    return false;
+}
+
+VkPipelineCreateFlags vrs_pipeline_flags(const VkGraphicsPipelineCreateInfo *pipeline) {
+    const VkPipelineCreateFlags2CreateInfoKHR *wide = VRS_FIND(pipeline, PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR);
+    return wide ? (VkPipelineCreateFlags)wide->flags : pipeline->flags;
+}
+
+bool vrs_pipeline_may_discard(const VkGraphicsPipelineCreateInfo *pipeline) {
+    return IS_DYNAMIC(pipeline, RASTERIZER_DISCARD_ENABLE) ||
+           (pipeline->pRasterizationState && pipeline->pRasterizationState->rasterizerDiscardEnable);
+}
+
+bool vrs_pipeline_takes_locations(const VkGraphicsPipelineCreateInfo *pipeline,
+                                  const VkPipelineSampleLocationsStateCreateInfoEXT *custom) {
+    return (custom->sampleLocationsEnable || IS_DYNAMIC(pipeline, SAMPLE_LOCATIONS_ENABLE_EXT)) &&
+           !IS_DYNAMIC(pipeline, SAMPLE_LOCATIONS_EXT);
+}
+
+/* shadingRateType selects which of the two structs counts. */
+VrsPipelineRateState vrs_pipeline_rate(const VkGraphicsPipelineCreateInfo *pipeline) {
+    const VkPipelineFragmentShadingRateStateCreateInfoKHR *sizes =
+        VRS_FIND(pipeline, PIPELINE_FRAGMENT_SHADING_RATE_STATE_CREATE_INFO_KHR);
+    const VkPipelineFragmentShadingRateEnumStateCreateInfoNV *enums =
+        VRS_FIND(pipeline, PIPELINE_FRAGMENT_SHADING_RATE_ENUM_STATE_CREATE_INFO_NV);
+    VrsPipelineRateState rate = {VK_FRAGMENT_SHADING_RATE_TYPE_FRAGMENT_SIZE_NV, .size = {1, 1}};
+    if (enums && enums->shadingRateType == VK_FRAGMENT_SHADING_RATE_TYPE_ENUMS_NV) {
+        rate.type = enums->shadingRateType;
+        rate.nv_rate = enums->shadingRate;
+        memcpy(rate.combiners, enums->combinerOps, sizeof rate.combiners);
+    } else if (sizes) {
+        rate.size = sizes->fragmentSize;
+        memcpy(rate.combiners, sizes->combinerOps, sizeof rate.combiners);
+    }
+    return rate;
+}
+
+VrsStage vrs_stage_index(VkShaderStageFlagBits stage) {
+    switch (stage) {
+    case VK_SHADER_STAGE_VERTEX_BIT: return VRS_STAGE_VERTEX;
+    case VK_SHADER_STAGE_GEOMETRY_BIT: return VRS_STAGE_GEOMETRY;
+    case VK_SHADER_STAGE_FRAGMENT_BIT: return VRS_STAGE_FRAGMENT;
+    default: return VRS_STAGE_COUNT;
+    }
+}
+
+VrsSubpassTargets vrs_subpass_targets(const VkSubpassDescription2 *subpass) {
+    const VkAttachmentReference2 *depth = subpass->pDepthStencilAttachment;
+    VrsSubpassTargets targets = {.has_depth_stencil = depth && depth->attachment != VK_ATTACHMENT_UNUSED};
+    for (uint32_t i = 0; i < subpass->colorAttachmentCount; i++)
+        targets.has_color |= subpass->pColorAttachments[i].attachment != VK_ATTACHMENT_UNUSED;
+    return targets;
+}
+
+static VrsSubpassTargets rendering_targets(const VkGraphicsPipelineCreateInfo *pipeline) {
+    const VkPipelineRenderingCreateInfo *rendering = VRS_FIND(pipeline, PIPELINE_RENDERING_CREATE_INFO);
+    if (!rendering)
+        return (VrsSubpassTargets){0};
+    return (VrsSubpassTargets){rendering->colorAttachmentCount,
+                               rendering->depthAttachmentFormat || rendering->stencilAttachmentFormat};
+}
+
+static VkShaderStageFlags list_stages(VrsPipelineInfo *info) {
+    VkShaderStageFlags seen = 0;
+    for (uint32_t i = 0; i < info->create.stageCount; i++) {
+        const VkPipelineShaderStageCreateInfo *stage = &info->create.pStages[i];
+        const VrsStage index = vrs_stage_index(stage->stage);
+        if (index != VRS_STAGE_COUNT && !info->stages[index])
+            info->stages[index] = stage;
+        else if (!info->stray_stage)
+            info->stray_stage = stage;
+        seen |= stage->stage;
+    }
+    return seen;
+}
+
+static void trim_vertex_input(VkGraphicsPipelineCreateInfo *create, VkShaderStageFlags stages) {
+    if (stages & VK_SHADER_STAGE_MESH_BIT_EXT)
+        create->pInputAssemblyState = NULL;
+    if (stages & VK_SHADER_STAGE_MESH_BIT_EXT || IS_DYNAMIC(create, VERTEX_INPUT_EXT))
+        create->pVertexInputState = NULL;
+}
+
+static void trim_pre_raster(VrsPipelineInfo *info, VkShaderStageFlags stages, bool rasterizes) {
+    VkGraphicsPipelineCreateInfo *create = &info->create;
+    if (!(stages & VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT))
+        create->pTessellationState = NULL;
+    if (!rasterizes)
+        create->pViewportState = NULL;
+    if (!create->pViewportState)
+        return;
+    VkPipelineViewportStateCreateInfo *copy = &info->copies.viewport;
+    *copy = *create->pViewportState;
+    create->pViewportState = copy;
+    if (IS_DYNAMIC(create, VIEWPORT) || IS_DYNAMIC(create, VIEWPORT_WITH_COUNT))
+        copy->pViewports = NULL;
+    if (IS_DYNAMIC(create, SCISSOR) || IS_DYNAMIC(create, SCISSOR_WITH_COUNT))
+        copy->pScissors = NULL;
+}
+
+static void trim_multisample(VrsPipelineInfo *info) {
+    VkGraphicsPipelineCreateInfo *create = &info->create;
+    VkPipelineMultisampleStateCreateInfo *copy = &info->copies.multisample;
+    *copy = *create->pMultisampleState;
+    create->pMultisampleState = copy;
+    if (IS_DYNAMIC(create, SAMPLE_MASK_EXT))
+        copy->pSampleMask = NULL;
+    const VkPipelineSampleLocationsStateCreateInfoEXT *custom =
+        VRS_FIND(copy, PIPELINE_SAMPLE_LOCATIONS_STATE_CREATE_INFO_EXT);
+    if (!custom || vrs_pipeline_takes_locations(create, custom))
+        return;
+    /* The copy heads the chain. Only vendors' coverage structs, which nothing here reads, can have stood before it. */
+    info->copies.locations = (VkPipelineSampleLocationsStateCreateInfoEXT){
+        custom->sType,
+        custom->pNext,
+        custom->sampleLocationsEnable,
+        {VK_STRUCTURE_TYPE_SAMPLE_LOCATIONS_INFO_EXT, .sampleLocationsPerPixel = VK_SAMPLE_COUNT_1_BIT}};
+    copy->pNext = &info->copies.locations;
+}
+
+static void trim_output(VrsPipelineInfo *info, bool rasterizes, bool has_color) {
+    VkGraphicsPipelineCreateInfo *create = &info->create;
+    if (!rasterizes)
+        create->pMultisampleState = NULL;
+    if (!rasterizes || !has_color)
+        create->pColorBlendState = NULL;
+    if (create->pMultisampleState)
+        trim_multisample(info);
+    if (create->pColorBlendState && IS_DYNAMIC(create, COLOR_BLEND_ENABLE_EXT) &&
+        IS_DYNAMIC(create, COLOR_BLEND_EQUATION_EXT) && IS_DYNAMIC(create, COLOR_WRITE_MASK_EXT)) {
+        info->copies.blend = *create->pColorBlendState;
+        info->copies.blend.pAttachments = NULL;
+        create->pColorBlendState = &info->copies.blend;
+    }
+}
+
+void vrs_trim_pipeline(VrsPipelineInfo *info, const VkGraphicsPipelineCreateInfo *given, VrsSubpassTargets subpass) {
+    *info = (VrsPipelineInfo){*given};
+    info->create.flags = vrs_pipeline_flags(given);
+    const VkShaderStageFlags stages = list_stages(info);
+    const VrsSubpassTargets targets = given->renderPass ? subpass : rendering_targets(given);
+    const bool rasterizes = !vrs_pipeline_may_discard(given) || IS_DYNAMIC(given, RASTERIZER_DISCARD_ENABLE);
+    trim_vertex_input(&info->create, stages);
+    trim_pre_raster(info, stages, rasterizes);
+    if (!rasterizes || !targets.has_depth_stencil)
+        info->create.pDepthStencilState = NULL;
+    trim_output(info, rasterizes, targets.has_color);
+}
