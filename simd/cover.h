@@ -31,7 +31,8 @@ typedef struct VrsStencilFace {
 /* Depth is stored as its format has it: an integer, or the bits of a float, which order alike from 0 to 1. */
 typedef struct VrsSampleTests {
     bool depth, writes_depth, bounds, stencil;
-    bool nearly_equal;        /* a depth that another driver might have stored counts as that; claim() ignores this */
+    /* A depth counts as the stored one within this many times what two drivers may differ by. claim() ignores it. */
+    uint8_t nearly_equal;
     uint32_t depth_compare;   /* VrsCompare */
     float depth_scale;        /* the largest value of a fixed-point format; 0 for a float one */
     int32_t bounds_range[2];  /* as stored */

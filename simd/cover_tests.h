@@ -86,7 +86,8 @@ VEC_INLINE float depth_slack(const VrsSampleTests *tests, const VrsPrimitive *pr
 /* `stored` where `depth` is nearly that, and `depth` elsewhere. */
 VEC_INLINE vi snap_depth(const VrsSampleTests *tests, const VrsPrimitive *primitive, vi depth, vi stored) {
     const vf gap = tests->depth_scale != 0 ? vf_from_int(depth - stored) : (vf)depth - (vf)stored;
-    return vi_select(vi_lt((vi)vf_splat(depth_slack(tests, primitive)), (vi)gap & INT32_MAX), depth, stored);
+    return vi_select(vi_lt((vi)vf_splat(depth_slack(tests, primitive) * tests->nearly_equal), (vi)gap & INT32_MAX),
+                     depth, stored);
 }
 
 VEC_INLINE vi stencil_after(VrsStencilOp op, vi stored, vi reference) {

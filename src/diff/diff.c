@@ -116,6 +116,8 @@ static bool list_planes(const VrsDiff *diff, VrsTrial *trial) {
         const VrsSceneTarget *target = &pass->targets[i];
         trial->starts_undefined |= target->load_op == VK_ATTACHMENT_LOAD_OP_DONT_CARE && !target->is_resolve;
         trial->loads |= target->load_op == VK_ATTACHMENT_LOAD_OP_LOAD && !target->is_resolve;
+        trial->loads_depth |=
+            target->aspect == VK_IMAGE_ASPECT_DEPTH_BIT && target->load_op == VK_ATTACHMENT_LOAD_OP_LOAD;
         if (!is_judged(diff, pass, i))
             continue;
         const VrsPicture picture = vrs_target_picture(target);

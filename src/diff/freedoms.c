@@ -18,6 +18,7 @@ static const float error_shares[] = {1, 0.5f, 0.87f, 0.61f, 0.73f, 0.93f, 0.79f,
 
 enum {
     CENTROID_SEEDS = 12,
+    CRACK_SEEDS = 12,            /* each opens about half of the cracks that could reach a sample */
     THRESHOLD_ERRORS = 3,        /* so many lookups' or functions' errors may add up before a threshold */
     PIXELS_PER_LAST_DOUBT = 500, /* more doubts than this are not what a threshold leaves */
     PERCENT_OF_A_VANISHED_DRAW = 75,
@@ -114,11 +115,16 @@ static bool try_lod_range(VrsEvidence *evidence) {
     return true;
 }
 
+/* Another driver may snap a vertex to the next point of its grid. */
+static int32_t snapping_step(const VrsTrial *trial) {
+    return VRS_SUBPIXELS >> VRS_CLAMP(trial->ledger.device->subpixel_bits, 4, VRS_SUBPIXEL_BITS);
+}
+
 /* Variants come in pairs with opposite errors, so that one of the two tips any tie. */
 VrsChoices vrs_imprecise_choices(const VrsTrial *trial, uint32_t index) {
-    /* Another driver may snap a vertex to the next point of its grid. The fraction moves vertices unequally. */
-    const int32_t step = VRS_SUBPIXELS >> VRS_CLAMP(trial->ledger.device->subpixel_bits, 4, VRS_SUBPIXEL_BITS);
+    const int32_t step = snapping_step(trial);
     const uint32_t pair = index / 2;
+    /* The fraction moves vertices unequally. */
     const float shift = ((float)step + (pair % 2 ? 0.65f : 0.35f)) / VRS_SUBPIXELS, sign = index % 2 ? -1 : 1;
     const int8_t *diagonal = diagonals[index % VRS_COUNT(diagonals)];
     return (VrsChoices){.seed = pair,
@@ -235,10 +241,14 @@ static VrsPixelClass excuse_as_in_variant(const VrsTrial *trial, const VrsDoubt 
     return left <= trial->tolerance + moved * lod_stretch.behind ? VRS_PIXEL_TIE : VRS_PIXEL_WRONG;
 }
 
+static bool has_last_doubts(const VrsEvidence *evidence) {
+    return evidence->doubts.count && evidence->doubts.count <= 1 + evidence->trial->pixels / PIXELS_PER_LAST_DOUBT;
+}
+
 /* Only for the last few doubts: finer steps of the level of detail, each together with other errors. */
 static bool try_thresholds(VrsEvidence *evidence) {
     VrsTrial *trial = evidence->trial;
-    if (evidence->doubts.count > 1 + trial->pixels / PIXELS_PER_LAST_DOUBT)
+    if (!has_last_doubts(evidence))
         return true;
     for (size_t i = 0; i < VRS_COUNT(finer_lod_biases) && evidence->doubts.count; i++) {
         VrsVariant variant = {.choices = vrs_imprecise_choices(trial, i)};
@@ -252,6 +262,20 @@ static bool try_thresholds(VrsEvidence *evidence) {
     return try_neighbours(evidence);
 }
 
+/* "Basic Polygon Rasterization" keeps only an edge with identical ends watertight. Between meshes that merely touch,
+ * and at a T-junction, snapping opens cracks narrower than a subpixel. Moving all vertices takes those off the sample.
+ */
+static bool try_cracks(VrsEvidence *evidence) {
+    VrsTrial *trial = evidence->trial;
+    for (uint32_t i = 0; i < 2 * CRACK_SEEDS && has_last_doubts(evidence); i++) {
+        const VrsChoices choices = {.seed = i / 2, .snap_noise = (int8_t)((i % 2 ? -1 : 1) * snapping_step(trial))};
+        if (!vrs_want_evidence(evidence) || !vrs_trial_render(trial, &(VrsVariant){.choices = choices}))
+            return false;
+        vrs_doubts_excuse(&evidence->doubts, trial, excuse_as_in_variant, NULL);
+    }
+    return true;
+}
+
 /* Of the pixels in which a draw is the last. */
 typedef struct DrawPixels {
     uint64_t all, doubted;
@@ -263,8 +287,9 @@ static VrsPixelClass excuse_equal_depth(const VrsTrial *trial, const VrsDoubt *d
     const DrawPixels *draw = (const DrawPixels *)draws + trial->records[pixel].draw;
     if (100 * draw->doubted >= PERCENT_OF_A_VANISHED_DRAW * draw->all)
         return VRS_PIXEL_WRONG;
-    /* Among three equal depths the middle one may win. That is believed only of a few pixels. */
-    const bool few = draw->doubted <= draw->all / PIXELS_PER_LAST_DOUBT;
+    /* Among three equal depths the middle one may win. That is believed only of a few pixels, and not where a
+     * pre-pass makes every depth an equal one. */
+    const bool few = !trial->loads_depth && draw->doubted <= draw->all / PIXELS_PER_LAST_DOUBT;
     return few && !vrs_pixels_equal(plane, plane->base, plane->variant, pixel)
                ? VRS_PIXEL_TIE
                : excuse_as_in_variant(trial, doubt, NULL);
@@ -290,10 +315,17 @@ static bool try_depth_test(VrsEvidence *evidence, VrsChoices test) {
     return true;
 }
 
-/* Nor need those that the player takes as equal have been so on the driver that made them. */
+/* Nor need those that the player and the variants take as equal to loaded ones have been so on that driver. */
 static bool try_equal_depths(VrsEvidence *evidence) {
-    return try_depth_test(evidence, (VrsChoices){.flips_equal_depths = true}) &&
-           (!evidence->trial->loads_foreign_depth || try_depth_test(evidence, (VrsChoices){.exact_depths = true}));
+    const VrsTrial *trial = evidence->trial;
+    bool ok = try_depth_test(evidence, (VrsChoices){.flips_equal_depths = true}) &&
+              (!trial->loads_foreign_depth || try_depth_test(evidence, (VrsChoices){.exact_depths = true}));
+    for (uint32_t i = 0; ok && i < 2 && trial->loads_depth; i++) {
+        VrsChoices moved = vrs_imprecise_choices(trial, i);
+        moved.exact_depths = true;
+        ok = try_depth_test(evidence, moved);
+    }
+    return ok;
 }
 
 /* Pixels may be equal in the base by chance, with other samples or layers below, and a tie may give them to other
@@ -320,7 +352,7 @@ static bool confirm_structure(VrsEvidence *evidence) {
 static bool (*const stages[])(VrsEvidence *) = {
     try_overflow,          try_lod_range,       try_precision,       try_anisotropy,     try_centroids,
     try_alpha_to_coverage, try_sample_grouping, try_input_positions, try_earlier_passes, try_neighbours,
-    try_thresholds,        try_equal_depths,    confirm_structure,
+    try_thresholds,        try_cracks,          try_equal_depths,    confirm_structure,
 };
 
 bool vrs_try_freedoms(VrsEvidence *evidence) {

@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/util.h"
+#include "simd/primitive.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* In a misfit, a pair of neighbours that is equal on one side only counts 1, and this many steps count the same. */
@@ -58,10 +60,19 @@ VrsRate vrs_uniform_rate(const VrsVariant *variant, const VrsLedger *ledger, con
     return *(const VrsRate *)variant->argument;
 }
 
+/* Moved vertices no longer give the depths of a pre-pass. If they failed the test, the variant would seem to show that
+ * any value is within a driver's precision. One slack covers 4 subpixels along one axis. */
+static uint8_t slack_for_moved_vertices(const VrsChoices *choices) {
+    const float subpixels = fabsf(choices->vertex_shift[0]) * VRS_SUBPIXELS + (float)abs(choices->snap_noise);
+    return subpixels > 0 ? (uint8_t)(2 + subpixels / 2) : 0;
+}
+
 /* With records, the whole pass is rendered. */
 static bool render(VrsTrial *trial, const VrsVariant *variant, VrsPixelRecord *records) {
     Rendering rendering = {trial, variant};
     VrsChoices choices = variant->in_earlier_passes ? (VrsChoices){0} : variant->choices;
+    if (trial->loads_depth && !variant->choices.exact_depths)
+        choices.more_depth_slack = slack_for_moved_vertices(&variant->choices);
     choices.user = &rendering;
     choices.rate_attachment = on_rate_attachment;
     choices.draw = on_draw;

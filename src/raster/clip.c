@@ -92,11 +92,11 @@ static uint32_t project(const VrsGeometry *geometry, const Polygon *polygon, con
         for (int n = X; n <= W; n++)
             position[n].f[i] = (float)polygon->corners[i].of[n];
     VrsProjectedRows out;
-    geometry->worker->subpass->vertex->project(
-        viewport, (const VrsRow *[]){&position[X], &position[Y], &position[Z], &position[W]}, polygon->count, &out);
+    const VrsRow *const rows[] = {&position[X], &position[Y], &position[Z], &position[W]};
+    geometry->worker->subpass->vertex->project(viewport, rows, polygon->count, &out);
     const VrsChoices *choices = geometry->worker->subpass->info.controls.choices;
     if (choices)
-        vrs_vary_vertices(choices, geometry->plan, &out, polygon->count);
+        vrs_vary_vertices(choices, geometry->plan, rows, &out, polygon->count);
     for (uint32_t i = 0; i < polygon->count; i++) {
         const double *weights = &polygon->corners[i].of[WEIGHTS];
         if (!(out.inverse_w.f[i] > 0) || !isfinite(out.z.f[i]))

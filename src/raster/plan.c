@@ -112,7 +112,7 @@ static void plan_tests(VrsPlan *plan, const VrsPassInfo *pass) {
     tests->writes_depth = tests->depth && state->depth_write;
     tests->depth_compare = tests->depth ? state->depth_compare & VRS_PASS_ALWAYS : VRS_PASS_ALWAYS;
     tests->nearly_equal =
-        plan->nearly_equal_depths && tests->depth_compare & VRS_PASS_EQUAL && tests->depth_compare != VRS_PASS_ALWAYS;
+        tests->depth_compare & VRS_PASS_EQUAL && tests->depth_compare != VRS_PASS_ALWAYS ? plan->depth_slack : 0;
     if (depth->data && depth->format != VK_FORMAT_D32_SFLOAT)
         tests->depth_scale = depth->format == VK_FORMAT_D16_UNORM ? 0xffff : 0xffffff;
     if (tests->bounds) {

@@ -41,7 +41,7 @@ typedef struct VrsPlan {
     VrsTriangleRules triangles; /* in the first viewport */
     int32_t dilation;           /* see VrsCoverKernels.cover */
     bool unclipped_points;      /* the diff asks not to clip them to the view's sides */
-    bool nearly_equal_depths;   /* see VrsChoices */
+    uint8_t depth_slack;        /* for VrsSampleTests.nearly_equal */
     bool coarsens;              /* the diff asks for coverage or depth per fragment */
     bool density;               /* the pass has a density map */
     bool scissors_fragments;    /* and a scissor or a viewport may cut through one of its fragments */

@@ -70,7 +70,7 @@ void vrs_vary_plan(const VrsPassInfo *pass, VrsPlan *plan) {
     VkCompareOp *compare = &plan->state.fragment.depth_stencil.depth_compare;
     plan->coarsens = !plan->density && (choices->coverage || choices->coarse_depth);
     plan->unclipped_points = choices->unclipped_points;
-    plan->nearly_equal_depths = choices->nearly_equal_depths;
+    plan->depth_slack = choices->nearly_equal_depths + choices->more_depth_slack;
     if (choices->flips_equal_depths && !(*compare & VRS_PASS_LESS) != !(*compare & VRS_PASS_GREATER))
         *compare ^= VRS_PASS_EQUAL;
 }
@@ -80,11 +80,13 @@ static int32_t resnapped(int32_t subpixels, int8_t noise, uint32_t hash) {
     return subpixels + (inside ? noise * ((int32_t)(hash % 3) - 1) : 0);
 }
 
-void vrs_vary_vertices(const VrsChoices *choices, const VrsPlan *plan, VrsProjectedRows *vertices, uint32_t lanes) {
+void vrs_vary_vertices(const VrsChoices *choices, const VrsPlan *plan, const VrsRow *const position[4],
+                       VrsProjectedRows *vertices, uint32_t lanes) {
     for (uint32_t lane = 0; lane < lanes && choices->snap_noise; lane++) {
-        /* By the pixel, which `vertex_shift` seldom changes, so that opposite variants move a vertex opposite ways. */
-        const uint32_t hash =
-            mix(mix(choices->seed, vertices->x.u[lane] / VRS_SUBPIXELS), vertices->y.u[lane] / VRS_SUBPIXELS);
+        /* By the clip coordinates: vertices that differ in their last bit may snap apart. Both zeros are one. */
+        uint32_t hash = choices->seed;
+        for (int n = 0; n < 4; n++)
+            hash = mix(hash, position[n]->f[lane] == 0 ? 0 : position[n]->u[lane]);
         vertices->x.i[lane] = resnapped(vertices->x.i[lane], choices->snap_noise, hash);
         vertices->y.i[lane] = resnapped(vertices->y.i[lane], choices->snap_noise, hash >> 8);
     }

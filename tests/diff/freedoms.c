@@ -110,6 +110,53 @@ START_TEST(edges_may_move_by_a_subpixel_step_only) {
     expect_failed(judge_image("yard.json"), "unknown", "");
 }
 
+static void derive_touching(const char *name, const char *gap) {
+    char script[192], file[32];
+    snprintf(script, sizeof script, "s/GAP/%s/", gap);
+    snprintf(file, sizeof file, "%s.vert", name);
+    derive("touching.vert", file, script);
+    snprintf(script, sizeof script,
+             "s/ramp.vert/%s.vert/; s/: 3\\}/: 4, \"instanceCount\": 2}/; "
+             "s/\"pStages\"/\"pInputAssemblyState\": {\"topology\": \"TRIANGLE_STRIP\"}, &/",
+             name);
+    snprintf(file, sizeof file, "%s.json", name);
+    derive("ramp.json", file, script);
+}
+
+START_TEST(only_triangles_without_a_common_edge_may_crack) {
+    derive("ramp.frag", "drawn.frag", "s/RAMP/vec3(1.0)/");
+    derive_touching("cracked", "0.004");
+    derive_touching("touching", "0.0001");
+    derive_touching("joined", "0.0");
+    render("cracked.json");
+    expect_passed(judge_image("touching.json"), VRS_PIXEL_TIE, 32);
+    expect_failed(judge_image("joined.json"), "unknown", "255 steps off");
+}
+
+/* Moving the vertices must not fail the test against the pre-pass, which would make every colour look like a tie. */
+START_TEST(values_are_judged_after_a_depth_prepass) {
+    char script[768];
+    snprintf(
+        script, sizeof script,
+        "s/\"pipelines\": \\{/&\"again\": {\"layout\": {\"pSetLayouts\": [\"yard\"]}, "
+        "\"pStages\": [{\"module\": \"yard.vert\"}, {\"module\": \"again.frag\"}], "
+        "\"pInputAssemblyState\": {\"topology\": \"TRIANGLE_STRIP\"}, "
+        "\"pDepthStencilState\": {\"depthTestEnable\": true, \"depthCompareOp\": \"%s\"}}, /; "
+        "s/^  \\}\\]$/}, {\"rendering\": {\"pColorAttachments\": [{\"imageView\": \"color\", \"loadOp\": \"CLEAR\"}], "
+        "\"pDepthAttachment\": {\"imageView\": \"depth\"}}, \"commands\": ["
+        "{\"cmd\": \"vkCmdBindPipeline\", \"pipeline\": \"again\"}, "
+        "{\"cmd\": \"vkCmdBindDescriptorSets\", \"pDescriptorSets\": [\"yard\"]}, "
+        "{\"cmd\": \"vkCmdDraw\", \"vertexCount\": 4, \"instanceCount\": 7}]}]/",
+        _i ? "EQUAL" : "LESS_OR_EQUAL");
+    derive("yard.json", "yard.json", script);
+    derive("yard.frag", "again.frag", "s/\\* tint/* tint * 0.5/");
+    render("yard.json");
+    derive("yard.frag", "again.frag", "s/\\* tint/* tint * 1.0/");
+    VrsVerdict *verdict = judge_image("yard.json");
+    ck_assert_uint_gt(verdict->wrong_pixels, 8000);
+    vrs_verdict_free(verdict);
+}
+
 START_TEST(a_hash_function_may_give_anything) {
     shade_with("vec3(fract(sin(dot(gl_FragCoord.xy, vec2(12.9898, 78.233))) * 43758.5453))");
     derive("yard.frag", "other.frag", "s/ \\* 43758/ * 1.0001&/");
@@ -271,6 +318,8 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, supersamples_may_lie_at_the_samples_or_at_the_centre, 0, 2);
     tcase_add_test(tests, level_of_detail_has_a_range);
     tcase_add_test(tests, edges_may_move_by_a_subpixel_step_only);
+    tcase_add_test(tests, only_triangles_without_a_common_edge_may_crack);
+    tcase_add_loop_test(tests, values_are_judged_after_a_depth_prepass, 0, 2);
     tcase_add_test(tests, a_hash_function_may_give_anything);
     tcase_add_test(tests, structure_shows_a_wrong_rate_below_any_threshold);
     tcase_add_test(tests, rounding_a_gradient_differently_passes);
