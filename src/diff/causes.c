@@ -20,6 +20,10 @@ enum {
 /* A fault fits if it leaves at most this share of the misfit. The rest is the legal differences of a real GPU. */
 static const double fitting_share = 0.4;
 
+/* Where the fault is faint, those are most of the misfit. This share does where there is other evidence for it: the
+ * same fault fits another region, or structure has proved the rate wrong. */
+static const double supported_share = 0.8;
+
 typedef struct Sample {
     uint32_t cell, region;
     float misfit;                   /* of the base */
@@ -161,6 +165,8 @@ static bool test_variant(Inquiry *inquiry, const VrsVariant *variant, Fit *fit) 
     }
     for (uint32_t r = 0; r < inquiry->regions->count && changed - fit->gain < fitting_share * changed; r++)
         fit->regions |= (uint32_t)(after[r] < fitting_share * before[r]) << r;
+    for (uint32_t r = 0; r < inquiry->regions->count && fit->regions; r++)
+        fit->regions |= (uint32_t)(after[r] < supported_share * before[r]) << r;
     fit->perfect = left == 0 && fit->regions;
     const bool is_sure = changed_cells >= CONVINCING_CELLS || inquiry->sample_count == inquiry->trial->cells;
     return !fit->regions || is_sure || check_everywhere(inquiry, variant, fit);
@@ -298,7 +304,7 @@ static void name_wrong_rate(const VrsLedger *ledger, VrsRegion *region, uint32_t
 }
 
 /* The rate that fits the region's worst cell, if uniform rates fit the region; else one of no width. */
-static VrsRate fitted_rate(const Inquiry *inquiry, uint32_t region) {
+static VrsRate fitted_rate(const Inquiry *inquiry, uint32_t region, double share) {
     double before = 0, after = 0;
     VrsRate rate = {0};
     for (const Sample *sample = inquiry->samples; sample < inquiry->samples + inquiry->sample_count; sample++)
@@ -308,7 +314,7 @@ static VrsRate fitted_rate(const Inquiry *inquiry, uint32_t region) {
             if (sample->cell == inquiry->regions->largest[region].worst_cell)
                 rate = sample->best_rate;
         }
-    return after < fitting_share * before ? rate : (VrsRate){0};
+    return after < share * before ? rate : (VrsRate){0};
 }
 
 static void name_unknown(const VrsTrial *trial, VrsRegion *region, const VrsSuspicions *convictions) {
@@ -332,7 +338,10 @@ static void name_the_rest(const Inquiry *inquiry, const VrsSuspicions *convictio
         VrsRegion *region = &inquiry->regions->largest[r];
         if (region->public.cause)
             continue;
-        const VrsRate rate = fitted_rate(inquiry, r);
+        bool by_structure = false;
+        for (size_t i = 0; i < convictions->count; i++)
+            by_structure |= convictions->items[i].cell == region->worst_cell;
+        const VrsRate rate = fitted_rate(inquiry, r, by_structure ? supported_share : fitting_share);
         const uint32_t slot = worst_slot(inquiry->trial, region);
         if (rate.width && slot != VRS_NO_SLOT && !vrs_rate_equal(rate, ledger->slots[slot].chosen) &&
             !(vrs_ledger_has_density(ledger) && ledger->slots[slot].legal & vrs_rate_bit(rate)))

@@ -268,7 +268,8 @@ static bool try_thresholds(VrsEvidence *evidence) {
 static bool try_cracks(VrsEvidence *evidence) {
     VrsTrial *trial = evidence->trial;
     for (uint32_t i = 0; i < 2 * CRACK_SEEDS && has_last_doubts(evidence); i++) {
-        const VrsChoices choices = {.seed = i / 2, .snap_noise = (int8_t)((i % 2 ? -1 : 1) * snapping_step(trial))};
+        const VrsChoices choices = {
+            .seed = i / 2, .snaps_draws_apart = true, .snap_noise = (int8_t)((i % 2 ? -1 : 1) * snapping_step(trial))};
         if (!vrs_want_evidence(evidence) || !vrs_trial_render(trial, &(VrsVariant){.choices = choices}))
             return false;
         vrs_doubts_excuse(&evidence->doubts, trial, excuse_as_in_variant, NULL);

@@ -96,7 +96,7 @@ static uint32_t project(const VrsGeometry *geometry, const Polygon *polygon, con
     geometry->worker->subpass->vertex->project(viewport, rows, polygon->count, &out);
     const VrsChoices *choices = geometry->worker->subpass->info.controls.choices;
     if (choices)
-        vrs_vary_vertices(choices, geometry->plan, rows, &out, polygon->count);
+        vrs_vary_vertices(choices, geometry->chunk->job, rows, &out, polygon->count);
     for (uint32_t i = 0; i < polygon->count; i++) {
         const double *weights = &polygon->corners[i].of[WEIGHTS];
         if (!(out.inverse_w.f[i] > 0) || !isfinite(out.z.f[i]))

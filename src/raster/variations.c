@@ -80,18 +80,18 @@ static int32_t resnapped(int32_t subpixels, int8_t noise, uint32_t hash) {
     return subpixels + (inside ? noise * ((int32_t)(hash % 3) - 1) : 0);
 }
 
-void vrs_vary_vertices(const VrsChoices *choices, const VrsPlan *plan, const VrsRow *const position[4],
+void vrs_vary_vertices(const VrsChoices *choices, const VrsJob *job, const VrsRow *const position[4],
                        VrsProjectedRows *vertices, uint32_t lanes) {
     for (uint32_t lane = 0; lane < lanes && choices->snap_noise; lane++) {
         /* By the clip coordinates: vertices that differ in their last bit may snap apart. Both zeros are one. */
-        uint32_t hash = choices->seed;
+        uint32_t hash = mix(choices->seed, choices->snaps_draws_apart ? job->number << 16 : 0);
         for (int n = 0; n < 4; n++)
             hash = mix(hash, position[n]->f[lane] == 0 ? 0 : position[n]->u[lane]);
         vertices->x.i[lane] = resnapped(vertices->x.i[lane], choices->snap_noise, hash);
         vertices->y.i[lane] = resnapped(vertices->y.i[lane], choices->snap_noise, hash >> 8);
     }
     VrsRow *depths = &vertices->z;
-    const float step = plan->tests.depth_scale != 0 ? 1 / plan->tests.depth_scale : 0;
+    const float step = job->plan->tests.depth_scale != 0 ? 1 / job->plan->tests.depth_scale : 0;
     for (uint32_t lane = 0; lane < lanes && choices->depth_noise != 0; lane++) {
         const float z = depths->f[lane], noise = 2 * fraction_of(mix(choices->seed, depths->u[lane])) - 1;
         const float moved = z + noise * choices->depth_noise * (z * 0x1p-22f + step);

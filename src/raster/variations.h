@@ -10,7 +10,7 @@ void vrs_poison_attachments(VrsPassInfo *pass);
 void vrs_vary_plan(const VrsPassInfo *pass, VrsPlan *plan);
 
 /* Equal vertices stay equal, so that edges stay watertight. */
-void vrs_vary_vertices(const VrsChoices *choices, const VrsPlan *plan, const VrsRow *const position[4],
+void vrs_vary_vertices(const VrsChoices *choices, const VrsJob *job, const VrsRow *const position[4],
                        VrsProjectedRows *vertices, uint32_t lanes);
 
 /* Before a primitive's covered samples in a cell are tested. Changes them, and where the job takes their depth. */

@@ -146,7 +146,7 @@ void vrs_keep_vertices(VrsGeometry *geometry, const VrsRow *const *outputs, uint
     kernels->project(&geometry->plan->viewports[0].transform, position, (uint32_t)vrs_round_up(lanes, 4), &projected);
     const VrsChoices *choices = geometry->worker->subpass->info.controls.choices;
     if (choices)
-        vrs_vary_vertices(choices, geometry->plan, position, &projected, lanes);
+        vrs_vary_vertices(choices, geometry->chunk->job, position, &projected, lanes);
     if (linkage->has_extras)
         keep_extras(geometry, outputs, lanes, &projected.outside);
     kernels->to_records(position, 4, lanes, geometry->positions + first);

@@ -126,11 +126,14 @@ static void derive_touching(const char *name, const char *gap) {
 START_TEST(only_triangles_without_a_common_edge_may_crack) {
     derive("ramp.frag", "drawn.frag", "s/RAMP/vec3(1.0)/");
     derive_touching("cracked", "0.004");
-    derive_touching("touching", "0.0001");
+    derive_touching("near", "0.0001");
     derive_touching("joined", "0.0");
     render("cracked.json");
-    expect_passed(judge_image("touching.json"), VRS_PIXEL_TIE, 32);
+    expect_passed(judge_image("near.json"), VRS_PIXEL_TIE, 32);
     expect_failed(judge_image("joined.json"), "unknown", "255 steps off");
+    derive("joined.json", "apart.json",
+           "s/\"instanceCount\": 2/\"firstInstance\": 1}, {\"cmd\": \"vkCmdDraw\", \"vertexCount\": 4/");
+    expect_passed(judge_image("apart.json"), VRS_PIXEL_TIE, 32);
 }
 
 /* Moving the vertices must not fail the test against the pre-pass, which would make every colour look like a tie. */
