@@ -36,6 +36,7 @@ static VrsSource source_of(const Node *node) {
 
 static VrsInstruction *add_instruction(Emitter *e, VrsHandler handler, uint32_t cost) {
     VrsInstruction *instruction = &e->instructions[e->instruction_count++];
+    VRS_ASSERT(handler && e->instruction_count <= e->unit->order_count + 1);
     instruction->handler = handler;
     e->cost += cost;
     e->open_steps = NULL;
@@ -62,8 +63,11 @@ static void add_step(Emitter *e, const Node *node, const Node *result) {
                          .bytes = width_bits(node->width) / CHAR_BIT};
     if (node->kind != NODE_CALL)
         step->evaluate = vrs_op_info[step->kind].evaluate;
-    for (uint32_t n = 0; n < node->count; n++)
+    VRS_ASSERT(node->count <= VRS_COUNT(step->operands));
+    for (uint32_t n = 0; n < node->count; n++) {
+        VRS_ASSERT(!is_varying(node->args[n]));
         step->operands[n] = node->args[n]->home;
+    }
 }
 
 static void emit_scalar(Emitter *e, const Node *node, const Node *result) {
@@ -260,7 +264,7 @@ VrsProgram *vrs_unit_emit(const Unit *unit, const VrsProgramInfo *info, VrsArena
     *program = (VrsProgram){
         .interface = unit->interface,
         .isa = info->isa,
-        .kernels = vrs_shader_kernels(info->isa),
+        .kernels = unit->kernels,
         .shared_scalars = unit->shared_scalars,
         .run_scalars = unit->run_scalars,
         .scalar_count = unit->scalar_count,
@@ -277,6 +281,7 @@ VrsProgram *vrs_unit_emit(const Unit *unit, const VrsProgramInfo *info, VrsArena
         emit_node(&e, unit->order[at]);
     }
     add_control(&e, VRS_CONTROL_STOP, VRS_FROM_ROW);
+    VRS_ASSERT(e.level == 0);
     aim_jumps(&e);
     lay_out_rows(&e);
     /* Batches that take turns at a barrier all spend their budgets before any runs out. */

@@ -1,37 +1,112 @@
-/* The compiler from end to end: spirv/ translates a module to nodes, ir/ improves and orders them, emit.c writes the
- * program, and run/ runs it. */
+/* The compiler from end to end: spirv/ translates a module to the nodes of ir/, passes/ improves and orders them,
+ * emit.c writes the program, and run/ runs it. */
 #include "base/error.h"
+#include "base/util.h"
+#include "shader/compile.h"
 #include "shader/emit.h"
+#include "shader/passes/passes.h"
 #include "shader/spirv/module.h"
+#include "shader/spirv/translate.h"
 
-/* Returns NULL if any step failed. */
-static VrsProgram *compile(Job *job, const VrsProgramInfo *info, VrsArena *arena) {
+#include <stdlib.h>
+
+#ifdef VRS_ASSERTIONS
+static const bool verifies = true;
+#else
+static const bool verifies = false;
+#endif
+
+#define PASS(name)                                                                                                     \
+    { #name, vrs_pass_##name }
+static const struct {
+    const char *name;
+    void (*run)(Unit *unit);
+} passes[] = {
+    PASS(absorb_negations), PASS(remove_dead), PASS(lower_halves), PASS(flatten),  PASS(remove_dead), PASS(order),
+    PASS(find_rates),       PASS(schedule),    PASS(encode),       PASS(allocate),
+};
+
+static bool dumps_ir(void) {
+    const char *wanted = getenv("VRSREF_DUMP");
+    return wanted && strcmp(wanted, "ir") == 0;
+}
+
+static void dump(const Unit *unit, const char *step) {
+    VkShaderStageFlagBits stage = unit->interface.stage;
+    flockfile(stderr);
+    fprintf(stderr, "; %s shader after %s\n",
+            stage == VK_SHADER_STAGE_VERTEX_BIT     ? "vertex"
+            : stage == VK_SHADER_STAGE_GEOMETRY_BIT ? "geometry"
+            : stage == VK_SHADER_STAGE_FRAGMENT_BIT ? "fragment"
+                                                    : "compute",
+            step);
+    vrs_unit_print(unit, stderr);
+    funlockfile(stderr);
+}
+
+/* A broken rule may here be the fault of an invalid module. */
+static void translate(Unit *unit, Job *job, const VrsProgramInfo *info) {
+    vrs_unit_translate(unit, job, info);
+    if (dumps_ir())
+        dump(unit, "translation");
+    const Node *culprit;
+    const char *problem = verifies ? vrs_unit_verify(unit, &culprit) : NULL;
+    if (problem) {
+        job->instruction = culprit->origin ? info->code + culprit->origin : NULL;
+        vrs_job_fail(job, "%s", problem);
+    }
+}
+
+static void run_passes(Unit *unit) {
+    const bool dumps = dumps_ir();
+    for (size_t n = 0; n < VRS_COUNT(passes); n++) {
+        passes[n].run(unit);
+        if (dumps)
+            dump(unit, passes[n].name);
+        const Node *culprit;
+        const char *problem = verifies ? vrs_unit_verify(unit, &culprit) : NULL;
+        if (problem) {
+            fprintf(stderr, "vrsref: after the pass %s, %s:\n", passes[n].name, problem);
+            vrs_node_print(unit, culprit, stderr);
+        }
+        VRS_ASSERT(!problem);
+    }
+}
+
+/* Stops after translation if `program` is NULL. */
+static bool try_steps(Job *job, Unit *unit, const VrsProgramInfo *info, VrsArena *arena, VrsProgram **program) {
     if (setjmp(job->escape))
-        return NULL;
-    Unit unit;
-    vrs_unit_translate(&unit, job, info);
-    vrs_unit_lower_halves(&unit);
-    vrs_unit_analyze(&unit);
-    vrs_unit_schedule(&unit);
-    vrs_unit_encode(&unit, vrs_shader_kernels(info->isa));
-    vrs_unit_allocate(&unit);
-    return vrs_unit_emit(&unit, info, arena);
+        return false;
+    translate(unit, job, info);
+    if (program) {
+        unit->kernels = vrs_shader_kernels(info->isa);
+        run_passes(unit);
+        *program = vrs_unit_emit(unit, info, arena);
+    }
+    return true;
+}
+
+static bool compile(Job *job, Unit *unit, const VrsProgramInfo *info, VrsProgram **program) {
+    VrsArena arena = {0};
+    uint64_t modes = vrs_float_modes_enter();
+    bool compiled = try_steps(job, unit, info, &arena, program);
+    vrs_float_modes_leave(modes);
+    if (compiled)
+        return true;
+    vrs_arena_free(&arena);
+    if (job->instruction)
+        vrs_fail_at(job->error, "Op%s at word %td", vrs_spirv_name("Op", opcode_of(job->instruction)).text,
+                    job->instruction - info->code);
+    return false;
 }
 
 VrsProgram *vrs_program_create(const VrsProgramInfo *info, VrsError *error) {
     Job job = {.error = error};
-    VrsArena arena = {0};
-    uint64_t modes = vrs_float_modes_enter();
-    VrsProgram *program = compile(&job, info, &arena);
-    vrs_float_modes_leave(modes);
+    Unit unit;
+    VrsProgram *program = NULL;
+    compile(&job, &unit, info, &program);
     vrs_arena_free(&job.arena);
-    if (program)
-        return program;
-    vrs_arena_free(&arena);
-    if (job.instruction)
-        vrs_fail_at(error, "Op%s at word %td", vrs_spirv_name("Op", opcode_of(job.instruction)).text,
-                    job.instruction - info->code);
-    return NULL;
+    return program;
 }
 
 void vrs_program_destroy(VrsProgram *program) {
@@ -41,4 +116,28 @@ void vrs_program_destroy(VrsProgram *program) {
 
 const VrsInterface *vrs_program_interface(const VrsProgram *program) {
     return &program->interface;
+}
+
+typedef struct KeptUnit {
+    Unit unit; /* first, so that a unit leads to its job */
+    Job job;
+} KeptUnit;
+
+Unit *vrs_unit_create(const VrsProgramInfo *info, VrsError *error) {
+    KeptUnit *kept = calloc(1, sizeof *kept);
+    if (!kept) {
+        vrs_fail_memory(error);
+        return NULL;
+    }
+    kept->job.error = error;
+    if (compile(&kept->job, &kept->unit, info, NULL))
+        return &kept->unit;
+    vrs_unit_destroy(&kept->unit);
+    return NULL;
+}
+
+void vrs_unit_destroy(Unit *unit) {
+    if (unit)
+        vrs_arena_free(&((KeptUnit *)unit)->job.arena);
+    free(unit);
 }

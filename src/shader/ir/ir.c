@@ -3,16 +3,18 @@
 
 #include "base/util.h"
 
-enum { FIRST_BUCKETS = 256, MAX_PROBES = 16, MAX_REGION_DEPTH = 1024 };
+enum { FIRST_BUCKETS = 256, MAX_PROBES = 16 };
 
-void vrs_ir_init(Ir *ir, Job *job) {
+void vrs_ir_init(Ir *ir, Job *job, const uint32_t *code) {
     *ir = (Ir){.job = job,
+               .code = code,
                .region = &ir->body,
                .buckets = JOB_NEW(job, Node *, FIRST_BUCKETS),
                .bucket_mask = FIRST_BUCKETS - 1};
 }
 
 Node *vrs_ir_node(Ir *ir, NodeKind kind, uint32_t count, Node *const *args) {
+    VRS_ASSERT(count <= UINT16_MAX);
     Node *node = vrs_job_alloc(ir->job, 1, sizeof *node + count * sizeof(Node *));
     node->kind = kind;
     node->count = count;
@@ -20,7 +22,8 @@ Node *vrs_ir_node(Ir *ir, NodeKind kind, uint32_t count, Node *const *args) {
     node->region = ir->region;
     for (uint32_t n = 0; n < count; n++)
         node->args[n] = args[n];
-    node->position = ir->node_count++;
+    node->id = ir->node_count++;
+    node->origin = ir->job->instruction ? ir->job->instruction - ir->code : 0;
     return node;
 }
 
@@ -38,7 +41,7 @@ static uint32_t hash_node(const Node *shape, Node *const *args) {
     const uint64_t golden = 0x9e3779b97f4a7c15u;
     uint64_t hash = (shape->immediate | (uint64_t)(shape->kind << 16 | shape->op << 8 | shape->detail) << 32) * golden;
     for (uint32_t n = 0; n < shape->count; n++)
-        hash = ((hash ^ hash >> 29) + args[n]->position) * golden;
+        hash = ((hash ^ hash >> 29) + args[n]->id) * golden;
     return (hash ^ hash >> 31) * golden >> 40;
 }
 
@@ -167,6 +170,7 @@ void vrs_ir_open(Ir *ir, RegionKind kind, Node *condition) {
 }
 
 void vrs_ir_abandon(Ir *ir) {
+    VRS_ASSERT(ir->region->parent && !ir->region->closed);
     ir->region->closed = true;
     ir->region = ir->region->parent;
 }
@@ -192,6 +196,7 @@ void vrs_ir_close(Ir *ir) {
 }
 
 Node *vrs_ir_move(Ir *ir, MoveKind kind, Node *variable, Node *value) {
+    VRS_ASSERT(variable->kind == NODE_VARIABLE);
     Node *move = vrs_ir_node(ir, NODE_MOVE, 1, &value);
     move->op = kind;
     move->target = variable;

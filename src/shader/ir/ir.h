@@ -1,14 +1,17 @@
-/* The compiler's form of a shader: a list of nodes, each of which is one 32-bit value or one action.
+/* The compiler's form of a shader: a list of nodes, each of which is one value of up to 32 bits or one action.
  *
  * Arithmetic runs in all lanes, and values that meet after a branch are joined by a select. A conditional region only
  * narrows the lanes that have effects, and is skipped when none is left; its values are then garbage that no select
  * picks. A loop is the one real jump: values cross its back edge and its exits through variables. */
 #pragma once
+#include "base/assert.h"
+#include "shader/ir/calls.h"
 #include "shader/ir/job.h"
-#include "shader/run/calls.h"
 #include "simd/shader.h"
 
 #include <string.h>
+
+enum { MAX_REGION_DEPTH = 1024 };
 
 typedef enum NodeKind {
     NODE_CONSTANT,   /* `immediate` has the bits */
@@ -43,10 +46,13 @@ typedef struct Node Node;
 
 struct Node {
     uint8_t kind, op, rate, width;
-    bool partial; /* may be garbage in lanes that do not run, even beside one that does */
-    bool live, listed, scheduled, stored;
+    bool partial;                            /* may be garbage in lanes that do not run, even beside one that does */
+    bool stored;                             /* has a row */
+    bool live, flattened, listed, scheduled; /* each belongs to one pass */
     uint16_t detail, count;
     uint32_t immediate;
+    uint32_t id;     /* counts the nodes in the order of their making */
+    uint32_t origin; /* the word at which its SPIR-V instruction starts; of a shared value, the first that needed it */
     Region *region;
     Node *next, *link;
     union {
@@ -56,9 +62,10 @@ struct Node {
     /* Filled by the passes that follow translation. */
     Node **users;
     uint32_t user_count;
-    uint32_t position; /* in the order of making, and later in the schedule */
+    uint32_t position; /* in Unit.order */
     uint32_t last_use;
     uint32_t home; /* the number of its row or its scalar */
+    uint32_t seen; /* the verifier's */
     Node *args[];
 };
 
@@ -79,8 +86,9 @@ struct Region {
 
 typedef struct Ir {
     Job *job;
-    Region per_draw; /* constants, and what depends only on them and on uniform memory */
-    Region entry;    /* inputs */
+    const uint32_t *code; /* the module */
+    Region per_draw;      /* constants, and what depends only on them and on uniform memory */
+    Region entry;         /* inputs */
     Region body;
     Region *region; /* where new nodes go */
     Node **buckets;
@@ -90,7 +98,7 @@ typedef struct Ir {
     bool has_killed, has_halves;
 } Ir;
 
-void vrs_ir_init(Ir *ir, Job *job);
+void vrs_ir_init(Ir *ir, Job *job, const uint32_t *code);
 
 /* A node in no list. */
 Node *vrs_ir_node(Ir *ir, NodeKind kind, uint32_t count, Node *const *args);
@@ -128,6 +136,11 @@ void vrs_ir_close(Ir *ir);
 void vrs_ir_abandon(Ir *ir);
 /* A move in no list. */
 Node *vrs_ir_move(Ir *ir, MoveKind kind, Node *variable, Node *value);
+
+static inline uint32_t operand_count(VrsOpcode op) {
+    VrsOpShape shape = vrs_op_info[op].shape;
+    return shape < VRS_SHAPE_BINARY ? 1 : shape < VRS_SHAPE_TERNARY ? 2 : 3;
+}
 
 static inline uint32_t width_bits(Width width) {
     return width == WIDTH_WORD ? 32 : width == WIDTH_INT8 ? 8 : 16;

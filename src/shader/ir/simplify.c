@@ -26,6 +26,7 @@ static Node *fold(Ir *ir, VrsOpcode op, Width width, const Node *a, const Node *
 }
 
 static Node *make_with_width(Ir *ir, VrsOpcode op, Width width, bool precise, Node *a, Node *b, Node *c) {
+    VRS_ASSERT(operand_count(op) == (c ? 3 : b ? 2 : 1));
     if (is_constant(a) && (!b || is_constant(b)) && (!c || is_constant(c)))
         return fold(ir, op, width, a, b, c);
     Node shape = {.kind = NODE_ARITHMETIC, .op = op, .width = width, .immediate = precise, .count = c ? 3 : b ? 2 : 1};

@@ -3,6 +3,8 @@
 #include "shader/ir/ir.h"
 #include "shader/shader.h"
 
+#include <stdio.h>
+
 enum { MAX_INTERFACE_SCALARS = 2048 };
 
 /* The first scalars hold the address of the draw's VrsBindings. */
@@ -15,8 +17,26 @@ typedef struct Encoding {
     uint8_t destination; /* VrsDestination */
 } Encoding;
 
+/* Holds from `word` of the module up to that of the next. */
+typedef struct SourceLine {
+    uint32_t word;
+    uint32_t line;
+    const char *file; /* in the module's words; NULL where no line holds */
+} SourceLine;
+
+typedef struct Worklist {
+    Node **nodes;
+    uint32_t count, capacity;
+} Worklist;
+
+/* What the passes have filled so far. */
+typedef enum Progress { UNIT_LISTED, UNIT_ORDERED, UNIT_RATED, UNIT_ALLOCATED } Progress;
+
 typedef struct Unit {
     Ir ir;
+    Progress progress;
+    SourceLine *lines;
+    uint32_t line_count;
     VrsInterface interface; /* the stage, the traits and the geometry */
     VrsVariable *inputs, *outputs;
     uint32_t input_count, output_count;
@@ -24,6 +44,9 @@ typedef struct Unit {
     uint32_t workgroup_bytes, private_bytes;
     uint32_t *tables;
     uint32_t table_words;
+    Worklist work;
+    uint32_t verified; /* the last Node.seen */
+    const VrsShaderKernels *kernels;
     /* The live nodes of ir.entry and ir.body, and an encoding for each. */
     Node **order;
     Encoding *encodings;
@@ -34,16 +57,24 @@ typedef struct Unit {
     uint32_t shared_scalars, run_scalars, scalar_count;
 } Unit;
 
-/* In this order. */
-void vrs_unit_translate(Unit *unit, Job *job, const VrsProgramInfo *info);
-void vrs_unit_lower_halves(Unit *unit);
-/* Removes dead nodes and branches too short to be worth skipping, and finds each node's users and rate. */
-void vrs_unit_analyze(Unit *unit);
-void vrs_unit_schedule(Unit *unit);
-/* Decides what passes through the accumulator and the spare. */
-void vrs_unit_encode(Unit *unit, const VrsShaderKernels *kernels);
-/* Gives each value its row or its scalar. */
-void vrs_unit_allocate(Unit *unit);
+/* Calls `visit` for each node, in the order of execution: those of ir.per_draw, and then those of a run. */
+void vrs_unit_visit(const Unit *unit, void (*visit)(void *context, Node *node), void *context);
+/* Empty, and with room for every node. The unit has one. */
+Worklist *vrs_unit_worklist(Unit *unit);
+/* The line of source that a node came from, or NULL if the module does not say. */
+const SourceLine *vrs_unit_source_line(const Unit *unit, const Node *node);
+
+/* print.c: one line for each node. */
+void vrs_unit_print(const Unit *unit, FILE *file);
+void vrs_node_print(const Unit *unit, const Node *node, FILE *file);
+
+/* verify.c: NULL, or the first rule that is broken, by `*culprit`. */
+const char *vrs_unit_verify(Unit *unit, const Node **culprit);
+
+static inline void push_work(Worklist *work, Node *node) {
+    VRS_ASSERT(work->count < work->capacity);
+    work->nodes[work->count++] = node;
+}
 
 static inline bool has_value(const Node *node) {
     return node->kind <= NODE_VARIABLE;

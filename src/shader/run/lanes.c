@@ -67,6 +67,7 @@ void vrs_call_scan(Run *run, const Call *call) {
     run->seen |= VRS_SEEN_SCAN;
     bool reduces = call->immediate < SCAN_INCLUSIVE;
     uint32_t cluster = reduces ? call->immediate : VRS_SUBGROUP_SIZE;
+    VRS_ASSERT(cluster && VRS_SUBGROUP_SIZE % cluster == 0);
     for (uint32_t first = 0; first < VRS_LANES; first += cluster) {
         uint32_t total = in_lane(lanes_of(run, call->operands[1]), 0);
         for (uint32_t lane = first; lane < first + cluster; lane++) {

@@ -75,6 +75,7 @@ static inline uint32_t read_bytes(const uint8_t *at, uint32_t bytes) {
 
 /* For a load or a store of less than a word, which private memory never has. */
 static uint8_t *find_lane_bytes(const Run *run, const Call *call, uint32_t lane) {
+    VRS_ASSERT(call->detail != SPACE_PRIVATE);
     uint64_t offset = (uint64_t)in_lane(lanes_of(run, call->operands[1]), lane) + call->immediate;
     return find_bytes(run, call->detail, in_lane(lanes_of(run, call->operands[0]), lane), offset, call->bytes);
 }
@@ -107,6 +108,7 @@ void vrs_call_load(Run *run, const Call *call) {
         const VrsRow *row = (const VrsRow *)find_lane_word(run, call, 0, call->immediate);
         *result = row ? *row : (VrsRow){0};
     } else if (shares_memory(call) && !~lanes) {
+        VRS_ASSERT(!one_offset); /* or the load would be a scalar step */
         gather(result, shared_memory(run, call), &run->machine.rows[call->operands[1]], call->immediate);
     } else {
         *result = (VrsRow){0};

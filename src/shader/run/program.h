@@ -1,7 +1,8 @@
 /* A compiled shader, and one run of it. */
 #pragma once
 #include "base/arena.h"
-#include "shader/run/calls.h"
+#include "base/assert.h"
+#include "shader/ir/calls.h"
 #include "shader/shader.h"
 #include "shader/stores.h"
 #include "simd/shader.h"

@@ -164,6 +164,7 @@ static bool continue_run(Run *run) {
 }
 
 bool vrs_program_run(const VrsProgram *program, VrsBatch *batch) {
+    VRS_ASSERT(program->interface.stage != VK_SHADER_STAGE_COMPUTE_BIT);
     Run run;
     begin_run(&run, program, batch->uniforms, batch->rows, batch->lanes);
     run.batch = batch;
@@ -180,6 +181,7 @@ bool vrs_program_run_workgroup(const VrsProgram *program, const void *uniforms, 
     Run runs[MAX_WORKGROUP_BATCHES];
     uint32_t invocations = span * program->interface.workgroup_invocations,
              batches = vrs_divide_up(invocations, VRS_LANES);
+    VRS_ASSERT(span >= 1 && span <= program->interface.workgroups_per_run && batches <= MAX_WORKGROUP_BATCHES);
     uint8_t *shared = memset(scratch + batches * program->batch_rows, 0, program->workgroup_bytes);
     for (uint32_t n = 0; n < batches; n++) {
         Run *run = &runs[n];

@@ -127,6 +127,7 @@ static void close_scope(Translator *t) {
         joined->next = NULL;
         *tail = joined;
     }
+    VRS_ASSERT(ir->region->kind != REGION_LOOP);
     Node *condition = ir->region->condition;
     vrs_ir_close(ir);
     t->scope = scope->parent;

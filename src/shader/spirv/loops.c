@@ -76,6 +76,7 @@ static void prepare_carried(Translator *t, Block *header, uint32_t count) {
 static void carry(Translator *t, Node **variables, const Edge *entry, Edge *back) {
     Ir *ir = t->ir;
     Region *loop = ir->region;
+    VRS_ASSERT(loop->kind == REGION_LOOP);
     for (uint32_t n = 0; n < entry->cell_count; n++) {
         if (!variables[n])
             continue;

@@ -3,7 +3,6 @@
 extern inline void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType);
 
 enum {
-    HEADER_WORDS = 5,
     MAX_MODULE_MEBIBYTES = 16,
     MAX_BOUND = 1 << 22, /* SPIR-V's universal limit */
     NEWEST_VERSION = 0x10600,
@@ -195,6 +194,7 @@ static void read_instruction(Reader *reader, const uint32_t *at) {
     } else {
         switch (opcode_of(at)) {
         case SpvOpCapability: vrs_spirv_check_capability(reader->job, word_of(reader->job, at, 1)); break;
+        case SpvOpString: reader->module->string_count++; break;
         case SpvOpEntryPoint: read_entry_point(reader, at); break;
         case SpvOpDecorate: read_decoration(reader, at); break;
         case SpvOpMemberDecorate: read_member_decoration(reader, at); break;

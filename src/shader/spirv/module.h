@@ -1,6 +1,7 @@
 /* An index of a SPIR-V module: its identifiers, decorations, functions and blocks. Nothing here trusts the words. */
 #pragma once
 #include "shader/ir/ir.h"
+#include "shader/ir/spirv_name.h"
 #include "shader/shader.h"
 
 #define SPV_ENABLE_UTILITY_CODE
@@ -8,6 +9,8 @@
 
 /* Of SPV_KHR_relaxed_extended_instruction, which older headers lack. Only non-semantic instructions may have it. */
 #define OP_EXT_INST_WITH_FORWARD_REFS ((SpvOp)4433)
+
+enum { HEADER_WORDS = 5 };
 
 /* Those that matter to us are all below this. */
 enum { DECORATION_LIMIT = SpvDecorationInputAttachmentIndex };
@@ -73,6 +76,7 @@ typedef struct Module {
     const uint32_t *entry_point;
     const uint32_t *interface; /* the identifiers that end entry_point */
     uint32_t interface_count;
+    uint32_t string_count; /* without an OpString, no line has a file */
 } Module;
 
 void vrs_module_read(Module *module, Job *job, const VrsProgramInfo *info);
@@ -86,12 +90,6 @@ const char *vrs_module_string(const Module *module, const uint32_t *instruction,
 /* Whether it is an extended instruction that changes nothing, such as debug information. */
 bool vrs_module_is_non_semantic(const Module *module, const uint32_t *instruction);
 
-typedef struct SpirvName {
-    char text[80];
-} SpirvName;
-
-/* `family` is "Op", "Capability", "BuiltIn" and so on. The family is not part of the result. */
-SpirvName vrs_spirv_name(const char *family, uint32_t value);
 _Noreturn void vrs_spirv_unsupported(Job *job, const char *family, uint32_t value);
 void vrs_spirv_check_capability(Job *job, SpvCapability capability);
 

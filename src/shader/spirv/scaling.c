@@ -77,7 +77,7 @@ static bool divide(Translator *t, uint32_t count) {
 static bool dot(Translator *t, uint32_t count) {
     Ir *ir = t->ir;
     Value a = operand(t, 3), b = operand(t, 4);
-    bool a_is_newer = scalar_of(t, a, 0)->position > scalar_of(t, b, 0)->position;
+    bool a_is_newer = scalar_of(t, a, 0)->id > scalar_of(t, b, 0)->id;
     Scaled newer = take_apart(t, a_is_newer ? a : b, count, true);
     if (!is_stage(t, VK_SHADER_STAGE_FRAGMENT_BIT) || !newer.scale || !newer.parts[0] || a.scalars[0] == b.scalars[0] ||
         newer.parts[0]->rate <= RATE_DRAW)

@@ -1,25 +1,6 @@
 /* Which capabilities are supported, and naming what is not. */
 #include "shader/spirv/module.h"
 
-#include <stdio.h>
-
-SpirvName vrs_spirv_name(const char *family, uint32_t value) {
-    /* Entries of the form " Op128=IAdd". */
-    static const char names[] =
-#include "spirv_names.inc"
-        ;
-    SpirvName name;
-    snprintf(name.text, sizeof name.text, " %s%u=", family, value);
-    const char *found = strstr(names, name.text);
-    if (found) {
-        found += strlen(name.text);
-        snprintf(name.text, sizeof name.text, "%.*s", (int)strcspn(found, " "), found);
-    } else {
-        snprintf(name.text, sizeof name.text, "%u", value);
-    }
-    return name;
-}
-
 void vrs_spirv_unsupported(Job *job, const char *family, uint32_t value) {
     vrs_job_fail(job, "%s %s is not supported", family, vrs_spirv_name(family, value).text);
 }

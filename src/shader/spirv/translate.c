@@ -1,4 +1,6 @@
 /* The order of translation, and handing each instruction to its family. */
+#include "shader/spirv/translate.h"
+
 #include "shader/spirv/translator.h"
 
 enum { STEPS_PER_INSTRUCTION = 16 };
@@ -106,12 +108,14 @@ void vrs_unit_translate(Unit *unit, Job *job, const VrsProgramInfo *info) {
         vrs_module_read(&t.module, job, info);
         if (!t.in_memory)
             t.in_memory = JOB_NEW(job, bool, t.module.bound);
-        vrs_ir_init(t.ir, job);
+        vrs_ir_init(t.ir, job, info->code);
         translate_types_and_constants(&t);
         vrs_read_execution_modes(&t);
         translate_globals(&t);
         bool reached = vrs_translate_entry_point(&t);
-        job->instruction = NULL;
+        job->instruction = t.module.entry_point;
         vrs_finish_outputs(&t, reached);
     }
+    job->instruction = NULL;
+    vrs_read_source_lines(&t.module, unit);
 }

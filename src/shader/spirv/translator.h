@@ -106,6 +106,10 @@ void vrs_translate_instruction(Translator *t);
 /* Inlines the entry point. Returns false if no invocation reaches its end. */
 bool vrs_translate_entry_point(Translator *t);
 
+/* ---- lines.c ---- */
+
+void vrs_read_source_lines(const Module *module, Unit *unit);
+
 /* ---- values.c ---- */
 
 const Type *vrs_type(Translator *t, uint32_t id);

@@ -1,7 +1,7 @@
 /* Picks the form of each node: which operands come from the accumulator and the spare, and whether the result needs a
  * row. */
 #include "base/util.h"
-#include "shader/ir/unit.h"
+#include "shader/passes/passes.h"
 
 /* What is known of the node at one position. */
 typedef struct Slot {
@@ -151,9 +151,9 @@ static void give_spare(Encoder *e, uint32_t position) {
     }
 }
 
-void vrs_unit_encode(Unit *unit, const VrsShaderKernels *kernels) {
+void vrs_pass_encode(Unit *unit) {
     unit->encodings = JOB_NEW(unit->ir.job, Encoding, unit->order_count);
-    Encoder e = {unit, kernels, JOB_NEW(unit->ir.job, Slot, unit->order_count + 1)};
+    Encoder e = {unit, unit->kernels, JOB_NEW(unit->ir.job, Slot, unit->order_count + 1)};
     follow_accumulator(&e);
     find_stored(&e);
     weigh_spare(&e);

@@ -1,6 +1,6 @@
 /* The machine computes in single precision, so each operation on halves gets an explicit rounding. Rounding twice
  * changes no sum, product, quotient or root, as a float has over twice the digits of a half. */
-#include "shader/ir/unit.h"
+#include "shader/passes/passes.h"
 
 /* The operation that rounds its own result, or VRS_OP_COUNT. */
 static VrsOpcode half_form(VrsOpcode op) {
@@ -51,16 +51,19 @@ static void lower_list(Ir *ir, Region *region) {
             continue;
         }
         Node *single = *link = vrs_ir_node(ir, NODE_ARITHMETIC, node->count, node->args);
-        *single = *node;
-        single->width = WIDTH_WORD;
+        single->op = node->op;
+        single->rate = node->rate;
+        single->origin = node->origin;
+        single->region = node->region;
         single->next = node;
         node->op = VRS_OP_ROUND_HALF;
+        node->immediate = 0;
         node->count = 1;
         node->args[0] = single;
     }
 }
 
-void vrs_unit_lower_halves(Unit *unit) {
+void vrs_pass_lower_halves(Unit *unit) {
     if (!unit->ir.has_halves)
         return;
     lower_list(&unit->ir, &unit->ir.per_draw);

@@ -1,6 +1,6 @@
 /* Gives each value a row or a scalar. Rows are reused as soon as they are free, latest first, to stay in cache. */
 #include "base/util.h"
-#include "shader/ir/unit.h"
+#include "shader/passes/passes.h"
 
 enum { MAX_VALUE_ROWS = 1 << 14, MAX_RUN_SCALARS = UINT16_MAX };
 
@@ -121,10 +121,11 @@ static void allocate_rows(Unit *unit) {
     unit->row_count = rows.count;
 }
 
-void vrs_unit_allocate(Unit *unit) {
+void vrs_pass_allocate(Unit *unit) {
     allocate_scalars(unit);
     find_last_uses(unit);
     carry_in_place(unit);
     extend_variables(unit);
     allocate_rows(unit);
+    unit->progress = UNIT_ALLOCATED;
 }

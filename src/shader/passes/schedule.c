@@ -2,7 +2,7 @@
  *
  * A value that one node uses, straight away, costs neither a store nor a load. So nodes are linked into chains along
  * such values, and the chains keep the order of the source, which keeps few rows in use. */
-#include "shader/ir/unit.h"
+#include "shader/passes/passes.h"
 
 typedef struct Link {
     Node *next;        /* in its chain */
@@ -71,6 +71,7 @@ static void link_chains(Scheduler *s) {
 
 static void place_chain(Scheduler *s, const Node *tail) {
     for (Node *node = link_of(s, tail)->head; node; node = link_of(s, node)->next) {
+        VRS_ASSERT(!node->scheduled);
         node->scheduled = true;
         s->to[s->count++] = node;
     }
@@ -114,9 +115,10 @@ static void order_stretch(Scheduler *s) {
     for (uint32_t at = s->first; at < s->end; at++)
         if (!s->from[at]->scheduled && !s->links[at].next)
             place_chains(s, s->from[at]);
+    VRS_ASSERT(s->count == s->end);
 }
 
-void vrs_unit_schedule(Unit *unit) {
+void vrs_pass_schedule(Unit *unit) {
     Scheduler s = {unit->order, JOB_NEW(unit->ir.job, Node *, unit->order_count),
                    JOB_NEW(unit->ir.job, Link, unit->order_count),
                    .memory_is_constant = !(unit->interface.traits & VRS_SHADER_WRITES_MEMORY)};
