@@ -34,6 +34,9 @@ START_TEST(debug_information_changes_nothing_on_any_device) {
     derive("halves.json", "debug.json", "s/halves.frag\"/halves.spv\", \"stage\": \"FRAGMENT\"/");
     render("halves.json");
     test_expect(test_run(TEST_VRSREF " render debug.json -o debug.png && cmp image.png debug.png"), 0, "");
+    test_expect(
+        test_run("VRSREF_DUMP=ir " TEST_VRSREF " render debug.json -o debug.png 2>&1 | grep -m1 'f16 = half_sin'"), 0,
+        "halves.frag:19");
     test_expect(test_run(TEST_LAVAPIPE " " TEST_VRSREF " diff debug.json --device gpu"), 0, "allowed (precision");
 }
 

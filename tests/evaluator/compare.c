@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_EVALUATIONS = 1 << 25 }; /* of a node in an invocation; seeded data may make a loop endless */
+enum { MAX_STEPS = 1 << 17 }; /* of a group, beyond one for each node: seeded data may make a loop endless */
 
 /* How a value is used, which says what data suits it. A later use counts for more. */
 typedef enum Use { USE_COUNT, USE_BITS, USE_HALVES, USE_FLOAT } Use;
@@ -176,12 +176,12 @@ static uint32_t group_size(const Unit *unit) {
 
 /* The groups take turns, each up to its next barrier. */
 static bool run_groups(Comparison *c, Group **groups, uint32_t count) {
-    uint64_t evaluations = 0;
+    uint32_t steps[VRS_MAX_WORKGROUP_INVOCATIONS] = {0};
     for (bool waiting = true; waiting;) {
         waiting = false;
         for (Group **group = groups; group < groups + count; group++) {
             for (bool at_barrier = false; (*group)->next && !at_barrier; waiting |= at_barrier) {
-                if ((evaluations += (*group)->count) > MAX_EVALUATIONS)
+                if (++steps[group - groups] > c->unit->ir.node_count + MAX_STEPS)
                     return false;
                 at_barrier = is_call((*group)->next, CALL_BARRIER);
                 c->evaluated[(*group)->next->origin] = WORD_EVALUATED;
@@ -342,7 +342,7 @@ static Outcome compare_unit(Round *round, World *world, const Unit *unit) {
         vrs_unit_visit(unit, note_uses, &c);
     choose_invocations(&c);
     make_inputs(&c);
-    vrs_fail(&round->why, "the evaluator took over %d steps", MAX_EVALUATIONS);
+    vrs_fail(&round->why, "the evaluator took over %d steps", MAX_STEPS);
     const Outcome outcome = evaluate(&c) ? run_everywhere(&c) : OUTCOME_TOO_LONG;
     if (outcome == OUTCOME_EQUAL)
         vrs_unit_visit(unit, note_coverage, &c);

@@ -16,7 +16,8 @@ enum { MAX_REGION_DEPTH = 1024 };
 typedef enum NodeKind {
     NODE_CONSTANT,   /* `immediate` has the bits */
     NODE_INPUT,      /* `immediate` is its number among the shader's inputs; `detail` is 1 unless it is interpolated */
-    NODE_ARITHMETIC, /* `op` is a VrsOpcode; `immediate` is 1 if it must not be contracted */
+    NODE_ARITHMETIC, /* `op` is a VrsOpcode; `immediate` is 1 if it must not be contracted; `link` is the variable whose
+                        row it gets, if any */
     NODE_CALL,       /* `op` is a CallKind; an absent operand is NULL */
     NODE_RESULT,     /* (call): result number `immediate` of a call that has several. They follow it directly. */
     NODE_VARIABLE,   /* `link` is its latest move */

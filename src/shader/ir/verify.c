@@ -136,7 +136,11 @@ static const char *check_order(const Verifier *v, const Node *node) {
 static bool finds_operands(const Verifier *v, const Node *node, uint32_t before) {
     for (uint32_t n = 0; n < node->count; n++) {
         const Node *arg = node->args[n];
-        if (arg && arg->stored && arg->position < before && v->owners[arg->home] != arg)
+        if (!arg || !arg->stored || arg->position >= before)
+            continue;
+        /* A value that is made in its variable's row is still there after its move. */
+        const Node *owner = v->owners[arg->home];
+        if (owner != arg && !(arg->kind == NODE_ARITHMETIC && arg->link && owner == arg->link))
             return false;
     }
     return true;

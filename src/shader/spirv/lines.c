@@ -1,5 +1,5 @@
-/* Which line of source each instruction came from, by OpLine or NonSemantic.Shader.DebugInfo.100. Debug information
- * that makes no sense is no error: it gives no line. */
+/* Which line of source each instruction came from, by OpLine or any version of NonSemantic.Shader.DebugInfo. Debug
+ * information that makes no sense is no error: it gives no line. */
 #include "shader/spirv/translator.h"
 
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
@@ -20,8 +20,9 @@ static const char *string_of(const Module *module, uint32_t number, SpvOp op) {
 static bool is_debug(const Module *module, const uint32_t *at, uint32_t instruction, uint32_t words) {
     if (opcode_of(at) != SpvOpExtInst || length_of(at) < words || at[4] != instruction)
         return false;
+    static const char name[] = "NonSemantic.Shader.DebugInfo.";
     const char *set = string_of(module, at[3], SpvOpExtInstImport);
-    return set && strcmp(set, "NonSemantic.Shader.DebugInfo.100") == 0;
+    return set && strncmp(set, name, strlen(name)) == 0;
 }
 
 /* Whether the instruction changes the line. */
@@ -41,7 +42,7 @@ static bool read_line(const Module *module, const uint32_t *at, SourceLine *line
         }
         return true;
     }
-    /* A line ends with its block, and the last global one with the first function. */
+    /* A line ends with its block. */
     return opcode_of(at) == SpvOpNoLine || opcode_of(at) == SpvOpLabel ||
            is_debug(module, at, NonSemanticShaderDebugInfo100DebugNoLine, 5);
 }
