@@ -3,6 +3,13 @@
 #include <vulkan/vulkan_core.h>
 
 #ifndef VK_KHR_maintenance5
+#define VK_KHR_MAINTENANCE_5_EXTENSION_NAME "VK_KHR_maintenance5"
+#define VK_FORMAT_A1B5G5R5_UNORM_PACK16_KHR ((VkFormat)1000470000)
+#define VK_FORMAT_A8_UNORM_KHR ((VkFormat)1000470001)
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_5_FEATURES_KHR ((VkStructureType)1000470000)
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_5_PROPERTIES_KHR ((VkStructureType)1000470001)
+#define VK_STRUCTURE_TYPE_RENDERING_AREA_INFO_KHR ((VkStructureType)1000470003)
+#define VK_STRUCTURE_TYPE_DEVICE_IMAGE_SUBRESOURCE_INFO_KHR ((VkStructureType)1000470004)
 #define VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR ((VkStructureType)1000470005)
 #define VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO_KHR ((VkStructureType)1000470006)
 
@@ -18,7 +25,43 @@ typedef struct VkBufferUsageFlags2CreateInfoKHR {
     VkFlags64 usage;
 } VkBufferUsageFlags2CreateInfoKHR;
 
+typedef struct VkPhysicalDeviceMaintenance5FeaturesKHR {
+    VkStructureType sType;
+    void *pNext;
+    VkBool32 maintenance5;
+} VkPhysicalDeviceMaintenance5FeaturesKHR;
+
+typedef struct VkPhysicalDeviceMaintenance5PropertiesKHR {
+    VkStructureType sType;
+    void *pNext;
+    VkBool32 earlyFragmentMultisampleCoverageAfterSampleCounting, earlyFragmentSampleMaskTestBeforeSampleCounting;
+    VkBool32 depthStencilSwizzleOneSupport, polygonModePointSize;
+    VkBool32 nonStrictSinglePixelWideLinesUseParallelogram, nonStrictWideLinesUseParallelogram;
+} VkPhysicalDeviceMaintenance5PropertiesKHR;
+
+typedef struct VkRenderingAreaInfoKHR {
+    VkStructureType sType;
+    const void *pNext;
+    uint32_t viewMask, colorAttachmentCount;
+    const VkFormat *pColorAttachmentFormats;
+    VkFormat depthAttachmentFormat, stencilAttachmentFormat;
+} VkRenderingAreaInfoKHR;
+
+typedef VkImageSubresource2EXT VkImageSubresource2KHR;
+typedef VkSubresourceLayout2EXT VkSubresourceLayout2KHR;
+
+typedef struct VkDeviceImageSubresourceInfoKHR {
+    VkStructureType sType;
+    const void *pNext;
+    const VkImageCreateInfo *pCreateInfo;
+    const VkImageSubresource2KHR *pSubresource;
+} VkDeviceImageSubresourceInfoKHR;
+
 typedef void (*PFN_vkCmdBindIndexBuffer2KHR)(VkCommandBuffer, VkBuffer, VkDeviceSize, VkDeviceSize, VkIndexType);
+typedef void (*PFN_vkGetRenderingAreaGranularityKHR)(VkDevice, const VkRenderingAreaInfoKHR *, VkExtent2D *);
+typedef void (*PFN_vkGetDeviceImageSubresourceLayoutKHR)(VkDevice, const VkDeviceImageSubresourceInfoKHR *,
+                                                         VkSubresourceLayout2KHR *);
+typedef PFN_vkGetImageSubresourceLayout2EXT PFN_vkGetImageSubresourceLayout2KHR;
 #endif
 
 #ifndef VK_KHR_maintenance6

@@ -2,7 +2,7 @@
 #include "driver/device/device.h"
 #include "driver/present/surface.h"
 
-typedef enum Level { GLOBAL, INSTANCE, PHYSICAL, DEVICE } Level;
+typedef enum Level { GLOBAL, INSTANCE, PHYSICAL, DEVICE, DEVICE_1_1, DEVICE_1_2, DEVICE_1_3 } Level;
 
 typedef struct EntryPoint {
     const char *name;
@@ -42,9 +42,17 @@ PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *name) 
     return entry && (instance ? is_enabled(entry, instance, NULL) : entry->level == GLOBAL) ? entry->function : NULL;
 }
 
+/* With maintenance5, a program gets no core command beyond the version that it asked for. */
+static bool is_too_new(const EntryPoint *entry, VkDevice device) {
+    return device->features.maintenance5.maintenance5 && entry->extension == VRS_EXTENSION_COUNT &&
+           (uint32_t)(entry->level - DEVICE) > VK_API_VERSION_MINOR(device->instance->api_version);
+}
+
 PFN_vkVoidFunction vkGetDeviceProcAddr(VkDevice device, const char *name) {
     const EntryPoint *entry = find_entry_point(name);
-    return entry && entry->level == DEVICE && is_enabled(entry, device->instance, device) ? entry->function : NULL;
+    return entry && entry->level >= DEVICE && is_enabled(entry, device->instance, device) && !is_too_new(entry, device)
+               ? entry->function
+               : NULL;
 }
 
 PFN_vkVoidFunction vrs_get_instance_proc_addr(VkInstance instance, const char *name) {

@@ -1,5 +1,6 @@
 #include "image/format.h"
 #include "base/util.h"
+#include "base/vulkan_additions.h"
 #include "image/blocks.h"
 
 #include <string.h>
@@ -118,6 +119,8 @@ static const VrsFormat core_formats[] = {
 static const VrsFormat extension_formats[] = {
     DESCRIBE(A4R4G4B4_UNORM_PACK16, VK_IMAGE_ASPECT_COLOR_BIT, UNORM, 2, 8, 4, 4, 4, 0, 4, 12, 4),
     DESCRIBE(A4B4G4R4_UNORM_PACK16, VK_IMAGE_ASPECT_COLOR_BIT, UNORM, 2, 0, 4, 4, 4, 8, 4, 12, 4),
+    DESCRIBE(A1B5G5R5_UNORM_PACK16_KHR, VK_IMAGE_ASPECT_COLOR_BIT, UNORM, 2, 0, 5, 5, 5, 10, 5, 15, 1),
+    DESCRIBE(A8_UNORM_KHR, VK_IMAGE_ASPECT_COLOR_BIT, UNORM, 1, 0, 0, 0, 0, 0, 0, 0, 8),
 };
 
 // clang-format on

@@ -114,6 +114,7 @@ VkResult vrs_image_format_properties(const VkPhysicalDeviceImageFormatInfo2 *inf
     VkFormatFeatureFlags2 features = vrs_format_image_features(info->format);
     *properties = (VkImageFormatProperties){0};
     if (!features || (info->flags & unsupported_flags) || (uint32_t)info->tiling > VK_IMAGE_TILING_LINEAR ||
+        (uint32_t)info->type > VK_IMAGE_TYPE_3D ||
         !((info->flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) || allows_usage(features, info->usage)))
         return VK_ERROR_FORMAT_NOT_SUPPORTED;
     bool is_3d = info->type == VK_IMAGE_TYPE_3D;

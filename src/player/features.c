@@ -73,6 +73,8 @@ static const Extension extensions[] = {
      PIPELINE_STATE(VERTEX_INPUT_DIVISOR_STATE)},
     {"VK_EXT_vertex_input_dynamic_state", ANY,
      FEATURES(VertexInputDynamicStateFeaturesEXT, VERTEX_INPUT_DYNAMIC_STATE_FEATURES_EXT)},
+    {"VK_KHR_maintenance5", ANY, FEATURES(Maintenance5FeaturesKHR, MAINTENANCE_5_FEATURES_KHR),
+     .on_request = "maintenance5"},
     {"VK_KHR_maintenance7", ANY, FEATURES(Maintenance7FeaturesKHR, MAINTENANCE_7_FEATURES_KHR),
      .on_request = "maintenance7"},
     {"VK_KHR_push_descriptor"},

@@ -55,7 +55,10 @@ static void **translate_commands(VrsPlayer *player, const VrsScenePass *pass, Vr
         if (is_left_out(player, pass, command->id))
             continue;
         if (!player->device.scene_commands[command->id]) {
-            vrs_fail_in(error, command->place, "%s lacks %s", player->device.properties.deviceName, type->name);
+            vrs_fail_in(error, command->place, "%s lacks %s%s", player->device.properties.deviceName, type->name,
+                        command->id == VRS_CMD_BIND_INDEX_BUFFER_2_KHR
+                            ? ", or the scene's \"features\" lack maintenance5"
+                            : "");
             return NULL;
         }
         if (!(arguments[i] = translated_copy(player, arena, type, command->arguments, error)))

@@ -70,12 +70,11 @@ static bool check_vertex_buffers(const Recording *recording, const VrsCommand *c
     return true;
 }
 
-static bool check_index_buffer(Recording *recording, const VrsCommand *command) {
-    const VrsCmdBindIndexBuffer *bind = command->arguments;
+static bool check_index_buffer(Recording *recording, const VrsCommand *command, const VrsCmdBindIndexBuffer2KHR *bind) {
     recording->has_index_buffer = bind->buffer && bind->indexType != VK_INDEX_TYPE_NONE_KHR;
     return (recording->has_index_buffer ||
             vrs_fail_in(recording->error, command->place, "needs a buffer and a type of index")) &&
-           vrs_check_buffer_range(bind->buffer, bind->offset, 0, command->place, recording->error);
+           vrs_check_buffer_range(bind->buffer, bind->offset, bind->size, command->place, recording->error);
 }
 
 static bool check_vertex_inputs(const Recording *recording, const VrsCommand *command) {
@@ -200,7 +199,13 @@ static bool check_graphics_command(Recording *recording, const VrsCommand *comma
             &(VrsCmdBindVertexBuffers2){bind->firstBinding, bind->bindingCount, bind->pBuffers, bind->pOffsets});
     }
     case VRS_CMD_BIND_VERTEX_BUFFERS_2: return check_vertex_buffers(recording, command, command->arguments);
-    case VRS_CMD_BIND_INDEX_BUFFER: return check_index_buffer(recording, command);
+    case VRS_CMD_BIND_INDEX_BUFFER: {
+        const VrsCmdBindIndexBuffer *bind = command->arguments;
+        return check_index_buffer(
+            recording, command,
+            &(VrsCmdBindIndexBuffer2KHR){bind->buffer, bind->offset, VK_WHOLE_SIZE, bind->indexType});
+    }
+    case VRS_CMD_BIND_INDEX_BUFFER_2_KHR: return check_index_buffer(recording, command, command->arguments);
     case VRS_CMD_SET_VERTEX_INPUT_EXT: return check_vertex_inputs(recording, command);
     case VRS_CMD_CLEAR_ATTACHMENTS: return check_clear(recording, command);
     case VRS_CMD_NEXT_SUBPASS:

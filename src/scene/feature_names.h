@@ -41,6 +41,7 @@ static const VrsFeatureName vrs_scene_features[] = {
     VRS_FEATURE(Robustness2FeaturesEXT, ROBUSTNESS_2_FEATURES_EXT, robustBufferAccess2, false),
     VRS_FEATURE(Robustness2FeaturesEXT, ROBUSTNESS_2_FEATURES_EXT, robustImageAccess2, false),
     VRS_FEATURE(Robustness2FeaturesEXT, ROBUSTNESS_2_FEATURES_EXT, nullDescriptor, true),
+    VRS_FEATURE(Maintenance5FeaturesKHR, MAINTENANCE_5_FEATURES_KHR, maintenance5, false),
     VRS_FEATURE(Maintenance7FeaturesKHR, MAINTENANCE_7_FEATURES_KHR, maintenance7, false),
 };
 

@@ -43,7 +43,7 @@ class Tables:
         self.registry = registry
         self.extensions = [registry.struct(name) for name in EXTENSIONS]
         self.described: set[str] = set()
-        self.header = [NOTICE, "#pragma once", '#include "schema/schema.h"']
+        self.header = [NOTICE, "#pragma once", '#include "base/vulkan_additions.h"', '#include "schema/schema.h"']
         self.source = [NOTICE, '#include "schema/tables.h"']
 
     def add_array(self, element_type: str, name: str, rows: list[str]) -> str:

@@ -27,7 +27,7 @@ EXTENSIONS: list[str] = """
 
 COMMANDS: list[str] = """
     vkCmdBindPipeline vkCmdBindDescriptorSets vkCmdPushDescriptorSetKHR vkCmdPushConstants
-    vkCmdBindVertexBuffers vkCmdBindVertexBuffers2 vkCmdBindIndexBuffer
+    vkCmdBindVertexBuffers vkCmdBindVertexBuffers2 vkCmdBindIndexBuffer vkCmdBindIndexBuffer2KHR
     vkCmdDraw vkCmdDrawIndexed vkCmdDrawIndirect vkCmdDrawIndexedIndirect
     vkCmdDrawIndirectCount vkCmdDrawIndexedIndirectCount
     vkCmdDispatch vkCmdDispatchIndirect vkCmdClearAttachments vkCmdNextSubpass
@@ -65,6 +65,7 @@ DEFAULTS: dict[str, str] = {
     "VkDescriptorSetLayoutBinding.descriptorCount": "1",
     "VkPipelineColorBlendAttachmentState.colorWriteMask": "0xf",
     "VkPipelineFragmentShadingRateStateCreateInfoKHR.fragmentSize": "{1, 1}",
+    "vkCmdBindIndexBuffer2KHR.size": "VK_WHOLE_SIZE",
     "arrayLayers": "1",
     "groupCountX": "1",
     "groupCountY": "1",

@@ -25,6 +25,29 @@ START_TEST(unknown_structs_are_noted_and_passed_over) {
     ck_assert_ptr_nonnull(strstr(scene->passes[0].notes[0], "1000999000"));
 }
 
+/* The size cuts off the third index, which leaves the second pass no triangle. */
+START_TEST(maintenance5_index_size_is_kept) {
+    Gpu gpu = {.extension = VK_KHR_MAINTENANCE_5_EXTENSION_NAME};
+    prepare_session(false);
+    gpu_open(&gpu);
+    const Image target = gpu_image(&gpu, (ImageInfo){0});
+    const Buffer indices = gpu_buffer(&gpu, 0);
+    memcpy(indices.words, (uint32_t[]){0, 1, 2}, sizeof(uint32_t[3]));
+    const Painter painter = make_painter(&gpu, (PipelineInfo){0});
+    for (VkDeviceSize count = 3; count >= 2; count--) {
+        gpu_begin_rendering(gpu.commands, &target, 0, NULL);
+        paint(gpu.commands, painter, 5);
+        vk.CmdPushConstants(gpu.commands, painter.layout.pipeline, VK_SHADER_STAGE_ALL, 0, sizeof(uint32_t),
+                            &(uint32_t){6});
+        vk.CmdBindIndexBuffer(gpu.commands, indices.handle, 0, VK_INDEX_TYPE_UINT32);
+        vk.CmdBindIndexBuffer2KHR(gpu.commands, indices.handle, 0, count * sizeof(uint32_t), VK_INDEX_TYPE_UINT32);
+        vk.CmdDrawIndexed(gpu.commands, 3, 1, 0, 0, 0);
+        vk.CmdEndRendering(gpu.commands);
+    }
+    gpu_run(&gpu);
+    EXPECT_PASSES(finish_session(&gpu), 6, 5);
+}
+
 START_TEST(maintenance6_commands_are_kept_as_the_older_ones) {
     Gpu gpu = {.extension = VK_KHR_MAINTENANCE_6_EXTENSION_NAME};
     prepare_session(false);
@@ -146,6 +169,7 @@ START_TEST(full_disk_costs_only_the_pass_that_does_not_fit) {
 
 void add_limit_tests(TCase *tests) {
     tcase_add_test(tests, unknown_structs_are_noted_and_passed_over);
+    tcase_add_test(tests, maintenance5_index_size_is_kept);
     tcase_add_loop_test(tests, maintenance6_commands_are_kept_as_the_older_ones, 0, 2);
     tcase_add_test(tests, pass_that_a_scene_cannot_hold_is_listed_and_the_next_captured);
     tcase_add_test(tests, unknown_command_reaches_the_driver_and_its_passes_are_listed);

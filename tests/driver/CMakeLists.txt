@@ -23,3 +23,5 @@ vrs_add_test(driver_faults SOURCES faults.c USES vrs_test_scenarios vrs_test_gpu
 vrs_add_test(driver_programs SOURCES programs.c USES vrs_png)
 vrs_add_test(driver_support_page SOURCES support_page.c USES vrs_test_gpu vrs_profile vrsref_driver)
 vrs_add_test(driver_without SOURCES without.c USES vrs_test_gpu vrsref_driver)
+vrs_add_test(driver_maintenance5 SOURCES maintenance5.c ../support/scene.c
+             USES vrs_test_gpu vrs_base vrsref vrsref_driver)

@@ -67,7 +67,9 @@ void gpu_open_instance(Gpu *gpu) {
     VkInstanceCreateInfo info = {TYPE(INSTANCE_CREATE_INFO),
                                  gpu->profile ? (void *)&settings : &messenger,
                                  0,
-                                 &(VkApplicationInfo){TYPE(APPLICATION_INFO), .apiVersion = VK_API_VERSION_1_3},
+                                 &(VkApplicationInfo){TYPE(APPLICATION_INFO), .apiVersion = gpu->api_version
+                                                                                                ? gpu->api_version
+                                                                                                : VK_API_VERSION_1_3},
                                  gpu_validates(),
                                  &layer,
                                  VRS_COUNT(extensions),
@@ -96,6 +98,7 @@ static void open_device(Gpu *gpu) {
     VkPhysicalDeviceVulkan11Features v11 = {TYPE(PHYSICAL_DEVICE_VULKAN_1_1_FEATURES), &v12};
     VkPhysicalDeviceFeatures2 features = {TYPE(PHYSICAL_DEVICE_FEATURES_2), &v11};
     vk.GetPhysicalDeviceFeatures2(gpu->physical, &features);
+    offset.pNext = rates.pNext = gpu->extension_features;
     v13.pNext = gpu->features ? (void *)&density : &rates;
     const char *extensions[] = {gpu->extension,
                                 "VK_KHR_swapchain",
@@ -363,6 +366,8 @@ VkPipeline gpu_pipeline(Gpu *gpu, PipelineInfo info) {
         .renderPass = info.pass,
         .subpass = info.subpass,
     };
+    if (info.edit)
+        info.edit(&create);
     VkPipeline pipeline;
     return gpu_own(gpu, vk.CreateGraphicsPipelines(gpu->device, NULL, 1, &create, NULL, &pipeline),
                    (GpuDestroy *)vk.DestroyPipeline, (void *const *)&pipeline);

@@ -40,6 +40,8 @@ typedef struct Gpu {
     uint32_t features;                /* GpuFeature bits */
     const struct VrsProfile *profile; /* NULL for the default */
     const char *extension;            /* one more for the device, or NULL */
+    void *extension_features;         /* its struct, or NULL */
+    uint32_t api_version;             /* 0 for 1.3 */
     jmp_buf *escape;                  /* if set, where a failed call goes instead of failing the test */
 
     VkInstance instance;
@@ -156,7 +158,8 @@ typedef struct PipelineInfo {
     VkExtent2D rate;
     const VkDynamicState *dynamic;
     uint32_t dynamic_count;
-    const VkPipelineVertexInputStateCreateInfo *input; /* NULL for none */
+    const VkPipelineVertexInputStateCreateInfo *input;  /* NULL for none */
+    void (*edit)(VkGraphicsPipelineCreateInfo *create); /* may change anything that it points to */
 } PipelineInfo;
 
 VkPipeline gpu_pipeline(Gpu *gpu, PipelineInfo info);

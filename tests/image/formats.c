@@ -1,4 +1,5 @@
 /* Conversion of texels, against the formulas of the chapters "Fundamentals" and "Formats". */
+#include "base/vulkan_additions.h"
 #include "fixture.h"
 #include "image/support.h"
 
@@ -41,6 +42,8 @@ START_TEST(components_lie_where_the_names_say) {
         {VK_FORMAT_R5G5B5A1_UNORM_PACK16, 0xf841, {{1, 1.0f / 31, 0, 1}}},
         {VK_FORMAT_B5G5R5A1_UNORM_PACK16, 0xf840, {{0, 1.0f / 31, 1, 0}}},
         {VK_FORMAT_A1R5G5B5_UNORM_PACK16, 0xfc20, {{1, 1.0f / 31, 0, 1}}},
+        {VK_FORMAT_A1B5G5R5_UNORM_PACK16_KHR, 0xfc20, {{0, 1.0f / 31, 1, 1}}},
+        {VK_FORMAT_A8_UNORM_KHR, 0x33, {{0, 0, 0, 0.2f}}},
         {VK_FORMAT_A2R10G10B10_USCALED_PACK32, 0x80300801, {{3, 2, 1, 2}}},
         {VK_FORMAT_A2B10G10R10_SINT_PACK32, 0x80300bff, {.int32 = {-1, 2, 3, -2}}},
         {VK_FORMAT_R16G16_UINT, 0xffff0002, {.uint32 = {2, 65535, 0, 1}}},

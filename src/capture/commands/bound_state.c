@@ -29,11 +29,25 @@ static uint64_t key_of(const VrsCall *call) {
     }
 }
 
+bool vrs_binds_indices(const VrsCall *call, VrsCmdBindIndexBuffer2KHR *bind) {
+    const VrsCmdBindIndexBuffer *older = VRS_ARGUMENTS(call, BindIndexBuffer);
+    if (call->id == VRS_CALL_BIND_INDEX_BUFFER)
+        *bind = (VrsCmdBindIndexBuffer2KHR){older->buffer, older->offset, VK_WHOLE_SIZE, older->indexType};
+    if (call->id == VRS_CALL_BIND_INDEX_BUFFER_2_KHR)
+        *bind = *VRS_ARGUMENTS(call, BindIndexBuffer2KHR);
+    return call->id == VRS_CALL_BIND_INDEX_BUFFER || call->id == VRS_CALL_BIND_INDEX_BUFFER_2_KHR;
+}
+
+/* Commands of one kind set the same state. */
+static VrsCallId kind_of(const VrsCall *call) {
+    return call->id == VRS_CALL_BIND_INDEX_BUFFER_2_KHR ? VRS_CALL_BIND_INDEX_BUFFER : call->id;
+}
+
 static void add_setting(VrsBoundState *state, const VrsCall *call) {
     const VrsSetting added = {call, key_of(call)};
     uint32_t count = 0;
     for (uint32_t i = 0; i < state->setting_count; i++)
-        if (state->settings[i].call->id != call->id || state->settings[i].key != added.key)
+        if (kind_of(state->settings[i].call) != kind_of(call) || state->settings[i].key != added.key)
             state->settings[count++] = state->settings[i];
     if (count < VRS_MAX_SETTINGS)
         state->settings[count++] = added;

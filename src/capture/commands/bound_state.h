@@ -12,7 +12,7 @@ typedef struct VrsBoundSet {
 
 typedef struct VrsSetting {
     const VrsCall *call;
-    uint64_t key; /* a later call with the same id and key undoes it */
+    uint64_t key; /* a later call of the same kind and key undoes it */
     bool is_written;
 } VrsSetting;
 
@@ -25,6 +25,9 @@ typedef struct VrsBoundState {
     bool is_conditional;
     const char *obstacle; /* a command whose effect a scene cannot hold, or NULL */
 } VrsBoundState;
+
+/* If the call is either of the commands that do so, gives its arguments in the later form. */
+bool vrs_binds_indices(const VrsCall *call, VrsCmdBindIndexBuffer2KHR *bind);
 
 /* Returns whether the call is one that binds or sets. Pushed descriptors become sets in `arena`. */
 bool vrs_follow_state(const VrsLayerDevice *device, VrsBoundState *state, const VrsCall *call, VrsArena *arena);

@@ -58,6 +58,9 @@ bool vrs_read_device_features(VrsLayerDevice *device, const VkDeviceCreateInfo *
         has_rates |= is_enabled && feature->role == SHADING_RATE;
         device->has_density_maps |= is_enabled && feature->role == DENSITY_MAP;
     }
+    /* Its command, which Vulkan 1.4 has too, may be used without the feature. */
+    if (device->calls[VRS_CALL_BIND_INDEX_BUFFER_2_KHR])
+        name_feature(device, "maintenance5", true);
     const VkPhysicalDeviceFeatures2 *chained = VRS_FIND(info, PHYSICAL_DEVICE_FEATURES_2);
     const VkPhysicalDeviceFeatures *core = chained ? &chained->features : info->pEnabledFeatures;
     if (core && core->robustBufferAccess)

@@ -39,16 +39,16 @@ static bool use_vertex_buffers(const Writer *writer, const VrsCall *call) {
 
 static bool write_setting(const Writer *writer, VrsSetting *setting, bool is_indexed) {
     const VrsCall *call = setting->call;
+    VrsCmdBindIndexBuffer2KHR indices;
     if (call->id == VRS_CALL_BIND_VERTEX_BUFFERS || call->id == VRS_CALL_BIND_VERTEX_BUFFERS_2) {
         if (!((const VrsPipelineTraits *)writer->state.pipeline->detail)->reads_vertices)
             return true;
         if (!use_vertex_buffers(writer, call))
             return false;
-    } else if (call->id == VRS_CALL_BIND_INDEX_BUFFER) {
-        const VrsCmdBindIndexBuffer *bind = VRS_ARGUMENTS(call, BindIndexBuffer);
+    } else if (vrs_binds_indices(call, &indices)) {
         if (!is_indexed)
             return true;
-        if (!bind_buffer(writer, bind->buffer, bind->offset, VK_WHOLE_SIZE))
+        if (!bind_buffer(writer, indices.buffer, indices.offset, indices.size))
             return false;
     }
     setting->is_written = true;

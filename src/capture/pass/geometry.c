@@ -45,20 +45,21 @@ static const VrsCall *last_setting(const VrsBoundState *state, VrsCallId id) {
 }
 
 static void reach_indices(const VrsPassBuilder *builder, const VrsBoundState *state, Draw *draw) {
-    const VrsCall *call = last_setting(state, VRS_CALL_BIND_INDEX_BUFFER);
-    const VrsCmdBindIndexBuffer *bind = call ? VRS_ARGUMENTS(call, BindIndexBuffer) : NULL;
-    const VrsUse *use = bind ? use_of(builder, bind->buffer) : NULL;
+    VrsCmdBindIndexBuffer2KHR bind = {0};
+    for (uint32_t i = 0; i < state->setting_count; i++)
+        vrs_binds_indices(state->settings[i].call, &bind);
+    const VrsUse *use = use_of(builder, bind.buffer);
     draw->is_direct &= use != NULL;
     if (!use)
         return;
-    const uint32_t bytes = bind->indexType == VK_INDEX_TYPE_UINT32   ? 4
-                           : bind->indexType == VK_INDEX_TYPE_UINT16 ? 2
-                                                                     : 1;
+    const uint32_t bytes = bind.indexType == VK_INDEX_TYPE_UINT32 ? 4 : bind.indexType == VK_INDEX_TYPE_UINT16 ? 2 : 1;
     draw->indexed = (VrsIndexedRead){.indices = use->data,
-                                     bind->offset + (VkDeviceSize)draw->counts.firstIndex * bytes,
+                                     bind.offset + (VkDeviceSize)draw->counts.firstIndex * bytes,
                                      bytes,
                                      draw->counts.indexCount,
                                      draw->counts.vertexOffset};
+    /* Indices past the bound size are not those of the buffer. */
+    draw->is_direct &= ((VkDeviceSize)draw->counts.firstIndex + draw->counts.indexCount) * bytes <= bind.size;
     vrs_reach_range(&use->data->reach, draw->indexed.index_offset,
                     draw->is_direct ? (VkDeviceSize)draw->counts.indexCount * bytes : VK_WHOLE_SIZE);
 }

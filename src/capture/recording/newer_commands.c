@@ -64,17 +64,6 @@ static void push_constants2(VkCommandBuffer commands, const VkPushConstantsInfoK
         vrs_record_call(recording, VRS_CALL_PUSH_CONSTANTS, &older, sizeof older);
 }
 
-static void bind_index_buffer2(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size,
-                               VkIndexType type) {
-    VrsRecording *recording = vrs_recording(commands);
-    recording->device->next.CmdBindIndexBuffer2KHR(commands, buffer, offset, size, type);
-    const VrsCmdBindIndexBuffer older = {buffer, offset, type};
-    vrs_record_call(recording, VRS_CALL_BIND_INDEX_BUFFER, &older, sizeof older);
-    /* Only then may a program read past the size. */
-    if (size != VK_WHOLE_SIZE && json_object_get(recording->device->features, "robustBufferAccess2"))
-        vrs_spoil(recording, "vkCmdBindIndexBuffer2 gives a size under robustBufferAccess2");
-}
-
 static void end_rendering(VkCommandBuffer commands) {
     VrsRecording *recording = vrs_recording(commands);
     const VrsCmdEndRendering end = {0};
@@ -118,7 +107,6 @@ const VrsHook vrs_newer_command_hooks[] = {
     VRS_HOOK(CmdPushDescriptorSet2KHR, push_descriptor_set2),
     VRS_HOOK(CmdPushDescriptorSetWithTemplate2KHR, push_with_template2),
     VRS_HOOK(CmdPushConstants2KHR, push_constants2),
-    VRS_HOOK(CmdBindIndexBuffer2KHR, bind_index_buffer2),
     VRS_HOOK(CmdEndRendering, end_rendering),
     VRS_HOOK(CmdEndRendering2EXT, end_rendering2),
     {0},

@@ -153,10 +153,15 @@ void vkCmdBindVertexBuffers(VkCommandBuffer commands, uint32_t first, uint32_t c
     vkCmdBindVertexBuffers2(commands, first, count, buffers, offsets, NULL, NULL);
 }
 
-void vkCmdBindIndexBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkIndexType type) {
+void vkCmdBindIndexBuffer2KHR(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size,
+                              VkIndexType type) {
     if (type != VK_INDEX_TYPE_UINT16 && type != VK_INDEX_TYPE_UINT32)
         vrs_command_refuse(commands, "vkCmdBindIndexBuffer: VkIndexType %d is not supported", type);
-    VrsBytes bytes = vrs_buffer_bytes(buffer, offset, VK_WHOLE_SIZE);
+    VrsBytes bytes = vrs_buffer_bytes(buffer, offset, size);
     VRS_RECORD_STATE(commands, indices, bytes.data, bytes.size);
     VRS_RECORD_STATE(commands, index_bytes, type == VK_INDEX_TYPE_UINT16 ? sizeof(uint16_t) : sizeof(uint32_t));
+}
+
+void vkCmdBindIndexBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkIndexType type) {
+    vkCmdBindIndexBuffer2KHR(commands, buffer, offset, VK_WHOLE_SIZE, type);
 }

@@ -120,6 +120,7 @@ FEATURE(interlock, fragmentShaderSampleInterlock, ONE_OF, EXT_fragment_shader_in
 FEATURE(interlock, fragmentShaderPixelInterlock, ONE_OF, EXT_fragment_shader_interlock)
 FEATURE(provoking_vertex, provokingVertexLast, REQUIRED, EXT_provoking_vertex)
 FEATURE(texel_alignment, texelBufferAlignment, REQUIRED, EXT_texel_buffer_alignment)
+FEATURE(maintenance5, maintenance5, REQUIRED, KHR_maintenance5)
 FEATURE(maintenance6, maintenance6, REQUIRED, KHR_maintenance6)
 FEATURE(maintenance7, maintenance7, REQUIRED, KHR_maintenance7)
 

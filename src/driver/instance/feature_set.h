@@ -19,6 +19,7 @@ typedef struct VrsFeatures {
     VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT interlock;
     VkPhysicalDeviceProvokingVertexFeaturesEXT provoking_vertex;
     VkPhysicalDeviceTexelBufferAlignmentFeaturesEXT texel_alignment;
+    VkPhysicalDeviceMaintenance5FeaturesKHR maintenance5;
     VkPhysicalDeviceMaintenance6FeaturesKHR maintenance6;
     VkPhysicalDeviceMaintenance7FeaturesKHR maintenance7;
 } VrsFeatures;

@@ -63,6 +63,7 @@ static const VrsSlice SLICES[] = {
           provoking_vertex.transformFeedbackPreservesProvokingVertex),
     SLICE(TEXEL_BUFFER_ALIGNMENT_FEATURES_EXT, texel_alignment.texelBufferAlignment,
           texel_alignment.texelBufferAlignment),
+    SLICE(MAINTENANCE_5_FEATURES_KHR, maintenance5.maintenance5, maintenance5.maintenance5),
     SLICE(MAINTENANCE_6_FEATURES_KHR, maintenance6.maintenance6, maintenance6.maintenance6),
     SLICE(MAINTENANCE_7_FEATURES_KHR, maintenance7.maintenance7, maintenance7.maintenance7),
 };

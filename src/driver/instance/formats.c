@@ -5,8 +5,25 @@
 /* The bits of VkFormatFeatureFlags2 that VkFormatFeatureFlags has too. */
 enum { FIRST_FEATURE_BITS = 0x7fffffff };
 
+/* Those of Vulkan 1.3 and of the driver's extensions. */
+#define KNOWN_USAGE                                                                                                    \
+    ((2 * VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT - 1) | VK_IMAGE_USAGE_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR |         \
+     VK_IMAGE_USAGE_FRAGMENT_DENSITY_MAP_BIT_EXT)
+#define KNOWN_FLAGS                                                                                                    \
+    ((2 * VK_IMAGE_CREATE_SAMPLE_LOCATIONS_COMPATIBLE_DEPTH_BIT_EXT - 1) | VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT |        \
+     VK_IMAGE_CREATE_FRAGMENT_DENSITY_MAP_OFFSET_BIT_QCOM)
+
+static bool is_hidden(VkPhysicalDevice physical, VkFormat format) {
+    return (format == VK_FORMAT_A1B5G5R5_UNORM_PACK16_KHR || format == VK_FORMAT_A8_UNORM_KHR) &&
+           !physical->offer.features.maintenance5.maintenance5;
+}
+
+static VkFormatFeatureFlags2 buffer_features(VkPhysicalDevice physical, VkFormat format) {
+    return is_hidden(physical, format) ? 0 : vrs_format_buffer_features(format);
+}
+
 static VkFormatFeatureFlags2 image_features(VkPhysicalDevice physical, VkFormat format) {
-    VkFormatFeatureFlags2 features = vrs_format_image_features(format);
+    VkFormatFeatureFlags2 features = is_hidden(physical, format) ? 0 : vrs_format_image_features(format);
     if (!physical->offer.features.rate.attachmentFragmentShadingRate)
         features &= ~VK_FORMAT_FEATURE_2_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR;
     if (!physical->offer.features.density.fragmentDensityMap)
@@ -16,7 +33,7 @@ static VkFormatFeatureFlags2 image_features(VkPhysicalDevice physical, VkFormat 
 
 void vkGetPhysicalDeviceFormatProperties(VkPhysicalDevice physical, VkFormat format, VkFormatProperties *out) {
     out->linearTilingFeatures = out->optimalTilingFeatures = image_features(physical, format) & FIRST_FEATURE_BITS;
-    out->bufferFeatures = vrs_format_buffer_features(format) & FIRST_FEATURE_BITS;
+    out->bufferFeatures = buffer_features(physical, format) & FIRST_FEATURE_BITS;
 }
 
 void vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice physical, VkFormat format, VkFormatProperties2 *out) {
@@ -24,7 +41,7 @@ void vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice physical, VkFormat fo
     VkFormatProperties3 *wide = VRS_FIND(out, FORMAT_PROPERTIES_3);
     if (wide) {
         wide->linearTilingFeatures = wide->optimalTilingFeatures = image_features(physical, format);
-        wide->bufferFeatures = vrs_format_buffer_features(format);
+        wide->bufferFeatures = buffer_features(physical, format);
     }
 }
 
@@ -35,7 +52,11 @@ static bool is_offered(VkPhysicalDevice physical, const VkPhysicalDeviceImageFor
     bool for_rates = info->usage & VK_IMAGE_USAGE_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR;
     bool for_density = (info->usage & VK_IMAGE_USAGE_FRAGMENT_DENSITY_MAP_BIT_EXT) ||
                        (info->flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT);
-    return !(external && external->handleType) && (!for_rates || offered->rate.attachmentFragmentShadingRate) &&
+    /* A program may ask about any bit (maintenance5). The player's scenes may have bits that mean nothing here. */
+    const bool is_known =
+        physical->instance->has_settings || !(info->usage & ~KNOWN_USAGE || info->flags & ~KNOWN_FLAGS);
+    return is_known && !is_hidden(physical, info->format) && !(external && external->handleType) &&
+           (!for_rates || offered->rate.attachmentFragmentShadingRate) &&
            (!for_density || offered->density.fragmentDensityMap);
 }
 

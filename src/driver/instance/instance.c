@@ -66,6 +66,7 @@ VkResult vkCreateInstance(const VkInstanceCreateInfo *info, const VkAllocationCa
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     vrs_object_init(&instance->physical.object);
     instance->physical.instance = instance;
+    instance->api_version = info->pApplicationInfo ? info->pApplicationInfo->apiVersion : 0;
 
     const VrsInstanceSettings *settings = vrs_find_struct(info->pNext, VRS_STRUCTURE_TYPE_INSTANCE_SETTINGS);
     instance->has_settings = settings;

@@ -32,6 +32,7 @@ typedef struct VrsLog {
 struct VkInstance_T {
     VrsObject object;
     VrsExtensionSet extensions;
+    uint32_t api_version; /* that the program asked for */
     VrsLog log;
     bool has_settings; /* VrsInstanceSettings was chained */
     VrsProfile *own_profile;

@@ -131,6 +131,7 @@ typedef struct Properties {
     VkPhysicalDeviceSampleLocationsPropertiesEXT sample_locations;
     VkPhysicalDeviceProvokingVertexPropertiesEXT provoking_vertex;
     VkPhysicalDevicePushDescriptorPropertiesKHR push;
+    VkPhysicalDeviceMaintenance5PropertiesKHR maintenance5;
     VkPhysicalDeviceMaintenance6PropertiesKHR maintenance6;
     VkPhysicalDeviceMaintenance7PropertiesKHR maintenance7;
     VkPhysicalDeviceLayeredApiPropertiesListKHR layered_apis; /* there are none */
@@ -220,6 +221,10 @@ static const Properties OF_EVERY_PROFILE = {
         },
     .provoking_vertex.provokingVertexModePerPipeline = true,
     .push.maxPushDescriptors = 32,
+    .maintenance5 = {.earlyFragmentMultisampleCoverageAfterSampleCounting = true,
+                     .earlyFragmentSampleMaskTestBeforeSampleCounting = true,
+                     .depthStencilSwizzleOneSupport = true,
+                     .polygonModePointSize = true},
     .maintenance6 = {.blockTexelViewCompatibleMultipleLayers = true, .maxCombinedImageSamplerDescriptorCount = 1},
     .maintenance7 =
         {
@@ -276,6 +281,8 @@ static const VrsSlice SLICES[] = {
     SLICE(PROVOKING_VERTEX_PROPERTIES_EXT, provoking_vertex.provokingVertexModePerPipeline,
           provoking_vertex.transformFeedbackPreservesTriangleFanProvokingVertex),
     SLICE(PUSH_DESCRIPTOR_PROPERTIES_KHR, push.maxPushDescriptors, push.maxPushDescriptors),
+    SLICE(MAINTENANCE_5_PROPERTIES_KHR, maintenance5.earlyFragmentMultisampleCoverageAfterSampleCounting,
+          maintenance5.nonStrictWideLinesUseParallelogram),
     SLICE(MAINTENANCE_6_PROPERTIES_KHR, maintenance6.blockTexelViewCompatibleMultipleLayers,
           maintenance6.fragmentShadingRateClampCombinerInputs),
     SLICE(MAINTENANCE_7_PROPERTIES_KHR, maintenance7.robustFragmentShadingRateAttachmentAccess,

@@ -64,10 +64,19 @@ VkResult vkMergePipelineCaches(VkDevice device, VkPipelineCache target, uint32_t
 
 static bool compile(VkDevice device, VkPipelineLayout layout, const VkPipelineShaderStageCreateInfo *stage,
                     const char *name, VrsProgram **program, VrsError *error) {
-    if (!stage->module)
-        return vrs_fail(error, "the %s shader has no module", name);
-    VrsProgramInfo info = {stage->module->code,        stage->module->bytes, stage->stage,          stage->pName,
-                           stage->pSpecializationInfo, layout->bindings,     layout->binding_count, device->isa};
+    const VkShaderModuleCreateInfo *chained = VRS_FIND(stage, SHADER_MODULE_CREATE_INFO);
+    if (!stage->module && !chained)
+        return vrs_fail(error, "the %s shader has neither a module nor chained code", name);
+    const uint32_t *code = stage->module ? stage->module->code : chained->pCode;
+    const size_t bytes = stage->module ? stage->module->bytes : chained->codeSize;
+    VrsProgramInfo info = {code,
+                           bytes,
+                           stage->stage,
+                           stage->pName,
+                           stage->pSpecializationInfo,
+                           layout->bindings,
+                           layout->binding_count,
+                           device->isa};
     *program = vrs_program_create(&info, error);
     return *program || vrs_fail_at(error, "%s shader", name);
 }
@@ -152,15 +161,16 @@ static VkResult create_pipelines(VkDevice device, const PipelineKind *kind, uint
     memset(out, 0, count * sizeof *out);
     VkResult result = VK_SUCCESS;
     for (uint32_t i = 0; i < count; i++) {
-        const VkComputePipelineCreateInfo *info = (const void *)((const char *)infos + i * kind->info_bytes);
-        VkResult own = info->flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT
+        const void *info = (const char *)infos + i * kind->info_bytes;
+        const VkPipelineCreateFlags flags = vrs_pipeline_flags(info);
+        VkResult own = flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT
                            ? VK_PIPELINE_COMPILE_REQUIRED
                            : create_pipeline(device, kind, info, &out[i]);
         if (own == VK_SUCCESS)
             continue;
         if (result >= VK_SUCCESS)
             result = own;
-        if (info->flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT)
+        if (flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT)
             break;
     }
     return result;

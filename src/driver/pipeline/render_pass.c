@@ -109,6 +109,10 @@ void vkGetRenderAreaGranularity(VkDevice device, VkRenderPass pass, VkExtent2D *
     *granularity = (VkExtent2D){1, 1};
 }
 
+void vkGetRenderingAreaGranularityKHR(VkDevice device, const VkRenderingAreaInfoKHR *info, VkExtent2D *granularity) {
+    vkGetRenderAreaGranularity(device, VK_NULL_HANDLE, granularity);
+}
+
 VkResult vkCreateFramebuffer(VkDevice device, const VkFramebufferCreateInfo *info,
                              const VkAllocationCallbacks *allocator, VkFramebuffer *out) {
     uint32_t count = info->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT ? 0 : info->attachmentCount;

@@ -75,8 +75,15 @@ static VkResult check_window(VkSwapchainKHR swapchain) {
                                                                                             : VK_SUBOPTIMAL_KHR;
 }
 
+static bool always(const void *subject) {
+    return true;
+}
+
 VkResult vkAcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, uint64_t timeout, VkSemaphore semaphore,
                                VkFence fence, uint32_t *index) {
+    /* Once a command has reported the loss, every later one must (maintenance5). */
+    if (vrs_device_wait(device, always, NULL, 0) == VK_ERROR_DEVICE_LOST)
+        return VK_ERROR_DEVICE_LOST;
     VkResult result = check_window(swapchain);
     if (result < VK_SUCCESS)
         return result;

@@ -27,8 +27,10 @@ VkResult vkCreateBuffer(VkDevice device, const VkBufferCreateInfo *info, const V
     if (!buffer)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     buffer->size = info->size;
+    const VkBufferUsageFlags2CreateInfoKHR *wide = VRS_FIND(info, BUFFER_USAGE_FLAGS_2_CREATE_INFO_KHR);
+    const VkFlags64 usage = wide ? wide->usage : info->usage;
     VkResult result =
-        info->usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT ? assign_address(device, buffer, info) : VK_SUCCESS;
+        usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT ? assign_address(device, buffer, info) : VK_SUCCESS;
     if (result == VK_SUCCESS)
         *out = buffer;
     else

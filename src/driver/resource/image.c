@@ -66,6 +66,19 @@ void vkGetImageSubresourceLayout(VkDevice device, VkImage image, const VkImageSu
     *out = vrs_image_subresource_layout(&image->storage, subresource);
 }
 
+void vkGetImageSubresourceLayout2KHR(VkDevice device, VkImage image, const VkImageSubresource2KHR *subresource,
+                                     VkSubresourceLayout2KHR *out) {
+    vkGetImageSubresourceLayout(device, image, &subresource->imageSubresource, &out->subresourceLayout);
+}
+
+void vkGetDeviceImageSubresourceLayoutKHR(VkDevice device, const VkDeviceImageSubresourceInfoKHR *info,
+                                          VkSubresourceLayout2KHR *out) {
+    VrsImage storage;
+    out->subresourceLayout = vrs_image_init(&storage, info->pCreateInfo)
+                                 ? vrs_image_subresource_layout(&storage, &info->pSubresource->imageSubresource)
+                                 : (VkSubresourceLayout){0};
+}
+
 VkResult vkCreateImageView(VkDevice device, const VkImageViewCreateInfo *info, const VkAllocationCallbacks *allocator,
                            VkImageView *out) {
     const VrsImage *storage = &info->image->storage;
