@@ -168,9 +168,11 @@ START_TEST(an_alias_shares_its_image_and_a_swapchain_keeps_private_data) {
     gpu_close(&gpu);
 }
 
-/* The reference writes to the frame stream all that it is given to present. */
+/* The reference writes to the frame stream all that it is given to present. The last has no surfaces or swapchains. */
 START_TEST(vkcube_is_captured_at_its_window_size_and_presents_nothing) {
-    static const char *const drivers[] = {"VK_DRIVER_FILES='" VRS_BUILD_DIR "/vrsref_icd.json'", TEST_LAVAPIPE};
+    static const char *const drivers[] = {"VK_DRIVER_FILES='" VRS_BUILD_DIR "/vrsref_icd.json'", TEST_LAVAPIPE,
+                                          "VRSREF_WITHOUT=VK_KHR_surface VK_DRIVER_FILES='" VRS_BUILD_DIR
+                                          "/vrsref_icd.json'"};
     const TestRun run =
         test_run(IN_NEW_FOLDER "export %s VRSREF_FRAME_STREAM=frames && touch frames && " TEST_XVFB TEST_VRSREF
                                " capture --offscreen --all-passes --frames 1,4 -o out.vrs -- " TEST_SYSTEM_PROGRAM
@@ -195,6 +197,6 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, two_swapchains_take_turns_and_one_is_made_again, 0, 2);
     tcase_add_test(tests, an_image_comes_back_only_when_its_frame_is_drawn);
     tcase_add_test(tests, an_alias_shares_its_image_and_a_swapchain_keeps_private_data);
-    tcase_add_loop_test(tests, vkcube_is_captured_at_its_window_size_and_presents_nothing, 0, 2);
+    tcase_add_loop_test(tests, vkcube_is_captured_at_its_window_size_and_presents_nothing, 0, 3);
     tcase_add_test(tests, surfaces_that_the_driver_lacks_are_offered);
 }
