@@ -52,6 +52,8 @@ typedef struct VrsWrongRegion {
     uint32_t target;     /* the index in VrsVerdict.targets of the one in which that pixel is wrong */
     const char *cause;   /* a fixed name, such as "attachment-ignored", or "unknown" */
     const char *message; /* the cause in a sentence */
+    uint32_t draw;       /* that the reference drew last in the worst pixel, counting from 1; or 0 */
+    const char *label;   /* of that draw, or NULL */
 } VrsWrongRegion;
 
 typedef enum VrsOutcome { VRS_OUTCOME_PASSED, VRS_OUTCOME_FAILED, VRS_OUTCOME_NOT_JUDGED } VrsOutcome;

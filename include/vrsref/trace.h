@@ -101,6 +101,10 @@ typedef struct VrsFragmentRecord {
     VrsSampleRecord samples[VRS_TRACE_MAX_SAMPLES]; /* of this pixel */
     VrsTargetRecord targets[VRS_TRACE_MAX_COLORS];
     bool has_depth, has_stencil; /* the test is enabled, and has its attachment */
+
+    /* What the scene calls the pass, the rate image or density map, and each colour attachment. Each is NULL where it
+     * has no name, or where no VrsPlayer plays the pass. */
+    const char *pass_name, *map_name, *color_names[VRS_TRACE_MAX_COLORS];
 } VrsFragmentRecord;
 
 /* A likely mistake. */
@@ -108,8 +112,9 @@ typedef struct VrsWarning {
     const char *id; /* such as "forced-1x1"; docs/debugging.md lists them */
     const char *cause, *cure;
     uint32_t pass;
-    uint32_t draw;     /* from 1; 0 if it concerns the whole pass */
-    const char *label; /* the draw's, or NULL */
+    uint32_t draw;                      /* from 1; 0 if it concerns the whole pass */
+    const char *label;                  /* the draw's, or NULL */
+    const char *pass_name, *image_name; /* as in a record; the image is the one that the warning is about */
 } VrsWarning;
 
 /* The callbacks may be NULL. They are called one at a time, from a thread of the driver, and must not call Vulkan.

@@ -18,3 +18,11 @@ char *vrs_text_finish(VrsText *text, VrsError *error) {
     vrs_fail_memory(error);
     return NULL;
 }
+
+void vrs_print_escaped(FILE *out, const char *text) {
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        const bool is_c1 = c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0; /* which a terminal obeys too */
+        c += is_c1;
+        fprintf(out, is_c1 || *c < ' ' || *c == '\x7f' ? "\\x%02x" : "%c", *c);
+    }
+}

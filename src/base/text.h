@@ -13,3 +13,6 @@ bool vrs_text_begin(VrsText *text, VrsError *error);
 
 /* Closes the stream, and returns what was written to it for the caller to free; NULL if memory ran out. */
 char *vrs_text_finish(VrsText *text, VrsError *error);
+
+/* Prints text that may hold a user's names, with control characters escaped. */
+void vrs_print_escaped(FILE *out, const char *text);

@@ -11,13 +11,15 @@
 typedef struct Check {
     VrsFindings findings;
     uint32_t pass;
-    bool refused; /* some pass could not be played */
+    const char *pass_name; /* or NULL */
+    bool refused;          /* some pass could not be played */
 } Check;
 
 static void add_warning(void *user, const VrsWarning *traced) {
     Check *check = user;
     VrsWarning warning = *traced;
     warning.pass = check->pass; /* the scene's number, not the queue's */
+    warning.pass_name = check->pass_name;
     vrs_add_finding(&check->findings, &warning);
 }
 
@@ -52,7 +54,8 @@ static bool check_reads(Check *check, const VrsPlayer *player, const VrsScenePas
         snprintf(cause, sizeof cause, "the image \"%s\" %s, so its values are undefined",
                  read->image->name ? read->image->name : "", vrs_undefined_read_text(read->kind));
         if (vrs_read_is_undefined(read, vrs_profile_rate_device(profile)))
-            add_warning(check, &(VrsWarning){"subsampled-undefined", cause, cures[read->kind]});
+            add_warning(check, &(VrsWarning){"subsampled-undefined", cause, cures[read->kind],
+                                             .image_name = read->image->name});
     }
     vrs_profile_free(profile);
     return true;
@@ -63,6 +66,7 @@ static bool check_passes(Check *check, VrsPlayer *player, const VrsScene *scene,
     const VrsPassControls controls = {VRS_STRUCTURE_TYPE_PASS_CONTROLS, .trace = &trace};
     for (check->pass = 0; check->pass < vrs_scene_pass_count(scene); check->pass++) {
         const char *problem = vrs_scene_pass_problem(scene, check->pass);
+        check->pass_name = vrs_given_pass_name(scene, check->pass);
         VrsError refusal;
         if (problem)
             add_warning(check, &(VrsWarning){"not-captured", problem, "this pass could not be checked"});

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "debug/text.h"
+#include "scene/model.h"
 
 #include <stdlib.h>
 #include <vrsref/driver.h>
@@ -29,6 +30,7 @@ typedef struct Explanation {
     FILE *out;                   /* for text */
     json_t *fragments, *skipped; /* for JSON */
     uint32_t pass;
+    const char *pass_name; /* or NULL */
     uint64_t count;
     uint64_t last_writers[VRS_TRACE_MAX_SAMPLES]; /* by sample, in this pass; fragments count from 1 */
 } Explanation;
@@ -61,8 +63,11 @@ static bool is_last_writer(const Explanation *e, uint64_t fragment) {
 
 static void conclude_pass(Explanation *e, uint64_t first) {
     uint32_t visible = 0;
-    if (e->out)
-        fprintf(e->out, "\nIn pass %u, ", e->pass);
+    if (e->out) {
+        fputs("\nIn ", e->out);
+        vrs_print_place(e->out, (VrsDrawPlace){e->pass, .pass_name = e->pass_name});
+        fputs(", ", e->out);
+    }
     for (uint64_t fragment = first; fragment <= e->count; fragment++) {
         if (!is_last_writer(e, fragment))
             continue;
@@ -80,11 +85,14 @@ static void conclude_pass(Explanation *e, uint64_t first) {
 
 static void note_skipped_pass(Explanation *e, const char *problem) {
     if (e->out) {
-        fprintf(e->out, "\nPass %u was not captured: ", e->pass);
+        fprintf(e->out, "\nPass %u", e->pass);
+        vrs_print_name(e->out, e->pass_name);
+        fputs(" was not captured: ", e->out);
         vrs_print_quoted(e->out, problem);
         fputc('\n', e->out);
     } else {
-        vrs_json_append(&e->skipped, json_pack("{sIss}", "pass", (json_int_t)e->pass, "problem", problem));
+        vrs_json_append(&e->skipped, json_pack("{sIss?so}", "pass", (json_int_t)e->pass, "passName", e->pass_name,
+                                               "problem", vrs_json_text(problem)));
     }
 }
 
@@ -116,6 +124,7 @@ static bool explain_passes(Explanation *e, VrsPlayer *player, const VrsScene *sc
     for (e->pass = 0; e->pass < pass_count; e->pass++) {
         if (options->pass != VRS_ANY_PASS && options->pass != e->pass)
             continue;
+        e->pass_name = vrs_given_pass_name(scene, e->pass);
         const char *problem = vrs_scene_pass_problem(scene, e->pass);
         if (problem && (pass_count == 1 || options->pass == e->pass))
             return vrs_fail(error, "pass %u was not captured: %s", e->pass, problem);

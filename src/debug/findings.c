@@ -37,7 +37,8 @@ void vrs_add_finding(VrsFindings *findings, const VrsWarning *warning) {
         }
     if (json_array_size(findings->list) < MOST_FINDINGS)
         vrs_json_append(&findings->list,
-                        json_pack("{sssIsIss?sisoss}", "id", warning->id, "pass", (json_int_t)warning->pass, "draw",
+                        json_pack("{sssIss?ss?sIss?sisoss}", "id", warning->id, "pass", (json_int_t)warning->pass,
+                                  "passName", warning->pass_name, "image", warning->image_name, "draw",
                                   (json_int_t)warning->draw, "label", warning->label, "count", 1, "cause",
                                   vrs_json_text(warning->cause), "cure", warning->cure));
 }
@@ -51,21 +52,28 @@ void vrs_add_comparison(VrsFindings *findings, const VrsProfileComparison *compa
 }
 
 static void print_finding(FILE *out, const json_t *finding) {
-    vrs_print_place(out, number_of(finding, "pass"), 0, number_of(finding, "draw"), text_of(finding, "label"));
+    vrs_print_place(out, (VrsDrawPlace){number_of(finding, "pass"), 0, number_of(finding, "draw"),
+                                        text_of(finding, "passName"), text_of(finding, "label")});
+    fputs(text_of(finding, "image") ? ", image" : "", out);
+    vrs_print_name(out, text_of(finding, "image"));
     if (number_of(finding, "count") > 1)
         fprintf(out, " and %u more", number_of(finding, "count") - 1);
-    fprintf(out, ": %s\n  cause: %s\n  cure:  %s\n\n", text_of(finding, "id"), text_of(finding, "cause"),
-            text_of(finding, "cure"));
+    fprintf(out, ": %s\n  cause: ", text_of(finding, "id"));
+    vrs_print_escaped(out, text_of(finding, "cause"));
+    fprintf(out, "\n  cure:  %s\n\n", text_of(finding, "cure"));
 }
 
 static void print_comparison(FILE *out, const json_t *comparison) {
     const json_t *share = json_object_get(comparison, "differingShare");
     const char *refusal = text_of(comparison, "refusal");
     fprintf(out, "  %-16s", text_of(comparison, "name"));
-    if (json_is_real(share))
-        fprintf(out, "%6.1f%%%s\n", 100 * json_real_value(share), refusal ? "  if it took this texel size" : "");
-    else
-        fprintf(out, "      -  it cannot play the scene:\n      %s\n", refusal);
+    if (json_is_real(share)) {
+        fprintf(out, "%6.1f%%%s", 100 * json_real_value(share), refusal ? "  if it took this texel size" : "");
+    } else {
+        fputs("      -  it cannot play the scene:\n      ", out);
+        vrs_print_escaped(out, refusal);
+    }
+    fputc('\n', out);
 }
 
 static void print_findings(FILE *out, const VrsFindings *findings) {

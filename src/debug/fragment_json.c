@@ -51,12 +51,17 @@ static json_t *encode_shading(const VrsFragmentRecord *record) {
                      "writesDepth", record->writes_depth);
 }
 
+static json_t *encode_name(const char *name) {
+    return name ? vrs_json_text(name) : json_null();
+}
+
 static json_t *encode_color_changes(const VrsFragmentRecord *record, const VrsSampleRecord *sample) {
     json_t *list = json_array();
     for (int i = 0; i < VRS_TRACE_MAX_COLORS; i++) {
         const VrsTargetRecord *target = &record->targets[i];
         if (target->format != VK_FORMAT_UNDEFINED)
-            vrs_json_append(&list, json_pack("{sisbsoso}", "attachment", i, "blends", target->blends, "before",
+            vrs_json_append(&list, json_pack("{sisosbsoso}", "attachment", i, "image",
+                                             encode_name(record->color_names[i]), "blends", target->blends, "before",
                                              encode_color(target, &sample->colors[i].before), "after",
                                              encode_color(target, &sample->colors[i].after)));
     }
@@ -92,7 +97,8 @@ static void put_origin(json_t **json, const VrsFragmentRecord *record) {
     put_number(json, "pass", record->pass);
     put_number(json, "subpass", record->subpass);
     put_number(json, "draw", record->draw);
-    vrs_json_put(json, "label", record->label ? vrs_json_text(record->label) : json_null());
+    vrs_json_put(json, "label", encode_name(record->label));
+    vrs_json_put(json, "passName", encode_name(record->pass_name));
     put_number(json, "primitive", record->primitive);
     put_number(json, "provokingVertex", record->provoking_vertex);
     vrs_json_put(json, "frontFacing", json_boolean(record->front_facing));
@@ -107,8 +113,9 @@ json_t *vrs_encode_fragment(const VrsFragmentRecord *record) {
         vrs_put_decision(&json, &record->decision, record->legal);
     if (record->has_density || record->query.has_attachment)
         vrs_json_put(&json, "texel",
-                     json_pack("{sisisiso}", "x", record->texel.x, "y", record->texel.y, "layer",
-                               (int)record->texel_layer, "region", encode_rectangle(record->texel_region)));
+                     json_pack("{sosisisiso}", "image", encode_name(record->map_name), "x", record->texel.x, "y",
+                               record->texel.y, "layer", (int)record->texel_layer, "region",
+                               encode_rectangle(record->texel_region)));
     vrs_json_put(&json, "rectangle", encode_rectangle(record->rectangle));
     vrs_json_put(&json, "coverage", encode_coverage(record));
     vrs_json_put(&json, "shading", record->shaded ? encode_shading(record) : json_null());

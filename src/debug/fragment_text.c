@@ -5,7 +5,7 @@
 #include <string.h>
 
 static void print_origin(FILE *out, const VrsFragmentRecord *record) {
-    vrs_print_place(out, record->pass, record->subpass, record->draw, record->label);
+    vrs_print_place(out, (VrsDrawPlace){record->pass, record->subpass, record->draw, record->pass_name, record->label});
     fprintf(out, ", primitive %u (provoking vertex %u, %s-facing)\n", record->primitive, record->provoking_vertex,
             record->front_facing ? "front" : "back");
 }
@@ -17,6 +17,11 @@ static void print_rate(FILE *out, const VrsFragmentRecord *record) {
         snprintf(layer, sizeof layer, " of layer %u", record->texel_layer);
     snprintf(texel, sizeof texel, "texel %d,%d%s, for the %ux%u pixels at %d,%d", record->texel.x, record->texel.y,
              layer, region.extent.width, region.extent.height, region.offset.x, region.offset.y);
+    if (record->map_name) {
+        vrs_print_heading(out, record->has_density ? "density map" : "rate image");
+        vrs_print_quoted(out, record->map_name);
+        fputc('\n', out);
+    }
     if (record->has_density)
         vrs_print_density(out, record->density, record->rate, record->legal, texel);
     else
@@ -123,7 +128,9 @@ static void print_color_changes(FILE *out, const VrsFragmentRecord *record, cons
         if (target->format == VK_FORMAT_UNDEFINED || !target->outputs)
             continue;
         vrs_print_heading(out, "");
-        fprintf(out, "colour %u ", i);
+        fprintf(out, "colour %u", i);
+        vrs_print_name(out, record->color_names[i]);
+        fputc(' ', out);
         print_color(out, target, &sample->colors[i].before, RGBA);
         fputs(" -> ", out);
         print_color(out, target, &sample->colors[i].after, RGBA);

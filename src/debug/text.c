@@ -1,24 +1,31 @@
 #include "debug/text.h"
 
+#include <string.h>
+
 void vrs_print_heading(FILE *out, const char *heading) {
     fprintf(out, "  %-12s ", heading);
 }
 
 void vrs_print_quoted(FILE *out, const char *text) {
     fputc('"', out);
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        fprintf(out, *c < ' ' || *c == '\x7f' ? "\\x%02x" : "%c", *c);
+    vrs_print_escaped(out, text);
     fputc('"', out);
 }
 
-void vrs_print_place(FILE *out, uint32_t pass, uint32_t subpass, uint32_t draw, const char *label) {
-    fprintf(out, "pass %u", pass);
-    if (subpass)
-        fprintf(out, ", subpass %u", subpass);
-    if (draw)
-        fprintf(out, ", draw %u", draw);
-    if (label) {
+void vrs_print_name(FILE *out, const char *name) {
+    if (name) {
         fputc(' ', out);
-        vrs_print_quoted(out, label);
+        vrs_print_quoted(out, name);
     }
+}
+
+void vrs_print_place(FILE *out, VrsDrawPlace place) {
+    fprintf(out, "pass %u", place.pass);
+    vrs_print_name(out, place.pass_name);
+    if (place.subpass)
+        fprintf(out, ", subpass %u", place.subpass);
+    if (place.draw)
+        fprintf(out, ", draw %u", place.draw);
+    if (place.label && !(place.pass_name && strcmp(place.label, place.pass_name) == 0))
+        vrs_print_name(out, place.label);
 }

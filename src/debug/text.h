@@ -8,5 +8,13 @@ void vrs_print_heading(FILE *out, const char *heading);
 /* Prints a user's text in quotes, with control characters escaped. */
 void vrs_print_quoted(FILE *out, const char *text);
 
-/* As `pass 0, draw 2 "label"`. A subpass or a draw of 0 and a NULL label are left out. */
-void vrs_print_place(FILE *out, uint32_t pass, uint32_t subpass, uint32_t draw, const char *label);
+/* Prints a space and the name in quotes, unless it is NULL. */
+void vrs_print_name(FILE *out, const char *name);
+
+typedef struct VrsDrawPlace {
+    uint32_t pass, subpass, draw;
+    const char *pass_name, *label;
+} VrsDrawPlace;
+
+/* As `pass 0 "name", draw 2 "label"`. What is 0 or NULL is left out, and so is a label that is only the pass's. */
+void vrs_print_place(FILE *out, VrsDrawPlace place);

@@ -140,6 +140,8 @@ static void write_regions(FILE *out, const VrsReportItem *item) {
                 region->pixels, region->target, area.offset.x, area.offset.y, area.extent.width, area.extent.height,
                 region->layer, area.extent.width, area.extent.height, area.offset.x, area.offset.y);
         vrs_write_markup(out, region->message);
+        fputs("; ", out);
+        vrs_write_worst_place(out, vrs_write_markup, item->verdict, region);
         fputs("<code>", out);
         vrs_write_explain_command(out, vrs_write_markup, item, region);
         fputs("</code></td></tr>\n", out);

@@ -51,6 +51,8 @@ static json_t *region_json(const VrsReportItem *item, const VrsWrongRegion *regi
                   area.offset.x, "y", area.offset.y, "width", area.extent.width, "height", area.extent.height, "layer",
                   region->layer, "worst", region->worst.x, region->worst.y);
     vrs_json_put(&json, "target", any_string(item->verdict->targets[region->target]->name));
+    vrs_json_put(&json, "draw", json_integer(region->draw));
+    vrs_json_put(&json, "label", region->label ? any_string(region->label) : json_null());
     vrs_json_put(&json, "message", any_string(region->message));
     vrs_json_put(&json, "explain", vrs_is_of_stores(item->verdict) ? json_null() : explain_command(item, region));
     return json;

@@ -129,6 +129,18 @@ void vrs_write_explain_command(FILE *out, VrsEscape *escape, const VrsReportItem
         fprintf(out, " --pixel %d,%d", region->worst.x, region->worst.y);
 }
 
+void vrs_write_worst_place(FILE *out, VrsEscape *escape, const VrsVerdict *verdict, const VrsWrongRegion *region) {
+    fputs("worst in ", out);
+    escape(out, verdict->targets[region->target]->name);
+    if (region->draw)
+        fprintf(out, ", under draw %u", region->draw);
+    if (region->label) {
+        fputs(" (", out);
+        escape(out, region->label);
+        fputc(')', out);
+    }
+}
+
 static void write_target(FILE *out, VrsEscape *escape, const VrsTargetVerdict *target) {
     const uint64_t *counts = target->counts;
     fputs("  ", out);
@@ -171,6 +183,8 @@ static void write_causes(FILE *out, VrsEscape *escape, const VrsReportItem *item
         if (others)
             fprintf(out, ", and %s%u more region%s", verdict->region_count == VRS_MAX_REGIONS ? "at least " : "",
                     others, others > 1 ? "s" : "");
+        fputs("\n    ", out);
+        vrs_write_worst_place(out, escape, verdict, region);
         fputs("\n    ", out);
         vrs_write_explain_command(out, escape, item, region);
         fputc('\n', out);

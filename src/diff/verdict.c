@@ -69,8 +69,15 @@ static VrsTargetVerdict *conclude_target(VrsArena *arena, VrsDiffPlane *plane) {
     return target.name ? vrs_arena_copy(arena, &target, sizeof target) : NULL;
 }
 
-static VrsWrongRegion *conclude_region(VrsArena *arena, const VrsRegion *region) {
+static VrsWrongRegion *conclude_region(VrsFullVerdict *verdict, const VrsTrial *trial, const VrsRegion *region) {
+    VrsArena *arena = &verdict->arena;
     VrsWrongRegion result = region->public;
+    const size_t row = (size_t)result.layer * trial->extent.height + result.worst.y;
+    result.draw = trial->records[row * trial->extent.width + result.worst.x].draw;
+    const char *label = result.draw ? trial->ledger.draws[result.draw - 1].label : NULL;
+    /* A draw without a label of its own lies within the pass's. */
+    if (label && strcmp(label, verdict->public.name) != 0 && !(result.label = vrs_arena_string(arena, label)))
+        return NULL;
     result.message = vrs_arena_string(arena, region->message);
     return result.message ? vrs_arena_copy(arena, &result, sizeof result) : NULL;
 }
@@ -84,7 +91,7 @@ bool vrs_verdict_conclude(VrsFullVerdict *verdict, VrsTrial *trial, const VrsReg
     for (uint32_t i = 0; ok && i < trial->plane_count; i++)
         ok = (targets[i] = conclude_target(arena, &trial->planes[i])) != NULL;
     for (uint32_t i = 0; ok && i < regions->count; i++)
-        ok = (wrong[i] = conclude_region(arena, &regions->largest[i])) != NULL;
+        ok = (wrong[i] = conclude_region(verdict, trial, &regions->largest[i])) != NULL;
     if (!ok)
         return vrs_fail_memory(trial->error);
 

@@ -1,4 +1,5 @@
 /* Preparing a pass for the device, and recording it. */
+#include "player/names.h"
 #include "player/player.h"
 #include "raster/choices.h"
 #include "schema/copy.h"
@@ -192,6 +193,9 @@ bool vrs_run_pass(VrsPlayer *player, uint32_t index, const VrsPlayOptions *optio
     choices.nearly_equal_depths = !choices.exact_depths && vrs_loads_foreign_depth(player->scene, pass);
     if (choices.nearly_equal_depths)
         controls.choices = &choices;
+    VrsNamedTrace named;
+    if (controls.trace)
+        controls.trace = vrs_name_trace(&named, controls.trace, player->scene, index);
     if (!vrs_device_begin(device, error))
         return false;
     begin_label(device, pass->name);

@@ -9,6 +9,7 @@
 #include "profile/device.h"
 #include "scene/files.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,6 +64,18 @@ bool vrs_scene_read_data(const VrsScene *scene, const VrsData *data, void *desti
     return true;
 }
 
+const char *vrs_given_pass_name(const VrsScene *scene, uint32_t pass) {
+    const char *name = scene->passes[pass].name;
+    char number[sizeof "pass 4294967295"];
+    snprintf(number, sizeof number, "pass %u", pass);
+    return *name && strcmp(name, number) != 0 ? name : NULL;
+}
+
+const char *vrs_view_name(const VrsObject *view) {
+    const VrsObject *image = view ? VRS_OBJECT(view->view->image) : NULL;
+    return !image ? NULL : image->name ? image->name : view->name;
+}
+
 bool vrs_pass_has_results(const VrsScenePass *pass) {
     for (uint32_t i = 0; i < pass->target_count; i++)
         if (pass->targets[i].captured)
@@ -109,7 +122,7 @@ VrsPicture vrs_target_picture(const VrsSceneTarget *target) {
     const VkImageViewCreateInfo *view = target->view->view;
     const VrsObject *image = VRS_OBJECT(view->image);
     const VkExtent3D extent = vrs_view_extent(target->view);
-    const char *name = image->name ? image->name : target->view->name;
+    const char *name = vrs_view_name(target->view);
     VrsPicture picture = {
         .name = name ? name : "",
         .format = view->format,

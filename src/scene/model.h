@@ -208,6 +208,12 @@ struct VrsScene {
     uint32_t pass_count;
 };
 
+/* NULL if the pass has no name, or only the number that a capture gives it instead. */
+const char *vrs_given_pass_name(const VrsScene *scene, uint32_t pass);
+
+/* That of the view's image, else its own. NULL if neither has one, or `view` is NULL. */
+const char *vrs_view_name(const VrsObject *view);
+
 /* Whether the pass holds what a device made of it. */
 bool vrs_pass_has_results(const VrsScenePass *pass);
 

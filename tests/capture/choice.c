@@ -93,16 +93,43 @@ START_TEST(late_frame_has_what_was_recorded_for_reuse_and_lists_the_rest) {
     expect_problem(scene, 1, "many frames before");
 }
 
+static void name_object(Gpu *gpu, VkObjectType type, uint64_t handle, const char *name) {
+    const VkDebugUtilsObjectNameInfoEXT info = {TYPE(DEBUG_UTILS_OBJECT_NAME_INFO_EXT), NULL, type, handle, name};
+    gpu_check(gpu, vk.SetDebugUtilsObjectNameEXT(gpu->device, &info));
+}
+
 START_TEST(objects_keep_their_debug_names) {
     Gpu *gpu = start_session(0);
     Image target = gpu_image(gpu, (ImageInfo){0});
-    gpu_check(gpu,
-              vk.SetDebugUtilsObjectNameEXT(gpu->device, &(VkDebugUtilsObjectNameInfoEXT){
-                                                             TYPE(DEBUG_UTILS_OBJECT_NAME_INFO_EXT), NULL,
-                                                             VK_OBJECT_TYPE_IMAGE, (uint64_t)target.handle, "albedo"}));
+    name_object(gpu, VK_OBJECT_TYPE_IMAGE, (uint64_t)target.handle, "albedo");
     paint_pass(gpu->commands, &target, make_painter(gpu, (PipelineInfo){0}), 1);
     gpu_run(gpu);
     ck_assert_str_eq(vrs_target_picture(&finish_session(gpu)->passes[0].targets[0]).name, "albedo");
+}
+
+START_TEST(draws_and_images_take_the_nearest_name) {
+    Gpu *gpu = start_session(0);
+    Image target = gpu_image(gpu, (ImageInfo){0});
+    Painter painter = make_painter(gpu, (PipelineInfo){0});
+    name_object(gpu, VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)target.view, "normals");
+    name_object(gpu, VK_OBJECT_TYPE_PIPELINE, (uint64_t)painter.pipeline, "brick");
+    gpu_begin_rendering(gpu->commands, &target, 0, NULL);
+    paint(gpu->commands, painter, 1);
+    begin_label(gpu->commands, "walls");
+    paint(gpu->commands, painter, 2);
+    vk.CmdInsertDebugUtilsLabelEXT(gpu->commands, &(VkDebugUtilsLabelEXT){TYPE(DEBUG_UTILS_LABEL_EXT), NULL, "north"});
+    paint(gpu->commands, painter, 3);
+    vk.CmdEndDebugUtilsLabelEXT(gpu->commands);
+    paint(gpu->commands, painter, 4);
+    vk.CmdEndRendering(gpu->commands);
+    gpu_run(gpu);
+    const VrsScenePass *pass = finish_session(gpu)->passes;
+    ck_assert_str_eq(vrs_target_picture(pass->targets).name, "normals");
+    const char *const *label = (const char *const[]){"brick", "walls", "north", "brick"};
+    ck_assert_uint_eq(pass->draw_count, 4);
+    for (uint32_t i = 0; i < pass->command_count; i++)
+        if (vrs_command_draws(pass->commands[i].id))
+            ck_assert_str_eq(pass->commands[i].label, *label++);
 }
 
 START_TEST(capture_names_its_device) {
@@ -129,4 +156,5 @@ void add_choice_tests(TCase *tests) {
     tcase_add_test(tests, label_and_count_narrow_the_choice);
     tcase_add_test(tests, late_frame_has_what_was_recorded_for_reuse_and_lists_the_rest);
     tcase_add_test(tests, objects_keep_their_debug_names);
+    tcase_add_test(tests, draws_and_images_take_the_nearest_name);
 }

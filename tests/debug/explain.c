@@ -35,7 +35,7 @@ static const struct {
      {"Fragment 1: pass 0, draw 1 \"sky\\x0a\", primitive 0 (provoking vertex 0, back-facing)",
       "attachment   4x2 (value 9 in texel 1,0, for the 16x16 pixels at 16,0)", "MAX(1x1, 4x2) = 4x2", "4x2 at 20,6",
       "coverage      #  #  #  #\n                # [#] #  #\n", "at FragCoord 22, 7, 0.25, 1",
-      "smooth xy = 22, 7; d/dx 4, 0; d/dy 0, 2", "colour 0 (0, 0, 0, 0) -> (22, 7, 0, 0.5)\n"}},
+      "smooth xy = 22, 7; d/dx 4, 0; d/dy 0, 2", "colour 0 \"color\" (0, 0, 0, 0) -> (22, 7, 0, 0.5)\n"}},
     {{SIZE("2, 2"), COMMANDS("{'cmd': 'vkCmdSetScissor', 'pScissors': [[[5, 0], [9, 9]]]}, " DRAW("0"))},
      "--pixel 5,0",
      {"coverage      . [#]\n                .  #\n"}},

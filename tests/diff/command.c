@@ -45,6 +45,41 @@ START_TEST(a_label_stays_text) {
     test_expect(test_run("grep -E '(src|href)=' out.html | grep -cv 'src=\"data:'"), 1, "0\n");
 }
 
+/* Each name has markup and an escape sequence in it. */
+START_TEST(passes_draws_and_images_are_named_everywhere_and_stay_text) {
+    derive("yard.json", "ignored.json", "s/\"MUL\"/\"KEEP\"/");
+    render("ignored.json");
+    derive("yard.json", "named.json",
+           "s/\"name\": \"yard/&<i>\\\\u001b/; s/\"(color|first plates|rates)\"([:,}])/\"\\1<i>\\\\u001b\"\\2/g");
+    derive("named.json", "unused.json", "s/\"rate\":/\"uint8\":/; s/\"[124]x[124]\"/0/g");
+    const struct {
+        const char *command, *names[3];
+    } reports[] = {
+        {"diff named.json --against image.png", {"(yard<i>", "worst in color<i>", "draw 2 (first plates<i>"}},
+        {"diff named.json --against image.png --json",
+         {"\"yard<i>\\u001B", "\"color<i>", "\"label\": \"first plates<i>"}},
+        {"diff named.json --against image.png --junit out.xml >/dev/null; cat out.xml",
+         {"yard&lt;i&gt;", "color&lt;i&gt;", "plates&lt;i&gt;"}},
+        {"diff named.json --against image.png --report out.html >/dev/null; grep -v base64 out.html",
+         {"yard&lt;i&gt;", "color&lt;i&gt;", "plates&lt;i&gt;"}},
+        {"explain named.json --pixel 108,50",
+         {"pass 0 \"yard<i>\\x1b\", draw 2 \"first plates<i>\\x1b\"", "rate image   \"rates<i>",
+          "colour 0 \"color<i>"}},
+        {"explain named.json --pixel 108,50 --json",
+         {"\"passName\": \"yard<i>", "\"image\": \"rates<i>", "\"color<i>"}},
+        {"check unused.json", {"pass 0 \"yard<i>\\x1b\", image \"rates<i>\\x1b\": rate-image-unwritten"}},
+        {"check unused.json --json", {"\"passName\": \"yard<i>", "\"image\": \"rates<i>"}},
+        {"render named.json", {"\"color<i>", "\"yard<i>"}},
+        {"render named.json --image 'color<i>'", {"did you mean \"color<i>"}},
+    };
+    for (size_t i = 0; i < sizeof reports / sizeof *reports; i++) {
+        const TestRun run = test_run(TEST_VRSREF " %s", reports[i].command);
+        for (size_t n = 0; n < 3 && reports[i].names[n]; n++)
+            test_expect(run, run.status, reports[i].names[n]);
+        ck_assert_msg(!strchr(run.output, '\x1b'), "%s prints an escape", reports[i].command);
+    }
+}
+
 #ifdef VRS_CHROMIUM
 START_TEST(the_page_works_in_a_browser) {
     fail_with_label();
@@ -105,6 +140,7 @@ void vrs_add_tests(TCase *tests) {
     use_scene_folders(tests);
     tcase_add_test(tests, text_names_the_cause_and_a_command_that_works);
     tcase_add_test(tests, a_label_stays_text);
+    tcase_add_test(tests, passes_draws_and_images_are_named_everywhere_and_stay_text);
 #ifdef VRS_CHROMIUM
     tcase_add_test(tests, the_page_works_in_a_browser);
 #endif

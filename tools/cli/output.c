@@ -1,4 +1,5 @@
 /* What all commands print alike. */
+#include "base/text.h"
 #include "cli.h"
 
 #include <stdarg.h>
@@ -8,12 +9,19 @@
 
 CliStatus cli_error(const char *format, ...) {
     fflush(stdout);
-    fputs("vrsref: ", stderr);
+    char *message;
     va_list args;
     va_start(args, format);
-    vfprintf(stderr, format, args);
+    const bool is_made = vasprintf(&message, format, args) >= 0;
     va_end(args);
-    fputc('\n', stderr);
+    fputs("vrsref: ", stderr);
+    /* A compiler's message has lines of its own. */
+    for (char *rest = is_made ? message : NULL; rest; fputc('\n', stderr))
+        vrs_print_escaped(stderr, strsep(&rest, "\n"));
+    if (is_made)
+        free(message);
+    else
+        fputs("out of memory\n", stderr);
     return CLI_ERROR;
 }
 

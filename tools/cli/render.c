@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "base/util.h"
 #include "cli.h"
 
@@ -43,7 +44,7 @@ static bool play_up_to_picture(Job *job) {
     for (uint32_t pass = is_chosen ? job->pass : 0; pass < end; pass++) {
         const char *problem = vrs_scene_pass_problem(job->scene, pass);
         if (problem)
-            fprintf(stderr, "vrsref: warning: pass %u cannot be played: %s\n", pass, problem);
+            cli_error("warning: pass %u cannot be played: %s", pass, problem);
         else if (pass <= job->pass && !play(job, pass))
             return false;
     }
@@ -115,7 +116,12 @@ static CliStatus print_summary(Job *job) {
     if (cli_flag(job->arguments, "quiet"))
         return CLI_SUCCESS;
     const VrsPicture *picture = job->picture;
-    printf("\"%s\" of pass %u, %ux%u", picture->name, job->pass, picture->width, picture->height);
+    const char *pass_name = vrs_scene_pass_name(job->scene, job->pass);
+    putchar('"');
+    vrs_print_escaped(stdout, picture->name);
+    printf("\" of pass %u%s", job->pass, *pass_name ? " \"" : "");
+    vrs_print_escaped(stdout, pass_name);
+    printf("%s, %ux%u", *pass_name ? "\"" : "", picture->width, picture->height);
     if (picture->layers > 1)
         printf(" in %u layers", picture->layers);
     if (picture->samples > 1)

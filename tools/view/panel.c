@@ -34,7 +34,7 @@ static void write_state(Pen *pen, const Session *session, const Canvas *canvas) 
     uint32_t pass = session->choice.pass;
     pen_print(pen, HEADING, "%s", session->options.path);
     pen_print(pen, TEXT, "profile  %s", vrs_profile_name(session->profile));
-    pen_print(pen, TEXT, "pass     %u (of %u), after draw %u of %u  %.60s", pass, vrs_scene_pass_count(session->scene),
+    pen_print(pen, TEXT, "pass     %u (of %u), after draw %u of %u  %s", pass, vrs_scene_pass_count(session->scene),
               session_draws_shown(session), session_draw_count(session), vrs_scene_pass_name(session->scene, pass));
     if (!frame->colors)
         return;

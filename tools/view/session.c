@@ -24,9 +24,17 @@ static const uint8_t *find_classes(Session *session) {
     if (!session->verdict)
         judge(session);
     const VrsVerdict *verdict = session->verdict;
-    for (uint32_t n = 0; verdict && n < verdict->target_count; n++)
-        if (verdict->targets[n]->target == session->choice.target)
-            return verdict->targets[n]->classes + session->choice.layer * frame_pixel_count(&session->frame);
+    const Frame *frame = &session->frame;
+    for (uint32_t n = 0; verdict && n < verdict->target_count; n++) {
+        const VrsTargetVerdict *target = verdict->targets[n];
+        if (target->target != session->choice.target)
+            continue;
+        if (target->width == (uint32_t)frame->width && target->height == (uint32_t)frame->height &&
+            session->choice.layer < target->layers)
+            return target->classes + session->choice.layer * frame_pixel_count(frame);
+        vrs_fail(&session->problem, "no verdict: only the part that the pass's smaller attachments have is judged");
+        return NULL;
+    }
     if (verdict)
         vrs_fail(&session->problem, "no verdict: %s",
                  verdict->problem ? verdict->problem : "this target is not judged");
@@ -44,10 +52,16 @@ static void update_frame(Session *session) {
     if (!session->player)
         session->player = vrs_player_create(
             session->scene, &(VrsPlayerOptions)VRS_PLAYER_OPTIONS(.profile = session->profile), &session->problem);
-    if (session->player)
-        frame_play(&session->frame, session->player, &session->choice, &session->problem);
-    else
+    const uint32_t pass = session->choice.pass;
+    if (session->player && !vrs_scene_target_count(session->scene, pass) &&
+        !vrs_scene_pass_problem(session->scene, pass)) {
         frame_clear(&session->frame);
+        vrs_fail(&session->problem, "this pass has no attachment to show");
+    } else if (session->player) {
+        frame_play(&session->frame, session->player, &session->choice, &session->problem);
+    } else {
+        frame_clear(&session->frame);
+    }
     update_overlay(session);
 }
 

@@ -28,6 +28,7 @@
     X(DestroyDevice) X(DeviceWaitIdle) X(GetDeviceQueue) X(GetDeviceQueue2) X(QueueSubmit) X(QueueSubmit2) \
     X(QueueWaitIdle) X(QueueBindSparse) X(QueuePresentKHR) X(QueueBeginDebugUtilsLabelEXT) \
     X(QueueEndDebugUtilsLabelEXT) X(QueueInsertDebugUtilsLabelEXT) X(SetDebugUtilsObjectNameEXT) \
+    X(DebugMarkerSetObjectNameEXT) \
     X(CreateFence) X(DestroyFence) X(WaitForFences) X(GetFenceStatus) X(WaitSemaphores) X(GetSemaphoreCounterValue) \
     X(AllocateMemory) X(FreeMemory) X(BindBufferMemory) X(BindBufferMemory2) X(BindImageMemory) X(BindImageMemory2) \
     X(CreateBuffer) X(DestroyBuffer) X(GetBufferDeviceAddress) X(GetDeviceBufferMemoryRequirements) \

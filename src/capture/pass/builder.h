@@ -30,6 +30,7 @@ typedef struct VrsPassBuilder {
     const VrsPassSpan *span;
     VrsArena arena;
     VrsUse *uses;
+    const char *view_name; /* of the view that is being added, for an image that has no name of its own */
     bool uses_addresses;
     bool has_dispatched; /* since the caller last cleared this: the compute state must be bound again */
     VrsError error;

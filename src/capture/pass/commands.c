@@ -8,6 +8,7 @@ typedef struct Writer {
     VrsPassBuilder *builder;
     VrsBoundState state;
     VrsLabels labels;         /* that were opened within the pass */
+    const char *inserted;     /* the last label, until one is opened or closed; or NULL */
     VkPipelineLayout layout;  /* with which the sets were last written, as a pointer */
     const VrsTracked *listed; /* the pipeline whose bindings the written sets hold */
 } Writer;
@@ -121,7 +122,9 @@ static bool write_draw(Writer *writer, const VrsCall *call) {
         !vrs_struct_visit(vrs_command_types[kind->scene_id].arguments, call->arguments, use_indirect_buffer, writer))
         return false;
     json_t *json = add_call(writer, call);
-    const char *label = vrs_innermost_label(&writer->labels);
+    const char *label = writer->inserted ? writer->inserted : vrs_innermost_label(&writer->labels);
+    if (json && !label)
+        label = writer->state.pipeline->name;
     return json && (!label || vrs_set_member(json, "label", vrs_json_text(label)));
 }
 
@@ -146,7 +149,10 @@ static bool has_no_bearing(VrsCallId id) {
 static bool write_call(Writer *writer, const VrsCall *call) {
     VrsPassBuilder *builder = writer->builder;
     const VrsCallKind *kind = &vrs_call_kinds[call->id];
-    vrs_follow_label(&writer->labels, call);
+    const uint32_t depth = writer->labels.depth;
+    const char *label = vrs_follow_label(&writer->labels, call);
+    if (label || writer->labels.depth != depth)
+        writer->inserted = writer->labels.depth == depth ? label : NULL;
     const bool is_state = vrs_follow_state(builder->device, &writer->state, call, &builder->arena);
     if (writer->state.is_conditional)
         return vrs_fail(&builder->error, "it uses conditional rendering");

@@ -49,9 +49,9 @@ bool vrs_add_note(VrsPassBuilder *builder, const char *format, ...) {
 }
 
 /* The program's name for it where that is free, else that or its kind with a number. */
-static json_t *new_name(const VrsTracked *object, const json_t *section) {
-    json_t *given = vrs_json_text(object->name ? object->name : section_of(object)->noun);
-    if (!given || (object->name && !json_object_get(section, json_string_value(given))))
+static json_t *new_name(const VrsTracked *object, const char *text, const json_t *section) {
+    json_t *given = vrs_json_text(text ? text : section_of(object)->noun);
+    if (!given || (text && !json_object_get(section, json_string_value(given))))
         return given;
     json_t *name = NULL;
     for (size_t number = json_object_size(section);; number++) {
@@ -112,11 +112,15 @@ static VrsPendingData *new_buffer_data(VrsJob *job, VkDeviceSize size) {
 static VrsUse *add_use(VrsPassBuilder *builder, VrsTracked *object) {
     VRS_ASSERT(!object->use && !object->problem);
     VrsUse *use = vrs_arena_alloc(&builder->arena, 1, sizeof *use + mark_count(object));
+    const char *name = !object->name && object->type == VK_OBJECT_TYPE_IMAGE ? builder->view_name : object->name;
+    builder->view_name = object->type == VK_OBJECT_TYPE_IMAGE_VIEW ? object->name : NULL;
     json_t *json = use ? describe(builder, object) : NULL;
+    builder->view_name = NULL;
     if (!json)
         return NULL;
     json_t *section = section_json(builder, object);
-    *use = (VrsUse){builder->uses, object, new_name(object, section), json, VK_WHOLE_SIZE, 0, (uint8_t *)(use + 1)};
+    *use =
+        (VrsUse){builder->uses, object, new_name(object, name, section), json, VK_WHOLE_SIZE, 0, (uint8_t *)(use + 1)};
     builder->uses = object->use = use;
     if (!vrs_set_member(section, json_string_value(use->name), json))
         return NULL;

@@ -82,11 +82,20 @@ static void begin_pass(Scan *scan, const VrsStep *step) {
     vrs_visit_attachments(scan->device, step->call, note_attachment, scan);
 }
 
+/* For a pass without labels: what the program calls its framebuffer, or else its render pass. */
+static const char *name_by_objects(const Scan *scan) {
+    const VkRenderPassBeginInfo *begin = vrs_render_pass_begin(scan->span.begin->call);
+    const VrsTracked *framebuffer = begin ? VRS_LOOK_UP(scan->device, FRAMEBUFFER, begin->framebuffer) : NULL;
+    const VrsTracked *render_pass = begin ? VRS_LOOK_UP(scan->device, RENDER_PASS, begin->renderPass) : NULL;
+    return framebuffer && framebuffer->name ? framebuffer->name : render_pass ? render_pass->name : NULL;
+}
+
 static bool end_pass(Scan *scan, const VrsStep *step) {
     if (scan->is_suspending || !scan->span.begin)
         return true;
     scan->span.end = step;
     if (scan->has_label && (scan->uses_rate || scan->device->settings->all_passes)) {
+        scan->span.name = scan->span.name ? scan->span.name : name_by_objects(scan);
         if (!(*scan->link = vrs_arena_copy(&scan->steps->arena, &scan->span, sizeof scan->span)))
             return false;
         scan->link = &(*scan->link)->next;
