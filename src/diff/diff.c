@@ -218,11 +218,13 @@ static bool judge_trial(const VrsDiff *diff, VrsTrial *trial, VrsFullVerdict *ve
     return ok;
 }
 
-static bool has_anisotropy(const VrsObject *objects) {
+static void note_samplers(VrsTrial *trial, const VrsObject *objects) {
     for (const VrsObject *object = objects; object; object = object->next)
-        if (object->type == VK_OBJECT_TYPE_SAMPLER && object->sampler->anisotropyEnable)
-            return true;
-    return false;
+        if (object->type == VK_OBJECT_TYPE_SAMPLER && object->sampler->anisotropyEnable) {
+            trial->has_anisotropy = true;
+            trial->has_nearest_anisotropy |=
+                object->sampler->magFilter == VK_FILTER_NEAREST || object->sampler->minFilter == VK_FILTER_NEAREST;
+        }
 }
 
 static bool judge_attachments(const VrsDiff *diff, VrsTrial *trial, VrsFullVerdict *verdict) {
@@ -273,10 +275,10 @@ static bool judge_pass(const VrsDiff *diff, VrsFullVerdict *verdict, VrsError *e
     VrsTrial trial = {.player = diff->reference,
                       .pass = pass,
                       .error = error,
-                      .has_anisotropy =
-                          has_anisotropy(diff->scene->objects) || has_anisotropy(diff->scene->passes[pass].objects),
                       .loads_foreign_depth = vrs_loads_foreign_depth(diff->scene, &diff->scene->passes[pass]),
                       .tolerance = BASE_TOLERANCE + diff->options.tolerance};
+    note_samplers(&trial, diff->scene->objects);
+    note_samplers(&trial, diff->scene->passes[pass].objects);
     for (uint32_t i = 0; i < pass; i++)
         trial.has_earlier_passes |= diff->scene->passes[i].writes_shared;
     const bool ok =

@@ -159,6 +159,14 @@ static bool try_anisotropy(VrsEvidence *evidence) {
         vrs_doubts_weigh(&evidence->doubts, evidence->trial, wide_stretch);
     }
     vrs_doubts_pool(&evidence->doubts);
+    vrs_doubts_excuse_reached(&evidence->doubts, evidence->trial, VRS_PIXEL_ANISOTROPY);
+    /* Without a linear filter, each probe may select any texel of the footprint. */
+    static const int8_t probe_shifts[] = {1, -1, 2, -2};
+    for (size_t i = 0;
+         i < VRS_COUNT(probe_shifts) && evidence->trial->has_nearest_anisotropy && vrs_want_evidence(evidence); i++)
+        if (!weigh(evidence, (VrsVariant){.choices.probe_shift = probe_shifts[i]}, wide_stretch))
+            return false;
+    vrs_doubts_pool(&evidence->doubts);
     vrs_doubts_settle(&evidence->doubts, evidence->trial, VRS_PIXEL_ANISOTROPY);
     return true;
 }

@@ -24,9 +24,10 @@ typedef struct VrsTrial {
     VrsPlayer *player; /* of the reference */
     uint32_t pass;
     VrsError *error;
-    float tolerance;       /* in steps: what rounding and filtering explain without further evidence */
-    bool starts_undefined; /* some attachment does, or another input is undefined */
-    bool has_anisotropy;   /* in a sampler that it may use */
+    float tolerance;             /* in steps: what rounding and filtering explain without further evidence */
+    bool starts_undefined;       /* some attachment does, or another input is undefined */
+    bool has_anisotropy;         /* in a sampler that it may use */
+    bool has_nearest_anisotropy; /* in one with a NEAREST filter */
     bool loads_depth;
     bool loads_foreign_depth; /* which the player takes as equal to the reference's where they nearly are */
     bool has_earlier_passes;  /* whose results it may read */

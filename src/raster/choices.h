@@ -72,6 +72,9 @@ typedef struct VrsChoices {
     bool other_grouping;
     int8_t anisotropy; /* samplers that have it do without and blur if this is negative, and are two levels sharper if
                           positive */
+    /* Anisotropic samplers with a NEAREST filter probe off centre: along the x derivative if this is 1 or -1, and along
+     * the y derivative if it is 2 or -2. */
+    int8_t probe_shift;
     /* Under multisampling, moves the inputs that would lie at the fragment's centre, in fractions of its size. */
     float input_shift[2];
     int8_t partial_alpha; /* alpha to coverage takes an alpha between 0 and 1 as 1 if this is positive, 0 if negative */

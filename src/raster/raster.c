@@ -258,6 +258,7 @@ static bool keep_inputs(VrsRaster *raster, VrsJob *job) {
         bindings->poison = choices->poison;
         bindings->stores = choices->stores;
         bindings->anisotropy = choices->anisotropy;
+        bindings->probe_shift = choices->probe_shift;
         bindings->other_derivatives = choices->other_derivatives;
     }
     draw->state = &job->plan->state;

@@ -47,7 +47,7 @@ typedef struct VrsBindings {
     float lod_bias, shader_error;
     uint32_t seed;
     bool other_derivatives;
-    int8_t anisotropy, poison;
+    int8_t anisotropy, probe_shift, poison;
     const struct VrsStoreObserver *stores; /* or NULL */
     _Alignas(8) uint8_t push_constants[VRS_MAX_PUSH_CONSTANT_BYTES];
 } VrsBindings;

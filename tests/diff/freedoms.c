@@ -160,6 +160,42 @@ START_TEST(values_are_judged_after_a_depth_prepass) {
     vrs_verdict_free(verdict);
 }
 
+/* Draws nearest.json with an edited shader. */
+static void render_edited(const char *script) {
+    derive("yard.frag", "edited.frag", script);
+    derive("nearest.json", "edited.json", "s/yard.frag/edited.frag/");
+    render("edited.json");
+}
+
+static void derive_nearest(void) {
+    derive_plain("nearest.json", "2, 2");
+    derive("nearest.json", "nearest.json", "s/Filter\": \"LINEAR/Filter\": \"NEAREST/g");
+}
+
+static void expect_many_wrong(VrsVerdict *verdict) {
+    ck_assert_uint_gt(verdict->wrong_pixels, 300);
+    vrs_verdict_free(verdict);
+}
+
+/* As where a soft particle reads the depth buffer. */
+START_TEST(the_centre_of_a_coarse_fragment_may_select_either_texel) {
+    derive_nearest();
+    shade_with("textureLod(gravel, (gl_FragCoord.xy - 0.0) \\/ vec2(textureSize(gravel, 0)), 0.0).rgb");
+    render_edited("s/- 0.0/- 0.001/");
+    expect_passed(judge_image("nearest.json"), VRS_PIXEL_MATCHING, 0);
+    derive("yard.frag", "yard.frag", "s/- 0.0/+ 0.01/");
+    expect_many_wrong(judge_image("nearest.json"));
+}
+
+START_TEST(anisotropy_may_probe_any_texel_of_the_footprint) {
+    derive_nearest();
+    render_edited("s/gravel, uv/& + 0.4 * dFdx(uv)/");
+    expect_many_wrong(judge_image("nearest.json"));
+    derive("nearest.json", "nearest.json", "s/\"mipmapMode\"/\"anisotropyEnable\": true, \"maxAnisotropy\": 16, &/");
+    render_edited("s/gravel, uv/& + 0.4 * dFdx(uv)/");
+    expect_passed(judge_image("nearest.json"), VRS_PIXEL_ANISOTROPY, 100);
+}
+
 START_TEST(a_hash_function_may_give_anything) {
     shade_with("vec3(fract(sin(dot(gl_FragCoord.xy, vec2(12.9898, 78.233))) * 43758.5453))");
     derive("yard.frag", "other.frag", "s/ \\* 43758/ * 1.0001&/");
@@ -323,6 +359,8 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, edges_may_move_by_a_subpixel_step_only);
     tcase_add_test(tests, only_triangles_without_a_common_edge_may_crack);
     tcase_add_loop_test(tests, values_are_judged_after_a_depth_prepass, 0, 2);
+    tcase_add_test(tests, the_centre_of_a_coarse_fragment_may_select_either_texel);
+    tcase_add_test(tests, anisotropy_may_probe_any_texel_of_the_footprint);
     tcase_add_test(tests, a_hash_function_may_give_anything);
     tcase_add_test(tests, structure_shows_a_wrong_rate_below_any_threshold);
     tcase_add_test(tests, rounding_a_gradient_differently_passes);
