@@ -1,5 +1,6 @@
 #include "debug/compare_profiles.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 
 #include "profile/profile.h"
@@ -63,7 +64,8 @@ static void accept_any_texel_size(VrsRateDevice *device) {
 
 bool vrs_compare_profile(VrsPlayer *player, const VrsScene *scene, VrsProfileComparison *comparison, VrsError *error) {
     VrsProfile profile;
-    vrs_find_builtin_profile(comparison->name, &profile);
+    const bool is_built_in = vrs_find_builtin_profile(comparison->name, &profile);
+    VRS_ASSERT(is_built_in);
     comparison->compared = compare_passes(player, scene, &profile, comparison, &comparison->refusal);
     if (comparison->compared)
         return true;

@@ -1,6 +1,8 @@
 #include "debug/decision.h"
 
+#include "base/assert.h"
 #include "base/json.h"
+#include "base/util.h"
 #include "debug/text.h"
 #include "rate/rules.h"
 #include "rate/words.h"
@@ -10,6 +12,7 @@
 #define NAME(rate) (vrs_rate_name(rate).text)
 
 static VrsRate lowest_rate(VrsRateSet rates) {
+    VRS_ASSERT(rates);
     return vrs_rate_decode(__builtin_ctz(rates), true);
 }
 
@@ -76,6 +79,7 @@ static void print_other_legal_rates(FILE *out, VrsRate rate, VrsRateSet legal, b
 }
 
 void vrs_print_decision(FILE *out, const VrsRateDecision *decision, VrsRateSet legal, const char *texel) {
+    VRS_ASSERT(decision->step_count <= VRS_COUNT(decision->steps));
     for (uint32_t i = 0; i < decision->step_count; i++)
         print_step(out, &decision->steps[i], texel);
     vrs_print_heading(out, "rate");

@@ -1,4 +1,5 @@
 /* Reports on fragments: one alone, or all that a scene puts on a pixel. */
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/options.h"
@@ -39,6 +40,8 @@ static void add_fragment(void *user, const VrsFragmentRecord *traced) {
     Explanation *e = user;
     if (traced->layer != e->options->layer || ++e->count > MOST_FRAGMENTS)
         return;
+    VRS_ASSERT(traced->pixel.x == e->options->pixel.x && traced->pixel.y == e->options->pixel.y);
+    VRS_ASSERT(traced->sample_count <= VRS_TRACE_MAX_SAMPLES);
     VrsFragmentRecord record = *traced;
     record.pass = e->pass; /* the scene's number, not the queue's */
     for (uint32_t i = 0; i < record.sample_count; i++)
@@ -62,6 +65,8 @@ static bool is_last_writer(const Explanation *e, uint64_t fragment) {
 }
 
 static void conclude_pass(Explanation *e, uint64_t first) {
+    /* A fragment's number is its place in the list, from 1. */
+    VRS_ASSERT(!e->fragments || json_array_size(e->fragments) == e->count);
     uint32_t visible = 0;
     if (e->out) {
         fputs("\nIn ", e->out);

@@ -1,3 +1,4 @@
+#include "base/assert.h"
 #include "base/json.h"
 #include "base/util.h"
 #include "debug/decision.h"
@@ -13,6 +14,8 @@ static json_t *encode_rectangle(VkRect2D box) {
 }
 
 static json_t *encode_coverage(const VrsFragmentRecord *record) {
+    VRS_ASSERT(record->rectangle.extent.width <= VRS_TRACE_MAX_SIDE &&
+               record->rectangle.extent.height <= VRS_TRACE_MAX_SIDE);
     json_t *rows = json_array();
     for (uint32_t y = 0; y < record->rectangle.extent.height; y++) {
         json_t *row = json_array();
@@ -80,6 +83,7 @@ static json_t *encode_sample(const VrsFragmentRecord *record, const VrsSampleRec
         [VRS_FATE_FAILED_DEPTH] = "failed-depth",
         [VRS_FATE_WRITTEN] = "written",
     };
+    VRS_ASSERT(sample->fate < VRS_COUNT(fates));
     json_t *json = json_pack("{ss}", "fate", fates[sample->fate]);
     if (record->has_depth && sample->fate >= VRS_FATE_FAILED_DEPTH_BOUNDS)
         vrs_json_put(&json, "depth",

@@ -1,3 +1,5 @@
+#include "base/assert.h"
+#include "base/util.h"
 #include "debug/decision.h"
 #include "debug/fragment.h"
 #include "debug/text.h"
@@ -31,6 +33,9 @@ static void print_rate(FILE *out, const VrsFragmentRecord *record) {
 /* A character per sample, and brackets around the pixel that is being explained. */
 static void print_coverage(FILE *out, const VrsFragmentRecord *record) {
     const VkRect2D box = record->rectangle;
+    VRS_ASSERT(box.extent.width <= VRS_TRACE_MAX_SIDE && box.extent.height <= VRS_TRACE_MAX_SIDE);
+    VRS_ASSERT((uint32_t)(record->pixel.x - box.offset.x) < box.extent.width);
+    VRS_ASSERT((uint32_t)(record->pixel.y - box.offset.y) < box.extent.height);
     vrs_print_heading(out, "fragment");
     fprintf(out, "%ux%u at %d,%d\n", box.extent.width, box.extent.height, box.offset.x, box.offset.y);
     for (int32_t y = 0; y < (int32_t)box.extent.height; y++) {
@@ -60,6 +65,7 @@ static void print_input_member(FILE *out, const char *title, const VrsInputRecor
 
 /* The components of one location. */
 static void print_input(FILE *out, const VrsInputRecord *inputs, uint32_t count) {
+    VRS_ASSERT(count >= 1 && inputs[count - 1].component < 4);
     print_numbered_heading(out, "input", inputs->location);
     fprintf(out, "%s ", inputs->interpolation);
     for (uint32_t i = 0; i < count; i++)
@@ -151,6 +157,7 @@ static void print_sample(FILE *out, const VrsFragmentRecord *record, uint32_t in
     };
     const VrsSampleRecord *sample = &record->samples[index];
     print_numbered_heading(out, "sample", index);
+    VRS_ASSERT(sample->fate < VRS_COUNT(fates) && fates[sample->fate]);
     fputs(fates[sample->fate], out);
     if (record->has_depth && sample->fate >= VRS_FATE_FAILED_DEPTH_BOUNDS)
         fprintf(out, "; %sdepth %.7g against %.7g", record->writes_depth ? "the shader's " : "", sample->depth,

@@ -1,3 +1,4 @@
+#include "base/assert.h"
 #include "base/util.h"
 #include "image/region.h"
 #include "image/transfer.h"
@@ -34,6 +35,8 @@ static bool prepare(Clear *clear, const VrsSurface *surface, const VkClearRect *
         color.uint32[0] = value->depthStencil.stencil;
     if (vrs_format_is_integer(format))
         cast_integers(format, &color);
+    /* A row is filled with whole patterns, so each must end with a texel. */
+    VRS_ASSERT(PATTERN_BYTES % format->bytes == 0);
     vrs_format_encode_one(format, &color, clear->pattern);
     for (size_t filled = format->bytes; filled < PATTERN_BYTES; filled *= 2)
         memcpy(clear->pattern + filled, clear->pattern, VRS_MIN(filled, PATTERN_BYTES - filled));

@@ -1,4 +1,5 @@
 /* Copies between images and buffers. A buffer holds a multisampled image as [layer][sample][y][x]. */
+#include "base/assert.h"
 #include "base/util.h"
 #include "image/region.h"
 #include "image/transfer.h"
@@ -11,6 +12,7 @@ typedef struct Copy {
 
 static void copy_row(const void *context, uint32_t y, uint32_t layer) {
     const Copy *copy = context;
+    VRS_ASSERT(y < copy->source.height && layer < copy->source.layers && copy->target.width <= copy->source.width);
     for (uint32_t sample = 0; sample < copy->target.samples; sample++)
         memmove(vrs_surface_texel(&copy->target, 0, y, layer, sample),
                 vrs_surface_texel(&copy->source, 0, y, layer, sample),
@@ -38,6 +40,7 @@ static VrsSurface image_part(const VrsImage *image, const VkImageSubresourceLaye
 
 /* How many items fit, when each takes `bytes` and they start `pitch` apart. */
 static uint32_t items_within(uint64_t size, uint64_t bytes, uint64_t pitch) {
+    VRS_ASSERT(size < bytes || pitch > 0);
     return size < bytes ? 0 : (uint32_t)VRS_MIN((size - bytes) / pitch + 1, UINT32_MAX);
 }
 

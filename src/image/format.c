@@ -1,4 +1,5 @@
 #include "image/format.h"
+#include "base/assert.h"
 #include "base/util.h"
 #include "base/vulkan_additions.h"
 #include "image/blocks.h"
@@ -147,6 +148,7 @@ void vrs_format_encode(VrsIsa isa, const VrsFormat *format, const VrsRow *const 
 void vrs_format_decode_one(const VrsFormat *format, const void *texel, VkClearColorValue *value) {
     uint32_t packed[VRS_TEXEL_WORDS] = {0};
     VrsRow words[VRS_TEXEL_WORDS], rgba[4];
+    VRS_ASSERT(format->layout.bytes <= sizeof packed);
     memcpy(packed, texel, format->layout.bytes);
     for (int word = 0; word < VRS_TEXEL_WORDS; word++)
         words[word].u[0] = packed[word];

@@ -1,4 +1,5 @@
 #include "image/image.h"
+#include "base/assert.h"
 #include "base/util.h"
 
 enum {
@@ -65,8 +66,10 @@ bool vrs_image_init(VrsImage *image, const VkImageCreateInfo *info) {
         return false;
     VrsImagePlane *plane = image->planes;
     for (VkImageAspectFlags aspects = format->aspects; aspects; aspects &= aspects - 1, plane++) {
+        VRS_ASSERT(plane < image->planes + VRS_COUNT(image->planes));
         plane->aspect = aspects & -aspects;
         plane->format = vrs_format(plane_format(info->format, plane->aspect));
+        VRS_ASSERT(plane->format);
         if (!lay_out(image, plane))
             return false;
     }
@@ -88,6 +91,7 @@ const VrsImagePlane *vrs_image_plane(const VrsImage *image, VkImageAspectFlags a
 
 /* All but the data, whose offset it gives. */
 static uint64_t describe_level(const VrsImage *image, const VrsImagePlane *plane, uint32_t level, VrsSurface *surface) {
+    VRS_ASSERT(level < image->levels && image->levels <= VRS_COUNT(plane->levels));
     const VrsImageLevel *place = &plane->levels[level];
     VkExtent3D extent = vrs_image_level_extent(image, level);
     uint32_t block = vrs_format_block_size(plane->format);
@@ -122,6 +126,7 @@ VrsSurface vrs_image_surface(const VrsImage *image, VkImageAspectFlags aspect, u
     VrsSurface surface = {0};
     if (plane && image->data && level < image->levels) {
         uint64_t offset = describe_level(image, plane, level, &surface);
+        VRS_ASSERT(offset + surface.layers * surface.layer_pitch + TAIL_BYTES <= image->size);
         surface.data = image->data + offset;
     }
     return surface;

@@ -1,4 +1,5 @@
 #include "image/region.h"
+#include "base/assert.h"
 #include "base/util.h"
 
 enum { PARALLEL_BYTES = 256 << 10 };
@@ -19,6 +20,8 @@ VrsSurface vrs_surface_crop(const VrsSurface *surface, const VkClearRect *rect) 
                       vrs_count_within(rect->baseArrayLayer, rect->layerCount, surface->layers));
     if (!part.data)
         return (VrsSurface){0};
+    VRS_ASSERT(x + part.width <= surface->width && y + part.height <= surface->height);
+    VRS_ASSERT(rect->baseArrayLayer + part.layers <= surface->layers);
     part.data = vrs_surface_texel(surface, x, y, rect->baseArrayLayer, 0);
     return part;
 }
@@ -43,6 +46,7 @@ void vrs_for_each_row_serially(const VrsSurface *surface, VrsRowTask *task, cons
 }
 
 void vrs_for_each_row(const VrsSurface *surface, VrsRowTask *task, const void *context) {
+    VRS_ASSERT((uint64_t)surface->layers * surface->height <= UINT32_MAX);
     uint32_t rows = surface->layers * surface->height;
     bool large = (uint64_t)rows * surface->width * surface->samples * surface->texel_bytes >= PARALLEL_BYTES;
 #pragma omp parallel if (large)

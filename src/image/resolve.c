@@ -1,3 +1,4 @@
+#include "base/assert.h"
 #include "base/util.h"
 #include "image/region.h"
 #include "image/transfer.h"
@@ -28,6 +29,7 @@ static void combine(const Resolve *resolve, const VrsRow *restrict values, VrsRo
 
 /* Resolves the pixels at the first `count` of `columns`. */
 static void resolve_pixels(const Resolve *resolve, uint32_t y, uint32_t layer, VrsRow *columns, uint32_t count) {
+    VRS_ASSERT(count >= 1 && count <= VRS_LANES);
     const VrsTexelKernels *kernels = vrs_texel_kernels(resolve->isa);
     const VrsTexelLayout *layout = &resolve->format->layout;
     VrsRow words[VRS_TEXEL_WORDS], values[4], totals[4];
@@ -54,6 +56,8 @@ static void resolve_pixels(const Resolve *resolve, uint32_t y, uint32_t layer, V
 static void resolve_row(const void *context, uint32_t y, uint32_t layer) {
     const Resolve *resolve = context;
     const VrsSurface *source = &resolve->source;
+    VRS_ASSERT(y < source->height && layer < source->layers && resolve->target.width <= source->width);
+    VRS_ASSERT(source->texel_bytes == resolve->target.texel_bytes);
     const uint8_t *first = vrs_surface_texel(source, 0, y, layer, 0);
     uint32_t width = resolve->target.width, count = 0;
     memmove(vrs_surface_texel(&resolve->target, 0, y, layer, 0), first, (size_t)width * source->texel_bytes);

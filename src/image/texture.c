@@ -1,4 +1,5 @@
 #include "image/texture.h"
+#include "base/assert.h"
 #include "base/chain.h"
 #include "base/util.h"
 
@@ -69,6 +70,8 @@ void vrs_texture_from_image(VrsTexture *texture, const VrsImage *image, const Vk
     texture->data = image->data + plane->offset;
     texture->sample_pitch = plane->levels[0].sample_pitch;
     uint32_t first_layer = texture->dimensions == 3 ? 0 : range->baseArrayLayer;
+    VRS_ASSERT(texture->levels <= VRS_LEVEL_TABLE && range->baseMipLevel + texture->levels <= image->levels);
+    VRS_ASSERT(!texture->levels || (uint64_t)first_layer + texture->layers <= base.layers);
     for (uint32_t level = 0; level < texture->levels; level++) {
         const VrsImageLevel *place = &plane->levels[range->baseMipLevel + level];
         texture->first[level] = place->first + first_layer * place->layer_pitch;

@@ -1,4 +1,5 @@
 /* Buffers and images, and what they hold at the start. */
+#include "base/assert.h"
 #include "base/planes.h"
 #include "base/png.h"
 #include "scene/loader.h"
@@ -209,6 +210,8 @@ static bool read_listed_parts(VrsLoader *loader, const json_t *contents, VrsObje
 }
 
 static bool add_mipmaps(VrsLoader *loader, VrsObject *object) {
+    /* The list of parts has room for so many. */
+    VRS_ASSERT(object->image->info.mipLevels <= LONGEST_MIP_CHAIN);
     const VrsData *base = &object->image->parts->data;
     uint8_t *texels = malloc(base->size);
     const bool is_added = texels ? vrs_scene_read_data(loader->scene, base, texels, loader->reader.error) &&

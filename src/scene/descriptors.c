@@ -1,4 +1,5 @@
 /* Descriptor layouts, and writes and binds that stay inside them. */
+#include "base/assert.h"
 #include "scene/loader.h"
 
 typedef enum Payload { UNSUPPORTED, IMAGES, BUFFERS, TEXEL_BUFFERS, INLINE_BYTES } Payload;
@@ -195,6 +196,8 @@ bool vrs_read_descriptor_set(VrsLoader *loader, const json_t *json, VrsObject *o
 /* The buffer or image that a descriptor lets a shader change, if any. */
 static VrsObject *storage_of(const VkWriteDescriptorSet *write, uint32_t i) {
     const VkDescriptorType type = write->descriptorType;
+    /* check_payload has seen to the array that goes with the type. */
+    VRS_ASSERT(i < write->descriptorCount && (payload_of(type) != BUFFERS || write->pBufferInfo));
     if (type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC)
         return VRS_OBJECT(write->pBufferInfo[i].buffer);
     if (type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER && write->pTexelBufferView[i])

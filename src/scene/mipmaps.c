@@ -1,10 +1,12 @@
 /* Mip levels made on the host in integers, as blits round differently on each driver. */
+#include "base/assert.h"
 #include "scene/loader.h"
 
 #include <string.h>
 
 /* The mean of each 2x2 block, rounded to nearest. An odd last row or column is dropped. */
 static void halve(const uint8_t *source, VkExtent3D from, uint8_t *target, VkExtent3D to, size_t texel_bytes) {
+    VRS_ASSERT(to.width == VRS_MAX(from.width / 2, 1) && to.height == VRS_MAX(from.height / 2, 1));
     const size_t right = from.width > 1 ? texel_bytes : 0, down = from.height > 1 ? from.width * texel_bytes : 0;
     for (uint32_t y = 0; y < to.height; y++) {
         for (uint32_t x = 0; x < to.width; x++) {
@@ -28,6 +30,7 @@ bool vrs_generate_mipmaps(VrsLoader *loader, VrsSceneImage *image, const uint8_t
         return vrs_fail_in(loader->reader.error, VRS_AT_KEY(place, "generateMipmaps"),
                            "needs all texels of a 1D or 2D image with 8-bit UNORM or SRGB components");
     for (uint32_t level = 1; level < info->mipLevels; level++) {
+        VRS_ASSERT(image->part_count == level);
         const VrsImagePart *above = &image->parts[level - 1];
         VrsImagePart *part = &image->parts[image->part_count++];
         part->subresource = above->subresource;

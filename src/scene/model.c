@@ -1,6 +1,7 @@
 /* Questions about an open scene. */
 #include "scene/model.h"
 
+#include "base/assert.h"
 #include "base/chain.h"
 #include "base/error.h"
 #include "base/planes.h"
@@ -55,6 +56,7 @@ static bool read_planes(const VrsScene *scene, const VrsData *data, void *destin
 }
 
 bool vrs_scene_read_data(const VrsScene *scene, const VrsData *data, void *destination, VrsError *error) {
+    VRS_ASSERT(!data->file != !data->bytes || !data->size);
     if (data->is_planes)
         return read_planes(scene, data, destination, error) || vrs_blame(error, data->place);
     if (data->file)
@@ -65,6 +67,7 @@ bool vrs_scene_read_data(const VrsScene *scene, const VrsData *data, void *desti
 }
 
 const char *vrs_given_pass_name(const VrsScene *scene, uint32_t pass) {
+    VRS_ASSERT(pass < scene->pass_count);
     const char *name = scene->passes[pass].name;
     char number[sizeof "pass 4294967295"];
     snprintf(number, sizeof number, "pass %u", pass);
@@ -93,10 +96,13 @@ bool vrs_loads_foreign_depth(const VrsScene *scene, const VrsScenePass *pass) {
 }
 
 VkExtent3D vrs_view_extent(const VrsObject *view) {
+    VRS_ASSERT(view->type == VK_OBJECT_TYPE_IMAGE_VIEW);
+    VRS_ASSERT(view->view->subresourceRange.baseMipLevel < vrs_view_image(view)->info.mipLevels);
     return vrs_level_extent(&vrs_view_image(view)->info, view->view->subresourceRange.baseMipLevel);
 }
 
 uint64_t vrs_image_part_bytes(const VkImageCreateInfo *image, const VkImageSubresourceLayers *subresource) {
+    VRS_ASSERT(__builtin_popcount(subresource->aspectMask) == 1 && subresource->mipLevel < image->mipLevels);
     return vrs_format_plane_bytes(vrs_format_block(image->format), (VkImageAspectFlagBits)subresource->aspectMask,
                                   vrs_level_extent(image, subresource->mipLevel)) *
            subresource->layerCount * image->samples;
@@ -120,6 +126,8 @@ bool vrs_has_undefined_texels(const VrsSceneImage *image) {
 
 VrsPicture vrs_target_picture(const VrsSceneTarget *target) {
     const VkImageViewCreateInfo *view = target->view->view;
+    VRS_ASSERT(view->subresourceRange.levelCount == 1 &&
+               view->subresourceRange.layerCount != VK_REMAINING_ARRAY_LAYERS);
     const VrsObject *image = VRS_OBJECT(view->image);
     const VkExtent3D extent = vrs_view_extent(target->view);
     const char *name = vrs_view_name(target->view);

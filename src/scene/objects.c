@@ -1,4 +1,5 @@
 /* The sections of named objects, and what a name stands for. */
+#include "base/assert.h"
 #include "base/suggest.h"
 #include "scene/loader.h"
 
@@ -82,6 +83,7 @@ static VrsObject *new_object(VrsLoader *loader, VkObjectType type, const VrsStru
 }
 
 static VrsObject *enlist(VrsLoader *loader, VrsScope *scope, VrsObject *object) {
+    VRS_ASSERT(scope == &loader->shared || scope == loader->scope);
     object->index = loader->scene->object_count++;
     object->is_shared = scope == &loader->shared;
     object->next = *scope->objects;
@@ -91,8 +93,8 @@ static VrsObject *enlist(VrsLoader *loader, VrsScope *scope, VrsObject *object) 
 VrsObject *vrs_add_default_object(VrsLoader *loader, VrsScope *scope, const VrsStructType *type,
                                   const VrsPlace *place) {
     const Section *section = sections;
-    while (section->info_type != type)
-        section++;
+    for (; section->info_type != type; section++)
+        VRS_ASSERT(section + 1 < sections + VRS_SECTION_COUNT);
     VrsObject *object = new_object(loader, section->type, type, place);
     if (!object)
         return NULL;

@@ -1,4 +1,5 @@
 /* The attachments of a pass, under render passes and dynamic rendering alike. */
+#include "base/assert.h"
 #include "scene/loader.h"
 
 #include <string.h>
@@ -109,6 +110,8 @@ static bool add_slot(VrsScenePass *pass, uint32_t slot, const VrsPlace *place, V
     if (!vrs_check_attachment(view, pass->render_area, pass->layers, VRS_AT_KEY(place, "imageView"), error))
         return false;
     const uint32_t index = slot < DEPTH_SLOT ? slot : 0;
+    /* Each slot has room for a target and its resolve. */
+    VRS_ASSERT(pass->target_count <= 2 * slot);
     pass->targets[pass->target_count++] =
         (VrsSceneTarget){view, slot_aspect(slot), index, attachment->loadOp, attachment->storeOp};
     if (!attachment->resolveMode)
@@ -188,6 +191,8 @@ static void add_described_targets(VrsScenePass *pass, const VrsObject *view, uin
         }
         if (target.load_op == VK_ATTACHMENT_LOAD_OP_LOAD && layout == VK_IMAGE_LAYOUT_UNDEFINED)
             target.load_op = VK_ATTACHMENT_LOAD_OP_DONT_CARE;
+        /* Each attachment has room for two aspects. */
+        VRS_ASSERT(pass->target_count < 2 * (index + 1));
         pass->targets[pass->target_count++] = target;
     }
 }
