@@ -41,11 +41,11 @@ typedef struct VrsSampleTests {
 } VrsSampleTests;
 
 /* The farthest stored depth of each cell, which rejects hidden primitives before their edges are set up. */
-typedef struct VrsHorizon {
-    VrsRow farthest;  /* by cell, as depth ^ flip */
+typedef struct VrsFarthestDepths {
+    VrsRow depths;    /* by cell, as depth ^ flip */
     int32_t flip;     /* 0 or -1 */
     VrsCellSet known; /* whoever changes depth other than by claim() must clear this */
-} VrsHorizon;
+} VrsFarthestDepths;
 
 /* What stays the same while a draw's primitives meet a tile. */
 typedef struct VrsCoverJob {
@@ -54,7 +54,7 @@ typedef struct VrsCoverJob {
     const VrsBlockPositions *positions; /* one per sample */
     const VrsSampleTests *tests;
     VrsPlanes depth, stencil, owners;
-    VrsHorizon *horizon;
+    VrsFarthestDepths *farthest;
 } VrsCoverJob;
 
 /* Samples of one block that a batch of fragments is about to write. */
@@ -73,7 +73,7 @@ typedef struct VrsClaim {
 
 typedef struct VrsCoverKernels {
     /* Fills masks[cell] for those of `cells` that the primitive touches, and returns them. Each edge first moves
-     * outwards by the reach of a square that has `dilation` subpixels from its centre to its sides. */
+     * outwards as far as a square sticks out that has `dilation` subpixels from its centre to its sides. */
     VrsCellSet (*cover)(const VrsCoverJob *job, const VrsPrimitive *primitive, VrsCellSet cells, int32_t dilation,
                         VrsCellMasks *masks);
     /* Covers and tests depth in one go, for each primitive in turn, and adds the cells where it won samples to its
@@ -84,7 +84,7 @@ typedef struct VrsCoverKernels {
     VrsLaneMask (*find_owned)(const VrsPlanes *owners, uint32_t cell, int32_t owner, VrsCellMasks *masks);
     /* The pixels of a one-sample cell whose mark is from `first` to `last`, if at least `changes` of them have another
      * than the lane before; otherwise none. */
-    VrsLaneMask (*find_crowded)(const VrsRow *owners, int32_t first, int32_t last, uint32_t changes);
+    VrsLaneMask (*find_mixed)(const VrsRow *owners, int32_t first, int32_t last, uint32_t changes);
     /* Runs all tests before the shader, and removes the samples that fail. Returns the pixels that are left. */
     VrsLaneMask (*test_cell)(const VrsCoverJob *job, const VrsPrimitive *primitive, uint32_t cell, VrsCellMasks *masks);
     /* Likewise after it. `depth` and `stencil` are what it exported, or NULL. */

@@ -19,10 +19,10 @@ VEC_INLINE bool can_hide(const VrsSampleTests *tests) {
     return tests->depth && ~tests->depth_compare & (VRS_PASS_LESS | VRS_PASS_GREATER);
 }
 
-static void refresh_horizon(const VrsCoverJob *job) {
-    VrsHorizon *horizon = job->horizon;
+static void find_farthest_depths(const VrsCoverJob *job) {
+    VrsFarthestDepths *cells = job->farthest;
     const int32_t flip = depth_flip(job->tests);
-    VRS_EACH_BIT(cell, horizon->flip == flip ? ~horizon->known : ~(VrsCellSet)0) {
+    VRS_EACH_BIT(cell, cells->flip == flip ? ~cells->known : ~(VrsCellSet)0) {
         const uint32_t *words = vrs_cell_rows(&job->depth, (uint32_t)cell, 0)->u;
         vi lanes = vi_splat(INT32_MIN);
         for (uint32_t n = 0; n < job->samples * VRS_LANES; n += VEC_WIDTH)
@@ -31,16 +31,16 @@ static void refresh_horizon(const VrsCoverJob *job) {
         vi_store(each, lanes);
         for (int n = 0; n < VEC_WIDTH; n++)
             farthest = each[n] > farthest ? each[n] : farthest;
-        horizon->farthest.i[cell] = farthest;
+        cells->depths.i[cell] = farthest;
     }
-    horizon->flip = flip;
-    horizon->known = ~(VrsCellSet)0;
+    cells->flip = flip;
+    cells->known = ~(VrsCellSet)0;
 }
 
 /* Each step of the plane's evaluation is monotonic, rounding included, so no sample is nearer than a corner of the
  * primitive's bounds. */
-VEC_INLINE VrsCellSet cells_before_horizon(const VrsCoverJob *job, const VrsPrimitive *primitive) {
-    const int32_t flip = job->horizon->flip;
+VEC_INLINE VrsCellSet unhidden_cells(const VrsCoverJob *job, const VrsPrimitive *primitive) {
+    const int32_t flip = job->farthest->flip;
     const int32_t x = (primitive->depth.dx < 0) != (flip < 0) ? primitive->right + 1 : primitive->left;
     const int32_t y = (primitive->depth.dy < 0) != (flip < 0) ? primitive->bottom + 1 : primitive->top;
     const int32_t nearest = flip ^ one_depth_at(job->tests, primitive, x * VRS_SUBPIXELS - primitive->x[0],
@@ -48,6 +48,6 @@ VEC_INLINE VrsCellSet cells_before_horizon(const VrsCoverJob *job, const VrsPrim
     VrsCellSet hidden = 0;
 #pragma GCC unroll 8
     for (int cell = 0; cell < VRS_TILE_CELLS; cell += VEC_WIDTH)
-        hidden |= (VrsCellSet)vm_bits(vi_lt(vi_load(job->horizon->farthest.i + cell), vi_splat(nearest))) << cell;
+        hidden |= (VrsCellSet)vm_bits(vi_lt(vi_load(job->farthest->depths.i + cell), vi_splat(nearest))) << cell;
     return ~hidden;
 }

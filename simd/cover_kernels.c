@@ -10,11 +10,11 @@ typedef struct Edges {
     int32_t fraction[MAX_EDGES]; /* the sixteenths that rounding took */
 } Edges;
 
-/* The blocks of the tile that the primitive's bounds reach, and those pixels. */
-typedef struct Reach {
+/* The blocks of the tile that the primitive's bounds touch, and those pixels. */
+typedef struct Box {
     int32_t left, top, right, bottom;
     uint64_t columns, rows;
-} Reach;
+} Box;
 
 typedef enum Action { RECORD, CLAIM } Action;
 
@@ -49,24 +49,24 @@ VEC_INLINE int32_t within_tile(int32_t pixel) {
     return pixel > VRS_TILE_SIZE - 1 ? VRS_TILE_SIZE - 1 : pixel;
 }
 
-VEC_INLINE Reach reach_of(const VrsCoverJob *job, const VrsPrimitive *primitive) {
+VEC_INLINE Box box_of(const VrsCoverJob *job, const VrsPrimitive *primitive) {
     int32_t left = within_tile(primitive->left - job->x), right = within_tile(primitive->right - job->x);
     int32_t top = within_tile(primitive->top - job->y), bottom = within_tile(primitive->bottom - job->y);
-    return (Reach){left >> 2,
-                   top >> 2,
-                   right >> 2,
-                   bottom >> 2,
-                   (2ull << right) - (1ull << left),
-                   (2ull << bottom) - (1ull << top)};
+    return (Box){left >> 2,
+                 top >> 2,
+                 right >> 2,
+                 bottom >> 2,
+                 (2ull << right) - (1ull << left),
+                 (2ull << bottom) - (1ull << top)};
 }
 
 /* The pixels of a block that lie within the bounds. */
-VEC_INLINE uint32_t block_in_reach(const Reach *reach, int32_t x, int32_t y) {
+VEC_INLINE uint32_t block_in_box(const Box *box, int32_t x, int32_t y) {
     static const uint16_t columns[] = {0x0000, 0x0505, 0x0a0a, 0x0f0f, 0x5050, 0x5555, 0x5a5a, 0x5f5f,
                                        0xa0a0, 0xa5a5, 0xaaaa, 0xafaf, 0xf0f0, 0xf5f5, 0xfafa, 0xffff};
     static const uint16_t rows[] = {0x0000, 0x0033, 0x00cc, 0x00ff, 0x3300, 0x3333, 0x33cc, 0x33ff,
                                     0xcc00, 0xcc33, 0xcccc, 0xccff, 0xff00, 0xff33, 0xffcc, 0xffff};
-    return columns[reach->columns >> x & 15] & rows[reach->rows >> y & 15];
+    return columns[box->columns >> x & 15] & rows[box->rows >> y & 15];
 }
 
 /* The blocks of the row at pixel y that no edge rules out at its most favourable corner. */
@@ -86,10 +86,9 @@ VEC_INLINE uint32_t candidates_in_row(const Edges *edges, int count, int32_t y) 
 }
 
 /* The cells within the bounds that no edge cuts, even at its least favourable corner. */
-VEC_INLINE VrsCellSet whole_cells(const Edges *edges, int count, const Reach *reach) {
-    const int32_t left = (__builtin_ctzll(reach->columns) + 7) >> 3,
-                  right = (56 - __builtin_clzll(reach->columns)) >> 3;
-    const int32_t top = (__builtin_ctzll(reach->rows) + 7) >> 3, bottom = (56 - __builtin_clzll(reach->rows)) >> 3;
+VEC_INLINE VrsCellSet whole_cells(const Edges *edges, int count, const Box *box) {
+    const int32_t left = (__builtin_ctzll(box->columns) + 7) >> 3, right = (56 - __builtin_clzll(box->columns)) >> 3;
+    const int32_t top = (__builtin_ctzll(box->rows) + 7) >> 3, bottom = (56 - __builtin_clzll(box->rows)) >> 3;
     if (left > right || top > bottom)
         return 0;
     VrsCellSet whole = 0;
@@ -154,7 +153,7 @@ VEC_INLINE VrsCellSet walk(const VrsCoverJob *shared, const VrsPrimitive *primit
                            Action action, int count, uint32_t samples, VrsCellMasks *masks, int32_t owner) {
     const VrsCoverJob job = *shared; /* a copy, which the stores below cannot change */
     const bool tests_depth = job.tests->depth, writes_depth = job.tests->writes_depth;
-    const Reach reach = reach_of(&job, primitive);
+    const Box box = box_of(&job, primitive);
     const DepthSource source = depth_source(&job, primitive);
     const Comparison comparison = comparison_of(job.tests->depth_compare);
     Edges edges;
@@ -165,20 +164,20 @@ VEC_INLINE VrsCellSet walk(const VrsCoverJob *shared, const VrsPrimitive *primit
 
     VrsCellSet touched = 0;
     if ((action == RECORD || !tests_depth) && !(~job.sample_mask << (32 - samples))) {
-        touched = cells & whole_cells(&edges, count, &reach);
+        touched = cells & whole_cells(&edges, count, &box);
         cells ^= touched;
         take_whole_cells(&job, touched, action, samples, masks, owner);
     }
-    for (int32_t row = reach.top; row <= reach.bottom; row++) {
+    for (int32_t row = box.top; row <= box.bottom; row++) {
         const int32_t y = row * VRS_BLOCK_SIDE;
-        uint32_t candidates = ((2u << reach.right) - (1u << reach.left)) & blocks_of_row(cells, row);
-        if (reach.right - reach.left > 1)
+        uint32_t candidates = ((2u << box.right) - (1u << box.left)) & blocks_of_row(cells, row);
+        if (box.right - box.left > 1)
             candidates &= candidates_in_row(&edges, count, y);
         VRS_EACH_BIT(column, candidates) {
             const int32_t x = (int32_t)column * VRS_BLOCK_SIDE;
             const uint32_t cell = (uint32_t)(row >> 1) * VRS_CELLS_ACROSS + (uint32_t)(column >> 1);
             const uint32_t quarter = (uint32_t)(row & 1) * 2 + (column & 1);
-            const uint32_t allowed = block_in_reach(&reach, x, y);
+            const uint32_t allowed = block_in_box(&box, x, y);
             uint32_t any = 0;
             for (uint32_t sample = 0; sample < samples; sample++) {
                 const uint32_t wanted = allowed & -(job.sample_mask >> sample & 1);
@@ -270,18 +269,18 @@ static __attribute__((noinline)) VrsCellSet claim_large(const VrsCoverJob *job, 
     return walk(job, primitive, cells, 0, CLAIM, 3, job->samples, NULL, owner);
 }
 
-VEC_INLINE VrsCellSet cells_in_reach(const VrsCoverJob *job, const VrsPrimitive *primitive) {
-    const Reach reach = reach_of(job, primitive);
-    return cells_in_box(reach.left >> 1, reach.top >> 1, reach.right >> 1, reach.bottom >> 1);
+VEC_INLINE VrsCellSet cells_of_primitive(const VrsCoverJob *job, const VrsPrimitive *primitive) {
+    const Box box = box_of(job, primitive);
+    return cells_in_box(box.left >> 1, box.top >> 1, box.right >> 1, box.bottom >> 1);
 }
 
-/* Depth only comes nearer during a call, so a horizon from its start stays on the safe side. */
+/* Depth only comes nearer during a call, so the farthest depths from its start stay on the safe side. */
 static void claim(const VrsCoverJob *shared, VrsClaim *claims, uint32_t count, VrsCellSet cells, int32_t owner) {
-    enum { WORTH_A_HORIZON = 8 };
+    enum { WORTH_FINDING_DEPTHS = 8 };
     const VrsCoverJob job = *shared; /* copies, which the stores below cannot change */
     const VrsSampleTests tests = *job.tests;
-    const bool hides = count >= WORTH_A_HORIZON && can_hide(&tests);
-    bool has_horizon = false;
+    const bool hides = count >= WORTH_FINDING_DEPTHS && can_hide(&tests);
+    bool has_depths = false;
     VrsCellSet won = 0;
     for (VrsClaim *claim = claims; claim < claims + count; won |= claim->cells, claim++, owner++) {
         if (claim->primitive->small_pixels) {
@@ -290,16 +289,16 @@ static void claim(const VrsCoverJob *shared, VrsClaim *claims, uint32_t count, V
         }
         VrsCellSet open = cells;
         if (hides) {
-            if (!has_horizon)
-                refresh_horizon(shared);
-            has_horizon = true;
-            open &= cells_before_horizon(shared, claim->primitive) & cells_in_reach(&job, claim->primitive);
+            if (!has_depths)
+                find_farthest_depths(shared);
+            has_depths = true;
+            open &= unhidden_cells(shared, claim->primitive) & cells_of_primitive(&job, claim->primitive);
         }
         if (open)
             claim->cells |= claim_large(shared, claim->primitive, open, owner);
     }
     if (tests.writes_depth)
-        job.horizon->known &= ~won;
+        job.farthest->known &= ~won;
 }
 
 static VrsLaneMask find_owned(const VrsPlanes *owners, uint32_t cell, int32_t owner, VrsCellMasks *masks) {
@@ -317,7 +316,7 @@ static VrsLaneMask find_owned(const VrsPlanes *owners, uint32_t cell, int32_t ow
     return pixels;
 }
 
-static VrsLaneMask find_crowded(const VrsRow *owners, int32_t first, int32_t last, uint32_t changes) {
+static VrsLaneMask find_mixed(const VrsRow *owners, int32_t first, int32_t last, uint32_t changes) {
     VrsLaneMask pixels = 0, same = 0;
 #pragma GCC unroll 8
     for (int lane = 0; lane < VRS_LANES; lane += VEC_WIDTH) {
@@ -375,4 +374,4 @@ static void test_write(const VrsCoverJob *job, const VrsPrimitive *primitive, Vr
     }
 }
 
-const VrsCoverKernels VRS_PER_ISA(vrs_cover_kernels) = {cover, claim, find_owned, find_crowded, test_cell, test_write};
+const VrsCoverKernels VRS_PER_ISA(vrs_cover_kernels) = {cover, claim, find_owned, find_mixed, test_cell, test_write};

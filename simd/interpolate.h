@@ -7,7 +7,7 @@
 enum { VRS_BATCH_QUADS = VRS_LANES / 4 };
 
 /* The whole quads of a batch that belong to one primitive. A batch's runs are in lane order, without gaps.
- * A crowded batch instead has a run for each lane, and no quads. */
+ * A batch that is shaded by pixel instead has a run for each lane, and no quads. */
 typedef struct VrsRun {
     const VrsPrimitive *primitive;
     const float *vertices[3]; /* word 0 is 1 / w; the rest is what fragments read */
@@ -29,7 +29,7 @@ typedef struct VrsWordPerRun {
 } VrsWordPerRun;
 
 typedef struct VrsRuns {
-    uint32_t count; /* up to VRS_BATCH_QUADS, or VRS_LANES if it is crowded */
+    uint32_t count; /* up to VRS_BATCH_QUADS, or VRS_LANES if it is shaded by pixel */
     VrsRun items[VRS_LANES];
     /* From prepare(). The weights' members are as in VrsWeights. */
     const VrsPrimitive *prepared; /* if it was for a single run; set it to NULL when that may be gone */

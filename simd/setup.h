@@ -17,13 +17,13 @@ typedef struct VrsPixelBounds {
 
 /* How a box in subpixels becomes the pixels that may have a sample in it: on each axis they go from
  * (low + before) / 256 to (high + after) / 256, and are then widened by `whole`. */
-typedef struct VrsReach {
+typedef struct VrsSampleSpread {
     int32_t before[2], after[2];
     int32_t whole; /* 3 for whole blocks, or 0 */
-} VrsReach;
+} VrsSampleSpread;
 
 typedef struct VrsTriangleRules {
-    VrsReach reach;
+    VrsSampleSpread spread;
     VrsPixelBounds limits;
     bool culls_clockwise, culls_counterclockwise;
     bool centers_only; /* a pixel has one sample, at its centre: small triangles get VrsPrimitive.small_pixels */

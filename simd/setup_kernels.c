@@ -92,9 +92,10 @@ typedef struct Span {
     vm small; /* it has at most VRS_SMALL_SIDE pixels, and the limits cut none off */
 } Span;
 
-VEC_INLINE Span span_of(const VrsReach *reach, int axis, vi a, vi b, vi c, int32_t low_limit, int32_t high_limit) {
-    const vi first = (vi_min(vi_min(a, b), c) + reach->before[axis]) >> VRS_SUBPIXEL_BITS & ~reach->whole;
-    const vi last = (vi_max(vi_max(a, b), c) + reach->after[axis]) >> VRS_SUBPIXEL_BITS | reach->whole;
+VEC_INLINE Span span_of(const VrsSampleSpread *spread, int axis, vi a, vi b, vi c, int32_t low_limit,
+                        int32_t high_limit) {
+    const vi first = (vi_min(vi_min(a, b), c) + spread->before[axis]) >> VRS_SUBPIXEL_BITS & ~spread->whole;
+    const vi last = (vi_max(vi_max(a, b), c) + spread->after[axis]) >> VRS_SUBPIXEL_BITS | spread->whole;
     const Span span = {vi_max(first, vi_splat(low_limit)), vi_min(last, vi_splat(high_limit))};
     return (Span){span.first, span.last,
                   vi_eq(span.first, first) & vi_eq(span.last, last) & vi_lt(last - first, vi_splat(VRS_SMALL_SIDE))};
@@ -126,8 +127,8 @@ VEC_INLINE vm set_up_vector(const VrsTriangleRules *rules, const CornerRows rows
     const Corner c = load_corner(&rows[2], lane, inside);
     const vf area = doubled_area(a, b, c);
     const vm clockwise = vf_lt(vf_splat(0), area);
-    const Span x = span_of(&rules->reach, 0, a.x, b.x, c.x, rules->limits.left, rules->limits.right);
-    const Span y = span_of(&rules->reach, 1, a.y, b.y, c.y, rules->limits.top, rules->limits.bottom);
+    const Span x = span_of(&rules->spread, 0, a.x, b.x, c.x, rules->limits.left, rules->limits.right);
+    const Span y = span_of(&rules->spread, 1, a.y, b.y, c.y, rules->limits.top, rules->limits.bottom);
     vm drawn = (clockwise & vm_from_bits(rules->culls_clockwise - 1)) |
                (vf_lt(area, vf_splat(0)) & vm_from_bits(rules->culls_counterclockwise - 1));
     drawn &= vm_not(vi_lt(x.last, x.first) | vi_lt(y.last, y.first));

@@ -1,9 +1,19 @@
 vrs_add_module(raster
-  SOURCES assembly.c attachments.c bins.c cells.c clip.c colors.c coverage.c density_scissor.c geometry.c
-          geometry_shader.c inputs.c linkage.c observe.c pattern.c plan.c pool.c quads.c raster.c rates.c setup.c shade.c
-          shapes.c sizes.c target.c team.c tile.c trace.c trace_break.c trace_record.c trace_shader.c variations.c
-          vertices.c warn_draw.c warn_pass.c watch.c
+  SOURCES subpass/maps.c subpass/pool.c subpass/sizes.c subpass/subpass.c
+          plan/assembly.c plan/linkage.c plan/pattern.c plan/plan.c plan/rates.c plan/target.c
+          binning/bins.c
+          geometry/clip.c geometry/geometry.c geometry/geometry_shader.c geometry/setup.c geometry/shapes.c
+          geometry/vertices.c
+          tile/attachments.c tile/tile.c
+          shading/cells.c shading/colors.c shading/coverage_inputs.c shading/inputs.c shading/quads.c shading/queries.c
+          shading/shade.c
+          coverage/cells.c coverage/coverage.c coverage/ordered.c coverage/visibility.c
+          observers/observers.c observers/records.c observers/statistics.c observers/trace_break.c
+          observers/trace_record.c observers/trace_shader.c observers/tracer.c observers/warn_draw.c
+          observers/warn_pass.c observers/warner.c
+          variations/maps.c variations/stages.c variations/undefined.c variations/variations.c
+          raster.c team.c
   USES vrs_base vrs_image vrs_pipeline vrs_rate vrs_shader vrs_simd OpenMP::OpenMP_C)
 
 # The gdb script reads this file's variables and types, whatever the build type.
-set_source_files_properties(trace_break.c PROPERTIES COMPILE_OPTIONS -g2)
+set_source_files_properties(observers/trace_break.c PROPERTIES COMPILE_OPTIONS -g2)

@@ -1,5 +1,5 @@
 /* Other choices than the profile's, and deliberate faults: what the diff varies when it renders a pass again.
- * All zero changes nothing. */
+ * All zero changes nothing. Of the rasterizer, only src/raster/variations/ reads them. */
 #pragma once
 #include "rate/density.h"
 

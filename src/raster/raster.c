@@ -2,9 +2,10 @@
 #include "raster/raster.h"
 
 #include "base/error.h"
-#include "raster/choices.h"
+#include "raster/observers/observers.h"
+#include "raster/plan/rates.h"
 #include "raster/team.h"
-#include "raster/variations.h"
+#include "raster/variations/variations.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,7 @@ enum { QUEUE_BYTES = 32 << 20, RECENT_PLANS = 16, CHUNK_PRIMITIVES = 4096 };
 struct VrsRaster {
     VrsSubpass subpass;
     VrsTeam team;
+    VrsObserverSettings observers;
     VrsPool pool; /* jobs, plans and uniforms, until the queue is flushed */
     const VrsPlan *plans[RECENT_PLANS];
     uint32_t plan_count;
@@ -30,15 +32,8 @@ VrsRaster *vrs_raster_create(VrsIsa isa) {
         free(raster);
         return NULL;
     }
-    VrsSubpass *subpass = &raster->subpass;
-    subpass->isa = isa;
-    subpass->vertex = vrs_vertex_kernels(isa);
-    subpass->setup = vrs_setup_kernels(isa);
-    subpass->cover = vrs_cover_kernels(isa);
-    subpass->interpolate = vrs_interpolate_kernels(isa);
-    subpass->output = vrs_output_kernels(isa);
-    vrs_lay_out_sizes(subpass->sizes);
-    vrs_watch_init(&subpass->watch);
+    vrs_subpass_init(&raster->subpass, isa);
+    vrs_read_observer_settings(&raster->observers);
     return raster;
 }
 
@@ -47,7 +42,7 @@ void vrs_raster_destroy(VrsRaster *raster) {
         return;
     vrs_team_finish(&raster->team);
     vrs_pool_free(&raster->pool);
-    free(raster->subpass.density.codes);
+    vrs_subpass_finish(&raster->subpass);
     free(raster);
 }
 
@@ -60,97 +55,12 @@ static bool out_of_memory(VrsRaster *raster) {
     return vrs_give_up(&raster->subpass, VRS_OUT_OF_MEMORY, 0);
 }
 
-static bool holds_render_area(const VrsSubpass *subpass, const VrsSurface *surface) {
-    const VkRect2D area = subpass->info.area;
-    return area.offset.x + area.extent.width <= surface->width &&
-           area.offset.y + area.extent.height <= surface->height && subpass->layer_count <= surface->layers;
-}
-
-static const char *fault_of(const VrsSubpass *subpass, const VrsAttachment *attachment) {
-    const VrsSurface *surface = &attachment->surface, *resolve = &attachment->resolve;
-    const VrsFormat *format = vrs_format(surface->format);
-    if (!format || format->decode_block || surface->texel_bytes > 16)
-        return "has a format that cannot be drawn to";
-    if (!holds_render_area(subpass, surface) || (resolve->data && !holds_render_area(subpass, resolve)))
-        return "is smaller than the render area, or has fewer layers than the pass";
-    if (surface->samples != subpass->samples || surface->samples > VRS_MAX_SAMPLES)
-        return "has another sample count than the first";
-    if (resolve->data && resolve->texel_bytes != surface->texel_bytes)
-        return "has another format than its resolve attachment";
-    return NULL;
-}
-
-static bool find_attachments(VrsRaster *raster) {
-    VrsSubpass *subpass = &raster->subpass;
-    const VrsPassInfo *info = &subpass->info;
-    subpass->samples = 0;
-    for (uint32_t index = 0; index < VRS_ATTACHMENT_COUNT; index++) {
-        const VrsAttachment *attachment = index == VRS_DEPTH_INDEX     ? &info->depth
-                                          : index == VRS_STENCIL_INDEX ? &info->stencil
-                                          : index < info->color_count  ? &info->colors[index]
-                                                                       : NULL;
-        subpass->attachments[index] = attachment && attachment->surface.data ? attachment : NULL;
-        if (!subpass->attachments[index])
-            continue;
-        subpass->samples = subpass->samples ? subpass->samples : attachment->surface.samples;
-        const char *fault = fault_of(subpass, attachment);
-        if (!fault && index >= VRS_DEPTH_INDEX && attachment->surface.texel_bytes > 4)
-            fault = "has a colour format";
-        if (!fault)
-            continue;
-        if (index < VRS_DEPTH_INDEX)
-            vrs_fail(&raster->refusal, "colour attachment %u %s", index, fault);
-        else
-            vrs_fail(&raster->refusal, "the depth or stencil attachment %s", fault);
-        return refuse(raster);
-    }
-    return true;
-}
-
-static uint32_t resampled_attachments(const VrsSubpass *subpass) {
-    const VrsPassInfo *info = &subpass->info;
-    const bool all = info->controls.choices && info->controls.choices->resamples_loads;
-    uint32_t resampled = 0;
-    for (uint32_t index = 0; info->density.texels && index < VRS_ATTACHMENT_COUNT; index++) {
-        const VrsAttachment *attachment = subpass->attachments[index];
-        if (attachment && attachment->reloaded &&
-            (all || (attachment->surface.subsampled && info->device->density2_properties.subsampledLoads)))
-            resampled |= 1u << index;
-    }
-    return resampled;
-}
-
 void vrs_raster_begin(VrsRaster *raster, const VrsPassInfo *pass) {
     VrsSubpass *subpass = &raster->subpass;
-    VrsPassInfo *info = &subpass->info;
-    *info = *pass;
-    info->area =
-        vrs_intersect_rects(pass->area, (VkRect2D){.extent = {VRS_MAX_FRAMEBUFFER_SIZE, VRS_MAX_FRAMEBUFFER_SIZE}});
-    subpass->layer_count = pass->view_mask ? vrs_log2(pass->view_mask) + 1 : VRS_MIN(pass->layers, UINT16_MAX);
-    subpass->tiles_across = (uint32_t)vrs_divide_up(info->area.offset.x + info->area.extent.width, VRS_TILE_SIZE);
-    subpass->tiles_down = (uint32_t)vrs_divide_up(info->area.offset.y + info->area.extent.height, VRS_TILE_SIZE);
-    subpass->begun = false;
-    subpass->failure = VRS_NO_FAILURE;
     raster->draw_count = pass->first_draw;
-    if (!find_attachments(raster))
-        return;
-    subpass->resampled = resampled_attachments(subpass);
-    if (info->density.texels) {
-        info->rate_attachment.data = NULL; /* a device enables one or the other */
-        if (!vrs_find_density_areas(&subpass->density, info, subpass->layer_count))
-            out_of_memory(raster);
-    }
-    if (!vrs_watch_begin(&subpass->watch, info))
+    if (vrs_subpass_begin(subpass, pass, &raster->refusal) &&
+        !(vrs_attach_observers(subpass, &raster->observers, raster->team.size) && vrs_vary_subpass(subpass)))
         out_of_memory(raster);
-    const VrsChoices *choices = info->controls.choices;
-    if (choices)
-        vrs_poison_attachments(info);
-    if (choices && choices->rate_attachment && info->rate_attachment.data)
-        choices->rate_attachment(choices->user,
-                                 &(VrsRateAttachment){info->rate_texel_size,
-                                                      {info->rate_attachment.width, info->rate_attachment.height},
-                                                      info,
-                                                      vrs_attachment_value_at});
 }
 
 static void flush(VrsRaster *raster, bool last) {
@@ -168,9 +78,7 @@ void vrs_raster_flush(VrsRaster *raster) {
 bool vrs_raster_end(VrsRaster *raster, VrsError *error) {
     VrsSubpass *subpass = &raster->subpass;
     flush(raster, true);
-    vrs_watch_end(&subpass->watch);
-    free(subpass->density.codes);
-    subpass->density.codes = NULL;
+    vrs_subpass_end(subpass);
     switch ((VrsFailure)subpass->failure) {
     case VRS_OUT_OF_MEMORY: return vrs_fail_memory(error);
     case VRS_ENDLESS_SHADER:
@@ -208,38 +116,31 @@ void vrs_raster_clear(VrsRaster *raster, const VkClearAttachment *what, const Vk
     queue_chunk(raster, (VrsChunk){job});
 }
 
-static uint32_t choice_traits(const VrsPlan *plan, const VrsDraw *draw) {
-    const uint32_t corners =
-        draw->stages[VRS_STAGE_GEOMETRY] ? plan->linkage.last->geometry.output_corners : vrs_corner_count(draw);
-    const bool lines =
-        corners == 2 || (corners == 3 && plan->state.pre_raster.rasterization.polygon_mode == VK_POLYGON_MODE_LINE);
-    const bool centroid = vrs_has_inputs_at(&plan->linkage, VRS_GROUP_CENTROID) ||
-                          plan->linkage.fragment_traits & VRS_SHADER_INTERPOLATES;
-    return (lines ? VRS_DRAW_LINES : 0) |
-           (plan->state.output.multisample.alpha_to_coverage ? VRS_DRAW_ALPHA_TO_COVERAGE : 0) |
-           (centroid ? VRS_DRAW_CENTROID : 0) |
-           (plan->state.output.multisample.samples > 1 ? VRS_DRAW_MULTISAMPLED : 0);
-}
-
-/* NULL if the draw is left out, or memory runs out. The diff may choose each draw's rates, so it shares no plans. */
-static const VrsPlan *find_plan(VrsRaster *raster, const VrsDraw *draw) {
-    const VrsPassInfo *info = &raster->subpass.info;
-    const VrsChoices *choices = info->controls.choices;
-    const uint32_t recent = VRS_MIN(raster->plan_count, RECENT_PLANS);
-    for (uint32_t age = 1; !choices && age <= recent; age++) {
+static const VrsPlan *recent_plan(const VrsRaster *raster, const VrsDraw *draw) {
+    for (uint32_t age = 1; age <= VRS_MIN(raster->plan_count, RECENT_PLANS); age++) {
         const VrsPlan *plan = raster->plans[(raster->plan_count - age) % RECENT_PLANS];
         if (vrs_plan_serves(plan, draw))
             return plan;
     }
-    VrsPlan *plan = vrs_plan_create(&raster->pool, info, draw, recent ? raster->plans[0] : NULL);
-    if (!plan) {
+    return NULL;
+}
+
+/* NULL if the draw is left out, or memory runs out. Each draw may be varied in its own way, and then shares no plan. */
+static const VrsPlan *find_plan(VrsRaster *raster, const VrsDraw *draw) {
+    const VrsSubpass *subpass = &raster->subpass;
+    const VrsPlan *recent = subpass->hooks ? NULL : recent_plan(raster, draw);
+    if (recent)
+        return recent;
+    VrsPlan *plan = vrs_plan_create(&raster->pool, &subpass->info, draw);
+    if (plan && subpass->hooks)
+        vrs_vary_state(subpass, plan);
+    if (!plan || !vrs_plan_derive(plan, &raster->pool, subpass, draw, raster->plan_count ? raster->plans[0] : NULL)) {
         out_of_memory(raster);
         return NULL;
     }
-    if (choices && choices->draw &&
-        !choices->draw(choices->user, raster->draw_count, choice_traits(plan, draw), draw->label))
+    vrs_plan_rates(plan, &subpass->info, &raster->rate_tables);
+    if (subpass->hooks && !vrs_vary_plan(subpass, plan, draw, raster->draw_count))
         return NULL;
-    vrs_plan_rates(plan, info, raster->draw_count, &raster->rate_tables);
     raster->queue.row_count = VRS_MAX(raster->queue.row_count, plan->linkage.row_count);
     return raster->plans[raster->plan_count++ % RECENT_PLANS] = plan;
 }
@@ -250,17 +151,8 @@ static bool keep_inputs(VrsRaster *raster, VrsJob *job) {
     if (!raster->vertex_buffers || memcmp(raster->vertex_buffers, draw->vertex_buffers, buffer_bytes) != 0)
         raster->vertex_buffers = vrs_pool_copy(&raster->pool, draw->vertex_buffers, buffer_bytes);
     VrsBindings *bindings = vrs_pool_copy(&raster->pool, draw->bindings, sizeof *bindings);
-    const VrsChoices *choices = raster->subpass.info.controls.choices;
-    if (bindings && choices) {
-        bindings->lod_bias = choices->lod_bias;
-        bindings->shader_error = choices->shader_error;
-        bindings->seed = choices->seed;
-        bindings->poison = choices->poison;
-        bindings->stores = choices->stores;
-        bindings->anisotropy = choices->anisotropy;
-        bindings->probe_shift = choices->probe_shift;
-        bindings->other_derivatives = choices->other_derivatives;
-    }
+    if (bindings && raster->subpass.hooks)
+        vrs_vary_bindings(&raster->subpass, bindings);
     draw->state = &job->plan->state;
     draw->vertex_buffers = raster->vertex_buffers;
     draw->bindings = bindings;
@@ -341,6 +233,7 @@ void vrs_raster_draw(VrsRaster *raster, const VrsDraw *draw) {
                     .primitives_per_instance = primitives};
     if (!job->plan || !keep_inputs(raster, job))
         return;
+    VRS_ASSERT(raster->queue.job_count <= raster->queue.chunk_count); /* each has a chunk, so there is room */
     raster->queue.jobs[raster->queue.job_count++] = job;
     VRS_EACH_BIT(view, subpass->info.view_mask ? subpass->info.view_mask : 1) {
         queue_view(raster, job, (uint32_t)view);

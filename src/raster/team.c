@@ -2,8 +2,8 @@
  * round ends depends on timing, and changes no result. */
 #include "raster/team.h"
 
-#include "raster/geometry.h"
-#include "raster/tile.h"
+#include "raster/coverage/coverage.h"
+#include "raster/geometry/geometry.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -19,19 +19,19 @@ typedef struct Round {
 
 bool vrs_team_init(VrsTeam *team, VrsSubpass *subpass) {
     const uint32_t size = (uint32_t)omp_get_max_threads();
-    *team = (VrsTeam){.workers = aligned_alloc(_Alignof(VrsWorker), size * sizeof *team->workers)};
-    for (; team->workers && team->size < size; team->size++)
-        team->workers[team->size] = (VrsWorker){.subpass = subpass};
-    return team->workers;
+    *team = (VrsTeam){subpass, .threads = aligned_alloc(_Alignof(VrsThread), size * sizeof *team->threads)};
+    for (; team->threads && team->size < size; team->size++)
+        team->threads[team->size] = (VrsThread){{subpass, team->size}};
+    return team->threads;
 }
 
 void vrs_team_finish(VrsTeam *team) {
-    for (VrsWorker *worker = team->workers; worker < team->workers + team->size; worker++) {
-        vrs_pool_free(&worker->binned);
-        vrs_pool_free(&worker->scratch);
-        free(worker->rows);
+    for (VrsThread *thread = team->threads; thread < team->threads + team->size; thread++) {
+        vrs_pool_free(&thread->binned);
+        vrs_pool_free(&thread->worker.scratch);
+        free(thread->worker.rows);
     }
-    free(team->workers);
+    free(team->threads);
 }
 
 static void reserve_rows(VrsWorker *worker, uint32_t count) {
@@ -54,32 +54,32 @@ static void bind_uniforms(VrsWorker *worker, const VrsJob *job) {
             vrs_program_bind(programs[stage], job->draw.bindings, worker->rows, job->uniforms[stage]);
 }
 
-static void take_chunks(VrsWorker *worker, VrsQueue *queue, Round *round) {
-    VrsSubpass *subpass = worker->subpass;
+static void take_chunks(VrsThread *thread, VrsQueue *queue, Round *round) {
+    VrsSubpass *subpass = thread->worker.subpass;
     /* Threads that take turns at most of a round must not each keep that much. */
-    vrs_pool_trim(&worker->binned, 2 * (size_t)ROUND_BYTES / (size_t)omp_get_num_threads());
-    if (!vrs_bins_start(&worker->bins, &worker->binned, subpass->tiles_across,
+    vrs_pool_trim(&thread->binned, 2 * (size_t)ROUND_BYTES / (size_t)omp_get_num_threads());
+    if (!vrs_bins_start(&thread->bins, &thread->binned, subpass->tiles_across,
                         subpass->tiles_across * subpass->tiles_down))
         vrs_give_up(subpass, VRS_OUT_OF_MEMORY, 0);
     while (!vrs_has_failed(subpass) && atomic_load(&round->bytes) < ROUND_BYTES) {
         const uint32_t index = atomic_fetch_add(&round->next_chunk, 1);
         if (index >= queue->chunk_count)
             return;
-        const size_t before = vrs_pool_used(&worker->binned);
-        vrs_bins_start_chunk(&worker->bins, index);
-        vrs_process_chunk(worker, &queue->chunks[index]);
-        atomic_fetch_add(&round->bytes, vrs_pool_used(&worker->binned) - before);
+        const size_t before = vrs_pool_used(&thread->binned);
+        vrs_bins_start_chunk(&thread->bins, index);
+        vrs_process_chunk(&thread->worker, &thread->bins, &queue->chunks[index]);
+        atomic_fetch_add(&round->bytes, vrs_pool_used(&thread->binned) - before);
     }
 }
 
-static void take_tiles(VrsWorker *worker, const VrsWorker *all, uint32_t count, const VrsQueue *queue, Round *round,
+static void take_tiles(VrsWorker *worker, const VrsThread *all, uint32_t count, const VrsQueue *queue, Round *round,
                        bool last) {
     VrsSubpass *subpass = worker->subpass;
     const uint64_t tile_count = subpass->tiles_across * subpass->tiles_down;
     vrs_pool_reset(&worker->scratch);
-    VrsTile *tile = vrs_tile_create(worker);
+    VrsTileDrawer *drawer = vrs_tile_drawer_create(worker);
     VrsBinReader *readers = VRS_POOL_NEW(&worker->scratch, VrsBinReader, 2 * count);
-    if (!tile || !readers) {
+    if (!drawer || !readers) {
         vrs_give_up(subpass, VRS_OUT_OF_MEMORY, 0);
         return;
     }
@@ -89,35 +89,36 @@ static void take_tiles(VrsWorker *worker, const VrsWorker *all, uint32_t count, 
         if (subpass->info.view_mask && !(subpass->info.view_mask >> layer & 1))
             continue;
         uint32_t reader_count = 0;
-        for (const VrsWorker *other = all; other < all + count; other++) {
+        for (const VrsThread *other = all; other < all + count; other++) {
             if (other->bins.tiles[index].first)
                 readers[reader_count++] = vrs_bin_reader(&other->bins.tiles[index]);
             if (other->bins.overflow.first)
                 readers[reader_count++] = vrs_bin_reader(&other->bins.overflow);
         }
-        vrs_draw_tile(tile, index, layer, readers, reader_count, queue->chunks, last);
+        vrs_draw_tile(drawer, index, layer, readers, reader_count, queue->chunks, last);
     }
-    vrs_report_statistics(tile);
 }
 
 /* Returns whether it took the last chunk. */
 static bool run_round(VrsTeam *team, VrsQueue *queue, Round *round, bool last) {
-    const VrsSubpass *subpass = team->workers->subpass;
-    const bool shared =
-        queue->chunk_count > 1 || subpass->tiles_across * subpass->tiles_down * subpass->layer_count > 1;
-#pragma omp parallel num_threads(team->size) if (shared && !subpass->watch.needs_one_thread)
+    const VrsSubpass *subpass = team->subpass;
+    bool shared = queue->chunk_count > 1 || subpass->tiles_across * subpass->tiles_down * subpass->layer_count > 1;
+    for (const VrsObserver *observer = subpass->observers; observer; observer = observer->next)
+        shared &= !observer->needs_one_thread;
+#pragma omp parallel num_threads(team->size) if (shared)
     {
         const uint64_t modes = vrs_float_modes_enter();
-        VrsWorker *worker = &team->workers[omp_get_thread_num()];
+        VrsThread *thread = &team->threads[omp_get_thread_num()];
+        VrsWorker *worker = &thread->worker;
         reserve_rows(worker, queue->row_count);
         if (queue->job_count) {
 #pragma omp for schedule(dynamic, 32)
             for (uint32_t n = 0; n < queue->job_count; n++)
                 bind_uniforms(worker, queue->jobs[n]);
         }
-        take_chunks(worker, queue, round);
+        take_chunks(thread, queue, round);
 #pragma omp barrier
-        take_tiles(worker, team->workers, (uint32_t)omp_get_num_threads(), queue, round,
+        take_tiles(worker, team->threads, (uint32_t)omp_get_num_threads(), queue, round,
                    last && atomic_load(&round->next_chunk) >= queue->chunk_count);
         vrs_float_modes_leave(modes);
     }
@@ -125,7 +126,7 @@ static bool run_round(VrsTeam *team, VrsQueue *queue, Round *round, bool last) {
 }
 
 void vrs_team_run(VrsTeam *team, VrsQueue *queue, bool last) {
-    VrsSubpass *subpass = team->workers->subpass;
+    VrsSubpass *subpass = team->subpass;
     Round round = {0};
     for (bool done = false; !done && !vrs_has_failed(subpass);) {
         done = run_round(team, queue, &round, last);
@@ -134,7 +135,8 @@ void vrs_team_run(VrsTeam *team, VrsQueue *queue, bool last) {
         atomic_store(&round.bytes, 0);
         atomic_store(&round.next_tile, 0);
     }
-    if (!vrs_has_failed(subpass))
-        vrs_watch_draws(&subpass->watch, queue->chunks, queue->chunk_count);
+    for (VrsObserver *observer = subpass->observers; observer; observer = observer->next)
+        if (observer->after_chunks && !vrs_has_failed(subpass))
+            observer->after_chunks(observer, queue->chunks, queue->chunk_count);
     queue->job_count = queue->chunk_count = 0;
 }

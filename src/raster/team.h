@@ -1,6 +1,7 @@
 /* Sharing queued work among the OpenMP team. */
 #pragma once
-#include "raster/context.h"
+#include "raster/binning/bins.h"
+#include "raster/plan/job.h"
 
 enum { VRS_MAX_QUEUED = 16384 };
 
@@ -11,9 +12,16 @@ typedef struct VrsQueue {
     VrsChunk chunks[VRS_MAX_QUEUED];
 } VrsQueue;
 
+typedef struct VrsThread {
+    _Alignas(64) VrsWorker worker; /* a cache line apart from the next thread */
+    VrsPool binned;
+    VrsBins bins;
+} VrsThread;
+
 typedef struct VrsTeam {
+    VrsSubpass *subpass;
     uint32_t size;
-    VrsWorker *workers;
+    VrsThread *threads;
 } VrsTeam;
 
 bool vrs_team_init(VrsTeam *team, VrsSubpass *subpass);

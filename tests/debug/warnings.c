@@ -1,5 +1,5 @@
 /* Warnings about invalid usage, which a live program can commit but the player refuses before the driver sees it. */
-#include "raster/warnings.h"
+#include "raster/observers/warnings.h"
 #include "support/test.h"
 
 #include <stdio.h>

@@ -1,0 +1,230 @@
+#include "raster/geometry/shapes.h"
+
+#include "raster/geometry/clip.h"
+
+#include <math.h>
+
+static const float TO_PIXELS = 1.0f / VRS_SUBPIXELS;
+
+typedef struct Outline {
+    VrsGeometry *geometry;
+    const VrsPrimitive *pattern;
+    const VrsViewportPlan *viewport;
+    bool front_facing;
+    float depth_bias;
+} Outline;
+
+/* Twice the area, positive for corners that run clockwise where y points down. */
+static int64_t doubled_area(int32_t dx1, int32_t dy1, int32_t dx2, int32_t dy2) {
+    return (int64_t)dx1 * dy2 - (int64_t)dx2 * dy1;
+}
+
+static bool faces_front(const VrsRasterizationState *state, int64_t area) {
+    return (area > 0) == (state->front_face == VK_FRONT_FACE_CLOCKWISE);
+}
+
+/* From a box in subpixels to the pixels within `limits` that may have a sample in it. False if there are none. */
+static bool bound(const VrsPlan *plan, const VrsPixelBounds *limits, VrsPixelBounds *box) {
+    const VrsSampleSpread *spread = &plan->triangles.spread;
+    box->left = VRS_MAX((box->left + spread->before[0]) >> VRS_SUBPIXEL_BITS & ~spread->whole, limits->left);
+    box->top = VRS_MAX((box->top + spread->before[1]) >> VRS_SUBPIXEL_BITS & ~spread->whole, limits->top);
+    box->right = VRS_MIN((box->right + spread->after[0]) >> VRS_SUBPIXEL_BITS | spread->whole, limits->right);
+    box->bottom = VRS_MIN((box->bottom + spread->after[1]) >> VRS_SUBPIXEL_BITS | spread->whole, limits->bottom);
+    return (box->left <= box->right) & (box->top <= box->bottom);
+}
+
+static bool bin_within(VrsGeometry *geometry, VrsPrimitive *primitive, VrsPixelBounds box) {
+    primitive->left = (uint16_t)box.left;
+    primitive->top = (uint16_t)box.top;
+    primitive->right = (uint16_t)box.right;
+    primitive->bottom = (uint16_t)box.bottom;
+    return vrs_bins_add(geometry->bins, primitive) || vrs_out_of_memory(geometry);
+}
+
+/* `depth` has the weights' origin. The corners run clockwise. */
+static bool bin_shape(const Outline *outline, const int32_t (*corners)[2], uint32_t count, VrsShape shape,
+                      VrsPlane depth) {
+    VrsGeometry *geometry = outline->geometry;
+    VrsPixelBounds box = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
+    for (uint32_t i = 0; i < count; i++)
+        box = (VrsPixelBounds){VRS_MIN(box.left, corners[i][0]), VRS_MIN(box.top, corners[i][1]),
+                               VRS_MAX(box.right, corners[i][0]), VRS_MAX(box.bottom, corners[i][1])};
+    if (!bound(geometry->plan, count == 3 ? &outline->viewport->polygons : &outline->viewport->scissor, &box))
+        return true;
+    VrsPrimitive *primitive = vrs_pool_alloc(geometry->bins->pool, sizeof *primitive + sizeof shape, sizeof(void *));
+    if (!primitive)
+        return vrs_out_of_memory(geometry);
+    *primitive = *outline->pattern;
+    for (int i = 0; i < 3; i++) {
+        primitive->x[i] = corners[i][0];
+        primitive->y[i] = corners[i][1];
+    }
+    shape.x = corners[count - 1][0];
+    shape.y = corners[count - 1][1];
+    primitive->shape[0] = shape;
+    primitive->has_four_corners = count == 4;
+    primitive->front_facing = outline->front_facing;
+    const double dx = (double)corners[0][0] * TO_PIXELS - shape.weights.x;
+    const double dy = (double)corners[0][1] * TO_PIXELS - shape.weights.y;
+    primitive->depth =
+        (VrsPlane){(float)(depth.at + depth.dx * dx + depth.dy * dy) + outline->depth_bias, depth.dx, depth.dy};
+    return bin_within(geometry, primitive, box);
+}
+
+static float point_size_of(const Outline *outline, const VrsCorner *corner) {
+    const VrsGeometry *geometry = outline->geometry;
+    if (geometry->plan->linkage.outputs[VRS_SLOT_POINT_SIZE] == VRS_ABSENT)
+        return 1;
+    float size = 0;
+    for (int i = 0; i < 3; i++)
+        size += corner->weights[i] != 0
+                    ? corner->weights[i] * geometry->extras[outline->pattern->vertices[i]].point_size
+                    : 0;
+    return size > 1 ? VRS_MIN(size, VRS_MAX_POINT_SIZE) : 1;
+}
+
+static bool set_up_point(const Outline *outline, const VrsCorner *at) {
+    const float size = point_size_of(outline, at);
+    const int32_t r = (int32_t)(size * (VRS_SUBPIXELS / 2.0f) + 0.5f), x = at->x, y = at->y;
+    const int32_t corners[][2] = {{x - r, y - r}, {x + r, y - r}, {x + r, y + r}, {x - r, y + r}};
+    const VrsWeights weights = {(float)x * TO_PIXELS,
+                                (float)y * TO_PIXELS,
+                                {at->weights[1] * at->inverse_w},
+                                {at->weights[2] * at->inverse_w},
+                                {at->inverse_w}};
+    return bin_shape(outline, corners, 4, (VrsShape){.weights = weights, .point_size = size}, (VrsPlane){at->z});
+}
+
+/* `slope` is that of t, which goes from 0 to 1 along the line. */
+static VrsPlane along_line(const double slope[2], float start, float end) {
+    return (VrsPlane){start, (float)((end - start) * slope[0]), (float)((end - start) * slope[1])};
+}
+
+/* A strict line: the rectangle that has the segment along its middle. */
+static bool set_up_line(const Outline *outline, const VrsCorner *a, const VrsCorner *b) {
+    const double dx = b->x - a->x, dy = b->y - a->y, squared = dx * dx + dy * dy;
+    if (squared == 0)
+        return true;
+    const float wanted = outline->geometry->plan->state.pre_raster.rasterization.line_width;
+    const double half = (wanted > 1 ? VRS_MIN(wanted, VRS_MAX_LINE_WIDTH) : 1) * (VRS_SUBPIXELS / 2.0) / sqrt(squared);
+    const int32_t nx = (int32_t)rint(dy * half), ny = (int32_t)rint(-dx * half);
+    const int32_t corners[][2] = {
+        {a->x + nx, a->y + ny}, {b->x + nx, b->y + ny}, {b->x - nx, b->y - ny}, {a->x - nx, a->y - ny}};
+    const double slope[2] = {dx * VRS_SUBPIXELS / squared, dy * VRS_SUBPIXELS / squared};
+    const VrsWeights weights = {(float)a->x * TO_PIXELS, (float)a->y * TO_PIXELS,
+                                along_line(slope, a->weights[1] * a->inverse_w, b->weights[1] * b->inverse_w),
+                                along_line(slope, a->weights[2] * a->inverse_w, b->weights[2] * b->inverse_w),
+                                along_line(slope, a->inverse_w, b->inverse_w)};
+    return bin_shape(outline, corners, 4, (VrsShape){.weights = weights}, along_line(slope, a->z, b->z));
+}
+
+/* The plane that is values[i] / w at each vertex. `basis` has such a plane for each vertex alone. */
+static VrsPlane mix_planes(double basis[3][3], double determinant, double first, double second, double third) {
+    float terms[3];
+    for (int n = 0; n < 3; n++)
+        terms[n] = (float)((basis[0][n] * first + basis[1][n] * second + basis[2][n] * third) / determinant);
+    return (VrsPlane){terms[2], terms[0], terms[1]};
+}
+
+/* From the vertices in homogeneous form, which holds behind the eye too. False for a triangle seen edge on. */
+static bool weigh_triangle(const Outline *outline, VrsWeights *weights, VrsPlane *depth) {
+    const VrsViewportTransform *viewport = &outline->viewport->transform;
+    double p[3][3], z[3], basis[3][3];
+    for (int i = 0; i < 3; i++) {
+        const float *clip = outline->geometry->positions[outline->pattern->vertices[i]];
+        const double w = p[i][2] = clip[3];
+        p[i][0] = (double)clip[0] * viewport->scale[0] + w * ((double)viewport->offset[0] - weights->x);
+        p[i][1] = (double)clip[1] * viewport->scale[1] + w * ((double)viewport->offset[1] - weights->y);
+        z[i] = (double)clip[2] * viewport->scale[2] + w * viewport->offset[2];
+    }
+    for (int i = 0; i < 3; i++)
+        for (int n = 0; n < 3; n++) {
+            const double *u = p[(i + 1) % 3], *v = p[(i + 2) % 3];
+            basis[i][n] = u[(n + 1) % 3] * v[(n + 2) % 3] - u[(n + 2) % 3] * v[(n + 1) % 3];
+        }
+    const double determinant = basis[0][0] * p[0][0] + basis[0][1] * p[0][1] + basis[0][2] * p[0][2];
+    if (determinant == 0)
+        return false;
+    weights->second = mix_planes(basis, determinant, 0, 1, 0);
+    weights->third = mix_planes(basis, determinant, 0, 0, 1);
+    weights->inverse_w = mix_planes(basis, determinant, 1, 1, 1);
+    *depth = mix_planes(basis, determinant, z[0], z[1], z[2]);
+    return true;
+}
+
+static int64_t fan_area(const VrsCorner *corners, uint32_t i) {
+    return doubled_area(corners[i].x - corners->x, corners[i].y - corners->y, corners[i + 1].x - corners->x,
+                        corners[i + 1].y - corners->y);
+}
+
+/* Snapping can turn a sliver of the fan over; its neighbours then cover it. */
+static bool fill_polygon(const Outline *outline, const VrsCorner *corners, uint32_t count, bool clockwise,
+                         VrsWeights weights, VrsPlane depth) {
+    for (uint32_t i = 1; i + 1 < count; i++) {
+        const int64_t area = fan_area(corners, i);
+        const VrsCorner *b = &corners[clockwise ? i : i + 1], *c = &corners[clockwise ? i + 1 : i];
+        const int32_t triangle[][2] = {{corners->x, corners->y}, {b->x, b->y}, {c->x, c->y}};
+        if (area && (area > 0) == clockwise && !bin_shape(outline, triangle, 3, (VrsShape){.weights = weights}, depth))
+            return false;
+    }
+    return true;
+}
+
+float vrs_depth_bias(const VrsGeometry *geometry, VrsPlane depth, float deepest) {
+    const VrsRasterizationState *state = &geometry->plan->state.pre_raster.rasterization;
+    const float scale = geometry->plan->tests.depth_scale;
+    int exponent = 0;
+    frexpf(deepest, &exponent);
+    /* The smallest resolvable difference: a step of a fixed-point format, or of a float as large as `deepest`. */
+    const float step = scale != 0 ? 1 / scale : deepest != 0 ? ldexpf(1, exponent - 24) : 0;
+    const float bias =
+        VRS_MAX(fabsf(depth.dx), fabsf(depth.dy)) * state->depth_bias_slope + step * state->depth_bias_constant;
+    const float clamp = state->depth_bias_clamp;
+    return clamp > 0 ? VRS_MIN(bias, clamp) : clamp < 0 ? VRS_MAX(bias, clamp) : bias;
+}
+
+static bool set_up_polygon(Outline *outline, const VrsCorner *corners, uint32_t count) {
+    const VrsRasterizationState *state = &outline->geometry->plan->state.pre_raster.rasterization;
+    int64_t area = 0, sum_x = 0, sum_y = 0;
+    float deepest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        area += i && i + 1 < count ? fan_area(corners, i) : 0;
+        sum_x += corners[i].x;
+        sum_y += corners[i].y;
+        deepest = VRS_MAX(deepest, corners[i].z);
+    }
+    outline->front_facing = area && faces_front(state, area);
+    /* An origin within the polygon keeps the planes precise there. */
+    VrsWeights weights = {(float)sum_x / (float)count * TO_PIXELS, (float)sum_y / (float)count * TO_PIXELS};
+    VrsPlane depth = {0};
+    const bool has_planes = weigh_triangle(outline, &weights, &depth);
+    if (vrs_is_culled(state, outline->front_facing))
+        return true;
+    if (state->depth_bias)
+        outline->depth_bias = vrs_depth_bias(outline->geometry, depth, deepest);
+    if (state->polygon_mode == VK_POLYGON_MODE_FILL)
+        return !has_planes || fill_polygon(outline, corners, count, area > 0, weights, depth);
+    for (uint32_t i = 0; i < count; i++)
+        if (!(state->polygon_mode == VK_POLYGON_MODE_LINE ? set_up_line(outline, &corners[i], &corners[(i + 1) % count])
+                                                          : set_up_point(outline, &corners[i])))
+            return false;
+    return true;
+}
+
+bool vrs_set_up_shape(VrsGeometry *geometry, const VrsPrimitive *pattern, uint32_t corner_count) {
+    Outline outline = {geometry, pattern, &geometry->plan->viewports[pattern->viewport], .front_facing = true};
+    const bool filled =
+        corner_count == 3 && geometry->plan->state.pre_raster.rasterization.polygon_mode == VK_POLYGON_MODE_FILL;
+    const bool to_sides = !filled && !(corner_count == 1 && geometry->plan->unclipped_points);
+    VrsCorner corners[VRS_MAX_CLIPPED_CORNERS];
+    const uint32_t count =
+        vrs_clip(geometry, pattern->vertices, corner_count, &outline.viewport->transform, to_sides, corners);
+    if (!count)
+        return true;
+    geometry->clipped_primitives++;
+    switch (corner_count) {
+    case 1: return set_up_point(&outline, corners);
+    case 2: return set_up_line(&outline, &corners[0], &corners[1]);
+    default: return set_up_polygon(&outline, corners, count);
+    }
+}

@@ -1,0 +1,10 @@
+/* Setting up points, lines and clipped triangles. Each keeps the primitive's own vertices, and gets planes that say
+ * how to weigh them, so clipping makes no new attributes. Points and lines are drawn as quadrilaterals. */
+#pragma once
+#include "raster/geometry/vertices.h"
+
+/* A point, a line or a triangle that may need clipping. `pattern` has all that does not depend on its place. */
+bool vrs_set_up_shape(VrsGeometry *geometry, const VrsPrimitive *pattern, uint32_t corner_count);
+
+/* The depth bias of a polygon whose deepest corner is at `deepest`. */
+float vrs_depth_bias(const VrsGeometry *geometry, VrsPlane depth, float deepest);

@@ -1,0 +1,108 @@
+/* Warnings about a draw whose rate is not what its author probably expects. */
+#include "base/util.h"
+#include "raster/observers/warnings.h"
+#include "rate/rules.h"
+#include "rate/words.h"
+
+#define NAME(rate) (vrs_rate_name(rate).text)
+
+static void check_pipeline_flags(const VrsWarner *warner, const VrsDrawFacts *draw) {
+    const VrsPassInfo *pass = warner->pass;
+    if (pass->dynamic_rendering && pass->rate_attachment.data &&
+        !(draw->pipeline_flags & VK_PIPELINE_CREATE_RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR))
+        vrs_warn(warner, draw, "pipeline-flag-missing",
+                 "create it with VK_PIPELINE_CREATE_RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR",
+                 "the pipeline does not expect this pass's rate attachment, which a GPU may then ignore "
+                 "(VUID-vkCmdDraw-imageView-06183)");
+    if (pass->dynamic_rendering && pass->density.texels &&
+        !(draw->pipeline_flags & VK_PIPELINE_CREATE_RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_BIT_EXT))
+        vrs_warn(warner, draw, "pipeline-flag-missing",
+                 "create it with VK_PIPELINE_CREATE_RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_BIT_EXT",
+                 "the pipeline does not expect this pass's density map, which a GPU may then ignore "
+                 "(VUID-vkCmdDraw-imageView-06184)");
+}
+
+static void check_combiners(const VrsWarner *warner, const VrsDrawFacts *draw) {
+    const VrsRateInputs inputs = vrs_rate_inputs(&draw->query);
+    const VrsValueSet not_1x1 = ~vrs_value_bit(0);
+    const bool present[] = {draw->query.has_primitive, draw->query.has_attachment};
+    const VrsValueSet values[] = {draw->primitive_values, warner->attachment_values};
+    for (uint32_t slot = 0; slot < VRS_COUNT(inputs.ops); slot++) {
+        const char *source = vrs_step_name(VRS_STEP_PRIMITIVE + slot);
+        if (present[slot] && values[slot] & not_1x1 &&
+            inputs.ops[slot] == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR)
+            vrs_warn(warner, draw, slot ? "attachment-rate-unused" : "primitive-rate-unused",
+                     "make that combiner REPLACE or MAX; without a shading-rate state both are KEEP",
+                     "the %s rate has no effect, because combinerOps[%u] is KEEP", source, slot);
+        if (!present[slot] && inputs.ops[slot] == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_REPLACE_KHR &&
+            vrs_rate_area(inputs.sources[VRS_STEP_PIPELINE].result) > 1 &&
+            !(slot == 0 ? present[1] && inputs.ops[1] == inputs.ops[0] : present[0] && inputs.ops[0] == inputs.ops[1]))
+            vrs_warn(
+                warner, draw, "pipeline-rate-unused", "make that combiner KEEP",
+                "the pipeline's %s has no effect: combinerOps[%u] replaces it by the %s rate, which is absent and so 1x1",
+                NAME(inputs.sources[VRS_STEP_PIPELINE].result), slot, source);
+    }
+}
+
+static void report_forcing(const VrsWarner *warner, const VrsDrawFacts *draw, const VrsRateStep *step) {
+    for (uint32_t conditions = step->value; conditions; conditions &= conditions - 1) {
+        const VrsConditionWords *words = vrs_condition_words(conditions);
+        vrs_warn(warner, draw, "forced-1x1", words->cure, "%s is shaded at 1x1, because %s%s%s", NAME(step->input),
+                 words->cause, words->property ? " and the device lacks " : "", words->property ? words->property : "");
+    }
+}
+
+/* A product beyond 4x4 is meant to saturate, so that alone is no surprise. */
+static VrsRate expected_rate(const VrsRateDevice *device, const VrsRateInputs *inputs) {
+    const VrsRate rate = vrs_requested_rate(device, inputs);
+    return (VrsRate){VRS_MIN(rate.width, VRS_MAX_RATE_SIDE), VRS_MIN(rate.height, VRS_MAX_RATE_SIDE),
+                     VRS_MIN(rate.invocations, VRS_MAX_RATE_INVOCATIONS)};
+}
+
+/* What has been said of a draw, so that it is said once. */
+typedef struct Reported {
+    bool forced, illegal;
+    VrsRateSet clamped;
+} Reported;
+
+static void check_decision(const VrsWarner *warner, const VrsDrawFacts *draw, const VrsRateQuery *query,
+                           Reported *reported) {
+    const VrsRateInputs inputs = vrs_rate_inputs(query);
+    VrsRateDecision decision;
+    vrs_rate_decide(warner->pass->device, query, &decision);
+    if (inputs.sources[VRS_STEP_PRIMITIVE].illegal && !reported->illegal)
+        vrs_warn(warner, draw, "illegal-primitive-rate", VRS_ENCODING_CURE,
+                 "the shader writes %u%s to PrimitiveShadingRateKHR, which is no legal rate", query->primitive,
+                 query->primitive == VRS_RATE_CODE_COUNT ? " or more" : "");
+    reported->illegal |= inputs.sources[VRS_STEP_PRIMITIVE].illegal;
+
+    for (uint32_t i = 0; i < decision.step_count && !reported->forced; i++)
+        if (decision.steps[i].kind == VRS_STEP_FORCE)
+            report_forcing(warner, draw, &decision.steps[i]);
+    reported->forced |= decision.forced;
+
+    const VrsRate expected = expected_rate(warner->pass->device, &inputs);
+    if (!decision.clamped || decision.forced || decision.illegal || vrs_rate_equal(expected, decision.rate) ||
+        reported->clamped & vrs_rate_bit(expected))
+        return;
+    reported->clamped |= vrs_rate_bit(expected);
+    vrs_warn(warner, draw, "rate-clamped",
+             "ask for a rate that the device offers at this sample count; `vrsref profile` lists them",
+             "%s is shaded at %s, because of the device's limits at %u sample%s", NAME(expected), NAME(decision.rate),
+             inputs.samples, inputs.samples == 1 ? "" : "s");
+}
+
+void vrs_warn_about_draw(const VrsWarner *warner, const VrsDrawFacts *draw) {
+    check_pipeline_flags(warner, draw);
+    if (warner->pass->density.texels)
+        return;
+    check_combiners(warner, draw);
+    Reported reported = {0};
+    VrsRateQuery query = draw->query;
+    for (VrsValueSet primitives = VRS_MAX(draw->primitive_values, 1); primitives; primitives &= primitives - 1)
+        for (VrsValueSet texels = VRS_MAX(warner->attachment_values, 1); texels; texels &= texels - 1) {
+            query.primitive = __builtin_ctz(primitives);
+            query.attachment = __builtin_ctz(texels);
+            check_decision(warner, draw, &query, &reported);
+        }
+}

@@ -1,0 +1,82 @@
+/* All that follows from a draw's programs and state, worked out once and shared by the draws that repeat them. */
+#pragma once
+#include "raster/plan/linkage.h"
+#include "raster/plan/pattern.h"
+#include "raster/plan/target.h"
+#include "raster/subpass/subpass.h"
+
+typedef struct VrsFinalRate {
+    uint8_t size;        /* its code */
+    uint8_t invocations; /* per fragment; 0 for none */
+    uint8_t built_in;    /* ShadingRateKHR */
+    uint8_t sample;      /* for a quad in a batch: the first that its invocations shade */
+} VrsFinalRate;
+
+typedef struct VrsViewportPlan {
+    VrsViewportTransform transform;
+    VrsPixelBounds scissor;  /* within the render area */
+    VrsPixelBounds polygons; /* and within the viewport, which stands in for clipping polygons to its sides */
+    /* With a density map those two are widened to whole blocks, and these hold the exact ones for its fragments. */
+    VrsPixelBounds exact_scissor, exact_polygons;
+} VrsViewportPlan;
+
+typedef enum VrsPath {
+    /* Each sample remembers the last primitive to pass the depth test, and only those are shaded, afterwards. */
+    VRS_PATH_VISIBILITY,
+    VRS_PATH_ORDERED,
+} VrsPath;
+
+typedef struct VrsPlan {
+    VrsDrawState state;
+
+    /* Departures from the state, which may be set before the rest is derived. */
+    bool unclipped_points; /* points are not clipped to the view's sides */
+    bool coarse_coverage;  /* VrsHooks.coverage is called */
+    bool coarse_depth;     /* a coarse fragment's samples all have the depth of its centre */
+    uint8_t depth_slack;   /* for VrsSampleTests.nearly_equal */
+
+    VrsLinkage linkage;
+    uint32_t samples; /* rasterizationSamples */
+    bool counted;     /* a query is active */
+
+    VrsViewportPlan viewports[VRS_MAX_VIEWPORTS];
+    float depth_ranges[VRS_MAX_VIEWPORTS][2];
+    const VrsPattern *pattern;
+    VrsTriangleRules triangles; /* in the first viewport */
+    int32_t dilation;           /* see VrsCoverKernels.cover */
+    bool density;               /* the pass has a density map */
+    bool scissors_fragments;    /* and a scissor or a viewport may cut through one of its fragments */
+
+    VrsRateQuery query;    /* without the primitive's and the attachment's values */
+    uint8_t pipeline_rate; /* these two as in a VrsPixelRecord */
+    bool enums;
+    /* By the primitive's rate, and by the attachment's or the density map's. */
+    VrsFinalRate rates[VRS_RATE_CODE_COUNT][VRS_RATE_CODE_COUNT];
+    bool skips_cells;  /* some rate is "none" */
+    bool whole_pixels; /* each of a pixel's invocations gets its centre and all its samples as inputs */
+
+    VrsPath path;
+    bool shades;          /* there is a fragment shader, and running it has an effect */
+    bool needs_coverage;  /* its inputs depend on which samples are covered */
+    bool narrows;         /* it can take samples away */
+    bool isolates;        /* fragments of different primitives or samples must not share a batch */
+    bool shades_by_pixel; /* the visibility path may give each pixel of a cell a lane, and form no quads */
+    bool tests_late;      /* `tests` run after the shader */
+    bool tests_early;     /* `early_tests` run before it */
+    VrsSampleTests tests; /* as the state asks */
+    VrsSampleTests early_tests;
+    VrsTarget targets[VRS_MAX_COLOR_ATTACHMENTS];
+    uint32_t written; /* a bit for each attachment that it may change */
+} VrsPlan;
+
+/* Holds only the draw's state. NULL when memory runs out. */
+VrsPlan *vrs_plan_create(VrsPool *pool, const VrsPassInfo *pass, const VrsDraw *draw);
+/* Works out all else but the rates. `previous` is any earlier plan of the pass that is still in the pool, or NULL.
+ * False when memory runs out. */
+bool vrs_plan_derive(VrsPlan *plan, VrsPool *pool, const VrsSubpass *subpass, const VrsDraw *draw,
+                     const VrsPlan *previous);
+bool vrs_plan_serves(const VrsPlan *plan, const VrsDraw *draw);
+
+static inline bool vrs_is_culled(const VrsRasterizationState *state, bool front_facing) {
+    return state->cull_mode & (front_facing ? VK_CULL_MODE_FRONT_BIT : VK_CULL_MODE_BACK_BIT);
+}

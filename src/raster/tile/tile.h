@@ -1,0 +1,45 @@
+/* One tile of one layer while a thread draws it: its place, its rates and its part of each attachment. */
+#pragma once
+#include "raster/plan/plan.h"
+
+typedef struct VrsTile {
+    VrsWorker *worker;
+    const VrsSubpass *subpass;
+    int32_t x, y;
+    uint32_t layer;
+    VkRect2D area; /* its part of the render area */
+    VrsPlanes planes[VRS_ATTACHMENT_COUNT];
+    uint32_t changed; /* a bit per attachment */
+    VrsTileRates rates;
+} VrsTile;
+
+/* These take memory from the worker's scratch pool, and return false when it runs out. */
+bool vrs_tile_init(VrsTile *tile, VrsWorker *worker);
+bool vrs_allocate_planes(const VrsTile *tile, VrsPlanes *planes, uint32_t words);
+
+/* False if that tile is not to be drawn. */
+bool vrs_place_tile(VrsTile *tile, uint32_t index, uint32_t layer);
+
+/* Whether every tile has something to clear, resample or resolve, even with no primitive in it. */
+bool vrs_tiles_have_own_work(const VrsSubpass *subpass, bool last);
+
+/* Where loads are resampled, the tile must have its rates. `last` is set when the subpass ends with this store. */
+void vrs_load_attachments(VrsTile *tile);
+void vrs_clear_attachments(VrsTile *tile, const VkClearAttachment *what, VkRect2D rect);
+void vrs_store_attachments(VrsTile *tile, bool last);
+
+static inline VrsFinalRate vrs_rate_in_cell(const VrsTile *tile, const VrsPlan *plan, const VrsPrimitive *primitive,
+                                            uint32_t cell) {
+    return plan->rates[primitive->rate][tile->rates.values[cell] % VRS_RATE_CODE_COUNT];
+}
+
+static inline VrsCoverJob vrs_cover_job(const VrsTile *tile, const VrsPlan *plan, const VrsSampleTests *tests) {
+    return (VrsCoverJob){.x = tile->x,
+                         .y = tile->y,
+                         .samples = plan->samples,
+                         .sample_mask = plan->state.output.multisample.mask,
+                         .positions = plan->pattern->samples[0],
+                         .tests = tests,
+                         .depth = tile->planes[VRS_DEPTH_INDEX],
+                         .stencil = tile->planes[VRS_STENCIL_INDEX]};
+}
