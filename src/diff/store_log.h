@@ -34,7 +34,7 @@ typedef struct VrsStoreLog {
     { PTHREAD_MUTEX_INITIALIZER }
 
 /* A VrsStoreObserver's `stored`, whose `user` is the log. */
-void vrs_store_log_add(void *log, const VrsShaderStore *store);
+void vrs_store_log_add(void *user, const VrsShaderStore *store);
 
 /* Changes each byte that was stored to, by an exclusive or with its kind. Reading a buffer or image before and after
  * this gives the kinds in the layout of what is read, whichever the driver keeps. The memory must still be alive. */

@@ -79,15 +79,15 @@ static float distance(const VrsStorePart *part, const uint8_t *version, size_t u
 }
 
 void vrs_store_part_class(VrsStorePart *part, float tolerance, bool inherits) {
-    part->has_scattered = memchr(part->kinds, VRS_SCATTERED, part->units * part->unit_bytes);
+    /* In another order, a scattered store may reach units that the reference leaves alone. */
+    const bool others_are_open = inherits || memchr(part->kinds, VRS_SCATTERED, part->units * part->unit_bytes);
     for (size_t unit = 0; unit < part->units; unit++) {
         const VrsStoreKind kind = unit_kind(part, unit);
-        if (kind >= VRS_UNORDERED)
+        const bool is_equal = vrs_units_equal(part, part->actual, part->base, unit);
+        if (kind >= VRS_UNORDERED || (kind == VRS_UNTOUCHED && others_are_open && !is_equal))
             part->classes[unit] = VRS_PIXEL_UNDEFINED;
-        else if (vrs_units_equal(part, part->actual, part->base, unit))
+        else if (is_equal)
             part->classes[unit] = VRS_PIXEL_MATCHING;
-        else if (kind == VRS_UNTOUCHED && (inherits || part->has_scattered))
-            part->classes[unit] = VRS_PIXEL_UNDEFINED;
         else if (kind == VRS_STORED && distance(part, part->actual, unit) <= tolerance)
             part->classes[unit] = VRS_PIXEL_PRECISION;
         else

@@ -11,11 +11,10 @@ typedef struct VrsStorePart {
     size_t unit_bytes, units;
     /* Each has `units * unit_bytes`. */
     uint8_t *actual, *base, *variant;
-    uint8_t *kinds;     /* a VrsStoreKind for each byte */
-    uint8_t *flipped;   /* the bits that some legal rendering has changed */
-    float *moved;       /* for each unit: the farthest that one has taken it */
-    uint8_t *classes;   /* a VrsPixelClass for each unit */
-    bool has_scattered; /* so that units which the reference leaves alone may be stored to in another order */
+    uint8_t *kinds;   /* a VrsStoreKind for each byte */
+    uint8_t *flipped; /* the bits that some legal rendering has changed */
+    float *moved;     /* for each unit: the farthest that one has taken it */
+    uint8_t *classes; /* a VrsPixelClass for each unit */
 } VrsStorePart;
 
 /* The memory is the arena's. */

@@ -40,8 +40,9 @@ static bool add_written_objects(Stores *stores, const VrsObject *objects) {
         if (object->type != VK_OBJECT_TYPE_IMAGE || !(object->image->info.usage & VK_IMAGE_USAGE_STORAGE_BIT))
             continue;
         const VkImageCreateInfo *info = &object->image->info;
+        const VkImageAspectFlags aspects = vrs_format_block(info->format)->aspects;
         for (uint32_t level = 0; ok && level < info->mipLevels; level++) {
-            VrsSceneStore where = {object, .subresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, info->arrayLayers}};
+            VrsSceneStore where = {object, .subresource = {aspects & -aspects, level, 0, info->arrayLayers}};
             where.captured.size = vrs_image_part_bytes(info, &where.subresource);
             ok = add_part(stores, &where);
         }

@@ -132,6 +132,26 @@ START_TEST(draws_and_images_take_the_nearest_name) {
             ck_assert_str_eq(pass->commands[i].label, *label++);
 }
 
+START_TEST(debug_markers_name_things_too) {
+    static Gpu gpu = {.extension = "VK_EXT_debug_marker"};
+    prepare_session(true);
+    gpu_open(&gpu);
+#define MARKER(name) ((PFN_vk##name##EXT)vk.GetDeviceProcAddr(gpu.device, "vk" #name "EXT"))
+    Image target = gpu_image(&gpu, (ImageInfo){0});
+    const VkDebugMarkerObjectNameInfoEXT name = {TYPE(DEBUG_MARKER_OBJECT_NAME_INFO_EXT), NULL,
+                                                 VK_DEBUG_REPORT_OBJECT_TYPE_IMAGE_EXT, (uint64_t)target.handle,
+                                                 "albedo"};
+    gpu_check(&gpu, MARKER(DebugMarkerSetObjectName)(gpu.device, &name));
+    MARKER(CmdDebugMarkerBegin)
+    (gpu.commands, &(VkDebugMarkerMarkerInfoEXT){TYPE(DEBUG_MARKER_MARKER_INFO_EXT), NULL, "sky"});
+    paint_pass(gpu.commands, &target, make_painter(&gpu, (PipelineInfo){0}), 1);
+    MARKER(CmdDebugMarkerEnd)(gpu.commands);
+    gpu_run(&gpu);
+    const VrsScenePass *pass = finish_session(&gpu)->passes;
+    ck_assert_str_eq(pass->name, "sky");
+    ck_assert_str_eq(vrs_target_picture(pass->targets).name, "albedo");
+}
+
 START_TEST(capture_names_its_device) {
     Gpu *gpu = start_session(0);
     VkPhysicalDeviceIDProperties id = {TYPE(PHYSICAL_DEVICE_ID_PROPERTIES)};
@@ -157,4 +177,5 @@ void add_choice_tests(TCase *tests) {
     tcase_add_test(tests, late_frame_has_what_was_recorded_for_reuse_and_lists_the_rest);
     tcase_add_test(tests, objects_keep_their_debug_names);
     tcase_add_test(tests, draws_and_images_take_the_nearest_name);
+    tcase_add_test(tests, debug_markers_name_things_too);
 }

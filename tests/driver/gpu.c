@@ -63,7 +63,9 @@ void gpu_open_instance(Gpu *gpu) {
                                                     .pfnUserCallback = take_message, .pUserData = gpu};
     VrsInstanceSettings settings = {VRS_STRUCTURE_TYPE_INSTANCE_SETTINGS, &messenger, gpu->profile};
     const char *layer = "VK_LAYER_KHRONOS_validation";
-    const char *extensions[] = {"VK_EXT_debug_utils", "VK_KHR_surface", "VK_EXT_headless_surface"};
+    /* The validation layer has the last, and with it VK_EXT_debug_marker. */
+    const char *extensions[] = {"VK_EXT_debug_utils", "VK_KHR_surface", "VK_EXT_headless_surface",
+                                "VK_EXT_debug_report"};
     VkInstanceCreateInfo info = {TYPE(INSTANCE_CREATE_INFO),
                                  gpu->profile ? (void *)&settings : &messenger,
                                  0,
@@ -72,7 +74,7 @@ void gpu_open_instance(Gpu *gpu) {
                                                                                                 : VK_API_VERSION_1_3},
                                  gpu_validates(),
                                  &layer,
-                                 VRS_COUNT(extensions),
+                                 VRS_COUNT(extensions) - !gpu_validates(),
                                  extensions};
     gpu_check(gpu, ((PFN_vkCreateInstance)get(NULL, "vkCreateInstance"))(&info, NULL, &gpu->instance));
 #define CORE(level, name) vk.name = (PFN_vk##name)get(gpu->instance, "vk" #name);
