@@ -1,5 +1,6 @@
 /* Small arithmetic that every folder uses. The macros evaluate their arguments more than once. */
 #pragma once
+#include <stdbool.h>
 #include <stdint.h>
 
 #define VRS_COUNT(array) (sizeof(array) / sizeof *(array))
@@ -18,4 +19,8 @@ static inline uint64_t vrs_round_up(uint64_t value, uint64_t multiple) {
 /* Rounded down. `value` is not zero. */
 static inline uint32_t vrs_log2(uint32_t value) {
     return 31 - (uint32_t)__builtin_clz(value);
+}
+
+static inline bool vrs_is_power_of_two(uint32_t value) {
+    return __builtin_popcount(value) == 1;
 }

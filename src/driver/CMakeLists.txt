@@ -4,7 +4,7 @@ vrs_add_module(driver
           instance/extensions.c instance/features.c instance/formats.c instance/instance.c instance/log.c
           instance/offer.c instance/properties.c
           device/absent.c device/addresses.c device/device.c device/private_data.c device/sync.c
-          resource/buffer.c resource/density_misuse.c resource/image.c resource/memory.c
+          resource/buffer.c resource/image.c resource/memory.c
           descriptor/layout.c descriptor/pool.c descriptor/update.c
           pipeline/pipeline.c pipeline/render_pass.c
           record/executor.c record/record.c

@@ -135,6 +135,17 @@ const VrsFormat *vrs_format(VkFormat format) {
     return NULL;
 }
 
+VkFormat vrs_plane_format(VkFormat format, VkImageAspectFlags aspect) {
+    if (aspect == VK_IMAGE_ASPECT_STENCIL_BIT)
+        return VK_FORMAT_S8_UINT;
+    switch (format) {
+    case VK_FORMAT_D16_UNORM_S8_UINT: return VK_FORMAT_D16_UNORM;
+    case VK_FORMAT_D24_UNORM_S8_UINT: return VK_FORMAT_X8_D24_UNORM_PACK32;
+    case VK_FORMAT_D32_SFLOAT_S8_UINT: return VK_FORMAT_D32_SFLOAT;
+    default: return format;
+    }
+}
+
 void vrs_format_decode(VrsIsa isa, const VrsFormat *format, const VrsRow *words, VrsRow *const rgba[4],
                        uint32_t lanes) {
     vrs_texel_kernels(isa)->decode(&format->layout, words, rgba, lanes);

@@ -32,6 +32,9 @@ typedef struct VrsFormat {
 /* NULL for a format that is not supported. */
 const VrsFormat *vrs_format(VkFormat format);
 
+/* The format of one aspect alone, which is also how a copy lays it out in a buffer. */
+VkFormat vrs_plane_format(VkFormat format, VkImageAspectFlags aspect);
+
 static inline bool vrs_format_is_integer(const VrsFormat *format) {
     return format->numeric == VRS_NUMERIC_UINT || format->numeric == VRS_NUMERIC_SINT;
 }

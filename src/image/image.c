@@ -11,17 +11,6 @@ enum {
     LEVEL_ALIGNMENT = 16, /* in elements */
 };
 
-static VkFormat plane_format(VkFormat format, VkImageAspectFlags aspect) {
-    if (aspect == VK_IMAGE_ASPECT_STENCIL_BIT)
-        return VK_FORMAT_S8_UINT;
-    switch (format) {
-    case VK_FORMAT_D16_UNORM_S8_UINT: return VK_FORMAT_D16_UNORM;
-    case VK_FORMAT_D24_UNORM_S8_UINT: return VK_FORMAT_X8_D24_UNORM_PACK32;
-    case VK_FORMAT_D32_SFLOAT_S8_UINT: return VK_FORMAT_D32_SFLOAT;
-    default: return format;
-    }
-}
-
 static bool within(uint32_t value, uint32_t limit) {
     return value >= 1 && value <= limit;
 }
@@ -68,7 +57,7 @@ bool vrs_image_init(VrsImage *image, const VkImageCreateInfo *info) {
     for (VkImageAspectFlags aspects = format->aspects; aspects; aspects &= aspects - 1, plane++) {
         VRS_ASSERT(plane < image->planes + VRS_COUNT(image->planes));
         plane->aspect = aspects & -aspects;
-        plane->format = vrs_format(plane_format(info->format, plane->aspect));
+        plane->format = vrs_format(vrs_plane_format(info->format, plane->aspect));
         VRS_ASSERT(plane->format);
         if (!lay_out(image, plane))
             return false;

@@ -1,4 +1,6 @@
 /* Making and destroying swapchains. */
+#include "base/memory_type.h"
+#include "base/swapchain_image.h"
 #include "offscreen/offscreen.h"
 
 static void *copy_array(const void *items, uint32_t count, size_t item_size) {
@@ -14,35 +16,16 @@ static bool describe_images(const VrsOffscreenDevice *device, VkSwapchainKHR swa
     swapchain->view_formats =
         (VkImageFormatListCreateInfo){VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO, NULL, format_count,
                                       copy_array(list ? list->pViewFormats : NULL, format_count, sizeof(VkFormat))};
+    VkImageCreateInfo *image = &swapchain->image_info;
+    *image = vrs_swapchain_image_info(info);
+    image->pNext = list ? &swapchain->view_formats : NULL;
     /* From Vulkan 1.1 on, the program may bind images of its own to the same memory. */
-    VkImageCreateFlags flags = device->has_version_1_1 ? VK_IMAGE_CREATE_ALIAS_BIT : 0;
-    if (info->flags & VK_SWAPCHAIN_CREATE_MUTABLE_FORMAT_BIT_KHR)
-        flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
-    const uint32_t family_count =
+    image->flags |= device->has_version_1_1 ? VK_IMAGE_CREATE_ALIAS_BIT : 0;
+    image->sharingMode = info->imageSharingMode;
+    image->queueFamilyIndexCount =
         info->imageSharingMode == VK_SHARING_MODE_CONCURRENT ? info->queueFamilyIndexCount : 0;
-    swapchain->image_info = (VkImageCreateInfo){
-        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-        .pNext = list ? &swapchain->view_formats : NULL,
-        .flags = flags,
-        .imageType = VK_IMAGE_TYPE_2D,
-        .format = info->imageFormat,
-        .extent = {info->imageExtent.width, info->imageExtent.height, 1},
-        .mipLevels = 1,
-        .arrayLayers = info->imageArrayLayers,
-        .samples = VK_SAMPLE_COUNT_1_BIT,
-        .usage = info->imageUsage,
-        .sharingMode = info->imageSharingMode,
-        .queueFamilyIndexCount = family_count,
-        .pQueueFamilyIndices = copy_array(info->pQueueFamilyIndices, family_count, sizeof(uint32_t))};
-    return swapchain->view_formats.pViewFormats && swapchain->image_info.pQueueFamilyIndices;
-}
-
-/* The specification promises that one of the allowed types is local to the device. */
-static uint32_t local_memory_type(const VrsOffscreenDevice *device, uint32_t allowed) {
-    for (uint32_t i = 0; i < device->memory.memoryTypeCount; i++)
-        if (allowed >> i & 1 && device->memory.memoryTypes[i].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT)
-            return i;
-    return (uint32_t)__builtin_ctz(allowed);
+    image->pQueueFamilyIndices = copy_array(info->pQueueFamilyIndices, image->queueFamilyIndexCount, sizeof(uint32_t));
+    return swapchain->view_formats.pViewFormats && image->pQueueFamilyIndices;
 }
 
 /* A failed call leaves its handle undefined, so `image` gets only those that were made. */
@@ -55,8 +38,9 @@ static VkResult create_image(const VrsOffscreenDevice *device, const VkImageCrea
     image->handle = made.handle;
     VkMemoryRequirements needs;
     device->next.GetImageMemoryRequirements(device->handle, image->handle, &needs);
-    const VkMemoryAllocateInfo allocation = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size,
-                                             local_memory_type(device, needs.memoryTypeBits)};
+    const VkMemoryAllocateInfo allocation = {
+        VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size,
+        vrs_choose_memory_type(&device->memory, needs.memoryTypeBits, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT)};
     result = device->next.AllocateMemory(device->handle, &allocation, NULL, &made.memory);
     if (result != VK_SUCCESS)
         return result;

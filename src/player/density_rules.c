@@ -141,64 +141,32 @@ bool vrs_check_density_pass(const VrsPlayer *player, const VrsScenePass *pass, V
            (!pass->density_offset_count || check_offsets(player, pass, error));
 }
 
+static bool enforce(VrsRule rule, const char *facts, const VrsPlace *place, VrsError *error) {
+    return vrs_enforce(&rule, 1, facts, place, error);
+}
+
 static bool check_image(const VrsPlayer *player, const VkImageCreateInfo *info, const VrsPlace *place,
                         VrsError *error) {
     if (!(info->flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT))
         return true;
     if (!player->device.enabled.density.fragmentDensityMap)
         return fail_without_density(player, "a subsampled image", place, error);
-    const VrsRule rules[] = {
-        {info->imageType == VK_IMAGE_TYPE_2D, "VkImageCreateInfo-flags-02566", "a subsampled image must be 2D"},
-        {!(info->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT), "VkImageCreateInfo-flags-02567",
-         "a subsampled image must not be CUBE_COMPATIBLE"},
-        {info->mipLevels == 1, "VkImageCreateInfo-flags-02568", "a subsampled image has one level"},
-    };
-    return vrs_enforce(rules, VRS_COUNT(rules), "", place, error);
-}
-
-static bool check_view_flags(const VrsEnabled *on, VkImageViewCreateFlags flags, const VrsPlace *place,
-                             VrsError *error) {
-    const bool is_dynamic = flags & VK_IMAGE_VIEW_CREATE_FRAGMENT_DENSITY_MAP_DYNAMIC_BIT_EXT;
-    const bool is_deferred = flags & VK_IMAGE_VIEW_CREATE_FRAGMENT_DENSITY_MAP_DEFERRED_BIT_EXT;
-    const VrsRule rules[] = {
-        {!is_dynamic || on->density.fragmentDensityMapDynamic, "VkImageViewCreateInfo-flags-02572",
-         "this needs the feature fragmentDensityMapDynamic"},
-        {!is_deferred || on->deferred_density, "VkImageViewCreateInfo-flags-03567",
-         "this needs the feature fragmentDensityMapDeferred"},
-        {!is_dynamic || !is_deferred, "VkImageViewCreateInfo-flags-03568", "a map is DYNAMIC or DEFERRED, not both"},
-    };
-    return vrs_enforce(rules, VRS_COUNT(rules), "", VRS_AT_KEY(place, "flags"), error);
-}
-
-static bool clamps(VkSamplerAddressMode mode) {
-    return mode == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE || mode == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER;
-}
-
-static bool check_subsampled_sampler(const VkSamplerCreateInfo *info, const VrsPlace *place, VrsError *error) {
-    const VrsRule rules[] = {
-        {info->minFilter == info->magFilter, "VkSamplerCreateInfo-flags-02574", "minFilter must equal magFilter"},
-        {info->mipmapMode == VK_SAMPLER_MIPMAP_MODE_NEAREST, "VkSamplerCreateInfo-flags-02575",
-         "mipmapMode must be NEAREST"},
-        {info->minLod == 0 && info->maxLod == 0, "VkSamplerCreateInfo-flags-02576", "minLod and maxLod must be 0"},
-        {clamps(info->addressModeU) && clamps(info->addressModeV), "VkSamplerCreateInfo-flags-02577",
-         "addressModeU and V must be CLAMP_TO_EDGE or CLAMP_TO_BORDER"},
-        {!info->anisotropyEnable, "VkSamplerCreateInfo-flags-02578", "anisotropyEnable must be false"},
-        {!info->compareEnable, "VkSamplerCreateInfo-flags-02579", "compareEnable must be false"},
-        {!info->unnormalizedCoordinates, "VkSamplerCreateInfo-flags-02580", "unnormalizedCoordinates must be false"},
-    };
-    return vrs_enforce(rules, VRS_COUNT(rules), "the sampler is SUBSAMPLED", place, error);
+    return enforce(vrs_subsampled_image_usage(info), "", place, error);
 }
 
 bool vrs_check_density_object(const VrsPlayer *player, const VrsObject *object, VrsError *error) {
+    const VrsEnabled *on = &player->device.enabled;
     if (vrs_forces_rate(player))
         return true;
     switch (object->type) {
     case VK_OBJECT_TYPE_IMAGE: return check_image(player, &object->image->info, object->place, error);
     case VK_OBJECT_TYPE_IMAGE_VIEW:
-        return check_view_flags(&player->device.enabled, object->view->flags, object->place, error);
+        return enforce(
+            vrs_density_view_usage(object->view->flags, on->density.fragmentDensityMapDynamic, on->deferred_density),
+            "", VRS_AT_KEY(object->place, "flags"), error);
     case VK_OBJECT_TYPE_SAMPLER:
-        return !(object->sampler->flags & VK_SAMPLER_CREATE_SUBSAMPLED_BIT_EXT) ||
-               check_subsampled_sampler(object->sampler, object->place, error);
+        return enforce(vrs_subsampled_sampler_usage(object->sampler), "the sampler is SUBSAMPLED", object->place,
+                       error);
     default: return true;
     }
 }

@@ -3,8 +3,10 @@
 #include "base/error.h"
 #include "base/util.h"
 #include "player/device.h"
+#include "profile/device.h"
 #include "scene/feature_names.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A device enables shading rates or density maps, never both. */
@@ -112,13 +114,6 @@ static Family family_of(const VrsScene *scene) {
     return RATES;
 }
 
-static bool is_offered(const char *name, const VkExtensionProperties *offered, uint32_t count) {
-    for (uint32_t i = 0; name && i < count; i++)
-        if (strcmp(offered[i].extensionName, name) == 0)
-            return true;
-    return !name;
-}
-
 static bool add_extension(VrsEnabled *enabled, const Extension *extension) {
     if (extension->name)
         enabled->extensions[enabled->extension_count++] = extension->name;
@@ -138,21 +133,17 @@ static bool add_extension(VrsEnabled *enabled, const Extension *extension) {
 }
 
 static bool choose_extensions(VrsPlayerDevice *device, const VrsScene *scene, Family family, VrsError *error) {
-    uint32_t count = 0;
-    VkResult result = device->EnumerateDeviceExtensionProperties(device->physical, NULL, &count, NULL);
-    VkExtensionProperties *offered = vrs_arena_alloc(&device->enabled.arena, count, sizeof *offered);
-    if (!offered)
-        return vrs_fail_memory(error);
-    if (result == VK_SUCCESS)
-        result = device->EnumerateDeviceExtensionProperties(device->physical, NULL, &count, offered);
-    if (!vrs_device_check(device, result, "list the device's extensions", error))
-        return false;
-    for (const Extension *extension = extensions; extension < extensions + VRS_COUNT(extensions); extension++)
-        if ((extension->family == ANY || extension->family == family) && is_offered(extension->name, offered, count) &&
-            (!extension->on_request || stated_feature(scene, extension->on_request)) &&
-            !add_extension(&device->enabled, extension))
-            return vrs_fail_memory(error);
-    return true;
+    VrsExtensionList offered = {0};
+    bool is_chosen = vrs_list_extensions(
+        &(VrsPhysicalDevice){device->physical, device->EnumerateDeviceExtensionProperties}, &offered, error);
+    for (const Extension *extension = extensions; is_chosen && extension < extensions + VRS_COUNT(extensions);
+         extension++)
+        if ((extension->family == ANY || extension->family == family) &&
+            (!extension->name || vrs_extension_version(&offered, extension->name)) &&
+            (!extension->on_request || stated_feature(scene, extension->on_request)))
+            is_chosen = add_extension(&device->enabled, extension) || vrs_fail_memory(error);
+    free(offered.list);
+    return is_chosen;
 }
 
 static void apply_scene_features(VrsEnabled *enabled, const VrsScene *scene) {

@@ -1,27 +1,18 @@
 /* Device memory, one allocation for each resource. */
+#include "base/memory_type.h"
 #include "player/player.h"
 
 static const VkMemoryPropertyFlags MAPPABLE =
     VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-
-/* The first type that has the flags; one past the last if none does. */
-static uint32_t find_type(const VrsPlayerDevice *device, uint32_t allowed, VkMemoryPropertyFlags flags) {
-    uint32_t type = 0;
-    while (type < device->memory.memoryTypeCount &&
-           !(allowed >> type & 1 && (device->memory.memoryTypes[type].propertyFlags & flags) == flags))
-        type++;
-    return type;
-}
 
 static bool allocate(VrsPlayerDevice *device, const VkMemoryRequirements *needs, VkMemoryPropertyFlags required,
                      VkMemoryPropertyFlags preferred, const void *chain, VrsAllocation *allocation, VrsError *error) {
     if (device->allocated_bytes + needs->size > VRS_LIMIT_PLAYER_BYTES)
         return vrs_fail(error, "the buffers and images take more than %zu bytes together",
                         (size_t)VRS_LIMIT_PLAYER_BYTES);
-    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, chain, needs->size,
-                                 find_type(device, needs->memoryTypeBits, required | preferred)};
-    if (info.memoryTypeIndex == device->memory.memoryTypeCount)
-        info.memoryTypeIndex = find_type(device, needs->memoryTypeBits, required);
+    const VkMemoryAllocateInfo info = {
+        VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, chain, needs->size,
+        vrs_choose_memory_type(&device->memory, needs->memoryTypeBits, required, preferred)};
     VkDeviceMemory memory;
     if (!vrs_device_check(device, device->AllocateMemory(device->handle, &info, NULL, &memory), "allocate memory",
                           error))

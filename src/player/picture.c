@@ -13,14 +13,7 @@
 enum { RGBA = 4, ALPHA = 3, FULL = 255, BATCH = 64 };
 
 const VrsFormat *vrs_picture_format(const VrsPicture *picture) {
-    if (picture->aspect == VK_IMAGE_ASPECT_STENCIL_BIT)
-        return vrs_format(VK_FORMAT_S8_UINT);
-    switch (picture->format) {
-    case VK_FORMAT_D16_UNORM_S8_UINT: return vrs_format(VK_FORMAT_D16_UNORM);
-    case VK_FORMAT_D24_UNORM_S8_UINT: return vrs_format(VK_FORMAT_X8_D24_UNORM_PACK32);
-    case VK_FORMAT_D32_SFLOAT_S8_UINT: return vrs_format(VK_FORMAT_D32_SFLOAT);
-    default: return vrs_format(picture->format);
-    }
+    return vrs_format(vrs_plane_format(picture->format, picture->aspect));
 }
 
 static uint8_t to_byte(VrsNumeric numeric, const VrsRow *row, uint32_t lane) {

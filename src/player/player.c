@@ -12,8 +12,7 @@ static bool check_forced_rate(const VrsPlayer *player, VrsError *error) {
     const VkExtent2D rate = player->forced_rate;
     if (!rate.width && !rate.height)
         return true;
-    if (VRS_MAX(rate.width, rate.height) > 4 || __builtin_popcount(rate.width) != 1 ||
-        __builtin_popcount(rate.height) != 1)
+    if (VRS_MAX(rate.width, rate.height) > 4 || !vrs_is_power_of_two(rate.width) || !vrs_is_power_of_two(rate.height))
         return vrs_fail(error, "a forced rate is 1, 2 or 4 pixels each way, not %ux%u", rate.width, rate.height);
     return rate.width * rate.height == 1 || player->device.enabled.rates.pipelineFragmentShadingRate ||
            vrs_fail(error, "%s has no shading rates, so only 1x1 can be forced", player->device.properties.deviceName);

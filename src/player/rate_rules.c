@@ -17,10 +17,6 @@ static const VkPhysicalDeviceFragmentShadingRatePropertiesKHR *limits_of(const V
     return &vrs_profile_rate_device(player->profile)->rate_properties;
 }
 
-static bool is_power_of_two(uint32_t value) {
-    return __builtin_popcount(value) == 1;
-}
-
 /* The same rule has one VUID for render passes and one for dynamic rendering. */
 #define ATTACHMENT_VUID(in_render_pass, in_rendering)                                                                  \
     (pass->render_pass ? "VkFragmentShadingRateAttachmentInfoKHR-pFragmentShadingRateAttachment-" in_render_pass       \
@@ -32,10 +28,10 @@ static bool check_texel_size(const VrsPlayer *player, const VrsScenePass *pass, 
                      most = limits_of(player)->maxFragmentShadingRateAttachmentTexelSize;
     const uint64_t ratio = limits_of(player)->maxFragmentShadingRateAttachmentTexelSizeAspectRatio;
     const VrsRule rules[] = {
-        {is_power_of_two(size.width), ATTACHMENT_VUID("04525", "06149"), "the width must be a power of two"},
+        {vrs_is_power_of_two(size.width), ATTACHMENT_VUID("04525", "06149"), "the width must be a power of two"},
         {size.width <= most.width, ATTACHMENT_VUID("04526", "06150"), "the width is too large"},
         {size.width >= least.width, ATTACHMENT_VUID("04527", "06151"), "the width is too small"},
-        {is_power_of_two(size.height), ATTACHMENT_VUID("04528", "06152"), "the height must be a power of two"},
+        {vrs_is_power_of_two(size.height), ATTACHMENT_VUID("04528", "06152"), "the height must be a power of two"},
         {size.height <= most.height, ATTACHMENT_VUID("04529", "06153"), "the height is too large"},
         {size.height >= least.height, ATTACHMENT_VUID("04530", "06154"), "the height is too small"},
         {size.width <= size.height * ratio, ATTACHMENT_VUID("04531", "06155"), "the texel is too wide for its height"},
@@ -229,8 +225,8 @@ static bool check_size(const VrsPlayer *player, VkExtent2D size, const StateVuid
     const VrsRule sizes[] = {
         {size.width >= 1, vuids->width[0], width},
         {size.height >= 1, vuids->height[0], height},
-        {is_power_of_two(size.width), vuids->width[1], width},
-        {is_power_of_two(size.height), vuids->height[1], height},
+        {vrs_is_power_of_two(size.width), vuids->width[1], width},
+        {vrs_is_power_of_two(size.height), vuids->height[1], height},
         {size.width <= LARGEST_FRAGMENT, vuids->width[2], width},
         {size.height <= LARGEST_FRAGMENT, vuids->height[2], height},
     };

@@ -1,12 +1,7 @@
 /* Valid-usage rules as lists. */
 #pragma once
 #include "player/player.h"
-
-typedef struct VrsRule {
-    bool holds;
-    const char *vuid;   /* without "VUID-" */
-    const char *demand; /* what would be right */
-} VrsRule;
+#include "rate/usage.h"
 
 /* Fails with the first rule that does not hold. `facts` gives the values that the rules compare, and may be "". */
 bool vrs_enforce(const VrsRule *rules, size_t count, const char *facts, const VrsPlace *place, VrsError *error);

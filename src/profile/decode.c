@@ -144,12 +144,8 @@ static bool read_export(const json_t *capabilities, VrsProfile *profile, VrsErro
 
 /* ---- Both ---- */
 
-static bool is_power_of_two(uint32_t value) {
-    return __builtin_popcount(value) == 1;
-}
-
 static bool check_texel_sizes(VkExtent2D low, VkExtent2D high, const char *name, VrsError *error) {
-    if (!is_power_of_two(low.width) || !is_power_of_two(low.height) || high.width < low.width ||
+    if (!vrs_is_power_of_two(low.width) || !vrs_is_power_of_two(low.height) || high.width < low.width ||
         high.height < low.height)
         return vrs_fail(error,
                         "properties: min%s (%ux%u) must have powers of two for sides, and be within max%s (%ux%u)",

@@ -9,12 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct Extensions {
-    VkExtensionProperties *list;
-    uint32_t count;
-} Extensions;
-
-static bool list_extensions(const VrsPhysicalDevice *device, Extensions *extensions, VrsError *error) {
+bool vrs_list_extensions(const VrsPhysicalDevice *device, VrsExtensionList *extensions, VrsError *error) {
     VkResult result = device->enumerate_extensions(device->handle, NULL, &extensions->count, NULL);
     if (result == VK_SUCCESS) {
         extensions->list = calloc((size_t)extensions->count + 1, sizeof *extensions->list);
@@ -27,8 +22,7 @@ static bool list_extensions(const VrsPhysicalDevice *device, Extensions *extensi
     return result >= 0 || vrs_fail(error, "the driver cannot list its extensions (VkResult %d)", result);
 }
 
-/* 0 if the device lacks it. */
-static uint32_t version_of(const Extensions *extensions, const char *name) {
+uint32_t vrs_extension_version(const VrsExtensionList *extensions, const char *name) {
     for (uint32_t i = 0; extensions->list && i < extensions->count; i++)
         if (strcmp(extensions->list[i].extensionName, name) == 0)
             return extensions->list[i].specVersion;
@@ -68,40 +62,40 @@ static void read_rate_list(const VrsPhysicalDevice *device, VrsRateDevice *out) 
         vrs_list_rate(out, rates[i].fragmentSize, rates[i].sampleCounts);
 }
 
-static void read_rates(const VrsPhysicalDevice *device, const Extensions *extensions, VrsRateDevice *out) {
-    if (!version_of(extensions, VK_KHR_FRAGMENT_SHADING_RATE_EXTENSION_NAME))
+static void read_rates(const VrsPhysicalDevice *device, const VrsExtensionList *extensions, VrsRateDevice *out) {
+    if (!vrs_extension_version(extensions, VK_KHR_FRAGMENT_SHADING_RATE_EXTENSION_NAME))
         return;
     get_features(device, TYPE(FRAGMENT_SHADING_RATE_FEATURES_KHR), &out->rate_features);
     get_properties(device, TYPE(FRAGMENT_SHADING_RATE_PROPERTIES_KHR), &out->rate_properties);
     read_rate_list(device, out);
-    if (version_of(extensions, VK_NV_FRAGMENT_SHADING_RATE_ENUMS_EXTENSION_NAME)) {
+    if (vrs_extension_version(extensions, VK_NV_FRAGMENT_SHADING_RATE_ENUMS_EXTENSION_NAME)) {
         get_features(device, TYPE(FRAGMENT_SHADING_RATE_ENUMS_FEATURES_NV), &out->enum_features);
         get_properties(device, TYPE(FRAGMENT_SHADING_RATE_ENUMS_PROPERTIES_NV), &out->enum_properties);
     }
-    if (version_of(extensions, VK_KHR_MAINTENANCE_6_EXTENSION_NAME)) {
+    if (vrs_extension_version(extensions, VK_KHR_MAINTENANCE_6_EXTENSION_NAME)) {
         VkPhysicalDeviceMaintenance6PropertiesKHR maintenance = {0};
         get_properties(device, TYPE(MAINTENANCE_6_PROPERTIES_KHR), &maintenance);
         out->clamps_combiner_inputs = maintenance.fragmentShadingRateClampCombinerInputs;
     }
-    if (version_of(extensions, VK_KHR_MAINTENANCE_7_EXTENSION_NAME)) {
+    if (vrs_extension_version(extensions, VK_KHR_MAINTENANCE_7_EXTENSION_NAME)) {
         VkPhysicalDeviceMaintenance7PropertiesKHR maintenance = {0};
         get_properties(device, TYPE(MAINTENANCE_7_PROPERTIES_KHR), &maintenance);
         out->robust_rate_attachment = maintenance.robustFragmentShadingRateAttachmentAccess;
     }
 }
 
-static void read_density(const VrsPhysicalDevice *device, const Extensions *extensions, VrsRateDevice *out) {
-    out->density_version = version_of(extensions, VK_EXT_FRAGMENT_DENSITY_MAP_EXTENSION_NAME);
+static void read_density(const VrsPhysicalDevice *device, const VrsExtensionList *extensions, VrsRateDevice *out) {
+    out->density_version = vrs_extension_version(extensions, VK_EXT_FRAGMENT_DENSITY_MAP_EXTENSION_NAME);
     if (!out->density_version)
         return;
     get_features(device, TYPE(FRAGMENT_DENSITY_MAP_FEATURES_EXT), &out->density_features);
     get_properties(device, TYPE(FRAGMENT_DENSITY_MAP_PROPERTIES_EXT), &out->density_properties);
-    if (version_of(extensions, VK_EXT_FRAGMENT_DENSITY_MAP_2_EXTENSION_NAME)) {
+    if (vrs_extension_version(extensions, VK_EXT_FRAGMENT_DENSITY_MAP_2_EXTENSION_NAME)) {
         get_features(device, TYPE(FRAGMENT_DENSITY_MAP_2_FEATURES_EXT), &out->density2_features);
         get_properties(device, TYPE(FRAGMENT_DENSITY_MAP_2_PROPERTIES_EXT), &out->density2_properties);
     }
-    if (version_of(extensions, VK_EXT_FRAGMENT_DENSITY_MAP_OFFSET_EXTENSION_NAME) ||
-        version_of(extensions, VK_QCOM_FRAGMENT_DENSITY_MAP_OFFSET_EXTENSION_NAME)) {
+    if (vrs_extension_version(extensions, VK_EXT_FRAGMENT_DENSITY_MAP_OFFSET_EXTENSION_NAME) ||
+        vrs_extension_version(extensions, VK_QCOM_FRAGMENT_DENSITY_MAP_OFFSET_EXTENSION_NAME)) {
         get_features(device, TYPE(FRAGMENT_DENSITY_MAP_OFFSET_FEATURES_QCOM), &out->density_offset_features);
         get_properties(device, TYPE(FRAGMENT_DENSITY_MAP_OFFSET_PROPERTIES_QCOM), &out->density_offset_properties);
     }
@@ -124,14 +118,14 @@ static const char *own_profile_name(char *device_name) {
     return device_name + prefix;
 }
 
-static void read_identity(const VrsPhysicalDevice *device, const Extensions *extensions, VrsProfile *profile) {
+static void read_identity(const VrsPhysicalDevice *device, const VrsExtensionList *extensions, VrsProfile *profile) {
     VkPhysicalDeviceProperties2 core = {TYPE(PROPERTIES_2)};
     device->get_properties(device->handle, &core);
     profile->device.subpixel_bits = core.properties.limits.subPixelPrecisionBits;
 
     VkPhysicalDeviceDriverProperties driver = {0};
     if (core.properties.apiVersion >= VK_API_VERSION_1_2 ||
-        version_of(extensions, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
+        vrs_extension_version(extensions, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
         get_properties(device, TYPE(DRIVER_PROPERTIES), &driver);
     const bool is_reference = strcmp(driver.driverName, VRS_DRIVER_NAME) == 0;
     char *name = core.properties.deviceName;
@@ -144,9 +138,9 @@ static void read_identity(const VrsPhysicalDevice *device, const Extensions *ext
 }
 
 VrsProfile *vrs_profile_from_device(const VrsPhysicalDevice *device, VrsError *error) {
-    Extensions extensions = {0};
+    VrsExtensionList extensions = {0};
     VrsProfile profile = {0};
-    const bool listed = list_extensions(device, &extensions, error);
+    const bool listed = vrs_list_extensions(device, &extensions, error);
     if (listed) {
         read_rates(device, &extensions, &profile.device);
         read_density(device, &extensions, &profile.device);

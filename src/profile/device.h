@@ -11,6 +11,16 @@ typedef struct VrsPhysicalDevice {
     PFN_vkGetPhysicalDeviceFragmentShadingRatesKHR get_rates; /* may be NULL */
 } VrsPhysicalDevice;
 
+typedef struct VrsExtensionList {
+    VkExtensionProperties *list; /* the caller frees it, even after a failure */
+    uint32_t count;
+} VrsExtensionList;
+
+/* `extensions` starts zeroed. */
+bool vrs_list_extensions(const VrsPhysicalDevice *device, VrsExtensionList *extensions, VrsError *error);
+/* 0 if the list lacks it. */
+uint32_t vrs_extension_version(const VrsExtensionList *extensions, const char *name);
+
 /* Vulkan cannot report a driver's choices: they are the measured ones for a known driver, and else the defaults. */
 VrsProfile *vrs_profile_from_device(const VrsPhysicalDevice *device, VrsError *error);
 

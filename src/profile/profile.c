@@ -1,5 +1,6 @@
 #include "profile/profile.h"
 
+#include "base/environment.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/json.h"
@@ -44,8 +45,8 @@ static VrsProfile *open_named(const char *name, VrsError *error) {
 VrsProfile *vrs_profile_open(const char *name_or_path, VrsError *error) {
     if (name_or_path)
         return open_named(name_or_path, error);
-    const char *variable = getenv("VRSREF_PROFILE");
-    if (!variable || !variable[0])
+    const char *variable = vrs_variable("VRSREF_PROFILE");
+    if (!variable)
         return open_named(vrs_profile_builtin_name(0), error);
     VrsProfile *profile = open_named(variable, error);
     if (!profile)

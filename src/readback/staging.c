@@ -1,5 +1,6 @@
 /* The memory that copies pass through, and the bytes that they leave there. */
 #include "base/error.h"
+#include "base/memory_type.h"
 #include "base/util.h"
 #include "readback/internal.h"
 
@@ -8,19 +9,9 @@
 /* Devices limit the number of allocations, so small copies share one. */
 enum { CHUNK_BYTES = 4 << 20 };
 
-static uint32_t find_memory_type(const VrsReader *reader, uint32_t allowed, VkMemoryPropertyFlags wanted) {
-    uint32_t type = 0;
-    while (type < reader->memory.memoryTypeCount &&
-           !(allowed >> type & 1 && (reader->memory.memoryTypes[type].propertyFlags & wanted) == wanted))
-        type++;
-    return type;
-}
-
 static bool allocate(const VrsReader *reader, const VkMemoryRequirements *needs, VkMemoryPropertyFlags required,
                      VkMemoryPropertyFlags preferred, VrsScratch *scratch, VrsError *error) {
-    uint32_t type = find_memory_type(reader, needs->memoryTypeBits, required | preferred);
-    if (type == reader->memory.memoryTypeCount)
-        type = find_memory_type(reader, needs->memoryTypeBits, required);
+    const uint32_t type = vrs_choose_memory_type(&reader->memory, needs->memoryTypeBits, required, preferred);
     const VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs->size, type};
     return vrs_readback_check(reader->AllocateMemory(reader->device.handle, &info, NULL, &scratch->memory),
                               "the memory", error);

@@ -1,29 +1,10 @@
 /* Descriptor layouts, and writes and binds that stay inside them. */
 #include "base/assert.h"
+#include "base/descriptor_type.h"
 #include "scene/loader.h"
 
-typedef enum Payload { UNSUPPORTED, IMAGES, BUFFERS, TEXEL_BUFFERS, INLINE_BYTES } Payload;
-
-static Payload payload_of(VkDescriptorType type) {
-    switch (type) {
-    case VK_DESCRIPTOR_TYPE_SAMPLER:
-    case VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER:
-    case VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE:
-    case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
-    case VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT: return IMAGES;
-    case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
-    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER: return TEXEL_BUFFERS;
-    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
-    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER:
-    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC:
-    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC: return BUFFERS;
-    case VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK: return INLINE_BYTES;
-    default: return UNSUPPORTED;
-    }
-}
-
-static bool is_dynamic(VkDescriptorType type) {
-    return type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
+static bool is_supported(VkDescriptorType type) {
+    return (uint32_t)type <= VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT || type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
 }
 
 static const char *type_name(VkDescriptorType type) {
@@ -55,12 +36,12 @@ static bool is_pushed(const VkDescriptorSetLayoutCreateInfo *layout) {
 
 static bool check_binding(const VkDescriptorSetLayoutCreateInfo *layout, const VkDescriptorSetLayoutBinding *binding,
                           const VrsPlace *place, VrsError *error) {
-    if (payload_of(binding->descriptorType) == UNSUPPORTED)
+    if (!is_supported(binding->descriptorType))
         return vrs_fail_in(error, place, "a scene cannot hold %s descriptors", type_name(binding->descriptorType));
     if (binding->binding > VRS_LIMIT_BINDING_NUMBER || vrs_find_set_binding(layout, binding->binding) != binding)
         return vrs_fail_in(error, place, "each binding needs a number of its own, up to %d", VRS_LIMIT_BINDING_NUMBER);
     const bool is_variable = has_variable_count(layout, binding);
-    if (is_dynamic(binding->descriptorType) && (is_pushed(layout) || is_variable))
+    if (vrs_descriptor_is_dynamic(binding->descriptorType) && (is_pushed(layout) || is_variable))
         return vrs_fail_in(error, place, "a dynamic buffer can neither be pushed nor have a variable count");
     for (uint32_t i = 0; is_variable && i < layout->bindingCount; i++)
         if (layout->pBindings[i].binding > binding->binding)
@@ -114,16 +95,18 @@ static bool check_image_info(const VkDescriptorImageInfo *info, const VkDescript
 
 static bool check_payload(const VkWriteDescriptorSet *write, const VkDescriptorSetLayoutBinding *binding,
                           const VrsPlace *place, VrsError *error) {
-    const Payload payload = payload_of(write->descriptorType);
+    const VrsDescriptorClass payload = vrs_descriptor_class(write->descriptorType);
     const VkWriteDescriptorSetInlineUniformBlock *block = VRS_FIND(write, WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK);
     static const char *const members[] = {
-        [IMAGES] = "pImageInfo",
-        [BUFFERS] = "pBufferInfo",
-        [TEXEL_BUFFERS] = "pTexelBufferView",
-        [INLINE_BYTES] = "VkWriteDescriptorSetInlineUniformBlock",
+        [VRS_DESCRIPTOR_IMAGE] = "pImageInfo",
+        [VRS_DESCRIPTOR_BUFFER] = "pBufferInfo",
+        [VRS_DESCRIPTOR_TEXEL_BUFFER] = "pTexelBufferView",
+        [VRS_DESCRIPTOR_INLINE] = "VkWriteDescriptorSetInlineUniformBlock",
     };
-    if (!write->pImageInfo == (payload == IMAGES) || !write->pBufferInfo == (payload == BUFFERS) ||
-        !write->pTexelBufferView == (payload == TEXEL_BUFFERS) || !block == (payload == INLINE_BYTES))
+    if (!write->pImageInfo == (payload == VRS_DESCRIPTOR_IMAGE) ||
+        !write->pBufferInfo == (payload == VRS_DESCRIPTOR_BUFFER) ||
+        !write->pTexelBufferView == (payload == VRS_DESCRIPTOR_TEXEL_BUFFER) ||
+        !block == (payload == VRS_DESCRIPTOR_INLINE))
         return vrs_fail_in(error, place, "a write of %s takes %s and nothing else", type_name(write->descriptorType),
                            members[payload]);
     if (block)
@@ -264,7 +247,9 @@ bool vrs_check_bound_sets(VrsScenePass *pass, const VrsCommand *command, VrsErro
             return vrs_fail_in(error, VRS_AT_ITEM(command->place, "pDescriptorSets", i),
                                "has other bindings than set %u of the pipeline layout", bind->firstSet + i);
         for (uint32_t b = 0; b < layout->bindingCount; b++)
-            dynamic_count += is_dynamic(layout->pBindings[b].descriptorType) ? layout->pBindings[b].descriptorCount : 0;
+            dynamic_count += vrs_descriptor_is_dynamic(layout->pBindings[b].descriptorType)
+                                 ? layout->pBindings[b].descriptorCount
+                                 : 0;
         if (!use_set(pass, set, error))
             return false;
     }

@@ -2,6 +2,7 @@
 #pragma once
 #include "base/chain.h"
 #include "base/error.h"
+#include "base/pass_area.h"
 #include "base/util.h"
 #include "scene/bounds.h"
 #include "scene/files.h"

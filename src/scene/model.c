@@ -165,10 +165,6 @@ uint32_t vrs_render_pass_views(const VkRenderPassCreateInfo2 *render_pass) {
     return views;
 }
 
-uint32_t vrs_layers_drawn(uint32_t view_mask, uint32_t layers) {
-    return view_mask ? vrs_log2(view_mask) + 1 : layers;
-}
-
 static bool has_name(const VrsSceneTarget *target, const char *name, const char *wanted) {
     if (!name || strncmp(wanted, name, strlen(name)) != 0)
         return false;

@@ -255,7 +255,6 @@ const VkAttachmentReference *vrs_density_reference(const VkRenderPassCreateInfo2
 
 /* The view masks of all subpasses together. */
 uint32_t vrs_render_pass_views(const VkRenderPassCreateInfo2 *render_pass);
-uint32_t vrs_layers_drawn(uint32_t view_mask, uint32_t layers);
 
 /* Copies `data->size` bytes to `destination`. Safe to call from several threads. */
 bool vrs_scene_read_data(const VrsScene *scene, const VrsData *data, void *destination, VrsError *error);

@@ -105,9 +105,9 @@ START_TEST(subsampled_images_and_samplers_are_limited) {
     vk.CmdCopyImageToBuffer(gpu.commands, image.handle, VK_IMAGE_LAYOUT_GENERAL, gpu_buffer(&gpu, 0).handle, 1, &texel);
     gpu_expect_refusal(&gpu, end_commands(&gpu), "cannot be copied");
     image.info.mipLevels = 2;
-    gpu_expect_refusal(&gpu, vk.CreateImage(gpu.device, &image.info, NULL, &(VkImage){0}), "have one level");
+    gpu_expect_refusal(&gpu, vk.CreateImage(gpu.device, &image.info, NULL, &(VkImage){0}), "has one level");
     VkSamplerCreateInfo repeats = {TYPE(SAMPLER_CREATE_INFO), .flags = VK_SAMPLER_CREATE_SUBSAMPLED_BIT_EXT};
-    gpu_expect_refusal(&gpu, vk.CreateSampler(gpu.device, &repeats, NULL, &(VkSampler){0}), "02574");
+    gpu_expect_refusal(&gpu, vk.CreateSampler(gpu.device, &repeats, NULL, &(VkSampler){0}), "02577");
     gpu_close(&gpu);
 }
 

@@ -1,4 +1,5 @@
 /* Dynamic rendering. A pass that is suspended and resumed runs as subpasses of one render pass. */
+#include "base/pass_area.h"
 #include "driver/commands/subpass.h"
 
 typedef struct ViewList {
@@ -58,8 +59,7 @@ void vkCmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *render
     const VkRenderingFragmentDensityMapAttachmentInfoEXT *density =
         VRS_FIND(rendering, RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_INFO_EXT);
     if (density && density->imageView) {
-        VkExtent2D framebuffer = {info->area.offset.x + info->area.extent.width,
-                                  info->area.offset.y + info->area.extent.height};
+        VkExtent2D framebuffer = vrs_far_corner(info->area);
         vrs_pass_use_density_map(commands, density->imageView, framebuffer, used.views, used.count);
     }
     vrs_pass_add_subpass(commands, info);

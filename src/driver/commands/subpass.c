@@ -1,5 +1,6 @@
 #include "driver/commands/subpass.h"
 
+#include "base/pass_area.h"
 #include "image/support.h"
 #include "image/transfer.h"
 
@@ -47,14 +48,11 @@ void vrs_pass_use_density_map(VkCommandBuffer commands, VkImageView map, VkExten
         commands->recording.pass->density = vrs_density_begin(commands, map, framebuffer);
 }
 
-static uint32_t layers_used(const VrsPassInfo *info) {
-    return info->view_mask ? vrs_log2(info->view_mask) + 1 : info->layers;
-}
-
 static bool fits(const VrsPassInfo *info, uint32_t width, uint32_t height, uint32_t layers) {
     const VkRect2D *area = &info->area;
     return vrs_range_fits((uint32_t)area->offset.x, area->extent.width, width) &&
-           vrs_range_fits((uint32_t)area->offset.y, area->extent.height, height) && layers_used(info) <= layers;
+           vrs_range_fits((uint32_t)area->offset.y, area->extent.height, height) &&
+           vrs_layers_drawn(info->view_mask, info->layers) <= layers;
 }
 
 static void check_surface(VkCommandBuffer commands, const VrsPassInfo *info, const VrsSurface *surface,
@@ -67,7 +65,7 @@ static void check_surface(VkCommandBuffer commands, const VrsPassInfo *info, con
         vrs_command_refuse(
             commands, "a render area of %ux%u at %d,%d in %u layers does not fit an attachment of %ux%u with %u layers",
             info->area.extent.width, info->area.extent.height, info->area.offset.x, info->area.offset.y,
-            layers_used(info), surface->width, surface->height, surface->layers);
+            vrs_layers_drawn(info->view_mask, info->layers), surface->width, surface->height, surface->layers);
 }
 
 static void check_attachment(VkCommandBuffer commands, const VrsPassInfo *info, const VrsAttachment *attachment,
@@ -84,7 +82,7 @@ static void check_rate_attachment(VkCommandBuffer commands, const VrsPassInfo *i
           VK_FORMAT_FEATURE_2_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR))
         vrs_command_refuse(commands, "VkFormat %d cannot be a shading rate attachment; use R8_UINT",
                            info->rate_attachment.format);
-    if (__builtin_popcount(size.width) != 1 || __builtin_popcount(size.height) != 1 || size.width < min.width ||
+    if (!vrs_is_power_of_two(size.width) || !vrs_is_power_of_two(size.height) || size.width < min.width ||
         size.height < min.height || size.width > max.width || size.height > max.height)
         vrs_command_refuse(
             commands,

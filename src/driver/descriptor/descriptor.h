@@ -1,5 +1,6 @@
 /* Descriptor set layouts, pipeline layouts and descriptor sets. */
 #pragma once
+#include "base/descriptor_type.h"
 #include "driver/resource/resource.h"
 #include "shader/bindings.h"
 
@@ -54,10 +55,6 @@ struct VkDescriptorUpdateTemplate_T {
     uint32_t entry_count;
     VkDescriptorUpdateTemplateEntry entries[];
 };
-
-static inline bool vrs_is_dynamic_buffer(VkDescriptorType type) {
-    return type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
-}
 
 VkDescriptorSetLayout vrs_set_layout_retain(VkDescriptorSetLayout layout);
 void vrs_set_layout_release(VkDescriptorSetLayout layout); /* accepts NULL */

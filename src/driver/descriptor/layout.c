@@ -54,7 +54,7 @@ static void place_bindings(VkDescriptorSetLayout layout) {
     VrsSetSize *size = &layout->size;
     for (VrsSetBinding *binding = layout->bindings; binding < layout->bindings + layout->binding_count; binding++) {
         bool is_inline = binding->type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
-        uint32_t *used = vrs_is_dynamic_buffer(binding->type) ? &size->dynamic_buffers : &size->descriptors;
+        uint32_t *used = vrs_descriptor_is_dynamic(binding->type) ? &size->dynamic_buffers : &size->descriptors;
         binding->first = *used;
         *used += is_inline ? 1 : binding->count;
         binding->inline_first = size->inline_bytes;
@@ -116,7 +116,7 @@ static void add_set(VkPipelineLayout layout, uint32_t set, VkDescriptorSetLayout
             set,
             binding->number,
             binding->type,
-            .table = vrs_is_dynamic_buffer(binding->type) ? VRS_MAX_DESCRIPTOR_SETS + set : set,
+            .table = vrs_descriptor_is_dynamic(binding->type) ? VRS_MAX_DESCRIPTOR_SETS + set : set,
             .first = binding->first,
             .count = binding->type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK ? 1 : binding->count,
         };

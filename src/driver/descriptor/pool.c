@@ -37,7 +37,7 @@ static VrsSetSize set_size(VkDescriptorSetLayout layout, uint32_t variable_count
         uint32_t unused = last->count - VRS_MIN(variable_count, last->count);
         if (last->type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK)
             size.inline_bytes -= unused;
-        else if (!vrs_is_dynamic_buffer(last->type))
+        else if (!vrs_descriptor_is_dynamic(last->type))
             size.descriptors -= unused;
     }
     return size;

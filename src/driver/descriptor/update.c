@@ -25,7 +25,7 @@ static bool settle(Cursor *cursor, VkDescriptorType type) {
         return false;
     if (type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK)
         return cursor->element < set->descriptors[cursor->binding->first].size;
-    return vrs_is_dynamic_buffer(type) || cursor->binding->first + cursor->element < set->size.descriptors;
+    return vrs_descriptor_is_dynamic(type) || cursor->binding->first + cursor->element < set->size.descriptors;
 }
 
 static uint8_t *inline_byte(const Cursor *cursor) {
@@ -59,29 +59,20 @@ static void write_image(VkDevice device, const Cursor *cursor, const VkDescripto
 static void write_buffer(const Cursor *cursor, const VkDescriptorBufferInfo *info) {
     VrsBytes rest = vrs_buffer_bytes(info->buffer, info->offset, VK_WHOLE_SIZE);
     VkDeviceSize range = VRS_MIN(info->range, rest.size);
-    if (vrs_is_dynamic_buffer(cursor->binding->type))
+    if (vrs_descriptor_is_dynamic(cursor->binding->type))
         *dynamic_buffer(cursor) = (VrsDynamicBuffer){rest, range};
     else
         *descriptor(cursor) = (VrsDescriptor){rest.data, range};
-}
-
-static bool is_texel_buffer(VkDescriptorType type) {
-    return type == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
-}
-
-static bool is_buffer(VkDescriptorType type) {
-    return type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ||
-           vrs_is_dynamic_buffer(type);
 }
 
 static void write_element(VkDevice device, const Cursor *cursor, const void *source) {
     VkDescriptorType type = cursor->binding->type;
     if (type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) {
         *inline_byte(cursor) = *(const uint8_t *)source;
-    } else if (is_texel_buffer(type)) {
+    } else if (vrs_descriptor_class(type) == VRS_DESCRIPTOR_TEXEL_BUFFER) {
         VkBufferView view = *(const VkBufferView *)source;
         descriptor(cursor)->texture = view ? &view->texture : NULL;
-    } else if (is_buffer(type)) {
+    } else if (vrs_descriptor_class(type) == VRS_DESCRIPTOR_BUFFER) {
         write_buffer(cursor, source);
     } else {
         write_image(device, cursor, source);
@@ -113,10 +104,10 @@ void vrs_set_write(VkDevice device, VkDescriptorSet set, const VkWriteDescriptor
         const VkWriteDescriptorSetInlineUniformBlock *block =
             VRS_FIND(write, WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK);
         data = block && block->dataSize >= write->descriptorCount ? block->pData : NULL;
-    } else if (is_texel_buffer(entry.descriptorType)) {
+    } else if (vrs_descriptor_class(entry.descriptorType) == VRS_DESCRIPTOR_TEXEL_BUFFER) {
         data = write->pTexelBufferView;
         entry.stride = sizeof *write->pTexelBufferView;
-    } else if (is_buffer(entry.descriptorType)) {
+    } else if (vrs_descriptor_class(entry.descriptorType) == VRS_DESCRIPTOR_BUFFER) {
         data = write->pBufferInfo;
         entry.stride = sizeof *write->pBufferInfo;
     }
@@ -126,7 +117,7 @@ void vrs_set_write(VkDevice device, VkDescriptorSet set, const VkWriteDescriptor
 static void copy_element(const Cursor *from, const Cursor *to) {
     if (to->binding->type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK)
         *inline_byte(to) = *inline_byte(from);
-    else if (vrs_is_dynamic_buffer(to->binding->type))
+    else if (vrs_descriptor_is_dynamic(to->binding->type))
         *dynamic_buffer(to) = *dynamic_buffer(from);
     else if (to->binding->samplers)
         descriptor(to)->texture = descriptor(from)->texture;

@@ -3,13 +3,8 @@
 #include "base/environment.h"
 #include "base/error.h"
 
-static const char *setting(const char *variable) {
-    const char *value = getenv(variable);
-    return value && *value ? value : NULL;
-}
-
 static bool choose_isa(VrsIsa *isa, VrsError *error) {
-    const char *name = setting("VRSREF_ISA");
+    const char *name = vrs_variable("VRSREF_ISA");
     *isa = vrs_isa_best();
     if (!name)
         return true;
@@ -94,7 +89,7 @@ void vkDestroyInstance(VkInstance instance, const VkAllocationCallbacks *allocat
 }
 
 VkResult vrs_refuse_unoffered(VkPhysicalDevice physical, VkResult result, const char *name) {
-    const char *hidden = setting("VRSREF_WITHOUT");
+    const char *hidden = vrs_variable("VRSREF_WITHOUT");
     return vrs_report(physical->instance, result, "vkCreateDevice: %s is not offered with the profile %s%s%s", name,
                       physical->profile_name, hidden ? ", without " : "", hidden ? hidden : "");
 }

@@ -1,5 +1,6 @@
 #include "driver/present/frame_stream.h"
 
+#include "base/environment.h"
 #include "base/error.h"
 
 #include <errno.h>
@@ -21,8 +22,8 @@ static void write_frame(FILE *stream, const VrsSurface *image) {
 }
 
 bool vrs_frame_stream_append(const VrsSurface *image, VrsError *error) {
-    const char *path = getenv("VRSREF_FRAME_STREAM");
-    if (!path || !*path)
+    const char *path = vrs_variable("VRSREF_FRAME_STREAM");
+    if (!path)
         return true;
     FILE *stream = fopen(path, "abe");
     if (stream) {

@@ -1,5 +1,6 @@
 /* Swapchains. Presenting waits for the frame and shows it on the calling thread, so that images come back in a
  * fixed order and the program's X11 connection is used by no other thread. */
+#include "base/swapchain_image.h"
 #include "driver/device/sync.h"
 #include "driver/present/frame_stream.h"
 #include "driver/present/surface.h"
@@ -17,15 +18,8 @@ struct VkSwapchainKHR_T {
 
 static VkResult create_image(VkDevice device, const VkSwapchainCreateInfoKHR *info, VkImage *image,
                              VkDeviceMemory *memory) {
-    VkImageCreateInfo image_info = {
-        .imageType = VK_IMAGE_TYPE_2D,
-        .format = info->imageFormat,
-        .extent = {info->imageExtent.width, info->imageExtent.height, 1},
-        .mipLevels = 1,
-        .arrayLayers = 1,
-        .samples = VK_SAMPLE_COUNT_1_BIT,
-        .usage = info->imageUsage,
-    };
+    VkImageCreateInfo image_info = vrs_swapchain_image_info(info);
+    image_info.arrayLayers = 1; /* which is maxImageArrayLayers */
     VkResult result = vkCreateImage(device, &image_info, NULL, image);
     if (result == VK_SUCCESS)
         result =

@@ -1,5 +1,11 @@
 /* Images, image views and samplers. */
 #include "driver/resource/resource.h"
+#include "image/support.h"
+#include "rate/usage.h"
+
+static VkResult refuse(VkDevice device, const char *command, VrsRule broken) {
+    return vrs_refuse(device->instance, "%s: %s (VUID-%s)", command, broken.demand, broken.vuid);
+}
 
 VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo *info, const VkAllocationCallbacks *allocator,
                        VkImage *out) {
@@ -11,9 +17,9 @@ VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo *info, const VkA
                           "vkCreateImage: %ux%ux%u with %u levels, %u layers and %u samples is beyond the limits",
                           info->extent.width, info->extent.height, info->extent.depth, info->mipLevels,
                           info->arrayLayers, info->samples);
-    const char *misuse = vrs_density_image_misuse(info);
-    if (misuse)
-        return vrs_refuse(device->instance, "vkCreateImage: %s", misuse);
+    const VrsRule rule = vrs_subsampled_image_usage(info);
+    if (!rule.holds)
+        return refuse(device, "vkCreateImage", rule);
     VkImage image = *out = vrs_object_create(sizeof *image);
     if (image)
         *image = (struct VkImage_T){image->object, storage, info->usage,
@@ -84,9 +90,12 @@ VkResult vkCreateImageView(VkDevice device, const VkImageViewCreateInfo *info, c
     const VrsImage *storage = &info->image->storage;
     if (!vrs_format(info->format))
         return vrs_refuse(device->instance, "vkCreateImageView: VkFormat %d is not supported", info->format);
-    const char *misuse = storage->data ? vrs_density_view_misuse(device, info) : "the image has no memory";
-    if (misuse)
-        return vrs_refuse(device->instance, "vkCreateImageView: %s", misuse);
+    if (!storage->data)
+        return vrs_refuse(device->instance, "vkCreateImageView: the image has no memory");
+    const VrsRule rule = vrs_density_view_usage(info->flags, device->features.density.fragmentDensityMapDynamic,
+                                                device->features.density2.fragmentDensityMapDeferred);
+    if (!rule.holds)
+        return refuse(device, "vkCreateImageView", rule);
     VkImageView view = *out = vrs_object_create(sizeof *view);
     if (!view)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -107,9 +116,9 @@ void vkDestroyImageView(VkDevice device, VkImageView view, const VkAllocationCal
 
 VkResult vkCreateSampler(VkDevice device, const VkSamplerCreateInfo *info, const VkAllocationCallbacks *allocator,
                          VkSampler *out) {
-    const char *misuse = vrs_density_sampler_misuse(info);
-    if (misuse)
-        return vrs_refuse(device->instance, "vkCreateSampler: %s", misuse);
+    const VrsRule rule = vrs_subsampled_sampler_usage(info);
+    if (!rule.holds)
+        return refuse(device, "vkCreateSampler", rule);
     VkSampler sampler = *out = vrs_object_create(sizeof *sampler);
     if (!sampler)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -120,4 +129,18 @@ VkResult vkCreateSampler(VkDevice device, const VkSamplerCreateInfo *info, const
 
 void vkDestroySampler(VkDevice device, VkSampler sampler, const VkAllocationCallbacks *allocator) {
     vrs_object_destroy(sampler);
+}
+
+const char *vrs_density_pass_misuse(VkDevice device, VkImageView map, const VkImageView *attachments, uint32_t count) {
+    if (!device->features.density.fragmentDensityMap)
+        return "a density map needs the feature fragmentDensityMap";
+    if (!map->color.data ||
+        !(vrs_format_image_features(map->color.format) & VK_FORMAT_FEATURE_2_FRAGMENT_DENSITY_MAP_BIT_EXT))
+        return "the density map's format lacks VK_FORMAT_FEATURE_FRAGMENT_DENSITY_MAP_BIT_EXT; use R8G8_UNORM";
+    if (map->subsampled)
+        return "the density map must not be a subsampled image (VUIDs 02552 and 06159)";
+    for (uint32_t i = 0; i < count && !device->features.density.fragmentDensityMapNonSubsampledImages; i++)
+        if (attachments[i] && attachments[i] != map && !attachments[i]->subsampled)
+            return "without the feature fragmentDensityMapNonSubsampledImages, every attachment of a pass with a density map needs VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT (VUIDs 02553 and 06107)";
+    return NULL;
 }

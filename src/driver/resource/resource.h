@@ -64,9 +64,5 @@ VkResult vrs_memory_bind(VkDevice device, VkDeviceMemory memory, VkDeviceSize of
                          const void *chain, uint8_t **data);
 void vrs_memory_requirements(VkDeviceSize size, VkDeviceSize alignment, VkMemoryRequirements2 *out);
 
-/* Each returns what is wrong in a use of density maps or subsampled images, or NULL. */
-const char *vrs_density_image_misuse(const VkImageCreateInfo *info);
-const char *vrs_density_view_misuse(VkDevice device, const VkImageViewCreateInfo *info);
-const char *vrs_density_sampler_misuse(const VkSamplerCreateInfo *info);
-/* Of a pass that has `map` and the other attachments, which may be NULL. */
+/* What is wrong with a pass that has a density map and these attachments, which may be NULL; or else NULL. */
 const char *vrs_density_pass_misuse(VkDevice device, VkImageView map, const VkImageView *attachments, uint32_t count);
