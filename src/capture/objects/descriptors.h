@@ -1,5 +1,6 @@
 /* The contents of descriptor sets. Everything here needs the device's lock held. */
 #pragma once
+#include "base/descriptor_type.h"
 #include "capture/objects/tracked.h"
 
 /* Handles stay as the program gave them: it may destroy their objects and leave the descriptor unused. */
@@ -35,17 +36,6 @@ typedef struct VrsSetContents {
     size_t size;
     _Alignas(VrsDescriptor) char bytes[];
 } VrsSetContents;
-
-typedef enum VrsDescriptorClass {
-    VRS_DESCRIPTOR_IMAGE, /* or a sampler */
-    VRS_DESCRIPTOR_BUFFER,
-    VRS_DESCRIPTOR_TEXEL_BUFFER,
-    VRS_DESCRIPTOR_INLINE,
-    VRS_DESCRIPTOR_OTHER,
-} VrsDescriptorClass;
-
-VrsDescriptorClass vrs_descriptor_class(VkDescriptorType type);
-bool vrs_descriptor_is_dynamic(VkDescriptorType type);
 
 /* NULL if the layout has none of that number. */
 const VrsBinding *vrs_find_binding(const VrsSetContents *set, uint32_t number);

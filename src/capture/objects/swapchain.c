@@ -1,4 +1,5 @@
 /* Swapchain images, which the layer describes as it does any other. */
+#include "base/swapchain_image.h"
 #include "capture/objects/resources.h"
 
 typedef struct Swapchain {
@@ -14,20 +15,6 @@ static bool allows_copies(const VrsLayerDevice *device, const VkSwapchainCreateI
            surface.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
 }
 
-static VkImageCreateInfo image_info(const VkSwapchainCreateInfoKHR *info) {
-    const bool is_mutable = info->flags & VK_SWAPCHAIN_CREATE_MUTABLE_FORMAT_BIT_KHR;
-    return (VkImageCreateInfo){
-        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-        .flags = is_mutable ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT : 0,
-        .imageType = VK_IMAGE_TYPE_2D,
-        .format = info->imageFormat,
-        .extent = {info->imageExtent.width, info->imageExtent.height, 1},
-        .mipLevels = 1,
-        .arrayLayers = info->imageArrayLayers,
-        .samples = VK_SAMPLE_COUNT_1_BIT,
-        .usage = info->imageUsage};
-}
-
 static VkResult create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR *info,
                                  const VkAllocationCallbacks *allocator, VkSwapchainKHR *swapchain) {
     VrsLayerDevice *device = vrs_layer_device(handle);
@@ -41,7 +28,7 @@ static VkResult create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR
     const VrsTracked *object =
         vrs_track(device, VK_OBJECT_TYPE_SWAPCHAIN_KHR, VRS_HANDLE_BITS(*swapchain), sizeof(Swapchain));
     if (object)
-        *(Swapchain *)object->detail = (Swapchain){image_info(info), readable.imageUsage};
+        *(Swapchain *)object->detail = (Swapchain){vrs_swapchain_image_info(info), readable.imageUsage};
     pthread_mutex_unlock(&device->lock);
     return VK_SUCCESS;
 }
