@@ -12,5 +12,5 @@ vrs_add_module(diff SOURCES alternatives.c blocks.c causes.c diff.c doubts.c fau
                             neighbours.c plane.c regions.c report.c report_html.c report_json.c report_junit.c
                             report_text.c revealing.c store_log.c store_part.c stores.c structure.c tilers.c
                             trial.c verdict.c
-                    USES vrs_player vrs_image vrs_png resolv m)
+                    USES vrs_player vrs_image vrs_png PkgConfig::CRYPTO m)
 target_include_directories(vrs_diff PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -7,7 +7,8 @@
 #include "report.assets.h"
 
 #include <inttypes.h>
-#include <resolv.h>
+#include <limits.h>
+#include <openssl/evp.h>
 #include <stdlib.h>
 
 /* Once the page is this large, further passes have no pictures. */
@@ -39,14 +40,13 @@ static bool write_pane(FILE *out, const char *title, const VrsDiffPlane *plane, 
     const uint32_t width = plane->extent.width, height = plane->extent.height * plane->extent.depth;
     size_t size;
     uint8_t *png = vrs_png_encode(rgba, width, height, &size, NULL);
-    const size_t capacity = png ? 4 * vrs_divide_up(size, 3) + 1 : 0;
-    char *base64 = png ? malloc(capacity) : NULL;
-    const bool ok = base64 && b64_ntop(png, size, base64, capacity) >= 0;
+    uint8_t *base64 = png && size < INT_MAX / 2 ? malloc(4 * vrs_divide_up(size, 3) + 1) : NULL;
+    const bool ok = base64 && EVP_EncodeBlock(base64, png, (int)size) > 0;
     if (ok)
         fprintf(out,
                 "<figure><figcaption>%s</figcaption><div class=\"pane\"><img alt=\"%s\" width=\"%u\" height=\"%u\" "
                 "src=\"data:image/png;base64,%s\"></div></figure>\n",
-                title, title, width, height, base64);
+                title, title, width, height, (const char *)base64);
     free(base64);
     free(png);
     return ok;
