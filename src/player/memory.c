@@ -50,6 +50,7 @@ bool vrs_allocate_buffer(VrsPlayerDevice *device, VkDeviceSize size, VkDeviceAdd
     const VkMemoryAllocateFlagsInfo addressable = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                                    .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT |
                                                             VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT};
+    VRS_ASSERT(!allocation->buffer && !allocation->memory);
     VkBuffer buffer;
     if (!create_buffer(device, size, address, &buffer, error))
         return false;
@@ -81,6 +82,7 @@ void vrs_free_allocation(VrsPlayerDevice *device, VrsAllocation *allocation) {
         device->DestroyBuffer(device->handle, allocation->buffer, NULL);
     if (allocation->memory)
         device->FreeMemory(device->handle, allocation->memory, NULL);
+    VRS_ASSERT(allocation->size <= device->allocated_bytes);
     device->allocated_bytes -= allocation->size;
     *allocation = (VrsAllocation){0};
 }

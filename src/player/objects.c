@@ -229,11 +229,13 @@ static void destroy(VrsPlayer *player, const VrsObject *object) {
 }
 
 bool vrs_realize(VrsPlayer *player, const VrsObject *object, VrsError *error) {
+    VRS_ASSERT(object->index < player->scene->object_count);
     if (player->objects[object->index].handle)
         return true;
     VrsArena scratch = {0};
     const bool is_created = vrs_check_density_object(player, object, error) && create(player, object, &scratch, error);
     vrs_arena_free(&scratch);
+    VRS_ASSERT(!is_created || player->objects[object->index].handle);
     if (!is_created)
         destroy(player, object);
     return is_created;

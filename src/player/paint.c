@@ -6,6 +6,7 @@
 #include "base/util.h"
 #include "readback/readback.h"
 
+#include "base/assert.h"
 #include "paint_frag.h"
 #include "paint_vert.h"
 
@@ -214,6 +215,8 @@ static VkResult draw_part(const Layer *layer, const VkImageSubresourceLayers *pa
     PaintConstants constants = {.width = info->extent.width,
                                 .texel_bytes = vrs_format_plane_bytes(block, part->aspectMask, (VkExtent3D){1, 1, 1}),
                                 .depth_max = vrs_depth_max(info->format)};
+    /* paint.frag reads whole words, or bytes within one. */
+    VRS_ASSERT(vrs_is_power_of_two(constants.texel_bytes) && offset % sizeof(uint32_t) == 0);
     offset += plane * info->samples * (layer->index - part->baseArrayLayer);
     VkResult result = bind_pipeline(layer, part->aspectMask);
     for (; result == VK_SUCCESS && constants.sample < info->samples; constants.sample++, offset += plane) {

@@ -1,5 +1,6 @@
 /* What the parts of the player share. */
 #pragma once
+#include "base/assert.h"
 #include "base/chain.h"
 #include "base/error.h"
 #include "base/util.h"

@@ -49,6 +49,7 @@ const VrsPicture *vrs_player_read(VrsPlayer *player, uint32_t index, VrsError *e
         vrs_fail(error, "no pass with a target %u has just been played", index);
         return NULL;
     }
+    VRS_ASSERT(index < VRS_COUNT(player->copies));
     const VrsSceneTarget *target = &player->scene->passes[player->played].targets[index];
     const VrsObject *image = VRS_OBJECT(target->view->view->image);
     const VkImageSubresourceRange *range = &target->view->view->subresourceRange;

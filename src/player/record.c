@@ -196,6 +196,7 @@ bool vrs_run_pass(VrsPlayer *player, uint32_t index, const VrsPlayOptions *optio
     VrsNamedTrace named;
     if (controls.trace)
         controls.trace = vrs_name_trace(&named, controls.trace, player->scene, index);
+    VRS_ASSERT(player->prepared == index && player->passes[index].arguments);
     if (!vrs_device_begin(device, error))
         return false;
     begin_label(device, pass->name);

@@ -101,6 +101,7 @@ static bool stage_parts(VrsPlayer *player, const VrsObject *object, VrsAllocatio
         if (!vrs_scene_read_data(player->scene, &part->data, bytes, error))
             return false;
         const uint64_t size = vrs_image_part_bytes(&image->info, &part->subresource);
+        VRS_ASSERT(part->data.size > 0 && part->data.size <= size); /* all texels, or one */
         for (uint64_t done = part->data.size; done < size; done *= 2)
             memcpy(bytes + done, bytes, VRS_MIN(done, size - done));
         offset = vrs_next_part_offset(&image->info, part, offset);
