@@ -180,7 +180,8 @@ bool vrs_read_descriptor_set(VrsLoader *loader, const json_t *json, VrsObject *o
 static VrsObject *storage_of(const VkWriteDescriptorSet *write, uint32_t i) {
     const VkDescriptorType type = write->descriptorType;
     /* check_payload has seen to the array that goes with the type. */
-    VRS_ASSERT(i < write->descriptorCount && (payload_of(type) != BUFFERS || write->pBufferInfo));
+    VRS_ASSERT(i < write->descriptorCount &&
+               (vrs_descriptor_class(type) != VRS_DESCRIPTOR_BUFFER || write->pBufferInfo));
     if (type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC)
         return VRS_OBJECT(write->pBufferInfo[i].buffer);
     if (type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER && write->pTexelBufferView[i])

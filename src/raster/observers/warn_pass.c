@@ -1,4 +1,5 @@
 /* Warnings about a pass's rate attachment or density map. */
+#include "base/pass_area.h"
 #include "base/util.h"
 #include "image/format.h"
 #include "raster/observers/warnings.h"
@@ -20,34 +21,22 @@ void vrs_warn(const VrsWarner *warner, const VrsDrawFacts *draw, const char *id,
     warner->report(warner->user, &warning);
 }
 
-static VkExtent2D texels_for(VkExtent2D pixels, VkExtent2D texel_size) {
-    return (VkExtent2D){vrs_divide_up(pixels.width, VRS_MAX(texel_size.width, 1)),
-                        vrs_divide_up(pixels.height, VRS_MAX(texel_size.height, 1))};
-}
-
 /* ---- The rate attachment ---- */
-
-static VkExtent2D far_corner(VkRect2D area) {
-    return (VkExtent2D){area.offset.x + area.extent.width, area.offset.y + area.extent.height};
-}
-
-static uint32_t layers_drawn(const VrsPassInfo *pass) {
-    return pass->view_mask ? vrs_log2(pass->view_mask) + 1 : pass->layers;
-}
 
 static void check_rate_image_size(const VrsWarner *warner) {
     const VrsPassInfo *pass = warner->pass;
     const VrsSurface *image = &pass->rate_attachment;
-    const VkExtent2D pixels = far_corner(pass->area), needed = texels_for(pixels, pass->rate_texel_size);
+    const VkExtent2D pixels = vrs_far_corner(pass->area), needed = vrs_texels_for(pixels, pass->rate_texel_size);
     if (!pass->features.robust_attachment && (image->width < needed.width || image->height < needed.height))
         vrs_warn(warner, NULL, "rate-image-too-small",
                  "round up when dividing the framebuffer's size by the texel size",
                  "the rate image has %ux%u texels, but %ux%u pixels need %ux%u texels of %ux%u", image->width,
                  image->height, pixels.width, pixels.height, needed.width, needed.height, pass->rate_texel_size.width,
                  pass->rate_texel_size.height);
-    if (image->layers > 1 && image->layers < layers_drawn(pass))
+    if (image->layers > 1 && image->layers < vrs_layers_drawn(pass->view_mask, pass->layers))
         vrs_warn(warner, NULL, "rate-image-too-small", "give it one layer for each, or a single one for all",
-                 "the rate image has %u layers, but the pass draws %u", image->layers, layers_drawn(pass));
+                 "the rate image has %u layers, but the pass draws %u", image->layers,
+                 vrs_layers_drawn(pass->view_mask, pass->layers));
 }
 
 static void check_rate_image_aliases(const VrsWarner *warner) {
@@ -87,9 +76,9 @@ static void survey_texel(VrsWarner *warner, TexelSurvey *survey, VkOffset3D at) 
 static void check_rate_texels(VrsWarner *warner) {
     const VrsPassInfo *pass = warner->pass;
     const VrsSurface *image = &pass->rate_attachment;
-    const VkExtent2D size = pass->rate_texel_size, end = texels_for(far_corner(pass->area), size);
+    const VkExtent2D size = pass->rate_texel_size, end = vrs_texels_for(vrs_far_corner(pass->area), size);
     TexelSurvey survey = {0};
-    for (uint32_t layer = 0; layer < VRS_MIN(image->layers, layers_drawn(pass)); layer++)
+    for (uint32_t layer = 0; layer < VRS_MIN(image->layers, vrs_layers_drawn(pass->view_mask, pass->layers)); layer++)
         for (uint32_t y = pass->area.offset.y / VRS_MAX(size.height, 1); y < VRS_MIN(end.height, image->height); y++)
             for (uint32_t x = pass->area.offset.x / VRS_MAX(size.width, 1); x < VRS_MIN(end.width, image->width); x++)
                 survey_texel(warner, &survey, (VkOffset3D){(int32_t)x, (int32_t)y, (int32_t)layer});
@@ -128,7 +117,7 @@ static void check_density_size(const VrsWarner *warner) {
     if (side_fits(map->width, pixels.width, region.width, map->offset_count) &&
         side_fits(map->height, pixels.height, region.height, map->offset_count))
         return;
-    const VkExtent2D needed = texels_for(pixels, region);
+    const VkExtent2D needed = vrs_texels_for(pixels, region);
     vrs_warn(
         warner, NULL, "density-map-size",
         "size the map as the framebuffer over a power of two within the device's texel sizes, rounded up",

@@ -1,6 +1,7 @@
 #include "raster/subpass/subpass.h"
 
 #include "base/error.h"
+#include "base/pass_area.h"
 
 void vrs_subpass_init(VrsSubpass *subpass, VrsIsa isa) {
     subpass->isa = isa;
@@ -79,7 +80,7 @@ bool vrs_subpass_begin(VrsSubpass *subpass, const VrsPassInfo *pass, VrsError *r
     *info = *pass;
     info->area =
         vrs_intersect_rects(pass->area, (VkRect2D){.extent = {VRS_MAX_FRAMEBUFFER_SIZE, VRS_MAX_FRAMEBUFFER_SIZE}});
-    subpass->layer_count = pass->view_mask ? vrs_log2(pass->view_mask) + 1 : VRS_MIN(pass->layers, UINT16_MAX);
+    subpass->layer_count = vrs_layers_drawn(pass->view_mask, VRS_MIN(pass->layers, UINT16_MAX));
     subpass->tiles_across = (uint32_t)vrs_divide_up(info->area.offset.x + info->area.extent.width, VRS_TILE_SIZE);
     subpass->tiles_down = (uint32_t)vrs_divide_up(info->area.offset.y + info->area.extent.height, VRS_TILE_SIZE);
     subpass->begun = false;
