@@ -74,6 +74,11 @@ typedef struct VrsVerdict {
     /* Of a pass that is not judged. With neither, something is missing or undefined that a judgement needs. */
     bool has_nothing_to_compare; /* it leaves no defined result, so nothing is missing */
     bool is_declined;            /* the capture layer could not take it, or one of its inputs or results */
+    /* The pixels whose rate the device itself reported, and those of them in which it is wrong. */
+    uint64_t measured_pixels, wrong_rate_pixels;
+    /* Indexed like a target's classes: how the last of those fragments was shaded, or zero. NULL if there are none. */
+    const VrsRate *measured_rates;
+    const char *not_measured; /* why the device's rates could not be had, so that only the picture tells; or NULL */
 } VrsVerdict;
 
 /* Accepts NULL. */

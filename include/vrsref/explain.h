@@ -33,6 +33,11 @@ typedef struct VrsExplainOptions {
 VRS_API char *vrs_explain_pixel(VrsPlayer *player, const VrsScene *scene, const VrsExplainOptions *options,
                                 VrsError *error);
 
+/* The line of that report's text that gives the rates which a capture's device reported for the pixel. It is empty
+ * where none were measured. */
+VRS_API char *vrs_explain_measured(const VrsScene *scene, uint32_t pass, VkOffset2D pixel, uint32_t layer,
+                                   VrsError *error);
+
 /* Start from VRS_CHECK_OPTIONS(). */
 typedef struct VrsCheckOptions {
     size_t size;

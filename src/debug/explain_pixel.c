@@ -22,16 +22,17 @@ char *vrs_explain_fragment(const VrsFragmentRecord *record, VrsReportFormat form
     VrsText text;
     if (!vrs_text_begin(&text, error))
         return NULL;
-    vrs_print_fragment(text.stream, record);
+    vrs_print_fragment(text.stream, record, &(VrsMeasuredPixel){0});
     return vrs_text_finish(&text, error);
 }
 
 typedef struct Explanation {
     const VrsExplainOptions *options;
-    FILE *out;                   /* for text */
-    json_t *fragments, *skipped; /* for JSON */
+    FILE *out;                                   /* for text */
+    json_t *fragments, *skipped, *measured_list; /* for JSON */
     uint32_t pass;
-    const char *pass_name; /* or NULL */
+    const char *pass_name;     /* or NULL */
+    VrsMeasuredPixel measured; /* in that pass */
     uint64_t count;
     uint64_t last_writers[VRS_TRACE_MAX_SAMPLES]; /* by sample, in this pass; fragments count from 1 */
 } Explanation;
@@ -49,7 +50,7 @@ static void add_fragment(void *user, const VrsFragmentRecord *traced) {
             e->last_writers[i] = e->count;
     if (e->out) {
         fprintf(e->out, "\nFragment %u: ", (uint32_t)e->count);
-        vrs_print_fragment(e->out, &record);
+        vrs_print_fragment(e->out, &record, &e->measured);
         return;
     }
     json_t *json = vrs_encode_fragment(&record);
@@ -101,7 +102,7 @@ static void note_skipped_pass(Explanation *e, const char *problem) {
     }
 }
 
-static bool explain_pass(Explanation *e, VrsPlayer *player, VrsError *error) {
+static bool trace_pass(Explanation *e, VrsPlayer *player, VrsError *error) {
     const VrsTrace trace = {sizeof trace, {e->options->pixel, {1, 1}}, add_fragment, .user = e};
     const VrsPassControls controls = {VRS_STRUCTURE_TYPE_PASS_CONTROLS, .trace = &trace};
     const uint64_t first = e->count + 1;
@@ -112,6 +113,17 @@ static bool explain_pass(Explanation *e, VrsPlayer *player, VrsError *error) {
                         MOST_FRAGMENTS);
     conclude_pass(e, first);
     return true;
+}
+
+static bool explain_pass(Explanation *e, VrsPlayer *player, const VrsScene *scene, VrsError *error) {
+    const bool ok = vrs_find_measured(&e->measured, scene, e->pass, e->options->pixel, e->options->layer, error) &&
+                    trace_pass(e, player, error);
+    if (e->out)
+        vrs_print_measured(e->out, &e->measured);
+    else
+        vrs_append_measured(&e->measured_list, &e->measured, e->pass);
+    free(e->measured.fragments);
+    return ok;
 }
 
 static bool has_pixel(VkExtent3D extent, const VrsExplainOptions *options) {
@@ -140,7 +152,7 @@ static bool explain_passes(Explanation *e, VrsPlayer *player, const VrsScene *sc
         const VkExtent3D extent = vrs_scene_pass_extent(scene, e->pass);
         if (extent.width >= largest.width)
             largest = extent;
-        if (has_pixel(extent, options) && !explain_pass(e, player, error))
+        if (has_pixel(extent, options) && !explain_pass(e, player, scene, error))
             return false;
         found |= has_pixel(extent, options);
     }
@@ -151,11 +163,12 @@ static bool explain_passes(Explanation *e, VrsPlayer *player, const VrsScene *sc
 
 static char *explain_as_json(VrsPlayer *player, const VrsScene *scene, const VrsExplainOptions *options,
                              VrsError *error) {
-    Explanation e = {options, .fragments = json_array(), .skipped = json_array()};
+    Explanation e = {options, .fragments = json_array(), .skipped = json_array(), .measured_list = json_array()};
     const bool explained = explain_passes(&e, player, scene, error);
     json_t *json =
         json_pack("{s[ii]sIsssoso}", "pixel", options->pixel.x, options->pixel.y, "layer", (json_int_t)options->layer,
                   "device", vrs_player_device_name(player), "fragments", e.fragments, "skippedPasses", e.skipped);
+    vrs_json_put(&json, "measured", e.measured_list);
     if (explained)
         return vrs_json_finish(json, error);
     json_decref(json);
@@ -180,4 +193,15 @@ char *vrs_explain_pixel(VrsPlayer *player, const VrsScene *scene, const VrsExpla
     if (!vrs_take_options(&options, sizeof options, given, error))
         return NULL;
     return (options.format == VRS_REPORT_JSON ? explain_as_json : explain_as_text)(player, scene, &options, error);
+}
+
+char *vrs_explain_measured(const VrsScene *scene, uint32_t pass, VkOffset2D pixel, uint32_t layer, VrsError *error) {
+    VrsMeasuredPixel measured = {0};
+    VrsText text;
+    const bool ok = (pass < vrs_scene_pass_count(scene) || vrs_fail(error, "there is no pass %u", pass)) &&
+                    vrs_find_measured(&measured, scene, pass, pixel, layer, error) && vrs_text_begin(&text, error);
+    if (ok)
+        vrs_print_measured(text.stream, &measured);
+    free(measured.fragments);
+    return ok ? vrs_text_finish(&text, error) : NULL;
 }

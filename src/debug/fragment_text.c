@@ -169,9 +169,10 @@ static void print_sample(FILE *out, const VrsFragmentRecord *record, uint32_t in
         print_color_changes(out, record, sample);
 }
 
-void vrs_print_fragment(FILE *out, const VrsFragmentRecord *record) {
+void vrs_print_fragment(FILE *out, const VrsFragmentRecord *record, const VrsMeasuredPixel *measured) {
     print_origin(out, record);
     print_rate(out, record);
+    vrs_print_measured_beside(out, measured, record);
     print_coverage(out, record);
     print_shading(out, record);
     for (uint32_t i = 0; i < record->sample_count; i++)

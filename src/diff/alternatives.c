@@ -17,11 +17,11 @@ typedef struct Score {
 
 static VrsRate alternative_rate(const VrsVariant *variant, const VrsLedger *ledger, const VrsRateSlot *slot,
                                 const VrsRateQuery *query, VrsRate decided) {
-    return vrs_slot_alternative(slot, *(const uint32_t *)variant->argument);
+    return vrs_slot_is_measured(slot) ? slot->chosen : vrs_slot_alternative(slot, *(const uint32_t *)variant->argument);
 }
 
 static bool has_alternative(const VrsLedger *ledger, uint32_t slot, uint32_t number) {
-    return slot != VRS_NO_SLOT && vrs_ledger_in_play(ledger, slot) &&
+    return slot != VRS_NO_SLOT && vrs_ledger_in_play(ledger, slot) && !vrs_slot_is_measured(&ledger->slots[slot]) &&
            (uint32_t)__builtin_popcount(ledger->slots[slot].legal) > number;
 }
 

@@ -5,8 +5,7 @@
 #include "diff/faults.h"
 #include "rate/rules.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -50,19 +49,6 @@ typedef struct Inquiry {
     bool solved;
 } Inquiry;
 
-__attribute__((format(printf, 2, 3))) static void say(VrsRegion *region, const char *format, ...) {
-    const size_t length = strlen(region->message);
-    va_list args;
-    va_start(args, format);
-    vsnprintf(region->message + length, sizeof region->message - length, format, args);
-    va_end(args);
-}
-
-static void begin_message(VrsRegion *region, const char *cause) {
-    region->public.cause = cause;
-    region->message[0] = '\0';
-}
-
 static uint32_t worst_slot(const VrsTrial *trial, const VrsRegion *region) {
     const VrsCell cell = vrs_trial_cell(trial, region->worst_cell);
     const uint32_t slot = vrs_cell_slot(trial, &cell, region->worst_bit);
@@ -72,13 +58,14 @@ static uint32_t worst_slot(const VrsTrial *trial, const VrsRegion *region) {
 static void say_rates(VrsRegion *region, const VrsLedger *ledger, uint32_t slot, VrsRate seen) {
     const VrsRateSlot *entry = &ledger->slots[slot];
     if (vrs_ledger_has_density(ledger))
-        say(region, "shaded %s where the density map asks for %s", vrs_rate_name(seen).text,
-            vrs_rate_name(entry->decided).text);
+        vrs_region_say(region, "shaded %s where the density map asks for %s", vrs_rate_name(seen).text,
+                       vrs_rate_name(entry->decided).text);
     else if (entry->legal & vrs_rate_bit(seen))
-        say(region, "shaded %s where the same decision gave %s elsewhere", vrs_rate_name(seen).text,
-            vrs_rate_name(entry->chosen).text);
+        vrs_region_say(region, "shaded %s where the same decision gave %s elsewhere", vrs_rate_name(seen).text,
+                       vrs_rate_name(entry->chosen).text);
     else
-        say(region, "shaded %s where %s is required", vrs_rate_name(seen).text, vrs_rate_name(entry->decided).text);
+        vrs_region_say(region, "shaded %s where %s is required", vrs_rate_name(seen).text,
+                       vrs_rate_name(entry->decided).text);
 }
 
 static uint32_t patch_of(const VrsTrial *trial, uint32_t cell_index) {
@@ -186,16 +173,16 @@ static uint32_t claim_regions(Inquiry *inquiry, const Fit *fit) {
 }
 
 static void name_fault(const VrsTrial *trial, VrsRegion *region, const VrsFault *fault) {
-    begin_message(region, fault->cause);
+    vrs_region_begin(region, fault->cause);
     const uint32_t slot = worst_slot(trial, region);
     if (slot != VRS_NO_SLOT) {
         const VrsRate rate = vrs_fault_rate(fault, &trial->ledger, slot);
         if (!vrs_rate_equal(rate, trial->ledger.slots[slot].chosen)) {
             say_rates(region, &trial->ledger, slot, rate);
-            say(region, ": ");
+            vrs_region_say(region, ": ");
         }
     }
-    say(region, "%s", fault->text);
+    vrs_region_say(region, "%s", fault->text);
 }
 
 static bool test_fault(Inquiry *inquiry, uint32_t index) {
@@ -219,7 +206,7 @@ static bool test_fault(Inquiry *inquiry, uint32_t index) {
             name_fault(inquiry->trial, region, fault);
         else if (fit->gain == inquiry->best_gain[r] && strcmp(fault->cause, region->public.cause) != 0 &&
                  !strstr(region->message, " (or "))
-            say(region, " (or %s)", fault->text);
+            vrs_region_say(region, " (or %s)", fault->text);
     }
     return true;
 }
@@ -231,10 +218,10 @@ static bool test_dropped_draw(Inquiry *inquiry, uint32_t draw) {
     const char *label = inquiry->trial->ledger.draws[draw - 1].label;
     VRS_EACH_BIT(r, claim_regions(inquiry, &fit)) {
         VrsRegion *region = &inquiry->regions->largest[r];
-        begin_message(region, "draw-dropped");
-        say(region, "draw %u looks left out", draw);
+        vrs_region_begin(region, "draw-dropped");
+        vrs_region_say(region, "draw %u looks left out", draw);
         if (label && strlen(label) < sizeof region->message / 2) /* cutting it could split a character */
-            say(region, " (\"%s\")", label);
+            vrs_region_say(region, " (\"%s\")", label);
     }
     return true;
 }
@@ -296,11 +283,11 @@ static void name_wrong_rate(const VrsLedger *ledger, VrsRegion *region, uint32_t
     const bool density = vrs_ledger_has_density(ledger);
     const bool one_texel = !density && texel.width && area.offset.x % texel.width + area.extent.width <= texel.width &&
                            area.offset.y % texel.height + area.extent.height <= texel.height;
-    begin_message(region, density ? "density-area-too-large" : one_texel ? "wrong-texel" : "wrong-rate");
+    vrs_region_begin(region, density ? "density-area-too-large" : one_texel ? "wrong-texel" : "wrong-rate");
     say_rates(region, ledger, slot, seen);
     if (one_texel)
-        say(region, ": texel %u,%u of the attachment looks wrong", area.offset.x / texel.width,
-            area.offset.y / texel.height);
+        vrs_region_say(region, ": texel %u,%u of the attachment looks wrong", area.offset.x / texel.width,
+                       area.offset.y / texel.height);
 }
 
 /* The rate that fits the region's worst cell, if uniform rates fit the region; else one of no width. */
@@ -320,14 +307,14 @@ static VrsRate fitted_rate(const Inquiry *inquiry, uint32_t region, double share
 static void name_unknown(const VrsTrial *trial, VrsRegion *region, const VrsSuspicions *convictions) {
     const VrsDiffPlane *plane = &trial->planes[region->public.target];
     const VrsCell cell = vrs_trial_cell(trial, region->worst_cell);
-    begin_message(region, "unknown");
-    say(region, "no known fault fits; the worst pixel is %.3g steps off",
-        vrs_pixel_distance(plane, plane->base, vrs_cell_pixel(trial, &cell, region->worst_bit)));
+    vrs_region_begin(region, "unknown");
+    vrs_region_say(region, "no known fault fits; the worst pixel is %.3g steps off",
+                   vrs_pixel_distance(plane, plane->base, vrs_cell_pixel(trial, &cell, region->worst_bit)));
     for (size_t i = 0; i < convictions->count; i++)
         if (convictions->items[i].cell == region->worst_cell) {
-            say(region, ", and its surroundings look shaded %s, not %s",
-                vrs_rate_name(vrs_suspected_rate(convictions, trial, i)).text,
-                vrs_rate_name(trial->ledger.slots[convictions->items[i].slot].chosen).text);
+            vrs_region_say(region, ", and its surroundings look shaded %s, not %s",
+                           vrs_rate_name(vrs_suspected_rate(convictions, trial, i)).text,
+                           vrs_rate_name(trial->ledger.slots[convictions->items[i].slot].chosen).text);
             return;
         }
 }
@@ -352,6 +339,8 @@ static void name_the_rest(const Inquiry *inquiry, const VrsSuspicions *convictio
 }
 
 static bool inquire(Inquiry *inquiry, const VrsSuspicions *convictions) {
+    for (uint32_t r = 0; r < inquiry->regions->count; r++)
+        inquiry->best_gain[r] = is_open(inquiry, r) ? 0 : INFINITY;
     take_samples(inquiry);
     for (uint32_t i = 0; i < vrs_fault_count; i++)
         if (!test_fault(inquiry, i))
@@ -363,7 +352,10 @@ static bool inquire(Inquiry *inquiry, const VrsSuspicions *convictions) {
 }
 
 bool vrs_name_causes(VrsTrial *trial, VrsRegions *regions, const VrsSuspicions *convictions) {
-    if (!regions->count)
+    uint32_t named = 0;
+    for (uint32_t r = 0; r < regions->count; r++)
+        named += regions->largest[r].public.cause != NULL;
+    if (named == regions->count)
         return true;
     Inquiry inquiry = {.trial = trial,
                        .regions = regions,

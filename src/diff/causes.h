@@ -3,5 +3,5 @@
 #include "diff/regions.h"
 #include "diff/structure.h"
 
-/* Fills in the cause and the message of each region. */
+/* Fills in the cause and the message of each region that has none yet. */
 bool vrs_name_causes(VrsTrial *trial, VrsRegions *regions, const VrsSuspicions *convictions);

@@ -7,9 +7,11 @@
 #include "diff/causes.h"
 #include "diff/gaps.h"
 #include "diff/judge.h"
+#include "diff/measured_causes.h"
 #include "diff/revealing.h"
 #include "diff/stores.h"
 #include "diff/verdict.h"
+#include "measure/measure.h"
 #include "scene/bounds.h"
 #include "scene/model.h"
 
@@ -200,21 +202,61 @@ static bool check_results(const VrsDiff *diff, const VrsTrial *trial, VrsFullVer
            vrs_check_results(&diff->scene->passes[trial->pass], &verdict->public, trial->error);
 }
 
+/* Damage to a capture's measurement is a failure. A device that cannot be measured is judged by its picture. */
+static bool load_measurement(const VrsDiff *diff, const VrsTrial *trial, VrsMeasurement *measurement,
+                             VrsFullVerdict *verdict) {
+    const VrsScenePass *pass = &diff->scene->passes[trial->pass];
+    const char *problem = pass->measured.problem;
+    VrsError cause;
+    if (diff->options.against)
+        return true;
+    if (diff->gpu)
+        problem = vrs_is_measurable(pass) && !vrs_measure_pass(diff->gpu, trial->pass, measurement, &cause)
+                      ? cause.message
+                      : NULL;
+    else if (pass->measured.runs)
+        return vrs_read_measurement(diff->scene, trial->pass, measurement, trial->error);
+    if (diff->gpu && problem && cause.out_of_memory)
+        return vrs_fail_memory(trial->error);
+    return !problem || (verdict->public.not_measured = vrs_arena_string(&verdict->arena, problem)) ||
+           vrs_fail_memory(trial->error);
+}
+
+static bool class_pixels(VrsTrial *trial, bool exact, VrsMeasuredRates *measured, VrsSuspicions *convictions) {
+    if (!vrs_judge_measured(measured, trial, !exact) || (!exact && !vrs_class_pixels(trial, convictions)))
+        return false;
+    if (exact)
+        vrs_class_pixels_exactly(trial);
+    vrs_mark_wrong_rates(measured, trial);
+    return true;
+}
+
+/* Under a density map many areas are legal, so a map that is shifted or flipped shows best in the picture. */
+static bool name_causes(VrsTrial *trial, const VrsMeasuredRates *measured, VrsRegions *regions,
+                        const VrsSuspicions *convictions) {
+    if (vrs_ledger_has_density(&trial->ledger))
+        return vrs_name_causes(trial, regions, convictions) && vrs_name_measured_causes(measured, trial, regions);
+    return vrs_name_measured_causes(measured, trial, regions) && vrs_name_causes(trial, regions, convictions);
+}
+
 static bool judge_trial(const VrsDiff *diff, VrsTrial *trial, VrsFullVerdict *verdict) {
     const bool exact = diff->options.exact;
     trial->starts_undefined |= vrs_has_undefined_inputs(diff->scene, trial);
+    VrsMeasuredRates measured = {0};
     VrsSuspicions convictions = {0};
     VrsRegions regions = {0};
-    if (exact)
-        vrs_class_pixels_exactly(trial);
-    const bool ok =
-        (exact || vrs_class_pixels(trial, &convictions)) &&
-        vrs_check_classes(&diff->scene->passes[trial->pass], trial, verdict) && vrs_regions_find(&regions, trial) &&
-        (regions.count || check_results(diff, trial, verdict)) && vrs_name_causes(trial, &regions, &convictions) &&
-        vrs_measure_revealing(trial, exact, &verdict->public.coarse_pixels, &verdict->public.revealing_pixels) &&
-        vrs_verdict_conclude(verdict, trial, &regions);
+    const bool ok = load_measurement(diff, trial, &measured.measurement, verdict) &&
+                    class_pixels(trial, exact, &measured, &convictions) &&
+                    vrs_check_classes(&diff->scene->passes[trial->pass], trial, verdict) &&
+                    vrs_regions_find(&regions, trial) && (regions.count || check_results(diff, trial, verdict)) &&
+                    name_causes(trial, &measured, &regions, &convictions) &&
+                    vrs_measure_revealing(trial, exact, measured.seen, &verdict->public.coarse_pixels,
+                                          &verdict->public.revealing_pixels) &&
+                    vrs_verdict_add_measured(verdict, trial, &measured) &&
+                    vrs_verdict_conclude(verdict, trial, &regions);
     vrs_regions_finish(&regions);
     free(convictions.items);
+    vrs_measured_finish(&measured);
     return ok;
 }
 

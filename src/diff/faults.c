@@ -104,10 +104,24 @@ static VrsRateQuery mistaken_query(const VrsRateMistake *mistake, VrsRateQuery q
     return query;
 }
 
-static VrsRate mistaken_rate(const VrsRateMistake *mistake, const VrsRateDevice *device, const VrsRateQuery *query) {
-    VrsRateDevice mistaken = *device;
+static VrsRateDevice mistaken_device(const VrsRateMistake *mistake, VrsRateDevice device) {
     for (uint32_t i = 0; i < VRS_MAX_DEVICE_RATES && mistake->unclamped; i++)
-        mistaken.rates[i].sampleCounts = UINT32_MAX;
+        device.rates[i].sampleCounts = UINT32_MAX;
+    return device;
+}
+
+VrsRateSet vrs_fault_legal(const VrsFault *fault, const VrsRateDevice *device, const VrsRateQuery *query) {
+    const VrsRateDevice mistaken = mistaken_device(&fault->mistake, *device);
+    const VrsRateQuery changed = mistaken_query(&fault->mistake, *query);
+    VrsRateSet legal = 0;
+    VRS_EACH_BIT(code, vrs_rate_legal(&mistaken, &changed)) {
+        legal |= 1u << (fault->mistake.transposed_result ? transposed_code(code) : code);
+    }
+    return legal;
+}
+
+static VrsRate mistaken_rate(const VrsRateMistake *mistake, const VrsRateDevice *device, const VrsRateQuery *query) {
+    const VrsRateDevice mistaken = mistaken_device(mistake, *device);
     const VrsRateQuery changed = mistaken_query(mistake, *query);
     VrsRateDecision decision;
     vrs_rate_decide(&mistaken, &changed, &decision);

@@ -26,5 +26,8 @@ VrsVariant vrs_fault_variant(const VrsFault *fault);
 /* The rate that a slot gets under the fault. */
 VrsRate vrs_fault_rate(const VrsFault *fault, const VrsLedger *ledger, uint32_t slot);
 
+/* All that a device with the fault could decide, given the texel that it reads. */
+VrsRateSet vrs_fault_legal(const VrsFault *fault, const VrsRateDevice *device, const VrsRateQuery *query);
+
 /* Equal for two faults that render this pass alike, and 0 for one that cannot change it. */
 uint64_t vrs_fault_signature(const VrsFault *fault, const VrsLedger *ledger);

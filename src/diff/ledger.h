@@ -18,6 +18,11 @@ typedef struct VrsRateSlot {
     float coarsest[2]; /* within the profile's filter radius of it */
 } VrsRateSlot;
 
+/* Whether the measurement leaves no choice to be fitted to the picture. */
+static inline bool vrs_slot_is_measured(const VrsRateSlot *slot) {
+    return __builtin_popcount(slot->measured) == 1;
+}
+
 #define VRS_NO_SLOT UINT32_MAX
 
 /* The texels of one subpass's rate attachment that lie under the pass. */
@@ -26,6 +31,10 @@ typedef struct VrsRateTexels {
     VkExtent2D grid;               /* of `values`, in each of the pass's layers */
     uint8_t *values;
 } VrsRateTexels;
+
+static inline uint8_t vrs_texel_value(const VrsRateTexels *texels, VkOffset2D at, uint32_t layer) {
+    return texels->values[((size_t)layer * texels->grid.height + at.y) * texels->grid.width + at.x];
+}
 
 typedef struct VrsLedgerDraw {
     uint32_t attachment; /* in VrsLedger.attachments, if its state has one */

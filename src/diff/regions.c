@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/util.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static uint64_t wrong_in_plane(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane) {
@@ -104,4 +106,17 @@ bool vrs_regions_find(VrsRegions *regions, const VrsTrial *trial) {
 void vrs_regions_finish(VrsRegions *regions) {
     free(regions->wrong);
     free(regions->labels);
+}
+
+void vrs_region_say(VrsRegion *region, const char *format, ...) {
+    const size_t length = strlen(region->message);
+    va_list args;
+    va_start(args, format);
+    vsnprintf(region->message + length, sizeof region->message - length, format, args);
+    va_end(args);
+}
+
+void vrs_region_begin(VrsRegion *region, const char *cause) {
+    region->public.cause = cause;
+    region->message[0] = '\0';
 }

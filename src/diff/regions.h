@@ -22,3 +22,7 @@ typedef struct VrsRegions {
 /* `regions` starts as zero, and is finished even after a failure. */
 bool vrs_regions_find(VrsRegions *regions, const VrsTrial *trial);
 void vrs_regions_finish(VrsRegions *regions);
+
+/* Gives a region its cause and an empty message, to which the second function adds. */
+void vrs_region_begin(VrsRegion *region, const char *cause);
+__attribute__((format(printf, 2, 3))) void vrs_region_say(VrsRegion *region, const char *format, ...);

@@ -67,6 +67,7 @@ void vrs_write_pass_name(FILE *out, VrsEscape *escape, const VrsVerdict *verdict
 void vrs_write_totals(FILE *out, const VrsReportTotals *totals);
 void vrs_write_revealing(FILE *out, uint64_t coarse_pixels, uint64_t revealing_pixels);
 void vrs_write_worst_place(FILE *out, VrsEscape *escape, const VrsVerdict *verdict, const VrsWrongRegion *region);
+void vrs_write_rate_evidence(FILE *out, VrsEscape *escape, const VrsVerdict *verdict);
 void vrs_write_explain_command(FILE *out, VrsEscape *escape, const VrsReportItem *item, const VrsWrongRegion *region);
 
 /* The lines that the text report has under an item's title. */

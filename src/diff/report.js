@@ -1,6 +1,6 @@
 "use strict";
 
-// The four panes of one target, which zoom and pan together.
+// The panes of one target, which zoom and pan together.
 class Viewer {
   constructor(root) {
     this.root = root;

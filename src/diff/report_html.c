@@ -4,6 +4,7 @@
 #include "diff/report.h"
 #include "diff/verdict.h"
 #include "player/picture.h"
+#include "rate/rules.h"
 #include "report.assets.h"
 
 #include <inttypes.h>
@@ -61,6 +62,13 @@ static bool write_version(FILE *out, const char *title, const VrsDiffPlane *plan
     return write_pane(out, title, plane, rgba);
 }
 
+/* Of what has no rate's code, such as a density area of 8x8. */
+enum { OTHER_AREA_COLOR = 0xffffff };
+
+static uint32_t measured_color(VrsRate rate) {
+    return !rate.width ? 0 : vrs_is_rate_size(rate) ? vrs_rate_color(vrs_rate_code(rate)) : OTHER_AREA_COLOR;
+}
+
 static bool write_panes(FILE *out, const VrsFullVerdict *verdict, const VrsDiffPlane *plane, uint8_t *rgba) {
     if (!write_version(out, "GPU", plane, plane->actual, rgba) ||
         !write_version(out, "Reference", plane, plane->reference, rgba))
@@ -74,7 +82,12 @@ static bool write_panes(FILE *out, const VrsFullVerdict *verdict, const VrsDiffP
         return false;
     for (size_t i = 0; i < plane->pixels; i++)
         paint(&rgba[4 * i], verdict->rates[i] == VRS_NO_RATE ? 0 : vrs_rate_color(verdict->rates[i]));
-    return write_pane(out, "Rate map", plane, rgba);
+    const VrsRate *measured = verdict->public.measured_rates;
+    if (!write_pane(out, measured ? "Required rate" : "Rate map", plane, rgba))
+        return false;
+    for (size_t i = 0; measured && i < plane->pixels; i++)
+        paint(&rgba[4 * i], measured_color(measured[i]));
+    return !measured || write_pane(out, "Measured rate", plane, rgba);
 }
 
 static void write_swatch(FILE *out, uint32_t color, const char *name) {
@@ -83,13 +96,20 @@ static void write_swatch(FILE *out, uint32_t color, const char *name) {
 
 static void write_rate_legend(FILE *out, const VrsFullVerdict *verdict) {
     VrsRateSet used = 0;
-    for (size_t i = 0; i < verdict->planes[0].pixels; i++)
+    bool has_other_areas = false;
+    for (size_t i = 0; i < verdict->planes[0].pixels; i++) {
+        const VrsRate measured = verdict->public.measured_rates ? verdict->public.measured_rates[i] : (VrsRate){0};
         used |= verdict->rates[i] == VRS_NO_RATE ? 0 : 1u << verdict->rates[i];
+        used |= vrs_is_rate_size(measured) ? vrs_rate_bit(measured) : 0;
+        has_other_areas |= measured.width && !vrs_is_rate_size(measured);
+    }
     fputs("<p class=\"legend\">", out);
     VRS_EACH_BIT(code, used) {
         write_swatch(out, vrs_rate_color(code), vrs_rate_name(vrs_rate_decode(code, true)).text);
         fputs("</span>", out);
     }
+    if (has_other_areas)
+        write_swatch(out, OTHER_AREA_COLOR, "other areas</span>");
     fputs("</p>\n", out);
 }
 
@@ -160,7 +180,7 @@ static bool write_judgement(FILE *out, const VrsReportItem *item) {
         return true;
     }
     fputs("; ", out);
-    vrs_write_revealing(out, verdict->coarse_pixels, verdict->revealing_pixels);
+    vrs_write_rate_evidence(out, vrs_write_markup, verdict);
     fputs(".</p>\n", out);
     for (uint32_t i = 0; i < vrs_full_verdict(verdict)->note_count; i++) {
         fputs("<p>Note: ", out);

@@ -73,6 +73,9 @@ static void put_judgement(json_t **json, const VrsReportItem *item) {
     vrs_json_put(json, "wrongPixels", json_integer((json_int_t)verdict->wrong_pixels));
     vrs_json_put(json, "coarsePixels", json_integer((json_int_t)verdict->coarse_pixels));
     vrs_json_put(json, "revealingPixels", json_integer((json_int_t)verdict->revealing_pixels));
+    vrs_json_put(json, "measuredPixels", json_integer((json_int_t)verdict->measured_pixels));
+    vrs_json_put(json, "wrongRatePixels", json_integer((json_int_t)verdict->wrong_rate_pixels));
+    vrs_json_put(json, "notMeasured", verdict->not_measured ? any_string(verdict->not_measured) : json_null());
     vrs_json_put(json, "targets", targets);
     vrs_json_put(json, "regions", regions);
 }

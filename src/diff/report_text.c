@@ -90,6 +90,22 @@ void vrs_write_revealing(FILE *out, uint64_t coarse_pixels, uint64_t revealing_p
         fprintf(out, "%u%% of the coarse area could reveal a wrong rate", percent(revealing_pixels, coarse_pixels));
 }
 
+void vrs_write_rate_evidence(FILE *out, VrsEscape *escape, const VrsVerdict *verdict) {
+    if (verdict->measured_pixels) {
+        fprintf(out, "the device's rate was measured in %" PRIu64 " pixels, and is ", verdict->measured_pixels);
+        if (verdict->wrong_rate_pixels)
+            fprintf(out, "wrong in %" PRIu64, verdict->wrong_rate_pixels);
+        else
+            fputs("legal in all", out);
+        return;
+    }
+    vrs_write_revealing(out, verdict->coarse_pixels, verdict->revealing_pixels);
+    if (verdict->not_measured) {
+        fputs("; the rates are not measured: ", out);
+        escape(out, verdict->not_measured);
+    }
+}
+
 void vrs_write_totals(FILE *out, const VrsReportTotals *totals) {
     fprintf(out, "%u passed, %u failed, %u not judged", totals->outcomes[VRS_ITEM_PASSED],
             totals->outcomes[VRS_ITEM_FAILED], totals->outcomes[VRS_ITEM_NOT_JUDGED]);
@@ -227,7 +243,7 @@ void vrs_write_details(FILE *out, VrsEscape *escape, const VrsReportItem *item) 
     if (vrs_is_of_stores(verdict))
         return;
     fputs("  ", out);
-    vrs_write_revealing(out, verdict->coarse_pixels, verdict->revealing_pixels);
+    vrs_write_rate_evidence(out, escape, verdict);
     fputc('\n', out);
 }
 

@@ -31,11 +31,11 @@ typedef struct Masks {
     uint64_t *failing[2];
 } Masks;
 
-/* Returns the number of coarse pixels. */
-static uint32_t sort_cell(const VrsTrial *trial, uint32_t index, const Masks *masks) {
+/* Returns the coarse pixels. */
+static uint64_t sort_cell(const VrsTrial *trial, uint32_t index, uint64_t measured, const Masks *masks) {
     const VrsCell cell = vrs_trial_cell(trial, index);
     const uint64_t coarse = vrs_coarse_pixels(trial, &cell);
-    for (uint64_t left = coarse; left;) {
+    for (uint64_t left = coarse & ~measured; left;) {
         const uint32_t slot = vrs_cell_slot(trial, &cell, __builtin_ctzll(left));
         const uint64_t pixels = vrs_slot_pixels(trial, &cell, slot) & left;
         left &= ~pixels;
@@ -43,7 +43,7 @@ static uint32_t sort_cell(const VrsTrial *trial, uint32_t index, const Masks *ma
             if (!vrs_rate_equal(wrong_rate(&trial->ledger.slots[slot], coarser), trial->ledger.slots[slot].chosen))
                 masks->with_wrong_rate[coarser][index] |= pixels;
     }
-    return __builtin_popcountll(coarse);
+    return coarse;
 }
 
 static bool try_wrong_rate(VrsTrial *trial, bool exact, bool coarser, const Masks *masks) {
@@ -70,14 +70,18 @@ static bool try_wrong_rate(VrsTrial *trial, bool exact, bool coarser, const Mask
     return true;
 }
 
-bool vrs_measure_revealing(VrsTrial *trial, bool exact, uint64_t *coarse, uint64_t *revealing) {
+bool vrs_measure_revealing(VrsTrial *trial, bool exact, const uint64_t *measured, uint64_t *coarse,
+                           uint64_t *revealing) {
     const size_t cells = trial->cells;
     uint64_t *memory = calloc(4 * cells, sizeof *memory);
     if (!memory)
         return vrs_fail_memory(trial->error);
     const Masks masks = {{memory, memory + cells}, {memory + 2 * cells, memory + 3 * cells}};
-    for (uint32_t i = 0; i < cells; i++)
-        *coarse += sort_cell(trial, i, &masks);
+    for (uint32_t i = 0; i < cells; i++) {
+        const uint64_t known = measured ? measured[i] : 0, pixels = sort_cell(trial, i, known, &masks);
+        *coarse += __builtin_popcountll(pixels);
+        *revealing += __builtin_popcountll(pixels & known);
+    }
     const bool ok = try_wrong_rate(trial, exact, false, &masks) && try_wrong_rate(trial, exact, true, &masks);
     for (size_t i = 0; ok && i < cells; i++) {
         const uint64_t finer = masks.with_wrong_rate[0][i], coarser = masks.with_wrong_rate[1][i];

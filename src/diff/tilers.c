@@ -27,7 +27,8 @@ static bool choose_resampled_loads(VrsTrial *trial, bool *changed) {
     const double misfit = whole_misfit(trial);
     for (uint32_t i = 0; i < ledger->slot_count; i++) {
         before[i] = ledger->slots[i].chosen;
-        ledger->slots[i].chosen = ledger->slots[i].decided;
+        if (!vrs_slot_is_measured(&ledger->slots[i]))
+            ledger->slots[i].chosen = ledger->slots[i].decided;
     }
     trial->resamples_loads = true;
     bool ok = vrs_trial_rebase(trial) && vrs_choose_legal_rates(trial, changed);

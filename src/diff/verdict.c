@@ -82,6 +82,28 @@ static VrsWrongRegion *conclude_region(VrsFullVerdict *verdict, const VrsTrial *
     return result.message ? vrs_arena_copy(arena, &result, sizeof result) : NULL;
 }
 
+bool vrs_verdict_add_measured(VrsFullVerdict *verdict, const VrsTrial *trial, VrsMeasuredRates *measured) {
+    VrsMeasurement *measurement = &measured->measurement;
+    if (!measurement->count)
+        return true;
+    VrsRate *rates = vrs_arena_alloc(&verdict->arena, trial->pixels, sizeof *rates);
+    if (!rates)
+        return vrs_fail_memory(trial->error);
+    const bool density = vrs_ledger_has_density(&trial->ledger);
+    vrs_sort_runs(measurement);
+    for (const VrsMeasuredRun *run = measurement->runs; run < measurement->runs + measurement->count; run++) {
+        const VrsRate rate =
+            vrs_is_shaded_as_reported(run, density) ? vrs_reported_rate(run, density) : vrs_byte_area(run->shaded);
+        VrsRate *first = &rates[((size_t)run->layer * trial->extent.height + run->y) * trial->extent.width + run->x];
+        for (uint32_t i = 0; i < run->length; i++)
+            first[i] = rate;
+    }
+    verdict->public.measured_rates = rates;
+    verdict->public.measured_pixels = measured->seen_pixels;
+    verdict->public.wrong_rate_pixels = measured->wrong_pixels;
+    return true;
+}
+
 bool vrs_verdict_conclude(VrsFullVerdict *verdict, VrsTrial *trial, const VrsRegions *regions) {
     VrsArena *arena = &verdict->arena;
     const VrsTargetVerdict **targets = vrs_arena_alloc(arena, trial->plane_count, sizeof *targets);

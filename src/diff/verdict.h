@@ -1,6 +1,7 @@
 /* A verdict, with what its report needs beyond the public members. */
 #pragma once
 #include "base/arena.h"
+#include "diff/measured.h"
 #include "diff/regions.h"
 
 typedef struct VrsFullVerdict {
@@ -28,6 +29,9 @@ VrsFullVerdict *vrs_verdict_create(uint32_t pass, const char *name, const char *
 
 /* Says that the pass has nothing to compare, and fails with the reason. */
 bool vrs_find_nothing(VrsFullVerdict *verdict, VrsError *error, const char *reason);
+
+/* Sorts the runs. */
+bool vrs_verdict_add_measured(VrsFullVerdict *verdict, const VrsTrial *trial, VrsMeasuredRates *measured);
 
 /* Takes the planes out of the trial. */
 bool vrs_verdict_conclude(VrsFullVerdict *verdict, VrsTrial *trial, const VrsRegions *regions);

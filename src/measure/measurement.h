@@ -1,8 +1,7 @@
 /* The rates that a device gave the fragments of one pass. docs/scenes.md gives the same layout as a file. */
 #pragma once
-#include "scene/model.h"
-
 #include <vrsref/rate.h>
+#include <vrsref/scene.h>
 
 /* Pixels of one row, in each of which some sample was last covered by such a fragment in one of the plays. */
 typedef struct VrsMeasuredRun {
@@ -13,7 +12,6 @@ typedef struct VrsMeasuredRun {
     uint8_t primitive;    /* the primitive rate that the shaders wrote */
     uint8_t is_misplaced; /* the pixel lies outside that area */
 } VrsMeasuredRun;
-_Static_assert(sizeof(VrsMeasuredRun) == VRS_MEASURED_RUN_BYTES, "a file holds these as they are");
 
 typedef struct VrsMeasurement {
     VrsMeasuredRun *runs; /* the owner frees them */
@@ -36,6 +34,18 @@ static inline VrsRate vrs_byte_area(uint8_t byte) {
 static inline VrsRate vrs_reported_rate(const VrsMeasuredRun *run, bool has_density_map) {
     return has_density_map ? vrs_byte_area(run->reported) : vrs_rate_decode(run->reported, true);
 }
+
+/* Whether FragCoord bears out the rate that the device reported. */
+bool vrs_is_shaded_as_reported(const VrsMeasuredRun *run, bool has_density_map);
+
+/* The final rates that would be reported as this run is. Not for a density map. */
+VrsRateSet vrs_rates_reported_as(const VrsRateQuery *query, const VrsMeasuredRun *run);
+
+/* Whether two runs say the same, wherever they lie. */
+bool vrs_runs_are_alike(const VrsMeasuredRun *a, const VrsMeasuredRun *b);
+
+/* By draw, with those that are alike together. */
+void vrs_sort_runs(VrsMeasurement *measurement);
 
 /* Reads what a capture holds for a pass that has `measured.runs`. Every run lies within the pass's area and layers. */
 bool vrs_read_measurement(const VrsScene *scene, uint32_t pass, VrsMeasurement *measurement, VrsError *error);

@@ -62,14 +62,9 @@ static bool decode(const VrsDrawnReport *report, uint32_t sample, VrsMeasuredRun
     return true;
 }
 
-static bool are_alike(const VrsMeasuredRun *a, const VrsMeasuredRun *b) {
-    return a->draw == b->draw && a->reported == b->reported && a->shaded == b->shaded && a->primitive == b->primitive &&
-           a->is_misplaced == b->is_misplaced;
-}
-
 static bool add_pixel(VrsMeasurement *measurement, const VrsMeasuredRun *pixel) {
     VrsMeasuredRun *last = measurement->count ? &measurement->runs[measurement->count - 1] : NULL;
-    if (last && are_alike(last, pixel) && last->layer == pixel->layer && last->y == pixel->y &&
+    if (last && vrs_runs_are_alike(last, pixel) && last->layer == pixel->layer && last->y == pixel->y &&
         last->x + last->length == pixel->x) {
         last->length++;
         return true;
@@ -87,7 +82,7 @@ static bool add_row(VrsMeasurement *measurement, const VrsDrawnReport *report, u
         VrsMeasuredRun pixel = {(uint16_t)(report->area.offset.x + i), y, layer, 1}, before = pixel;
         if (!decode(report, sample, &pixel))
             return vrs_fail(error, "the device's report at pixel %u,%u names no draw", pixel.x, y);
-        if (!pixel.draw || (sample && decode(report, sample - 1, &before) && are_alike(&pixel, &before)))
+        if (!pixel.draw || (sample && decode(report, sample - 1, &before) && vrs_runs_are_alike(&pixel, &before)))
             continue;
         if (!add_pixel(measurement, &pixel))
             return vrs_fail_memory(error);

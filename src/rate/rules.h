@@ -23,6 +23,12 @@ static inline uint32_t vrs_rate_area(VrsRate rate) {
     return (uint32_t)rate.width * rate.height;
 }
 
+/* Whether each side is 1, 2 or 4. */
+static inline bool vrs_is_rate_size(VrsRate rate) {
+    return __builtin_popcount(vrs_rate_area(rate)) == 1 && rate.width <= VRS_MAX_RATE_SIDE &&
+           rate.height <= VRS_MAX_RATE_SIDE;
+}
+
 static inline VrsRateSet vrs_rate_bit(VrsRate rate) {
     return 1u << vrs_rate_code(rate);
 }

@@ -8,7 +8,8 @@ endforeach()
 vrs_add_test(diff_rules SOURCES rules.c USES vrs_test_diff)
 vrs_add_test(diff_tilers SOURCES tilers.c USES vrs_test_diff)
 
-add_dependencies(test_diff_faults vrsref_faulty_layer)
+vrs_add_test(diff_measured SOURCES measured.c USES vrs_test_diff)
+add_dependencies(vrs_test_diff vrsref_faulty_layer)
 
 find_program(VRSREF_CHROMIUM chromium)
 if(VRSREF_CHROMIUM)

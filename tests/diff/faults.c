@@ -18,21 +18,17 @@ static const struct {
     {"shift-image", "yard", "map-shifted", "to the left"},
     {"flip-image", "yard", "map-flipped", "upside down"},
     {"wrong-texel", "yard", "wrong-texel", "texel 4,3"},
-    {"not-forced", "forced", "not-forced", "shaded 2x2 where 1x1 is required"},
+    {"not-forced", "forced", "not-forced", " 2x2 where 1x1 is required"},
+    {"density-too-large", "density", "density-area-too-large", " 4x4 where"},
     {"coarse-coverage", "yard", "coarse-coverage", ""},
     {"coarse-depth", "yard", "coarse-depth", ""},
     {"lod-ignores-rate", "yard", "lod-ignores-rate", ""},
-    {"density-too-large", "density", "density-area-too-large", "shaded 4x4"},
     {"drop-draw", "yard", "draw-dropped", "draw 2"},
 };
+enum { FAULTS_OF_RATES = 11 }; /* the others leave the rates right */
 
-static VrsVerdict *judge_driver(const char *fault, const char *scene, const VrsDiffOptions *options) {
-    test_expect(test_run("VRSREF_FAULT=%s VK_DRIVER_FILES='" VRS_BUILD_DIR "/vrsref_icd.json' "
-                         "VK_ADD_LAYER_PATH='" VRS_BUILD_DIR "/tests/vrsref_faulty_layer.json' "
-                         "VK_INSTANCE_LAYERS=VK_LAYER_VRSREF_faulty " TEST_VRSREF
-                         " capture -o faulty.vrs -- " TEST_VRSREF " render %s.json --device gpu -o image.png",
-                         fault, scene),
-                0, "");
+static VrsVerdict *judge_driver(const char *fault, const char *scene, bool measures, const VrsDiffOptions *options) {
+    capture_faulty(fault, scene, measures ? "" : "--no-measure");
     return judge("faulty.vrs", options);
 }
 
@@ -55,14 +51,21 @@ static void print_row(const char *name, const VrsVerdict *verdict) {
 }
 
 START_TEST(each_fault_fails_with_its_cause) {
-    VrsVerdict *verdict = judge_driver(faults[_i].fault, faults[_i].scene, NULL);
+    VrsVerdict *verdict = judge_driver(faults[_i].fault, faults[_i].scene, false, NULL);
     print_row(faults[_i].fault, verdict);
+    expect_failed(verdict, faults[_i].cause, faults[_i].message_part);
+}
+
+START_TEST(each_has_the_same_cause_with_measured_rates) {
+    VrsVerdict *verdict = judge_driver(faults[_i].fault, faults[_i].scene, true, NULL);
+    ck_assert_uint_gt(verdict->measured_pixels, 0);
+    ck_assert_int_eq(verdict->wrong_rate_pixels > 0, _i < FAULTS_OF_RATES);
     expect_failed(verdict, faults[_i].cause, faults[_i].message_part);
 }
 
 START_TEST(a_capture_of_the_reference_replays_to_the_same_bytes) {
     VrsVerdict *verdict =
-        judge_driver("none", _i ? "density" : "yard", &(VrsDiffOptions)VRS_DIFF_OPTIONS(.exact = true));
+        judge_driver("none", _i ? "density" : "yard", true, &(VrsDiffOptions)VRS_DIFF_OPTIONS(.exact = true));
     ck_assert_uint_eq(verdict->target_count, 2);
     expect_passed(verdict, VRS_PIXEL_MATCHING, 128 * 96);
 }
@@ -78,5 +81,6 @@ void vrs_add_tests(TCase *tests) {
     use_scene_folders(tests);
     tcase_add_test(tests, a_real_gpu_passes);
     tcase_add_loop_test(tests, each_fault_fails_with_its_cause, 0, sizeof faults / sizeof *faults);
+    tcase_add_loop_test(tests, each_has_the_same_cause_with_measured_rates, 0, sizeof faults / sizeof *faults);
     tcase_add_loop_test(tests, a_capture_of_the_reference_replays_to_the_same_bytes, 0, 2);
 }

@@ -45,6 +45,13 @@ void edit_pass(int pass, const char *statements) {
                 0, "");
 }
 
+void capture_faulty(const char *fault, const char *scene, const char *options) {
+    test_expect(test_run(TEST_FAULTY TEST_VRSREF " capture -o faulty.vrs %s -- " TEST_VRSREF
+                                                 " render %s.json --device gpu -o image.png",
+                         fault, options, scene),
+                0, "");
+}
+
 VrsVerdict *judge(const char *path, const VrsDiffOptions *options) {
     VrsError error;
     VrsScene *scene = vrs_scene_open(path, &error);

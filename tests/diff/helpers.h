@@ -24,6 +24,15 @@ void capture_on(const char *driver, const char *scene);
 /* Changes a pass of that folder by Python statements, in which it is `p`. They use ' for quotes. */
 void edit_pass(int pass, const char *statements);
 
+/* Put before a command, with a fault's name as its argument: the loader's only device is the reference with that fault.
+ */
+#define TEST_FAULTY                                                                                                    \
+    "VRSREF_FAULT=%s VK_DRIVER_FILES='" VRS_BUILD_DIR "/vrsref_icd.json' "                                             \
+    "VK_ADD_LAYER_PATH='" VRS_BUILD_DIR "/tests/vrsref_faulty_layer.json' VK_INSTANCE_LAYERS=VK_LAYER_VRSREF_faulty "
+
+/* Captures SCENE.json on that device, to faulty.vrs. */
+void capture_faulty(const char *fault, const char *scene, const char *options);
+
 /* The verdict on the last pass. */
 VrsVerdict *judge(const char *path, const VrsDiffOptions *options);
 

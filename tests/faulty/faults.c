@@ -12,6 +12,10 @@ static void ignore_pipeline(VkExtent2D *size, Operation operations[2]) {
     *size = (VkExtent2D){1, 1};
 }
 
+static void coarsen_pipeline(VkExtent2D *size, Operation operations[2]) {
+    *size = (VkExtent2D){LARGEST_AREA, LARGEST_AREA};
+}
+
 static void ignore_primitive(VkExtent2D *size, Operation operations[2]) {
     operations[0] = VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR;
 }
@@ -76,6 +80,9 @@ static const Fault faults[] = {
     {"coarse-depth", .choices = &(VrsChoices){.coarse_depth = true}},
     {"lod-ignores-rate", .choices = &(VrsChoices){.lod_ignores_rate = true}},
     {"density-too-large", .choices = &(VrsChoices){.density = largest_area}},
+    /* For a scene that asks for 2x2: they report that, and shade otherwise. */
+    {"misreport-finer", ignore_pipeline, .reported_rate = RATE_2X2},
+    {"misreport-coarser", coarsen_pipeline, .reported_rate = RATE_2X2},
     {"drop-draw", .dropped_draw = 2},
 };
 

@@ -18,6 +18,7 @@ static VkInstance instance;
 static PFN_vkGetInstanceProcAddr next_instance_proc_addr;
 static PFN_vkGetPhysicalDeviceProperties2 next_get_properties;
 static uint32_t draws_in_pass;
+static VkDevice outer_device;
 
 static void *find_link(const void *chain, VkStructureType type) {
     VkLayerDeviceCreateInfo *info = vrs_find_struct(chain, type);
@@ -59,6 +60,7 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
     const VkResult result =
         ((PFN_vkCreateDevice)next_instance_proc_addr(instance, "vkCreateDevice"))(physical, info, allocator, handle);
+    outer_device = faulty_device;
     faulty_device = *handle;
     return result;
 }
@@ -66,6 +68,8 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
 static void destroy_device(VkDevice device, const VkAllocationCallbacks *allocator) {
     destroy_edited_images();
     NEXT(DestroyDevice)(device, allocator);
+    faulty_device = outer_device;
+    outer_device = VK_NULL_HANDLE;
 }
 
 static VkResult create_image(VkDevice device, const VkImageCreateInfo *info, const VkAllocationCallbacks *allocator,
@@ -80,6 +84,15 @@ static VkResult create_view(VkDevice device, const VkImageViewCreateInfo *info, 
                             VkImageView *view) {
     const VkResult result = NEXT(CreateImageView)(device, info, allocator, view);
     note_view(*view, info);
+    return result;
+}
+
+static VkResult create_shader(VkDevice device, const VkShaderModuleCreateInfo *given,
+                              const VkAllocationCallbacks *allocator, VkShaderModule *module) {
+    VkShaderModuleCreateInfo info = *given;
+    uint32_t *edited = fault->reported_rate ? report_fixed_rate(&info, fault->reported_rate) : NULL;
+    const VkResult result = NEXT(CreateShaderModule)(device, &info, allocator, module);
+    free(edited);
     return result;
 }
 
@@ -177,6 +190,7 @@ static PFN_vkVoidFunction find_hook(const char *name) {
         {"vkDestroyDevice", destroy_device},
         {"vkCreateImage", create_image},
         {"vkCreateImageView", create_view},
+        {"vkCreateShaderModule", create_shader},
         {"vkCreateGraphicsPipelines", create_pipelines},
         {"vkCmdSetFragmentShadingRateKHR", set_rate},
         {"vkCmdBeginRenderPass", begin_render_pass},

@@ -6,6 +6,7 @@
 enum { MAX_IMAGES = 256 };
 
 typedef struct RateImage {
+    VkDevice device;
     VkImage image;
     VkImageView view;
     VkDeviceMemory memory; /* of one that the layer made */
@@ -18,7 +19,7 @@ static size_t image_count;
 static RateImage *add_image(const VkImageCreateInfo *info) {
     if (image_count == MAX_IMAGES)
         abort();
-    images[image_count] = (RateImage){.info = *info};
+    images[image_count] = (RateImage){faulty_device, .info = *info};
     images[image_count].info.pNext = NULL;
     return &images[image_count++];
 }
@@ -82,11 +83,12 @@ VkImageView edit_rate_image(VkCommandBuffer commands, VkImageView view, TexelSou
 }
 
 void destroy_edited_images(void) {
-    for (const RateImage *image = images; image < images + image_count; image++)
+    while (image_count && images[image_count - 1].device == faulty_device) {
+        const RateImage *image = &images[--image_count];
         if (image->memory) {
             NEXT(DestroyImageView)(faulty_device, image->view, NULL);
             NEXT(DestroyImage)(faulty_device, image->image, NULL);
             NEXT(FreeMemory)(faulty_device, image->memory, NULL);
         }
-    image_count = 0;
+    }
 }

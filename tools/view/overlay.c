@@ -1,5 +1,6 @@
 #include "overlay.h"
 #include "base/error.h"
+#include "base/util.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,8 +13,9 @@ _Static_assert((int)VRS_PIXEL_CLASS_LIMIT <= OVERLAY_GROUPS && 2 * VRS_RATE_CODE
                "each verdict has a group, and so has each code of a rate, both as a size and as an enum");
 
 const char *overlay_name(OverlayKind kind) {
-    static const char *const names[OVERLAY_KIND_COUNT] = {
-        "no overlay", "final rate", "pipeline rate", "primitive rate", "attachment rate", "invocations", "verdict"};
+    static const char *const names[OVERLAY_KIND_COUNT] = {"no overlay",     "final rate",      "pipeline rate",
+                                                          "primitive rate", "attachment rate", "invocations",
+                                                          "verdict",        "measured rate"};
     return names[kind];
 }
 
@@ -40,6 +42,15 @@ static uint32_t group_of(OverlayKind kind, const VrsPixelRecord *record) {
     case OVERLAY_ATTACHMENT_RATE: return rate_group(record->attachment_rate, record->enums);
     default: return rate_group(vrs_rate_code((VrsRate){record->width, record->height, record->invocations}), true);
     }
+}
+
+/* A density area joins the largest size with sides of 1, 2, 4 or 8 that fits in it. */
+static uint32_t measured_group(VrsRate rate) {
+    if (!rate.width)
+        return NO_GROUP;
+    if (rate.invocations != 1)
+        return rate_group(vrs_rate_code(rate), true);
+    return vrs_log2(SDL_min(rate.width, 8)) << 2 | vrs_log2(SDL_min(rate.height, 8));
 }
 
 static Color verdict_color(VrsPixelClass pixel_class) {
@@ -69,16 +80,19 @@ static void describe_group(OverlayKind kind, uint32_t number, OverlayGroup *grou
     }
 }
 
-bool overlay_make(Overlay *overlay, OverlayKind kind, const Frame *frame, const uint8_t *classes, VrsError *error) {
+bool overlay_make(Overlay *overlay, OverlayKind kind, const Frame *frame, const Judgement *judgement, VrsError *error) {
     overlay_clear(overlay);
     size_t count = frame_pixel_count(frame);
-    if (kind == OVERLAY_NONE || !count || (kind == OVERLAY_VERDICT && !classes))
+    if (kind == OVERLAY_NONE || !count || (kind == OVERLAY_VERDICT && !judgement->classes) ||
+        (kind == OVERLAY_MEASURED_RATE && !judgement->measured_rates))
         return true;
     overlay->pixels = malloc(count);
     if (!overlay->pixels)
         return vrs_fail_memory(error);
     for (size_t n = 0; n < count; n++) {
-        uint32_t number = kind == OVERLAY_VERDICT ? classes[n] : group_of(kind, &frame->records[n]);
+        uint32_t number = kind == OVERLAY_VERDICT         ? judgement->classes[n]
+                          : kind == OVERLAY_MEASURED_RATE ? measured_group(judgement->measured_rates[n])
+                                                          : group_of(kind, &frame->records[n]);
         overlay->pixels[n] = (uint8_t)number;
         if (number != NO_GROUP && !overlay->groups[number].pixels++)
             describe_group(kind, number, &overlay->groups[number]);

@@ -12,7 +12,8 @@ typedef enum OverlayKind {
     OVERLAY_PRIMITIVE_RATE,
     OVERLAY_ATTACHMENT_RATE,
     OVERLAY_INVOCATIONS,
-    OVERLAY_VERDICT,
+    OVERLAY_VERDICT, /* from here on, they need the diff */
+    OVERLAY_MEASURED_RATE,
     OVERLAY_KIND_COUNT
 } OverlayKind;
 
@@ -31,6 +32,12 @@ typedef struct Overlay {
 
 const char *overlay_name(OverlayKind kind);
 
-/* Replaces `overlay`. `classes` holds a VrsPixelClass for each pixel, and is needed only for the verdict. */
-bool overlay_make(Overlay *overlay, OverlayKind kind, const Frame *frame, const uint8_t *classes, VrsError *error);
+/* What the diff says of each pixel of the frame. Each member may be NULL. */
+typedef struct Judgement {
+    const uint8_t *classes;
+    const VrsRate *measured_rates;
+} Judgement;
+
+/* Replaces `overlay`. */
+bool overlay_make(Overlay *overlay, OverlayKind kind, const Frame *frame, const Judgement *judgement, VrsError *error);
 void overlay_clear(Overlay *overlay);

@@ -11,7 +11,7 @@ static const char keys[] = "click      explain a pixel   D  next draw        1  
                            "wheel      zoom, as + and -  P  next profile     3  primitive rate   Esc  deselect\n"
                            "Home, Z    fit, go to pixel  N  next pass        4  attachment rate  Q    quit\n"
                            "PgUp PgDn  scroll the text   T  next target      5  invocations\n"
-                           "Shift      steps go back     L  next layer       6  diff's verdict";
+                           "Shift      steps go back     L  next layer       6  diff's verdict   7    measured rate";
 
 static int line_height(const Pen *pen) {
     return CELL_HEIGHT * pen->scale;
@@ -84,6 +84,8 @@ static void write_pixel(Pen *pen, const Session *session) {
     if (overlay->pixels && overlay->pixels[index] != NO_GROUP)
         pen_print(pen, TEXT, "%s: %s", overlay_name(session->overlay_kind),
                   overlay->groups[overlay->pixels[index]].name);
+    if (session->measured && *session->measured)
+        pen_write(pen, TEXT, session->measured);
     if (!fragment) {
         pen_write(pen, TEXT, "No primitive covers it.");
         return;

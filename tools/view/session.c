@@ -1,7 +1,9 @@
 #include "session.h"
 #include "base/error.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <vrsref/explain.h>
 
 /* ---- Bringing results up to date. Each function leaves its failure in `problem`. ---- */
 
@@ -19,32 +21,38 @@ static void judge(Session *session) {
     vrs_diff_destroy(diff);
 }
 
-/* The verdict on each pixel of the frame, or NULL. */
-static const uint8_t *find_classes(Session *session) {
+/* Fills what the verdict has on this target. */
+static void find_judgement(Session *session, Judgement *judgement) {
     if (!session->verdict)
         judge(session);
     const VrsVerdict *verdict = session->verdict;
     const Frame *frame = &session->frame;
+    const size_t first = session->choice.layer * frame_pixel_count(frame);
     for (uint32_t n = 0; verdict && n < verdict->target_count; n++) {
         const VrsTargetVerdict *target = verdict->targets[n];
         if (target->target != session->choice.target)
             continue;
-        if (target->width == (uint32_t)frame->width && target->height == (uint32_t)frame->height &&
-            session->choice.layer < target->layers)
-            return target->classes + session->choice.layer * frame_pixel_count(frame);
-        vrs_fail(&session->problem, "no verdict: only the part that the pass's smaller attachments have is judged");
-        return NULL;
+        if (target->width != (uint32_t)frame->width || target->height != (uint32_t)frame->height ||
+            session->choice.layer >= target->layers) {
+            vrs_fail(&session->problem, "no verdict: only the part that the pass's smaller attachments have is judged");
+            return;
+        }
+        *judgement =
+            (Judgement){target->classes + first, verdict->measured_rates ? verdict->measured_rates + first : NULL};
     }
-    if (verdict)
+    if (verdict && !judgement->classes)
         vrs_fail(&session->problem, "no verdict: %s",
                  verdict->problem ? verdict->problem : "this target is not judged");
-    return NULL;
+    else if (verdict && !judgement->measured_rates && session->overlay_kind == OVERLAY_MEASURED_RATE)
+        vrs_fail(&session->problem, "no measured rates: %s",
+                 verdict->not_measured ? verdict->not_measured : "the device was not asked, or drew nothing");
 }
 
 static void update_overlay(Session *session) {
-    bool judged = session->overlay_kind == OVERLAY_VERDICT && session->frame.colors;
-    overlay_make(&session->overlay, session->overlay_kind, &session->frame, judged ? find_classes(session) : NULL,
-                 &session->problem);
+    Judgement judgement = {0};
+    if (session->overlay_kind >= OVERLAY_VERDICT && session->frame.colors)
+        find_judgement(session, &judgement);
+    overlay_make(&session->overlay, session->overlay_kind, &session->frame, &judgement, &session->problem);
 }
 
 static void update_frame(Session *session) {
@@ -67,8 +75,13 @@ static void update_frame(Session *session) {
 
 static void update_history(Session *session) {
     history_clear(&session->history);
-    if (session->has_pixel && frame_has_pixel(&session->frame, session->pixel.x, session->pixel.y))
-        history_trace(&session->history, session->player, &session->choice, session->pixel, &session->problem);
+    free(session->measured);
+    session->measured = NULL;
+    const SDL_Point pixel = session->pixel;
+    if (session->has_pixel && frame_has_pixel(&session->frame, pixel.x, pixel.y) &&
+        history_trace(&session->history, session->player, &session->choice, pixel, &session->problem))
+        session->measured = vrs_explain_measured(session->scene, session->choice.pass, (VkOffset2D){pixel.x, pixel.y},
+                                                 session->choice.layer, &session->problem);
     session->fragment = history_latest(&session->history, session_draws_shown(session));
 }
 
@@ -108,6 +121,7 @@ static void release_device(Session *session) {
 
 void session_close(Session *session) {
     history_clear(&session->history);
+    free(session->measured);
     overlay_clear(&session->overlay);
     frame_clear(&session->frame);
     release_device(session);

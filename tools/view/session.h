@@ -31,6 +31,7 @@ typedef struct Session {
     bool has_pixel;
     SDL_Point pixel;
     History history;
+    char *measured; /* what the capture's device reported there; may be NULL or empty */
     size_t fragment;
 
     VrsError problem; /* with the last action; its message is empty if there was none */
