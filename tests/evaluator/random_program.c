@@ -46,6 +46,7 @@ static const Rule rules[] = {
     {'F', "uintBitsToFloat($U)"}, {'F', "unpackHalf2x16($U)[$2]"}, {'F', "dot($V, $V)"}, {'F', "length($V)"},
     {'F', "$V[$I % 4]"}, {'F', "many[$I % 13]"}, {'F', "table[$I % 7]"}, {'F', "U.f[$I % 5][$4]"}, {'F', "B.f[$I % 70]"},
     {'F', "dFdx($F)", QUADS}, {'F', "dFdyFine($F)", QUADS}, {'F', "dFdxFine($F)", QUADS}, {'F', "fwidth($F)", QUADS},
+    {'F', "dFdy($F)", QUADS}, {'F', "fwidthFine($F)", QUADS}, {'F', "subgroupQuadBroadcast($F, $4)", QUADS | SUBGROUPS},
     {'F', "interpolateAtOffset(a, $V.xy)[$4]", FRAGMENT}, {'F', "subgroupQuadSwapDiagonal($F)", QUADS | SUBGROUPS},
     {'F', "subgroupAdd($F)", SUBGROUPS}, {'F', "subgroupExclusiveMin($F)", SUBGROUPS},
     {'F', "subgroupShuffle($F, $U)", SUBGROUPS}, {'F', "textureLod(shadow, $V, 0)", IMAGES},
@@ -157,10 +158,13 @@ typedef struct Writer {
     uint64_t seed;
 } Writer;
 
+/* The rules that few programs may use are preferred in those. */
 static const Rule *pick(Writer *writer, char kind, uint32_t allowed, bool leaf) {
     for (;;) {
         const Rule *rule = &rules[test_random(&writer->seed) % VRS_COUNT(rules)];
-        if (rule->kind == kind && !(rule->flags & ~(allowed | LEAF)) && (!leaf || rule->flags & LEAF))
+        const uint32_t odds = rule->flags & QUADS ? 1 : rule->flags & (SUBGROUPS | STORES | IMAGES | GEOMETRY) ? 2 : 4;
+        if (rule->kind == kind && test_random(&writer->seed) % odds == 0 && !(rule->flags & ~(allowed | LEAF)) &&
+            (!leaf || rule->flags & LEAF))
             return rule;
     }
 }
