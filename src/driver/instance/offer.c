@@ -26,8 +26,10 @@ typedef struct Feature {
 #define AT(member) offsetof(VrsFeatures, member)
 
 static const Feature FEATURES[] = {
+/* NOLINTBEGIN(bugprone-macro-parentheses): a member designator takes none */
 #define CORE(group, name) {#name, AT(group.name)},
 #define FEATURE(group, name, tie, extension) {#name, AT(group.name), tie, VRS_##extension},
+/* NOLINTEND(bugprone-macro-parentheses) */
 #include "driver/instance/feature_list.h"
 };
 
@@ -58,8 +60,7 @@ static const VrsExtension EXTENSION_NEEDS[][2] = {
     {VRS_QCOM_fragment_density_map_offset, VRS_EXT_fragment_density_map},
 };
 
-#define EACH_FEATURE(feature)                                                                                          \
-    for (const Feature *feature = FEATURES; feature < FEATURES + VRS_COUNT(FEATURES); feature++)
+#define EACH_FEATURE(at) for (const Feature *(at) = FEATURES; (at) < FEATURES + VRS_COUNT(FEATURES); (at)++)
 
 static VkBool32 *feature_at(VrsFeatures *features, size_t offset) {
     return (VkBool32 *)((char *)features + offset);
