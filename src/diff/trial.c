@@ -43,16 +43,20 @@ static VrsRate on_density(void *user, const VrsDensityRegion *region, VrsRate de
     return slot_rate(rendering, vrs_ledger_note_region(&rendering->trial->ledger, region, decided), NULL, decided);
 }
 
-static bool wants_tile(void *user, VkRect2D tile) {
+static uint64_t wanted_cells(void *user, VkRect2D tile) {
     const VrsTrial *trial = ((const Rendering *)user)->trial;
     const size_t right = VRS_MIN(vrs_divide_up(tile.offset.x + tile.extent.width, VRS_CELL_SIZE), trial->grid.width);
     const size_t bottom = VRS_MIN(vrs_divide_up(tile.offset.y + tile.extent.height, VRS_CELL_SIZE), trial->grid.height);
+    uint64_t cells = 0, unwanted = 0;
     for (size_t layer = 0; layer < trial->extent.depth; layer++)
         for (size_t y = tile.offset.y / VRS_CELL_SIZE; y < bottom; y++)
-            for (size_t x = tile.offset.x / VRS_CELL_SIZE; x < right; x++)
-                if (trial->wanted[(layer * trial->grid.height + y) * trial->grid.width + x])
-                    return true;
-    return false;
+            for (size_t x = tile.offset.x / VRS_CELL_SIZE; x < right; x++) {
+                const bool wanted = trial->wanted[(layer * trial->grid.height + y) * trial->grid.width + x];
+                *(wanted ? &cells : &unwanted) |= UINT64_C(1)
+                                                  << (y % VRS_CELLS_ACROSS * VRS_CELLS_ACROSS + x % VRS_CELLS_ACROSS);
+            }
+    /* Large density areas are compared with their surroundings. */
+    return cells && (!unwanted || vrs_ledger_has_density(&trial->ledger)) ? UINT64_MAX : cells;
 }
 
 VrsRate vrs_uniform_rate(const VrsVariant *variant, const VrsLedger *ledger, const VrsRateSlot *slot,
@@ -79,7 +83,7 @@ static bool render(VrsTrial *trial, const VrsVariant *variant, VrsPixelRecord *r
     choices.resamples_loads = trial->resamples_loads;
     choices.rate = on_rate;
     choices.density = on_density;
-    choices.wants = records ? NULL : wants_tile;
+    choices.wants = records ? NULL : wanted_cells;
     const VrsPassControls controls = {.sType = VRS_STRUCTURE_TYPE_PASS_CONTROLS,
                                       .pixels = records,
                                       .pixel_extent = trial->extent,

@@ -45,8 +45,9 @@ typedef struct VrsChoices {
     VrsRate (*rate)(void *user, uint32_t draw, const VrsRateQuery *query, VrsRate decided);
     /* The area to use instead. Called for every region at the start of a subpass. */
     VrsRate (*density)(void *user, const VrsDensityRegion *region, VrsRate decided);
-    /* Called from any thread. False lets the rasterizer skip that tile, whose contents are then unspecified. */
-    bool (*wants)(void *user, VkRect2D tile);
+    /* Called from any thread. Returns the tile's cells that must be drawn, row by row from bit 0. The contents of the
+     * others are unspecified. */
+    uint64_t (*wants)(void *user, VkRect2D tile);
 
     /* ---- Freedoms ---- */
 

@@ -19,7 +19,7 @@ static inline uint32_t vrs_sample_areas(const VrsTile *tile, const VrsPlan *plan
 
 static inline VrsCellSet vrs_cells_of_area(const VrsTile *tile, const VrsPlan *plan, const VrsPrimitive *primitive,
                                            uint64_t area) {
-    return plan->density ? tile->rates.cells[area] : vrs_invoked_cells(tile, plan, primitive);
+    return tile->wanted & (plan->density ? tile->rates.cells[area] : vrs_invoked_cells(tile, plan, primitive));
 }
 
 static inline bool vrs_overlaps_tile(const VrsTile *tile, const VrsPrimitive *primitive) {

@@ -18,8 +18,8 @@ typedef struct VrsHooks {
     /* After `position` has been taken to the framebuffer. */
     void (*vertices)(const struct VrsSubpass *subpass, const struct VrsJob *job, const VrsRow *const position[4],
                      VrsProjectedRows *vertices, uint32_t lanes);
-    /* False leaves the tile as it is. */
-    bool (*wants_tile)(const struct VrsTile *tile);
+    /* The cells that must be drawn. Without any, the tile is left as it is. */
+    VrsCellSet (*wanted_cells)(const struct VrsTile *tile);
     /* Where the plan has coarse_coverage, before a cell's covered samples are tested. `masks` has the whole tile's. It
      * may change them, and where the job takes their depth. */
     void (*coverage)(const struct VrsTile *tile, VrsCoverJob *job, const struct VrsCellFragments *cell,

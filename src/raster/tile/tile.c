@@ -26,7 +26,8 @@ bool vrs_place_tile(VrsTile *tile, uint32_t index, uint32_t layer) {
     tile->changed = 0;
     tile->area = vrs_intersect_rects(area, (VkRect2D){{tile->x, tile->y}, {VRS_TILE_SIZE, VRS_TILE_SIZE}});
     const VrsHooks *hooks = tile->subpass->hooks;
-    return tile->area.extent.width && (!hooks || hooks->wants_tile(tile));
+    tile->wanted = !tile->area.extent.width ? 0 : hooks ? hooks->wanted_cells(tile) : ~(VrsCellSet)0;
+    return tile->wanted != 0;
 }
 
 bool vrs_tiles_have_own_work(const VrsSubpass *subpass, bool last) {

@@ -7,7 +7,8 @@ typedef struct VrsTile {
     const VrsSubpass *subpass;
     int32_t x, y;
     uint32_t layer;
-    VkRect2D area; /* its part of the render area */
+    VkRect2D area;     /* its part of the render area */
+    VrsCellSet wanted; /* the cells to draw: all, unless a hook asks for fewer */
     VrsPlanes planes[VRS_ATTACHMENT_COUNT];
     uint32_t changed; /* a bit per attachment */
     VrsTileRates rates;

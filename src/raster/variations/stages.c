@@ -167,13 +167,13 @@ static void vary_coverage_alpha(const VrsFragments *batch, const VrsRow *alpha, 
             varied->f[lane] = partial > 0;
 }
 
-static bool wants_tile(const VrsTile *tile) {
+static VrsCellSet wanted_cells(const VrsTile *tile) {
     const VrsChoices *choices = tile->subpass->info.controls.choices;
-    return !choices->wants || choices->wants(choices->user, tile->area);
+    return choices->wants ? choices->wants(choices->user, tile->area) : ~(VrsCellSet)0;
 }
 
 const VrsHooks vrs_varying_hooks = {.vertices = vary_vertices,
-                                    .wants_tile = wants_tile,
+                                    .wanted_cells = wanted_cells,
                                     .coverage = vary_coverage,
                                     .inputs = vary_inputs,
                                     .coverage_alpha = vary_coverage_alpha,
