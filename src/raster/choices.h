@@ -91,6 +91,7 @@ typedef struct VrsChoices {
     bool resamples_loads; /* under a density map, any attachment is loaded as subsampledLoads has it */
 
     const struct VrsStoreObserver *stores; /* or NULL */
+    const struct VrsBoundsRequest *bounds; /* or NULL: see bounds_request.h */
 
     /* ---- Faults ---- */
 
