@@ -36,7 +36,7 @@ typedef struct CellPairs {
 } CellPairs;
 
 typedef struct Search {
-    const VrsTrial *trial;
+    const VrsComparison *comparison;
     const VrsDiffPlane *plane;
     const uint8_t *version;
     CellPairs *cells;
@@ -96,7 +96,7 @@ static uint32_t step_at(const VrsDiffPlane *plane, const uint8_t *version, size_
 }
 
 static uint32_t cell_of(const Search *search, const Window *window, uint32_t x, uint32_t y) {
-    return window->first + y * search->trial->grid.width + x;
+    return window->first + y * search->comparison->grid.width + x;
 }
 
 static uint64_t pairs_of(const Search *search, uint32_t cell, const struct Coarsening *coarsening) {
@@ -108,11 +108,11 @@ static void add_border_steps(StepSet *set, const Search *search, const Window *w
     const uint32_t axis = coarsening->axis;
     for (uint32_t i = 0; i < window->size[0] * window->size[1]; i++) {
         const uint32_t index = cell_of(search, window, i % window->size[0], i / window->size[0]);
-        const VrsCell cell = vrs_trial_cell(search->trial, index);
+        const VrsCell cell = vrs_nth_cell(search->comparison, index);
         VRS_EACH_BIT(bit, pairs_of(search, index, coarsening) & coarsening->border & search->cells[index].steps[axis]) {
             uint32_t levels[VRS_COMPONENTS];
             const uint32_t stepping =
-                step_at(search->plane, search->version, vrs_cell_pixel(search->trial, &cell, bit), axis, levels);
+                step_at(search->plane, search->version, vrs_cell_pixel(search->comparison, &cell, bit), axis, levels);
             const uint32_t position = axis ? cell.y + bit / VRS_CELL_SIZE : cell.x + bit % VRS_CELL_SIZE;
             if (stepping)
                 add_step(set, position, __builtin_ctz(stepping), levels[__builtin_ctz(stepping)]);
@@ -135,11 +135,11 @@ static uint32_t count_alternations(const Search *search, const Window *window, c
         for (uint32_t along = 0; along < window->size[axis]; along++) {
             const uint32_t across = line / VRS_CELL_SIZE;
             const uint32_t index = cell_of(search, window, axis ? across : along, axis ? along : across);
-            const VrsCell cell = vrs_trial_cell(search->trial, index);
+            const VrsCell cell = vrs_nth_cell(search->comparison, index);
             VRS_EACH_BIT(bit, pairs_of(search, index, coarsening) & asked) {
                 uint32_t levels[VRS_COMPONENTS];
                 const uint32_t stepping =
-                    step_at(search->plane, legal, vrs_cell_pixel(search->trial, &cell, bit), axis, levels);
+                    step_at(search->plane, legal, vrs_cell_pixel(search->comparison, &cell, bit), axis, levels);
                 if (coarsening->border >> bit & 1) {
                     after_both |= after_inner & stepping;
                     continue;
@@ -191,9 +191,10 @@ static double chance_of(const Search *search, const Window *window, const struct
 }
 
 /* A density region chooses its area by itself, so any legal one that is as large will do. */
-static bool is_legal_area(const VrsTrial *trial, const VrsCell *cell, const uint32_t sides[2]) {
-    const uint32_t slot = vrs_ledger_has_density(&trial->ledger) ? vrs_cell_slot(trial, cell, 0) : VRS_NO_SLOT;
-    VRS_EACH_BIT(code, slot == VRS_NO_SLOT ? 0 : trial->ledger.slots[slot].legal) {
+static bool is_legal_area(const VrsComparison *comparison, const VrsCell *cell, const uint32_t sides[2]) {
+    const uint32_t slot =
+        vrs_has_density_map(&comparison->decisions) ? vrs_cell_slot(comparison, cell, 0) : VRS_NO_SLOT;
+    VRS_EACH_BIT(code, slot == VRS_NO_SLOT ? 0 : comparison->decisions.slots[slot].legal) {
         const VrsRate area = vrs_rate_decode(code, false);
         if (area.width >= sides[0] && area.height >= sides[1])
             return true;
@@ -213,8 +214,8 @@ static void mark_cell(const Search *search, uint32_t index, const double chances
         sides[axis] = VRS_MAX(sides[axis], coarsening->side);
         pixels |= pairs | pairs << (axis ? VRS_CELL_SIZE : 1);
     }
-    const VrsCell cell = vrs_trial_cell(search->trial, index);
-    if (pixels && !is_legal_area(search->trial, &cell, sides))
+    const VrsCell cell = vrs_nth_cell(search->comparison, index);
+    if (pixels && !is_legal_area(search->comparison, &cell, sides))
         search->found[index] |= pixels;
 }
 
@@ -242,17 +243,18 @@ static void judge_window(const Search *search, const Window *window) {
 }
 
 static CellPairs pairs_in_cell(const Search *search, uint32_t index) {
-    const VrsTrial *trial = search->trial;
-    const VrsCell cell = vrs_trial_cell(trial, index);
+    const VrsComparison *comparison = search->comparison;
+    const VrsCell cell = vrs_nth_cell(comparison, index);
     CellPairs result = {0};
     uint64_t with_side[2][2] = {{0}};
-    for (uint64_t left = vrs_structured_pixels(trial, &cell, search->plane); left;) {
-        const uint32_t slot = vrs_cell_slot(trial, &cell, __builtin_ctzll(left));
-        const uint64_t pixels = vrs_slot_pixels(trial, &cell, slot) & left;
+    for (uint64_t left = vrs_structured_pixels(comparison, &cell, search->plane); left;) {
+        const uint32_t slot = vrs_cell_slot(comparison, &cell, __builtin_ctzll(left));
+        const uint64_t pixels = vrs_slot_pixels(comparison, &cell, slot) & left;
         left &= ~pixels;
-        if (slot == VRS_NO_SLOT || !trial->ledger.slots[slot].legal || trial->ledger.slots[slot].undefined)
+        if (slot == VRS_NO_SLOT || !comparison->decisions.slots[slot].legal ||
+            comparison->decisions.slots[slot].undefined)
             continue;
-        const VrsRate rate = trial->ledger.slots[slot].chosen;
+        const VrsRate rate = comparison->decisions.slots[slot].chosen;
         for (uint32_t side = 1; side <= 2; side++) {
             with_side[0][side - 1] |= rate.width == side ? pixels : 0;
             with_side[1][side - 1] |= rate.height == side ? pixels : 0;
@@ -261,27 +263,28 @@ static CellPairs pairs_in_cell(const Search *search, uint32_t index) {
     for (uint32_t axis = 0; axis < 2; axis++) {
         if (!(with_side[axis][0] | with_side[axis][1]))
             continue;
-        const uint64_t same = vrs_same_primitive_pairs(trial, &cell, axis);
+        const uint64_t same = vrs_same_primitive_pairs(comparison, &cell, axis);
         for (uint32_t i = 0; i < 2; i++)
             result.required[axis][i] = same & with_side[axis][i] & with_side[axis][i] >> (axis ? VRS_CELL_SIZE : 1);
-        const uint64_t equal = vrs_cell_equal_pairs(trial, &cell, search->plane, search->version, axis);
+        const uint64_t equal = vrs_cell_equal_pairs(comparison, &cell, search->plane, search->version, axis);
         result.steps[axis] = same & ~equal;
         result.lost[axis] =
-            same & equal & ~vrs_cell_equal_pairs(trial, &cell, search->plane, search->plane->base, axis);
+            same & equal & ~vrs_cell_equal_pairs(comparison, &cell, search->plane, search->plane->base, axis);
     }
     return result;
 }
 
-bool vrs_find_blocks(const VrsTrial *trial, const VrsDiffPlane *plane, const uint8_t *version, uint64_t *found) {
+bool vrs_find_blocks(const VrsComparison *comparison, const VrsDiffPlane *plane, const uint8_t *version,
+                     uint64_t *found) {
     VRS_ASSERT(plane->aspect == VK_IMAGE_ASPECT_COLOR_BIT);
-    const Search search = {trial, plane, version, malloc(trial->cells * sizeof(CellPairs)), found};
+    const Search search = {comparison, plane, version, malloc(comparison->cells * sizeof(CellPairs)), found};
     if (!search.cells)
-        return vrs_fail_memory(trial->error);
-    for (uint32_t i = 0; i < trial->cells; i++)
+        return vrs_fail_memory(comparison->error);
+    for (uint32_t i = 0; i < comparison->cells; i++)
         search.cells[i] = pairs_in_cell(&search, i);
-    const VkExtent2D grid = trial->grid;
+    const VkExtent2D grid = comparison->grid;
     for (uint32_t side = 1; side / 2 < VRS_MAX(grid.width, grid.height); side *= 2)
-        for (uint32_t layer = 0; layer < trial->extent.depth; layer++)
+        for (uint32_t layer = 0; layer < comparison->extent.depth; layer++)
             for (uint32_t y = 0; y < grid.height; y += side)
                 for (uint32_t x = 0; x < grid.width; x += side)
                     judge_window(&search, &(Window){(layer * grid.height + y) * grid.width + x,

@@ -106,30 +106,31 @@ static bool is_judged(const VrsDiff *diff, const VrsScenePass *pass, uint32_t ta
            (diff->gpu || pass->targets[target].captured);
 }
 
-/* Attachments may be larger than the framebuffer, and each in its own way. The trial is of what they all have. */
-static bool list_planes(const VrsDiff *diff, VrsTrial *trial) {
-    const VrsScenePass *pass = &diff->scene->passes[trial->pass];
-    if (!(trial->planes = calloc(pass->target_count + 1, sizeof *trial->planes)))
-        return vrs_fail_memory(trial->error);
-    trial->render_area = pass->render_area;
-    VkExtent3D *extent = &trial->extent;
+/* Attachments may be larger than the framebuffer, and each in its own way. The comparison is of what they all have. */
+static bool list_planes(const VrsDiff *diff, VrsComparison *comparison) {
+    const VrsScenePass *pass = &diff->scene->passes[comparison->pass];
+    if (!(comparison->planes = calloc(pass->target_count + 1, sizeof *comparison->planes)))
+        return vrs_fail_memory(comparison->error);
+    comparison->render_area = pass->render_area;
+    VkExtent3D *extent = &comparison->extent;
     *extent = (VkExtent3D){UINT32_MAX, UINT32_MAX, UINT32_MAX};
     for (uint32_t i = 0; i < pass->target_count; i++) {
         const VrsSceneTarget *target = &pass->targets[i];
-        trial->starts_undefined |= target->load_op == VK_ATTACHMENT_LOAD_OP_DONT_CARE && !target->is_resolve;
-        trial->loads |= target->load_op == VK_ATTACHMENT_LOAD_OP_LOAD && !target->is_resolve;
-        trial->loads_depth |=
+        comparison->starts_undefined |= target->load_op == VK_ATTACHMENT_LOAD_OP_DONT_CARE && !target->is_resolve;
+        comparison->loads |= target->load_op == VK_ATTACHMENT_LOAD_OP_LOAD && !target->is_resolve;
+        comparison->loads_depth |=
             target->aspect == VK_IMAGE_ASPECT_DEPTH_BIT && target->load_op == VK_ATTACHMENT_LOAD_OP_LOAD;
         if (!is_judged(diff, pass, i))
             continue;
         const VrsPicture picture = vrs_target_picture(target);
-        if (!vrs_plane_init(&trial->planes[trial->plane_count++], &picture, i, diff->options.against, trial->error))
+        if (!vrs_plane_init(&comparison->planes[comparison->plane_count++], &picture, i, diff->options.against,
+                            comparison->error))
             return false;
         *extent = (VkExtent3D){VRS_MIN(extent->width, picture.width), VRS_MIN(extent->height, picture.height),
                                VRS_MIN(extent->depth, picture.layers)};
     }
-    for (uint32_t i = 0; i < trial->plane_count; i++)
-        vrs_plane_set_extent(&trial->planes[i], *extent);
+    for (uint32_t i = 0; i < comparison->plane_count; i++)
+        vrs_plane_set_extent(&comparison->planes[i], *extent);
     return true;
 }
 
@@ -174,118 +175,120 @@ static bool load_result(const VrsScene *scene, const VrsSceneTarget *target, Vrs
     return ok;
 }
 
-static bool play_on_gpu(const VrsDiff *diff, const VrsTrial *trial) {
-    return !diff->gpu || vrs_player_play(diff->gpu, trial->pass, NULL, trial->error) ||
-           vrs_fail_at(trial->error, "on %s", vrs_player_device_name(diff->gpu));
+static bool play_on_gpu(const VrsDiff *diff, const VrsComparison *comparison) {
+    return !diff->gpu || vrs_player_play(diff->gpu, comparison->pass, NULL, comparison->error) ||
+           vrs_fail_at(comparison->error, "on %s", vrs_player_device_name(diff->gpu));
 }
 
-static bool load_actual(const VrsDiff *diff, VrsTrial *trial) {
-    VrsError *error = trial->error;
+static bool load_actual(const VrsDiff *diff, VrsComparison *comparison) {
+    VrsError *error = comparison->error;
     if (diff->options.against) {
-        if (!load_png(diff->options.against, trial->planes, error))
+        if (!load_png(diff->options.against, comparison->planes, error))
             return false;
-        trial->planes->opaque = !diff->options.exact && is_opaque(trial->planes);
+        comparison->planes->opaque = !diff->options.exact && is_opaque(comparison->planes);
         return true;
     }
-    if (!play_on_gpu(diff, trial))
+    if (!play_on_gpu(diff, comparison))
         return false;
-    const VrsSceneTarget *targets = diff->scene->passes[trial->pass].targets;
-    for (VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
+    const VrsSceneTarget *targets = diff->scene->passes[comparison->pass].targets;
+    for (VrsDiffPlane *plane = comparison->planes; plane < comparison->planes + comparison->plane_count; plane++)
         if (!(diff->gpu ? load_picture(plane, vrs_player_read(diff->gpu, plane->target, error), error)
                         : load_result(diff->scene, &targets[plane->target], plane, error)))
             return false;
     return true;
 }
 
-static bool check_results(const VrsDiff *diff, const VrsTrial *trial, VrsFullVerdict *verdict) {
+static bool check_results(const VrsDiff *diff, const VrsComparison *comparison, VrsFullVerdict *verdict) {
     return diff->gpu || diff->options.against ||
-           vrs_check_results(&diff->scene->passes[trial->pass], &verdict->public, trial->error);
+           vrs_check_results(&diff->scene->passes[comparison->pass], &verdict->public, comparison->error);
 }
 
 /* Damage to a capture's measurement is a failure. A device that cannot be measured is judged by its picture. */
-static bool load_measurement(const VrsDiff *diff, const VrsTrial *trial, VrsMeasurement *measurement,
+static bool load_measurement(const VrsDiff *diff, const VrsComparison *comparison, VrsMeasurement *measurement,
                              VrsFullVerdict *verdict) {
-    const VrsScenePass *pass = &diff->scene->passes[trial->pass];
+    const VrsScenePass *pass = &diff->scene->passes[comparison->pass];
     const char *problem = pass->measured.problem;
     VrsError cause;
     if (diff->options.against)
         return true;
     if (diff->gpu)
-        problem = vrs_is_measurable(pass) && !vrs_measure_pass(diff->gpu, trial->pass, measurement, &cause)
+        problem = vrs_is_measurable(pass) && !vrs_measure_pass(diff->gpu, comparison->pass, measurement, &cause)
                       ? cause.message
                       : NULL;
     else if (pass->measured.runs)
-        return vrs_read_measurement(diff->scene, trial->pass, measurement, trial->error);
+        return vrs_read_measurement(diff->scene, comparison->pass, measurement, comparison->error);
     if (diff->gpu && problem && cause.out_of_memory)
-        return vrs_fail_memory(trial->error);
+        return vrs_fail_memory(comparison->error);
     return !problem || (verdict->public.not_measured = vrs_arena_string(&verdict->arena, problem)) ||
-           vrs_fail_memory(trial->error);
+           vrs_fail_memory(comparison->error);
 }
 
-static bool class_pixels(VrsTrial *trial, bool exact, VrsMeasuredRates *measured, VrsSuspicions *convictions) {
-    if (!vrs_judge_measured(measured, trial, !exact) || (!exact && !vrs_class_pixels(trial, convictions)))
+static bool class_pixels(VrsComparison *comparison, bool exact, VrsMeasuredRates *measured, VrsMismatches *mismatches) {
+    if (!vrs_judge_measured(measured, comparison, !exact) || (!exact && !vrs_class_pixels(comparison, mismatches)))
         return false;
     if (exact)
-        vrs_class_pixels_exactly(trial);
-    vrs_mark_wrong_rates(measured, trial);
+        vrs_class_pixels_exactly(comparison);
+    vrs_mark_wrong_rates(measured, comparison);
     return true;
 }
 
 /* Under a density map many areas are legal, so a map that is shifted or flipped shows best in the picture. */
-static bool name_causes(VrsTrial *trial, const VrsMeasuredRates *measured, VrsRegions *regions,
-                        const VrsSuspicions *convictions) {
-    if (vrs_ledger_has_density(&trial->ledger))
-        return vrs_name_causes(trial, regions, convictions) && vrs_name_measured_causes(measured, trial, regions);
-    return vrs_name_measured_causes(measured, trial, regions) && vrs_name_causes(trial, regions, convictions);
+static bool name_causes(VrsComparison *comparison, const VrsMeasuredRates *measured, VrsRegions *regions,
+                        const VrsMismatches *mismatches) {
+    if (vrs_has_density_map(&comparison->decisions))
+        return vrs_name_causes(comparison, regions, mismatches) &&
+               vrs_name_measured_causes(measured, comparison, regions);
+    return vrs_name_measured_causes(measured, comparison, regions) && vrs_name_causes(comparison, regions, mismatches);
 }
 
-static bool judge_trial(const VrsDiff *diff, VrsTrial *trial, VrsFullVerdict *verdict) {
+static bool judge_comparison(const VrsDiff *diff, VrsComparison *comparison, VrsFullVerdict *verdict) {
     const bool exact = diff->options.exact;
-    trial->starts_undefined |= vrs_has_undefined_inputs(diff->scene, trial);
+    comparison->starts_undefined |= vrs_has_undefined_inputs(diff->scene, comparison);
     VrsMeasuredRates measured = {0};
-    VrsSuspicions convictions = {0};
+    VrsMismatches mismatches = {0};
     VrsRegions regions = {0};
-    const bool ok = load_measurement(diff, trial, &measured.measurement, verdict) &&
-                    class_pixels(trial, exact, &measured, &convictions) &&
-                    vrs_check_classes(&diff->scene->passes[trial->pass], trial, verdict) &&
-                    vrs_regions_find(&regions, trial) && (regions.count || check_results(diff, trial, verdict)) &&
-                    name_causes(trial, &measured, &regions, &convictions) &&
-                    vrs_measure_revealing(trial, exact, measured.seen, &verdict->public.coarse_pixels,
-                                          &verdict->public.revealing_pixels) &&
-                    vrs_verdict_add_measured(verdict, trial, &measured) &&
-                    vrs_verdict_conclude(verdict, trial, &regions);
+    const bool ok =
+        load_measurement(diff, comparison, &measured.measurement, verdict) &&
+        class_pixels(comparison, exact, &measured, &mismatches) &&
+        vrs_check_classes(&diff->scene->passes[comparison->pass], comparison, verdict) &&
+        vrs_regions_find(&regions, comparison) && (regions.count || check_results(diff, comparison, verdict)) &&
+        name_causes(comparison, &measured, &regions, &mismatches) &&
+        vrs_measure_revealing(comparison, exact, measured.seen, &verdict->public.coarse_pixels,
+                              &verdict->public.revealing_pixels) &&
+        vrs_verdict_add_measured(verdict, comparison, &measured) && vrs_verdict_conclude(verdict, comparison, &regions);
     vrs_regions_finish(&regions);
-    free(convictions.items);
+    free(mismatches.items);
     vrs_measured_finish(&measured);
     return ok;
 }
 
-static void note_samplers(VrsTrial *trial, const VrsObject *objects) {
+static void note_samplers(VrsComparison *comparison, const VrsObject *objects) {
     for (const VrsObject *object = objects; object; object = object->next)
         if (object->type == VK_OBJECT_TYPE_SAMPLER && object->sampler->anisotropyEnable) {
-            trial->has_anisotropy = true;
-            trial->has_nearest_anisotropy |=
+            comparison->has_anisotropy = true;
+            comparison->has_nearest_anisotropy |=
                 object->sampler->magFilter == VK_FILTER_NEAREST || object->sampler->minFilter == VK_FILTER_NEAREST;
         }
 }
 
-static bool judge_attachments(const VrsDiff *diff, VrsTrial *trial, VrsFullVerdict *verdict) {
-    return load_actual(diff, trial) && vrs_trial_start(trial, vrs_profile_rate_device(diff->options.profile)) &&
-           judge_trial(diff, trial, verdict);
+static bool judge_attachments(const VrsDiff *diff, VrsComparison *comparison, VrsFullVerdict *verdict) {
+    return load_actual(diff, comparison) &&
+           vrs_comparison_start(comparison, vrs_profile_rate_device(diff->options.profile)) &&
+           judge_comparison(diff, comparison, verdict);
 }
 
-static bool judge_stores(const VrsDiff *diff, VrsTrial *trial, VrsFullVerdict *verdict) {
-    if (!check_results(diff, trial, verdict))
+static bool judge_stores(const VrsDiff *diff, VrsComparison *comparison, VrsFullVerdict *verdict) {
+    if (!check_results(diff, comparison, verdict))
         return false;
-    if (!diff->scene->passes[trial->pass].draw_count)
-        return vrs_find_nothing(verdict, trial->error, "it keeps no attachment, and draws nothing");
+    if (!diff->scene->passes[comparison->pass].draw_count)
+        return vrs_find_nothing(verdict, comparison->error, "it keeps no attachment, and draws nothing");
     if (!diff->gpu && diff->scene->version == 1)
         return vrs_find_nothing(
-            verdict, trial->error,
+            verdict, comparison->error,
             "it keeps no attachment, and a capture of format 1 holds no stores to buffers or images");
     const VrsStoreSource source = {diff->scene, diff->gpu, vrs_profile_rate_device(diff->options.profile),
                                    diff->options.exact};
-    return play_on_gpu(diff, trial) && vrs_judge_stores(trial, &source, verdict);
+    return play_on_gpu(diff, comparison) && vrs_judge_stores(comparison, &source, verdict);
 }
 
 static bool keep_notes(const VrsScenePass *pass, VrsFullVerdict *verdict, VrsError *error) {
@@ -314,18 +317,18 @@ static bool judge_pass(const VrsDiff *diff, VrsFullVerdict *verdict, VrsError *e
         return vrs_fail(error, "there is nothing to compare in pass %u", pass);
     if (!check_captured(diff, verdict, error))
         return false;
-    VrsTrial trial = {.player = diff->reference,
-                      .pass = pass,
-                      .error = error,
-                      .loads_foreign_depth = vrs_loads_foreign_depth(diff->scene, &diff->scene->passes[pass]),
-                      .tolerance = BASE_TOLERANCE + diff->options.tolerance};
-    note_samplers(&trial, diff->scene->objects);
-    note_samplers(&trial, diff->scene->passes[pass].objects);
+    VrsComparison comparison = {.player = diff->reference,
+                                .pass = pass,
+                                .error = error,
+                                .loads_foreign_depth = vrs_loads_foreign_depth(diff->scene, &diff->scene->passes[pass]),
+                                .tolerance = BASE_TOLERANCE + diff->options.tolerance};
+    note_samplers(&comparison, diff->scene->objects);
+    note_samplers(&comparison, diff->scene->passes[pass].objects);
     for (uint32_t i = 0; i < pass; i++)
-        trial.has_earlier_passes |= diff->scene->passes[i].writes_shared;
-    const bool ok =
-        list_planes(diff, &trial) && (trial.plane_count ? judge_attachments : judge_stores)(diff, &trial, verdict);
-    vrs_trial_finish(&trial);
+        comparison.has_earlier_passes |= diff->scene->passes[i].writes_shared;
+    const bool ok = list_planes(diff, &comparison) &&
+                    (comparison.plane_count ? judge_attachments : judge_stores)(diff, &comparison, verdict);
+    vrs_comparison_finish(&comparison);
     return ok;
 }
 

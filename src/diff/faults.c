@@ -132,10 +132,10 @@ static bool moves_map(const VrsChoices *choices) {
     return choices->map_shift[0] || choices->map_shift[1] || choices->map_flip[0] || choices->map_flip[1];
 }
 
-static VrsRate faulty_rate(const VrsVariant *variant, const VrsLedger *ledger, const VrsRateSlot *slot,
+static VrsRate faulty_rate(const VrsVariant *variant, const VrsDecisions *decisions, const VrsRateSlot *slot,
                            const VrsRateQuery *query, VrsRate decided) {
     const VrsFault *fault = variant->argument;
-    VrsRate rate = query ? mistaken_rate(&fault->mistake, ledger->device, query) : decided;
+    VrsRate rate = query ? mistaken_rate(&fault->mistake, decisions->device, query) : decided;
     if (fault->mistake.transposed_result)
         rate = transposed(rate);
     /* The areas chosen for density regions were fitted to where the map should have been. */
@@ -146,32 +146,33 @@ VrsVariant vrs_fault_variant(const VrsFault *fault) {
     return (VrsVariant){.choices = fault->choices, .rate = faulty_rate, .argument = fault};
 }
 
-VrsRate vrs_fault_rate(const VrsFault *fault, const VrsLedger *ledger, uint32_t slot) {
+VrsRate vrs_fault_rate(const VrsFault *fault, const VrsDecisions *decisions, uint32_t slot) {
     const VrsVariant variant = vrs_fault_variant(fault);
-    const VrsRateSlot *entry = &ledger->slots[slot];
-    if (vrs_ledger_has_density(ledger))
-        return moves_map(&fault->choices) ? entry->chosen : faulty_rate(&variant, ledger, entry, NULL, entry->decided);
-    const VrsRateQuery query = vrs_ledger_query(ledger, slot);
-    return faulty_rate(&variant, ledger, entry, &query, entry->decided);
+    const VrsRateSlot *entry = &decisions->slots[slot];
+    if (vrs_has_density_map(decisions))
+        return moves_map(&fault->choices) ? entry->chosen
+                                          : faulty_rate(&variant, decisions, entry, NULL, entry->decided);
+    const VrsRateQuery query = vrs_slot_query(decisions, slot);
+    return faulty_rate(&variant, decisions, entry, &query, entry->decided);
 }
 
-uint64_t vrs_fault_signature(const VrsFault *fault, const VrsLedger *ledger) {
+uint64_t vrs_fault_signature(const VrsFault *fault, const VrsDecisions *decisions) {
     const VrsChoices *choices = &fault->choices;
     const uint64_t unique = fault - vrs_faults + 1;
-    const bool density = vrs_ledger_has_density(ledger);
+    const bool density = vrs_has_density_map(decisions);
     if (moves_map(choices))
-        return density || ledger->rate_texel.width ? unique : 0;
+        return density || decisions->rate_texel.width ? unique : 0;
     if (choices->lod_ignores_rate)
         return unique;
     if (choices->coverage || choices->coarse_depth)
         return density ? 0 : unique;
     /* A polynomial in the changed slots and their rates. A collision would cost one cause its test. */
     uint64_t signature = 0;
-    for (uint32_t slot = 0; slot < ledger->slot_count; slot++) {
-        if (!vrs_ledger_in_play(ledger, slot))
+    for (uint32_t slot = 0; slot < decisions->slot_count; slot++) {
+        if (!vrs_slot_is_used(decisions, slot))
             continue;
-        const VrsRate rate = vrs_fault_rate(fault, ledger, slot);
-        if (!vrs_rate_equal(rate, ledger->slots[slot].chosen))
+        const VrsRate rate = vrs_fault_rate(fault, decisions, slot);
+        if (!vrs_rate_equal(rate, decisions->slots[slot].chosen))
             signature =
                 (signature + (uint64_t)slot * VRS_RATE_CODE_COUNT + vrs_rate_code(rate) + 1) * 0x9e3779b97f4a7c15u;
     }

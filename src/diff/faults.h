@@ -1,6 +1,6 @@
 /* The faults that a driver or a program may have throughout a pass, each as a way to render it. */
 #pragma once
-#include "diff/trial.h"
+#include "diff/comparison.h"
 
 /* A mistake in the rate decision. */
 typedef struct VrsRateMistake {
@@ -24,10 +24,10 @@ extern const uint32_t vrs_fault_count;
 VrsVariant vrs_fault_variant(const VrsFault *fault);
 
 /* The rate that a slot gets under the fault. */
-VrsRate vrs_fault_rate(const VrsFault *fault, const VrsLedger *ledger, uint32_t slot);
+VrsRate vrs_fault_rate(const VrsFault *fault, const VrsDecisions *decisions, uint32_t slot);
 
 /* All that a device with the fault could decide, given the texel that it reads. */
 VrsRateSet vrs_fault_legal(const VrsFault *fault, const VrsRateDevice *device, const VrsRateQuery *query);
 
 /* Equal for two faults that render this pass alike, and 0 for one that cannot change it. */
-uint64_t vrs_fault_signature(const VrsFault *fault, const VrsLedger *ledger);
+uint64_t vrs_fault_signature(const VrsFault *fault, const VrsDecisions *decisions);

@@ -1,12 +1,12 @@
 /* The freedoms that the specification leaves a driver, each as the variants that show how far it goes. */
 #pragma once
-#include "diff/doubts.h"
+#include "diff/deviations.h"
 #include "diff/structure.h"
 
 typedef struct VrsEvidence {
-    VrsTrial *trial;
-    VrsDoubts doubts;
-    VrsSuspicions *suspicions;
+    VrsComparison *comparison;
+    VrsDeviations deviations;
+    VrsMismatches *mismatches;
     bool in_earlier_passes; /* is where freedoms are being tried */
 } VrsEvidence;
 
@@ -17,8 +17,8 @@ bool vrs_want_evidence(const VrsEvidence *evidence);
 bool vrs_try_freedoms(VrsEvidence *evidence);
 
 /* A variant's small errors in positions, depths and arithmetic. Indices 2n and 2n + 1 have opposite ones. */
-VrsChoices vrs_imprecise_choices(const VrsTrial *trial, uint32_t index);
+VrsChoices vrs_imprecise_choices(const VrsComparison *comparison, uint32_t index);
 
 /* A `rate` for a variant: another one wherever the rate is undefined. */
-VrsRate vrs_upset_undefined_rate(const VrsVariant *variant, const VrsLedger *ledger, const VrsRateSlot *slot,
+VrsRate vrs_upset_undefined_rate(const VrsVariant *variant, const VrsDecisions *decisions, const VrsRateSlot *slot,
                                  const VrsRateQuery *query, VrsRate decided);

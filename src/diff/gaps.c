@@ -42,25 +42,25 @@ bool vrs_check_results(const VrsScenePass *pass, VrsVerdict *verdict, VrsError *
 }
 
 /* The first such read of the pass, or of one that it may depend on. */
-static const VrsUndefinedRead *find_undefined_read(const VrsScene *scene, const VrsTrial *trial) {
-    for (uint32_t i = 0; i <= trial->pass; i++)
+static const VrsUndefinedRead *find_undefined_read(const VrsScene *scene, const VrsComparison *comparison) {
+    for (uint32_t i = 0; i <= comparison->pass; i++)
         for (const VrsUndefinedRead *read = scene->passes[i].undefined_reads; read; read = read->next)
-            if ((i == trial->pass || scene->passes[i].writes_shared) &&
-                vrs_read_is_undefined(read, trial->ledger.device))
+            if ((i == comparison->pass || scene->passes[i].writes_shared) &&
+                vrs_read_is_undefined(read, comparison->decisions.device))
                 return read;
     return NULL;
 }
 
-static bool has_undefined_rate(const VrsTrial *trial) {
-    const VrsLedger *ledger = &trial->ledger;
+static bool has_undefined_rate(const VrsComparison *comparison) {
+    const VrsDecisions *decisions = &comparison->decisions;
     bool any = false;
-    for (uint32_t slot = 0; slot < ledger->slot_count; slot++)
-        any |= ledger->slots[slot].undefined;
-    for (uint32_t i = 0; any && i < trial->cells; i++) {
-        const VrsCell cell = vrs_trial_cell(trial, i);
+    for (uint32_t slot = 0; slot < decisions->slot_count; slot++)
+        any |= decisions->slots[slot].undefined;
+    for (uint32_t i = 0; any && i < comparison->cells; i++) {
+        const VrsCell cell = vrs_nth_cell(comparison, i);
         VRS_EACH_BIT(bit, vrs_cell_mask(&cell)) {
-            const uint32_t slot = vrs_cell_slot(trial, &cell, bit);
-            if (slot != VRS_NO_SLOT && ledger->slots[slot].undefined)
+            const uint32_t slot = vrs_cell_slot(comparison, &cell, bit);
+            if (slot != VRS_NO_SLOT && decisions->slots[slot].undefined)
                 return true;
         }
     }
@@ -86,9 +86,9 @@ static const VrsObject *find_empty_load(const VrsScenePass *pass) {
     return NULL;
 }
 
-bool vrs_has_undefined_inputs(const VrsScene *scene, const VrsTrial *trial) {
-    const VrsScenePass *pass = &scene->passes[trial->pass];
-    return find_undefined_read(scene, trial) || has_undefined_rate(trial) || find_empty_load(pass) ||
+bool vrs_has_undefined_inputs(const VrsScene *scene, const VrsComparison *comparison) {
+    const VrsScenePass *pass = &scene->passes[comparison->pass];
+    return find_undefined_read(scene, comparison) || has_undefined_rate(comparison) || find_empty_load(pass) ||
            find_empty_input(pass->objects) || find_empty_input(scene->objects);
 }
 
@@ -97,58 +97,62 @@ typedef struct Census {
     uint64_t all, undefined, wrong, drawn;
 } Census;
 
-static bool is_rendered(const VrsScenePass *pass, const VrsTrial *trial, size_t pixel) {
+static bool is_rendered(const VrsScenePass *pass, const VrsComparison *comparison, size_t pixel) {
     const VkRect2D area = pass->render_area;
-    const uint32_t x = pixel % trial->extent.width, y = pixel / trial->extent.width % trial->extent.height;
-    const uint32_t layer = pixel / trial->extent.width / trial->extent.height;
+    const uint32_t x = pixel % comparison->extent.width,
+                   y = pixel / comparison->extent.width % comparison->extent.height;
+    const uint32_t layer = pixel / comparison->extent.width / comparison->extent.height;
     return x - area.offset.x < area.extent.width && y - area.offset.y < area.extent.height && layer < pass->layers &&
            (!pass->view_mask || pass->view_mask >> layer & 1);
 }
 
-static Census count_classes(const VrsScenePass *pass, const VrsTrial *trial) {
+static Census count_classes(const VrsScenePass *pass, const VrsComparison *comparison) {
     Census census = {0};
     bool has_any = false;
-    for (const VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++) {
-        census.wrong += memchr(plane->classes, VRS_PIXEL_WRONG, trial->pixels) != NULL;
-        has_any |= memchr(plane->classes, VRS_PIXEL_UNDEFINED, trial->pixels) != NULL;
+    for (const VrsDiffPlane *plane = comparison->planes; plane < comparison->planes + comparison->plane_count;
+         plane++) {
+        census.wrong += memchr(plane->classes, VRS_PIXEL_WRONG, comparison->pixels) != NULL;
+        has_any |= memchr(plane->classes, VRS_PIXEL_UNDEFINED, comparison->pixels) != NULL;
     }
-    for (size_t pixel = 0; has_any && pixel < trial->pixels; pixel++) {
-        if (!is_rendered(pass, trial, pixel))
+    for (size_t pixel = 0; has_any && pixel < comparison->pixels; pixel++) {
+        if (!is_rendered(pass, comparison, pixel))
             continue;
-        census.all += trial->plane_count;
-        census.drawn += trial->records[pixel].draw != 0;
-        for (const VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
+        census.all += comparison->plane_count;
+        census.drawn += comparison->records[pixel].draw != 0;
+        for (const VrsDiffPlane *plane = comparison->planes; plane < comparison->planes + comparison->plane_count;
+             plane++)
             census.undefined += plane->classes[pixel] == VRS_PIXEL_UNDEFINED;
     }
     return census;
 }
 
 /* DONT_CARE attachments start as zero, whatever the texels without contents are. */
-static bool play_with_filler(VrsTrial *trial, uint8_t byte) {
+static bool play_with_filler(VrsComparison *comparison, uint8_t byte) {
     const VrsPassControls controls = {VRS_STRUCTURE_TYPE_PASS_CONTROLS, .choices = &(VrsChoices){.poison = -1}};
     const VrsPlayOptions options = VRS_PLAY_OPTIONS(.controls = &controls, .undefined_byte = byte);
-    bool ok = vrs_player_play(trial->player, trial->pass, &options, trial->error);
-    for (VrsDiffPlane *plane = trial->planes; ok && plane < trial->planes + trial->plane_count; plane++) {
-        const VrsPicture *picture = vrs_player_read(trial->player, plane->target, trial->error);
-        ok = picture && vrs_plane_show(plane, picture, trial->error);
+    bool ok = vrs_player_play(comparison->player, comparison->pass, &options, comparison->error);
+    for (VrsDiffPlane *plane = comparison->planes; ok && plane < comparison->planes + comparison->plane_count;
+         plane++) {
+        const VrsPicture *picture = vrs_player_read(comparison->player, plane->target, comparison->error);
+        ok = picture && vrs_plane_show(plane, picture, comparison->error);
     }
     return ok;
 }
 
 /* Counts the pixels that change with what the texels without contents hold. */
-static bool count_dependents(const VrsScenePass *pass, VrsTrial *trial, uint64_t *count) {
-    uint8_t **before = calloc(trial->plane_count, sizeof *before);
-    bool ok = before ? play_with_filler(trial, 0) : vrs_fail_memory(trial->error);
-    for (uint32_t i = 0; ok && i < trial->plane_count; i++)
-        ok = (before[i] = vrs_plane_keep(&trial->planes[i], trial->error)) != NULL;
-    ok = ok && play_with_filler(trial, VRS_POISON_BYTE);
-    for (size_t pixel = 0; ok && pixel < trial->pixels; pixel++) {
+static bool count_dependents(const VrsScenePass *pass, VrsComparison *comparison, uint64_t *count) {
+    uint8_t **before = calloc(comparison->plane_count, sizeof *before);
+    bool ok = before ? play_with_filler(comparison, 0) : vrs_fail_memory(comparison->error);
+    for (uint32_t i = 0; ok && i < comparison->plane_count; i++)
+        ok = (before[i] = vrs_plane_keep(&comparison->planes[i], comparison->error)) != NULL;
+    ok = ok && play_with_filler(comparison, VRS_POISON_BYTE);
+    for (size_t pixel = 0; ok && pixel < comparison->pixels; pixel++) {
         bool differs = false;
-        for (uint32_t i = 0; i < trial->plane_count; i++)
-            differs |= !vrs_pixels_equal(&trial->planes[i], before[i], trial->planes[i].variant, pixel);
-        *count += differs && is_rendered(pass, trial, pixel);
+        for (uint32_t i = 0; i < comparison->plane_count; i++)
+            differs |= !vrs_pixels_equal(&comparison->planes[i], before[i], comparison->planes[i].variant, pixel);
+        *count += differs && is_rendered(pass, comparison, pixel);
     }
-    for (uint32_t i = 0; before && i < trial->plane_count; i++)
+    for (uint32_t i = 0; before && i < comparison->plane_count; i++)
         free(before[i]);
     free(before);
     return ok;
@@ -172,32 +176,33 @@ bool vrs_check_buffers(const VrsScenePass *pass, VrsError *error) {
     return true;
 }
 
-static bool check_inputs(const VrsScenePass *pass, VrsTrial *trial, Census census) {
-    if (census.wrong && !vrs_check_buffers(pass, trial->error))
+static bool check_inputs(const VrsScenePass *pass, VrsComparison *comparison, Census census) {
+    if (census.wrong && !vrs_check_buffers(pass, comparison->error))
         return false;
     const VrsObject *image = census.undefined && !pass->undefined_reads ? find_incomplete_input(pass) : NULL;
     uint64_t dependents = 0;
-    if (image && !count_dependents(pass, trial, &dependents))
+    if (image && !count_dependents(pass, comparison, &dependents))
         return false;
     return !dependents ||
-           vrs_fail(trial->error,
+           vrs_fail(comparison->error,
                     "an input was not captured: %zu pixels depend on texels that have no contents, as in \"%s\"",
                     (size_t)dependents, name_of(image));
 }
 
-bool vrs_check_classes(const VrsScenePass *pass, VrsTrial *trial, VrsFullVerdict *verdict) {
-    const Census census = count_classes(pass, trial);
-    if (vrs_pass_has_results(pass) && !check_inputs(pass, trial, census))
+bool vrs_check_classes(const VrsScenePass *pass, VrsComparison *comparison, VrsFullVerdict *verdict) {
+    const Census census = count_classes(pass, comparison);
+    if (vrs_pass_has_results(pass) && !check_inputs(pass, comparison, census))
         return false;
     if (census.wrong || !census.all || census.undefined < census.all)
         return true;
-    if (!census.drawn && !has_undefined_rate(trial) && !pass->undefined_reads)
-        return vrs_find_nothing(verdict, trial->error, "it draws nothing, and what it starts with is undefined");
+    if (!census.drawn && !has_undefined_rate(comparison) && !pass->undefined_reads)
+        return vrs_find_nothing(verdict, comparison->error, "it draws nothing, and what it starts with is undefined");
     for (const VrsUndefinedRead *read = pass->undefined_reads; read; read = read->next)
-        if (vrs_read_is_undefined(read, trial->ledger.device))
-            return vrs_fail(trial->error, "all its pixels are undefined: \"%s\" %s", name_of(read->image),
+        if (vrs_read_is_undefined(read, comparison->decisions.device))
+            return vrs_fail(comparison->error, "all its pixels are undefined: \"%s\" %s", name_of(read->image),
                             vrs_undefined_read_text(read->kind));
-    return vrs_fail(trial->error, "all its pixels are undefined: %s",
-                    has_undefined_rate(trial) ? "a rate or density is one that the specification forbids"
-                                              : "they depend on unwritten contents, or on the order of invocations");
+    return vrs_fail(comparison->error, "all its pixels are undefined: %s",
+                    has_undefined_rate(comparison)
+                        ? "a rate or density is one that the specification forbids"
+                        : "they depend on unwritten contents, or on the order of invocations");
 }

@@ -14,8 +14,8 @@ bool vrs_check_results(const VrsScenePass *pass, VrsVerdict *verdict, VrsError *
  */
 bool vrs_check_buffers(const VrsScenePass *pass, VrsError *error);
 
-/* Once the trial is started: whether some pixel may be undefined although it has the reference's bytes. */
-bool vrs_has_undefined_inputs(const VrsScene *scene, const VrsTrial *trial);
+/* Once the comparison is started: whether some pixel may be undefined although it has the reference's bytes. */
+bool vrs_has_undefined_inputs(const VrsScene *scene, const VrsComparison *comparison);
 
 /* Once the pixels are classed: whether they depend on something that was not captured, or are all undefined. */
-bool vrs_check_classes(const VrsScenePass *pass, VrsTrial *trial, VrsFullVerdict *verdict);
+bool vrs_check_classes(const VrsScenePass *pass, VrsComparison *comparison, VrsFullVerdict *verdict);

@@ -6,72 +6,72 @@
 
 #include <stdlib.h>
 
-enum { LEAST_EXCUSED_IN_CELL = 8, LEAST_EXCUSED_CELLS = 8, DECISIVE_RATIO = 4 };
+enum { LEAST_ALLOWED_IN_CELL = 8, LEAST_ALLOWED_CELLS = 8, DECISIVE_RATIO = 4 };
 
 static bool gather(VrsEvidence *evidence) {
-    return vrs_doubts_gather(&evidence->doubts, evidence->trial) &&
-           vrs_suspicions_gather(evidence->suspicions, evidence->trial);
+    return vrs_deviations_gather(&evidence->deviations, evidence->comparison) &&
+           vrs_mismatches_gather(evidence->mismatches, evidence->comparison);
 }
 
-static bool choose(VrsEvidence *evidence, bool (*chooser)(VrsTrial *trial, bool *changed)) {
+static bool choose(VrsEvidence *evidence, bool (*chooser)(VrsComparison *comparison, bool *changed)) {
     bool changed = false;
-    return !vrs_want_evidence(evidence) || (chooser(evidence->trial, &changed) && (!changed || gather(evidence)));
+    return !vrs_want_evidence(evidence) || (chooser(evidence->comparison, &changed) && (!changed || gather(evidence)));
 }
 
-/* The coarse pixels that a freedom of texture lookups has excused. */
-static uint64_t excused_lookups(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane) {
+/* The coarse pixels that a freedom of texture lookups has allowed. */
+static uint64_t allowed_lookups(const VrsComparison *comparison, const VrsCell *cell, const VrsDiffPlane *plane) {
     const uint32_t classes = 1u << VRS_PIXEL_LOD_RANGE | 1u << VRS_PIXEL_ANISOTROPY | 1u << VRS_PIXEL_INPUT_POSITION;
-    uint64_t excused = 0;
+    uint64_t allowed = 0;
     VRS_EACH_BIT(bit, vrs_cell_mask(cell)) {
-        excused |= (uint64_t)(classes >> plane->classes[vrs_cell_pixel(trial, cell, bit)] & 1) << bit;
+        allowed |= (uint64_t)(classes >> plane->classes[vrs_cell_pixel(comparison, cell, bit)] & 1) << bit;
     }
-    return excused ? excused & vrs_coarse_pixels(trial, cell) : 0;
+    return allowed ? allowed & vrs_coarse_pixels(comparison, cell) : 0;
 }
 
 /* Pixel by pixel, a level of detail that ignores the rate may pass for one of those freedoms. It gives itself away by
  * fitting all of them far better than the base does, or the lowest legal level. */
-static bool convict_fixed_lod(VrsTrial *trial) {
-    const VrsDiffPlane *end = trial->planes + trial->plane_count;
+static bool mark_fixed_lod(VrsComparison *comparison) {
+    const VrsDiffPlane *end = comparison->planes + comparison->plane_count;
     size_t cells = 0;
-    for (uint32_t i = 0; i < trial->cells; i++) {
-        const VrsCell cell = vrs_trial_cell(trial, i);
-        uint64_t excused = 0;
-        for (const VrsDiffPlane *plane = trial->planes; plane < end; plane++)
-            excused |= plane->aspect == VK_IMAGE_ASPECT_COLOR_BIT ? excused_lookups(trial, &cell, plane) : 0;
-        cells += trial->wanted[i] = __builtin_popcountll(excused) >= LEAST_EXCUSED_IN_CELL;
+    for (uint32_t i = 0; i < comparison->cells; i++) {
+        const VrsCell cell = vrs_nth_cell(comparison, i);
+        uint64_t allowed = 0;
+        for (const VrsDiffPlane *plane = comparison->planes; plane < end; plane++)
+            allowed |= plane->aspect == VK_IMAGE_ASPECT_COLOR_BIT ? allowed_lookups(comparison, &cell, plane) : 0;
+        cells += comparison->wanted[i] = __builtin_popcountll(allowed) >= LEAST_ALLOWED_IN_CELL;
     }
-    if (cells < LEAST_EXCUSED_CELLS)
+    if (cells < LEAST_ALLOWED_CELLS)
         return true;
-    if (!vrs_trial_render(trial, &(VrsVariant){.choices.lod_ignores_rate = true}))
+    if (!vrs_render_variant(comparison, &(VrsVariant){.choices.lod_ignores_rate = true}))
         return false;
-    const double faulty = vrs_wanted_misfit(trial, true) * DECISIVE_RATIO;
-    if (faulty >= vrs_wanted_misfit(trial, false))
+    const double faulty = vrs_wanted_misfit(comparison, true) * DECISIVE_RATIO;
+    if (faulty >= vrs_wanted_misfit(comparison, false))
         return true;
-    if (!vrs_trial_render(trial, &(VrsVariant){.choices.lod_bias = VRS_LOWEST_LOD_BIAS}))
+    if (!vrs_render_variant(comparison, &(VrsVariant){.choices.lod_bias = VRS_LOWEST_LOD_BIAS}))
         return false;
-    if (faulty >= vrs_wanted_misfit(trial, true))
+    if (faulty >= vrs_wanted_misfit(comparison, true))
         return true;
-    for (const VrsDiffPlane *plane = trial->planes; plane < end; plane++)
-        for (uint32_t i = 0; i < trial->cells; i++) {
-            const VrsCell cell = vrs_trial_cell(trial, i);
-            VRS_EACH_BIT(bit, trial->wanted[i] ? excused_lookups(trial, &cell, plane) : 0) {
-                plane->classes[vrs_cell_pixel(trial, &cell, bit)] = VRS_PIXEL_WRONG;
+    for (const VrsDiffPlane *plane = comparison->planes; plane < end; plane++)
+        for (uint32_t i = 0; i < comparison->cells; i++) {
+            const VrsCell cell = vrs_nth_cell(comparison, i);
+            VRS_EACH_BIT(bit, comparison->wanted[i] ? allowed_lookups(comparison, &cell, plane) : 0) {
+                plane->classes[vrs_cell_pixel(comparison, &cell, bit)] = VRS_PIXEL_WRONG;
             }
         }
     return true;
 }
 
-bool vrs_class_pixels(VrsTrial *trial, VrsSuspicions *convictions) {
-    VrsEvidence evidence = {.trial = trial, .suspicions = convictions};
+bool vrs_class_pixels(VrsComparison *comparison, VrsMismatches *mismatches) {
+    VrsEvidence evidence = {.comparison = comparison, .mismatches = mismatches};
     const bool ok = gather(&evidence) && choose(&evidence, vrs_choose_legal_rates) &&
                     choose(&evidence, vrs_fit_tiler) && vrs_try_freedoms(&evidence);
-    free(evidence.doubts.items);
-    return ok && vrs_suspicions_convict(convictions, trial) && convict_fixed_lod(trial);
+    free(evidence.deviations.items);
+    return ok && vrs_mismatches_mark_wrong(mismatches, comparison) && mark_fixed_lod(comparison);
 }
 
-void vrs_class_pixels_exactly(VrsTrial *trial) {
-    for (const VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
-        for (size_t pixel = 0; pixel < trial->pixels; pixel++)
+void vrs_class_pixels_exactly(VrsComparison *comparison) {
+    for (const VrsDiffPlane *plane = comparison->planes; plane < comparison->planes + comparison->plane_count; plane++)
+        for (size_t pixel = 0; pixel < comparison->pixels; pixel++)
             plane->classes[pixel] =
                 vrs_pixels_equal(plane, plane->actual, plane->base, pixel) ? VRS_PIXEL_MATCHING : VRS_PIXEL_WRONG;
 }

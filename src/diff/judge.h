@@ -2,8 +2,8 @@
 #pragma once
 #include "diff/structure.h"
 
-/* Fills each plane's classes, and leaves in `convictions` what structure has proved. The caller frees its items. */
-bool vrs_class_pixels(VrsTrial *trial, VrsSuspicions *convictions);
+/* Fills each plane's classes, and leaves in `mismatches` what structure has proved. The caller frees its items. */
+bool vrs_class_pixels(VrsComparison *comparison, VrsMismatches *mismatches);
 
 /* Classes each pixel as matching or wrong. */
-void vrs_class_pixels_exactly(VrsTrial *trial);
+void vrs_class_pixels_exactly(VrsComparison *comparison);

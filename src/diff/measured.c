@@ -9,42 +9,44 @@
 #include <stdlib.h>
 
 /* An indirect command's first draws may be empty, and then have no state. */
-static const VrsLedgerDraw *draw_of(const VrsLedger *ledger, const VrsMeasuredRun *run) {
-    for (uint32_t i = run->draw - 1; i < ledger->draw_count; i++)
-        if (vrs_ledger_has_density(ledger) || ledger->draws[i].state != VRS_NO_SLOT)
-            return &ledger->draws[i];
+static const VrsNotedDraw *draw_of(const VrsDecisions *decisions, const VrsMeasuredRun *run) {
+    for (uint32_t i = run->draw - 1; i < decisions->draw_count; i++)
+        if (vrs_has_density_map(decisions) || decisions->draws[i].state != VRS_NO_SLOT)
+            return &decisions->draws[i];
     return NULL;
 }
 
-static void find_slot(const VrsLedger *ledger, VrsMeasuredPiece *piece) {
+static void find_slot(const VrsDecisions *decisions, VrsMeasuredPiece *piece) {
     const VrsMeasuredRun *run = piece->run;
-    if (vrs_ledger_has_density(ledger)) {
-        piece->slot = vrs_ledger_slot_at(ledger, NULL, piece->x, run->y, run->layer);
+    if (vrs_has_density_map(decisions)) {
+        piece->slot = vrs_slot_at(decisions, NULL, piece->x, run->y, run->layer);
         return;
     }
     uint32_t value = 0;
-    if (ledger->states[piece->draw->state].has_attachment) {
-        const VrsRateTexels *texels = &ledger->attachments[piece->draw->attachment];
+    if (decisions->states[piece->draw->state].has_attachment) {
+        const VrsRateTexels *texels = &decisions->attachments[piece->draw->attachment];
         piece->texel = vrs_attachment_texel(texels->texel_size, piece->x, run->y);
         value = vrs_texel_value(texels, piece->texel, run->layer);
     }
-    piece->slot = vrs_ledger_slot_of(ledger, piece->draw->state, run->primitive, value);
+    piece->slot = vrs_slot_of(decisions, piece->draw->state, run->primitive, value);
 }
 
-bool vrs_visit_pieces(const VrsTrial *trial, const VrsMeasurement *measurement, VrsPieceVisitor *visit, void *context) {
-    const VrsLedger *ledger = &trial->ledger;
+bool vrs_visit_pieces(const VrsComparison *comparison, const VrsMeasurement *measurement, VrsPieceVisitor *visit,
+                      void *context) {
+    const VrsDecisions *decisions = &comparison->decisions;
     for (const VrsMeasuredRun *run = measurement->runs; run < measurement->runs + measurement->count; run++) {
-        VrsMeasuredPiece piece = {run, run->x, .draw = draw_of(ledger, run)};
+        VrsMeasuredPiece piece = {run, run->x, .draw = draw_of(decisions, run)};
         if (!piece.draw)
-            return vrs_fail(trial->error, "the measured rates name draw %u, which draws nothing", run->draw);
-        const uint32_t row = (run->layer * trial->grid.height + run->y / VRS_CELL_SIZE) * trial->grid.width;
+            return vrs_fail(comparison->error, "the measured rates name draw %u, which draws nothing", run->draw);
+        const uint32_t row = (run->layer * comparison->grid.height + run->y / VRS_CELL_SIZE) * comparison->grid.width;
         for (uint32_t end = run->x + run->length, count; piece.x < end; piece.x += count) {
             count = VRS_MIN(end - piece.x, VRS_CELL_SIZE - piece.x % VRS_CELL_SIZE);
             piece.cell = row + piece.x / VRS_CELL_SIZE;
             piece.pixels = (uint64_t)((1u << count) - 1)
                            << (run->y % VRS_CELL_SIZE * VRS_CELL_SIZE + piece.x % VRS_CELL_SIZE);
-            find_slot(ledger, &piece);
-            if (piece.slot != VRS_NO_SLOT && !ledger->slots[piece.slot].undefined && !visit(context, trial, &piece))
+            find_slot(decisions, &piece);
+            if (piece.slot != VRS_NO_SLOT && !decisions->slots[piece.slot].undefined &&
+                !visit(context, comparison, &piece))
                 return false;
         }
     }
@@ -52,25 +54,25 @@ bool vrs_visit_pieces(const VrsTrial *trial, const VrsMeasurement *measurement, 
 }
 
 /* The legal rates of its slot that a piece may have had. `*is_legal` also holds for a density area that is no rate. */
-static VrsRateSet fitting_rates(const VrsLedger *ledger, const VrsMeasuredPiece *piece, bool *is_legal) {
-    const VrsRateSlot *slot = &ledger->slots[piece->slot];
-    if (vrs_ledger_has_density(ledger)) {
+static VrsRateSet fitting_rates(const VrsDecisions *decisions, const VrsMeasuredPiece *piece, bool *is_legal) {
+    const VrsRateSlot *slot = &decisions->slots[piece->slot];
+    if (vrs_has_density_map(decisions)) {
         const VrsRate area = vrs_reported_rate(piece->run, true);
         *is_legal = vrs_density_allows(slot->coarsest, (VkExtent2D){area.width, area.height});
         return vrs_is_rate_size(area) ? slot->legal & vrs_rate_bit(area) : 0;
     }
-    const VrsRateQuery query = vrs_ledger_query(ledger, piece->slot);
+    const VrsRateQuery query = vrs_slot_query(decisions, piece->slot);
     /* A slot for values that are too large is never filled. */
-    const VrsRateSet legal = slot->legal ? slot->legal : vrs_rate_legal(ledger->device, &query);
+    const VrsRateSet legal = slot->legal ? slot->legal : vrs_rate_legal(decisions->device, &query);
     const VrsRateSet fitting = legal & vrs_rates_reported_as(&query, piece->run);
     *is_legal = fitting;
     return fitting;
 }
 
-bool vrs_is_right_piece(const VrsLedger *ledger, const VrsMeasuredPiece *piece) {
+bool vrs_is_right_piece(const VrsDecisions *decisions, const VrsMeasuredPiece *piece) {
     bool is_legal;
-    fitting_rates(ledger, piece, &is_legal);
-    return is_legal && vrs_is_shaded_as_reported(piece->run, vrs_ledger_has_density(ledger));
+    fitting_rates(decisions, piece, &is_legal);
+    return is_legal && vrs_is_shaded_as_reported(piece->run, vrs_has_density_map(decisions));
 }
 
 typedef struct Tally {
@@ -78,12 +80,12 @@ typedef struct Tally {
     uint32_t (*votes)[VRS_RATE_CODE_COUNT]; /* for each slot and rate, in pieces */
 } Tally;
 
-static bool judge_piece(void *context, const VrsTrial *trial, const VrsMeasuredPiece *piece) {
+static bool judge_piece(void *context, const VrsComparison *comparison, const VrsMeasuredPiece *piece) {
     const Tally *tally = context;
     bool is_legal;
-    const VrsRateSet fitting = fitting_rates(&trial->ledger, piece, &is_legal);
+    const VrsRateSet fitting = fitting_rates(&comparison->decisions, piece, &is_legal);
     tally->rates->seen[piece->cell] |= piece->pixels;
-    if (!is_legal || !vrs_is_shaded_as_reported(piece->run, vrs_ledger_has_density(&trial->ledger))) {
+    if (!is_legal || !vrs_is_shaded_as_reported(piece->run, vrs_has_density_map(&comparison->decisions))) {
         tally->rates->wrong[piece->cell] |= piece->pixels;
         return true;
     }
@@ -106,38 +108,38 @@ static bool follow_votes(VrsRateSlot *slot, const uint32_t votes[VRS_RATE_CODE_C
     return true;
 }
 
-bool vrs_judge_measured(VrsMeasuredRates *rates, VrsTrial *trial, bool follows_device) {
+bool vrs_judge_measured(VrsMeasuredRates *rates, VrsComparison *comparison, bool follows_device) {
     if (!rates->measurement.count)
         return true;
-    VrsLedger *ledger = &trial->ledger;
-    rates->seen = calloc(trial->cells, sizeof *rates->seen);
-    rates->wrong = calloc(trial->cells, sizeof *rates->wrong);
-    Tally tally = {rates, calloc(ledger->slot_count + 1, sizeof *tally.votes)};
+    VrsDecisions *decisions = &comparison->decisions;
+    rates->seen = calloc(comparison->cells, sizeof *rates->seen);
+    rates->wrong = calloc(comparison->cells, sizeof *rates->wrong);
+    Tally tally = {rates, calloc(decisions->slot_count + 1, sizeof *tally.votes)};
     if (!rates->seen || !rates->wrong || !tally.votes) {
         free(tally.votes);
-        return vrs_fail_memory(trial->error);
+        return vrs_fail_memory(comparison->error);
     }
-    const bool ok = vrs_visit_pieces(trial, &rates->measurement, judge_piece, &tally);
+    const bool ok = vrs_visit_pieces(comparison, &rates->measurement, judge_piece, &tally);
     bool changed = false;
-    for (uint32_t slot = 0; follows_device && slot < ledger->slot_count; slot++)
-        changed |= follow_votes(&ledger->slots[slot], tally.votes[slot]);
+    for (uint32_t slot = 0; follows_device && slot < decisions->slot_count; slot++)
+        changed |= follow_votes(&decisions->slots[slot], tally.votes[slot]);
     free(tally.votes);
-    for (size_t cell = 0; cell < trial->cells; cell++) {
+    for (size_t cell = 0; cell < comparison->cells; cell++) {
         rates->seen_pixels += __builtin_popcountll(rates->seen[cell]);
         rates->wrong_pixels += __builtin_popcountll(rates->wrong[cell]);
     }
-    return ok && (!changed || vrs_trial_rebase(trial));
+    return ok && (!changed || vrs_render_base(comparison));
 }
 
-void vrs_mark_wrong_rates(const VrsMeasuredRates *rates, VrsTrial *trial) {
-    VrsDiffPlane *plane = trial->planes;
-    for (uint32_t i = trial->plane_count; i-- > 0;)
-        if (trial->planes[i].aspect == VK_IMAGE_ASPECT_COLOR_BIT)
-            plane = &trial->planes[i];
-    for (uint32_t i = 0; rates->wrong_pixels && i < trial->cells; i++) {
-        const VrsCell cell = vrs_trial_cell(trial, i);
+void vrs_mark_wrong_rates(const VrsMeasuredRates *rates, VrsComparison *comparison) {
+    VrsDiffPlane *plane = comparison->planes;
+    for (uint32_t i = comparison->plane_count; i-- > 0;)
+        if (comparison->planes[i].aspect == VK_IMAGE_ASPECT_COLOR_BIT)
+            plane = &comparison->planes[i];
+    for (uint32_t i = 0; rates->wrong_pixels && i < comparison->cells; i++) {
+        const VrsCell cell = vrs_nth_cell(comparison, i);
         VRS_EACH_BIT(bit, rates->wrong[i]) {
-            plane->classes[vrs_cell_pixel(trial, &cell, bit)] = VRS_PIXEL_WRONG;
+            plane->classes[vrs_cell_pixel(comparison, &cell, bit)] = VRS_PIXEL_WRONG;
         }
     }
 }

@@ -1,6 +1,6 @@
 /* Judging the rates that the device itself reported: exactly, against each slot's legal set. */
 #pragma once
-#include "diff/trial.h"
+#include "diff/comparison.h"
 #include "measure/measurement.h"
 
 /* All zero for a pass that has no measurement. */
@@ -15,22 +15,23 @@ typedef struct VrsMeasuredPiece {
     const VrsMeasuredRun *run;
     uint32_t x, cell;
     uint64_t pixels; /* a mask of the cell */
-    const VrsLedgerDraw *draw;
+    const VrsNotedDraw *draw;
     VkOffset2D texel; /* of the rate attachment, if the draw has one */
     uint32_t slot;
 } VrsMeasuredPiece;
 
 /* Leaves out the pieces whose rate is undefined. Stops, and returns false, when `visit` does. */
-typedef bool VrsPieceVisitor(void *context, const VrsTrial *trial, const VrsMeasuredPiece *piece);
-bool vrs_visit_pieces(const VrsTrial *trial, const VrsMeasurement *measurement, VrsPieceVisitor *visit, void *context);
+typedef bool VrsPieceVisitor(void *context, const VrsComparison *comparison, const VrsMeasuredPiece *piece);
+bool vrs_visit_pieces(const VrsComparison *comparison, const VrsMeasurement *measurement, VrsPieceVisitor *visit,
+                      void *context);
 
 /* Whether its rate is legal, and was shaded as reported. */
-bool vrs_is_right_piece(const VrsLedger *ledger, const VrsMeasuredPiece *piece);
+bool vrs_is_right_piece(const VrsDecisions *decisions, const VrsMeasuredPiece *piece);
 
 /* Finds the wrong pixels. With `follows_device`, the base then gets the legal rates that the device chose. */
-bool vrs_judge_measured(VrsMeasuredRates *rates, VrsTrial *trial, bool follows_device);
+bool vrs_judge_measured(VrsMeasuredRates *rates, VrsComparison *comparison, bool follows_device);
 
 /* Once the picture has been judged: a pixel with a wrong rate is wrong, whatever its colour. */
-void vrs_mark_wrong_rates(const VrsMeasuredRates *rates, VrsTrial *trial);
+void vrs_mark_wrong_rates(const VrsMeasuredRates *rates, VrsComparison *comparison);
 
 void vrs_measured_finish(VrsMeasuredRates *rates);

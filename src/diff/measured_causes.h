@@ -4,4 +4,4 @@
 #include "diff/regions.h"
 
 /* Names those of the regions that have no cause yet, or an unknown one. */
-bool vrs_name_measured_causes(const VrsMeasuredRates *rates, const VrsTrial *trial, VrsRegions *regions);
+bool vrs_name_measured_causes(const VrsMeasuredRates *rates, const VrsComparison *comparison, VrsRegions *regions);

@@ -9,50 +9,51 @@
 enum {
     MOST_STRAYS_TOGETHER = 3, /* in a cell and those around it */
     PIXELS_PER_STRAY = 2500,  /* in the whole pass, which may have one in any case */
-    STRAY_REACH = 3,          /* in fragments: how far off a stray's value may be found */
-    LINE_REACH = 2,           /* in pixels: a line may move by one, and so come out from behind another */
+    STRAY_RADIUS = 3,         /* in fragments: how far off a stray's value may be found */
+    LINE_RADIUS = 2,          /* in pixels: a line may move by one, and so come out from behind another */
 };
 
 /* Of the neighbours' range: a value between two fragments may overshoot both. */
 static const double range_margin = 0.25;
 
 typedef struct Place {
-    const VrsTrial *trial;
+    const VrsComparison *comparison;
     const VrsDiffPlane *plane;
-    const VrsDoubt *doubt;
+    const VrsDeviation *deviation;
     size_t pixel;
     int32_t x, y;
     int32_t width, height; /* of its fragment */
 } Place;
 
-static Place place_of(const VrsTrial *trial, const VrsDoubt *doubt) {
-    const VrsCell cell = vrs_trial_cell(trial, doubt->cell);
-    const size_t pixel = vrs_cell_pixel(trial, &cell, doubt->bit);
-    const uint32_t slot = vrs_cell_slot(trial, &cell, doubt->bit);
-    const VrsRate rate = slot == VRS_NO_SLOT ? (VrsRate){0} : trial->ledger.slots[slot].chosen;
-    return (Place){trial,
-                   &trial->planes[doubt->plane],
-                   doubt,
+static Place place_of(const VrsComparison *comparison, const VrsDeviation *deviation) {
+    const VrsCell cell = vrs_nth_cell(comparison, deviation->cell);
+    const size_t pixel = vrs_cell_pixel(comparison, &cell, deviation->bit);
+    const uint32_t slot = vrs_cell_slot(comparison, &cell, deviation->bit);
+    const VrsRate rate = slot == VRS_NO_SLOT ? (VrsRate){0} : comparison->decisions.slots[slot].chosen;
+    return (Place){comparison,
+                   &comparison->planes[deviation->plane],
+                   deviation,
                    pixel,
-                   cell.x + doubt->bit % VRS_CELL_SIZE,
-                   cell.y + doubt->bit / VRS_CELL_SIZE,
+                   cell.x + deviation->bit % VRS_CELL_SIZE,
+                   cell.y + deviation->bit / VRS_CELL_SIZE,
                    VRS_MAX(rate.width, 1),
                    VRS_MAX(rate.height, 1)};
 }
 
 /* Clamped to the picture. */
 static size_t pixel_beside(const Place *place, int32_t across, int32_t down) {
-    const int64_t width = place->trial->extent.width, height = place->trial->extent.height;
+    const int64_t width = place->comparison->extent.width, height = place->comparison->extent.height;
     return place->pixel + (VRS_CLAMP(place->y + down, 0, height - 1) - place->y) * width +
            (VRS_CLAMP(place->x + across, 0, width - 1) - place->x);
 }
 
-/* Whether the doubted sample of one version lies among the values that another has within `reach` fragments. */
-static bool lies_among(const Place *place, const uint8_t *version, const uint8_t *other, int32_t reach) {
+/* Whether the deviating sample of one version lies among the values that another has within `radius` fragments. */
+static bool lies_among(const Place *place, const uint8_t *version, const uint8_t *other, int32_t radius) {
     const VrsDiffPlane *plane = place->plane;
-    const VrsSteps value = vrs_plane_steps(plane, vrs_plane_texel(plane, version, place->pixel, place->doubt->sample));
+    const VrsSteps value =
+        vrs_plane_steps(plane, vrs_plane_texel(plane, version, place->pixel, place->deviation->sample));
     VrsSteps low = {{INFINITY, INFINITY, INFINITY, INFINITY}}, high = {{-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
-    const int32_t across = reach * place->width, down = reach * place->height;
+    const int32_t across = radius * place->width, down = radius * place->height;
     const int32_t columns = 2 * across + 1, area = columns * (2 * down + 1);
     for (int32_t i = 0; i < area * (int32_t)plane->samples; i++) {
         const size_t pixel = pixel_beside(place, i % columns - across, i % area / columns - down);
@@ -63,35 +64,35 @@ static bool lies_among(const Place *place, const uint8_t *version, const uint8_t
         }
     }
     for (int c = 0; c < VRS_COMPONENTS; c++) {
-        const double margin = place->trial->tolerance + range_margin * (high.at[c] - low.at[c]);
-        if (place->doubt->excess[c] != 0 && (value.at[c] < low.at[c] - margin || value.at[c] > high.at[c] + margin))
+        const double margin = place->comparison->tolerance + range_margin * (high.at[c] - low.at[c]);
+        if (place->deviation->excess[c] != 0 && (value.at[c] < low.at[c] - margin || value.at[c] > high.at[c] + margin))
             return false;
     }
     return true;
 }
 
-static bool is_borrowed(const Place *place, int32_t reach) {
-    return lies_among(place, place->plane->actual, place->plane->base, reach);
+static bool is_borrowed(const Place *place, int32_t radius) {
+    return lies_among(place, place->plane->actual, place->plane->base, radius);
 }
 
 /* Something may move by so many pixels, but not vanish. */
-static bool has_moved(Place place, int32_t reach) {
+static bool has_moved(Place place, int32_t radius) {
     place.width = place.height = 1;
-    return is_borrowed(&place, reach) && lies_among(&place, place.plane->base, place.plane->actual, reach);
+    return is_borrowed(&place, radius) && lies_among(&place, place.plane->base, place.plane->actual, radius);
 }
 
 static bool is_near_line(const Place *place) {
-    const VrsTrial *trial = place->trial;
-    for (int32_t down = -LINE_REACH; down <= LINE_REACH; down++)
-        for (int32_t across = -LINE_REACH; across <= LINE_REACH; across++)
-            if (vrs_ledger_traits(&trial->ledger, trial->records[pixel_beside(place, across, down)].draw) &
+    const VrsComparison *comparison = place->comparison;
+    for (int32_t down = -LINE_RADIUS; down <= LINE_RADIUS; down++)
+        for (int32_t across = -LINE_RADIUS; across <= LINE_RADIUS; across++)
+            if (vrs_draw_traits(&comparison->decisions, comparison->records[pixel_beside(place, across, down)].draw) &
                 VRS_DRAW_LINES)
                 return true;
     return false;
 }
 
 static bool is_near_edge(const Place *place, bool of_primitive) {
-    const VrsPixelRecord *records = place->trial->records, *own = &records[place->pixel];
+    const VrsPixelRecord *records = place->comparison->records, *own = &records[place->pixel];
     for (int32_t i = 0; i < 9; i++) {
         const VrsPixelRecord *other =
             &records[pixel_beside(place, (i % 3 - 1) * place->width, (i / 3 - 1) * place->height)];
@@ -101,47 +102,49 @@ static bool is_near_edge(const Place *place, bool of_primitive) {
     return false;
 }
 
-static VrsPixelClass excuse_coverage(const VrsTrial *trial, const VrsDoubt *doubt, const void *unused) {
-    const Place place = place_of(trial, doubt);
-    if (trial->ledger.traits & VRS_DRAW_LINES && is_near_line(&place) && has_moved(place, LINE_REACH))
+static VrsPixelClass allow_coverage(const VrsComparison *comparison, const VrsDeviation *deviation,
+                                    const void *unused) {
+    const Place place = place_of(comparison, deviation);
+    if (comparison->decisions.traits & VRS_DRAW_LINES && is_near_line(&place) && has_moved(place, LINE_RADIUS))
         return VRS_PIXEL_LINE;
     const bool coarse = place.width * place.height > 1;
-    if (vrs_ledger_has_density(&trial->ledger) && coarse && is_near_edge(&place, true) && is_borrowed(&place, 1))
+    if (vrs_has_density_map(&comparison->decisions) && coarse && is_near_edge(&place, true) && is_borrowed(&place, 1))
         return VRS_PIXEL_DENSITY_COVERAGE;
     return VRS_PIXEL_WRONG;
 }
 
-/* `fragments` has a mask for each cell, with the first pixel of each doubted fragment. */
-static VrsPixelClass excuse_stray(const VrsTrial *trial, const VrsDoubt *doubt, const void *fragments) {
+/* `fragments` has a mask for each cell, with the first pixel of each deviating fragment. */
+static VrsPixelClass allow_stray(const VrsComparison *comparison, const VrsDeviation *deviation,
+                                 const void *fragments) {
     int together = 0;
     for (int i = 0; i < 9; i++) {
-        const int64_t cell = vrs_trial_neighbour(trial, doubt->cell, i % 3 - 1, i / 3 - 1);
+        const int64_t cell = vrs_cell_neighbour(comparison, deviation->cell, i % 3 - 1, i / 3 - 1);
         together += cell < 0 ? 0 : __builtin_popcountll(((const uint64_t *)fragments)[cell]);
     }
     if (together > MOST_STRAYS_TOGETHER)
         return VRS_PIXEL_WRONG;
-    const Place place = place_of(trial, doubt);
-    const bool is_likely = vrs_doubt_is_reached(doubt) ||
+    const Place place = place_of(comparison, deviation);
+    const bool is_likely = vrs_deviation_is_allowed(deviation) ||
                            (is_near_edge(&place, false) ? has_moved(place, VRS_MAX(place.width, place.height))
-                                                        : is_borrowed(&place, STRAY_REACH));
+                                                        : is_borrowed(&place, STRAY_RADIUS));
     return is_likely ? VRS_PIXEL_STRAY : VRS_PIXEL_WRONG;
 }
 
-bool vrs_excuse_by_neighbours(VrsDoubts *doubts, VrsTrial *trial) {
-    if (trial->ledger.traits & VRS_DRAW_LINES || vrs_ledger_has_density(&trial->ledger))
-        vrs_doubts_excuse(doubts, trial, excuse_coverage, NULL);
-    uint64_t *fragments = calloc(trial->cells, sizeof *fragments);
+bool vrs_allow_by_neighbours(VrsDeviations *deviations, VrsComparison *comparison) {
+    if (comparison->decisions.traits & VRS_DRAW_LINES || vrs_has_density_map(&comparison->decisions))
+        vrs_deviations_classify(deviations, comparison, allow_coverage, NULL);
+    uint64_t *fragments = calloc(comparison->cells, sizeof *fragments);
     if (!fragments)
-        return vrs_fail_memory(trial->error);
+        return vrs_fail_memory(comparison->error);
     size_t count = 0;
-    for (size_t i = 0; i < doubts->count; i++) {
-        const Place place = place_of(trial, &doubts->items[i]);
-        const uint32_t first = place.doubt->bit - place.y % place.height * VRS_CELL_SIZE - place.x % place.width;
-        count += !(fragments[place.doubt->cell] >> first & 1);
-        fragments[place.doubt->cell] |= UINT64_C(1) << first;
+    for (size_t i = 0; i < deviations->count; i++) {
+        const Place place = place_of(comparison, &deviations->items[i]);
+        const uint32_t first = place.deviation->bit - place.y % place.height * VRS_CELL_SIZE - place.x % place.width;
+        count += !(fragments[place.deviation->cell] >> first & 1);
+        fragments[place.deviation->cell] |= UINT64_C(1) << first;
     }
-    if (count <= 1 + trial->pixels / PIXELS_PER_STRAY)
-        vrs_doubts_excuse(doubts, trial, excuse_stray, fragments);
+    if (count <= 1 + comparison->pixels / PIXELS_PER_STRAY)
+        vrs_deviations_classify(deviations, comparison, allow_stray, fragments);
     free(fragments);
     return true;
 }

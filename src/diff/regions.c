@@ -7,10 +7,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static uint64_t wrong_in_plane(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane) {
+static uint64_t wrong_in_plane(const VrsComparison *comparison, const VrsCell *cell, const VrsDiffPlane *plane) {
     uint64_t wrong = 0;
     for (uint32_t y = 0; y < cell->height; y++) {
-        const uint8_t *row = &plane->classes[vrs_cell_pixel(trial, cell, y * VRS_CELL_SIZE)];
+        const uint8_t *row = &plane->classes[vrs_cell_pixel(comparison, cell, y * VRS_CELL_SIZE)];
         for (uint32_t x = 0; x < cell->width; x++)
             wrong |= (uint64_t)(row[x] == VRS_PIXEL_WRONG) << (y * VRS_CELL_SIZE + x);
     }
@@ -18,13 +18,13 @@ static uint64_t wrong_in_plane(const VrsTrial *trial, const VrsCell *cell, const
 }
 
 /* Grows from one cell through all that touch. `queue` has room for every cell. */
-static VrsRegion flood(VrsRegions *regions, const VrsTrial *trial, uint32_t start, uint32_t *queue) {
+static VrsRegion flood(VrsRegions *regions, const VrsComparison *comparison, uint32_t start, uint32_t *queue) {
     VrsRegion region = {.label = start + 1, .worst_cell = start};
     uint32_t low[2] = {UINT32_MAX, UINT32_MAX}, high[2] = {0, 0}, length = 0;
     regions->labels[queue[length++] = start] = region.label;
     for (uint32_t head = 0; head < length; head++) {
         const uint32_t index = queue[head];
-        const VrsCell cell = vrs_trial_cell(trial, index);
+        const VrsCell cell = vrs_nth_cell(comparison, index);
         VRS_EACH_BIT(bit, regions->wrong[index]) {
             const uint32_t at[2] = {cell.x + bit % VRS_CELL_SIZE, cell.y + bit / VRS_CELL_SIZE};
             for (int axis = 0; axis < 2; axis++) {
@@ -36,7 +36,7 @@ static VrsRegion flood(VrsRegions *regions, const VrsTrial *trial, uint32_t star
         if (__builtin_popcountll(regions->wrong[index]) > __builtin_popcountll(regions->wrong[region.worst_cell]))
             region.worst_cell = index;
         for (int i = 0; i < 9; i++) {
-            const int64_t next = vrs_trial_neighbour(trial, index, i % 3 - 1, i / 3 - 1);
+            const int64_t next = vrs_cell_neighbour(comparison, index, i % 3 - 1, i / 3 - 1);
             if (next >= 0 && regions->wrong[next] && !regions->labels[next])
                 regions->labels[queue[length++] = next] = region.label;
         }
@@ -56,15 +56,15 @@ static void keep_if_large(VrsRegions *regions, const VrsRegion *region) {
     regions->largest[place] = *region;
 }
 
-static void find_worst_pixel(VrsRegion *region, const VrsTrial *trial) {
-    const VrsCell cell = vrs_trial_cell(trial, region->worst_cell);
+static void find_worst_pixel(VrsRegion *region, const VrsComparison *comparison) {
+    const VrsCell cell = vrs_nth_cell(comparison, region->worst_cell);
     float worst = -1;
-    for (uint32_t i = 0; i < trial->plane_count; i++) {
-        const VrsDiffPlane *plane = &trial->planes[i];
-        VRS_EACH_BIT(bit, wrong_in_plane(trial, &cell, plane)) {
+    for (uint32_t i = 0; i < comparison->plane_count; i++) {
+        const VrsDiffPlane *plane = &comparison->planes[i];
+        VRS_EACH_BIT(bit, wrong_in_plane(comparison, &cell, plane)) {
             /* Steps of depth are much finer than those of colour, and harder to see. */
             const float distance = plane->aspect == VK_IMAGE_ASPECT_COLOR_BIT
-                                       ? vrs_pixel_distance(plane, plane->base, vrs_cell_pixel(trial, &cell, bit))
+                                       ? vrs_pixel_distance(plane, plane->base, vrs_cell_pixel(comparison, &cell, bit))
                                        : 0;
             if (distance > worst) {
                 worst = distance;
@@ -78,28 +78,28 @@ static void find_worst_pixel(VrsRegion *region, const VrsTrial *trial) {
     region->public.layer = cell.layer;
 }
 
-bool vrs_regions_find(VrsRegions *regions, const VrsTrial *trial) {
-    regions->wrong = calloc(trial->cells, sizeof *regions->wrong);
-    regions->labels = calloc(trial->cells, sizeof *regions->labels);
-    uint32_t *queue = malloc(trial->cells * sizeof *queue);
+bool vrs_regions_find(VrsRegions *regions, const VrsComparison *comparison) {
+    regions->wrong = calloc(comparison->cells, sizeof *regions->wrong);
+    regions->labels = calloc(comparison->cells, sizeof *regions->labels);
+    uint32_t *queue = malloc(comparison->cells * sizeof *queue);
     if (!regions->wrong || !regions->labels || !queue) {
         free(queue);
-        return vrs_fail_memory(trial->error);
+        return vrs_fail_memory(comparison->error);
     }
-    for (uint32_t i = 0; i < trial->cells; i++) {
-        const VrsCell cell = vrs_trial_cell(trial, i);
-        for (uint32_t plane = 0; plane < trial->plane_count; plane++)
-            regions->wrong[i] |= wrong_in_plane(trial, &cell, &trial->planes[plane]);
+    for (uint32_t i = 0; i < comparison->cells; i++) {
+        const VrsCell cell = vrs_nth_cell(comparison, i);
+        for (uint32_t plane = 0; plane < comparison->plane_count; plane++)
+            regions->wrong[i] |= wrong_in_plane(comparison, &cell, &comparison->planes[plane]);
     }
-    for (uint32_t i = 0; i < trial->cells; i++)
+    for (uint32_t i = 0; i < comparison->cells; i++)
         if (regions->wrong[i] && !regions->labels[i]) {
-            const VrsRegion region = flood(regions, trial, i, queue);
+            const VrsRegion region = flood(regions, comparison, i, queue);
             regions->wrong_pixels += region.public.pixels;
             keep_if_large(regions, &region);
         }
     free(queue);
     for (uint32_t i = 0; i < regions->count; i++)
-        find_worst_pixel(&regions->largest[i], trial);
+        find_worst_pixel(&regions->largest[i], comparison);
     return true;
 }
 

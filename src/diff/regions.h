@@ -1,6 +1,6 @@
 /* Wrong pixels, grouped into the regions that they form. */
 #pragma once
-#include "diff/trial.h"
+#include "diff/comparison.h"
 
 enum { VRS_MAX_REGIONS = 32, VRS_MESSAGE_SIZE = 400 };
 
@@ -20,7 +20,7 @@ typedef struct VrsRegions {
 } VrsRegions;
 
 /* `regions` starts as zero, and is finished even after a failure. */
-bool vrs_regions_find(VrsRegions *regions, const VrsTrial *trial);
+bool vrs_regions_find(VrsRegions *regions, const VrsComparison *comparison);
 void vrs_regions_finish(VrsRegions *regions);
 
 /* Gives a region its cause and an empty message, to which the second function adds. */

@@ -20,7 +20,7 @@ static VrsRate wrong_rate(const VrsRateSlot *slot, bool coarser) {
     return slot->chosen;
 }
 
-static VrsRate wrong_rate_of_variant(const VrsVariant *variant, const VrsLedger *ledger, const VrsRateSlot *slot,
+static VrsRate wrong_rate_of_variant(const VrsVariant *variant, const VrsDecisions *decisions, const VrsRateSlot *slot,
                                      const VrsRateQuery *query, VrsRate decided) {
     return wrong_rate(slot, *(const bool *)variant->argument);
 }
@@ -32,57 +32,59 @@ typedef struct Masks {
 } Masks;
 
 /* Returns the coarse pixels. */
-static uint64_t sort_cell(const VrsTrial *trial, uint32_t index, uint64_t measured, const Masks *masks) {
-    const VrsCell cell = vrs_trial_cell(trial, index);
-    const uint64_t coarse = vrs_coarse_pixels(trial, &cell);
+static uint64_t sort_cell(const VrsComparison *comparison, uint32_t index, uint64_t measured, const Masks *masks) {
+    const VrsCell cell = vrs_nth_cell(comparison, index);
+    const uint64_t coarse = vrs_coarse_pixels(comparison, &cell);
     for (uint64_t left = coarse & ~measured; left;) {
-        const uint32_t slot = vrs_cell_slot(trial, &cell, __builtin_ctzll(left));
-        const uint64_t pixels = vrs_slot_pixels(trial, &cell, slot) & left;
+        const uint32_t slot = vrs_cell_slot(comparison, &cell, __builtin_ctzll(left));
+        const uint64_t pixels = vrs_slot_pixels(comparison, &cell, slot) & left;
         left &= ~pixels;
         for (int coarser = 0; coarser < 2 && slot != VRS_NO_SLOT; coarser++)
-            if (!vrs_rate_equal(wrong_rate(&trial->ledger.slots[slot], coarser), trial->ledger.slots[slot].chosen))
+            if (!vrs_rate_equal(wrong_rate(&comparison->decisions.slots[slot], coarser),
+                                comparison->decisions.slots[slot].chosen))
                 masks->with_wrong_rate[coarser][index] |= pixels;
     }
     return coarse;
 }
 
-static bool try_wrong_rate(VrsTrial *trial, bool exact, bool coarser, const Masks *masks) {
+static bool try_wrong_rate(VrsComparison *comparison, bool exact, bool coarser, const Masks *masks) {
     bool any = false;
-    for (uint32_t i = 0; i < trial->cells; i++)
-        any |= trial->wanted[i] = masks->with_wrong_rate[coarser][i] != 0;
+    for (uint32_t i = 0; i < comparison->cells; i++)
+        any |= comparison->wanted[i] = masks->with_wrong_rate[coarser][i] != 0;
     if (!any)
         return true;
     if (coarser && !exact) {
-        if (!vrs_render_blockiest(trial))
+        if (!vrs_render_blockiest(comparison))
             return false;
-        vrs_trial_want_all(trial, true); /* windows take in their cells of any rate */
+        vrs_want_all(comparison, true); /* windows take in their cells of any rate */
     }
-    if (!vrs_trial_render(trial, &(VrsVariant){.rate = wrong_rate_of_variant, .argument = &coarser}))
+    if (!vrs_render_variant(comparison, &(VrsVariant){.rate = wrong_rate_of_variant, .argument = &coarser}))
         return false;
     if (!exact)
-        return vrs_structure_of_variant(trial, coarser, masks->failing[coarser]);
-    for (uint32_t i = 0; i < trial->cells; i++) {
-        const VrsCell cell = vrs_trial_cell(trial, i);
-        for (const VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
-            if (trial->wanted[i] && vrs_cell_differences(trial, &cell, plane, plane->base, plane->variant))
+        return vrs_structure_of_variant(comparison, coarser, masks->failing[coarser]);
+    for (uint32_t i = 0; i < comparison->cells; i++) {
+        const VrsCell cell = vrs_nth_cell(comparison, i);
+        for (const VrsDiffPlane *plane = comparison->planes; plane < comparison->planes + comparison->plane_count;
+             plane++)
+            if (comparison->wanted[i] && vrs_cell_differences(comparison, &cell, plane, plane->base, plane->variant))
                 masks->failing[coarser][i] = UINT64_MAX;
     }
     return true;
 }
 
-bool vrs_measure_revealing(VrsTrial *trial, bool exact, const uint64_t *measured, uint64_t *coarse,
+bool vrs_measure_revealing(VrsComparison *comparison, bool exact, const uint64_t *measured, uint64_t *coarse,
                            uint64_t *revealing) {
-    const size_t cells = trial->cells;
+    const size_t cells = comparison->cells;
     uint64_t *memory = calloc(4 * cells, sizeof *memory);
     if (!memory)
-        return vrs_fail_memory(trial->error);
+        return vrs_fail_memory(comparison->error);
     const Masks masks = {{memory, memory + cells}, {memory + 2 * cells, memory + 3 * cells}};
     for (uint32_t i = 0; i < cells; i++) {
-        const uint64_t known = measured ? measured[i] : 0, pixels = sort_cell(trial, i, known, &masks);
+        const uint64_t known = measured ? measured[i] : 0, pixels = sort_cell(comparison, i, known, &masks);
         *coarse += __builtin_popcountll(pixels);
         *revealing += __builtin_popcountll(pixels & known);
     }
-    const bool ok = try_wrong_rate(trial, exact, false, &masks) && try_wrong_rate(trial, exact, true, &masks);
+    const bool ok = try_wrong_rate(comparison, exact, false, &masks) && try_wrong_rate(comparison, exact, true, &masks);
     for (size_t i = 0; ok && i < cells; i++) {
         const uint64_t finer = masks.with_wrong_rate[0][i], coarser = masks.with_wrong_rate[1][i];
         const uint64_t unnoticed = (finer & ~masks.failing[0][i]) | (coarser & ~masks.failing[1][i]);

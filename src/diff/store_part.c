@@ -10,8 +10,8 @@ enum {
     WORD_BYTES = 4,
     /* An error may have either sign, and several may add up. In a sum over many fragments, a variant's errors mostly
      * cancel, where another driver's need not. */
-    VALUE_STRETCH = 2,
-    SUM_STRETCH = 4,
+    VALUE_WIDENING = 2,
+    SUM_WIDENING = 4,
 };
 
 bool vrs_store_part_init(VrsStorePart *part, const VrsSceneStore *where, VrsArena *arena, VrsError *error) {
@@ -100,12 +100,12 @@ static bool is_explained(const VrsStorePart *part, size_t unit, float tolerance)
     case VRS_ANDED:
     case VRS_ORED:
     case VRS_XORED: return !((word_of(part->actual, unit) ^ word_of(part->base, unit)) & ~word_of(part->flipped, unit));
-    case VRS_ADDED: return distance(part, part->actual, unit) <= SUM_STRETCH * part->moved[unit];
-    default: return distance(part, part->actual, unit) <= tolerance + VALUE_STRETCH * part->moved[unit];
+    case VRS_ADDED: return distance(part, part->actual, unit) <= SUM_WIDENING * part->moved[unit];
+    default: return distance(part, part->actual, unit) <= tolerance + VALUE_WIDENING * part->moved[unit];
     }
 }
 
-void vrs_store_part_weigh(VrsStorePart *part, VrsPixelClass freedom, float tolerance) {
+void vrs_store_part_add_variant(VrsStorePart *part, VrsPixelClass freedom, float tolerance) {
     for (size_t unit = 0; unit < part->units; unit++) {
         if (vrs_units_equal(part, part->variant, part->base, unit))
             continue;

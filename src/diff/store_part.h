@@ -32,4 +32,4 @@ void vrs_store_part_class(VrsStorePart *part, float tolerance, bool inherits);
 
 /* Gives `freedom` to the wrong units that `variant` explains, with the variants before it. For VRS_PIXEL_UNDEFINED,
  * that is every unit which it changes. */
-void vrs_store_part_weigh(VrsStorePart *part, VrsPixelClass freedom, float tolerance);
+void vrs_store_part_add_variant(VrsStorePart *part, VrsPixelClass freedom, float tolerance);

@@ -16,7 +16,7 @@
 enum { IMPRECISE_VARIANTS = 16 };
 
 typedef struct Stores {
-    VrsTrial *trial;
+    VrsComparison *comparison;
     const VrsStoreSource *source;
     VrsArena arena;
     VrsStorePart *parts;
@@ -24,11 +24,11 @@ typedef struct Stores {
 } Stores;
 
 static bool add_part(Stores *stores, const VrsSceneStore *where) {
-    if (!vrs_player_has_object(stores->trial->player, where->object))
+    if (!vrs_player_has_object(stores->comparison->player, where->object))
         return true;
     if (!VRS_RESERVE(&stores->parts, &stores->capacity, stores->count + 1))
-        return vrs_fail_memory(stores->trial->error);
-    return vrs_store_part_init(&stores->parts[stores->count++], where, &stores->arena, stores->trial->error);
+        return vrs_fail_memory(stores->comparison->error);
+    return vrs_store_part_init(&stores->parts[stores->count++], where, &stores->arena, stores->comparison->error);
 }
 
 /* Of a live device, all that a shader could change is read. */
@@ -52,7 +52,7 @@ static bool add_written_objects(Stores *stores, const VrsObject *objects) {
 
 static bool list_parts(Stores *stores) {
     const VrsScene *scene = stores->source->scene;
-    const VrsScenePass *pass = &scene->passes[stores->trial->pass];
+    const VrsScenePass *pass = &scene->passes[stores->comparison->pass];
     if (stores->source->gpu)
         return add_written_objects(stores, pass->objects) && add_written_objects(stores, scene->objects);
     for (uint32_t i = 0; i < pass->store_count; i++)
@@ -63,14 +63,14 @@ static bool list_parts(Stores *stores) {
 
 /* Reads `base`, and `kinds` by the marks of the log. Keeps only the parts that are stored to. */
 static bool read_base(Stores *stores, const VrsStoreLog *log) {
-    VrsTrial *trial = stores->trial;
+    VrsComparison *comparison = stores->comparison;
     for (VrsStorePart *part = stores->parts; part < stores->parts + stores->count; part++)
-        if (!vrs_player_read_store(trial->player, &part->where, part->base, trial->error))
+        if (!vrs_player_read_store(comparison->player, &part->where, part->base, comparison->error))
             return false;
     vrs_store_log_mark(log);
     bool ok = true;
     for (VrsStorePart *part = stores->parts; ok && part < stores->parts + stores->count; part++)
-        ok = vrs_player_read_store(trial->player, &part->where, part->kinds, trial->error);
+        ok = vrs_player_read_store(comparison->player, &part->where, part->kinds, comparison->error);
     vrs_store_log_mark(log); /* which takes the marks off */
     size_t kept = 0;
     uint64_t found = 0;
@@ -82,17 +82,18 @@ static bool read_base(Stores *stores, const VrsStoreLog *log) {
             stores->parts[kept++] = *part;
     }
     stores->count = kept;
-    return ok && (found >= log->touched_bytes ||
-                  vrs_fail(trial->error, "the capture lacks what a buffer or image held after the pass stored to it"));
+    return ok &&
+           (found >= log->touched_bytes ||
+            vrs_fail(comparison->error, "the capture lacks what a buffer or image held after the pass stored to it"));
 }
 
 static bool find_stores(Stores *stores) {
-    VrsTrial *trial = stores->trial;
+    VrsComparison *comparison = stores->comparison;
     VrsStoreLog log = VRS_STORE_LOG_INIT;
     const VrsStoreObserver observer = {vrs_store_log_add, &log};
-    vrs_trial_want_all(trial, true);
-    const bool ok = vrs_trial_render(trial, &(VrsVariant){.choices.stores = &observer}) &&
-                    (!log.out_of_memory || vrs_fail_memory(trial->error)) && list_parts(stores) &&
+    vrs_want_all(comparison, true);
+    const bool ok = vrs_render_variant(comparison, &(VrsVariant){.choices.stores = &observer}) &&
+                    (!log.out_of_memory || vrs_fail_memory(comparison->error)) && list_parts(stores) &&
                     read_base(stores, &log);
     vrs_store_log_finish(&log);
     return ok;
@@ -100,21 +101,21 @@ static bool find_stores(Stores *stores) {
 
 static bool read_actual(Stores *stores) {
     const VrsStoreSource *source = stores->source;
-    VrsTrial *trial = stores->trial;
+    VrsComparison *comparison = stores->comparison;
     for (VrsStorePart *part = stores->parts; part < stores->parts + stores->count; part++) {
-        if (!(source->gpu ? vrs_player_read_store(source->gpu, &part->where, part->actual, trial->error)
-                          : vrs_scene_read_data(source->scene, &part->where.captured, part->actual, trial->error)))
+        if (!(source->gpu ? vrs_player_read_store(source->gpu, &part->where, part->actual, comparison->error)
+                          : vrs_scene_read_data(source->scene, &part->where.captured, part->actual, comparison->error)))
             return false;
-        vrs_store_part_class(part, source->exact ? -1 : trial->tolerance, trial->has_earlier_passes);
+        vrs_store_part_class(part, source->exact ? -1 : comparison->tolerance, comparison->has_earlier_passes);
     }
     return true;
 }
 
 static bool render(Stores *stores, VrsVariant variant) {
-    VrsTrial *trial = stores->trial;
-    bool ok = vrs_trial_render(trial, &variant);
+    VrsComparison *comparison = stores->comparison;
+    bool ok = vrs_render_variant(comparison, &variant);
     for (VrsStorePart *part = stores->parts; ok && part < stores->parts + stores->count; part++)
-        ok = vrs_player_read_store(trial->player, &part->where, part->variant, trial->error);
+        ok = vrs_player_read_store(comparison->player, &part->where, part->variant, comparison->error);
     return ok;
 }
 
@@ -125,30 +126,30 @@ static bool has_wrong(const Stores *stores) {
     return false;
 }
 
-static bool weigh(Stores *stores, VrsVariant variant, VrsPixelClass freedom) {
+static bool try_variant(Stores *stores, VrsVariant variant, VrsPixelClass freedom) {
     if (freedom != VRS_PIXEL_UNDEFINED && !has_wrong(stores))
         return true;
     if (!render(stores, variant))
         return false;
     for (VrsStorePart *part = stores->parts; part < stores->parts + stores->count; part++)
-        vrs_store_part_weigh(part, freedom, stores->trial->tolerance);
+        vrs_store_part_add_variant(part, freedom, stores->comparison->tolerance);
     return true;
 }
 
-static VrsRate other_rate(const VrsVariant *variant, const VrsLedger *ledger, const VrsRateSlot *slot,
+static VrsRate other_rate(const VrsVariant *variant, const VrsDecisions *decisions, const VrsRateSlot *slot,
                           const VrsRateQuery *query, VrsRate decided) {
     return vrs_slot_alternative(slot, *(const uint32_t *)variant->argument);
 }
 
-static bool weigh_other_rates(Stores *stores) {
-    const VrsLedger *ledger = &stores->trial->ledger;
-    const VrsPixelClass freedom = vrs_ledger_has_density(ledger) ? VRS_PIXEL_OTHER_DENSITY_AREA : VRS_PIXEL_OTHER_RATE;
+static bool try_other_rates(Stores *stores) {
+    const VrsDecisions *decisions = &stores->comparison->decisions;
+    const VrsPixelClass freedom = vrs_has_density_map(decisions) ? VRS_PIXEL_OTHER_DENSITY_AREA : VRS_PIXEL_OTHER_RATE;
     uint32_t most = 0;
-    for (uint32_t slot = 0; slot < ledger->slot_count; slot++)
-        if (vrs_ledger_in_play(ledger, slot))
-            most = VRS_MAX(most, (uint32_t)__builtin_popcount(ledger->slots[slot].legal));
+    for (uint32_t slot = 0; slot < decisions->slot_count; slot++)
+        if (vrs_slot_is_used(decisions, slot))
+            most = VRS_MAX(most, (uint32_t)__builtin_popcount(decisions->slots[slot].legal));
     for (uint32_t number = 1; number < most; number++)
-        if (!weigh(stores, (VrsVariant){.rate = other_rate, .argument = &number}, freedom))
+        if (!try_variant(stores, (VrsVariant){.rate = other_rate, .argument = &number}, freedom))
             return false;
     return true;
 }
@@ -156,11 +157,11 @@ static bool weigh_other_rates(Stores *stores) {
 static bool try_freedoms(Stores *stores) {
     static const VrsStoreObserver quads = {.splits_subgroups = true};
     const VrsVariant undefined = {.choices = {.poison = 1, .stores = &quads}, .rate = vrs_upset_undefined_rate};
-    bool ok = weigh(stores, undefined, VRS_PIXEL_UNDEFINED) && weigh_other_rates(stores) &&
-              weigh(stores, (VrsVariant){.choices.lod_bias = VRS_LOWEST_LOD_BIAS}, VRS_PIXEL_LOD_RANGE) &&
-              weigh(stores, (VrsVariant){.choices.lod_bias = VRS_HIGHEST_LOD_BIAS}, VRS_PIXEL_LOD_RANGE);
+    bool ok = try_variant(stores, undefined, VRS_PIXEL_UNDEFINED) && try_other_rates(stores) &&
+              try_variant(stores, (VrsVariant){.choices.lod_bias = VRS_LOWEST_LOD_BIAS}, VRS_PIXEL_LOD_RANGE) &&
+              try_variant(stores, (VrsVariant){.choices.lod_bias = VRS_HIGHEST_LOD_BIAS}, VRS_PIXEL_LOD_RANGE);
     for (uint32_t i = 0; ok && i < IMPRECISE_VARIANTS; i++)
-        ok = weigh(stores, (VrsVariant){.choices = vrs_imprecise_choices(stores->trial, i)}, VRS_PIXEL_TIE);
+        ok = try_variant(stores, (VrsVariant){.choices = vrs_imprecise_choices(stores->comparison, i)}, VRS_PIXEL_TIE);
     return ok;
 }
 
@@ -250,7 +251,7 @@ static bool conclude(const Stores *stores, VrsFullVerdict *full) {
              (regions[verdict.region_count++] = vrs_arena_copy(arena, &region, sizeof region));
     }
     if (!ok)
-        return vrs_fail_memory(stores->trial->error);
+        return vrs_fail_memory(stores->comparison->error);
     qsort(regions, verdict.region_count, sizeof *regions, compare_regions);
     verdict.outcome = verdict.region_count ? VRS_OUTCOME_FAILED : VRS_OUTCOME_PASSED;
     verdict.targets = targets;
@@ -260,26 +261,26 @@ static bool conclude(const Stores *stores, VrsFullVerdict *full) {
 }
 
 static bool judge(Stores *stores, VrsFullVerdict *verdict) {
-    VrsTrial *trial = stores->trial;
-    trial->extent = vrs_scene_pass_extent(stores->source->scene, trial->pass);
-    if (!vrs_trial_start(trial, stores->source->device) || !find_stores(stores))
+    VrsComparison *comparison = stores->comparison;
+    comparison->extent = vrs_scene_pass_extent(stores->source->scene, comparison->pass);
+    if (!vrs_comparison_start(comparison, stores->source->device) || !find_stores(stores))
         return false;
     if (!stores->count)
-        return vrs_find_nothing(verdict, trial->error, "it keeps no attachment, and stores to no buffer or image");
+        return vrs_find_nothing(verdict, comparison->error, "it keeps no attachment, and stores to no buffer or image");
     if (!read_actual(stores) || (!stores->source->exact && !try_freedoms(stores)))
         return false;
     if (has_wrong(stores))
-        return vrs_check_buffers(&stores->source->scene->passes[trial->pass], trial->error) &&
+        return vrs_check_buffers(&stores->source->scene->passes[comparison->pass], comparison->error) &&
                render(stores, (VrsVariant){.rate = vrs_uniform_rate, .argument = &VRS_RATE_1X1}) &&
                conclude(stores, verdict);
     return has_evidence(stores) ? conclude(stores, verdict)
-                                : vrs_find_nothing(verdict, trial->error,
+                                : vrs_find_nothing(verdict, comparison->error,
                                                    "it keeps no attachment, and all that it stores is undefined or "
                                                    "depends on the order of invocations");
 }
 
-bool vrs_judge_stores(VrsTrial *trial, const VrsStoreSource *source, VrsFullVerdict *verdict) {
-    Stores stores = {trial, source};
+bool vrs_judge_stores(VrsComparison *comparison, const VrsStoreSource *source, VrsFullVerdict *verdict) {
+    Stores stores = {comparison, source};
     const bool ok = judge(&stores, verdict);
     free(stores.parts);
     vrs_arena_free(&stores.arena);

@@ -10,5 +10,5 @@ typedef struct VrsStoreSource {
     bool exact;
 } VrsStoreSource;
 
-/* `trial` has no planes, and is yet to be started. Fails with the reason where there is no judgement. */
-bool vrs_judge_stores(VrsTrial *trial, const VrsStoreSource *source, VrsFullVerdict *verdict);
+/* `comparison` has no planes, and is yet to be started. Fails with the reason where there is no judgement. */
+bool vrs_judge_stores(VrsComparison *comparison, const VrsStoreSource *source, VrsFullVerdict *verdict);

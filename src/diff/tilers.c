@@ -12,31 +12,31 @@
 
 /* ---- Loads ---- */
 
-static double whole_misfit(VrsTrial *trial) {
-    vrs_trial_want_all(trial, true);
-    return vrs_wanted_misfit(trial, false);
+static double whole_misfit(VrsComparison *comparison) {
+    vrs_want_all(comparison, true);
+    return vrs_wanted_misfit(comparison, false);
 }
 
 /* The specification lets a subsampled image be resampled as it is loaded, and Turnip does so with any attachment.
  * Pixels that nothing draws then show their areas too, so those are chosen again. */
-static bool choose_resampled_loads(VrsTrial *trial, bool *changed) {
-    VrsLedger *ledger = &trial->ledger;
-    VrsRate *before = malloc(ledger->slot_count * sizeof *before);
+static bool choose_resampled_loads(VrsComparison *comparison, bool *changed) {
+    VrsDecisions *decisions = &comparison->decisions;
+    VrsRate *before = malloc(decisions->slot_count * sizeof *before);
     if (!before)
-        return vrs_fail_memory(trial->error);
-    const double misfit = whole_misfit(trial);
-    for (uint32_t i = 0; i < ledger->slot_count; i++) {
-        before[i] = ledger->slots[i].chosen;
-        if (!vrs_slot_is_measured(&ledger->slots[i]))
-            ledger->slots[i].chosen = ledger->slots[i].decided;
+        return vrs_fail_memory(comparison->error);
+    const double misfit = whole_misfit(comparison);
+    for (uint32_t i = 0; i < decisions->slot_count; i++) {
+        before[i] = decisions->slots[i].chosen;
+        if (!vrs_slot_is_measured(&decisions->slots[i]))
+            decisions->slots[i].chosen = decisions->slots[i].decided;
     }
-    trial->resamples_loads = true;
-    bool ok = vrs_trial_rebase(trial) && vrs_choose_legal_rates(trial, changed);
-    *changed = trial->resamples_loads = ok && whole_misfit(trial) < misfit;
-    for (uint32_t i = 0; !*changed && i < ledger->slot_count; i++)
-        ledger->slots[i].chosen = before[i];
+    comparison->resamples_loads = true;
+    bool ok = vrs_render_base(comparison) && vrs_choose_legal_rates(comparison, changed);
+    *changed = comparison->resamples_loads = ok && whole_misfit(comparison) < misfit;
+    for (uint32_t i = 0; !*changed && i < decisions->slot_count; i++)
+        decisions->slots[i].chosen = before[i];
     free(before);
-    return ok && (*changed || vrs_trial_rebase(trial));
+    return ok && (*changed || vrs_render_base(comparison));
 }
 
 /* ---- Areas above 4x4 ---- */
@@ -58,11 +58,11 @@ typedef struct Block {
     VkRect2D pixels; /* its part of the render area */
 } Block;
 
-static Block block_at(const VrsTrial *trial, VkExtent2D area, uint32_t x, uint32_t y, uint32_t layer) {
+static Block block_at(const VrsComparison *comparison, VkExtent2D area, uint32_t x, uint32_t y, uint32_t layer) {
     x -= x % area.width;
     y -= y % area.height;
-    const VkRect2D drawn =
-        vrs_intersect_rects(trial->render_area, (VkRect2D){.extent = {trial->extent.width, trial->extent.height}});
+    const VkRect2D drawn = vrs_intersect_rects(
+        comparison->render_area, (VkRect2D){.extent = {comparison->extent.width, comparison->extent.height}});
     return (Block){x, y, layer, area, vrs_intersect_rects((VkRect2D){{(int32_t)x, (int32_t)y}, area}, drawn)};
 }
 
@@ -75,19 +75,19 @@ static VkOffset2D place_in(VkRect2D rect, size_t n) {
                         rect.offset.y + (int32_t)(n / rect.extent.width)};
 }
 
-static size_t pixel_in(const VrsTrial *trial, VkRect2D rect, uint32_t layer, size_t n) {
+static size_t pixel_in(const VrsComparison *comparison, VkRect2D rect, uint32_t layer, size_t n) {
     const VkOffset2D at = place_in(rect, n);
-    return ((size_t)layer * trial->extent.height + at.y) * trial->extent.width + at.x;
+    return ((size_t)layer * comparison->extent.height + at.y) * comparison->extent.width + at.x;
 }
 
-/* A long, thin area such as 16x1 is legal wherever 4x4 is, but would excuse any edge that has moved along it. It is
+/* A long, thin area such as 16x1 is legal wherever 4x4 is, but would allow any edge that has moved along it. It is
  * believed only where the density asks for nearly that side. */
-static bool is_legal(const VrsTrial *trial, const Block *block) {
+static bool is_legal(const VrsComparison *comparison, const Block *block) {
     const VkExtent2D area = block->area;
     for (size_t n = 0; n < pixel_count(block->pixels); n++) {
         const VkOffset2D at = place_in(block->pixels, n);
         const float *density =
-            trial->ledger.slots[vrs_ledger_slot_at(&trial->ledger, NULL, at.x, at.y, block->layer)].coarsest;
+            comparison->decisions.slots[vrs_slot_at(&comparison->decisions, NULL, at.x, at.y, block->layer)].coarsest;
         const bool is_asked = area.width * area.height > VRS_MAX_RATE_SIDE * VRS_MAX_RATE_SIDE ||
                               density[area.height > area.width] * (float)(VRS_MAX(area.width, area.height) - 1) <= 1;
         if (!is_asked || !vrs_density_allows(density, area))
@@ -97,27 +97,27 @@ static bool is_legal(const VrsTrial *trial, const Block *block) {
 }
 
 /* False for a block outside the render area. */
-static bool is_uniform(const VrsTrial *trial, const Block *block) {
+static bool is_uniform(const VrsComparison *comparison, const Block *block) {
     if (!pixel_count(block->pixels))
         return false;
-    for (const VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
+    for (const VrsDiffPlane *plane = comparison->planes; plane < comparison->planes + comparison->plane_count; plane++)
         for (uint32_t sample = 0; sample < plane->samples; sample++) {
             const uint8_t *first =
-                vrs_plane_texel(plane, plane->actual, pixel_in(trial, block->pixels, block->layer, 0), sample);
+                vrs_plane_texel(plane, plane->actual, pixel_in(comparison, block->pixels, block->layer, 0), sample);
             for (size_t n = 1; n < pixel_count(block->pixels); n++)
-                if (!vrs_texels_equal(
-                        plane, first,
-                        vrs_plane_texel(plane, plane->actual, pixel_in(trial, block->pixels, block->layer, n), sample)))
+                if (!vrs_texels_equal(plane, first,
+                                      vrs_plane_texel(plane, plane->actual,
+                                                      pixel_in(comparison, block->pixels, block->layer, n), sample)))
                     return false;
         }
     return true;
 }
 
 /* Whether any pixel is more than so many steps from the base. */
-static bool differs(const VrsTrial *trial, const Block *block, float steps) {
-    for (const VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++)
+static bool differs(const VrsComparison *comparison, const Block *block, float steps) {
+    for (const VrsDiffPlane *plane = comparison->planes; plane < comparison->planes + comparison->plane_count; plane++)
         for (size_t n = 0; n < pixel_count(block->pixels); n++) {
-            const size_t pixel = pixel_in(trial, block->pixels, block->layer, n);
+            const size_t pixel = pixel_in(comparison, block->pixels, block->layer, n);
             if (!vrs_pixels_equal(plane, plane->actual, plane->base, pixel) &&
                 vrs_pixel_distance(plane, plane->base, pixel) > steps)
                 return true;
@@ -137,96 +137,98 @@ static void widen_range(const VrsDiffPlane *plane, const uint8_t *version, size_
 }
 
 /* A texture lookup of such a fragment reaches about half of it further on each side. The variant is at 1x1. */
-static bool has_likely_value(const VrsTrial *trial, const VrsDiffPlane *plane, const Block *block) {
+static bool has_likely_value(const VrsComparison *comparison, const VrsDiffPlane *plane, const Block *block) {
     const VkExtent2D area = block->area;
     const VkRect2D around =
         vrs_intersect_rects((VkRect2D){{(int32_t)(block->x - area.width / 2), (int32_t)(block->y - area.height / 2)},
                                        {2 * area.width, 2 * area.height}},
-                            (VkRect2D){.extent = {trial->extent.width, trial->extent.height}});
+                            (VkRect2D){.extent = {comparison->extent.width, comparison->extent.height}});
     VrsSteps low = {{INFINITY, INFINITY, INFINITY, INFINITY}}, high = {{-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
     for (size_t n = 0; n < pixel_count(around); n++) {
-        widen_range(plane, plane->variant, pixel_in(trial, around, block->layer, n), &low, &high);
-        widen_range(plane, plane->reference, pixel_in(trial, around, block->layer, n), &low, &high);
+        widen_range(plane, plane->variant, pixel_in(comparison, around, block->layer, n), &low, &high);
+        widen_range(plane, plane->reference, pixel_in(comparison, around, block->layer, n), &low, &high);
     }
     VrsSteps least = high, most = low;
-    widen_range(plane, plane->actual, pixel_in(trial, block->pixels, block->layer, 0), &least, &most);
+    widen_range(plane, plane->actual, pixel_in(comparison, block->pixels, block->layer, 0), &least, &most);
     for (int c = 0; c < VRS_COMPONENTS; c++) {
-        const double margin = trial->tolerance + range_margin * (high.at[c] - low.at[c]);
+        const double margin = comparison->tolerance + range_margin * (high.at[c] - low.at[c]);
         if (least.at[c] < low.at[c] - margin || most.at[c] > high.at[c] + margin)
             return false;
     }
     return true;
 }
 
-static size_t block_count(const VrsTrial *trial, VkExtent2D area) {
-    return vrs_divide_up(trial->extent.width, area.width) * vrs_divide_up(trial->extent.height, area.height) *
-           trial->extent.depth;
+static size_t block_count(const VrsComparison *comparison, VkExtent2D area) {
+    return vrs_divide_up(comparison->extent.width, area.width) * vrs_divide_up(comparison->extent.height, area.height) *
+           comparison->extent.depth;
 }
 
-static Block nth_block(const VrsTrial *trial, VkExtent2D area, size_t n) {
-    const size_t across = vrs_divide_up(trial->extent.width, area.width),
-                 down = vrs_divide_up(trial->extent.height, area.height);
-    return block_at(trial, area, n % across * area.width, n / across % down * area.height, n / across / down);
+static Block nth_block(const VrsComparison *comparison, VkExtent2D area, size_t n) {
+    const size_t across = vrs_divide_up(comparison->extent.width, area.width),
+                 down = vrs_divide_up(comparison->extent.height, area.height);
+    return block_at(comparison, area, n % across * area.width, n / across % down * area.height, n / across / down);
 }
 
 /* Whether nearly all halves of the illegal blocks of an area, where they tell anything, equal the other half. */
-static bool halves_agree(const VrsTrial *trial, VkExtent2D area, VkExtent2D half) {
+static bool halves_agree(const VrsComparison *comparison, VkExtent2D area, VkExtent2D half) {
     size_t telling = 0, equal = 0;
-    for (size_t n = 0; n < block_count(trial, half); n++) {
-        const Block block = nth_block(trial, half, n), whole = block_at(trial, area, block.x, block.y, block.layer);
-        if (!is_uniform(trial, &block) || !differs(trial, &block, trial->tolerance) || is_legal(trial, &whole))
+    for (size_t n = 0; n < block_count(comparison, half); n++) {
+        const Block block = nth_block(comparison, half, n),
+                    whole = block_at(comparison, area, block.x, block.y, block.layer);
+        if (!is_uniform(comparison, &block) || !differs(comparison, &block, comparison->tolerance) ||
+            is_legal(comparison, &whole))
             continue;
         telling++;
-        equal += is_uniform(trial, &whole);
+        equal += is_uniform(comparison, &whole);
     }
     return telling >= LEAST_TELLING && 100 * equal >= PERCENT_EQUAL * telling;
 }
 
-static size_t cell_of(const VrsTrial *trial, const Block *block, size_t n) {
+static size_t cell_of(const VrsComparison *comparison, const Block *block, size_t n) {
     const VkOffset2D at = place_in(block->pixels, n);
-    return ((size_t)block->layer * trial->grid.height + at.y / VRS_CELL_SIZE) * trial->grid.width +
+    return ((size_t)block->layer * comparison->grid.height + at.y / VRS_CELL_SIZE) * comparison->grid.width +
            at.x / VRS_CELL_SIZE;
 }
 
 /* An area that is too large is made of legal blocks too. Where the driver has used one, no cell stays wanted. */
-static void rule_out_area(VrsTrial *trial, VkExtent2D area) {
-    if ((area.width > 1 && !halves_agree(trial, area, (VkExtent2D){area.width / 2, area.height})) ||
-        (area.height > 1 && !halves_agree(trial, area, (VkExtent2D){area.width, area.height / 2})))
+static void rule_out_area(VrsComparison *comparison, VkExtent2D area) {
+    if ((area.width > 1 && !halves_agree(comparison, area, (VkExtent2D){area.width / 2, area.height})) ||
+        (area.height > 1 && !halves_agree(comparison, area, (VkExtent2D){area.width, area.height / 2})))
         return;
-    for (size_t n = 0; n < block_count(trial, area); n++) {
-        const Block block = nth_block(trial, area, n);
-        if (is_uniform(trial, &block) && !is_legal(trial, &block))
+    for (size_t n = 0; n < block_count(comparison, area); n++) {
+        const Block block = nth_block(comparison, area, n);
+        if (is_uniform(comparison, &block) && !is_legal(comparison, &block))
             for (size_t pixel = 0; pixel < pixel_count(block.pixels); pixel++)
-                trial->wanted[cell_of(trial, &block, pixel)] = false;
+                comparison->wanted[cell_of(comparison, &block, pixel)] = false;
     }
 }
 
-static bool adopt(VrsTrial *trial, const Block *block) {
-    for (VrsDiffPlane *plane = trial->planes; plane < trial->planes + trial->plane_count; plane++) {
+static bool adopt(VrsComparison *comparison, const Block *block) {
+    for (VrsDiffPlane *plane = comparison->planes; plane < comparison->planes + comparison->plane_count; plane++) {
         if (plane->base == plane->reference) {
             uint8_t *own = malloc(vrs_plane_size(plane));
             if (!own)
-                return vrs_fail_memory(trial->error);
+                return vrs_fail_memory(comparison->error);
             plane->base = memcpy(own, plane->reference, vrs_plane_size(plane));
         }
         for (size_t n = 0; n < pixel_count(block->pixels); n++)
             for (uint32_t sample = 0; sample < plane->samples; sample++) {
                 const uint8_t *texel =
-                    vrs_plane_texel(plane, plane->actual, pixel_in(trial, block->pixels, block->layer, n), sample);
+                    vrs_plane_texel(plane, plane->actual, pixel_in(comparison, block->pixels, block->layer, n), sample);
                 memcpy(plane->base + (texel - plane->actual), texel, plane->format->bytes);
             }
     }
     return true;
 }
 
-static bool adopt_area(VrsTrial *trial, VkExtent2D area, bool *changed) {
-    for (size_t n = 0; n < block_count(trial, area); n++) {
-        const Block block = nth_block(trial, area, n);
-        bool fits = is_uniform(trial, &block) && trial->wanted[cell_of(trial, &block, 0)] &&
-                    differs(trial, &block, 0) && is_legal(trial, &block);
-        for (uint32_t i = 0; fits && i < trial->plane_count; i++)
-            fits = has_likely_value(trial, &trial->planes[i], &block);
-        if (fits && !adopt(trial, &block))
+static bool adopt_area(VrsComparison *comparison, VkExtent2D area, bool *changed) {
+    for (size_t n = 0; n < block_count(comparison, area); n++) {
+        const Block block = nth_block(comparison, area, n);
+        bool fits = is_uniform(comparison, &block) && comparison->wanted[cell_of(comparison, &block, 0)] &&
+                    differs(comparison, &block, 0) && is_legal(comparison, &block);
+        for (uint32_t i = 0; fits && i < comparison->plane_count; i++)
+            fits = has_likely_value(comparison, &comparison->planes[i], &block);
+        if (fits && !adopt(comparison, &block))
             return false;
         *changed |= fits;
     }
@@ -234,9 +236,9 @@ static bool adopt_area(VrsTrial *trial, VkExtent2D area, bool *changed) {
 }
 
 /* Whether is_legal() can let any side pass 4. */
-static bool may_have_large_areas(const VrsLedger *ledger) {
+static bool may_have_large_areas(const VrsDecisions *decisions) {
     const VkExtent2D twice_the_largest = {2 * VRS_MAX_RATE_SIDE, VRS_MAX_RATE_SIDE};
-    for (const VrsRateSlot *slot = ledger->slots; slot < ledger->slots + ledger->slot_count; slot++)
+    for (const VrsRateSlot *slot = decisions->slots; slot < decisions->slots + decisions->slot_count; slot++)
         if (slot->legal && !slot->undefined &&
             (vrs_density_allows(slot->coarsest, twice_the_largest) ||
              VRS_MIN(slot->coarsest[0], slot->coarsest[1]) * (2 * VRS_MAX_RATE_SIDE - 1) <= 1))
@@ -244,24 +246,25 @@ static bool may_have_large_areas(const VrsLedger *ledger) {
     return false;
 }
 
-static bool adopt_large_areas(VrsTrial *trial, bool *changed) {
-    vrs_trial_want_all(trial, true);
-    if (!vrs_trial_render(trial, &(VrsVariant){.rate = vrs_uniform_rate, .argument = &VRS_RATE_1X1}))
+static bool adopt_large_areas(VrsComparison *comparison, bool *changed) {
+    vrs_want_all(comparison, true);
+    if (!vrs_render_variant(comparison, &(VrsVariant){.rate = vrs_uniform_rate, .argument = &VRS_RATE_1X1}))
         return false;
     for (uint32_t width = 1; width <= LARGEST_SIDE; width *= 2)
         for (uint32_t height = 1; height <= LARGEST_SIDE; height *= 2)
             if (width * height > VRS_MAX_RATE_SIDE * VRS_MAX_RATE_SIDE)
-                rule_out_area(trial, (VkExtent2D){width, height});
+                rule_out_area(comparison, (VkExtent2D){width, height});
     for (uint32_t width = LARGEST_SIDE; width; width /= 2)
         for (uint32_t height = LARGEST_SIDE; height; height /= 2)
-            if (VRS_MAX(width, height) > VRS_MAX_RATE_SIDE && !adopt_area(trial, (VkExtent2D){width, height}, changed))
+            if (VRS_MAX(width, height) > VRS_MAX_RATE_SIDE &&
+                !adopt_area(comparison, (VkExtent2D){width, height}, changed))
                 return false;
     return true;
 }
 
-bool vrs_fit_tiler(VrsTrial *trial, bool *changed) {
+bool vrs_fit_tiler(VrsComparison *comparison, bool *changed) {
     *changed = false;
-    return !vrs_ledger_has_density(&trial->ledger) ||
-           ((!trial->loads || choose_resampled_loads(trial, changed)) &&
-            (!may_have_large_areas(&trial->ledger) || adopt_large_areas(trial, changed)));
+    return !vrs_has_density_map(&comparison->decisions) ||
+           ((!comparison->loads || choose_resampled_loads(comparison, changed)) &&
+            (!may_have_large_areas(&comparison->decisions) || adopt_large_areas(comparison, changed)));
 }

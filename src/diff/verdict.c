@@ -69,12 +69,13 @@ static VrsTargetVerdict *conclude_target(VrsArena *arena, VrsDiffPlane *plane) {
     return target.name ? vrs_arena_copy(arena, &target, sizeof target) : NULL;
 }
 
-static VrsWrongRegion *conclude_region(VrsFullVerdict *verdict, const VrsTrial *trial, const VrsRegion *region) {
+static VrsWrongRegion *conclude_region(VrsFullVerdict *verdict, const VrsComparison *comparison,
+                                       const VrsRegion *region) {
     VrsArena *arena = &verdict->arena;
     VrsWrongRegion result = region->public;
-    const size_t row = (size_t)result.layer * trial->extent.height + result.worst.y;
-    result.draw = trial->records[row * trial->extent.width + result.worst.x].draw;
-    const char *label = result.draw ? trial->ledger.draws[result.draw - 1].label : NULL;
+    const size_t row = (size_t)result.layer * comparison->extent.height + result.worst.y;
+    result.draw = comparison->records[row * comparison->extent.width + result.worst.x].draw;
+    const char *label = result.draw ? comparison->decisions.draws[result.draw - 1].label : NULL;
     /* A draw without a label of its own lies within the pass's. */
     if (label && strcmp(label, verdict->public.name) != 0 && !(result.label = vrs_arena_string(arena, label)))
         return NULL;
@@ -82,19 +83,20 @@ static VrsWrongRegion *conclude_region(VrsFullVerdict *verdict, const VrsTrial *
     return result.message ? vrs_arena_copy(arena, &result, sizeof result) : NULL;
 }
 
-bool vrs_verdict_add_measured(VrsFullVerdict *verdict, const VrsTrial *trial, VrsMeasuredRates *measured) {
+bool vrs_verdict_add_measured(VrsFullVerdict *verdict, const VrsComparison *comparison, VrsMeasuredRates *measured) {
     VrsMeasurement *measurement = &measured->measurement;
     if (!measurement->count)
         return true;
-    VrsRate *rates = vrs_arena_alloc(&verdict->arena, trial->pixels, sizeof *rates);
+    VrsRate *rates = vrs_arena_alloc(&verdict->arena, comparison->pixels, sizeof *rates);
     if (!rates)
-        return vrs_fail_memory(trial->error);
-    const bool density = vrs_ledger_has_density(&trial->ledger);
+        return vrs_fail_memory(comparison->error);
+    const bool density = vrs_has_density_map(&comparison->decisions);
     vrs_sort_runs(measurement);
     for (const VrsMeasuredRun *run = measurement->runs; run < measurement->runs + measurement->count; run++) {
         const VrsRate rate =
             vrs_is_shaded_as_reported(run, density) ? vrs_reported_rate(run, density) : vrs_byte_area(run->shaded);
-        VrsRate *first = &rates[((size_t)run->layer * trial->extent.height + run->y) * trial->extent.width + run->x];
+        VrsRate *first =
+            &rates[((size_t)run->layer * comparison->extent.height + run->y) * comparison->extent.width + run->x];
         for (uint32_t i = 0; i < run->length; i++)
             first[i] = rate;
     }
@@ -104,32 +106,32 @@ bool vrs_verdict_add_measured(VrsFullVerdict *verdict, const VrsTrial *trial, Vr
     return true;
 }
 
-bool vrs_verdict_conclude(VrsFullVerdict *verdict, VrsTrial *trial, const VrsRegions *regions) {
+bool vrs_verdict_conclude(VrsFullVerdict *verdict, VrsComparison *comparison, const VrsRegions *regions) {
     VrsArena *arena = &verdict->arena;
-    const VrsTargetVerdict **targets = vrs_arena_alloc(arena, trial->plane_count, sizeof *targets);
+    const VrsTargetVerdict **targets = vrs_arena_alloc(arena, comparison->plane_count, sizeof *targets);
     const VrsWrongRegion **wrong = vrs_arena_alloc(arena, regions->count, sizeof *wrong);
-    verdict->rates = vrs_arena_alloc(arena, trial->pixels, 1);
+    verdict->rates = vrs_arena_alloc(arena, comparison->pixels, 1);
     bool ok = targets && wrong && verdict->rates;
-    for (uint32_t i = 0; ok && i < trial->plane_count; i++)
-        ok = (targets[i] = conclude_target(arena, &trial->planes[i])) != NULL;
+    for (uint32_t i = 0; ok && i < comparison->plane_count; i++)
+        ok = (targets[i] = conclude_target(arena, &comparison->planes[i])) != NULL;
     for (uint32_t i = 0; ok && i < regions->count; i++)
-        ok = (wrong[i] = conclude_region(verdict, trial, &regions->largest[i])) != NULL;
+        ok = (wrong[i] = conclude_region(verdict, comparison, &regions->largest[i])) != NULL;
     if (!ok)
-        return vrs_fail_memory(trial->error);
+        return vrs_fail_memory(comparison->error);
 
-    for (size_t i = 0; i < trial->pixels; i++) {
-        const VrsPixelRecord *record = &trial->records[i];
+    for (size_t i = 0; i < comparison->pixels; i++) {
+        const VrsPixelRecord *record = &comparison->records[i];
         verdict->rates[i] =
             record->draw ? vrs_rate_code((VrsRate){record->width, record->height, record->invocations}) : VRS_NO_RATE;
     }
     verdict->public.outcome = regions->count ? VRS_OUTCOME_FAILED : VRS_OUTCOME_PASSED;
-    verdict->public.target_count = verdict->plane_count = trial->plane_count;
+    verdict->public.target_count = verdict->plane_count = comparison->plane_count;
     verdict->public.targets = targets;
     verdict->public.wrong_pixels = regions->wrong_pixels;
     verdict->public.region_count = regions->count;
     verdict->public.regions = wrong;
-    verdict->planes = trial->planes;
-    trial->planes = NULL;
-    trial->plane_count = 0;
+    verdict->planes = comparison->planes;
+    comparison->planes = NULL;
+    comparison->plane_count = 0;
     return true;
 }

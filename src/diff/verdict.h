@@ -31,7 +31,7 @@ VrsFullVerdict *vrs_verdict_create(uint32_t pass, const char *name, const char *
 bool vrs_find_nothing(VrsFullVerdict *verdict, VrsError *error, const char *reason);
 
 /* Sorts the runs. */
-bool vrs_verdict_add_measured(VrsFullVerdict *verdict, const VrsTrial *trial, VrsMeasuredRates *measured);
+bool vrs_verdict_add_measured(VrsFullVerdict *verdict, const VrsComparison *comparison, VrsMeasuredRates *measured);
 
-/* Takes the planes out of the trial. */
-bool vrs_verdict_conclude(VrsFullVerdict *verdict, VrsTrial *trial, const VrsRegions *regions);
+/* Takes the planes out of the comparison. */
+bool vrs_verdict_conclude(VrsFullVerdict *verdict, VrsComparison *comparison, const VrsRegions *regions);

@@ -36,19 +36,19 @@ static inline uint8_t vrs_texel_value(const VrsRateTexels *texels, VkOffset2D at
     return texels->values[((size_t)layer * texels->grid.height + at.y) * texels->grid.width + at.x];
 }
 
-typedef struct VrsLedgerDraw {
-    uint32_t attachment; /* in VrsLedger.attachments, if its state has one */
-    uint32_t state;      /* in VrsLedger.states, or VRS_NO_SLOT */
+typedef struct VrsNotedDraw {
+    uint32_t attachment; /* in VrsDecisions.attachments, if its state has one */
+    uint32_t state;      /* in VrsDecisions.states, or VRS_NO_SLOT */
     uint32_t traits;
     char *label; /* or NULL */
-} VrsLedgerDraw;
+} VrsNotedDraw;
 
-typedef struct VrsLedger {
+typedef struct VrsDecisions {
     const VrsRateDevice *device;
     VkExtent3D extent;
     bool out_of_memory, is_complete;
 
-    VrsLedgerDraw *draws; /* indexed by the draw's number less one */
+    VrsNotedDraw *draws; /* indexed by the draw's number less one */
     uint32_t draw_count;
     uint32_t traits; /* of all draws */
 
@@ -67,40 +67,41 @@ typedef struct VrsLedger {
     uint32_t slot_count;
 
     size_t attachment_capacity, draw_capacity, state_capacity, slot_capacity;
-} VrsLedger;
+} VrsDecisions;
 
-static inline bool vrs_ledger_has_density(const VrsLedger *ledger) {
-    return ledger->region.width != 0;
+static inline bool vrs_has_density_map(const VrsDecisions *decisions) {
+    return decisions->region.width != 0;
 }
 
-void vrs_ledger_note_attachment(VrsLedger *ledger, const VrsRateAttachment *attachment);
-void vrs_ledger_note_draw(VrsLedger *ledger, uint32_t draw, uint32_t traits, const char *label);
+void vrs_decisions_note_attachment(VrsDecisions *decisions, const VrsRateAttachment *attachment);
+void vrs_decisions_note_draw(VrsDecisions *decisions, uint32_t draw, uint32_t traits, const char *label);
 
 /* Each returns the slot, which it adds if it is new; or NULL if memory ran out or the region is outside the pass. */
-VrsRateSlot *vrs_ledger_note_rate(VrsLedger *ledger, uint32_t draw, const VrsRateQuery *query, VrsRate decided);
-VrsRateSlot *vrs_ledger_note_region(VrsLedger *ledger, const VrsDensityRegion *region, VrsRate decided);
+VrsRateSlot *vrs_decisions_note_rate(VrsDecisions *decisions, uint32_t draw, const VrsRateQuery *query,
+                                     VrsRate decided);
+VrsRateSlot *vrs_decisions_note_region(VrsDecisions *decisions, const VrsDensityRegion *region, VrsRate decided);
 
 /* After the first rendering, with its records. */
-void vrs_ledger_complete(VrsLedger *ledger, const VrsPixelRecord *records);
+void vrs_decisions_complete(VrsDecisions *decisions, const VrsPixelRecord *records);
 
 /* The slot behind the last fragment of a pixel, or VRS_NO_SLOT. */
-uint32_t vrs_ledger_slot_at(const VrsLedger *ledger, const VrsPixelRecord *record, uint32_t x, uint32_t y,
-                            uint32_t layer);
+uint32_t vrs_slot_at(const VrsDecisions *decisions, const VrsPixelRecord *record, uint32_t x, uint32_t y,
+                     uint32_t layer);
 
 /* The slot of a state's fragments that have these raw values. */
-uint32_t vrs_ledger_slot_of(const VrsLedger *ledger, uint32_t state, uint32_t primitive, uint32_t texel);
+uint32_t vrs_slot_of(const VrsDecisions *decisions, uint32_t state, uint32_t primitive, uint32_t texel);
 
 /* False if no fragment can have had this slot, or if its rate is undefined. */
-bool vrs_ledger_in_play(const VrsLedger *ledger, uint32_t slot);
+bool vrs_slot_is_used(const VrsDecisions *decisions, uint32_t slot);
 
 /* Not for density regions. */
-VrsRateQuery vrs_ledger_query(const VrsLedger *ledger, uint32_t slot);
+VrsRateQuery vrs_slot_query(const VrsDecisions *decisions, uint32_t slot);
 
 /* The legal rates other than the decided one, counting from 1. Past the last, it is the decided one. */
 VrsRate vrs_slot_alternative(const VrsRateSlot *slot, uint32_t number);
 
-static inline uint32_t vrs_ledger_traits(const VrsLedger *ledger, uint32_t draw) {
-    return draw && draw <= ledger->draw_count ? ledger->draws[draw - 1].traits : 0;
+static inline uint32_t vrs_draw_traits(const VrsDecisions *decisions, uint32_t draw) {
+    return draw && draw <= decisions->draw_count ? decisions->draws[draw - 1].traits : 0;
 }
 
-void vrs_ledger_finish(VrsLedger *ledger);
+void vrs_decisions_finish(VrsDecisions *decisions);

@@ -1,6 +1,6 @@
 /* One pass under judgement, and rendering it again in another way. */
 #pragma once
-#include "diff/ledger.h"
+#include "diff/decisions.h"
 #include "diff/plane.h"
 #include "simd/tile.h"
 
@@ -20,7 +20,7 @@ typedef struct VrsCell {
     size_t first;           /* that pixel's index */
 } VrsCell;
 
-typedef struct VrsTrial {
+typedef struct VrsComparison {
     VrsPlayer *player; /* of the reference */
     uint32_t pass;
     VrsError *error;
@@ -38,11 +38,11 @@ typedef struct VrsTrial {
     VrsDiffPlane *planes;
     uint32_t plane_count;
     VrsPixelRecord *records; /* of the base */
-    VrsLedger ledger;
+    VrsDecisions decisions;
     bool loads;           /* some attachment */
     bool resamples_loads; /* in every rendering: see VrsChoices */
     uint8_t *wanted;      /* for each cell: whether a partial rendering must have it */
-} VrsTrial;
+} VrsComparison;
 
 /* "Scale Factor Operation" bounds the length of a derivative (u, v) by max(u, v) and sqrt(2) * (u + v). That is from
  * half a level below the exact level of detail to one level above. */
@@ -53,7 +53,7 @@ typedef struct VrsTrial {
 typedef struct VrsVariant {
     VrsChoices choices; /* without callbacks */
     /* The rate of each slot, if not NULL. `query` is NULL for a density region. */
-    VrsRate (*rate)(const struct VrsVariant *variant, const VrsLedger *ledger, const VrsRateSlot *slot,
+    VrsRate (*rate)(const struct VrsVariant *variant, const VrsDecisions *decisions, const VrsRateSlot *slot,
                     const VrsRateQuery *query, VrsRate decided);
     const void *argument; /* for that function */
     uint32_t dropped_draw;
@@ -61,46 +61,47 @@ typedef struct VrsVariant {
 } VrsVariant;
 
 /* A `rate` for a variant: the VrsRate that its argument points to, everywhere. */
-VrsRate vrs_uniform_rate(const VrsVariant *variant, const VrsLedger *ledger, const VrsRateSlot *slot,
+VrsRate vrs_uniform_rate(const VrsVariant *variant, const VrsDecisions *decisions, const VrsRateSlot *slot,
                          const VrsRateQuery *query, VrsRate decided);
 
 /* Takes `planes` and `extent` as they are, and renders the reference. */
-bool vrs_trial_start(VrsTrial *trial, const VrsRateDevice *device);
-void vrs_trial_finish(VrsTrial *trial);
+bool vrs_comparison_start(VrsComparison *comparison, const VrsRateDevice *device);
+void vrs_comparison_finish(VrsComparison *comparison);
 
 /* Renders the base again, after slots have been given other rates. */
-bool vrs_trial_rebase(VrsTrial *trial);
+bool vrs_render_base(VrsComparison *comparison);
 
 /* Renders a variant into each plane. Only the wanted cells are valid. */
-bool vrs_trial_render(VrsTrial *trial, const VrsVariant *variant);
+bool vrs_render_variant(VrsComparison *comparison, const VrsVariant *variant);
 
-static inline void vrs_trial_want_all(VrsTrial *trial, bool wanted) {
-    memset(trial->wanted, wanted, trial->cells);
+static inline void vrs_want_all(VrsComparison *comparison, bool wanted) {
+    memset(comparison->wanted, wanted, comparison->cells);
 }
 
-static inline VrsCell vrs_trial_cell(const VrsTrial *trial, uint32_t index) {
-    const uint32_t row = index / trial->grid.width, layer = row / trial->grid.height;
-    const uint32_t x = index % trial->grid.width * VRS_CELL_SIZE, y = row % trial->grid.height * VRS_CELL_SIZE;
-    const uint32_t right = trial->extent.width - x, below = trial->extent.height - y;
+static inline VrsCell vrs_nth_cell(const VrsComparison *comparison, uint32_t index) {
+    const uint32_t row = index / comparison->grid.width, layer = row / comparison->grid.height;
+    const uint32_t x = index % comparison->grid.width * VRS_CELL_SIZE,
+                   y = row % comparison->grid.height * VRS_CELL_SIZE;
+    const uint32_t right = comparison->extent.width - x, below = comparison->extent.height - y;
     return (VrsCell){x,
                      y,
                      layer,
                      right < VRS_CELL_SIZE ? right : VRS_CELL_SIZE,
                      below < VRS_CELL_SIZE ? below : VRS_CELL_SIZE,
-                     ((size_t)layer * trial->extent.height + y) * trial->extent.width + x};
+                     ((size_t)layer * comparison->extent.height + y) * comparison->extent.width + x};
 }
 
 /* The cell that lies so many cells across and down from another, or -1 outside its layer. */
-int64_t vrs_trial_neighbour(const VrsTrial *trial, uint32_t cell, int across, int down);
+int64_t vrs_cell_neighbour(const VrsComparison *comparison, uint32_t cell, int across, int down);
 
 /* The index of the pixel that a bit of a cell's mask stands for. */
-static inline size_t vrs_cell_pixel(const VrsTrial *trial, const VrsCell *cell, uint32_t bit) {
-    return cell->first + (size_t)(bit / VRS_CELL_SIZE) * trial->extent.width + bit % VRS_CELL_SIZE;
+static inline size_t vrs_cell_pixel(const VrsComparison *comparison, const VrsCell *cell, uint32_t bit) {
+    return cell->first + (size_t)(bit / VRS_CELL_SIZE) * comparison->extent.width + bit % VRS_CELL_SIZE;
 }
 
-static inline uint32_t vrs_cell_slot(const VrsTrial *trial, const VrsCell *cell, uint32_t bit) {
-    return vrs_ledger_slot_at(&trial->ledger, &trial->records[vrs_cell_pixel(trial, cell, bit)],
-                              cell->x + bit % VRS_CELL_SIZE, cell->y + bit / VRS_CELL_SIZE, cell->layer);
+static inline uint32_t vrs_cell_slot(const VrsComparison *comparison, const VrsCell *cell, uint32_t bit) {
+    return vrs_slot_at(&comparison->decisions, &comparison->records[vrs_cell_pixel(comparison, cell, bit)],
+                       cell->x + bit % VRS_CELL_SIZE, cell->y + bit / VRS_CELL_SIZE, cell->layer);
 }
 
 /* The pixels that lie inside the picture. */
@@ -108,31 +109,31 @@ static inline uint64_t vrs_cell_mask(const VrsCell *cell) {
     return (UINT64_C(0x0101010101010101) * ((1u << cell->width) - 1)) >> VRS_CELL_SIZE * (VRS_CELL_SIZE - cell->height);
 }
 
-uint64_t vrs_slot_pixels(const VrsTrial *trial, const VrsCell *cell, uint32_t slot);
+uint64_t vrs_slot_pixels(const VrsComparison *comparison, const VrsCell *cell, uint32_t slot);
 
-uint64_t vrs_coarse_pixels(const VrsTrial *trial, const VrsCell *cell);
+uint64_t vrs_coarse_pixels(const VrsComparison *comparison, const VrsCell *cell);
 
 /* The pixels that are not undefined; or none, where a line or alpha to coverage leaves open which fragment shows. */
-uint64_t vrs_structured_pixels(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane);
+uint64_t vrs_structured_pixels(const VrsComparison *comparison, const VrsCell *cell, const VrsDiffPlane *plane);
 
 /* The pixels whose last primitive is that of the next pixel in the cell, to the right or, for axis 1, below. */
-uint64_t vrs_same_primitive_pairs(const VrsTrial *trial, const VrsCell *cell, uint32_t axis);
+uint64_t vrs_same_primitive_pairs(const VrsComparison *comparison, const VrsCell *cell, uint32_t axis);
 
 /* The pixels in which two versions of a plane differ. */
-uint64_t vrs_cell_differences(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane, const uint8_t *a,
-                              const uint8_t *b);
+uint64_t vrs_cell_differences(const VrsComparison *comparison, const VrsCell *cell, const VrsDiffPlane *plane,
+                              const uint8_t *a, const uint8_t *b);
 
 /* The pixels whose sample 0 is the same as that of the next pixel in the cell, to the right or, for axis 1, below. */
-uint64_t vrs_cell_equal_pairs(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane,
+uint64_t vrs_cell_equal_pairs(const VrsComparison *comparison, const VrsCell *cell, const VrsDiffPlane *plane,
                               const uint8_t *version, uint32_t axis);
 
 /* How badly a version accounts for each pixel of what is judged, in its values and in which neighbours are equal.
  * It is added to `misfit`. */
-void vrs_cell_misfit(const VrsTrial *trial, const VrsCell *cell, const VrsDiffPlane *plane, const uint8_t *version,
-                     float misfit[VRS_CELL_PIXELS]);
+void vrs_cell_misfit(const VrsComparison *comparison, const VrsCell *cell, const VrsDiffPlane *plane,
+                     const uint8_t *version, float misfit[VRS_CELL_PIXELS]);
 
 /* The sum of that over all planes and some of a cell's pixels, for the base or the latest variant. */
-float vrs_trial_misfit(const VrsTrial *trial, uint32_t cell_index, bool of_variant, uint64_t pixels);
+float vrs_total_misfit(const VrsComparison *comparison, uint32_t cell_index, bool of_variant, uint64_t pixels);
 
 /* And over all wanted cells. */
-double vrs_wanted_misfit(const VrsTrial *trial, bool of_variant);
+double vrs_wanted_misfit(const VrsComparison *comparison, bool of_variant);
