@@ -30,6 +30,15 @@ START_TEST(lavapipe_passes_with_narrow_types) {
     test_expect(test_run(TEST_LAVAPIPE " " TEST_VRSREF " diff halves.json --device gpu"), 0, "allowed (precision");
 }
 
+START_TEST(half_precision_does_not_excuse_a_darker_result) {
+    derive("halves.json", "halves.json", "s/R16G16B16A16_SFLOAT/R8G8B8A8_UNORM/");
+    derive("halves.json", "dark.json", "s/250, 140, 30/230, 129, 28/");
+    render("dark.json");
+    VrsVerdict *verdict = judge_image("halves.json");
+    ck_assert_int_eq(verdict->outcome, VRS_OUTCOME_FAILED);
+    vrs_verdict_free(verdict);
+}
+
 START_TEST(debug_information_changes_nothing_on_any_device) {
     derive("halves.json", "debug.json", "s/halves.frag\"/halves.spv\", \"stage\": \"FRAGMENT\"/");
     render("halves.json");
@@ -45,5 +54,6 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_real_gpu_passes, 0, sizeof captures / sizeof *captures);
     tcase_add_test(tests, lavapipe_passes_live);
     tcase_add_test(tests, lavapipe_passes_with_narrow_types);
+    tcase_add_test(tests, half_precision_does_not_excuse_a_darker_result);
     tcase_add_test(tests, debug_information_changes_nothing_on_any_device);
 }

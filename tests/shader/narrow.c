@@ -201,7 +201,7 @@ static void measure(float share, double least[], double most[]) {
     uint64_t seed = 2;
     for (uint32_t n = 0; n < SAMPLES; n++) {
         operands[n][0] = half(test_random_between(&seed, -3, 3));
-        operands[n][1] = half(exp2(test_random_between(&seed, -4, 4)));
+        operands[n][1] = half(exp2f(test_random_between(&seed, -4, 4)));
     }
     char *source = source_for(inexact_expressions, VRS_COUNT(inexact_expressions));
     TestShader *shader = test_shader(VK_SHADER_STAGE_COMPUTE_BIT, source, false);
