@@ -141,3 +141,13 @@ void vrs_unit_destroy(Unit *unit) {
         vrs_arena_free(&((KeptUnit *)unit)->job.arena);
     free(unit);
 }
+
+uint32_t vrs_shader_source_line(const VrsProgramInfo *info, uint32_t word, const char **file) {
+    VrsError error;
+    Unit *unit = vrs_unit_create(info, &error);
+    const SourceLine *found = unit ? vrs_unit_source_line(unit, &(Node){.origin = word}) : NULL;
+    uint32_t line = found ? found->line : 0;
+    *file = found ? found->file : NULL;
+    vrs_unit_destroy(unit);
+    return line;
+}

@@ -47,18 +47,49 @@ typedef enum VrsSlot {
     VRS_SLOT_SECOND_COLOR, /* 4: location 0, index 1 */
     /* 3: the x, y and layer that subpass loads read. The layer is the view index or Layer. */
     VRS_SLOT_ATTACHMENT_TEXEL = VRS_SLOT_SECOND_COLOR + 4,
-    VRS_SLOT_COUNT = VRS_SLOT_ATTACHMENT_TEXEL + 3
+    /* An exact output of a bounds program that discards: whether it may. VrsBatch.discarded says where it must. */
+    VRS_SLOT_MAY_DISCARD = VRS_SLOT_ATTACHMENT_TEXEL + 3,
+    VRS_SLOT_COUNT
 } VrsSlot;
 
 typedef enum VrsInterpolation { VRS_PERSPECTIVE, VRS_NO_PERSPECTIVE, VRS_FLAT } VrsInterpolation;
 typedef enum VrsSampling { VRS_AT_CENTER, VRS_AT_CENTROID, VRS_AT_SAMPLE, VRS_AT_OFFSET } VrsSampling;
+
+/* A bounds program runs beside the plain one, and works out which results Vulkan allows. It writes no memory. Its
+ * interface lists a slot once for each part that it has: a value or else ends, and perhaps an origin. */
+typedef enum VrsPart {
+    VRS_PART_VALUE, /* exact */
+    /* An output has both ends or neither. Integers are ordered as signed. A float with an infinite end may also be
+     * NaN; an output's ends are never NaN themselves. */
+    VRS_PART_LOW,
+    VRS_PART_HIGH,
+    VRS_PART_ORIGIN,  /* a VrsOrigin; unless it is 0, the value may be anything, whatever its ends say */
+    VRS_PART_WIDENER, /* under VRS_ORIGIN_WORD, the instruction that widened the ends most, or 0 */
+    VRS_PARTS
+} VrsPart;
+
+/* Why a value has no bounds. Where several origins meet, the greatest is kept. */
+typedef enum VrsOrigin {
+    VRS_ORIGIN_WORD = (1 << 22) - 1, /* the word of the module at which the instruction starts */
+    VRS_ORIGIN_TAG = 0xff << 22,     /* 0 from this shader; an input's origin passes through with its own */
+    /* The instruction's result is undefined, which is a fault of the shader. Without this bit it only may be, or it
+     * cannot be bounded, as with the result of an atomic or a load at an index that can go both ways. */
+    VRS_ORIGIN_UNDEFINED = 1 << 30,
+} VrsOrigin;
+
+/* What the caller gives of an input. Without ends it is exact. */
+typedef enum VrsInputBounds { VRS_INPUT_HAS_ENDS = 1, VRS_INPUT_HAS_ORIGIN = 2 } VrsInputBounds;
+
+typedef enum VrsBoundsMode { VRS_BOUNDS_NONE, VRS_BOUNDS, VRS_BOUNDS_WITH_WIDENERS } VrsBoundsMode;
 
 typedef struct VrsVariable {
     uint16_t slot;         /* VrsSlot */
     uint8_t vertex;        /* of a geometry shader's input */
     uint8_t interpolation; /* VrsInterpolation, of a fragment shader's input */
     uint8_t sampling;      /* VrsSampling, likewise */
-    uint32_t row;          /* in VrsBatch.rows. Running may overwrite inputs, and outputs may share rows. */
+    uint8_t part;          /* VrsPart */
+    bool is_float;
+    uint32_t row; /* in VrsBatch.rows. Running may overwrite inputs, and outputs may share rows. */
 } VrsVariable;
 
 /* What a shader statically does, where the pipeline around it must know. */
@@ -106,6 +137,9 @@ typedef struct VrsProgramInfo {
     const VrsLayoutBinding *bindings;
     uint32_t binding_count;
     VrsIsa isa;
+    VrsBoundsMode bounds; /* not for a compute shader */
+    /* VrsInputBounds for each VrsSlot. If NULL, floats have ends, integers are exact, and nothing has an origin. */
+    const uint8_t *input_bounds;
 } VrsProgramInfo;
 
 typedef struct VrsBatch VrsBatch;
@@ -126,9 +160,13 @@ struct VrsBatch {
     /* If not NULL, multiply the derivatives along x and y from which a lookup takes its level of detail. */
     const VrsRow *lod_scale[2];
 
-    /* The InterpolateAt functions. `arguments` are the sample index, or the offset's x and y. */
+    /* The InterpolateAt functions. `arguments` are the sample index, or the offset's x and y. A bounds program
+     * asks for each end in turn. */
     void (*interpolate)(VrsBatch *batch, const VrsVariable *input, VrsSampling where, const VrsRow *const arguments[2],
                         VrsRow *result);
+    /* If not NULL, a bounds program calls it after each subpass load, to widen what was read. Any row may be NULL. */
+    void (*widen_attachment)(VrsBatch *batch, const struct VrsTexture *attachment, const VrsRow *sample,
+                             VrsRow *const low[4], VrsRow *const high[4], VrsRow *const origin[4]);
     /* If not NULL, is told the level of detail of each lookup that computes one. */
     void (*observe_lod)(VrsBatch *batch, uint32_t set, uint32_t binding, VrsLaneMask lanes, const VrsRow *lod);
 };
@@ -139,6 +177,10 @@ typedef struct VrsProgram VrsProgram;
 VrsProgram *vrs_program_create(const VrsProgramInfo *info, VrsError *error);
 void vrs_program_destroy(VrsProgram *program);
 const VrsInterface *vrs_program_interface(const VrsProgram *program);
+
+/* The source line of the instruction at `word` of a module. Returns 0 if the module does not say; else `*file` points
+ * into info->code. */
+uint32_t vrs_shader_source_line(const VrsProgramInfo *info, uint32_t word, const char **file);
 
 /* Does, once per draw, the work that is the same for all invocations. `uniforms` has uniform_bytes, aligned to 64;
  * `scratch` has row_count rows. The result may point to `bindings`, which the caller keeps. */

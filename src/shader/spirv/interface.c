@@ -82,7 +82,8 @@ typedef struct Walk {
 static void add_scalar(Translator *t, Walk *walk, uint32_t slot, const Type *type) {
     VrsVariable variable = walk->next;
     variable.slot = slot;
-    if (type->kind != SpvOpTypeFloat)
+    variable.is_float = type->kind == SpvOpTypeFloat;
+    if (!variable.is_float)
         variable.interpolation = VRS_FLAT;
     if (walk->inputs) {
         *walk->inputs++ = slot == NO_SLOT ? vrs_ir_constant(t->ir, 0) : vrs_input(t, variable);
