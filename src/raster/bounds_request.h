@@ -4,21 +4,23 @@
 #include "simd/tile.h"
 
 typedef enum VrsOriginKind {
-    VRS_ORIGIN_VERTEX_SHADER, /* these three have a word */
-    VRS_ORIGIN_GEOMETRY_SHADER,
-    VRS_ORIGIN_FRAGMENT_SHADER,
-    VRS_ORIGIN_UNWRITTEN_INPUT,  /* the fragment shader reads what the stage before lacks; `word` is the VrsSlot */
-    VRS_ORIGIN_UNWRITTEN_OUTPUT, /* it has no such component for the attachment; likewise */
-    VRS_ORIGIN_NOT_LOADED,       /* VK_ATTACHMENT_LOAD_OP_DONT_CARE; there is no draw */
+    VRS_FROM_VERTEX_SHADER, /* these three have a word */
+    VRS_FROM_GEOMETRY_SHADER,
+    VRS_FROM_FRAGMENT_SHADER,
+    VRS_FROM_MISSING_INPUT,   /* the fragment shader reads what the stage before lacks; `word` is the VrsSlot */
+    VRS_FROM_MISSING_OUTPUT,  /* it has no such component for the attachment; likewise */
+    VRS_FROM_UNREPRESENTABLE, /* its output is an integer that the format cannot hold; likewise */
+    VRS_FROM_LOAD_OP,         /* VK_ATTACHMENT_LOAD_OP_DONT_CARE; there is no draw */
 } VrsOriginKind;
 
-/* Why some components of a sample are undefined. If they have several causes, this is one of them. */
-typedef struct VrsOrigin {
-    uint32_t draw;           /* from 1 in the render pass */
-    uint32_t components : 4; /* bit n: component n is undefined. If there is none, the rest means nothing */
-    uint32_t kind : 4;       /* VrsOriginKind */
-    uint32_t word : 24;      /* the offset of the instruction in that stage's SPIR-V */
-} VrsOrigin;
+/* Why some components of a sample may be anything. If they have several causes, this is one of them. */
+typedef struct VrsSampleOrigin {
+    uint32_t draw;             /* from 1 in the render pass */
+    uint32_t components : 4;   /* bit n stands for component n. If there is none, the rest means nothing */
+    uint32_t kind : 3;         /* VrsOriginKind */
+    uint32_t is_undefined : 1; /* for certain, as VRS_ORIGIN_UNDEFINED has it */
+    uint32_t word : 24;        /* the offset of the instruction in that stage's SPIR-V */
+} VrsSampleOrigin;
 
 /* What a device may leave in one aspect of one attachment, in one tile. It lasts as long as the callback.
  *
@@ -34,7 +36,7 @@ typedef struct VrsTileBounds {
     uint32_t layer;
     VrsCellSet cells; /* those that were wanted; the others hold anything */
     const uint8_t *low, *high;
-    const VrsOrigin *origins; /* NULL if all is defined */
+    const VrsSampleOrigin *origins; /* may be NULL if all is defined */
 } VrsTileBounds;
 
 /* Of the sample of framebuffer pixel x, y in `origins`, and times format->bytes in `low` and `high`. */
@@ -49,8 +51,13 @@ typedef struct VrsBoundsRequest {
     /* Which cells of a tile that VrsChoices.wants has let through: bit vrs_cell_at(). NULL wants them all. Fragments
      * outside them are mostly not shaded with bounds. */
     VrsCellSet (*wants)(void *user, VkRect2D tile, uint32_t layer);
-    /* Called once for each tile with such cells and each attachment that the pass stores or resolves to. */
+    /* Called once for each tile with such cells and each attachment that the pass stores or resolves to. One that
+     * only a later subpass needs may be given too. */
     void (*take)(void *user, const VrsTileBounds *bounds);
     /* The device's subPixelPrecisionBits. If it is 0, vertices lie exactly where the other choices put them. */
     uint32_t subpixel_bits;
+    /* If not NULL, is told of each fragment that may write the colour of `pixel`, in order: for each component, the
+     * instruction that widened it most, or word 0. That makes shading slower. */
+    void (*widened)(void *user, uint32_t attachment, uint32_t sample, const VrsSampleOrigin wideners[4]);
+    VkOffset3D pixel; /* z is the layer */
 } VrsBoundsRequest;
