@@ -1,5 +1,6 @@
 #include "diff/causes.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/util.h"
 #include "diff/faults.h"
@@ -19,8 +20,8 @@ enum {
 /* A fault fits if it leaves at most this share of the misfit. The rest is the legal differences of a real GPU. */
 static const double fitting_share = 0.4;
 
-/* Where the fault is faint, those are most of the misfit. This share does where there is other evidence for it: the
- * same fault fits another region, or structure has proved the rate wrong. */
+/* Where the fault is faint, those are most of the misfit. This share does for a region if the same fault fits another.
+ */
 static const double supported_share = 0.8;
 
 typedef struct Sample {
@@ -162,6 +163,7 @@ static bool test_variant(CauseSearch *search, const VrsVariant *variant, Fit *fi
 
 /* Returns the regions for which this is the best fit so far. */
 static uint32_t claim_regions(CauseSearch *search, const Fit *fit) {
+    VRS_ASSERT((uint64_t)fit->regions >> search->regions->count == 0);
     uint32_t claimed = 0;
     VRS_EACH_BIT(r, fit->regions) {
         if (fit->gain > search->best_gain[r]) {
@@ -320,16 +322,27 @@ static void name_unknown(const VrsComparison *comparison, VrsRegion *region, con
         }
 }
 
+/* Nothing else fails a pixel whose value is within the tolerance. */
+static bool is_by_structure(const VrsComparison *comparison, const VrsRegion *region, const VrsMismatches *mismatches) {
+    for (size_t i = 0; i < mismatches->count; i++)
+        if (mismatches->items[i].cell == region->worst_cell)
+            return true;
+    const VrsDiffPlane *plane = &comparison->planes[region->public.target];
+    const VrsCell cell = vrs_nth_cell(comparison, region->worst_cell);
+    return !comparison->is_exact && plane->aspect == VK_IMAGE_ASPECT_COLOR_BIT &&
+           vrs_pixel_distance(plane, plane->base, vrs_cell_pixel(comparison, &cell, region->worst_bit)) <=
+               comparison->tolerance;
+}
+
 static void name_the_rest(const CauseSearch *search, const VrsMismatches *mismatches) {
     const VrsDecisions *decisions = &search->comparison->decisions;
     for (uint32_t r = 0; r < search->regions->count; r++) {
         VrsRegion *region = &search->regions->largest[r];
         if (region->public.cause)
             continue;
-        bool by_structure = false;
-        for (size_t i = 0; i < mismatches->count; i++)
-            by_structure |= mismatches->items[i].cell == region->worst_cell;
-        const VrsRate rate = fitted_rate(search, r, by_structure ? supported_share : fitting_share);
+        /* Once the rate is known to be wrong, the best fit names it, however much else differs. */
+        const VrsRate rate =
+            fitted_rate(search, r, is_by_structure(search->comparison, region, mismatches) ? 1 : fitting_share);
         const uint32_t slot = worst_slot(search->comparison, region);
         if (rate.width && slot != VRS_NO_SLOT && !vrs_rate_equal(rate, decisions->slots[slot].chosen) &&
             !(vrs_has_density_map(decisions) && decisions->slots[slot].legal & vrs_rate_bit(rate)))

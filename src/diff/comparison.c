@@ -1,5 +1,6 @@
 #include "diff/comparison.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/util.h"
 #include "simd/primitive.h"
@@ -130,6 +131,7 @@ static bool render_base(VrsComparison *comparison) {
 }
 
 bool vrs_render_base(VrsComparison *comparison) {
+    VRS_ASSERT(!comparison->plane_count || !comparison->planes->blockiest); /* it has the old rates */
     memset(comparison->records, 0, comparison->pixels * sizeof *comparison->records);
     if (!render_base(comparison))
         return false;

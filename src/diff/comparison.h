@@ -1,5 +1,6 @@
 /* One pass under judgement, and rendering it again in another way. */
 #pragma once
+#include "base/assert.h"
 #include "diff/decisions.h"
 #include "diff/plane.h"
 #include "simd/tile.h"
@@ -28,6 +29,7 @@ typedef struct VrsComparison {
     bool starts_undefined;       /* some attachment does, or another input is undefined */
     bool has_anisotropy;         /* in a sampler that it may use */
     bool has_nearest_anisotropy; /* in one with a NEAREST filter */
+    bool is_exact;               /* any other byte is wrong */
     bool loads_depth;
     bool loads_foreign_depth; /* which the player takes as equal to the reference's where they nearly are */
     bool has_earlier_passes;  /* whose results it may read */
@@ -79,6 +81,7 @@ static inline void vrs_want_all(VrsComparison *comparison, bool wanted) {
 }
 
 static inline VrsCell vrs_nth_cell(const VrsComparison *comparison, uint32_t index) {
+    VRS_ASSERT(index < comparison->cells);
     const uint32_t row = index / comparison->grid.width, layer = row / comparison->grid.height;
     const uint32_t x = index % comparison->grid.width * VRS_CELL_SIZE,
                    y = row % comparison->grid.height * VRS_CELL_SIZE;
@@ -96,6 +99,7 @@ int64_t vrs_cell_neighbour(const VrsComparison *comparison, uint32_t cell, int a
 
 /* The index of the pixel that a bit of a cell's mask stands for. */
 static inline size_t vrs_cell_pixel(const VrsComparison *comparison, const VrsCell *cell, uint32_t bit) {
+    VRS_ASSERT(bit % VRS_CELL_SIZE < cell->width && bit / VRS_CELL_SIZE < cell->height);
     return cell->first + (size_t)(bit / VRS_CELL_SIZE) * comparison->extent.width + bit % VRS_CELL_SIZE;
 }
 

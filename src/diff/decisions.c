@@ -1,6 +1,7 @@
 #include "diff/decisions.h"
 
 #include "base/array.h"
+#include "base/assert.h"
 #include "base/util.h"
 #include "rate/attachment.h"
 #include "rate/rules.h"
@@ -82,6 +83,7 @@ uint32_t vrs_slot_of(const VrsDecisions *decisions, uint32_t state, uint32_t pri
 }
 
 VrsRateQuery vrs_slot_query(const VrsDecisions *decisions, uint32_t slot) {
+    VRS_ASSERT(slot < decisions->slot_count && !vrs_has_density_map(decisions));
     VrsRateQuery query = decisions->states[slot / SLOTS_PER_STATE];
     query.primitive = slot % SLOTS_PER_STATE / VALUES;
     query.attachment = slot % VALUES;
@@ -191,6 +193,7 @@ uint32_t vrs_slot_at(const VrsDecisions *decisions, const VrsPixelRecord *record
 }
 
 bool vrs_slot_is_used(const VrsDecisions *decisions, uint32_t slot) {
+    VRS_ASSERT(slot < decisions->slot_count);
     const VrsRateSlot *entry = &decisions->slots[slot];
     if (!entry->legal || entry->undefined)
         return false;

@@ -1,6 +1,7 @@
 #include "diff/deviations.h"
 
 #include "base/array.h"
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/util.h"
 
@@ -83,6 +84,7 @@ float vrs_deviations_add_variant(VrsDeviations *deviations, const VrsComparison 
     size_t moved = 0, ahead = 0;
     for (VrsDeviation *deviation = deviations->items;
          deviation != NULL && deviation < deviations->items + deviations->count; deviation++) {
+        VRS_ASSERT(comparison->wanted[deviation->cell]); /* a variant has no other cells */
         const VrsDiffPlane *plane = &comparison->planes[deviation->plane];
         const VrsSteps steps =
             steps_from_base(plane, plane->variant, vrs_deviation_pixel(comparison, deviation), deviation->sample);
@@ -164,6 +166,8 @@ static size_t end_of_run(const VrsDeviations *deviations, size_t first) {
     size_t end = first + 1;
     while (end < deviations->count && items[end].cell == items[first].cell && items[end].plane == items[first].plane)
         end++;
+    VRS_ASSERT(end == deviations->count || items[end].plane > items[first].plane ||
+               items[end].cell > items[first].cell);
     return end;
 }
 

@@ -319,6 +319,7 @@ static bool judge_pass(const VrsDiff *diff, VrsFullVerdict *verdict, VrsError *e
         return false;
     VrsComparison comparison = {.player = diff->reference,
                                 .pass = pass,
+                                .is_exact = diff->options.exact,
                                 .error = error,
                                 .loads_foreign_depth = vrs_loads_foreign_depth(diff->scene, &diff->scene->passes[pass]),
                                 .tolerance = BASE_TOLERANCE + diff->options.tolerance};

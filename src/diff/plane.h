@@ -1,6 +1,7 @@
 /* One aspect of one attachment, in each version that the diff compares, and the scale that differences are measured on.
  */
 #pragma once
+#include "base/assert.h"
 #include "image/format.h"
 
 #include <string.h>
@@ -42,6 +43,7 @@ static inline size_t vrs_plane_size(const VrsDiffPlane *plane) {
 
 static inline const uint8_t *vrs_plane_texel(const VrsDiffPlane *plane, const uint8_t *version, size_t pixel,
                                              uint32_t sample) {
+    VRS_ASSERT(version && pixel < plane->pixels && sample < plane->samples);
     return version + (sample * plane->pixels + pixel) * plane->format->bytes;
 }
 

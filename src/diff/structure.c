@@ -182,6 +182,7 @@ void vrs_mismatches_add_variant(VrsMismatches *mismatches, const VrsComparison *
         VrsMismatch *mismatch = &mismatches->items[i];
         if (scrambled && !is_split(mismatch))
             continue;
+        VRS_ASSERT(comparison->wanted[mismatch->cell]); /* a variant has no other cells */
         const VrsDiffPlane *plane = &comparison->planes[mismatch->plane];
         const VrsCell cell = vrs_nth_cell(comparison, mismatch->cell);
         const uint64_t equal = vrs_cell_equal_pairs(comparison, &cell, plane, plane->variant, mismatch->axis);
@@ -197,6 +198,7 @@ static void drop_pixels(VrsMismatch *mismatch, uint64_t pixels) {
 
 void vrs_mismatches_drop_ties(VrsMismatches *mismatches, const VrsComparison *comparison) {
     for (size_t i = 0; i < mismatches->count; i++) {
+        VRS_ASSERT(comparison->wanted[mismatches->items[i].cell]);
         const VrsDiffPlane *plane = &comparison->planes[mismatches->items[i].plane];
         const VrsCell cell = vrs_nth_cell(comparison, mismatches->items[i].cell);
         drop_pixels(&mismatches->items[i],
@@ -210,6 +212,7 @@ static bool same_subject(const VrsMismatch *a, const VrsMismatch *b) {
 }
 
 VrsRate vrs_apparent_rate(const VrsMismatches *mismatches, const VrsComparison *comparison, size_t first) {
+    VRS_ASSERT(first < mismatches->count && mismatches->items[first].slot < comparison->decisions.slot_count);
     const VrsMismatch *items = mismatches->items;
     VrsRate rate = comparison->decisions.slots[items[first].slot].chosen;
     for (size_t i = first; i < mismatches->count && same_subject(&items[i], &items[first]); i++) {
