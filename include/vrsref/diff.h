@@ -69,7 +69,7 @@ typedef struct VrsVerdict {
     uint64_t wrong_pixels; /* in any target */
     uint32_t region_count;
     const VrsWrongRegion *const *regions; /* the largest first; only so many are kept */
-    /* The pixels of coarse fragments, and those of them that lie where shading at 1x1 would have been noticed. */
+    /* The pixels of coarse fragments, and those of them at which a finer and a coarser rate would both have failed. */
     uint64_t coarse_pixels, revealing_pixels;
     /* Of a pass that is not judged. With neither, something is missing or undefined that a judgement needs. */
     bool has_nothing_to_compare; /* it leaves no defined result, so nothing is missing */

@@ -214,10 +214,35 @@ static bool test_fault(CauseSearch *search, uint32_t index) {
     return true;
 }
 
+/* Leaving out a draw that copies one attachment to another shows the frame before, which may be nearly right. That does
+ * not explain why the first attachment is wrong. */
+static bool changes_wrong_planes(const CauseSearch *search, uint32_t region) {
+    const VrsComparison *comparison = search->comparison;
+    for (const VrsDiffPlane *plane = comparison->planes; plane < comparison->planes + comparison->plane_count;
+         plane++) {
+        bool is_wrong = false, changes = false;
+        for (const Sample *sample = search->samples; sample < search->samples + search->sample_count; sample++) {
+            if (sample->region != region)
+                continue;
+            const VrsCell cell = vrs_nth_cell(comparison, sample->cell);
+            changes |= vrs_cell_differences(comparison, &cell, plane, plane->base, plane->variant) != 0;
+            VRS_EACH_BIT(bit, search->regions->wrong[sample->cell]) {
+                is_wrong |= plane->classes[vrs_cell_pixel(comparison, &cell, bit)] == VRS_PIXEL_WRONG;
+            }
+        }
+        if (is_wrong && !changes)
+            return false;
+    }
+    return true;
+}
+
 static bool test_dropped_draw(CauseSearch *search, uint32_t draw) {
     Fit fit = {0};
     if (!test_variant(search, &(VrsVariant){.dropped_draw = draw}, &fit))
         return false;
+    VRS_EACH_BIT(r, fit.regions) {
+        fit.regions &= ~((uint32_t)!changes_wrong_planes(search, r) << r);
+    }
     const char *label = search->comparison->decisions.draws[draw - 1].label;
     VRS_EACH_BIT(r, claim_regions(search, &fit)) {
         VrsRegion *region = &search->regions->largest[r];
