@@ -80,7 +80,9 @@ typedef struct VrsRateDevice {
     uint32_t subpixel_bits; /* subPixelPrecisionBits */
     VrsRateChoices choices;
     VkBool32 robust_rate_attachment; /* robustFragmentShadingRateAttachmentAccess of maintenance7 */
-    uint32_t reserved[15];
+    /* subTexelPrecisionBits and mipmapPrecisionBits; 0 if they are not known */
+    uint32_t sub_texel_bits, mipmap_bits;
+    uint32_t reserved[13];
 } VrsRateDevice;
 
 /* ---- VK_KHR_fragment_shading_rate and VK_NV_fragment_shading_rate_enums ---- */

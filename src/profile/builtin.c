@@ -152,8 +152,8 @@ void vrs_apply_known_choices(VrsRateDevice *device, VkDriverId driver) {
 }
 
 static void describe(const Builtin *builtin, VrsProfile *profile) {
-    enum { SUBPIXEL_BITS = 8 };
-    *profile = (VrsProfile){.device.subpixel_bits = SUBPIXEL_BITS};
+    enum { BITS = 8 }; /* which each of these devices reports for all three */
+    *profile = (VrsProfile){.device = {.subpixel_bits = BITS, .sub_texel_bits = BITS, .mipmap_bits = BITS}};
     snprintf(profile->name, sizeof profile->name, "%s", builtin->name);
     snprintf(profile->description, sizeof profile->description, "%s", builtin->description);
     VrsRateDevice *device = &profile->device;

@@ -122,6 +122,8 @@ static void read_identity(const VrsPhysicalDevice *device, const VrsExtensionLis
     VkPhysicalDeviceProperties2 core = {TYPE(PROPERTIES_2)};
     device->get_properties(device->handle, &core);
     profile->device.subpixel_bits = core.properties.limits.subPixelPrecisionBits;
+    profile->device.sub_texel_bits = core.properties.limits.subTexelPrecisionBits;
+    profile->device.mipmap_bits = core.properties.limits.mipmapPrecisionBits;
 
     VkPhysicalDeviceDriverProperties driver = {0};
     if (core.properties.apiVersion >= VK_API_VERSION_1_2 ||

@@ -61,6 +61,8 @@ static const VrsProfileMember properties[] = {
     MEMBER(density2_properties, maxDescriptorSetSubsampledSamplers, NUMBER),
     MEMBER(density_offset_properties, fragmentDensityOffsetGranularity, EXTENT),
     RENAMED("subPixelPrecisionBits", subpixel_bits, NUMBER),
+    RENAMED("subTexelPrecisionBits", sub_texel_bits, NUMBER),
+    RENAMED("mipmapPrecisionBits", mipmap_bits, NUMBER),
     {0},
 };
 

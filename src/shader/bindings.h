@@ -52,5 +52,6 @@ typedef struct VrsBindings {
     int8_t probe_shift;     /* those with a NEAREST filter probe off centre: 1 or -1 along x, 2 or -2 along y */
     int8_t poison;          /* if not zero, atomic counters return other values, as they may in another order */
     const struct VrsStoreObserver *stores; /* or NULL */
+    struct VrsLookupBounds *lookup_bounds; /* for bounds programs; may be NULL */
     _Alignas(8) uint8_t push_constants[VRS_MAX_PUSH_CONSTANT_BYTES];
 } VrsBindings;

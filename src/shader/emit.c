@@ -50,7 +50,9 @@ static VrsInstruction *add_control(Emitter *e, VrsControl control, VrsSource sou
 static Call *add_call(Emitter *e, CallKind kind) {
     add_control(e, VRS_CONTROL_CALL, VRS_FROM_ROW)->call = e->call_count;
     Call *call = &e->calls[e->call_count++];
-    *call = (Call){kind, .results = {OPERAND_ABSENT, OPERAND_ABSENT, OPERAND_ABSENT, OPERAND_ABSENT}};
+    *call = (Call){kind};
+    for (uint32_t n = 0; n < VRS_COUNT(call->results); n++)
+        call->results[n] = OPERAND_ABSENT;
     return call;
 }
 
@@ -124,7 +126,7 @@ static void emit_call(Emitter *e, const Node *node) {
     if (node->stored)
         call->results[0] = node->home;
     e->has_barriers |= node->op == CALL_BARRIER;
-    e->cost += node->op >= CALL_SAMPLE && node->op <= CALL_IMAGE_ATOMIC ? LOOKUP_COST : CALL_COST;
+    e->cost += node->op >= CALL_SAMPLE && node->op <= CALL_BOUND_LOOKUP ? LOOKUP_COST : CALL_COST;
 }
 
 static void emit_test(Emitter *e, const Node *node, VrsControl control) {

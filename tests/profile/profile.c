@@ -68,6 +68,7 @@ START_TEST(nvidia_is_what_the_gpu_reported) {
     ck_assert_mem_eq(&reported.rate_properties, &nvidia.rate_properties, sizeof nvidia.rate_properties);
     ck_assert_mem_eq(&reported.choices, &nvidia.choices, sizeof nvidia.choices);
     ck_assert_uint_eq(reported.subpixel_bits, nvidia.subpixel_bits);
+    ck_assert(reported.sub_texel_bits == nvidia.sub_texel_bits && reported.mipmap_bits == nvidia.mipmap_bits);
     /* 16 coverage samples leave two for 4x2. The GPU lists fewer, as the caveat says it may. */
     ck_assert(reported.rate_count == nvidia.rate_count && reported.rates[1].sampleCounts == 3);
 

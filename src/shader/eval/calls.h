@@ -4,6 +4,7 @@
 
 uint32_t vrs_evaluate_memory(const Group *group, Invocation *self, const Node *node);
 uint32_t vrs_evaluate_image(const Group *group, Invocation *self, const Node *node);
+uint32_t vrs_evaluate_bound_lookup(const Group *group, Invocation *self, const Node *node);
 uint32_t vrs_evaluate_between(const Group *group, const Invocation *self, const Node *node);
 uint32_t vrs_evaluate_stage(const Group *group, Invocation *self, const Node *node);
 

@@ -38,6 +38,8 @@ static uint32_t call_value(const Group *group, Invocation *self, const Node *nod
         return vrs_evaluate_memory(group, self, node);
     if (node->op <= CALL_IMAGE_ATOMIC)
         return vrs_evaluate_image(group, self, node);
+    if (node->op == CALL_BOUND_LOOKUP)
+        return vrs_evaluate_bound_lookup(group, self, node);
     if (node->op == CALL_DIVIDE_WIDE) {
         uint64_t dividend = (uint64_t)operand_value(self, node, 1) << 32 | operand_value(self, node, 0);
         uint64_t divisor = (uint64_t)operand_value(self, node, 3) << 32 | operand_value(self, node, 2);

@@ -24,10 +24,10 @@ typedef struct Invocation {
     uint32_t *values;  /* by Node.id */
     uint32_t *outputs; /* in the order of Unit.outputs */
     uint32_t *private_words;
-    uint32_t results[MAX_CALL_RESULTS]; /* of the last call that has several */
-    uint32_t waits_for;                 /* 0 while it is active; else the depth of the region whose end it waits for */
-    bool leaving;                       /* met the condition of the last break */
-    bool helper;                        /* the caller sets it for those that start so */
+    uint32_t results[BOUND_RESULTS]; /* of the last call that has several */
+    uint32_t waits_for;              /* 0 while it is active; else the depth of the region whose end it waits for */
+    bool leaving;                    /* met the condition of the last break */
+    bool helper;                     /* the caller sets it for those that start so */
     bool discarded, killed;
     bool in_strip;
     uint32_t emitted;

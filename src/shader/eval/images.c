@@ -1,11 +1,11 @@
 /* Image instructions, each a lookup of its own in the scalar form of src/image. */
 #include "image/texture.h"
 #include "shader/eval/calls.h"
+#include "shader/ir/lookups.h"
 
 /* The invocation's quad is in the first four lanes, as an implicit level of detail needs it. */
-static void describe(const Group *group, const Invocation *self, const Node *node, VrsRow rows[IMAGE_OPERANDS],
-                     const VrsRow *given[IMAGE_OPERANDS]) {
-    for (uint32_t n = 0; n < IMAGE_OPERANDS; n++) {
+static void describe(const Group *group, const Invocation *self, const Node *node, VrsRow *rows, const VrsRow **given) {
+    for (uint32_t n = 0; n < node->count; n++) {
         if (!node->args[n])
             continue;
         given[n] = memset(&rows[n], 0, sizeof *rows);
@@ -16,6 +16,32 @@ static void describe(const Group *group, const Invocation *self, const Node *nod
     }
 }
 
+uint32_t vrs_evaluate_bound_lookup(const Group *group, Invocation *self, const Node *node) {
+    const uint32_t lane = self->index % 4;
+    VrsRow rows[BOUND_OPERANDS], results[BOUND_UNDEFINED];
+    const VrsRow *given[BOUND_OPERANDS] = {0};
+    describe(group, self, node, rows, given);
+    VrsLookupRange range = describe_range(given, node->detail, node->immediate);
+    range.low.lanes = 1u << lane;
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        const Invocation *neighbour = invocation_at(group, self->index / 4 * 4 + corner);
+        if (neighbour && is_active(neighbour) && !neighbour->killed &&
+            !is_true(operand_value(neighbour, node, BOUND_DIVERGED)))
+            range.running |= 1u << corner;
+    }
+    for (uint32_t n = 0; n < MAX_CALL_RESULTS; n++) {
+        range.low.result[n] = memset(&results[BOUND_LOW + n], 0, sizeof *results);
+        range.high.result[n] = memset(&results[BOUND_HIGH + n], 0, sizeof *results);
+    }
+    const VrsTexture *texture = vrs_evaluate_descriptor(group, operand_value(self, node, IMAGE_TEXTURE)).texture;
+    const VrsSampler *sampler = vrs_evaluate_descriptor(group, operand_value(self, node, IMAGE_SAMPLER)).sampler;
+    self->results[BOUND_UNDEFINED] =
+        truth(vrs_bound_lookup(group->around->bindings->lookup_bounds, VRS_ISA_SCALAR, texture, sampler, &range));
+    for (uint32_t n = 0; n < BOUND_UNDEFINED; n++)
+        self->results[n] = results[n].u[lane];
+    return self->results[0];
+}
+
 uint32_t vrs_evaluate_image(const Group *group, Invocation *self, const Node *node) {
     const VrsIsa isa = VRS_ISA_SCALAR;
     const uint32_t lane = self->index % 4;
@@ -24,22 +50,10 @@ uint32_t vrs_evaluate_image(const Group *group, Invocation *self, const Node *no
     VrsRow rows[IMAGE_OPERANDS], results[MAX_CALL_RESULTS] = {0};
     const VrsRow *given[IMAGE_OPERANDS] = {0};
     describe(group, self, node, rows, given);
-    const VrsLookup lookup = {
-        .lanes = 1u << lane,
-        .coord = {given[IMAGE_COORD], given[IMAGE_COORD + 1], given[IMAGE_COORD + 2]},
-        .layer = given[IMAGE_LAYER],
-        .offset = {given[IMAGE_OFFSET], given[IMAGE_OFFSET + 1], given[IMAGE_OFFSET + 2]},
-        .sample = given[IMAGE_SAMPLE],
-        .dref = given[IMAGE_DREF],
-        .lod_source = node->detail & IMAGE_IMPLICIT_LOD ? VRS_LOD_IMPLICIT
-                      : given[IMAGE_DX]                 ? VRS_LOD_GRADIENTS
-                                                        : VRS_LOD_EXPLICIT,
-        .lod = given[IMAGE_LOD],
-        .min_lod = given[IMAGE_MIN_LOD],
-        .dx = {given[IMAGE_DX], given[IMAGE_DX + 1], given[IMAGE_DX + 2]},
-        .dy = {given[IMAGE_DY], given[IMAGE_DY + 1], given[IMAGE_DY + 2]},
-        .result = {&results[0], &results[1], &results[2], &results[3]},
-    };
+    VrsLookup lookup = describe_lookup(given, node->detail);
+    lookup.lanes = 1u << lane;
+    for (uint32_t n = 0; n < MAX_CALL_RESULTS; n++)
+        lookup.result[n] = &results[n];
     switch (node->op) {
     case CALL_SAMPLE: vrs_texture_sample(isa, texture, sampler, &lookup); break;
     case CALL_GATHER: vrs_texture_gather(isa, texture, sampler, &lookup, node->immediate); break;

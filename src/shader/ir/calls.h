@@ -18,6 +18,7 @@ typedef enum CallKind {
     CALL_QUERY_COUNTS, /* gives the levels and the samples */
     CALL_IMAGE_STORE,
     CALL_IMAGE_ATOMIC, /* `immediate` is the SpvOp */
+    CALL_BOUND_LOOKUP, /* has the BoundOperands and the BoundResults, and the `detail` of the lookup that it bounds */
     CALL_DIVIDE_WIDE,  /* (low, high, low, high), unsigned; gives the halves of the quotient */
     /* Between lanes. */
     CALL_DERIVATIVE,  /* (value); `detail` has DerivativeDetail bits */
@@ -38,7 +39,7 @@ typedef enum CallKind {
     CALL_KINDS
 } CallKind;
 
-enum { MAX_CALL_RESULTS = 4 };
+enum { MAX_CALL_RESULTS = 4 }; /* but for CALL_BOUND_LOOKUP */
 
 /* Offsets are in bytes. */
 typedef enum Space {
@@ -69,6 +70,21 @@ typedef enum ImageOperand {
     IMAGE_DATA = IMAGE_DY + 3, /* 4: a texel to store, or an atomic's value and comparator */
     IMAGE_OPERANDS = IMAGE_DATA + 4
 } ImageOperand;
+
+/* `immediate` is the lookup's CallKind, plus its own `immediate` shifted by BOUND_KIND_BITS. The low ends of its
+ * ImageOperands come first. An absent high end is the same as the low one. */
+enum { BOUND_KIND_BITS = 8, BOUND_KIND_MASK = (1 << BOUND_KIND_BITS) - 1 };
+typedef enum BoundOperand {
+    BOUND_HIGH_ENDS = IMAGE_OPERANDS,
+    BOUND_DIVERGED = 2 * IMAGE_OPERANDS, /* a boolean: the quad may have diverged, so derivatives may be anything */
+    BOUND_OPERANDS
+} BoundOperand;
+typedef enum BoundResult {
+    BOUND_LOW,
+    BOUND_HIGH = BOUND_LOW + MAX_CALL_RESULTS,
+    BOUND_UNDEFINED = BOUND_HIGH + MAX_CALL_RESULTS, /* a boolean */
+    BOUND_RESULTS
+} BoundResult;
 
 typedef enum ImageDetail { IMAGE_IMPLICIT_LOD = 1, IMAGE_FLOAT_TEXELS = 2 } ImageDetail;
 

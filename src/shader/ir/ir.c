@@ -136,8 +136,8 @@ Node *vrs_ir_call(Ir *ir, CallKind kind, uint32_t detail, uint32_t immediate, ui
     return vrs_ir_append(ir->region, node);
 }
 
-void vrs_ir_results(Ir *ir, Node *call, Node *results[MAX_CALL_RESULTS]) {
-    for (uint32_t n = 0; n < MAX_CALL_RESULTS; n++) {
+void vrs_ir_results(Ir *ir, Node *call, Node *results[]) {
+    for (uint32_t n = 0; n < (call->op == CALL_BOUND_LOOKUP ? BOUND_RESULTS : MAX_CALL_RESULTS); n++) {
         results[n] = vrs_ir_append(ir->region, vrs_ir_node(ir, NODE_RESULT, 1, &call));
         results[n]->immediate = n;
         results[n]->rate = RATE_VARYING;

@@ -127,7 +127,8 @@ Node *vrs_ir_half_from_bits(Ir *ir, Node *bits);
 
 /* A call that stays where it is. */
 Node *vrs_ir_call(Ir *ir, CallKind kind, uint32_t detail, uint32_t immediate, uint32_t count, Node *const *args);
-void vrs_ir_results(Ir *ir, Node *call, Node *results[MAX_CALL_RESULTS]);
+/* MAX_CALL_RESULTS of them, or BOUND_RESULTS. */
+void vrs_ir_results(Ir *ir, Node *call, Node *results[]);
 /* A value that the other lanes of a quad may read. */
 Node *vrs_ir_for_quad(Ir *ir, Node *value);
 

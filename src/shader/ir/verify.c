@@ -71,7 +71,8 @@ static const char *check_value(const Verifier *v, const Node *node) {
         break;
     case NODE_CALL: REQUIRE(node->op < CALL_SCALARS, "the call does not exist"); break;
     case NODE_RESULT:
-        REQUIRE(node->count == 1 && node->args[0]->kind == NODE_CALL && node->immediate < MAX_CALL_RESULTS,
+        REQUIRE(node->count == 1 && node->args[0]->kind == NODE_CALL &&
+                    node->immediate < (node->args[0]->op == CALL_BOUND_LOOKUP ? BOUND_RESULTS : MAX_CALL_RESULTS),
                 "a result is not that of a call");
         REQUIRE(v->previous == node->args[0] ||
                     (v->previous->kind == NODE_RESULT && v->previous->args[0] == node->args[0]),

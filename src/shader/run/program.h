@@ -18,7 +18,7 @@ typedef struct Call {
     uint32_t bytes;   /* that a load or a store moves */
     uint32_t present; /* a bit for each of the first 32 operands that is not absent */
     const Operand *operands;
-    Operand results[MAX_CALL_RESULTS];
+    Operand results[BOUND_RESULTS];
 } Call;
 
 /* One operation on scalars: arithmetic, or else a call. */
@@ -68,7 +68,7 @@ typedef struct Run {
 typedef void CallFunction(Run *run, const Call *call);
 
 CallFunction vrs_call_load, vrs_call_store, vrs_call_atomic, vrs_call_buffer_size;
-CallFunction vrs_call_image;
+CallFunction vrs_call_image, vrs_call_bound_lookup;
 CallFunction vrs_call_derivative, vrs_call_active_only, vrs_call_ballot, vrs_call_shuffle, vrs_call_scan;
 
 void vrs_run_steps(Run *run, const ScalarStep *steps, uint32_t count);

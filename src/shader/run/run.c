@@ -90,6 +90,7 @@ static CallFunction *const call_functions[CALL_KINDS] = {
     [CALL_QUERY_COUNTS] = vrs_call_image,
     [CALL_IMAGE_STORE] = vrs_call_image,
     [CALL_IMAGE_ATOMIC] = vrs_call_image,
+    [CALL_BOUND_LOOKUP] = vrs_call_bound_lookup,
     [CALL_DIVIDE_WIDE] = call_divide_wide,
     [CALL_DERIVATIVE] = vrs_call_derivative,
     [CALL_ACTIVE_ONLY] = vrs_call_active_only,

@@ -1,0 +1,184 @@
+#include "image/bounds/lod.h"
+
+#include "image/bounds/cube.h"
+
+enum {
+    QUAD_LANES = 4,
+    LEAST_MAX_LOD_BIAS = 2, /* "Required Limits": maxSamplerLodBias */
+    FAR_LOD = 1 << 12,      /* beyond every clamp of a sampler */
+};
+
+/* What a level of detail comes from: where the lookups are, and their derivatives along x and y. */
+typedef struct Footprint {
+    Range coord[3], along[2][3];
+} Footprint;
+
+/* Within 2e-6, and the same on every processor, which libm's is not. */
+static double logarithm(double value) {
+    if (value < 1 / BEYOND_FLOATS || value > BEYOND_FLOATS)
+        return value < 1 ? -FAR_LOD : FAR_LOD;
+    int exponent;
+    const double mantissa = frexp(value * M_SQRT2, &exponent) * M_SQRT2;
+    const double t = (mantissa - 1) / (mantissa + 1), square = t * t;
+    return exponent - 1 + 2 * M_LOG2E * t * (1 + square * (1.0 / 3 + square / 5));
+}
+
+/* "Derivative Operations": fine or coarse, so along either row or column of the quad. */
+static void differentiate(const VrsLookupRange *range, uint32_t first, uint32_t axes, Footprint *footprint) {
+    const bool whole = (range->running >> first & 15) == 15;
+    for (uint32_t axis = 0; axis < axes; axis++) {
+        Range at[QUAD_LANES];
+        for (uint32_t n = 0; n < QUAD_LANES; n++)
+            at[n] = whole ? operand_range(range->low.coord[axis], range->high.coord[axis], first + n)
+                          : (Range){-BEYOND_FLOATS, BEYOND_FLOATS};
+        footprint->coord[axis] = range_hull(range_hull(at[0], at[1]), range_hull(at[2], at[3]));
+        footprint->along[0][axis] = range_hull(range_subtract(at[1], at[0]), range_subtract(at[3], at[2]));
+        footprint->along[1][axis] = range_hull(range_subtract(at[2], at[0]), range_subtract(at[3], at[1]));
+        for (int n = 0; n < 2; n++)
+            if (range->low.derivative_scale[n])
+                footprint->along[n][axis] =
+                    range_scale(footprint->along[n][axis], range->low.derivative_scale[n]->f[first]);
+    }
+}
+
+static void take_gradients(const VrsLookupRange *range, uint32_t lane, uint32_t axes, Footprint *footprint) {
+    for (uint32_t axis = 0; axis < axes; axis++) {
+        footprint->coord[axis] = operand_range(range->low.coord[axis], range->high.coord[axis], lane);
+        footprint->along[0][axis] = operand_range(range->low.dx[axis], range->high.dx[axis], lane);
+        footprint->along[1][axis] = operand_range(range->low.dy[axis], range->high.dy[axis], lane);
+    }
+}
+
+/* The least that the shorter scale factor may be. It "should" be the minor axis of the footprint's ellipse, which is at
+ * least the area over the diagonal. */
+static double least_minor_axis(Range texels[2][3], const Range factors[2]) {
+    const Range area =
+        range_subtract(range_multiply(texels[0][0], texels[1][1]), range_multiply(texels[0][1], texels[1][0]));
+    double square = 0;
+    for (int n = 0; n < 2; n++)
+        for (int axis = 0; axis < 3; axis++)
+            square += range_abs(texels[n][axis]).high * range_abs(texels[n][axis]).high;
+    const double shorter = VRS_MIN(factors[0].low, factors[1].low);
+    return square > 0 ? VRS_MIN(shorter, range_abs(area).low / sqrt(square)) : 0;
+}
+
+/* "Scale Factor Operation": rho max over eta. */
+static Range scale_factor(const VrsTexture *texture, const VrsSampler *sampler, const Range along[2][3]) {
+    Range texels[2][3] = {0}, factors[2] = {0};
+    for (int n = 0; n < 2; n++) {
+        for (uint32_t axis = 0; axis < texture->dimensions; axis++) {
+            texels[n][axis] = range_scale(along[n][axis], texture->size[axis]);
+            const Range magnitude = range_abs(texels[n][axis]);
+            factors[n] = (Range){VRS_MAX(factors[n].low, magnitude.low), factors[n].high + M_SQRT2 * magnitude.high};
+        }
+    }
+    Range factor = {VRS_MAX(factors[0].low, factors[1].low), VRS_MAX(factors[0].high, factors[1].high)};
+    if (sampler->anisotropy > 1) {
+        /* Eta may be 1, or be rounded up to a supported rate, of which the powers of two are taken to be some. */
+        const double most_probes = 2 << vrs_log2((uint32_t)round_up(sampler->anisotropy) - 1);
+        factor.low = VRS_MAX(factor.low / most_probes, least_minor_axis(texels, factors) / 2);
+    }
+    return factor;
+}
+
+/* "Cube Map Derivative Transformation", anywhere in the quad and on any of its faces. That covers differences of
+ * projected coordinates too. */
+static Range cube_scale_factor(const VrsTexture *texture, const VrsSampler *sampler, const Footprint *footprint) {
+    Range factor = {INFINITY, 0};
+    for (uint32_t faces = vrs_possible_faces(footprint->coord); faces; faces &= faces - 1) {
+        Range position[3], change[3], along[2][3];
+        vrs_turn_to_face(__builtin_ctz(faces), footprint->coord, position);
+        if (position[2].low <= 1 / BEYOND_FLOATS)
+            return (Range){0, INFINITY};
+        const Range inverse = {1 / position[2].high, 1 / position[2].low};
+        for (int n = 0; n < 2; n++) {
+            vrs_turn_to_face(__builtin_ctz(faces), footprint->along[n], change);
+            for (int k = 0; k < 2; k++) {
+                const Range drift = range_multiply(range_multiply(position[k], inverse), change[2]);
+                along[n][k] = range_clamp(range_multiply(range_subtract(change[k], drift), range_scale(inverse, 0.5)),
+                                          -BEYOND_FLOATS, BEYOND_FLOATS);
+            }
+        }
+        factor = range_hull(factor, scale_factor(texture, sampler, along));
+    }
+    return factor;
+}
+
+static Range snap(Range lod, double steps) {
+    lod = range_clamp(lod, -FAR_LOD, FAR_LOD);
+    return (Range){(double)round_down(lod.low * steps) / steps, (double)round_up(lod.high * steps) / steps};
+}
+
+/* Lambda base, "computed with mipmapPrecisionBits of accuracy". */
+static Range derive_lod(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookupRange *range,
+                        uint32_t lane, double steps, Lod *lod) {
+    const uint32_t axes = texture->cube ? 3 : texture->dimensions;
+    Footprint footprint;
+    if (range->low.lod_source == VRS_LOD_IMPLICIT)
+        differentiate(range, lane / QUAD_LANES * QUAD_LANES, axes, &footprint);
+    else
+        take_gradients(range, lane, axes, &footprint);
+    lod->anisotropic = sampler->anisotropy > 1;
+    for (uint32_t axis = 0; axis < axes; axis++)
+        lod->reach[axis] = (range_abs(footprint.along[0][axis]).high + range_abs(footprint.along[1][axis]).high) / 2;
+    const Range factor = texture->cube ? cube_scale_factor(texture, sampler, &footprint)
+                                       : scale_factor(texture, sampler, footprint.along);
+    return (Range){logarithm(factor.low * (1 - FIXED_FUNCTION_ERROR)) - 1 / steps,
+                   logarithm(factor.high * (1 + FIXED_FUNCTION_ERROR)) + 1 / steps};
+}
+
+/* The device's limit is not known, but it admits the sampler's bias. */
+static Range total_bias(const VrsSampler *sampler, const VrsLookupRange *range, uint32_t lane) {
+    Range bias = {sampler->bias, sampler->bias};
+    if (range->low.lod_source == VRS_LOD_EXPLICIT || !range->low.lod)
+        return bias;
+    const Range operand = operand_range(range->low.lod, range->high.lod, lane);
+    const double least_limit = VRS_MAX(fabsf(sampler->bias), LEAST_MAX_LOD_BIAS);
+    bias = (Range){bias.low + operand.low, bias.high + operand.high};
+    return range_hull(bias, range_clamp(bias, -least_limit, least_limit));
+}
+
+/* "LOD Operation". */
+static void clamp_lod(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookupRange *range, uint32_t lane,
+                      Range base, double steps, Lod *lod) {
+    const Range bias = snap(total_bias(sampler, range, lane), steps);
+    const Range operand = operand_range(range->low.min_lod, range->high.min_lod, lane);
+    const Range least = {VRS_MAX(operand.low, sampler->min_lod), VRS_MAX(operand.high, sampler->min_lod)};
+    lod->undefined = range->low.min_lod && least.high > sampler->max_lod;
+    lod->unclamped = snap((Range){base.low + bias.low, base.high + bias.high}, steps);
+    const Range clamped = snap((Range){VRS_MIN(VRS_MAX(lod->unclamped.low, least.low), sampler->max_lod),
+                                       VRS_MIN(VRS_MAX(lod->unclamped.high, least.high), sampler->max_lod)},
+                               steps);
+    lod->magnified = clamped.low <= 0;
+    lod->minified = clamped.high > 0;
+    lod->level = range_clamp(clamped, 0, texture->levels - 1);
+}
+
+static bool is_same(const VrsRow *low, const VrsRow *high, uint32_t a, uint32_t b) {
+    return !low || (low->u[a] == low->u[b] && high->u[a] == high->u[b]);
+}
+
+void vrs_bound_lods(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookupRange *range,
+                    uint32_t mipmap_bits, Lod lods[VRS_LANES]) {
+    const VrsLookup *low = &range->low, *high = &range->high;
+    const double steps = 1 << mipmap_bits;
+    uint32_t previous = VRS_LANES;
+    Range base = {0};
+    for (VrsLaneMask left = low->lanes; left; left &= left - 1) {
+        const uint32_t lane = __builtin_ctzll(left);
+        const bool is_explicit = low->lod_source == VRS_LOD_EXPLICIT;
+        const bool shares = is_explicit
+                                ? previous < VRS_LANES
+                                : low->lod_source == VRS_LOD_IMPLICIT && previous / QUAD_LANES == lane / QUAD_LANES;
+        lods[lane] = shares ? lods[previous] : (Lod){0};
+        if (!shares || !is_same(low->lod, high->lod, lane, previous) ||
+            !is_same(low->min_lod, high->min_lod, lane, previous)) {
+            if (is_explicit)
+                base = operand_range(low->lod, high->lod, lane);
+            else if (!shares)
+                base = derive_lod(texture, sampler, range, lane, steps, &lods[lane]);
+            clamp_lod(texture, sampler, range, lane, base, steps, &lods[lane]);
+        }
+        previous = lane;
+    }
+}

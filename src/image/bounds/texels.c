@@ -1,0 +1,137 @@
+#include "image/bounds/texels.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The most texels or squares that a box is taken from. More is tighter and slower, and any number is sound. */
+enum { MOST_PARTS = 64 };
+
+/* The hull of a square whose side is VRS_BLOCK_SIZE << scale. */
+struct Summary {
+    TexelRange hull;
+    bool known;
+};
+
+Source *vrs_find_source(TexelCache *cache, VrsIsa isa, const VrsTexture *texture) {
+    Source **link = &cache->sources;
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): padding that differs costs only a second source. */
+    while (*link &&
+           ((*link)->texture.data != texture->data || memcmp(&(*link)->texture, texture, sizeof *texture) != 0))
+        link = &(*link)->next;
+    Source *source = *link;
+    if (source) {
+        *link = source->next;
+    } else {
+        source = calloc(1, sizeof *source);
+        if (!source)
+            return NULL;
+        memcpy(&source->texture, texture, sizeof *texture);
+        source->cache = cache;
+        source->key = (uint64_t)++cache->source_count << 32;
+        vrs_find_precision(texture, &source->precision);
+    }
+    source->isa = isa;
+    source->next = cache->sources;
+    return cache->sources = source;
+}
+
+void vrs_forget_sources(TexelCache *cache) {
+    while (cache->sources) {
+        Source *source = cache->sources;
+        cache->sources = source->next;
+        for (uint32_t level = 0; level < VRS_LEVEL_TABLE; level++)
+            for (uint32_t scale = 0; scale < SUMMARY_SCALES; scale++)
+                free(source->summaries[level][scale]);
+        free(source);
+    }
+}
+
+/* `last` is the block's last texel that exists, which those beyond repeat. */
+static void decode_exactly(const Source *source, uint32_t element, uint32_t pitch, const uint32_t last[2],
+                           TexelRange texels[VRS_BLOCK_TEXELS]) {
+    const VrsTexture *texture = &source->texture;
+    const VrsTexelKernels *kernels = vrs_texel_kernels(source->isa);
+    uint8_t decoded[(VRS_BLOCK_TEXELS + 1) * VRS_MAX_DECODED_TEXEL_BYTES] = {0};
+    const uint8_t *data = texture->data + (size_t)element * texture->element_bytes;
+    if (texture->decode_block) {
+        texture->decode_block(data, decoded);
+        data = decoded;
+        pitch = VRS_BLOCK_SIZE;
+    }
+    VrsRow elements, words[VRS_TEXEL_WORDS], rgba[4];
+    for (uint32_t n = 0; n < VRS_BLOCK_TEXELS; n++)
+        elements.u[n] = VRS_MIN(n / VRS_BLOCK_SIZE, last[1]) * pitch + VRS_MIN(n % VRS_BLOCK_SIZE, last[0]);
+    kernels->load(data, texture->decode_block ? texture->layout.bytes : texture->element_bytes, &elements, words,
+                  VRS_BLOCK_TEXELS);
+    kernels->decode(&source->precision.layout, words, (VrsRow *const[]){&rgba[0], &rgba[1], &rgba[2], &rgba[3]},
+                    VRS_BLOCK_TEXELS);
+    for (uint32_t n = 0; n < VRS_BLOCK_TEXELS; n++)
+        texels[n].low = texels[n].high = (Rgba)(RgbaBits){rgba[0].i[n], rgba[1].i[n], rgba[2].i[n], rgba[3].i[n]};
+}
+
+void vrs_decode_ranges(const Source *source, Slice slice, uint32_t x, uint32_t y, Block *block) {
+    const VrsTexture *texture = &source->texture;
+    const uint32_t stride = texture->decode_block ? 1 : VRS_BLOCK_SIZE;
+    const uint32_t element = element_at(texture, slice, x * stride, y * stride);
+    const uint32_t last[] = {size_of_level(texture, 0, slice.level) - 1 - x * VRS_BLOCK_SIZE,
+                             size_of_level(texture, 1, slice.level) - 1 - y * VRS_BLOCK_SIZE};
+    if (!vrs_bound_block(texture, texture->data + (size_t)element * texture->element_bytes, block->texels))
+        decode_exactly(source, element, texture->row_pitch[slice.level], last, block->texels);
+    TexelRange hull = source->precision.none;
+    for (uint32_t n = 0; n < VRS_BLOCK_TEXELS; n++) {
+        block->texels[n] = vrs_widen_texel(&source->precision, block->texels[n]);
+        if (n % VRS_BLOCK_SIZE <= last[0] && n / VRS_BLOCK_SIZE <= last[1])
+            hull = texel_hull(&source->precision, hull, block->texels[n]);
+    }
+    block->hull = hull;
+}
+
+static uint32_t squares_along(const Source *source, uint32_t axis, uint32_t level, uint32_t scale) {
+    return (size_of_level(&source->texture, axis, level) - 1) / (VRS_BLOCK_SIZE << scale) + 1;
+}
+
+static TexelRange square_range(Source *source, Slice slice, uint32_t scale, uint32_t x, uint32_t y) {
+    if (scale == 0)
+        return block_at(source, slice, x, y)->hull;
+    const size_t width = squares_along(source, 0, slice.level, scale),
+                 height = squares_along(source, 1, slice.level, scale);
+    Summary **summaries = &source->summaries[slice.level][scale];
+    if (!*summaries) {
+        const size_t layers = (size_t)source->texture.layers * size_of_level(&source->texture, 2, slice.level);
+        *summaries = calloc(width * height * layers, sizeof **summaries);
+        if (!*summaries)
+            return source->precision.all;
+    }
+    Summary *summary = &(*summaries)[(slice.layer * height + y) * width + x];
+    if (summary->known)
+        return summary->hull;
+    TexelRange hull = source->precision.none;
+    for (uint32_t row = 2 * y; row < VRS_MIN(2 * y + 2, squares_along(source, 1, slice.level, scale - 1)); row++)
+        for (uint32_t column = 2 * x; column < VRS_MIN(2 * x + 2, squares_along(source, 0, slice.level, scale - 1));
+             column++)
+            hull = texel_hull(&source->precision, hull, square_range(source, slice, scale - 1, column, row));
+    *summary = (Summary){hull, true};
+    return hull;
+}
+
+static uint64_t parts_of(Box box, uint32_t side) {
+    return (uint64_t)(box.last[0] / side - box.first[0] / side + 1) * (box.last[1] / side - box.first[1] / side + 1);
+}
+
+TexelRange vrs_box_range(Source *source, Slice slice, Box box) {
+    TexelRange hull = source->precision.none;
+    if (parts_of(box, 1) <= MOST_PARTS) {
+        for (uint32_t y = box.first[1]; y <= box.last[1]; y++)
+            for (uint32_t x = box.first[0]; x <= box.last[0]; x++)
+                hull = texel_hull(&source->precision, hull, texel_at(source, slice, x, y));
+        return hull;
+    }
+    uint32_t scale = 0;
+    while (parts_of(box, VRS_BLOCK_SIZE << scale) > MOST_PARTS)
+        scale++;
+    const uint32_t side = VRS_BLOCK_SIZE << scale;
+    for (uint32_t y = box.first[1] / side; y <= box.last[1] / side; y++)
+        for (uint32_t x = box.first[0] / side; x <= box.last[0] / side; x++)
+            hull = texel_hull(&source->precision, hull, square_range(source, slice, scale, x, y));
+    return hull;
+}

@@ -1,0 +1,77 @@
+/* The range of a texel or of a box of texels, from what one thread has decoded before. */
+#pragma once
+#include "image/bounds/precision.h"
+
+enum { CACHED_BLOCK_BITS = 11, SUMMARY_SCALES = VRS_LEVEL_TABLE };
+
+typedef struct Summary Summary;
+typedef struct TexelCache TexelCache;
+
+/* A texture as one cache knows it. */
+typedef struct Source {
+    VrsTexture texture;
+    Precision precision;
+    VrsIsa isa;
+    TexelCache *cache;
+    uint64_t key; /* of its first block, less that block's place */
+    Summary *summaries[VRS_LEVEL_TABLE][SUMMARY_SCALES];
+    struct Source *next;
+} Source;
+
+/* 4x4 texels, of any format. */
+typedef struct Block {
+    TexelRange texels[VRS_BLOCK_TEXELS], hull;
+} Block;
+
+/* Empty when all before `blocks` is zero. */
+struct TexelCache {
+    Source *sources;
+    uint32_t source_count;
+    uint64_t keys[1 << CACHED_BLOCK_BITS];
+    Block blocks[1 << CACHED_BLOCK_BITS];
+};
+
+/* NULL without memory. */
+Source *vrs_find_source(TexelCache *cache, VrsIsa isa, const VrsTexture *texture);
+void vrs_forget_sources(TexelCache *cache);
+
+/* A layer of a level, or a slice. */
+typedef struct Slice {
+    uint32_t level, layer;
+} Slice;
+
+/* The first and last texel along x and y, all inside the level. */
+typedef struct Box {
+    uint32_t first[2], last[2];
+} Box;
+
+/* Large boxes are rounded outward. */
+TexelRange vrs_box_range(Source *source, Slice slice, Box box);
+void vrs_decode_ranges(const Source *source, Slice slice, uint32_t x, uint32_t y, Block *block);
+
+static inline uint32_t size_of_level(const VrsTexture *texture, uint32_t axis, uint32_t level) {
+    return VRS_MAX(texture->size[axis] >> level, 1);
+}
+
+static inline uint32_t element_at(const VrsTexture *texture, Slice slice, uint32_t x, uint32_t y) {
+    return texture->first[slice.level] + slice.layer * texture->layer_pitch[slice.level] +
+           y * texture->row_pitch[slice.level] + x;
+}
+
+/* `x` and `y` count blocks. The next call may replace the result. */
+static inline const Block *block_at(Source *source, Slice slice, uint32_t x, uint32_t y) {
+    const uint32_t stride = source->texture.decode_block ? 1 : VRS_BLOCK_SIZE;
+    const uint64_t key = source->key + element_at(&source->texture, slice, x * stride, y * stride);
+    const uint64_t slot = key * 0x9e3779b97f4a7c15u >> (64 - CACHED_BLOCK_BITS); /* Fibonacci hashing */
+    TexelCache *cache = source->cache;
+    if (cache->keys[slot] != key) {
+        cache->keys[slot] = key;
+        vrs_decode_ranges(source, slice, x, y, &cache->blocks[slot]);
+    }
+    return &cache->blocks[slot];
+}
+
+static inline TexelRange texel_at(Source *source, Slice slice, uint32_t x, uint32_t y) {
+    const Block *block = block_at(source, slice, x / VRS_BLOCK_SIZE, y / VRS_BLOCK_SIZE);
+    return block->texels[y % VRS_BLOCK_SIZE * VRS_BLOCK_SIZE + x % VRS_BLOCK_SIZE];
+}
