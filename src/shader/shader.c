@@ -22,8 +22,9 @@ static const struct {
     const char *name;
     void (*run)(Unit *unit);
 } passes[] = {
-    PASS(absorb_negations), PASS(remove_dead), PASS(lower_halves), PASS(flatten),  PASS(remove_dead), PASS(order),
-    PASS(find_rates),       PASS(schedule),    PASS(encode),       PASS(allocate),
+    PASS(clear_variables), PASS(absorb_negations), PASS(remove_dead), PASS(lower_halves),
+    PASS(flatten),         PASS(remove_dead),      PASS(order),       PASS(find_rates),
+    PASS(schedule),        PASS(encode),           PASS(allocate),
 };
 
 static bool dumps_ir(void) {

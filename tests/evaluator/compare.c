@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_STEPS = 1 << 17 }; /* of a group, beyond one for each node: seeded data may make a loop endless */
+enum { MAX_STEPS = 1 << 18 }; /* of a group, beyond one for each node: seeded data may make a loop endless */
 
 /* How a value is used, which says what data suits it. A later use counts for more. */
 typedef enum Use { USE_COUNT, USE_BITS, USE_HALVES, USE_FLOAT } Use;

@@ -227,7 +227,21 @@ START_TEST(position_is_invariant_between_shaders) {
 }
 END_TEST
 
+START_TEST(a_neighbour_that_returned_from_a_loop_counts_as_zero) {
+    TestShader *shader = test_shader(VK_SHADER_STAGE_FRAGMENT_BIT,
+                                     "#version 450\nlayout(location = 0) in float x; layout(location = 0) out float y;"
+                                     "void main() { float v = x; while (v < 9) { if (v < 0) return; v *= 2; }"
+                                     "  y = dFdxFine(v); }",
+                                     false);
+    memcpy(test_input(shader, 0, 0)->f, (float[]){-1, 3, 5, 7}, 4 * sizeof(float));
+    ck_assert(test_run(shader, 0xf));
+    ck_assert_float_eq(test_output(shader, 0)->f[1], 12 - 0);
+    ck_assert_float_eq(test_output(shader, 0)->f[3], 14 - 10);
+    test_shader_free(shader);
+}
+
 void add_stage_tests(TCase *tests) {
+    tcase_add_test(tests, a_neighbour_that_returned_from_a_loop_counts_as_zero);
     tcase_add_loop_test(tests, the_interface_lists_what_is_used, 0, 2);
     tcase_add_loop_test(tests, derivatives_span_the_quad_even_after_a_discard, 0, 2);
     tcase_add_test(tests, a_quad_does_not_depend_on_its_batch);

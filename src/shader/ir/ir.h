@@ -20,7 +20,7 @@ typedef enum NodeKind {
                         row it gets, if any */
     NODE_CALL,       /* `op` is a CallKind; an absent operand is NULL */
     NODE_RESULT,     /* (call): result number `immediate` of a call that has several. They follow it directly. */
-    NODE_VARIABLE,   /* `link` is its latest move */
+    NODE_VARIABLE,   /* `link` is its latest move; `detail` is 1 if some exit of its loop does not set it */
     /* The rest have no value, and nothing is moved across them. */
     NODE_MOVE,  /* (value) to the variable `target`; `link` is that variable's previous move */
     NODE_IF,    /* (condition), or its opposite if `immediate` is 1, as in a break; `link` is its end */
@@ -96,7 +96,7 @@ typedef struct Ir {
     uint32_t bucket_mask;
     uint32_t node_count;
     Width float_width; /* of the arithmetic on floats that is being made */
-    bool has_killed, has_halves;
+    bool has_killed, has_halves, has_unset_variables;
 } Ir;
 
 void vrs_ir_init(Ir *ir, Job *job, const uint32_t *code);

@@ -4,7 +4,9 @@
 
 /* ---- On the lists of nodes ---- */
 
+void vrs_pass_clear_variables(Unit *unit);
 void vrs_pass_absorb_negations(Unit *unit);
+/* From here on, only vrs_ir_node() may make nodes: an equal one that vrs_ir_pure() finds may be in no list. */
 void vrs_pass_remove_dead(Unit *unit);
 void vrs_pass_lower_halves(Unit *unit);
 /* Leaves conditions dead. */

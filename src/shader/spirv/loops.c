@@ -117,9 +117,12 @@ static Node *cell_after(Translator *t, const Block *target, uint32_t cell) {
     if (invariant)
         return common;
     Node *variable = vrs_ir_append(ir->region->parent, new_variable(ir, ir->region->parent));
-    for (const Edge *exit = t->scope->exits; exit; exit = exit->next)
+    for (const Edge *exit = t->scope->exits; exit; exit = exit->next) {
         if (exit->target == target && cell_on(exit, cell))
             move_on_exit(ir, exit, variable, exit->cells[cell]);
+        else
+            variable->detail = ir->has_unset_variables = true;
+    }
     return variable;
 }
 
