@@ -128,6 +128,8 @@ typedef struct VrsInterface {
     } geometry;
 } VrsInterface;
 
+struct Translator;
+
 typedef struct VrsProgramInfo {
     const uint32_t *code;
     size_t code_bytes;
@@ -140,6 +142,8 @@ typedef struct VrsProgramInfo {
     VrsBoundsMode bounds; /* not for a compute shader */
     /* VrsInputBounds for each VrsSlot. If NULL, floats have ends, integers are exact, and nothing has an origin. */
     const uint8_t *input_bounds;
+    /* For tests, or NULL: sees each instruction of a block first, and returns true if it has translated it. */
+    bool (*intercept)(struct Translator *translator);
 } VrsProgramInfo;
 
 typedef struct VrsBatch VrsBatch;

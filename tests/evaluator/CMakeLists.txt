@@ -1,6 +1,16 @@
-# The vector back end against the plain evaluator. docs/shaders.md says how to run it on more.
-add_executable(compare_shaders main.c compare.c random_program.c world.c)
-target_link_libraries(compare_shaders PRIVATE vrs_shader vrs_test_glsl)
-target_include_directories(compare_shaders SYSTEM PRIVATE ${SPIRV_INCLUDE_DIR})
-set_target_properties(compare_shaders PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+# docs/shaders.md says how to run each of these on more programs.
+add_library(vrs_test_programs STATIC grammar.c random_program.c tame_program.c world.c)
+target_link_libraries(vrs_test_programs PUBLIC vrs_shader vrs_test_glsl)
+target_include_directories(vrs_test_programs SYSTEM PUBLIC ${SPIRV_INCLUDE_DIR})
+
+# The vector back end against the plain evaluator.
+add_executable(compare_shaders main.c compare.c)
 add_test(NAME evaluator COMMAND compare_shaders --programs 150 ${PROJECT_SOURCE_DIR}/tests/diff/scenes/halves.spv)
+
+# Bounds programs against the plain evaluator, with the errors of legal devices.
+add_executable(check_bounds check_bounds.c contain.c device.c literal.c precision.c)
+
+foreach(target compare_shaders check_bounds)
+    target_link_libraries(${target} PRIVATE vrs_test_programs)
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endforeach()

@@ -1,34 +1,13 @@
-/* A program grows from a grammar. In a rule, $X stands for a rule of kind X, and $2 to $9 for a digit below that. Every
- * loop ends, but any arithmetic may overflow, divide by zero or give NaN, and any index may be out of range. */
+/* Every loop of these programs ends, but any arithmetic may overflow, divide by zero or give NaN, and any index may be
+ * out of range. */
 #include "random_program.h"
 
 #include "base/util.h"
+#include "grammar.h"
 #include "support/test.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-/* What a rule needs. */
-enum {
-    FRAGMENT = 1 << 0,
-    GEOMETRY = 1 << 1,
-    COMPUTE = 1 << 2,
-    SUBGROUPS = 1 << 3,
-    STORES = 1 << 4,
-    IMAGES = 1 << 5,
-    QUADS = 1 << 6,
-    IN_LOOP = 1 << 7,
-    IN_MAIN = 1 << 8,
-    LEAF = 1 << 9, /* not a need: the rule may be used at any depth */
-};
-
-enum { MAX_EXPRESSION_DEPTH = 3, MAX_STATEMENT_DEPTH = 3 };
-
-typedef struct Rule {
-    char kind;
-    const char *text;
-    uint32_t flags;
-} Rule;
 
 // clang-format off
 static const Rule rules[] = {
@@ -153,47 +132,10 @@ static const struct {
 };
 // clang-format on
 
-typedef struct Writer {
-    FILE *file;
-    uint64_t seed;
-} Writer;
-
-/* The rules that few programs may use are preferred in those. */
-static const Rule *pick(Writer *writer, char kind, uint32_t allowed, bool leaf) {
-    for (;;) {
-        const Rule *rule = &rules[test_random(&writer->seed) % VRS_COUNT(rules)];
-        const uint32_t odds = rule->flags & QUADS ? 1 : rule->flags & (SUBGROUPS | STORES | IMAGES | GEOMETRY) ? 2 : 4;
-        if (rule->kind == kind && test_random(&writer->seed) % odds == 0 && !(rule->flags & ~(allowed | LEAF)) &&
-            (!leaf || rule->flags & LEAF))
-            return rule;
-    }
-}
-
-static void expand(Writer *writer, const char *text, uint32_t allowed, uint32_t statements, uint32_t expressions) {
-    for (; *text; text++) {
-        if (*text != '$') {
-            fputc(*text, writer->file);
-            continue;
-        }
-        char kind = *++text;
-        if (kind >= '2' && kind <= '9') {
-            fprintf(writer->file, "%u", test_random(&writer->seed) % (kind - '0'));
-        } else if (kind == 'S' || kind == 'L') {
-            uint32_t inner = allowed | (kind == 'L' ? IN_LOOP : 0);
-            expand(writer, pick(writer, 'S', inner, statements >= MAX_STATEMENT_DEPTH)->text, inner, statements + 1, 0);
-            fputc('\n', writer->file);
-        } else {
-            bool leaf = test_random(&writer->seed) % MAX_EXPRESSION_DEPTH < expressions;
-            const Rule *rule = pick(writer, kind == 'R' && allowed & IN_MAIN ? 'M' : kind, allowed, leaf);
-            expand(writer, rule->text, allowed, statements, expressions + 1);
-        }
-    }
-}
-
 char *random_program(uint64_t seed, VkShaderStageFlagBits *stage) {
     char *text;
     size_t size;
-    Writer writer = {open_memstream(&text, &size), seed};
+    Writer writer = {open_memstream(&text, &size), seed, rules, VRS_COUNT(rules)};
     ck_assert_ptr_nonnull(writer.file);
     const uint32_t which = test_random(&writer.seed) % VRS_COUNT(stages);
     const uint32_t allowed = stages[which].flags | (test_random(&writer.seed) & (SUBGROUPS | STORES | IMAGES));

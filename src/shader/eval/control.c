@@ -58,7 +58,10 @@ static uint32_t value_of(const Group *group, Invocation *self, const Node *node)
     case NODE_ARITHMETIC:
         return vrs_evaluate_op(node->op, node->width, operand_value(self, node, 0), operand_value(self, node, 1),
                                operand_value(self, node, 2));
-    case NODE_CALL: return call_value(group, self, node);
+    case NODE_CALL: {
+        const uint32_t value = call_value(group, self, node);
+        return group->around->revise ? group->around->revise(group->around->user, group, self, node, value) : value;
+    }
     case NODE_RESULT: return self->results[node->immediate];
     default: return 0; /* a variable, until something is moved to it */
     }

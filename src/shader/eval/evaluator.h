@@ -6,6 +6,9 @@
 #pragma once
 #include "shader/ir/unit.h"
 
+struct Group;
+struct Invocation;
+
 /* What the pipeline around the shader does. Invocations are named by Invocation.index. */
 typedef struct Surroundings {
     void *user;
@@ -17,6 +20,9 @@ typedef struct Surroundings {
     void (*emit_vertex)(void *user, uint32_t invocation, bool begins_strip, const uint32_t *outputs);
     uint32_t workgroup_id[3], workgroup_count[3];
     uint8_t *workgroup_memory; /* Unit.workgroup_bytes, zero at first */
+    /* If not NULL, is asked after each call. It may give another value, and change Invocation.results. */
+    uint32_t (*revise)(void *user, const struct Group *group, struct Invocation *self, const Node *call,
+                       uint32_t value);
 } Surroundings;
 
 typedef struct Invocation {

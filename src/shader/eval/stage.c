@@ -32,6 +32,7 @@ uint32_t vrs_evaluate_stage(const Group *group, Invocation *self, const Node *no
     const Surroundings *around = group->around;
     switch (node->op) {
     case CALL_SYSTEM_VALUE: return system_value(around, self, node->detail);
+    case CALL_OPAQUE: return 0;
     case CALL_IS_HELPER: return truth(self->helper);
     case CALL_INTERPOLATE:
         return around->interpolate(around->user, self->index, &group->unit->inputs[node->immediate], node->detail,

@@ -35,6 +35,7 @@ typedef enum CallKind {
     CALL_EMIT_VERTEX, /* (each output) */
     CALL_END_PRIMITIVE,
     CALL_BARRIER,
+    CALL_OPAQUE,  /* only the evaluator runs it, and its caller gives the value */
     CALL_SCALARS, /* runs `detail` scalar steps, from step `immediate` */
     CALL_KINDS
 } CallKind;

@@ -20,7 +20,8 @@ static const char *const call_names[CALL_KINDS] = {
     CALL_NAME(IMAGE_ATOMIC), CALL_NAME(DIVIDE_WIDE),   CALL_NAME(DERIVATIVE),   CALL_NAME(ACTIVE_ONLY),
     CALL_NAME(BALLOT),       CALL_NAME(SHUFFLE),       CALL_NAME(SCAN),         CALL_NAME(SYSTEM_VALUE),
     CALL_NAME(IS_HELPER),    CALL_NAME(DEMOTE),        CALL_NAME(KILL),         CALL_NAME(INTERPOLATE),
-    CALL_NAME(EMIT_VERTEX),  CALL_NAME(END_PRIMITIVE), CALL_NAME(BARRIER),      CALL_NAME(BOUND_LOOKUP),
+    CALL_NAME(EMIT_VERTEX),  CALL_NAME(END_PRIMITIVE), CALL_NAME(BARRIER),      CALL_NAME(OPAQUE),
+    CALL_NAME(BOUND_LOOKUP),
 };
 
 static const char *const kind_names[] = {"constant", "input", "",      "",      "result", "variable", "move",

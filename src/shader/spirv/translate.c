@@ -54,7 +54,7 @@ static Width float_width(Translator *t) {
 void vrs_translate_instruction(Translator *t) {
     SpvOp op = opcode_of(t->at);
     vrs_job_spend(t->job, STEPS_PER_INSTRUCTION + length_of(t->at));
-    if (vrs_module_is_non_semantic(&t->module, t->at))
+    if (vrs_module_is_non_semantic(&t->module, t->at) || (t->info->intercept && t->info->intercept(t)))
         return;
     t->ir->float_width = t->has_narrow ? float_width(t) : WIDTH_WORD;
     if (op == SpvOpExtInst)
