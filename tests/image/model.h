@@ -7,6 +7,9 @@ typedef struct Model {
     VkImageViewType type;
     VkSamplerCreateInfo sampler;
     VkSamplerReductionMode reduction;
+    /* If not NULL, each lookup makes random choices and errors that Vulkan allows a device with these limits. */
+    uint64_t *seed;
+    int sub_texel_bits, mipmap_bits;
 } Model;
 
 typedef struct ModelLookup {

@@ -26,11 +26,12 @@ static Range interpolate(const Range ends[2], int step, int steps) {
     return (Range){(double)round_down(VRS_MAX(low, hull.low)), (double)round_up(VRS_MIN(high, hull.high))};
 }
 
-/* Exact, or widened by repeating its bits. */
+/* Exact, rounded to 8 bits, or widened to them by repeating its own. */
 static Range color_endpoint(uint32_t code, uint32_t bits) {
     const double exact = code * (double)UINT8_MAX / ((1 << bits) - 1),
                  widened = code << (8 - bits) | code >> (2 * bits - 8);
-    return (Range){VRS_MIN(exact, widened), VRS_MAX(exact, widened)};
+    const double rounded = (double)round_down(exact + 0.5);
+    return (Range){VRS_MIN(VRS_MIN(exact, rounded), widened), VRS_MAX(VRS_MAX(exact, rounded), widened)};
 }
 
 static void set_component(TexelRange *texel, int c, Range codes, double largest) {

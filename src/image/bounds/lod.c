@@ -29,8 +29,7 @@ static void differentiate(const VrsLookupRange *range, uint32_t first, uint32_t 
     for (uint32_t axis = 0; axis < axes; axis++) {
         Range at[QUAD_LANES];
         for (uint32_t n = 0; n < QUAD_LANES; n++)
-            at[n] = whole ? operand_range(range->low.coord[axis], range->high.coord[axis], first + n)
-                          : (Range){-BEYOND_FLOATS, BEYOND_FLOATS};
+            at[n] = whole ? position_range(range->low.coord[axis], range->high.coord[axis], first + n) : ANYTHING;
         footprint->coord[axis] = range_hull(range_hull(at[0], at[1]), range_hull(at[2], at[3]));
         footprint->along[0][axis] = range_hull(range_subtract(at[1], at[0]), range_subtract(at[3], at[2]));
         footprint->along[1][axis] = range_hull(range_subtract(at[2], at[0]), range_subtract(at[3], at[1]));
@@ -43,9 +42,9 @@ static void differentiate(const VrsLookupRange *range, uint32_t first, uint32_t 
 
 static void take_gradients(const VrsLookupRange *range, uint32_t lane, uint32_t axes, Footprint *footprint) {
     for (uint32_t axis = 0; axis < axes; axis++) {
-        footprint->coord[axis] = operand_range(range->low.coord[axis], range->high.coord[axis], lane);
-        footprint->along[0][axis] = operand_range(range->low.dx[axis], range->high.dx[axis], lane);
-        footprint->along[1][axis] = operand_range(range->low.dy[axis], range->high.dy[axis], lane);
+        footprint->coord[axis] = position_range(range->low.coord[axis], range->high.coord[axis], lane);
+        footprint->along[0][axis] = position_range(range->low.dx[axis], range->high.dx[axis], lane);
+        footprint->along[1][axis] = position_range(range->low.dy[axis], range->high.dy[axis], lane);
     }
 }
 
@@ -73,6 +72,8 @@ static Range scale_factor(const VrsTexture *texture, const VrsSampler *sampler, 
         }
     }
     Range factor = {VRS_MAX(factors[0].low, factors[1].low), VRS_MAX(factors[0].high, factors[1].high)};
+    if (factor.high >= BEYOND_FLOATS)
+        return (Range){0, INFINITY}; /* it may overflow, or be NaN */
     if (sampler->anisotropy > 1) {
         /* Eta may be 1, or be rounded up to a supported rate, of which the powers of two are taken to be some. */
         const double most_probes = 2 << vrs_log2((uint32_t)round_up(sampler->anisotropy) - 1);
@@ -109,9 +110,11 @@ static Range snap(Range lod, double steps) {
     return (Range){(double)round_down(lod.low * steps) / steps, (double)round_up(lod.high * steps) / steps};
 }
 
-/* Lambda base, "computed with mipmapPrecisionBits of accuracy". */
+/* Lambda base. It is to be "computed with mipmapPrecisionBits of accuracy", but the conformance suite passes a device
+ * that has the required 4 bits, whatever it reports. lavapipe's logarithm needs that. */
 static Range derive_lod(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookupRange *range,
-                        uint32_t lane, double steps, Lod *lod) {
+                        uint32_t lane, Lod *lod) {
+    const double error = 1.0 / (1 << LEAST_PRECISION_BITS);
     const uint32_t axes = texture->cube ? 3 : texture->dimensions;
     Footprint footprint;
     if (range->low.lod_source == VRS_LOD_IMPLICIT)
@@ -123,8 +126,8 @@ static Range derive_lod(const VrsTexture *texture, const VrsSampler *sampler, co
         lod->reach[axis] = (range_abs(footprint.along[0][axis]).high + range_abs(footprint.along[1][axis]).high) / 2;
     const Range factor = texture->cube ? cube_scale_factor(texture, sampler, &footprint)
                                        : scale_factor(texture, sampler, footprint.along);
-    return (Range){logarithm(factor.low * (1 - FIXED_FUNCTION_ERROR)) - 1 / steps,
-                   logarithm(factor.high * (1 + FIXED_FUNCTION_ERROR)) + 1 / steps};
+    return (Range){logarithm(factor.low * (1 - FIXED_FUNCTION_ERROR)) - error,
+                   logarithm(factor.high * (1 + FIXED_FUNCTION_ERROR)) + error};
 }
 
 /* The device's limit is not known, but it admits the sampler's bias. */
@@ -176,7 +179,7 @@ void vrs_bound_lods(const VrsTexture *texture, const VrsSampler *sampler, const 
             if (is_explicit)
                 base = operand_range(low->lod, high->lod, lane);
             else if (!shares)
-                base = derive_lod(texture, sampler, range, lane, steps, &lods[lane]);
+                base = derive_lod(texture, sampler, range, lane, &lods[lane]);
             clamp_lod(texture, sampler, range, lane, base, steps, &lods[lane]);
         }
         previous = lane;

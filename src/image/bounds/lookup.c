@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    LEAST_PRECISION_BITS = 4, /* "Required Limits" */
+
     MOST_PRECISION_BITS = 16, /* a device that claims more is held to these, which fit our fixed point */
     CACHES = 256,
 };

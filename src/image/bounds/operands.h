@@ -2,6 +2,8 @@
 #pragma once
 #include "simd/sample.h"
 
+enum { LEAST_PRECISION_BITS = 4 }; /* "Required Limits", of both below */
+
 /* Of the device that is judged. Zero stands for the least that Vulkan requires. */
 typedef struct VrsLookupLimits {
     uint32_t sub_texel_bits; /* subTexelPrecisionBits */

@@ -15,14 +15,27 @@ typedef struct Range {
     double low, high;
 } Range;
 
+#define ANYTHING ((Range){-BEYOND_FLOATS, BEYOND_FLOATS})
+
+/* NaN too. */
+static inline bool is_anything(Range a) {
+    return a.low <= -BEYOND_FLOATS && a.high >= BEYOND_FLOATS;
+}
+
 /* An absent operand is zero. */
 static inline Range operand_range(const VrsRow *low, const VrsRow *high, uint32_t lane) {
     if (!low)
         return (Range){0, 0};
     const double from = low->f[lane], to = high->f[lane];
     if (!(from <= to))
-        return (Range){-BEYOND_FLOATS, BEYOND_FLOATS};
+        return ANYTHING;
     return (Range){VRS_CLAMP(from, -BEYOND_FLOATS, BEYOND_FLOATS), VRS_CLAMP(to, -BEYOND_FLOATS, BEYOND_FLOATS)};
+}
+
+/* A coordinate or a derivative that is infinite selects any texel. */
+static inline Range position_range(const VrsRow *low, const VrsRow *high, uint32_t lane) {
+    const Range range = operand_range(low, high, lane);
+    return range.low < BEYOND_FLOATS && range.high > -BEYOND_FLOATS ? range : ANYTHING;
 }
 
 static inline Range range_hull(Range a, Range b) {

@@ -22,9 +22,12 @@ static inline void put_component(const VrsLookupRange *range, uint32_t result, u
                  ((RgbaBits)texel->high)[from] ^ precision->order);
 }
 
-/* No device returns a value outside its format's range. */
+/* Only the last rounding of a sum can leave the format's range. */
 static inline TexelRange within_format(const Precision *precision, TexelRange texel) {
-    return precision->integers ? texel : texel_clamp(texel, precision->all);
+    const float slack = 1 + FIXED_FUNCTION_ERROR;
+    const TexelRange limits = {rgba_min(precision->all.low * slack, precision->all.low / slack),
+                               precision->all.high * slack};
+    return precision->integers ? texel : texel_clamp(texel, limits);
 }
 
 static inline void put_texel(const VrsLookupRange *range, uint32_t lane, const VrsTexture *texture,

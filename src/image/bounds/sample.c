@@ -28,7 +28,7 @@ static inline void begin_places(const VrsTexture *texture, const VrsLookupRange 
     const VrsLookup *low = &range->low, *high = &range->high;
     Range *coord = texture->cube ? places->direction : places->place.coord;
     for (uint32_t axis = 0; axis < (texture->cube ? 3 : texture->dimensions); axis++) {
-        coord[axis] = operand_range(low->coord[axis], high->coord[axis], lane);
+        coord[axis] = position_range(low->coord[axis], high->coord[axis], lane);
         if (reach)
             coord[axis] = (Range){coord[axis].low - reach[axis], coord[axis].high + reach[axis]};
         const int32_t least = texture->cube ? 0 : offset_of(low->offset[axis], lane);
@@ -36,6 +36,8 @@ static inline void begin_places(const VrsTexture *texture, const VrsLookupRange 
         places->place.least_offset[axis] = VRS_MIN(least, most);
         places->place.most_offset[axis] = VRS_MAX(least, most);
     }
+    if (texture->cube && (is_anything(coord[0]) || is_anything(coord[1]) || is_anything(coord[2])))
+        coord[0] = coord[1] = coord[2] = ANYTHING;
     places->faces = places->faces_left = texture->cube ? vrs_possible_faces(coord) : 1;
     places->next_layer = places->last_layer = 0;
     if (!low->layer)
@@ -77,17 +79,26 @@ static TexelRange hull_of_levels(const Filter *filter, const Place *place, Range
     return hull;
 }
 
+static Rgba sum_error(Rgba value, RgbaBits exact_one) {
+    return rgba_select((value == 1) & exact_one, rgba_splat(0), rgba_abs(value) * FIXED_FUNCTION_ERROR);
+}
+
 /* Each of the `stages` may round either way, and the products of weights may have as few bits as their factors. The
  * result stays among the texels. Beside an infinite one it may be NaN. */
-static TexelRange add_rounding(const Filter *filter, Filtered filtered, uint32_t stages) {
+static TexelRange add_rounding(const Filter *filter, Filtered filtered, uint32_t stages, bool anisotropic) {
     const Precision *precision = &filter->source->precision;
     const TexelRange texels = filtered.texels;
     const Rgba largest = rgba_max(rgba_abs(texels.low), rgba_abs(texels.high)), contrast = texels.high - texels.low;
-    const Rgba error = (float)stages * (precision->step_absolute + precision->step_relative * largest) +
+    const Rgba error = largest * FIXED_FUNCTION_ERROR +
+                       (float)stages * (precision->step_absolute + precision->step_relative * largest) +
                        contrast * (stages > 1 ? 1.0f / (float)(1 << filter->sub_texel_bits) : 0);
-    const RgbaBits ones = (texels.low == 1) & precision->exact_one;
-    const Rgba slack = rgba_select(ones, rgba_splat(0), rgba_splat(FIXED_FUNCTION_ERROR));
-    const TexelRange limits = {texels.low - rgba_abs(texels.low) * slack, texels.high + rgba_abs(texels.high) * slack};
+    /* Weights add up to 1 exactly, unless they are thirds at a cube's corner, shares of probes, or too long for floats.
+     */
+    const VrsTexture *texture = &filter->source->texture;
+    const RgbaBits exact_one =
+        texture->cube || anisotropic || texture->dimensions == 3 ? (RgbaBits){0} : precision->exact_one;
+    const TexelRange limits = {texels.low - sum_error(texels.low, exact_one),
+                               texels.high + sum_error(texels.high, exact_one)};
     const TexelRange range = texel_clamp((TexelRange){filtered.value.low - error, filtered.value.high + error}, limits);
     const RgbaBits finite = contrast <= FLT_MAX;
     return (TexelRange){rgba_select(finite, range.low, rgba_splat(-INFINITY)),
@@ -115,7 +126,7 @@ static TexelRange average(const Filter *filter, const Place *place, const Lod *l
     if (blends_levels)
         all.value = range_along(values, count, (float)(levels.low - first), (float)(levels.high - (first + count - 2)));
     const uint32_t stages = (linear ? filter->source->texture.dimensions : 0) + blends_levels + lod->anisotropic;
-    return stages ? add_rounding(filter, all, stages) : all.value;
+    return stages ? add_rounding(filter, all, stages, lod->anisotropic) : all.value;
 }
 
 /* Where the weights are the device's own, or there are none, the result is any that the texels span. */
@@ -131,7 +142,7 @@ static TexelRange filter_levels(const Filter *filter, const Place *place, const 
     if (!any_filter)
         return average(filter, place, lod, levels, linear);
     const TexelRange hull = hull_of_levels(filter, place, levels, true);
-    return add_rounding(filter, (Filtered){hull, hull}, 1);
+    return add_rounding(filter, (Filtered){hull, hull}, filter->source->texture.dimensions + 2, true);
 }
 
 /* "Depth Compare Operation". A fixed-point format may first convert the reference to its own steps. */
