@@ -1,4 +1,4 @@
-/* check_bounds [--programs COUNT] [--first SEED] [--devices COUNT] [--without FREEDOM]... [--stop]
+/* check_bounds [--programs COUNT] [--first SEED] [--devices COUNT] [--with[out] FREEDOM]... [--stop]
  *
  * Checks on random programs that bounds contain what legal devices give. For each set of freedoms that leads outside,
  * it prints the shortest such program; with --stop, it ends at the first. precision.h lists the freedoms. */
@@ -19,7 +19,7 @@ static struct {
     uint64_t programs, first, devices;
     uint32_t freedoms;
     bool stops;
-} wanted = {.programs = PROGRAMS_OF_A_SAMPLE, .devices = LEANS, .freedoms = (1u << FREEDOM_COUNT) - 1};
+} wanted = {.programs = PROGRAMS_OF_A_SAMPLE, .devices = LEANS, .freedoms = COVERED_FREEDOMS};
 
 /* The escapes that need the same freedoms. */
 typedef struct Kind {
@@ -132,10 +132,10 @@ START_TEST(twice_the_allowed_error_escapes) {
     ck_assert_uint_gt(findings.escapes, 0);
 }
 
-static bool drop_freedom(const char *name) {
+static bool set_freedom(const char *name, bool is_given) {
     for (Freedom freedom = 0; freedom < FREEDOM_COUNT; freedom++) {
         if (strcmp(name, freedom_names[freedom]) == 0) {
-            wanted.freedoms &= ~(1u << freedom);
+            wanted.freedoms = (wanted.freedoms & ~(1u << freedom)) | (uint32_t)is_given << freedom;
             return true;
         }
     }
@@ -153,17 +153,21 @@ static bool read_option(int option) {
     case 'p': return read_count(&wanted.programs);
     case 'f': return read_count(&wanted.first);
     case 'd': return read_count(&wanted.devices);
-    case 'w': return drop_freedom(optarg);
+    case '+':
+    case '-': return set_freedom(optarg, option == '+');
     case 's': return wanted.stops = true;
     default: return false;
     }
 }
 
 static bool read_options(int argc, char **argv) {
-    static const struct option options[] = {
-        {"programs", required_argument, NULL, 'p'}, {"first", required_argument, NULL, 'f'},
-        {"devices", required_argument, NULL, 'd'},  {"without", required_argument, NULL, 'w'},
-        {"stop", no_argument, NULL, 's'},           {0}};
+    static const struct option options[] = {{"programs", required_argument, NULL, 'p'},
+                                            {"first", required_argument, NULL, 'f'},
+                                            {"devices", required_argument, NULL, 'd'},
+                                            {"with", required_argument, NULL, '+'},
+                                            {"without", required_argument, NULL, '-'},
+                                            {"stop", no_argument, NULL, 's'},
+                                            {0}};
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;)
         if (!read_option(option))
             return false;
@@ -173,7 +177,7 @@ static bool read_options(int argc, char **argv) {
 int main(int argc, char **argv) {
     if (!read_options(argc, argv)) {
         fputs(
-            "usage: check_bounds [--programs COUNT] [--first SEED] [--devices COUNT] [--without FREEDOM]... [--stop]\n",
+            "usage: check_bounds [--programs COUNT] [--first SEED] [--devices COUNT] [--with[out] FREEDOM]... [--stop]\n",
             stderr);
         return 2;
     }

@@ -232,7 +232,8 @@ static void trace_call(const Check *c, const Invocation *self, const Node *call,
     if (literal->op == SpvOpUndef)
         return;
     fprintf(c->trace, "  %u: %s", call->origin, vrs_spirv_name("Op", literal->op).text);
-    fprintf(c->trace, literal->extended ? " %u" : "", literal->extended);
+    if (literal->extended)
+        fprintf(c->trace, " %u", literal->extended);
     fprintf(c->trace, "%s[%u]",
             literal->relaxed               ? " relaxed"
             : literal->width == WIDTH_HALF ? " half"

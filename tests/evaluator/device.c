@@ -177,6 +177,8 @@ static uint32_t checked_result(Step *s) {
         return usual;
     if (s->literal->is_float)
         return float_bits((float)legal_rounding(&s->c, as_float(usual)));
+    if (!is_free(s->c.device, FREE_RELAXED_INTEGERS))
+        return usual;
     return s->literal->is_signed ? (uint32_t)(int16_t)usual : (uint16_t)usual;
 }
 
@@ -277,6 +279,12 @@ static double float_result(Step *s) {
     return legal_result(&s->c, &operands);
 }
 
+/* Whether its result for a denormal is exact, and may be far from that for zero. */
+static bool jumps_at_zero(const Literal *literal) {
+    return !literal->is_float || (literal->extended >= GLSLstd450FSign && literal->extended <= GLSLstd450Fract) ||
+           literal->extended == GLSLstd450Step;
+}
+
 uint32_t device_revise(const Device *device, const LiteralUnit *unit, const Group *group, Invocation *self,
                        const Node *call, uint32_t value) {
     Step s = {{device}, unit, group, self, call};
@@ -291,6 +299,7 @@ uint32_t device_revise(const Device *device, const LiteralUnit *unit, const Grou
     s.c.is_relaxed =
         s.literal->relaxed && is_free(device, FREE_RELAXING) && device_choice(device, FREE_RELAXING, call->origin) % 4;
     s.c.is_half = s.c.is_relaxed || s.literal->width == WIDTH_HALF;
+    s.c.keeps_denormals = jumps_at_zero(s.literal) && !is_free(device, FREE_EXACT_FLUSHING);
     if (s.literal->op == SpvOpUndef)
         undefined_if(&s.c, FREE_UNDEFINED, true);
     else if (s.literal->is_checked)

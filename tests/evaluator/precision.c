@@ -69,7 +69,7 @@ static double settle(Calculation *c, double x, double rounded) {
         rounded = copysign(chooses(c, FREE_ROUNDING, x) ? largest(c) : INFINITY, x);
     undefined_if(c, FREE_INFINITIES, !isfinite(rounded));
     undefined_if(c, FREE_RELAXED_RANGE, c->is_relaxed && fabs(rounded) >= 0x1p14);
-    if (fmin(fabs(x), fabs(rounded)) < least_normal(c) && x != 0 && chooses(c, FREE_FLUSHING, x))
+    if (fmin(fabs(x), fabs(rounded)) < least_normal(c) && x != 0 && !c->keeps_denormals && chooses(c, FREE_FLUSHING, x))
         rounded = copysign(0, x);
     return rounded == 0 && chooses(c, FREE_ZERO_SIGNS, x) ? -rounded : rounded;
 }
@@ -146,7 +146,9 @@ static double inverse_root(Calculation *c, double x) {
 }
 
 static double circular(Calculation *c, double (*function)(double), double x) {
-    undefined_if(c, FREE_FAR_ANGLES, fabs(x) > M_PI);
+    undefined_if(c, FREE_WILD_ANGLES, fabs(x) > M_PI);
+    if (isfinite(x) && fabs(x) > M_PI && chooses(c, FREE_FAR_ANGLES, x))
+        return legal_rounding(c, device_lean(c->device, x));
     return within(c, function(x), c->is_half ? 0x1p-7 : 0x1p-11);
 }
 
@@ -202,7 +204,8 @@ static double mix(Calculation *c, double x, double y, double a) {
 }
 
 static double smooth_step(Calculation *c, double edge0, double edge1, double x) {
-    undefined_if(c, FREE_UNDEFINED, edge0 >= edge1);
+    undefined_if(c, FREE_UNDEFINED, edge0 == edge1);
+    undefined_if(c, FREE_REVERSED_EDGES, edge0 > edge1);
     const double t = fmin(fmax(quotient(c, legal_sum(c, x, -edge0), legal_sum(c, edge1, -edge0)), 0), 1);
     const double rest = product_plus(c, -2, t, 3);
     return chooses(c, FREE_REORDERING, 0) ? product(c, t, product(c, t, rest)) : product(c, product(c, t, t), rest);

@@ -10,21 +10,27 @@
     X(FUSING, "fusing")               /* a product that is added is not rounded */                                     \
     X(REORDERING, "reordering")       /* another form of a formula that an instruction inherits from */                \
     X(MIRRORING, "mirroring")         /* such a formula's error, to the other side of the true result */               \
-    X(FLUSHING, "flushing")           /* denormal operands and results are zero */                                     \
-    X(ZERO_SIGNS, "zero-signs")       /* the sign of a zero is ignored */                                              \
-    X(RELAXING, "relaxing")           /* RelaxedPrecision is 16 bits */                                                \
-    X(RELAXED_RANGE, "relaxed-range") /* and ends at 2^14 */                                                           \
+    X(FLUSHING, "flushing")           /* denormal operands and results of arithmetic are zero */                       \
+    X(RELAXING, "relaxing")           /* a float with RelaxedPrecision is a half */                                    \
+    X(RELAXED_RANGE, "relaxed-range") /* and is anything from 2^14 on */                                               \
     X(UNDEFINED, "undefined")         /* any value, where SPIR-V or GLSL.std.450 says so */                            \
-    X(INFINITIES, "infinities")       /* any value, for an operand or a result that is infinite or NaN */              \
-    X(FAR_ANGLES, "far-angles")       /* any value, for sines and cosines beyond pi */                                 \
+    X(FAR_ANGLES, "far-angles")       /* anything from -1 to 1, for sines and cosines beyond pi */                     \
     X(FAR_DIVISORS, "far-divisors")   /* any value, for a divisor near the ends of the format */                       \
     X(DERIVATIVES, "derivatives")     /* fine ones, where coarse ones would do */                                      \
     X(SECOND_ROW, "second-row")       /* coarse ones from the quad's second row or column */                           \
-    X(SUBGROUPS, "subgroups")         /* each quad is alone in its subgroup */                                         \
-    X(INPUTS, "inputs")               /* anywhere in their ranges, and not in the middle */
+    X(INPUTS, "inputs")               /* anywhere in their ranges, and not in the middle */                            \
+    /* Vulkan allows the rest too, but bounds do not cover them. */                                                    \
+    X(INFINITIES, "infinities")             /* any value, for an operand or a result that is infinite or NaN */        \
+    X(WILD_ANGLES, "wild-angles")           /* any value at all, for sines and cosines beyond pi */                    \
+    X(REVERSED_EDGES, "reversed-edges")     /* any value, for SmoothStep with edge0 > edge1 */                         \
+    X(EXACT_FLUSHING, "exact-flushing")     /* denormal operands of comparisons, Floor and the like are zero */        \
+    X(ZERO_SIGNS, "zero-signs")             /* the sign of a zero is ignored */                                        \
+    X(RELAXED_INTEGERS, "relaxed-integers") /* an integer with RelaxedPrecision has 16 bits */                         \
+    X(SUBGROUPS, "subgroups")               /* each quad is alone in its subgroup */
 
 #define FREEDOM_ENUMERATOR(name, text) FREE_##name,
 typedef enum Freedom { FREEDOMS(FREEDOM_ENUMERATOR) FREEDOM_COUNT } Freedom;
+enum { COVERED_FREEDOMS = (1 << FREE_INFINITIES) - 1 };
 
 /* Errors that all lean one way add up to the ends of a result's bounds, which independent ones seldom reach. */
 typedef enum Lean { LEAN_UP, LEAN_DOWN, LEAN_OUTWARDS, LEAN_INWARDS, LEAN_EITHER_END, LEAN_ANYWHERE, LEANS } Lean;
@@ -42,8 +48,9 @@ typedef struct Device {
 typedef struct Calculation {
     const Device *device;
     bool is_half;
-    bool is_relaxed;   /* is_half on account of RelaxedPrecision */
-    bool is_exact;     /* the infinitely precise result is wanted, for which a double stands */
+    bool is_relaxed; /* is_half on account of RelaxedPrecision */
+    bool is_exact;   /* the infinitely precise result is wanted, for which a double stands */
+    bool keeps_denormals;
     bool is_undefined; /* the result may be anything */
 } Calculation;
 
