@@ -48,14 +48,12 @@ static inline size_t vrs_bounds_index(uint32_t x, uint32_t y, uint32_t sample) {
  * thread may call the functions, and several at once. */
 typedef struct VrsBoundsRequest {
     void *user;
-    /* Which cells of a tile that VrsChoices.wants has let through: bit vrs_cell_at(). NULL wants them all. Fragments
-     * outside them are mostly not shaded with bounds. */
-    VrsCellSet (*wants)(void *user, VkRect2D tile, uint32_t layer);
-    /* Called once for each tile with such cells and each attachment that the pass stores or resolves to. One that
-     * only a later subpass needs may be given too. */
+    /* Called once for each tile with cells that VrsChoices.wants, and each attachment that the pass stores or resolves
+     * to. One that only a later subpass needs may be given too. */
     void (*take)(void *user, const VrsTileBounds *bounds);
     /* The device's subPixelPrecisionBits. If it is 0, vertices lie exactly where the other choices put them. */
     uint32_t subpixel_bits;
+    struct VrsLookupBounds *lookups; /* for VrsBindings.lookup_bounds; may be NULL */
     /* If not NULL, is told of each fragment that may write the colour of `pixel`, in order: for each component, the
      * instruction that widened it most, or word 0. That makes shading slower. */
     void (*widened)(void *user, uint32_t attachment, uint32_t sample, const VrsSampleOrigin wideners[4]);

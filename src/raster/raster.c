@@ -2,6 +2,7 @@
 #include "raster/raster.h"
 
 #include "base/error.h"
+#include "raster/bounds/bounds.h"
 #include "raster/observers/observers.h"
 #include "raster/plan/rates.h"
 #include "raster/team.h"
@@ -16,7 +17,8 @@ struct VrsRaster {
     VrsSubpass subpass;
     VrsTeam team;
     VrsObserverSettings observers;
-    VrsPool pool; /* jobs, plans and uniforms, until the queue is flushed */
+    VrsPassBounds *bounds; /* while a render pass that has asked for them lasts */
+    VrsPool pool;          /* jobs, plans and uniforms, until the queue is flushed */
     const VrsPlan *plans[RECENT_PLANS];
     uint32_t plan_count;
     VrsRateTables rate_tables;
@@ -40,6 +42,7 @@ VrsRaster *vrs_raster_create(VrsIsa isa) {
 void vrs_raster_destroy(VrsRaster *raster) {
     if (!raster)
         return;
+    vrs_bounds_destroy(raster->bounds);
     vrs_team_finish(&raster->team);
     vrs_pool_free(&raster->pool);
     vrs_subpass_finish(&raster->subpass);
@@ -59,7 +62,8 @@ void vrs_raster_begin(VrsRaster *raster, const VrsPassInfo *pass) {
     VrsSubpass *subpass = &raster->subpass;
     raster->draw_count = pass->first_draw;
     if (vrs_subpass_begin(subpass, pass, &raster->refusal) &&
-        !(vrs_attach_observers(subpass, &raster->observers, raster->team.size) && vrs_vary_subpass(subpass)))
+        !(vrs_attach_observers(subpass, &raster->observers, raster->team.size) && vrs_vary_subpass(subpass) &&
+          vrs_begin_bounds(&raster->bounds, subpass, raster->team.size, &raster->refusal)))
         out_of_memory(raster);
 }
 
@@ -78,6 +82,7 @@ void vrs_raster_flush(VrsRaster *raster) {
 bool vrs_raster_end(VrsRaster *raster, VrsError *error) {
     VrsSubpass *subpass = &raster->subpass;
     flush(raster, true);
+    vrs_end_bounds(&raster->bounds);
     vrs_subpass_end(subpass);
     switch ((VrsFailure)subpass->failure) {
     case VRS_OUT_OF_MEMORY: return vrs_fail_memory(error);
@@ -141,6 +146,8 @@ static const VrsPlan *find_plan(VrsRaster *raster, const VrsDraw *draw) {
     vrs_plan_rates(plan, &subpass->info, &raster->rate_tables);
     if (subpass->hooks && !vrs_vary_plan(subpass, plan, draw, raster->draw_count))
         return NULL;
+    if (raster->bounds)
+        vrs_plan_bounds(raster->bounds, plan);
     raster->queue.row_count = VRS_MAX(raster->queue.row_count, plan->linkage.row_count);
     return raster->plans[raster->plan_count++ % RECENT_PLANS] = plan;
 }

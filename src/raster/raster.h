@@ -16,6 +16,7 @@ typedef struct VrsAttachment {
     VkClearValue clear_value;
     VrsSurface resolve; /* no data for none */
     VkResolveModeFlagBits resolve_mode;
+    uint32_t number, resolve_number; /* in the framebuffer, or among the colour attachments of dynamic rendering */
 } VrsAttachment;
 
 typedef struct VrsDensityMap {
@@ -46,6 +47,7 @@ typedef struct VrsPassInfo {
     VrsRateFeatures features; /* those that are enabled */
     VrsPassControls controls;
     bool dynamic_rendering;
+    bool is_continued;   /* another subpass of the render pass follows */
     uint32_t number;     /* of the render pass on this queue, from 0; for traces */
     uint32_t subpass;    /* likewise */
     uint32_t first_draw; /* how many draws the earlier subpasses had */
@@ -65,6 +67,7 @@ typedef struct VrsBufferRange {
 /* Structs are copied; programs, buffers, descriptors and the label stay valid until the next flush. */
 typedef struct VrsDraw {
     const VrsProgram *stages[VRS_STAGE_COUNT]; /* NULL for one that it lacks, which is never the vertex shader */
+    struct VrsShaderSources *sources;          /* of those; needed only for bounds */
     const VrsDrawState *state;
     const VrsBindings *bindings;
     const VrsBufferRange *vertex_buffers; /* VRS_MAX_VERTEX_INPUTS of them */

@@ -34,7 +34,7 @@ static VrsAttachment attach(VkCommandBuffer commands, const VrsPassInfo *info, c
         return (VrsAttachment){0};
     VrsPassTargets *targets = commands->recording.pass->targets;
     Target *target = &targets->attachments[use->attachment];
-    VrsAttachment attachment = {vrs_view_surface(target->view, aspect)};
+    VrsAttachment attachment = {vrs_view_surface(target->view, aspect), .number = use->attachment};
     if (!attachment.surface.data)
         return attachment;
 
@@ -48,6 +48,7 @@ static VrsAttachment attach(VkCommandBuffer commands, const VrsPassInfo *info, c
         Target *resolve = &targets->attachments[use->resolve];
         attachment.resolve = vrs_view_surface(resolve->view, aspect);
         attachment.resolve_mode = use->resolve_mode;
+        attachment.resolve_number = use->resolve;
         resolve->used_views[stencil] |= info->view_mask ? info->view_mask : 1; /* the resolve overwrites any clear */
     }
     return attachment;
@@ -57,6 +58,7 @@ static void add_subpass(VkCommandBuffer commands) {
     const VrsPassRecording *recording = commands->recording.pass;
     VrsPassInfo info = recording->shared;
     const VrsSubpass *subpass = &recording->targets->pass->subpasses[info.subpass];
+    info.is_continued = info.subpass + 1 < recording->targets->pass->subpass_count;
     info.view_mask = subpass->view_mask;
     info.color_count = subpass->color_count;
     for (uint32_t i = 0; i < info.color_count; i++)

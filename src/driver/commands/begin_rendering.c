@@ -43,10 +43,13 @@ void vkCmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *render
     VrsPassInfo *info = &pass->shared;
     ViewList used = {0};
     info->dynamic_rendering = true;
+    info->is_continued = rendering->flags & VK_RENDERING_SUSPENDING_BIT;
     info->view_mask = rendering->viewMask;
     info->color_count = rendering->colorAttachmentCount;
-    for (uint32_t i = 0; i < info->color_count; i++)
+    for (uint32_t i = 0; i < info->color_count; i++) {
         info->colors[i] = attach(&rendering->pColorAttachments[i], rendering->flags, VK_IMAGE_ASPECT_COLOR_BIT, &used);
+        info->colors[i].number = info->colors[i].resolve_number = i;
+    }
     info->depth = attach(rendering->pDepthAttachment, rendering->flags, VK_IMAGE_ASPECT_DEPTH_BIT, &used);
     info->stencil = attach(rendering->pStencilAttachment, rendering->flags, VK_IMAGE_ASPECT_STENCIL_BIT, &used);
 

@@ -25,6 +25,7 @@ static void draw(VrsExecutor *executor, const void *arguments) {
     executor->merged_is_current = true;
     executor->draws++;
     VrsDraw described = {
+        .sources = pipeline->sources,
         .state = &executor->merged,
         .bindings = &bound->bindings[VK_PIPELINE_BIND_POINT_GRAPHICS],
         .vertex_buffers = bound->vertex_buffers,

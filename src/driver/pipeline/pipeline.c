@@ -5,6 +5,7 @@
 #include "driver/descriptor/descriptor.h"
 #include "driver/pipeline/render_pass.h"
 #include "image/support.h"
+#include "raster/bounds/sources.h"
 
 struct VkShaderModule_T {
     VrsObject object;
@@ -63,7 +64,7 @@ VkResult vkMergePipelineCaches(VkDevice device, VkPipelineCache target, uint32_t
 }
 
 static bool compile(VkDevice device, VkPipelineLayout layout, const VkPipelineShaderStageCreateInfo *stage,
-                    const char *name, VrsProgram **program, VrsError *error) {
+                    const char *name, VrsProgram **program, VrsShaderSources **sources, VrsError *error) {
     const VkShaderModuleCreateInfo *chained = VRS_FIND(stage, SHADER_MODULE_CREATE_INFO);
     if (!stage->module && !chained)
         return vrs_fail(error, "the %s shader has neither a module nor chained code", name);
@@ -78,7 +79,9 @@ static bool compile(VkDevice device, VkPipelineLayout layout, const VkPipelineSh
                            layout->binding_count,
                            device->isa};
     *program = vrs_program_create(&info, error);
-    return *program || vrs_fail_at(error, "%s shader", name);
+    if (!*program)
+        return vrs_fail_at(error, "%s shader", name);
+    return !sources || vrs_keep_source(sources, &info) || vrs_fail_memory(error);
 }
 
 static bool check_vertex_formats(const VkPipelineVertexInputStateCreateInfo *input, VrsError *error) {
@@ -98,8 +101,8 @@ static bool compile_stages(VkDevice device, const VrsPipelineInfo *info, VkPipel
     if (stray)
         return vrs_fail(error, "the %s shader is given twice", names[vrs_stage_index(stray->stage)]);
     for (int i = 0; i < VRS_STAGE_COUNT; i++)
-        if (info->stages[i] &&
-            !compile(device, info->create.layout, info->stages[i], names[i], &pipeline->stages[i], error))
+        if (info->stages[i] && !compile(device, info->create.layout, info->stages[i], names[i], &pipeline->stages[i],
+                                        &pipeline->sources, error))
             return false;
     return info->stages[VRS_STAGE_VERTEX] || vrs_fail(error, "there is no vertex shader");
 }
@@ -120,7 +123,7 @@ static bool build_compute(VkDevice device, const void *create_info, VkPipeline p
     const VkComputePipelineCreateInfo *info = create_info;
     if (info->stage.stage != VK_SHADER_STAGE_COMPUTE_BIT)
         return vrs_fail(error, "the stage is not a compute shader");
-    return compile(device, info->layout, &info->stage, "compute", &pipeline->compute, error);
+    return compile(device, info->layout, &info->stage, "compute", &pipeline->compute, NULL, error);
 }
 
 typedef struct PipelineKind {
@@ -196,5 +199,6 @@ void vkDestroyPipeline(VkDevice device, VkPipeline pipeline, const VkAllocationC
             vrs_program_destroy(pipeline->stages[i]);
     if (pipeline->compute)
         vrs_program_destroy(pipeline->compute);
+    vrs_sources_destroy(pipeline->sources);
     vrs_object_destroy(pipeline);
 }

@@ -7,5 +7,6 @@
 struct VkPipeline_T {
     VrsObject object;
     VrsProgram *stages[VRS_STAGE_COUNT], *compute;
+    struct VrsShaderSources *sources; /* of the graphics stages */
     VrsPipelineState state;
 };

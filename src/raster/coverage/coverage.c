@@ -64,7 +64,8 @@ static void clear_section(VrsTileDrawer *drawer, const VrsJob *job, VrsBinReader
         if (in_layers && vrs_overlaps_tile(tile, primitive)) {
             finish_fragments(drawer);
             vrs_forget_depths(&drawer->visibility);
-            vrs_clear_attachments(tile, &job->clear.what, where->rect);
+            const uint32_t cleared = vrs_clear_attachments(tile, &job->clear.what, where->rect);
+            VRS_TELL_OBSERVERS(tile->subpass->observers, clear, tile, cleared, where->rect);
         }
 }
 
@@ -83,6 +84,7 @@ void vrs_draw_tile(VrsTileDrawer *drawer, uint32_t index, uint32_t layer, VrsBin
     if (reader || subpass->resampled)
         vrs_find_tile_rates(&tile->rates, &subpass->info, &subpass->density, tile->area, layer);
     vrs_load_attachments(tile);
+    VRS_TELL_OBSERVERS(subpass->observers, begin_tile, tile);
     while (reader) {
         if (chunks[chunk].job->plan)
             draw_section(drawer, &chunks[chunk], reader);
@@ -91,5 +93,6 @@ void vrs_draw_tile(VrsTileDrawer *drawer, uint32_t index, uint32_t layer, VrsBin
         reader = vrs_has_failed(subpass) ? NULL : vrs_next_section(readers, reader_count, &chunk);
     }
     finish_fragments(drawer);
+    VRS_TELL_OBSERVERS(subpass->observers, end_tile, tile, last);
     vrs_store_attachments(tile, last);
 }

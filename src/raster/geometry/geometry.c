@@ -123,6 +123,7 @@ bool vrs_process_chunk(VrsWorker *worker, VrsBins *bins, VrsChunk *chunk) {
         return false;
     const bool done = job->draw.stages[VRS_STAGE_GEOMETRY] ? vrs_run_geometry_shader(&geometry, &input)
                                                            : run_without_geometry_shader(&geometry, &input);
+    VRS_TELL_OBSERVERS(done ? worker->subpass->observers : NULL, chunk, &geometry, &input);
     if (job->draw.counters) {
         vrs_count(&job->draw.counters->vertex_invocations, input.vertex_count);
         vrs_count(&job->draw.counters->clipping_primitives, geometry.clipped_primitives);

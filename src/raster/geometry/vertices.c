@@ -65,10 +65,8 @@ static void fill_built_in(const VrsGeometry *geometry, const VrsAssembled *input
     vrs_fill_lanes(row, 0, VRS_LANES, value);
 }
 
-bool vrs_shade_vertices(VrsGeometry *geometry, const VrsAssembled *input, uint32_t first, uint32_t lanes) {
-    const VrsJob *job = geometry->chunk->job;
-    const VrsInterface *stage = vrs_program_interface(job->draw.stages[VRS_STAGE_VERTEX]);
-    VrsRow *rows = geometry->worker->rows;
+void vrs_fetch_vertices(const VrsGeometry *geometry, const VrsAssembled *input, uint32_t first, uint32_t lanes,
+                        const VrsInterface *stage, VrsRow *rows) {
     VrsRow *components[VRS_MAX_LOCATIONS][4];
     uint32_t locations = 0;
     for (const VrsVariable *variable = stage->inputs; variable < stage->inputs + stage->input_count; variable++) {
@@ -85,6 +83,12 @@ bool vrs_shade_vertices(VrsGeometry *geometry, const VrsAssembled *input, uint32
     VRS_EACH_BIT(location, locations) {
         fetch_attribute(geometry, input, (uint32_t)location, first, lanes, components[location]);
     }
+}
+
+bool vrs_shade_vertices(VrsGeometry *geometry, const VrsAssembled *input, uint32_t first, uint32_t lanes) {
+    const VrsJob *job = geometry->chunk->job;
+    VrsRow *rows = geometry->worker->rows;
+    vrs_fetch_vertices(geometry, input, first, lanes, vrs_program_interface(job->draw.stages[VRS_STAGE_VERTEX]), rows);
     VrsBatch batch = {.rows = rows, .uniforms = job->uniforms[VRS_STAGE_VERTEX], .lanes = vrs_first_lanes(lanes)};
     return vrs_program_run(job->draw.stages[VRS_STAGE_VERTEX], &batch) ||
            vrs_give_up(geometry->worker->subpass, VRS_ENDLESS_SHADER, job->number);

@@ -32,6 +32,9 @@ typedef struct VrsAssembled {
     uint32_t *vertex_indices, *instance_indices;
 } VrsAssembled;
 
+/* Fills the rows of a vertex shader's inputs. */
+void vrs_fetch_vertices(const VrsGeometry *geometry, const VrsAssembled *input, uint32_t first, uint32_t lanes,
+                        const VrsInterface *stage, VrsRow *rows);
 /* Runs the vertex shader on up to VRS_LANES vertices from `first`. Its outputs are left in the worker's rows. */
 bool vrs_shade_vertices(VrsGeometry *geometry, const VrsAssembled *input, uint32_t first, uint32_t lanes);
 bool vrs_reserve_vertices(VrsGeometry *geometry, uint32_t count);

@@ -36,6 +36,7 @@ typedef struct VrsChunk {
     uint32_t view;
     VrsValueSet primitive_rates; /* once set up */
     const float *vertices;       /* once shaded: VrsLinkage.words each */
+    void *note;                  /* for the one observer that has VrsObserver.chunk */
 } VrsChunk;
 
 static inline uint32_t vrs_primitive_id(const VrsChunk *chunk, uint32_t source) {

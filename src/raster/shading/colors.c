@@ -81,7 +81,7 @@ static void blend(const VrsFragments *batch, const VrsTarget *target, const VrsP
 }
 
 /* The bits of a VkLogicOp are its truth table: for s and d, s and not d, not s and d, and neither. */
-static uint32_t apply_logic(VkLogicOp op, uint32_t s, uint32_t d) {
+uint32_t vrs_apply_logic(VkLogicOp op, uint32_t s, uint32_t d) {
     return (op & 1 ? s & d : 0) | (op & 2 ? s & ~d : 0) | (op & 4 ? ~s & d : 0) | (op & 8 ? ~s & ~d : 0);
 }
 
@@ -93,7 +93,7 @@ static void merge(const VrsFragments *batch, const VrsTarget *target, const VrsP
                 uint32_t pixels[VRS_BLOCK_LANES];
                 batch->subpass->output->spread(write, &packed[word], pixels);
                 for (uint32_t lane = 0; target->logic_op != VK_LOGIC_OP_COPY && lane < VRS_BLOCK_LANES; lane++)
-                    pixels[lane] = apply_logic(target->logic_op, pixels[lane], block[lane]);
+                    pixels[lane] = vrs_apply_logic(target->logic_op, pixels[lane], block[lane]);
                 batch->subpass->output->merge(block, pixels, write->samples[sample], target->write_bits[word]);
             }
 }

@@ -12,14 +12,13 @@ static float side_of(const VrsFragments *batch, uint32_t lane, uint32_t axis) {
     return (float)(axis ? vrs_size_height(size) : vrs_size_width(size));
 }
 
-/* On one axis of the framebuffer. `fraction` goes from 0 to 1 across the fragment. */
-static float place_in_fragment(const VrsFragments *batch, uint32_t lane, uint32_t axis, float fraction) {
+float vrs_place_in_fragment(const VrsFragments *batch, uint32_t lane, uint32_t axis, float fraction) {
     const float side = side_of(batch, lane, axis), shaded = (axis ? &batch->y : &batch->x)->f[lane];
     return ((float)(int32_t)(shaded / side) + fraction) * side;
 }
 
 /* A shader that runs per sample only because it asks to has its ordinary inputs at the centre, as on NVIDIA. */
-static bool moves_to_center(const VrsPlan *plan, uint32_t group) {
+bool vrs_moves_to_center(const VrsPlan *plan, uint32_t group) {
     return group < VRS_GROUP_CENTROID &&
            plan->linkage.fragment_traits & (VRS_SHADER_HAS_SAMPLE_BUILT_IN | VRS_SHADER_READS_SAMPLE_INPUT) &&
            !plan->state.output.multisample.sample_shading;
@@ -31,10 +30,10 @@ static void weigh_group(const VrsFragments *batch, uint32_t group, VrsWeightRows
     if (group & VRS_GROUP_CENTROID) {
         x = &batch->centroid_x;
         y = &batch->centroid_y;
-    } else if (moves_to_center(batch->job->plan, group)) {
+    } else if (vrs_moves_to_center(batch->job->plan, group)) {
         for (uint32_t axis = 0; axis < 2; axis++)
             for (uint32_t lane = 0; lane < 4 * batch->quad_count; lane++)
-                centers[axis].f[lane] = place_in_fragment(batch, lane, axis, 0.5f);
+                centers[axis].f[lane] = vrs_place_in_fragment(batch, lane, axis, 0.5f);
         x = &centers[0];
         y = &centers[1];
     }
@@ -127,13 +126,13 @@ static void fill_attachment_texel(const VrsFragments *batch, uint32_t axis, VrsR
 }
 
 /* Samples and offsets are measured in the fragment, whatever its size. */
-static float position_of(const VrsFragments *batch, VrsSampling where, const VrsRow *const arguments[2], uint32_t lane,
+float vrs_input_position(const VrsFragments *batch, VrsSampling where, const VrsRow *const arguments[2], uint32_t lane,
                          uint32_t axis) {
     switch (where) {
     case VRS_AT_CENTROID: return (axis ? &batch->centroid_y : &batch->centroid_x)->f[lane];
     case VRS_AT_SAMPLE:
-        return place_in_fragment(batch, lane, axis, sample_location(batch, lane, arguments[0]->u[lane], axis));
-    case VRS_AT_OFFSET: return place_in_fragment(batch, lane, axis, 0.5f + arguments[axis]->f[lane]);
+        return vrs_place_in_fragment(batch, lane, axis, sample_location(batch, lane, arguments[0]->u[lane], axis));
+    case VRS_AT_OFFSET: return vrs_place_in_fragment(batch, lane, axis, 0.5f + arguments[axis]->f[lane]);
     default: return (axis ? &batch->y : &batch->x)->f[lane];
     }
 }
@@ -152,8 +151,8 @@ static void interpolate_at(VrsBatch *shader, const VrsVariable *input, VrsSampli
     }
     VrsRow x = {0}, y = {0};
     for (uint32_t lane = 0; lane < 4 * batch->quad_count; lane++) {
-        x.f[lane] = position_of(batch, where, arguments, lane, 0);
-        y.f[lane] = position_of(batch, where, arguments, lane, 1);
+        x.f[lane] = vrs_input_position(batch, where, arguments, lane, 0);
+        y.f[lane] = vrs_input_position(batch, where, arguments, lane, 1);
     }
     const VrsInterpolateKernels *kernels = batch->subpass->interpolate;
     VrsWeightRows weights;

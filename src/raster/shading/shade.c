@@ -47,10 +47,10 @@ static void narrow_by_fragment(VrsFragments *batch) {
 }
 
 /* The shader's mask is one word. A device whose fragments can have more samples shades such a shader at 1x1. */
-static void narrow_by_sample_mask(VrsFragments *batch, const VrsRow *mask) {
+void vrs_narrow_by_sample_mask(const VrsFragments *batch, VrsBlockWrite *writes, const VrsRow *mask) {
     const VrsPlan *plan = batch->job->plan;
     const uint32_t samples = plan->samples;
-    for (VrsBlockWrite *write = batch->writes; write < batch->writes + batch->write_count; write++) {
+    for (VrsBlockWrite *write = writes; write < writes + batch->write_count; write++) {
         uint8_t shifts[VRS_BLOCK_LANES];
         for (uint32_t lane = 0; lane < VRS_BLOCK_LANES; lane++)
             shifts[lane] = (uint8_t)(batch->subpass->sizes[write->size].pixel_order[lane] * samples % 32);
@@ -84,7 +84,8 @@ static bool run_shader(VrsFragments *batch) {
         batch->subpass->hooks->inputs(batch);
     vrs_fill_inputs(batch);
     show(batch, VRS_BATCH_FILLED);
-    return vrs_program_run(job->draw.stages[VRS_STAGE_FRAGMENT], &batch->shader) ||
+    const VrsProgram *program = job->draw.stages[VRS_STAGE_FRAGMENT]; /* an observer may want batches without one */
+    return !program || vrs_program_run(program, &batch->shader) ||
            vrs_give_up(batch->tile->worker->subpass, VRS_ENDLESS_SHADER, job->number);
 }
 
@@ -94,7 +95,7 @@ static void finish_batch(VrsFragments *batch) {
     if (plan->narrows) {
         const VrsRow *mask = vrs_output_row(batch, VRS_SLOT_SAMPLE_MASK);
         if (mask)
-            narrow_by_sample_mask(batch, mask);
+            vrs_narrow_by_sample_mask(batch, batch->writes, mask);
         narrow_by_fragment(batch);
     }
     show(batch, VRS_BATCH_MASKED);

@@ -1,11 +1,15 @@
-/* The one way in which anything watches a subpass: statistics, pixel records, traces and warnings. An observer changes
- * no result. src/raster/observers/ has them all, and the stages know none of them. */
+/* The one way in which anything watches a subpass: statistics, pixel records, traces, warnings and bounds. The stages
+ * know none of them. Those of src/raster/observers/ change no result. */
 #pragma once
 #include "simd/primitive.h"
 #include "simd/tile.h"
 
+#include <vulkan/vulkan_core.h>
+
+struct VrsAssembled;
 struct VrsChunk;
 struct VrsFragments;
+struct VrsGeometry;
 struct VrsTile;
 
 typedef enum VrsBatchStep {
@@ -32,7 +36,20 @@ struct VrsObserver {
 
     void (*batch)(VrsObserver *observer, VrsBatchStep step, struct VrsFragments *batch);
 
+    /* Once a chunk's primitives are in the bins. `input` lasts as long as the call. */
+    void (*chunk)(VrsObserver *observer, const struct VrsGeometry *geometry, const struct VrsAssembled *input);
+    /* In each round that draws in a tile: after its loads, after each clear, and before its stores. */
+    void (*begin_tile)(VrsObserver *observer, const struct VrsTile *tile);
+    void (*clear)(VrsObserver *observer, const struct VrsTile *tile, uint32_t attachments, VkRect2D rect);
+    void (*end_tile)(VrsObserver *observer, const struct VrsTile *tile, bool last);
+
     /* Between rounds, on the queue's thread. */
     void (*after_chunks)(VrsObserver *observer, const struct VrsChunk *chunks, uint32_t count);
     void (*end)(VrsObserver *observer);
 };
+
+/* Calls a function of each observer in a list that has it. */
+#define VRS_TELL_OBSERVERS(list, function, ...)                                                                        \
+    for (VrsObserver *told = (list); told; told = told->next)                                                          \
+        if (told->function)                                                                                            \
+    told->function(told, __VA_ARGS__)

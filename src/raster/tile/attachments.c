@@ -2,7 +2,7 @@
 #include "image/transfer.h"
 #include "raster/tile/tile.h"
 
-static VrsTileWindow window_on(const VrsTile *tile, const VrsSurface *surface, uint32_t sample) {
+VrsTileWindow vrs_window_on(const VrsTile *tile, const VrsSurface *surface, uint32_t sample) {
     const VkRect2D area = tile->area;
     return (VrsTileWindow){
         (uint32_t)(area.offset.x - tile->x),
@@ -23,7 +23,7 @@ static void pack_clear_value(const VrsTile *tile, uint32_t index, const VkClearV
     vrs_format_encode_one(vrs_format(tile->subpass->attachments[index]->surface.format), &color, words);
 }
 
-static VrsLaneMask pixels_within(const VrsTile *tile, uint32_t cell, VkRect2D rect) {
+VrsLaneMask vrs_pixels_within(const VrsTile *tile, uint32_t cell, VkRect2D rect) {
     const VkRect2D whole = {{tile->x + (int32_t)vrs_cell_x(cell), tile->y + (int32_t)vrs_cell_y(cell)},
                             {VRS_CELL_SIZE, VRS_CELL_SIZE}};
     const VkRect2D part = vrs_intersect_rects(whole, rect);
@@ -43,7 +43,7 @@ static void clear(VrsTile *tile, uint32_t index, const VkClearValue *value, cons
     pack_clear_value(tile, index, value, words);
     const uint32_t cells_at_once = rect ? 1 : VRS_TILE_CELLS;
     for (uint32_t cell = 0; cell < VRS_TILE_CELLS; cell += cells_at_once) {
-        const VrsLaneMask pixels = rect ? pixels_within(tile, cell, *rect) : ~(VrsLaneMask)0;
+        const VrsLaneMask pixels = rect ? vrs_pixels_within(tile, cell, *rect) : ~(VrsLaneMask)0;
         for (uint32_t word = 0; pixels && word < planes->words; word++)
             tile->subpass->output->fill(vrs_cell_rows(planes, cell, 0) + word, cells_at_once * planes->samples,
                                         planes->words, pixels, words[word]);
@@ -51,7 +51,7 @@ static void clear(VrsTile *tile, uint32_t index, const VkClearValue *value, cons
     tile->changed |= 1u << index;
 }
 
-void vrs_clear_attachments(VrsTile *tile, const VkClearAttachment *what, VkRect2D rect) {
+uint32_t vrs_clear_attachments(VrsTile *tile, const VkClearAttachment *what, VkRect2D rect) {
     uint32_t wanted = (what->aspectMask & VK_IMAGE_ASPECT_DEPTH_BIT ? 1u << VRS_DEPTH_INDEX : 0) |
                       (what->aspectMask & VK_IMAGE_ASPECT_STENCIL_BIT ? 1u << VRS_STENCIL_INDEX : 0);
     if (what->aspectMask & VK_IMAGE_ASPECT_COLOR_BIT && what->colorAttachment < VRS_MAX_COLOR_ATTACHMENTS)
@@ -60,13 +60,14 @@ void vrs_clear_attachments(VrsTile *tile, const VkClearAttachment *what, VkRect2
         if (tile->planes[index].rows)
             clear(tile, (uint32_t)index, &what->clearValue, &rect);
     }
+    return wanted;
 }
 
 static void load(VrsTile *tile, uint32_t index) {
     const VrsSurface *surface = &tile->subpass->attachments[index]->surface;
     const VrsPlanes *planes = &tile->planes[index];
     for (uint32_t sample = 0; sample < planes->samples; sample++) {
-        const VrsTileWindow window = window_on(tile, surface, sample);
+        const VrsTileWindow window = vrs_window_on(tile, surface, sample);
         tile->subpass->output->load_tile(planes, sample, &window);
     }
     if (surface->format != VK_FORMAT_X8_D24_UNORM_PACK32)
@@ -92,7 +93,7 @@ static void resample(VrsTile *tile, uint32_t index) {
     const VrsPlanes *planes = &tile->planes[index];
     for (uint32_t cell = 0; cell < VRS_TILE_CELLS; cell++) {
         VrsRow *rows = vrs_cell_rows(planes, cell, 0);
-        VRS_EACH_BIT(lane, tile->rates.values[cell] ? pixels_within(tile, cell, tile->area) : 0) {
+        VRS_EACH_BIT(lane, tile->rates.values[cell] ? vrs_pixels_within(tile, cell, tile->area) : 0) {
             const uint32_t center = center_lane(tile, cell, (uint32_t)lane);
             for (VrsRow *row = rows; row < rows + planes->samples * planes->words; row++)
                 row->u[lane] = row->u[center];
@@ -124,7 +125,7 @@ static void resolve_in_tile(VrsTile *tile, const VrsAttachment *attachment, cons
     const VrsOutputKernels *kernels = tile->subpass->output;
     for (uint32_t cell = 0; attachment->resolve_mode == VK_RESOLVE_MODE_AVERAGE_BIT && cell < VRS_TILE_CELLS; cell++)
         kernels->average_bytes(vrs_cell_rows(planes, cell, 0), planes->samples, vrs_cell_rows(planes, cell, 0));
-    const VrsTileWindow window = window_on(tile, &attachment->resolve, 0);
+    const VrsTileWindow window = vrs_window_on(tile, &attachment->resolve, 0);
     kernels->store_tile(planes, 0, &window);
 }
 
@@ -138,7 +139,7 @@ void vrs_store_attachments(VrsTile *tile, bool last) {
         const bool from_memory = resolves && !resolves_in_tile(attachment);
         const bool stores = tile->changed >> index & 1 && (!last || !attachment->discard || from_memory);
         for (uint32_t sample = 0; stores && sample < planes->samples; sample++) {
-            const VrsTileWindow window = window_on(tile, &attachment->surface, sample);
+            const VrsTileWindow window = vrs_window_on(tile, &attachment->surface, sample);
             tile->subpass->output->store_tile(planes, sample, &window);
         }
         if (from_memory)

@@ -26,8 +26,13 @@ bool vrs_tiles_have_own_work(const VrsSubpass *subpass, bool last);
 
 /* Where loads are resampled, the tile must have its rates. `last` is set when the subpass ends with this store. */
 void vrs_load_attachments(VrsTile *tile);
-void vrs_clear_attachments(VrsTile *tile, const VkClearAttachment *what, VkRect2D rect);
+/* Returns a bit for each attachment that `what` names, present or not. */
+uint32_t vrs_clear_attachments(VrsTile *tile, const VkClearAttachment *what, VkRect2D rect);
 void vrs_store_attachments(VrsTile *tile, bool last);
+
+VrsLaneMask vrs_pixels_within(const VrsTile *tile, uint32_t cell, VkRect2D rect);
+/* The tile's part of one sample of a surface. */
+VrsTileWindow vrs_window_on(const VrsTile *tile, const VrsSurface *surface, uint32_t sample);
 
 static inline VrsFinalRate vrs_rate_in_cell(const VrsTile *tile, const VrsPlan *plan, const VrsPrimitive *primitive,
                                             uint32_t cell) {

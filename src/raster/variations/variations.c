@@ -1,5 +1,6 @@
 #include "raster/variations/variations.h"
 
+#include "raster/bounds_request.h"
 #include "raster/choices.h"
 #include "raster/plan/assembly.h"
 #include "raster/plan/rates.h"
@@ -79,6 +80,7 @@ void vrs_vary_bindings(const VrsSubpass *subpass, VrsBindings *bindings) {
     bindings->seed = choices->seed;
     bindings->poison = choices->poison;
     bindings->stores = choices->stores;
+    bindings->lookup_bounds = choices->bounds ? choices->bounds->lookups : NULL;
     bindings->anisotropy = choices->anisotropy;
     bindings->probe_shift = choices->probe_shift;
     bindings->other_derivatives = choices->other_derivatives;
