@@ -4,12 +4,34 @@
 #include "image/blocks.h"
 #include "image/bounds/precision.h"
 
+#include <pthread.h>
 #include <string.h>
 
 /* Of the distance between the endpoints. */
 #define WEIGHT_ERROR 0.03
 
-enum { HALF_BLOCK_BYTES = 8 };
+enum { HALF_BLOCK_BYTES = 8, BYTE_BITS = 8, SRGB_CODES = 256 };
+
+/* The value of each code, and that of the last once more. */
+static float srgb_values[SRGB_CODES + 1];
+
+static void fill_srgb_values(void) {
+    const VrsTexelLayout layout = {.fields[0] = {VRS_CODING_SRGB, .bits = BYTE_BITS}};
+    for (uint32_t first = 0; first < SRGB_CODES; first += VRS_LANES) {
+        VrsRow codes, values;
+        for (uint32_t lane = 0; lane < VRS_LANES; lane++)
+            codes.u[lane] = first + lane;
+        vrs_texel_kernels(VRS_ISA_SCALAR)->decode(&layout, &codes, (VrsRow *const[4]){&values}, VRS_LANES);
+        memcpy(&srgb_values[first], &values, sizeof values);
+    }
+    srgb_values[SRGB_CODES - 1] = srgb_values[SRGB_CODES] = 1;
+}
+
+/* Straight between the values of the codes. */
+static double linear_from_srgb(double position) {
+    const int code = (int)position;
+    return srgb_values[code] + (srgb_values[code + 1] - srgb_values[code]) * (position - code);
+}
 
 static uint64_t half_block(const uint8_t *bytes) {
     uint64_t bits;
@@ -34,13 +56,18 @@ static Range color_endpoint(uint32_t code, uint32_t bits) {
     return (Range){VRS_MIN(VRS_MIN(exact, rounded), widened), VRS_MAX(VRS_MAX(exact, rounded), widened)};
 }
 
-static void set_component(TexelRange *texel, int c, Range codes, double largest) {
-    texel->low[c] = (float)(codes.low / largest);
-    texel->high[c] = (float)(codes.high / largest);
+static void set_color(TexelRange *texel, int c, Range codes, bool srgb) {
+    texel->low[c] = (float)(srgb ? linear_from_srgb(codes.low) : codes.low / UINT8_MAX);
+    texel->high[c] = (float)(srgb ? linear_from_srgb(codes.high) : codes.high / UINT8_MAX);
 }
 
-static void bound_colors(uint64_t bits, bool may_be_black, bool has_alpha, TexelRange texels[VRS_BLOCK_TEXELS]) {
+static void bound_colors(uint64_t bits, const VrsField fields[4], bool may_be_black,
+                         TexelRange texels[VRS_BLOCK_TEXELS]) {
     static const uint32_t shifts[] = {11, 5, 0}, widths[] = {5, 6, 5};
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    const bool srgb = fields[0].coding == VRS_CODING_SRGB, has_alpha = fields[3].coding != VRS_CODING_ABSENT;
+    if (srgb)
+        pthread_once(&once, fill_srgb_values);
     const uint32_t colors[] = {bits & UINT16_MAX, bits >> 16 & UINT16_MAX};
     const bool thirds = colors[0] > colors[1] || !may_be_black;
     TexelRange palette[4] = {0};
@@ -48,11 +75,11 @@ static void bound_colors(uint64_t bits, bool may_be_black, bool has_alpha, Texel
         Range ends[2];
         for (int n = 0; n < 2; n++) {
             ends[n] = color_endpoint(colors[n] >> shifts[c] & ((1u << widths[c]) - 1), widths[c]);
-            set_component(&palette[n], c, ends[n], UINT8_MAX);
+            set_color(&palette[n], c, ends[n], srgb);
         }
-        set_component(&palette[2], c, interpolate(ends, 1, thirds ? 3 : 2), UINT8_MAX);
+        set_color(&palette[2], c, interpolate(ends, 1, thirds ? 3 : 2), srgb);
         if (thirds)
-            set_component(&palette[3], c, interpolate(ends, 2, 3), UINT8_MAX);
+            set_color(&palette[3], c, interpolate(ends, 2, 3), srgb);
     }
     for (int n = 0; n < 4; n++)
         palette[n].low[3] = palette[n].high[3] = n == 3 && !thirds && has_alpha ? 0 : 1;
@@ -72,21 +99,24 @@ static void bound_channel(uint64_t bits, bool is_signed, int c, TexelRange texel
     const int steps = codes[0] > codes[1] ? 7 : 5;
     for (int step = 1; step < steps; step++)
         palette[step + 1] = interpolate(palette, step, steps);
-    for (int n = 0; n < VRS_BLOCK_TEXELS; n++)
-        set_component(&texels[n], c, palette[bits >> (16 + 3 * n) & 7], largest);
+    for (int n = 0; n < VRS_BLOCK_TEXELS; n++) {
+        const Range codes_of_texel = palette[bits >> (16 + 3 * n) & 7];
+        texels[n].low[c] = (float)codes_of_texel.low / (float)largest;
+        texels[n].high[c] = (float)codes_of_texel.high / (float)largest;
+    }
 }
 
 bool vrs_bound_block(const VrsTexture *texture, const uint8_t *block, TexelRange texels[VRS_BLOCK_TEXELS]) {
     VrsBlockDecoder *const decoder = texture->decode_block;
     const bool one_channel = decoder == vrs_decode_bc4 || decoder == vrs_decode_bc4_signed;
     if (decoder == vrs_decode_bc1) {
-        bound_colors(half_block(block), true, texture->layout.fields[3].coding != VRS_CODING_ABSENT, texels);
+        bound_colors(half_block(block), texture->layout.fields, true, texels);
     } else if (decoder == vrs_decode_bc2) {
-        bound_colors(half_block(block + HALF_BLOCK_BYTES), false, false, texels);
+        bound_colors(half_block(block + HALF_BLOCK_BYTES), texture->layout.fields, false, texels);
         for (int n = 0; n < VRS_BLOCK_TEXELS; n++)
             texels[n].low[3] = texels[n].high[3] = (float)(half_block(block) >> 4 * n & 15) / 15;
     } else if (decoder == vrs_decode_bc3) {
-        bound_colors(half_block(block + HALF_BLOCK_BYTES), false, false, texels);
+        bound_colors(half_block(block + HALF_BLOCK_BYTES), texture->layout.fields, false, texels);
         bound_channel(half_block(block), false, 3, texels);
     } else if (one_channel || decoder == vrs_decode_bc5 || decoder == vrs_decode_bc5_signed) {
         for (int n = 0; n < VRS_BLOCK_TEXELS; n++)

@@ -18,7 +18,7 @@ uint32_t vrs_possible_faces(const Range direction[3]) {
     double longest = 0;
     for (int axis = 0; axis < 3; axis++)
         longest = VRS_MAX(longest, range_abs(direction[axis]).low);
-    longest *= 1 - FIXED_FUNCTION_ERROR;
+    longest *= 1 - VRS_FIXED_FUNCTION_ERROR;
     uint32_t possible = 0;
     for (int axis = 0; axis < 3; axis++)
         possible |= (uint32_t)((direction[axis].high >= longest) | (-direction[axis].low >= longest) << 1) << 2 * axis;
@@ -29,7 +29,7 @@ void vrs_place_on_face(uint32_t face, const Range direction[3], Range coord[2]) 
     Range turned[3];
     vrs_turn_to_face(face, direction, turned);
     const double others = VRS_MAX(range_abs(turned[0]).low, range_abs(turned[1]).low);
-    const double nearest = VRS_MAX(turned[2].low, others * (1 - FIXED_FUNCTION_ERROR));
+    const double nearest = VRS_MAX(turned[2].low, others * (1 - VRS_FIXED_FUNCTION_ERROR));
     if (nearest <= 0) {
         coord[0] = coord[1] = (Range){0, 1};
         return;
@@ -37,7 +37,7 @@ void vrs_place_on_face(uint32_t face, const Range direction[3], Range coord[2]) 
     const Range inverse = {0.5 / turned[2].high, 0.5 / nearest};
     for (int k = 0; k < 2; k++) {
         const Range centered = range_multiply(turned[k], inverse);
-        const double error = FIXED_FUNCTION_ERROR / 2;
+        const double error = VRS_FIXED_FUNCTION_ERROR / 2;
         coord[k] = range_clamp((Range){centered.low + 0.5 - error, centered.high + 0.5 + error}, 0, 1);
     }
 }

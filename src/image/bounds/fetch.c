@@ -68,11 +68,15 @@ static VrsLaneMask aim(const Fetches fetches[VRS_LANES], VrsLaneMask lanes, uint
     return lanes;
 }
 
+static VrsTexture without_swizzle(const VrsTexture *texture) {
+    VrsTexture plain = *texture;
+    memcpy(plain.swizzle, (uint8_t[]){0, 1, 2, 3}, sizeof plain.swizzle);
+    return plain;
+}
+
 static void add_texels(Source *source, const VrsRow at[COORDINATES], VrsLaneMask lanes, TexelRange hulls[VRS_LANES]) {
     const Precision *precision = &source->precision;
-    VrsTexture plain = source->texture;
-    plain.layout = precision->layout;
-    memcpy(plain.swizzle, (uint8_t[]){0, 1, 2, 3}, sizeof plain.swizzle);
+    const VrsTexture plain = without_swizzle(&source->texture);
     VrsRow rgba[4], elements;
     const VrsLookup lookup = {lanes,
                               {&at[X], &at[Y], &at[Z]},
@@ -90,33 +94,84 @@ static void add_texels(Source *source, const VrsRow at[COORDINATES], VrsLaneMask
             const Slice slice = {at[LEVEL].u[n], at[plain.dimensions == 3 ? Z : LAYER].u[n]};
             texel = texel_at(source, slice, at[X].u[n], at[Y].u[n]);
         } else {
-            const Rgba value = (Rgba)(RgbaBits){rgba[0].i[n], rgba[1].i[n], rgba[2].i[n], rgba[3].i[n]};
-            texel = vrs_widen_texel(precision, (TexelRange){value, value});
+            texel = exact_range(precision, (RgbaBits){rgba[0].i[n], rgba[1].i[n], rgba[2].i[n], rgba[3].i[n]});
         }
         hulls[n] = texel_hull(precision, hulls[n], texel);
     }
 }
 
-VrsLaneMask vrs_bound_fetch(Source *source, VrsLookupLimits limits, const VrsLookupRange *range) {
-    const VrsTexture *texture = &source->texture;
+static VrsLaneMask lanes_alike(const VrsRow *low, const VrsRow *high, VrsLaneMask lanes) {
+    if (low == high || (low && high && memcmp(low->u, high->u, sizeof low->u) == 0))
+        return lanes;
+    for (uint32_t lane = 0; lane < VRS_LANES; lane++)
+        lanes &= ~((VrsLaneMask)(integer_of(low, lane) != integer_of(high, lane)) << lane);
+    return lanes;
+}
+
+/* Most lanes name one texel that exists. Returns those. */
+static VrsLaneMask fetch_single_texels(const Source *source, const VrsLookupRange *range,
+                                       const Components *components) {
+    const VrsLookup *low = &range->low, *high = &range->high;
+    VrsLookup lookup = *low;
+    for (int axis = X; axis <= Z; axis++) {
+        lookup.lanes = lanes_alike(low->coord[axis], high->coord[axis], lookup.lanes);
+        lookup.lanes = lanes_alike(low->offset[axis], high->offset[axis], lookup.lanes);
+    }
+    lookup.lanes = lanes_alike(low->layer, high->layer, lookup.lanes);
+    lookup.lanes = lanes_alike(low->sample, high->sample, lookup.lanes);
+    lookup.lanes = lanes_alike(low->lod, high->lod, lookup.lanes);
+    if (!lookup.lanes || source->texture.decode_block)
+        return 0;
+    const VrsTexture plain = without_swizzle(&source->texture);
+    for (int c = 0; c < 4; c++)
+        lookup.result[c] = components->wanted[c] ? &components->wanted[c]->least : NULL;
+    VrsRow elements;
+    vrs_sample_kernels(source->isa)->fetch(&plain, &lookup);
+    for (int c = 0; c < 4; c++) {
+        VrsFiltered *rows = components->wanted[c];
+        for (uint32_t lane = 0; rows && lane < VRS_LANES; lane += 4) {
+            RgbaBits four_lanes;
+            memcpy(&four_lanes, &rows->least.i[lane], sizeof four_lanes);
+            const TexelRange exact = exact_range(&source->precision, four_lanes);
+            memcpy(&rows->least.i[lane], &exact.low, sizeof exact.low);
+            memcpy(&rows->most.i[lane], &exact.high, sizeof exact.high);
+        }
+    }
+    return vrs_sample_kernels(source->isa)->locate(&plain, &lookup, &elements);
+}
+
+/* Returns the lanes that may lie outside the image. */
+static VrsLaneMask fetch_ranges(Source *source, const VrsLookupRange *range, VrsLaneMask lanes,
+                                const Components *components) {
     const Precision *precision = &source->precision;
     /* "Robust Image Access": zeros, with an alpha of 0 or 1. */
-    const TexelRange zeros =
-        vrs_widen_texel(precision, (TexelRange){{0}, (Rgba)(RgbaBits){0, 0, 0, (int32_t)texture->layout.one}});
+    const TexelRange zeros = {exact_range(precision, (RgbaBits){0}).low,
+                              exact_range(precision, (RgbaBits){0, 0, 0, (int32_t)source->texture.layout.one}).high};
     Fetches fetches[VRS_LANES];
     TexelRange hulls[VRS_LANES];
     VrsLaneMask outside = 0;
-    for (VrsLaneMask left = range->low.lanes; left; left &= left - 1) {
+    for (VrsLaneMask left = lanes; left; left &= left - 1) {
         const uint32_t lane = __builtin_ctzll(left);
-        plan_fetches(texture, range, lane, &fetches[lane]);
+        plan_fetches(&source->texture, range, lane, &fetches[lane]);
         hulls[lane] = !fetches[lane].count ? precision->all : fetches[lane].outside ? zeros : precision->none;
         outside |= (VrsLaneMask)fetches[lane].outside << lane;
     }
     VrsRow at[COORDINATES] = {0};
-    VrsLaneMask lanes = range->low.lanes;
-    for (uint32_t turn = 0; (lanes = aim(fetches, lanes, turn, at)); turn++)
-        add_texels(source, at, lanes, hulls);
-    for (VrsLaneMask left = range->low.lanes; left; left &= left - 1)
-        put_texel(range, __builtin_ctzll(left), texture, precision, hulls[__builtin_ctzll(left)]);
+    VrsLaneMask aimed = lanes;
+    for (uint32_t turn = 0; (aimed = aim(fetches, aimed, turn, at)); turn++)
+        add_texels(source, at, aimed, hulls);
+    for (VrsLaneMask left = lanes; left; left &= left - 1) {
+        const uint32_t lane = __builtin_ctzll(left);
+        set_lane(components, lane, (Filtered){hulls[lane], hulls[lane]});
+    }
+    return outside;
+}
+
+VrsLaneMask vrs_bound_fetch(Source *source, VrsLookupLimits limits, const VrsLookupRange *range) {
+    Components components;
+    vrs_begin_components(&source->texture, range, &components);
+    const VrsLaneMask others = range->low.lanes & ~fetch_single_texels(source, range, &components);
+    const VrsLaneMask outside = others ? fetch_ranges(source, range, others, &components) : 0;
+    vrs_put_components(source, NULL, range, &components, &(VrsFilterError){0});
     return limits.robust_images ? 0 : outside;
 }

@@ -26,8 +26,8 @@ void vrs_find_indices(const Filter *filter, const Place *place, uint32_t level, 
         const double scale = filter->sampler->unnormalized ? 1 : size;
         const Range u = range_clamp((Range){place->coord[axis].low * scale, place->coord[axis].high * scale},
                                     -FARTHEST_TEXEL, FARTHEST_TEXEL);
-        const int64_t low = round_down((u.low - (fabs(u.low) + 0.5) * FIXED_FUNCTION_ERROR) * (double)one) - shift;
-        const int64_t high = round_up((u.high + (fabs(u.high) + 0.5) * FIXED_FUNCTION_ERROR) * (double)one) - shift;
+        const int64_t low = round_down((u.low - (fabs(u.low) + 0.5) * VRS_FIXED_FUNCTION_ERROR) * (double)one) - shift;
+        const int64_t high = round_up((u.high + (fabs(u.high) + 0.5) * VRS_FIXED_FUNCTION_ERROR) * (double)one) - shift;
         indices->first[axis] = (low >> bits) + place->least_offset[axis];
         indices->last[axis] = (high >> bits) + place->most_offset[axis] + linear;
         indices->first_weight[axis] = (float)(low & (one - 1)) * step;

@@ -1,6 +1,6 @@
 /* What a filter may give within one level: texel coordinates, wrapping, borders and the edges of a cube. */
 #pragma once
-#include "image/bounds/texels.h"
+#include "image/bounds/results.h"
 
 /* What the lanes of one lookup share. */
 typedef struct Filter {
@@ -22,11 +22,6 @@ typedef struct Indices {
     int64_t first[3], last[3];
     float first_weight[3], last_weight[3]; /* of a linear filter: the least of the second texel, the most of the last */
 } Indices;
-
-/* The values that a filter may give, and the hull of the texels that it may read. */
-typedef struct Filtered {
-    TexelRange value, texels;
-} Filtered;
 
 void vrs_find_indices(const Filter *filter, const Place *place, uint32_t level, bool linear, Indices *indices);
 TexelRange vrs_hull_of_texels(const Filter *filter, Slice slice, const Indices *indices);

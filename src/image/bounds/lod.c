@@ -126,8 +126,8 @@ static Range derive_lod(const VrsTexture *texture, const VrsSampler *sampler, co
         lod->reach[axis] = (range_abs(footprint.along[0][axis]).high + range_abs(footprint.along[1][axis]).high) / 2;
     const Range factor = texture->cube ? cube_scale_factor(texture, sampler, &footprint)
                                        : scale_factor(texture, sampler, footprint.along);
-    return (Range){logarithm(factor.low * (1 - FIXED_FUNCTION_ERROR)) - error,
-                   logarithm(factor.high * (1 + FIXED_FUNCTION_ERROR)) + error};
+    return (Range){logarithm(factor.low * (1 - VRS_FIXED_FUNCTION_ERROR)) - error,
+                   logarithm(factor.high * (1 + VRS_FIXED_FUNCTION_ERROR)) + error};
 }
 
 /* The device's limit is not known, but it admits the sampler's bias. */

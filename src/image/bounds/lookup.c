@@ -68,9 +68,8 @@ static TexelCache *create_cache(void) {
 }
 
 static void put_everywhere(const VrsLookupRange *range, TexelRange texel) {
-    for (uint32_t lane = 0; lane < VRS_LANES; lane++)
-        for (uint32_t c = 0; c < 4; c++)
-            put_bits(range, c, lane, ((RgbaBits)texel.low)[c], ((RgbaBits)texel.high)[c]);
+    for (uint32_t c = 0; c < 4; c++)
+        vrs_put_constant(range, c, (uint32_t)((RgbaBits)texel.low)[c], (uint32_t)((RgbaBits)texel.high)[c]);
 }
 
 /* Memory ran out, and any value is a sound answer. */
@@ -78,7 +77,8 @@ static void put_anything(const VrsTexture *texture, const VrsLookupRange *range)
     Precision precision;
     vrs_find_precision(texture, &precision);
     if (precision.integers && range->kind != VRS_LOOKUP_LOD)
-        put_everywhere(range, vrs_widen_texel(&precision, precision.all));
+        put_everywhere(range, (TexelRange){(Rgba)((RgbaBits)precision.all.low ^ precision.order),
+                                           (Rgba)((RgbaBits)precision.all.high ^ precision.order)});
     else
         put_everywhere(range, (TexelRange){rgba_splat(-INFINITY), rgba_splat(INFINITY)});
 }

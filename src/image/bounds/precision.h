@@ -5,24 +5,29 @@
 #include "simd/sample.h"
 
 typedef struct Precision {
-    VrsTexelLayout layout; /* decodes sRGB as UNORM, which vrs_widen_texel() then converts */
-    bool integers, srgb;
-    int32_t order;                     /* is XORed with an integer, so that it sorts as a signed one */
-    TexelRange all, none;              /* every value that the format gives, and the hull of nothing */
-    RgbaBits exact_one;                /* the components in which 1 is read exactly, as 0 is in all */
-    Rgba read_absolute, read_relative; /* the error of a texel */
-    Rgba step_absolute, step_relative; /* the error of one stage of a linear filter */
+    bool integers;
+    int32_t order;        /* is XORed with an integer, so that it sorts as a signed one */
+    TexelRange all, none; /* every value that the format gives, and the hull of nothing */
+    VrsComponentError components[4];
 } Precision;
 
 void vrs_find_precision(const VrsTexture *texture, Precision *precision);
 
-/* From what Precision.layout decodes to what a device may read. */
-TexelRange vrs_widen_texel(const Precision *precision, TexelRange decoded);
 TexelRange vrs_border_range(const Precision *precision, const VrsTexture *texture, const VrsSampler *sampler);
 
-/* What a device may decode from a block of BC1 to BC5, before vrs_widen_texel(). False for other formats, whose
+/* What a device may decode from a block of BC1 to BC5. False for other formats, whose
  * decoders are exact. */
 bool vrs_bound_block(const VrsTexture *texture, const uint8_t *block, TexelRange texels[VRS_BLOCK_TEXELS]);
+
+/* Of a texel as it was decoded. NaN spans everything. */
+static inline TexelRange exact_range(const Precision *precision, RgbaBits bits) {
+    const Rgba value = (Rgba)(bits ^ precision->order);
+    const RgbaBits is_number = (bits & INT32_MAX) <= (RgbaBits)rgba_splat(INFINITY);
+    if (precision->integers)
+        return (TexelRange){value, value};
+    return (TexelRange){rgba_select(is_number, value, rgba_splat(-INFINITY)),
+                        rgba_select(is_number, value, rgba_splat(INFINITY))};
+}
 
 static inline TexelRange texel_hull(const Precision *precision, TexelRange a, TexelRange b) {
     return precision->integers ? integer_hull(a, b) : float_hull(a, b);

@@ -1,12 +1,9 @@
 /* Ranges of one number, and of the four components of a texel. */
 #pragma once
 #include "base/util.h"
-#include "simd/row.h"
+#include "simd/bound.h"
 
 #include <math.h>
-
-/* "Floating-Point Computation": what is computed outside of shaders is accurate to about 1 part in 10^5. */
-#define FIXED_FUNCTION_ERROR 1e-5f
 
 /* Stands for infinity among operands, so that no sum or product of ranges is NaN. */
 #define BEYOND_FLOATS 0x1p128
@@ -88,10 +85,6 @@ static inline Rgba rgba_select(RgbaBits mask, Rgba a, Rgba b) {
     return (Rgba)(((RgbaBits)a & mask) | ((RgbaBits)b & ~mask));
 }
 
-static inline Rgba rgba_abs(Rgba a) {
-    return (Rgba)((RgbaBits)a & INT32_MAX);
-}
-
 static inline Rgba rgba_min(Rgba a, Rgba b) {
     Rgba least;
     for (int c = 0; c < 4; c++)
@@ -113,9 +106,4 @@ static inline TexelRange float_hull(TexelRange a, TexelRange b) {
 static inline TexelRange integer_hull(TexelRange a, TexelRange b) {
     return (TexelRange){rgba_select((RgbaBits)a.low < (RgbaBits)b.low, a.low, b.low),
                         rgba_select((RgbaBits)a.high > (RgbaBits)b.high, a.high, b.high)};
-}
-
-static inline TexelRange texel_clamp(TexelRange a, TexelRange limits) {
-    return (TexelRange){rgba_min(rgba_max(a.low, limits.low), limits.high),
-                        rgba_max(rgba_min(a.high, limits.high), limits.low)};
 }

@@ -1,38 +1,39 @@
-/* Writing the range of one lane. */
+/* From exact ranges of texels to a lookup's results: errors, the comparison and the swizzle. */
 #pragma once
 #include "image/bounds/operands.h"
-#include "image/bounds/precision.h"
+#include "image/bounds/texels.h"
 
-static inline void put_bits(const VrsLookupRange *range, uint32_t result, uint32_t lane, int32_t low, int32_t high) {
-    if (range->low.result[result])
-        range->low.result[result]->i[lane] = low;
-    if (range->high.result[result])
-        range->high.result[result]->i[lane] = high;
+/* The values that a filter may give with exact arithmetic, and the hull of the texels that it may read. */
+typedef struct Filtered {
+    TexelRange value, texels;
+} Filtered;
+
+/* Of all lanes, before the swizzle. */
+typedef struct Components {
+    VrsFiltered *wanted[4]; /* NULL for those that no result needs */
+    VrsFiltered rows[4];
+} Components;
+
+void vrs_begin_components(const VrsTexture *texture, const VrsLookupRange *range, Components *components);
+
+static inline void set_filtered(VrsFiltered *rows, uint32_t lane, const Filtered *filtered, uint32_t component) {
+    rows->low.i[lane] = ((RgbaBits)filtered->value.low)[component];
+    rows->high.i[lane] = ((RgbaBits)filtered->value.high)[component];
+    rows->least.i[lane] = ((RgbaBits)filtered->texels.low)[component];
+    rows->most.i[lane] = ((RgbaBits)filtered->texels.high)[component];
 }
 
-/* "Component Swizzle". */
-static inline void put_component(const VrsLookupRange *range, uint32_t result, uint32_t lane, const VrsTexture *texture,
-                                 const Precision *precision, const TexelRange *texel, uint32_t component) {
-    const uint32_t from = texture->swizzle[component];
-    const int32_t constant = from == VRS_SWIZZLE_ONE ? (int32_t)texture->layout.one : 0;
-    if (from >= VRS_SWIZZLE_ZERO)
-        put_bits(range, result, lane, constant, constant);
-    else
-        put_bits(range, result, lane, ((RgbaBits)texel->low)[from] ^ precision->order,
-                 ((RgbaBits)texel->high)[from] ^ precision->order);
-}
-
-/* Only the last rounding of a sum can leave the format's range. */
-static inline TexelRange within_format(const Precision *precision, TexelRange texel) {
-    const float slack = 1 + FIXED_FUNCTION_ERROR;
-    const TexelRange limits = {rgba_min(precision->all.low * slack, precision->all.low / slack),
-                               precision->all.high * slack};
-    return precision->integers ? texel : texel_clamp(texel, limits);
-}
-
-static inline void put_texel(const VrsLookupRange *range, uint32_t lane, const VrsTexture *texture,
-                             const Precision *precision, TexelRange texel) {
-    texel = within_format(precision, texel);
+static inline void set_lane(const Components *components, uint32_t lane, Filtered filtered) {
     for (uint32_t c = 0; c < 4; c++)
-        put_component(range, c, lane, texture, precision, &texel, c);
+        if (components->wanted[c])
+            set_filtered(components->wanted[c], lane, &filtered, c);
 }
+
+/* `source_component` is a value of VrsTexture.swizzle; for a constant, `filtered` is not read. `sampler` is only read
+ * for a comparison. */
+void vrs_put_result(const Source *source, const VrsSampler *sampler, const VrsLookupRange *range, uint32_t result,
+                    uint32_t source_component, const VrsFiltered *filtered, const VrsFilterError *error);
+void vrs_put_components(const Source *source, const VrsSampler *sampler, const VrsLookupRange *range,
+                        const Components *components, const VrsFilterError *error);
+/* The same range in every lane. */
+void vrs_put_constant(const VrsLookupRange *range, uint32_t result, uint32_t low, uint32_t high);

@@ -5,8 +5,7 @@
 #include "image/bounds/lod.h"
 #include "image/bounds/results.h"
 
-#include <float.h>
-#include <stddef.h>
+#include <string.h>
 
 /* ---- Layers and faces ---- */
 
@@ -79,38 +78,16 @@ static TexelRange hull_of_levels(const Filter *filter, const Place *place, Range
     return hull;
 }
 
-static Rgba sum_error(Rgba value, RgbaBits exact_one) {
-    return rgba_select((value == 1) & exact_one, rgba_splat(0), rgba_abs(value) * FIXED_FUNCTION_ERROR);
-}
-
-/* Each of the `stages` may round either way, and the products of weights may have as few bits as their factors. The
- * result stays among the texels. Beside an infinite one it may be NaN. */
-static TexelRange add_rounding(const Filter *filter, Filtered filtered, uint32_t stages, bool anisotropic) {
-    const Precision *precision = &filter->source->precision;
-    const TexelRange texels = filtered.texels;
-    const Rgba largest = rgba_max(rgba_abs(texels.low), rgba_abs(texels.high)), contrast = texels.high - texels.low;
-    const Rgba error = largest * FIXED_FUNCTION_ERROR +
-                       (float)stages * (precision->step_absolute + precision->step_relative * largest) +
-                       contrast * (stages > 1 ? 1.0f / (float)(1 << filter->sub_texel_bits) : 0);
-    /* Weights add up to 1 exactly, unless they are thirds at a cube's corner, shares of probes, or too long for floats.
-     */
-    const VrsTexture *texture = &filter->source->texture;
-    const RgbaBits exact_one =
-        texture->cube || anisotropic || texture->dimensions == 3 ? (RgbaBits){0} : precision->exact_one;
-    const TexelRange limits = {texels.low - sum_error(texels.low, exact_one),
-                               texels.high + sum_error(texels.high, exact_one)};
-    const TexelRange range = texel_clamp((TexelRange){filtered.value.low - error, filtered.value.high + error}, limits);
-    const RgbaBits finite = contrast <= FLT_MAX;
-    return (TexelRange){rgba_select(finite, range.low, rgba_splat(-INFINITY)),
-                        rgba_select(finite, range.high, rgba_splat(INFINITY))};
+static Filtered filtered_hull(const Precision *precision, Filtered a, Filtered b) {
+    return (Filtered){texel_hull(precision, a.value, b.value), texel_hull(precision, a.texels, b.texels)};
 }
 
 /* "Texel Filtering" and "Texel Mipmap Filtering", as a weighted average. */
-static TexelRange average(const Filter *filter, const Place *place, const Lod *lod, Range levels, bool linear) {
+static Filtered average(const Filter *filter, const Place *place, Range levels, bool linear) {
+    const Precision *precision = &filter->source->precision;
     const uint32_t first = (uint32_t)levels.low, count = (uint32_t)round_up(levels.high) - first + 1;
-    const bool blends_levels = count > 1 && filter->sampler->linear_mip;
     TexelRange values[VRS_LEVEL_TABLE];
-    Filtered all = {filter->source->precision.none, filter->source->precision.none};
+    Filtered all = {precision->none, precision->none};
     for (uint32_t n = 0; n < count; n++) {
         const Slice slice = {first + n, place->layer};
         Indices indices;
@@ -121,49 +98,27 @@ static TexelRange average(const Filter *filter, const Place *place, const Lod *l
         else
             filtered.value = filtered.texels = vrs_hull_of_texels(filter, slice, &indices);
         values[n] = filtered.value;
-        all = (Filtered){float_hull(all.value, filtered.value), float_hull(all.texels, filtered.texels)};
+        all = filtered_hull(precision, all, filtered);
     }
-    if (blends_levels)
+    if (count > 1)
         all.value = range_along(values, count, (float)(levels.low - first), (float)(levels.high - (first + count - 2)));
-    const uint32_t stages = (linear ? filter->source->texture.dimensions : 0) + blends_levels + lod->anisotropic;
-    return stages ? add_rounding(filter, all, stages, lod->anisotropic) : all.value;
+    return all;
 }
 
 /* Where the weights are the device's own, or there are none, the result is any that the texels span. */
-static TexelRange filter_levels(const Filter *filter, const Place *place, const Lod *lod, Range levels, bool linear,
-                                bool compares) {
-    const VrsSampler *sampler = filter->sampler;
-    /* "Texel Anisotropic Filtering" need not heed the sampler's filters. */
-    const bool any_filter = lod->anisotropic && !(linear && sampler->linear_mip);
-    if (!sampler->linear_mip && !any_filter)
-        levels = nearest_levels(levels);
-    if (compares || filter->source->precision.integers || sampler->reduction != VRS_REDUCE_AVERAGE)
-        return hull_of_levels(filter, place, levels, linear || any_filter);
-    if (!any_filter)
-        return average(filter, place, lod, levels, linear);
-    const TexelRange hull = hull_of_levels(filter, place, levels, true);
-    return add_rounding(filter, (Filtered){hull, hull}, filter->source->texture.dimensions + 2, true);
+static bool has_known_weights(const Filter *filter, const VrsLookupRange *range) {
+    return !range->low.dref && !filter->source->precision.integers && filter->sampler->reduction == VRS_REDUCE_AVERAGE;
 }
 
-/* "Depth Compare Operation". A fixed-point format may first convert the reference to its own steps. */
-static TexelRange compare(const Filter *filter, const VrsLookupRange *range, uint32_t lane, TexelRange depths) {
-    const Source *source = filter->source;
-    Range reference = operand_range(range->low.dref, range->high.dref, lane);
-    if (source->texture.fixed_point_depth) {
-        const double step = source->precision.step_absolute[0];
-        reference = range_clamp(reference, 0, 1);
-        reference = range_clamp(
-            (Range){reference.low - (reference.low < 1 ? step : 0), reference.high + (reference.high > 0 ? step : 0)},
-            0, 1);
-    } else if (range_abs(reference).low < FLT_MIN) {
-        reference = range_hull(reference, (Range){0, 0});
-    }
-    const Range depth = range_clamp((Range){depths.low[0], depths.high[0]}, -BEYOND_FLOATS, BEYOND_FLOATS);
-    const uint32_t outcomes = (reference.low < depth.high ? VRS_PASS_LESS : 0) |
-                              (reference.low <= depth.high && reference.high >= depth.low ? VRS_PASS_EQUAL : 0) |
-                              (reference.high > depth.low ? VRS_PASS_GREATER : 0);
-    const uint32_t passing = filter->sampler->compare;
-    return (TexelRange){{outcomes & ~passing ? 0 : 1, 0, 0, 1}, {outcomes & passing ? 1 : 0, 0, 0, 1}};
+static Range selected_levels(const VrsSampler *sampler, const Lod *lod) {
+    return sampler->linear_mip ? lod->level : nearest_levels(lod->level);
+}
+
+static Filtered filter_levels(const Filter *filter, const Place *place, Range levels, bool linear, bool weighs) {
+    if (weighs)
+        return average(filter, place, levels, linear);
+    const TexelRange hull = hull_of_levels(filter, place, levels, linear);
+    return (Filtered){hull, hull};
 }
 
 static Filter make_filter(Source *source, const VrsSampler *sampler, VrsLookupLimits limits) {
@@ -171,41 +126,114 @@ static Filter make_filter(Source *source, const VrsSampler *sampler, VrsLookupLi
                     limits.sub_texel_bits};
 }
 
-static TexelRange sample_lane(const Filter *filter, const VrsLookupRange *range, uint32_t lane, const Lod *lod) {
+static Filtered sample_lane(const Filter *filter, const VrsLookupRange *range, uint32_t lane, const Lod *lod) {
     const VrsSampler *sampler = filter->sampler;
     const Source *source = filter->source;
-    const bool compares = range->low.dref;
-    TexelRange hull = source->precision.none;
+    const Precision *precision = &source->precision;
+    const bool weighs = has_known_weights(filter, range),
+               linear = lod->minified ? sampler->linear_min : sampler->linear_mag;
+    /* "Texel Anisotropic Filtering" need not heed the sampler's filters. */
+    const bool any_filter = lod->anisotropic && !(sampler->linear_min && sampler->linear_mag && sampler->linear_mip);
+    const Range levels = any_filter ? lod->level : selected_levels(sampler, lod);
+    Filtered all = {precision->none, precision->none};
     Places places;
     begin_places(&source->texture, range, lane, lod->anisotropic ? lod->reach : NULL, &places);
     while (next_place(&source->texture, &places)) {
-        const bool linear = lod->minified ? sampler->linear_min : sampler->linear_mag;
-        hull = texel_hull(&source->precision, hull,
-                          filter_levels(filter, &places.place, lod, lod->level, linear, compares));
-        if (lod->magnified && linear != sampler->linear_mag)
-            hull = texel_hull(&source->precision, hull,
-                              filter_levels(filter, &places.place, lod, (Range){0, 0}, !linear, compares));
+        all = filtered_hull(precision, all,
+                            filter_levels(filter, &places.place, levels, linear || any_filter, weighs && !any_filter));
+        if (lod->magnified && linear != sampler->linear_mag && !any_filter)
+            all = filtered_hull(precision, all, filter_levels(filter, &places.place, (Range){0, 0}, !linear, weighs));
     }
-    return compares ? compare(filter, range, lane, hull) : hull;
+    return all;
+}
+
+/* How often a weighted average rounds: along each axis, between levels, and over probes. */
+static float count_stages(const Filter *filter, const Lod *lod) {
+    const VrsSampler *sampler = filter->sampler;
+    const bool linear =
+        (lod->minified && sampler->linear_min) || (lod->magnified && sampler->linear_mag) || lod->anisotropic;
+    const bool blends =
+        (sampler->linear_mip || lod->anisotropic) && (double)round_down(lod->level.low) < lod->level.high;
+    return (float)((linear ? filter->source->texture.dimensions : 0) + blends + lod->anisotropic);
+}
+
+/* What the lanes' levels of detail mean for the kernels. */
+typedef struct Selection {
+    VrsRow levels[2], stages;
+    VrsLaneMask by_filter[2]; /* the isotropic lanes that are sure to be filtered nearest, and linearly */
+    VrsLaneMask undefined;
+    bool anisotropic;
+} Selection;
+
+static void select_for_lane(const Filter *filter, const Lod *lod, uint32_t lane, Selection *selection) {
+    const VrsSampler *sampler = filter->sampler;
+    const Range levels = selected_levels(sampler, lod);
+    selection->levels[0].f[lane] = (float)levels.low;
+    selection->levels[1].f[lane] = (float)levels.high;
+    selection->stages.f[lane] = count_stages(filter, lod);
+    selection->undefined |= (VrsLaneMask)lod->undefined << lane;
+    selection->anisotropic |= lod->anisotropic;
+    if (!lod->anisotropic && (lod->minified != lod->magnified || sampler->linear_min == sampler->linear_mag))
+        selection->by_filter[lod->minified ? sampler->linear_min : sampler->linear_mag] |= (VrsLaneMask)1 << lane;
+}
+
+/* Returns the lanes that are done. */
+static VrsLaneMask sample_narrow(const Filter *filter, const VrsLookupRange *range, const Selection *selection,
+                                 const Components *components) {
+    Source *source = filter->source;
+    if (source->texture.dimensions != 2 || source->precision.integers)
+        return 0;
+    VrsNarrowLookup lookup = {&source->texture,
+                              filter->sampler,
+                              &range->low,
+                              &range->high,
+                              {&selection->levels[0], &selection->levels[1]},
+                              filter->sub_texel_bits,
+                              .weighs = has_known_weights(filter, range),
+                              .read = source->texture.decode_block ? vrs_read_ranges : NULL,
+                              .user = source};
+    memcpy(lookup.results, components->wanted, sizeof lookup.results);
+    VrsLaneMask done = 0;
+    for (int linear = 0; linear < 2; linear++) {
+        lookup.linear = linear;
+        if (selection->by_filter[linear])
+            done |= vrs_bound_kernels(source->isa)->filter(&lookup, selection->by_filter[linear]);
+    }
+    return done;
 }
 
 VrsLaneMask vrs_bound_sample(Source *source, const VrsSampler *sampler, VrsLookupLimits limits,
                              const VrsLookupRange *range) {
     static const Lod first_level = {.magnified = true};
+    const VrsTexture *texture = &source->texture;
     const Filter filter = make_filter(source, sampler, limits);
-    const bool needs_lod = source->texture.levels > 1 || sampler->linear_mag != sampler->linear_min ||
+    const bool needs_lod = texture->levels > 1 || sampler->linear_mag != sampler->linear_min ||
                            sampler->anisotropy > 1 || range->low.min_lod;
     Lod lods[VRS_LANES];
-    if (needs_lod)
-        vrs_bound_lods(&source->texture, sampler, range, limits.mipmap_bits, lods);
-    VrsLaneMask undefined = 0;
-    for (VrsLaneMask left = range->low.lanes; left; left &= left - 1) {
-        const uint32_t lane = __builtin_ctzll(left);
-        const Lod *lod = needs_lod ? &lods[lane] : &first_level;
-        put_texel(range, lane, &source->texture, &source->precision, sample_lane(&filter, range, lane, lod));
-        undefined |= (VrsLaneMask)lod->undefined << lane;
+    Selection selection = {0};
+    if (needs_lod) {
+        vrs_bound_lods(texture, sampler, range, limits.mipmap_bits, lods);
+        for (VrsLaneMask left = range->low.lanes; left; left &= left - 1)
+            select_for_lane(&filter, &lods[__builtin_ctzll(left)], __builtin_ctzll(left), &selection);
+    } else {
+        const float stages = count_stages(&filter, &first_level);
+        for (uint32_t lane = 0; lane < VRS_LANES; lane++)
+            selection.stages.f[lane] = stages;
+        selection.by_filter[sampler->linear_mag] = range->low.lanes;
     }
-    return undefined;
+    Components components;
+    vrs_begin_components(texture, range, &components);
+    for (VrsLaneMask left = range->low.lanes & ~sample_narrow(&filter, range, &selection, &components); left;
+         left &= left - 1) {
+        const uint32_t lane = __builtin_ctzll(left);
+        set_lane(&components, lane, sample_lane(&filter, range, lane, needs_lod ? &lods[lane] : &first_level));
+    }
+    /* The weights' sum is inexact with thirds at a cube's corner, with shares of probes, or with a third axis. */
+    const VrsFilterError error = {has_known_weights(&filter, range) ? &selection.stages : NULL,
+                                  1.0f / (float)(1 << limits.sub_texel_bits),
+                                  !texture->cube && !selection.anisotropic && texture->dimensions < 3};
+    vrs_put_components(source, sampler, range, &components, &error);
+    return selection.undefined;
 }
 
 /* "Texel Gathering". */
@@ -214,7 +242,9 @@ VrsLaneMask vrs_bound_gather(Source *source, const VrsSampler *sampler, VrsLooku
     static const bool second[4][2] = {{false, true}, {true, true}, {true, false}, {false, false}};
     const Filter filter = make_filter(source, sampler, limits);
     const Precision *precision = &source->precision;
-    for (VrsLaneMask left = range->low.lanes; left; left &= left - 1) {
+    const uint32_t component = source->texture.swizzle[range->low.dref ? 0 : range->component];
+    VrsFiltered rows[4] = {0};
+    for (VrsLaneMask left = component < VRS_SWIZZLE_ZERO ? range->low.lanes : 0; left; left &= left - 1) {
         const uint32_t lane = __builtin_ctzll(left);
         TexelRange texels[4] = {precision->none, precision->none, precision->none, precision->none};
         Places places;
@@ -232,12 +262,11 @@ VrsLaneMask vrs_bound_gather(Source *source, const VrsSampler *sampler, VrsLooku
                     texel_hull(precision, texels[n], vrs_hull_of_texels(&filter, (Slice){0, places.place.layer}, &one));
             }
         }
-        for (uint32_t n = 0; n < 4; n++) {
-            const TexelRange texel =
-                range->low.dref ? compare(&filter, range, lane, texels[n]) : within_format(precision, texels[n]);
-            put_component(range, n, lane, &source->texture, precision, &texel, range->low.dref ? 0 : range->component);
-        }
+        for (uint32_t n = 0; n < 4; n++)
+            set_filtered(&rows[n], lane, &(Filtered){texels[n], texels[n]}, component);
     }
+    for (uint32_t n = 0; n < 4; n++)
+        vrs_put_result(source, sampler, range, n, component, &rows[n], &(VrsFilterError){0});
     return 0;
 }
 
@@ -249,13 +278,15 @@ VrsLaneMask vrs_bound_lod_query(Source *source, const VrsSampler *sampler, VrsLo
     vrs_bound_lods(&source->texture, sampler, range, limits.mipmap_bits, lods);
     for (VrsLaneMask left = range->low.lanes; left; left &= left - 1) {
         const uint32_t lane = __builtin_ctzll(left);
-        const Range level = sampler->linear_mip ? lods[lane].level : nearest_levels(lods[lane].level);
         const Range lod = range_clamp(lods[lane].unclamped, -far, far);
-        const RgbaBits ends =
-            (RgbaBits)(Rgba){(float)level.low, (float)level.high, lod.low > -far ? (float)lod.low : -INFINITY,
-                             lod.high < far ? (float)lod.high : INFINITY};
-        put_bits(range, 0, lane, ends[0], ends[1]);
-        put_bits(range, 1, lane, ends[2], ends[3]);
+        const Range results[] = {selected_levels(sampler, &lods[lane]),
+                                 {lod.low > -far ? lod.low : -INFINITY, lod.high < far ? lod.high : INFINITY}};
+        for (uint32_t n = 0; n < VRS_COUNT(results); n++) {
+            if (range->low.result[n])
+                range->low.result[n]->f[lane] = (float)results[n].low;
+            if (range->high.result[n])
+                range->high.result[n]->f[lane] = (float)results[n].high;
+        }
     }
     return 0;
 }

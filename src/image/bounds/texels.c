@@ -63,10 +63,10 @@ static void decode_exactly(const Source *source, uint32_t element, uint32_t pitc
         elements.u[n] = VRS_MIN(n / VRS_BLOCK_SIZE, last[1]) * pitch + VRS_MIN(n % VRS_BLOCK_SIZE, last[0]);
     kernels->load(data, texture->decode_block ? texture->layout.bytes : texture->element_bytes, &elements, words,
                   VRS_BLOCK_TEXELS);
-    kernels->decode(&source->precision.layout, words, (VrsRow *const[]){&rgba[0], &rgba[1], &rgba[2], &rgba[3]},
+    kernels->decode(&texture->layout, words, (VrsRow *const[]){&rgba[0], &rgba[1], &rgba[2], &rgba[3]},
                     VRS_BLOCK_TEXELS);
     for (uint32_t n = 0; n < VRS_BLOCK_TEXELS; n++)
-        texels[n].low = texels[n].high = (Rgba)(RgbaBits){rgba[0].i[n], rgba[1].i[n], rgba[2].i[n], rgba[3].i[n]};
+        texels[n] = exact_range(&source->precision, (RgbaBits){rgba[0].i[n], rgba[1].i[n], rgba[2].i[n], rgba[3].i[n]});
 }
 
 void vrs_decode_ranges(const Source *source, Slice slice, uint32_t x, uint32_t y, Block *block) {
@@ -79,7 +79,6 @@ void vrs_decode_ranges(const Source *source, Slice slice, uint32_t x, uint32_t y
         decode_exactly(source, element, texture->row_pitch[slice.level], last, block->texels);
     TexelRange hull = source->precision.none;
     for (uint32_t n = 0; n < VRS_BLOCK_TEXELS; n++) {
-        block->texels[n] = vrs_widen_texel(&source->precision, block->texels[n]);
         if (n % VRS_BLOCK_SIZE <= last[0] && n / VRS_BLOCK_SIZE <= last[1])
             hull = texel_hull(&source->precision, hull, block->texels[n]);
     }
@@ -134,4 +133,16 @@ TexelRange vrs_box_range(Source *source, Slice slice, Box box) {
         for (uint32_t x = box.first[0] / side; x <= box.last[0] / side; x++)
             hull = texel_hull(&source->precision, hull, square_range(source, slice, scale, x, y));
     return hull;
+}
+
+void vrs_read_ranges(void *source, const VrsRow at[4], uint32_t lanes, VrsRow *const low[4], VrsRow *const high[4]) {
+    TexelRange texels[VRS_LANES];
+    for (uint32_t n = 0; n < lanes; n++)
+        texels[n] = texel_at(source, (Slice){at[3].u[n], at[2].u[n]}, at[0].u[n], at[1].u[n]);
+    for (int c = 0; c < 4; c++) {
+        for (uint32_t n = 0; low[c] && n < lanes; n++) {
+            low[c]->f[n] = texels[n].low[c];
+            high[c]->f[n] = texels[n].high[c];
+        }
+    }
 }

@@ -47,6 +47,8 @@ typedef struct Box {
 
 /* Large boxes are rounded outward. */
 TexelRange vrs_box_range(Source *source, Slice slice, Box box);
+/* Its `user` is a Source. */
+VrsRangeReader vrs_read_ranges;
 void vrs_decode_ranges(const Source *source, Slice slice, uint32_t x, uint32_t y, Block *block);
 
 static inline uint32_t size_of_level(const VrsTexture *texture, uint32_t axis, uint32_t level) {
