@@ -105,9 +105,24 @@ static Range cube_scale_factor(const VrsTexture *texture, const VrsSampler *samp
     return factor;
 }
 
-static Range snap(Range lod, double steps) {
+/* What all lanes share. The sampler's values may be snapped either way, like any level of detail. */
+typedef struct Clamps {
+    double steps, step; /* of mipmapPrecisionBits */
+    Range bias, min_lod, max_lod;
+} Clamps;
+
+static inline Range snap(const Clamps *clamps, Range lod) {
     lod = range_clamp(lod, -FAR_LOD, FAR_LOD);
-    return (Range){(double)round_down(lod.low * steps) / steps, (double)round_up(lod.high * steps) / steps};
+    return (Range){(double)round_down(lod.low * clamps->steps) * clamps->step,
+                   (double)round_up(lod.high * clamps->steps) * clamps->step};
+}
+
+static Clamps find_clamps(const VrsSampler *sampler, uint32_t mipmap_bits) {
+    Clamps clamps = {1 << mipmap_bits, 1.0 / (1 << mipmap_bits)};
+    clamps.bias = snap(&clamps, (Range){sampler->bias, sampler->bias});
+    clamps.min_lod = snap(&clamps, (Range){sampler->min_lod, sampler->min_lod});
+    clamps.max_lod = snap(&clamps, (Range){sampler->max_lod, sampler->max_lod});
+    return clamps;
 }
 
 /* Lambda base. It is to be "computed with mipmapPrecisionBits of accuracy", but the conformance suite passes a device
@@ -131,27 +146,28 @@ static Range derive_lod(const VrsTexture *texture, const VrsSampler *sampler, co
 }
 
 /* The device's limit is not known, but it admits the sampler's bias. */
-static Range total_bias(const VrsSampler *sampler, const VrsLookupRange *range, uint32_t lane) {
-    Range bias = {sampler->bias, sampler->bias};
+static Range total_bias(const Clamps *clamps, const VrsLookupRange *range, uint32_t lane) {
     if (range->low.lod_source == VRS_LOD_EXPLICIT || !range->low.lod)
-        return bias;
+        return clamps->bias;
     const Range operand = operand_range(range->low.lod, range->high.lod, lane);
-    const double least_limit = VRS_MAX(fabsf(sampler->bias), LEAST_MAX_LOD_BIAS);
-    bias = (Range){bias.low + operand.low, bias.high + operand.high};
+    const Range bias = snap(clamps, (Range){clamps->bias.low + operand.low, clamps->bias.high + operand.high});
+    const double least_limit = VRS_MAX(range_abs(clamps->bias).low, LEAST_MAX_LOD_BIAS);
     return range_hull(bias, range_clamp(bias, -least_limit, least_limit));
 }
 
 /* "LOD Operation". */
-static void clamp_lod(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookupRange *range, uint32_t lane,
-                      Range base, double steps, Lod *lod) {
-    const Range bias = snap(total_bias(sampler, range, lane), steps);
-    const Range operand = operand_range(range->low.min_lod, range->high.min_lod, lane);
-    const Range least = {VRS_MAX(operand.low, sampler->min_lod), VRS_MAX(operand.high, sampler->min_lod)};
-    lod->undefined = range->low.min_lod && least.high > sampler->max_lod;
-    lod->unclamped = snap((Range){base.low + bias.low, base.high + bias.high}, steps);
-    const Range clamped = snap((Range){VRS_MIN(VRS_MAX(lod->unclamped.low, least.low), sampler->max_lod),
-                                       VRS_MIN(VRS_MAX(lod->unclamped.high, least.high), sampler->max_lod)},
-                               steps);
+static void clamp_lod(const VrsTexture *texture, const Clamps *clamps, const VrsLookupRange *range, uint32_t lane,
+                      Range base, Lod *lod) {
+    const Range bias = total_bias(clamps, range, lane);
+    Range least = clamps->min_lod;
+    if (range->low.min_lod) {
+        const Range operand = snap(clamps, operand_range(range->low.min_lod, range->high.min_lod, lane));
+        least = (Range){VRS_MAX(operand.low, least.low), VRS_MAX(operand.high, least.high)};
+        lod->undefined = least.high > clamps->max_lod.high;
+    }
+    lod->unclamped = snap(clamps, (Range){base.low + bias.low, base.high + bias.high});
+    const Range clamped = {VRS_CLAMP(lod->unclamped.low, least.low, clamps->max_lod.low),
+                           VRS_CLAMP(lod->unclamped.high, least.high, clamps->max_lod.high)};
     lod->magnified = clamped.low <= 0;
     lod->minified = clamped.high > 0;
     lod->level = range_clamp(clamped, 0, texture->levels - 1);
@@ -164,7 +180,7 @@ static bool is_same(const VrsRow *low, const VrsRow *high, uint32_t a, uint32_t 
 void vrs_bound_lods(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookupRange *range,
                     uint32_t mipmap_bits, Lod lods[VRS_LANES]) {
     const VrsLookup *low = &range->low, *high = &range->high;
-    const double steps = 1 << mipmap_bits;
+    const Clamps clamps = find_clamps(sampler, mipmap_bits);
     uint32_t previous = VRS_LANES;
     Range base = {0};
     for (VrsLaneMask left = low->lanes; left; left &= left - 1) {
@@ -180,7 +196,7 @@ void vrs_bound_lods(const VrsTexture *texture, const VrsSampler *sampler, const 
                 base = operand_range(low->lod, high->lod, lane);
             else if (!shares)
                 base = derive_lod(texture, sampler, range, lane, &lods[lane]);
-            clamp_lod(texture, sampler, range, lane, base, steps, &lods[lane]);
+            clamp_lod(texture, &clamps, range, lane, base, &lods[lane]);
         }
         previous = lane;
     }

@@ -148,7 +148,7 @@ static Filtered sample_lane(const Filter *filter, const VrsLookupRange *range, u
 }
 
 /* How often a weighted average rounds: along each axis, between levels, and over probes. */
-static float count_stages(const Filter *filter, const Lod *lod) {
+static inline float count_stages(const Filter *filter, const Lod *lod) {
     const VrsSampler *sampler = filter->sampler;
     const bool linear =
         (lod->minified && sampler->linear_min) || (lod->magnified && sampler->linear_mag) || lod->anisotropic;

@@ -12,11 +12,14 @@ struct Summary {
     bool known;
 };
 
+static bool is_same_view(const VrsTexture *a, const VrsTexture *b) {
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): padding that differs costs only a second source. */
+    return a->data == b->data && memcmp(a, b, sizeof *a) == 0;
+}
+
 Source *vrs_find_source(TexelCache *cache, VrsIsa isa, const VrsTexture *texture) {
     Source **link = &cache->sources;
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): padding that differs costs only a second source. */
-    while (*link &&
-           ((*link)->texture.data != texture->data || memcmp(&(*link)->texture, texture, sizeof *texture) != 0))
+    while (*link && !is_same_view(&(*link)->texture, texture))
         link = &(*link)->next;
     Source *source = *link;
     if (source) {
