@@ -2,6 +2,7 @@
  * emit.c writes the program, and run/ runs it. */
 #include "base/error.h"
 #include "base/util.h"
+#include "shader/bounds/bounds.h"
 #include "shader/compile.h"
 #include "shader/emit.h"
 #include "shader/passes/passes.h"
@@ -47,7 +48,15 @@ static void dump(const Unit *unit, const char *step) {
 
 /* A broken rule may here be the fault of an invalid module. */
 static void translate(Unit *unit, Job *job, const VrsProgramInfo *info) {
-    vrs_unit_translate(unit, job, info);
+    if (info->bounds == VRS_BOUNDS_NONE) {
+        vrs_unit_translate(unit, job, info);
+    } else {
+        Unit *written = JOB_NEW(job, Unit, 1);
+        vrs_unit_translate(written, job, info);
+        if (dumps_ir())
+            dump(written, "translation as written");
+        vrs_unit_bound(unit, written, info);
+    }
     if (dumps_ir())
         dump(unit, "translation");
     const Node *culprit;

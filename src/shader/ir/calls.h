@@ -35,7 +35,10 @@ typedef enum CallKind {
     CALL_EMIT_VERTEX, /* (each output) */
     CALL_END_PRIMITIVE,
     CALL_BARRIER,
-    CALL_OPAQUE,  /* only the evaluator runs it, and its caller gives the value */
+    CALL_OPAQUE, /* only the evaluator runs it, and its caller gives the value */
+    /* (image, sample, low, high) of component `immediate` of a subpass load; gives both ends and an origin. */
+    CALL_WIDEN_ATTACHMENT,
+    CALL_FORMULA, /* `detail` is a Formula; never in a program */
     CALL_SCALARS, /* runs `detail` scalar steps, from step `immediate` */
     CALL_KINDS
 } CallKind;

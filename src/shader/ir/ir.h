@@ -97,6 +97,9 @@ typedef struct Ir {
     uint32_t node_count;
     Width float_width; /* of the arithmetic on floats that is being made */
     bool has_killed, has_halves, has_unset_variables;
+    /* For bounds: no rounding is added, dropped or moved, what is undefined says so, and WIDTH_HALF also stands for
+     * RelaxedPrecision. */
+    bool as_written;
 } Ir;
 
 void vrs_ir_init(Ir *ir, Job *job, const uint32_t *code);

@@ -20,8 +20,8 @@ static const char *const call_names[CALL_KINDS] = {
     CALL_NAME(IMAGE_ATOMIC), CALL_NAME(DIVIDE_WIDE),   CALL_NAME(DERIVATIVE),   CALL_NAME(ACTIVE_ONLY),
     CALL_NAME(BALLOT),       CALL_NAME(SHUFFLE),       CALL_NAME(SCAN),         CALL_NAME(SYSTEM_VALUE),
     CALL_NAME(IS_HELPER),    CALL_NAME(DEMOTE),        CALL_NAME(KILL),         CALL_NAME(INTERPOLATE),
-    CALL_NAME(EMIT_VERTEX),  CALL_NAME(END_PRIMITIVE), CALL_NAME(BARRIER),      CALL_NAME(OPAQUE),
-    CALL_NAME(BOUND_LOOKUP),
+    CALL_NAME(EMIT_VERTEX),  CALL_NAME(END_PRIMITIVE), CALL_NAME(BARRIER),      CALL_NAME(WIDEN_ATTACHMENT),
+    CALL_NAME(FORMULA),      CALL_NAME(OPAQUE),        CALL_NAME(BOUND_LOOKUP),
 };
 
 static const char *const kind_names[] = {"constant", "input", "",      "",      "result", "variable", "move",
@@ -43,9 +43,10 @@ static int print_lower(const char *name, FILE *file) {
 }
 
 static int print_slot(const VrsVariable *variable, FILE *file) {
+    static const char *const parts[VRS_PARTS] = {"", " low", " high", " origin", " widener"};
     if (variable->slot >= VRS_SLOT_BUILT_INS)
-        return fprintf(file, " slot %u", variable->slot);
-    return fprintf(file, " location %u.%c", variable->slot / 4, "xyzw"[variable->slot % 4]);
+        return fprintf(file, " slot %u%s", variable->slot, parts[variable->part]);
+    return fprintf(file, " location %u.%c%s", variable->slot / 4, "xyzw"[variable->slot % 4], parts[variable->part]);
 }
 
 static int print_call(const Node *node, FILE *file) {

@@ -2,6 +2,7 @@
 #include "base/util.h"
 #include "shader/ir/ir.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { FRACTION_MASK = 0x7fffff, LAST_DIGITS_MASK = 0xff };
@@ -25,9 +26,38 @@ static Node *fold(Ir *ir, VrsOpcode op, Width width, const Node *a, const Node *
     return vrs_ir_pure(ir, &(Node){.kind = NODE_CONSTANT, .width = width, .immediate = bits}, NULL);
 }
 
+/* Whether every implementation gives the result that folding does. */
+static bool folds_exactly(VrsOpcode op, Width width, const Node *a, const Node *b) {
+    const double x = constant_float(a), y = b ? constant_float(b) : 0, least = width == WIDTH_HALF ? 0x1p-14 : FLT_MIN;
+    double exact;
+    switch (op) {
+    case VRS_OP_FADD:
+    case VRS_OP_FSUB: {
+        const double addend = op == VRS_OP_FADD ? y : -y;
+        exact = x + addend;
+        if (exact - x != addend || exact - addend != x)
+            return false;
+        break;
+    }
+    case VRS_OP_FMUL: exact = x * y; break;
+    case VRS_OP_FNEG:
+    case VRS_OP_ROUND_HALF: exact = x; break;
+    case VRS_OP_FROM_INT: exact = (int32_t)a->immediate; break;
+    case VRS_OP_FROM_UINT: exact = a->immediate; break;
+    case VRS_OP_TO_INT:
+    case VRS_OP_TO_UINT: return x >= 0 && x <= INT32_MAX;
+    case VRS_OP_TO_HALF: return vrs_ir_fits(a, WIDTH_HALF);
+    default: return op >= VRS_OP_FIRST_EXACT;
+    }
+    const uint32_t bits = float_bits((float)exact);
+    return (float)exact == exact && narrow_bits(bits, width) == bits && (exact == 0 || fabs(exact) >= least) &&
+           (op >= VRS_OP_FIRST_EXACT || (vrs_ir_fits(a, width) && (!b || vrs_ir_fits(b, width))));
+}
+
 static Node *make_with_width(Ir *ir, VrsOpcode op, Width width, bool precise, Node *a, Node *b, Node *c) {
     VRS_ASSERT(operand_count(op) == (c ? 3 : b ? 2 : 1));
-    if (is_constant(a) && (!b || is_constant(b)) && (!c || is_constant(c)))
+    if (is_constant(a) && (!b || is_constant(b)) && (!c || is_constant(c)) &&
+        (!ir->as_written || folds_exactly(op, width, a, b)))
         return fold(ir, op, width, a, b, c);
     Node shape = {.kind = NODE_ARITHMETIC, .op = op, .width = width, .immediate = precise, .count = c ? 3 : b ? 2 : 1};
     return vrs_ir_pure(ir, &shape, (Node *[]){a, b, c});
@@ -106,6 +136,8 @@ bool vrs_ir_has_reciprocal(const Node *divisor) {
 }
 
 static Node *simplify_float(Ir *ir, VrsOpcode op, Node *a, Node *b) {
+    if (ir->as_written)
+        return NULL;
     switch (op) {
     case VRS_OP_FADD:
     case VRS_OP_FSUB: return simplify_sum(ir, a, b, op == VRS_OP_FSUB);

@@ -54,6 +54,18 @@ static void call_interpolate(Run *run, const Call *call) {
     run->batch->interpolate(run->batch, input, call->detail, arguments, result_of(run, call, 0));
 }
 
+static void call_widen_attachment(Run *run, const Call *call) {
+    VrsRow spares[3], unused[3], *rows[3][MAX_CALL_RESULTS] = {0};
+    for (uint32_t n = 0; n < 3; n++) {
+        VrsRow *row = rows[n][call->immediate] = result_of(run, call, n) ? result_of(run, call, n) : &unused[n];
+        *row = n < 2 ? *row_of(run, call->operands[2 + n], &spares[n]) : (VrsRow){0};
+    }
+    uint32_t descriptor = in_lane(lanes_of(run, call->operands[0]), __builtin_ctzll(run->machine.active | 1ull << 63));
+    if (run->batch->widen_attachment)
+        run->batch->widen_attachment(run->batch, find_descriptor(run, descriptor)->texture,
+                                     row_of(run, call->operands[1], &spares[2]), rows[0], rows[1], rows[2]);
+}
+
 static void call_emit_vertex(Run *run, const Call *call) {
     VrsBatch *batch = run->batch;
     uint32_t max_vertices = run->program->interface.geometry.max_vertices;
@@ -104,6 +116,7 @@ static CallFunction *const call_functions[CALL_KINDS] = {
     [CALL_INTERPOLATE] = call_interpolate,
     [CALL_EMIT_VERTEX] = call_emit_vertex,
     [CALL_END_PRIMITIVE] = call_end_primitive,
+    [CALL_WIDEN_ATTACHMENT] = call_widen_attachment,
     [CALL_SCALARS] = call_scalars,
 };
 

@@ -237,6 +237,7 @@ Value vrs_load(Translator *t, Value pointer) {
 
 void vrs_store(Translator *t, Value pointer, Value value) {
     const Place *place = vrs_place(t, pointer);
+    value = vrs_relax(t, place->is_relaxed, value);
     Node **scalars = scalars_of(t, value, 0, pointer.type->element->scalars);
     if (place->kind == PLACE_CELLS)
         store_cells(t, pointer, scalars);

@@ -63,6 +63,8 @@ static Node *insert_bits(Ir *ir, Node *const x[]) {
 /* A result too small for a normal half is zero. */
 static Node *quantize(Ir *ir, Node *value) {
     Node *rounded = OP1(FROM_HALF, OP1(TO_HALF, value));
+    if (ir->as_written) /* whose bounds allow for flushing */
+        return rounded;
     return OP3(SELECT, OP2(FLT, OP1(FABS, rounded), REAL(0x1p-14f)), OP2(AND, rounded, WORD(INT32_MIN)), rounded);
 }
 
@@ -202,12 +204,45 @@ static bool has_signed_operands(SpvOp op) {
     }
 }
 
+/* When an instruction on integers leaves its result undefined. */
+static Node *misuse(Ir *ir, SpvOp op, Width width, Node *const x[]) {
+    switch (op) {
+    case SpvOpUDiv:
+    case SpvOpUMod: return OP2(IEQ, x[1], WORD(0));
+    case SpvOpSDiv:
+        return OP2(OR, OP2(IEQ, x[1], WORD(0)),
+                   OP2(AND, OP2(IEQ, x[1], WORD(-1)), OP2(IEQ, x[0], WORD(~(width_mask(width) >> 1)))));
+    case SpvOpSRem:
+    case SpvOpSMod: /* without maintenance8 */ return OP2(OR, OP2(ILT, x[0], WORD(0)), OP2(ILT, x[1], WORD(1)));
+    case SpvOpShiftRightLogical:
+    case SpvOpShiftRightArithmetic:
+    case SpvOpShiftLeftLogical: return OP2(ULT, WORD(width_bits(width) - 1), x[1]);
+    case SpvOpBitFieldInsert:
+    case SpvOpBitFieldSExtract:
+    case SpvOpBitFieldUExtract: {
+        Node *const *field = x + 1 + (op == SpvOpBitFieldInsert);
+        return OP2(ULT, WORD(WORD_BITS), OP2(UMAX, OP2(UMAX, field[0], field[1]), OP2(IADD, field[0], field[1])));
+    }
+    default: return WORD(0);
+    }
+}
+
+/* A narrow integer may not hold what 32 bits do. */
+static Node *overflows(Ir *ir, SpvOp op, Width width, Node *result) {
+    if (width == WIDTH_WORD || (op != SpvOpConvertFToS && op != SpvOpConvertFToU))
+        return WORD(0);
+    uint32_t most = width_mask(width) >> (op == SpvOpConvertFToS);
+    return OP2(OR, OP2(ILT, WORD(most), result), OP2(ILT, result, WORD(op == SpvOpConvertFToS ? ~most : 0)));
+}
+
 static Node *core_rule(Translator *t, Node *const x[]) {
     Node *result = float_scalar(t, opcode_of(t->at), x[0], x[1]);
     result = result ? result : integer_scalar(t->ir, opcode_of(t->at), result_type(t)->width, x);
     if (!result)
         INVALID(t, "the instruction is not supported");
-    return result;
+    Ir *ir = t->ir;
+    return UNDEFINED_IF(result, OP2(OR, misuse(ir, opcode_of(t->at), result_type(t)->width, x),
+                                    overflows(ir, opcode_of(t->at), result_type(t)->width, result)));
 }
 
 static void reduce_booleans(Translator *t, VrsOpcode op) {

@@ -17,11 +17,11 @@ enum {
 /* ---- Functions of scalars ---- */
 
 static Node *exponential(Ir *ir, Node *x) {
-    return OP1(EXP2, OP2(FMUL, x, REAL(M_LOG2E)));
+    return ir->as_written ? FORMULA(EXP, x) : OP1(EXP2, OP2(FMUL, x, REAL(M_LOG2E)));
 }
 
 static Node *logarithm(Ir *ir, Node *x) {
-    return OP2(FMUL, OP1(LOG2, x), REAL(M_LN2));
+    return ir->as_written ? FORMULA(LOG, x) : OP2(FMUL, OP1(LOG2, x), REAL(M_LN2));
 }
 
 static Node *whole_power(Ir *ir, Node *x, uint32_t exponent) {
@@ -91,7 +91,7 @@ static Node *transcendental(Ir *ir, enum GLSLstd450 op, Node *a, Node *b) {
 
 static Node *smooth_step(Ir *ir, Node *low, Node *high, Node *x) {
     Node *share = clamp(ir, OP2(FDIV, OP2(FSUB, x, low), OP2(FSUB, high, low)), REAL(0), REAL(1));
-    return OP2(FMUL, OP1(SQUARE, share), OP3(FMA, share, REAL(-2), REAL(3)));
+    return ir->as_written ? FORMULA(SMOOTH, share) : OP2(FMUL, OP1(SQUARE, share), OP3(FMA, share, REAL(-2), REAL(3)));
 }
 
 /* In two steps, as the exponent may be more than one float can scale by. */
@@ -150,8 +150,28 @@ static bool has_signed_operands(enum GLSLstd450 op) {
            op == GLSLstd450SClamp || op == GLSLstd450FindSMsb || op == GLSLstd450Ldexp;
 }
 
+/* The formulas of "Precision of GLSL.std.450 Instructions", where ours differ, and what is undefined. */
+static Node *as_written(Ir *ir, enum GLSLstd450 op, Node *a, Node *b, Node *c) {
+    switch (op) {
+    case GLSLstd450Round: return FORMULA(ROUND, a);
+    case GLSLstd450Radians: return OP2(FMUL, a, FORMULA(IRRATIONAL, REAL(M_PI / 180)));
+    case GLSLstd450Degrees: return OP2(FMUL, a, FORMULA(IRRATIONAL, REAL(180 / M_PI)));
+    case GLSLstd450Tanh: return OP2(FDIV, hyperbolic(ir, VRS_OP_FSUB, a), hyperbolic(ir, VRS_OP_FADD, a));
+    case GLSLstd450Asinh: return inverse_hyperbolic(ir, a, 1);
+    case GLSLstd450Pow: return FORMULA(POW, a, b);
+    case GLSLstd450InverseSqrt: return FORMULA(INVERSE_SQRT, a);
+    case GLSLstd450FMix: return FORMULA(MIX, a, b, c);
+    case GLSLstd450FClamp:
+    case GLSLstd450NClamp: return undefined_if(ir, clamp(ir, a, b, c), OP2(FLT, c, b));
+    case GLSLstd450UClamp: return undefined_if(ir, algebraic(ir, op, a, b, c), OP2(ULT, c, b));
+    case GLSLstd450SClamp: return undefined_if(ir, algebraic(ir, op, a, b, c), OP2(ILT, c, b));
+    default: return NULL;
+    }
+}
+
 static Node *scalar_rule(Translator *t, Node *const x[]) {
-    Node *result = algebraic(t->ir, word(t, 4), x[0], x[1], x[2]);
+    Node *result = t->ir->as_written ? as_written(t->ir, word(t, 4), x[0], x[1], x[2]) : NULL;
+    result = result ? result : algebraic(t->ir, word(t, 4), x[0], x[1], x[2]);
     result = result ? result : transcendental(t->ir, word(t, 4), x[0], x[1]);
     if (!result)
         INVALID(t, "instruction %u of GLSL.std.450 is not supported", word(t, 4));
@@ -212,12 +232,25 @@ static Node *dot(Translator *t, const Vector *a, const Vector *b) {
 
 static Vector length(Translator *t, Vector v) {
     Ir *ir = t->ir;
-    return (Vector){{v.count == 1 ? OP1(FABS, v.at[0]) : OP1(SQRT, dot(t, &v, &v))}, 1};
+    return (Vector){{v.count == 1 && !ir->as_written ? OP1(FABS, v.at[0]) : OP1(SQRT, dot(t, &v, &v))}, 1};
 }
 
 static Vector scaled(Ir *ir, Vector v, Node *factor) {
     for (uint32_t n = 0; n < v.count; n++)
         v.at[n] = OP2(FMUL, v.at[n], factor);
+    return v;
+}
+
+static Vector normalize(Translator *t, Vector v) {
+    Ir *ir = t->ir;
+    if (!ir->as_written)
+        return scaled(ir, v, OP2(FDIV, REAL(1), length(t, v).at[0]));
+    Node *args[1 + MAX_VECTOR];
+    memcpy(args + 1, v.at, sizeof v.at);
+    for (uint32_t n = 0; n < v.count; n++) {
+        args[0] = v.at[n];
+        v.at[n] = formula(ir, FORMULA_NORMALIZE, 1 + v.count, args);
+    }
     return v;
 }
 
@@ -253,7 +286,7 @@ static Vector geometric(Translator *t, enum GLSLstd450 op) {
     if (op == GLSLstd450Length)
         return length(t, a);
     if (op == GLSLstd450Normalize)
-        return scaled(ir, a, OP2(FDIV, REAL(1), length(t, a).at[0]));
+        return normalize(t, a);
     Vector b = vector_operand(t, 1, a.count);
     switch (op) {
     case GLSLstd450Distance: return length(t, difference(ir, a, b));
@@ -279,13 +312,18 @@ static void pack(Translator *t, Packing packing, uint32_t count) {
     Ir *ir = t->ir;
     Vector v = vector_operand(t, 0, count);
     uint32_t bits = WORD_BITS / count;
-    Node *packed = WORD(0);
+    Node *packed = WORD(0), *codes[1 + MAX_VECTOR];
     for (uint32_t n = 0; n < count; n++) {
         Node *share = clamp(ir, v.at[n], REAL(packing == PACK_SNORM ? -1 : 0), REAL(1));
-        Node *code = OP1(TO_INT, OP1(ROUND, OP2(FMUL, share, largest_code(ir, packing, bits))));
-        code = packing == PACK_HALF ? OP1(TO_HALF, v.at[n]) : OP2(AND, code, WORD((1u << bits) - 1));
+        Node *unrounded = OP2(FMUL, share, largest_code(ir, packing, bits));
+        Node *whole = OP1(TO_INT, ir->as_written ? FORMULA(ROUND, unrounded) : OP1(ROUND, unrounded));
+        Node *code = packing == PACK_HALF ? OP1(TO_HALF, v.at[n]) : OP2(AND, whole, WORD((1u << bits) - 1));
         packed = OP2(OR, packed, OP2(SHL, code, WORD(n * bits)));
+        codes[1 + n] = packing == PACK_UNORM ? whole : code;
     }
+    codes[0] = packed;
+    if (ir->as_written && packing != PACK_SNORM)
+        packed = formula(ir, FORMULA_PACKED, 1 + count, codes);
     vrs_define_from(t, &packed, 1);
 }
 
@@ -297,6 +335,8 @@ static void unpack(Translator *t, Packing packing, uint32_t count) {
         Node *at_top = OP2(SHL, packed, WORD(WORD_BITS - (n + 1) * bits));
         Node *code =
             vrs_ir_op(ir, packing == PACK_SNORM ? VRS_OP_SAR : VRS_OP_SHR, at_top, WORD(WORD_BITS - bits), NULL);
+        if (is_formula(packed, FORMULA_PACKED) && packed->count == 1 + count && packing != PACK_SNORM)
+            code = packed->args[1 + n];
         Node *share = OP2(FDIV, OP1(FROM_INT, code), largest_code(ir, packing, bits));
         parts[n] = packing == PACK_HALF    ? OP1(FROM_HALF, code)
                    : packing == PACK_SNORM ? OP2(NMAX, share, REAL(-1))

@@ -92,7 +92,7 @@ static void add_scalar(Translator *t, Walk *walk, uint32_t slot, const Type *typ
     t->outputs = make_room(t, t->outputs, t->output_count, sizeof *t->outputs);
     t->outputs[t->output_count++] = (Output){variable, type};
     uint32_t cell = vrs_new_cells(t, 1);
-    t->cells[cell] = vrs_ir_constant(t->ir, 0);
+    t->cells[cell] = undefined(t->ir);
 }
 
 static void walk_built_in(Translator *t, Walk *walk, const Type *type, SpvBuiltIn built_in) {

@@ -4,6 +4,12 @@
 Node *vrs_dot(Translator *t, Node *const *a, uint32_t a_stride, Node *const *b, uint32_t count) {
     if (!count)
         INVALID(t, "an operand has no components");
+    if (t->ir->as_written && count > 1) {
+        Node *factors[2 * MAX_VECTOR];
+        for (uint32_t n = 0; n < 2 * count; n++)
+            factors[n] = n % 2 ? b[n / 2] : a[n / 2 * a_stride];
+        return formula(t->ir, FORMULA_DOT, 2 * count, factors);
+    }
     Node *sum = vrs_float_op(t, VRS_OP_FMUL, a[0], b[0]);
     for (uint32_t n = 1; n < count; n++)
         sum = vrs_float_op(t, VRS_OP_FADD, sum, vrs_float_op(t, VRS_OP_FMUL, a[n * a_stride], b[n]));

@@ -11,6 +11,20 @@ Value vrs_narrow(Translator *t, Value value) {
     return narrow;
 }
 
+bool vrs_is_relaxed(Translator *t, uint32_t id) {
+    return t->ir->as_written && is_decorated(vrs_module_id(&t->module, id)->decorations, SpvDecorationRelaxedPrecision);
+}
+
+Value vrs_relax(Translator *t, bool is_relaxed, Value value) {
+    if (!is_relaxed || !t->ir->as_written || value.place)
+        return value;
+    Value relaxed = vrs_new_value(t, value.type);
+    for (uint32_t n = 0; n < value.type->scalars; n++)
+        relaxed.scalars[n] =
+            vrs_ir_narrow(t->ir, value.scalars[n], vrs_scalar_is_float(value.type, n) ? WIDTH_HALF : WIDTH_WORD);
+    return relaxed;
+}
+
 Node *vrs_sign_extend(Ir *ir, Node *value, Width width) {
     if (width != WIDTH_INT8 && width != WIDTH_INT16)
         return value;
@@ -37,7 +51,7 @@ Node *vrs_from_bits(Ir *ir, Node *bits, const Type *scalar) {
 
 Node *vrs_round_to_half(Ir *ir, Node *value, SpvFPRoundingMode mode) {
     Node *bits = OP1(TO_HALF, value);
-    if (mode == SpvFPRoundingModeRTZ) /* true is -1 */
+    if (mode == SpvFPRoundingModeRTZ && !ir->as_written) /* true is -1 */
         bits = OP2(IADD, bits, OP2(FLT, OP1(FABS, value), OP1(FABS, OP1(FROM_HALF, bits))));
     return vrs_ir_half_from_bits(ir, bits);
 }

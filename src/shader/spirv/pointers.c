@@ -68,7 +68,7 @@ static uint32_t place_private(Translator *t, const Id *variable, const Type *typ
     if (!t->in_memory[place->variable] && type->scalars <= MAX_CELL_VARIABLE_SCALARS) {
         place->kind = PLACE_CELLS;
         place->cell = vrs_new_cells(t, type->scalars);
-        memcpy(t->cells + place->cell, vrs_zero_value(t, type).scalars, type->scalars * sizeof *t->cells);
+        memcpy(t->cells + place->cell, vrs_undefined_value(t, type).scalars, type->scalars * sizeof *t->cells);
         return 0;
     }
     place->space = SPACE_PRIVATE;
@@ -82,7 +82,7 @@ void vrs_translate_variable(Translator *t) {
     const Id *variable = vrs_module_id(&t->module, word(t, 2));
     Value pointer = vrs_zero_value(t, result_type(t));
     Place *place = JOB_NEW(t->job, Place, 1);
-    *place = (Place){.kind = PLACE_MEMORY, .variable = word(t, 2)};
+    *place = (Place){.kind = PLACE_MEMORY, .variable = word(t, 2), .is_relaxed = vrs_is_relaxed(t, word(t, 2))};
     pointer.place = place;
     vrs_place(t, pointer);
     const Type *type = pointer.type->element;
@@ -148,6 +148,7 @@ static void step_to_member(Translator *t, Chain *chain, uint32_t index) {
     const Type *part = vrs_type_part(t, chain->type, index, &first);
     Node *offset = vrs_ir_constant(t->ir, vrs_enter_member(&chain->place, chain->type, index));
     advance(t, chain, (Value){&word_type, &offset}, 1);
+    chain->place.is_relaxed |= is_decorated(chain->type->members[index].decorations, SpvDecorationRelaxedPrecision);
     chain->place.first += first;
     chain->place.last += first;
     chain->type = part;
@@ -172,6 +173,8 @@ static void step_to_element(Translator *t, Chain *chain, Value index) {
         return;
     }
     Node *clamped = OP2(UMIN, scalar_of(t, index, 0), WORD(type->length - 1));
+    if (!is_constant(clamped))
+        clamped = UNDEFINED_IF(clamped, OP1(NOT, OP2(ULT, scalar_of(t, index, 0), WORD(type->length))));
     advance(t, chain, (Value){&word_type, &clamped}, vrs_stride(place, type));
     uint32_t size = type->element->scalars;
     place->first += is_constant(clamped) ? clamped->immediate * size : 0;
@@ -271,7 +274,7 @@ static bool translate_atomic(Translator *t) {
 bool vrs_translate_memory(Translator *t) {
     switch (opcode_of(t->at)) {
     case SpvOpVariable: vrs_translate_variable(t); break;
-    case SpvOpLoad: define_result(t, vrs_load(t, operand(t, 3))); break;
+    case SpvOpLoad: define_result(t, vrs_relax(t, vrs_place(t, operand(t, 3))->is_relaxed, vrs_load(t, operand(t, 3)))); break;
     case SpvOpStore: vrs_store(t, operand(t, 1), operand(t, 2)); break;
     case SpvOpCopyMemory: vrs_store(t, operand(t, 1), vrs_load(t, operand(t, 2))); break;
     case SpvOpAccessChain:

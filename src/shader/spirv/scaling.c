@@ -92,7 +92,8 @@ bool vrs_translate_scaling(Translator *t) {
     if (op != SpvOpFMul && op != SpvOpVectorTimesScalar && op != SpvOpFDiv && op != SpvOpDot)
         return false;
     uint32_t count = operand(t, 3).type->scalars;
-    if (count < FEWEST_COMPONENTS || count > MAX_VECTOR || vrs_is_precise(t) || result_type(t)->width == WIDTH_HALF)
+    if (t->ir->as_written || count < FEWEST_COMPONENTS || count > MAX_VECTOR || vrs_is_precise(t) ||
+        result_type(t)->width == WIDTH_HALF)
         return false;
     if (op == SpvOpFDiv || op == SpvOpDot)
         return op == SpvOpDot ? dot(t, count) : divide(t, count);

@@ -227,6 +227,8 @@ static void emit_vertex(Translator *t) {
     for (uint32_t n = 0; n < t->output_count; n++)
         values[n] = vrs_output_value(t, n);
     vrs_ir_call(t->ir, CALL_EMIT_VERTEX, 0, 0, t->output_count, values);
+    for (uint32_t n = 0; t->ir->as_written && n < t->output_count; n++)
+        t->cells[n] = undefined(t->ir);
 }
 
 /* One thread runs a whole workgroup, so only a wider scope needs the processor's help. */

@@ -48,7 +48,7 @@ static bool needs_nothing(SpvOp op) {
 static Width float_width(Translator *t) {
     bool has_result, has_type;
     SpvHasResultAndType(opcode_of(t->at), &has_result, &has_type);
-    return has_type && result_type(t)->width == WIDTH_HALF ? WIDTH_HALF : WIDTH_WORD;
+    return has_type && (result_type(t)->width == WIDTH_HALF || vrs_is_relaxed(t, word(t, 2))) ? WIDTH_HALF : WIDTH_WORD;
 }
 
 void vrs_translate_instruction(Translator *t) {
@@ -56,7 +56,7 @@ void vrs_translate_instruction(Translator *t) {
     vrs_job_spend(t->job, STEPS_PER_INSTRUCTION + length_of(t->at));
     if (vrs_module_is_non_semantic(&t->module, t->at) || (t->info->intercept && t->info->intercept(t)))
         return;
-    t->ir->float_width = t->has_narrow ? float_width(t) : WIDTH_WORD;
+    t->ir->float_width = t->has_narrow || t->ir->as_written ? float_width(t) : WIDTH_WORD;
     if (op == SpvOpExtInst)
         translate_extended(t);
     else if (!vrs_translate_memory(t) && !vrs_translate_composite(t) && !needs_nothing(op) && !vrs_translate_wide(t) &&
@@ -109,6 +109,7 @@ void vrs_unit_translate(Unit *unit, Job *job, const VrsProgramInfo *info) {
         if (!t.in_memory)
             t.in_memory = JOB_NEW(job, bool, t.module.bound);
         vrs_ir_init(t.ir, job, info->code);
+        t.ir->as_written = info->bounds != VRS_BOUNDS_NONE;
         translate_types_and_constants(&t);
         vrs_read_execution_modes(&t);
         translate_globals(&t);

@@ -1,6 +1,7 @@
 /* Translation of SPIR-V to nodes, by running the shader symbolically: calls are inlined, composites are taken apart,
  * variables are kept in cells that name their current node, and branches on constants are followed at once. */
 #pragma once
+#include "shader/ir/formula.h"
 #include "shader/ir/unit.h"
 #include "shader/spirv/module.h"
 
@@ -44,6 +45,7 @@ typedef struct Place {
     uint32_t first, last, step; /* the scalars that a pointer into cells or inputs may point at */
     uint32_t matrix_stride;
     bool row_major;
+    bool is_relaxed; /* the variable or a member on the way has RelaxedPrecision */
     uint32_t descriptors; /* if not zero, the pointer is to an array of this many */
     bool unbound;         /* the pipeline layout lacks the variable's binding */
 } Place;
@@ -120,6 +122,7 @@ Value vrs_zero_value(Translator *t, const Type *type);
 void vrs_define(Translator *t, uint32_t number, Value value);
 /* Defines the result of t->at from as many scalars as its type has, which is `count` or fewer. */
 void vrs_define_from(Translator *t, Node *const *scalars, uint32_t count);
+Value vrs_undefined_value(Translator *t, const Type *type);
 uint32_t vrs_new_cells(Translator *t, uint32_t count);
 uint32_t vrs_constant_operand(Translator *t, uint32_t index);
 
@@ -134,6 +137,10 @@ bool vrs_scalar_is_float(const Type *type, uint32_t scalar);
 
 /* With each scalar rounded or cut to its type's width. */
 Value vrs_narrow(Translator *t, Value value);
+/* Whether bounds are wanted, and the identifier has RelaxedPrecision. */
+bool vrs_is_relaxed(Translator *t, uint32_t id);
+/* With each float at half precision, if it is relaxed and bounds are wanted. */
+Value vrs_relax(Translator *t, bool is_relaxed, Value value);
 Node *vrs_sign_extend(Ir *ir, Node *value, Width width);
 /* As the 32-bit type of the same sign has it. */
 Node *vrs_widen(Ir *ir, Node *value, const Type *scalar);

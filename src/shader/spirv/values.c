@@ -25,6 +25,14 @@ Value vrs_zero_value(Translator *t, const Type *type) {
     return value;
 }
 
+Value vrs_undefined_value(Translator *t, const Type *type) {
+    Value value = vrs_new_value(t, type);
+    Node *scalar = undefined(t->ir);
+    for (uint32_t n = 0; n < type->scalars; n++)
+        value.scalars[n] = scalar;
+    return value;
+}
+
 uint32_t vrs_new_cells(Translator *t, uint32_t count) {
     uint32_t first = t->cell_count;
     if (count > MAX_CELLS - first)
@@ -67,7 +75,7 @@ void vrs_define(Translator *t, uint32_t number, Value value) {
             INVALID(t, "the operands do not fill the result");
     if (is_in_cells(t, id) && count != id->value.type->scalars)
         INVALID(t, "the result's type does not match the operands");
-    id->value = value = vrs_narrow(t, value);
+    id->value = value = vrs_relax(t, vrs_is_relaxed(t, number), vrs_narrow(t, value));
     if (id->crosses_blocks && t->frame && t->frame->repeats && !is_in_cells(t, id)) {
         id->cell = vrs_new_cells(t, count);
         id->frame = t->frame->serial;
@@ -156,8 +164,8 @@ bool vrs_translate_constant(Translator *t) {
     case SpvOpSpecConstant: scalar_constant(t, word(t, 3)); break;
     case SpvOpConstantComposite:
     case SpvOpSpecConstantComposite: construct(t); break;
-    case SpvOpConstantNull:
-    case SpvOpUndef: define_result(t, vrs_zero_value(t, result_type(t))); break;
+    case SpvOpConstantNull: define_result(t, vrs_zero_value(t, result_type(t))); break;
+    case SpvOpUndef: define_result(t, vrs_undefined_value(t, result_type(t))); break;
     case SpvOpSpecConstantOp: constant_operation(t); break;
     default: return false;
     }
@@ -194,14 +202,22 @@ static void shuffle(Translator *t) {
         uint32_t component = word(t, 5 + n / width);
         uint32_t from = (component == UINT32_MAX ? 0 : component) * width + n % width;
         result.scalars[n] = from < a.type->scalars ? a.scalars[from] : scalar_of(t, b, from - a.type->scalars);
+        if (component == UINT32_MAX && t->ir->as_written)
+            result.scalars[n] = undefined(t->ir);
     }
     define_result(t, result);
+}
+
+static Node *index_operand(Translator *t, uint32_t index, Value vector) {
+    Ir *ir = t->ir;
+    Node *value = scalar_operand(t, index);
+    return UNDEFINED_IF(value, OP1(NOT, OP2(ULT, value, WORD(vector.type->length))));
 }
 
 static void extract_dynamic(Translator *t) {
     Ir *ir = t->ir;
     Value result = new_result(t), vector = operand(t, 3);
-    Node *index = scalar_operand(t, 4);
+    Node *index = index_operand(t, 4, vector);
     uint32_t width = 1 + result.type->wide;
     for (uint32_t n = 0; n < vector.type->scalars; n++) {
         Node **to = scalars_of(t, result, n % width, 1);
@@ -213,7 +229,7 @@ static void extract_dynamic(Translator *t) {
 static void insert_dynamic(Translator *t) {
     Ir *ir = t->ir;
     Value result = new_result(t), vector = operand(t, 3), component = operand(t, 4);
-    Node *index = scalar_operand(t, 5);
+    Node *index = index_operand(t, 5, vector);
     uint32_t width = 1 + result.type->wide;
     for (uint32_t n = 0; n < result.type->scalars; n++)
         result.scalars[n] =
