@@ -274,7 +274,9 @@ static bool translate_atomic(Translator *t) {
 bool vrs_translate_memory(Translator *t) {
     switch (opcode_of(t->at)) {
     case SpvOpVariable: vrs_translate_variable(t); break;
-    case SpvOpLoad: define_result(t, vrs_relax(t, vrs_place(t, operand(t, 3))->is_relaxed, vrs_load(t, operand(t, 3)))); break;
+    case SpvOpLoad:
+        define_result(t, vrs_relax(t, vrs_place(t, operand(t, 3))->is_relaxed, vrs_load(t, operand(t, 3))));
+        break;
     case SpvOpStore: vrs_store(t, operand(t, 1), operand(t, 2)); break;
     case SpvOpCopyMemory: vrs_store(t, operand(t, 1), vrs_load(t, operand(t, 2))); break;
     case SpvOpAccessChain:

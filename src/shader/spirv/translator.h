@@ -45,7 +45,7 @@ typedef struct Place {
     uint32_t first, last, step; /* the scalars that a pointer into cells or inputs may point at */
     uint32_t matrix_stride;
     bool row_major;
-    bool is_relaxed; /* the variable or a member on the way has RelaxedPrecision */
+    bool is_relaxed;      /* the variable or a member on the way has RelaxedPrecision */
     uint32_t descriptors; /* if not zero, the pointer is to an array of this many */
     bool unbound;         /* the pipeline layout lacks the variable's binding */
 } Place;
