@@ -184,7 +184,7 @@ static void apply_logic(const Color *color, const Group *group, VrsRow old[2][VR
     const VkLogicOp op = color->target->logic_op;
     VrsRow packed[2][VRS_TEXEL_WORDS];
     encode(color, results, packed);
-    vrs_bound_logic(op, color->target->format, group->possible, packed, old);
+    vrs_bound_logic_op(op, color->target->format, group->possible, packed, old);
     decode(color, packed, results);
     for (uint32_t n = 0; n < 4; n++)
         results[n].undefined =

@@ -39,8 +39,8 @@ static void bound_lane(VkLogicOp op, const Codes *codes, uint32_t lane, VrsRow s
     put_rank(codes, source[1], lane, high);
 }
 
-void vrs_bound_logic(VkLogicOp op, const VrsFormat *format, VrsLaneMask lanes, VrsRow source[2][VRS_TEXEL_WORDS],
-                     VrsRow destination[2][VRS_TEXEL_WORDS]) {
+void vrs_bound_logic_op(VkLogicOp op, const VrsFormat *format, VrsLaneMask lanes, VrsRow source[2][VRS_TEXEL_WORDS],
+                        VrsRow destination[2][VRS_TEXEL_WORDS]) {
     const bool is_signed = format->numeric == VRS_NUMERIC_SINT || format->numeric == VRS_NUMERIC_SNORM;
     for (int n = 0; n < 4; n++) {
         const VrsField field = format->layout.fields[n];
