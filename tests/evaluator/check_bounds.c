@@ -1,7 +1,8 @@
 /* check_bounds [--programs COUNT] [--first SEED] [--devices COUNT] [--with[out] FREEDOM]... [--stop]
  *
- * Checks on random programs that bounds contain what legal devices give. For each set of freedoms that leads outside,
- * it prints the shortest such program; with --stop, it ends at the first. precision.h lists the freedoms. */
+ * Checks on random programs that bounds contain what legal devices give. For each program that escapes, it prints the
+ * freedoms that this needs and one invocation's steps; with --stop, it ends at the first. precision.h lists the
+ * freedoms. */
 #include "base/util.h"
 #include "contain.h"
 #include "random_program.h"
@@ -10,7 +11,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 
-enum { OPTIMISED_EVERY = 7, WILD_EVERY = 10, MAX_KINDS = 64, PROGRAMS_OF_A_SAMPLE = 100 };
+enum { OPTIMISED_EVERY = 7, WILD_EVERY = 10, PROGRAMS_OF_A_SAMPLE = 100 };
 
 #define FREEDOM_NAME(name, text) text,
 static const char *const freedom_names[] = {FREEDOMS(FREEDOM_NAME)};
@@ -21,17 +22,9 @@ static struct {
     bool stops;
 } wanted = {.programs = PROGRAMS_OF_A_SAMPLE, .devices = LEANS, .freedoms = COVERED_FREEDOMS};
 
-/* The escapes that need the same freedoms. */
-typedef struct Kind {
-    uint32_t needed;
-    uint64_t count, seed;
-    char *source, *account;
-} Kind;
-
 typedef struct Findings {
     Census tame, wild;
     uint64_t programs, escapes;
-    Kind kinds[MAX_KINDS];
 } Findings;
 
 /* Of the wild programs, those for compute shaders are passed over. */
@@ -46,17 +39,13 @@ static char *make_program(uint64_t seed, VkShaderStageFlagBits *stage) {
     }
 }
 
-static void note_escape(Findings *findings, const Containment *escape, const char *source) {
-    Kind *kind = findings->kinds;
-    while (kind < findings->kinds + MAX_KINDS - 1 && kind->count && kind->needed != escape->needed)
-        kind++;
-    if (!kind->count || strlen(escape->account) < strlen(kind->account)) {
-        free(kind->source);
-        free(kind->account);
-        *kind = (Kind){escape->needed, kind->count, escape->seed, strdup(source), strdup(escape->account)};
-    }
-    kind->count++;
-    findings->escapes++;
+static void print_escape(const Containment *escape, const char *source) {
+    printf("== --programs 1 --first %lu escapes with:", escape->seed);
+    for (Freedom freedom = 0; freedom < FREEDOM_COUNT; freedom++)
+        if (escape->needed >> freedom & 1)
+            printf(" %s", freedom_names[freedom]);
+    printf("\n%s%s\n", strstr(source, "void main"), escape->account);
+    fflush(stdout);
 }
 
 static void check_programs(Findings *findings, double excess, bool stops) {
@@ -70,30 +59,14 @@ static void check_programs(Findings *findings, double excess, bool stops) {
         TestSpirv spirv = test_compile_glsl(stage, source, seed % OPTIMISED_EVERY == 0);
         Containment containment = {seed, wanted.freedoms, wanted.devices, excess,
                                    seed % WILD_EVERY ? &findings->tame : &findings->wild};
-        if (!check_containment(spirv, &containment))
-            note_escape(findings, &containment, source);
+        const bool escapes = !check_containment(spirv, &containment);
+        if (escapes && excess == 1)
+            print_escape(&containment, source);
+        findings->escapes += escapes;
         findings->programs++;
         free(containment.account);
         free(spirv.words);
         free(source);
-    }
-}
-
-static void print_escapes(const Findings *findings) {
-    for (const Kind *kind = findings->kinds; kind < findings->kinds + MAX_KINDS && kind->count; kind++) {
-        printf("== %lu programs escape with:", kind->count);
-        for (Freedom freedom = 0; freedom < FREEDOM_COUNT; freedom++)
-            if (kind->needed >> freedom & 1)
-                printf(" %s", freedom_names[freedom]);
-        printf("; such as --programs 1 --first %lu\n%s%s\n", kind->seed, strstr(kind->source, "void main"),
-               kind->account);
-    }
-}
-
-static void forget_escapes(Findings *findings) {
-    for (uint32_t n = 0; n < MAX_KINDS; n++) {
-        free(findings->kinds[n].source);
-        free(findings->kinds[n].account);
     }
 }
 
@@ -114,8 +87,6 @@ static void print_census(const char *what, const Census *census) {
 START_TEST(bounds_contain_legal_results) {
     Findings findings = {0};
     check_programs(&findings, 1, wanted.stops);
-    print_escapes(&findings);
-    forget_escapes(&findings);
     print_census("tame", &findings.tame);
     print_census("wild", &findings.wild);
     printf("%lu of %lu programs escape\n", findings.escapes, findings.programs);
@@ -128,7 +99,6 @@ START_TEST(bounds_contain_legal_results) {
 START_TEST(twice_the_allowed_error_escapes) {
     Findings findings = {0};
     check_programs(&findings, 2, true);
-    forget_escapes(&findings);
     ck_assert_uint_gt(findings.escapes, 0);
 }
 

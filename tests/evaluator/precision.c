@@ -103,7 +103,8 @@ static double within(Calculation *c, double x, double error) {
 }
 
 static double within_ulps(Calculation *c, double x, double ulps) {
-    return within(c, x, ulps * ulp(c, x));
+    const double error = ulps * ulp(c, x);
+    return within(c, x, is_free(c->device, FREE_ZERO_ERRORS) ? error : fmin(error, fabs(x)));
 }
 
 /* ---- Instructions with a precision of their own ---- */
@@ -332,6 +333,9 @@ double legal_result(Calculation *c, const Operands *o) {
     case SpvOpOuterProduct:
         return product(c, o->at[0][o->n % o->literal->sizes[0]], o->at[1][o->n / o->literal->sizes[0]]);
     case SpvOpFDiv: return quotient(c, x, y);
+    case SpvOpFRem:
+    case SpvOpFMod:
+        return is_free(c->device, FREE_MIRRORED_REMAINDERS) ? inherit(c, core_formula, o) : core_formula(c, o);
     default: return inherit(c, core_formula, o);
     }
 }
