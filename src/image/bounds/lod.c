@@ -137,8 +137,10 @@ static Range derive_lod(const VrsTexture *texture, const VrsSampler *sampler, co
     else
         take_gradients(range, lane, axes, &footprint);
     lod->anisotropic = sampler->anisotropy > 1;
-    for (uint32_t axis = 0; axis < axes; axis++)
-        lod->reach[axis] = (range_abs(footprint.along[0][axis]).high + range_abs(footprint.along[1][axis]).high) / 2;
+    for (uint32_t axis = 0; lod->anisotropic && axis < axes; axis++) {
+        const double x = range_abs(footprint.along[0][axis]).high, y = range_abs(footprint.along[1][axis]).high;
+        lod->reach[axis] = sqrt(x * x + y * y) / 2;
+    }
     const Range factor = texture->cube ? cube_scale_factor(texture, sampler, &footprint)
                                        : scale_factor(texture, sampler, footprint.along);
     return (Range){logarithm(factor.low * (1 - VRS_FIXED_FUNCTION_ERROR)) - error,

@@ -9,7 +9,7 @@ typedef struct Lod {
     bool magnified, minified; /* at least one may hold */
     bool undefined;
     bool anisotropic;
-    double reach[3]; /* if anisotropic, how far the footprint may extend from each coordinate */
+    double reach[3]; /* if anisotropic, how far the pixel's ellipse extends along each axis */
 } Lod;
 
 /* Fills the elements of `range->low.lanes`. */

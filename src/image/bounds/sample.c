@@ -162,7 +162,6 @@ typedef struct Selection {
     VrsRow levels[2], stages;
     VrsLaneMask by_filter[2]; /* the isotropic lanes that are sure to be filtered nearest, and linearly */
     VrsLaneMask undefined;
-    bool anisotropic;
 } Selection;
 
 static void select_for_lane(const Filter *filter, const Lod *lod, uint32_t lane, Selection *selection) {
@@ -172,7 +171,7 @@ static void select_for_lane(const Filter *filter, const Lod *lod, uint32_t lane,
     selection->levels[1].f[lane] = (float)levels.high;
     selection->stages.f[lane] = count_stages(filter, lod);
     selection->undefined |= (VrsLaneMask)lod->undefined << lane;
-    selection->anisotropic |= lod->anisotropic;
+
     if (!lod->anisotropic && (lod->minified != lod->magnified || sampler->linear_min == sampler->linear_mag))
         selection->by_filter[lod->minified ? sampler->linear_min : sampler->linear_mag] |= (VrsLaneMask)1 << lane;
 }
@@ -202,13 +201,39 @@ static VrsLaneMask sample_narrow(const Filter *filter, const VrsLookupRange *ran
     return done;
 }
 
+/* Engines bind a block of one colour for each map that a material lacks. Gives it to all lanes if this is one. */
+static bool sample_one_color(const Filter *filter, const Components *components) {
+    const VrsTexture *texture = &filter->source->texture;
+    if (texture->levels * texture->layers * texture->size[2] > 1 ||
+        VRS_MAX(texture->size[0], texture->size[1]) > VRS_BLOCK_SIZE)
+        return false;
+    for (uint32_t axis = 0; axis < texture->dimensions; axis++)
+        if (filter->sampler->address[axis] == VRS_ADDRESS_CLAMP_TO_BORDER)
+            return false;
+    const TexelRange hull = block_at(filter->source, (Slice){0}, 0, 0)->hull;
+    const RgbaBits differs = (RgbaBits)hull.low ^ (RgbaBits)hull.high;
+    if (differs[0] | differs[1] | differs[2] | differs[3])
+        return false;
+    for (uint32_t c = 0; c < 4; c++) {
+        VrsFiltered *rows = components->wanted[c];
+        for (uint32_t lane = 0; rows && lane < VRS_LANES; lane++)
+            rows->low.i[lane] = rows->high.i[lane] = rows->least.i[lane] = rows->most.i[lane] = ((RgbaBits)hull.low)[c];
+    }
+    return true;
+}
+
 VrsLaneMask vrs_bound_sample(Source *source, const VrsSampler *sampler, VrsLookupLimits limits,
                              const VrsLookupRange *range) {
-    static const Lod first_level = {.magnified = true};
     const VrsTexture *texture = &source->texture;
     const Filter filter = make_filter(source, sampler, limits);
-    const bool needs_lod = texture->levels > 1 || sampler->linear_mag != sampler->linear_min ||
-                           sampler->anisotropy > 1 || range->low.min_lod;
+    Components components;
+    vrs_begin_components(texture, range, &components);
+    const bool one_color = sample_one_color(&filter, &components);
+    const bool anisotropic = sampler->anisotropy > 1 && range->low.lod_source != VRS_LOD_EXPLICIT;
+    const bool needs_lod =
+        range->low.min_lod ||
+        (!one_color && (texture->levels > 1 || sampler->linear_mag != sampler->linear_min || anisotropic));
+    const Lod first_level = {.magnified = true, .minified = true, .anisotropic = anisotropic};
     Lod lods[VRS_LANES];
     Selection selection = {0};
     if (needs_lod) {
@@ -221,17 +246,15 @@ VrsLaneMask vrs_bound_sample(Source *source, const VrsSampler *sampler, VrsLooku
             selection.stages.f[lane] = stages;
         selection.by_filter[sampler->linear_mag] = range->low.lanes;
     }
-    Components components;
-    vrs_begin_components(texture, range, &components);
-    for (VrsLaneMask left = range->low.lanes & ~sample_narrow(&filter, range, &selection, &components); left;
-         left &= left - 1) {
+    const VrsLaneMask wide = one_color ? 0 : range->low.lanes & ~sample_narrow(&filter, range, &selection, &components);
+    for (VrsLaneMask left = wide; left; left &= left - 1) {
         const uint32_t lane = __builtin_ctzll(left);
         set_lane(&components, lane, sample_lane(&filter, range, lane, needs_lod ? &lods[lane] : &first_level));
     }
     /* The weights' sum is inexact with thirds at a cube's corner, with shares of probes, or with a third axis. */
     const VrsFilterError error = {has_known_weights(&filter, range) ? &selection.stages : NULL,
                                   1.0f / (float)(1 << limits.sub_texel_bits),
-                                  !texture->cube && !selection.anisotropic && texture->dimensions < 3};
+                                  !texture->cube && !anisotropic && texture->dimensions < 3};
     vrs_put_components(source, sampler, range, &components, &error);
     return selection.undefined;
 }

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The most texels or squares that a box is taken from. More is tighter and slower, and any number is sound. */
-enum { MOST_PARTS = 64 };
+/* The most blocks or squares that a box is taken from. More is tighter and slower, and any number is sound. */
+enum { MOST_PARTS = 36 };
 
 /* The hull of a square whose side is VRS_BLOCK_SIZE << scale. */
 struct Summary {
@@ -120,15 +120,29 @@ static uint64_t parts_of(Box box, uint32_t side) {
     return (uint64_t)(box.last[0] / side - box.first[0] / side + 1) * (box.last[1] / side - box.first[1] / side + 1);
 }
 
+/* The texels of one block that lie in the box. */
+static TexelRange block_range(Source *source, Slice slice, Box box, uint32_t x, uint32_t y) {
+    const Block *block = block_at(source, slice, x / VRS_BLOCK_SIZE, y / VRS_BLOCK_SIZE);
+    const uint32_t left = VRS_MAX(box.first[0], x) - x, right = VRS_MIN(box.last[0] - x, VRS_BLOCK_SIZE - 1);
+    const uint32_t top = VRS_MAX(box.first[1], y) - y, bottom = VRS_MIN(box.last[1] - y, VRS_BLOCK_SIZE - 1);
+    if ((right - left + 1) * (bottom - top + 1) == VRS_BLOCK_TEXELS)
+        return block->hull;
+    TexelRange hull = source->precision.none;
+    for (uint32_t row = top; row <= bottom; row++)
+        for (uint32_t column = left; column <= right; column++)
+            hull = texel_hull(&source->precision, hull, block->texels[row * VRS_BLOCK_SIZE + column]);
+    return hull;
+}
+
 TexelRange vrs_box_range(Source *source, Slice slice, Box box) {
     TexelRange hull = source->precision.none;
-    if (parts_of(box, 1) <= MOST_PARTS) {
-        for (uint32_t y = box.first[1]; y <= box.last[1]; y++)
-            for (uint32_t x = box.first[0]; x <= box.last[0]; x++)
-                hull = texel_hull(&source->precision, hull, texel_at(source, slice, x, y));
+    if (parts_of(box, VRS_BLOCK_SIZE) <= MOST_PARTS) {
+        for (uint32_t y = box.first[1] / VRS_BLOCK_SIZE * VRS_BLOCK_SIZE; y <= box.last[1]; y += VRS_BLOCK_SIZE)
+            for (uint32_t x = box.first[0] / VRS_BLOCK_SIZE * VRS_BLOCK_SIZE; x <= box.last[0]; x += VRS_BLOCK_SIZE)
+                hull = texel_hull(&source->precision, hull, block_range(source, slice, box, x, y));
         return hull;
     }
-    uint32_t scale = 0;
+    uint32_t scale = 1;
     while (parts_of(box, VRS_BLOCK_SIZE << scale) > MOST_PARTS)
         scale++;
     const uint32_t side = VRS_BLOCK_SIZE << scale;
