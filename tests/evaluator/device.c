@@ -101,9 +101,12 @@ static void sample_with_own_derivatives(Step *s, const VrsTexture *texture, uint
     for (uint32_t n = 0; n < 6; n++) {
         if (given[IMAGE_COORD + n % 3]) {
             given[IMAGE_DX + n] = memset(&rows[IMAGE_DX + n], 0, sizeof *rows);
-            rows[IMAGE_DX + n].u[0] = float_bits((float)difference(s, IMAGE_COORD + n % 3, 1 + n / 3, false));
+            const float slope = (float)difference(s, IMAGE_COORD + n % 3, 1 + n / 3, false);
+            rows[IMAGE_DX + n].u[0] =
+                s->c.is_undefined ? device_any_value(s->c.device, s->self->index) : float_bits(slope);
         }
     }
+    s->c.is_undefined &= is_free(s->c.device, FREE_DIVERGENT_LOOKUPS);
     const VrsLookup lookup = {.lanes = 1,
                               .coord = {given[IMAGE_COORD], given[IMAGE_COORD + 1], given[IMAGE_COORD + 2]},
                               .layer = given[IMAGE_LAYER],
@@ -279,10 +282,11 @@ static double float_result(Step *s) {
     return legal_result(&s->c, &operands);
 }
 
-/* Whether its result for a denormal is exact, and may be far from that for zero. */
-static bool jumps_at_zero(const Literal *literal) {
-    return !literal->is_float || (literal->extended >= GLSLstd450FSign && literal->extended <= GLSLstd450Fract) ||
-           literal->extended == GLSLstd450Step;
+/* Whether it only compares, picks or cuts off its operands. */
+static bool needs_no_rounding(const Literal *literal) {
+    const uint32_t op = literal->extended;
+    return !literal->is_float || literal->op == SpvOpFNegate || (op >= GLSLstd450Round && op <= GLSLstd450Fract) ||
+           (op >= GLSLstd450FMin && op <= GLSLstd450FClamp) || op == GLSLstd450Step;
 }
 
 uint32_t device_revise(const Device *device, const LiteralUnit *unit, const Group *group, Invocation *self,
@@ -299,7 +303,7 @@ uint32_t device_revise(const Device *device, const LiteralUnit *unit, const Grou
     s.c.is_relaxed =
         s.literal->relaxed && is_free(device, FREE_RELAXING) && device_choice(device, FREE_RELAXING, call->origin) % 4;
     s.c.is_half = s.c.is_relaxed || s.literal->width == WIDTH_HALF;
-    s.c.keeps_denormals = jumps_at_zero(s.literal) && !is_free(device, FREE_EXACT_FLUSHING);
+    s.c.keeps_denormals = needs_no_rounding(s.literal) && !s.c.is_half && !is_free(device, FREE_EXACT_FLUSHING);
     if (s.literal->op == SpvOpUndef)
         undefined_if(&s.c, FREE_UNDEFINED, true);
     else if (s.literal->is_checked)

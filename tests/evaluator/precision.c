@@ -79,6 +79,8 @@ double legal_rounding(Calculation *c, double x) {
         return x;
     if (!isfinite(x))
         return settle(c, x, x);
+    if (fabs(x) <= FLT_TRUE_MIN / 2.0 && !is_free(c->device, FREE_ZERO_ERRORS))
+        return settle(c, x, copysign(0, x));
     return settle(c, x,
                   to_format(c, x,
                             !is_free(c->device, FREE_ROUNDING) ? rint
@@ -171,6 +173,10 @@ static double inherit(Calculation *c, Formula *formula, const Operands *o) {
     const double short_of_the_end = 1 - FLT_EPSILON; /* as x is only a double */
     const double mirrored = to_format(c, x + (x - result) * short_of_the_end, x > result ? floor : ceil);
     return fabs(mirrored - x) <= fabs(result - x) && fabs(mirrored) <= largest(c) ? mirrored : result;
+}
+
+static double inherit_far(Calculation *c, Formula *formula, const Operands *o) {
+    return is_free(c->device, FREE_FAR_MIRRORING) ? inherit(c, formula, o) : formula(c, o);
 }
 
 static double root_formula(Calculation *c, const Operands *o) {
@@ -315,6 +321,7 @@ static double extended_result(Calculation *c, const Operands *o) {
     case GLSLstd450FClamp: undefined_if(c, FREE_UNDEFINED, y > z); return fmin(fmax(x, y), z);
     case GLSLstd450Step: return !(y < x);
     case GLSLstd450Ldexp: undefined_if(c, FREE_UNDEFINED, y > 128); return legal_rounding(c, scalbln(x, (long)y));
+    case GLSLstd450Tan: return inherit_far(c, extended_formula, o);
     default: return inherit(c, extended_formula, o);
     }
 }
@@ -334,8 +341,7 @@ double legal_result(Calculation *c, const Operands *o) {
         return product(c, o->at[0][o->n % o->literal->sizes[0]], o->at[1][o->n / o->literal->sizes[0]]);
     case SpvOpFDiv: return quotient(c, x, y);
     case SpvOpFRem:
-    case SpvOpFMod:
-        return is_free(c->device, FREE_MIRRORED_REMAINDERS) ? inherit(c, core_formula, o) : core_formula(c, o);
+    case SpvOpFMod: return inherit_far(c, core_formula, o);
     default: return inherit(c, core_formula, o);
     }
 }

@@ -20,15 +20,16 @@
     X(SECOND_ROW, "second-row")       /* coarse ones from the quad's second row or column */                           \
     X(INPUTS, "inputs")               /* anywhere in their ranges, and not in the middle */                            \
     /* Vulkan allows the rest too, but bounds do not cover them. */                                                    \
-    X(INFINITIES, "infinities")                   /* any value, for an operand or a result that is infinite or NaN */  \
-    X(WILD_ANGLES, "wild-angles")                 /* any value at all, for sines and cosines beyond pi */              \
-    X(REVERSED_EDGES, "reversed-edges")           /* any value, for SmoothStep with edge0 > edge1 */                   \
-    X(EXACT_FLUSHING, "exact-flushing")           /* denormal operands of comparisons, Floor and the like are zero */  \
-    X(ZERO_ERRORS, "zero-errors")                 /* an error in ULP leads away from zero, or across it: 0 / 3 < 0 */  \
-    X(MIRRORED_REMAINDERS, "mirrored-remainders") /* mod(x, x) is -x */                                                \
-    X(ZERO_SIGNS, "zero-signs")                   /* the sign of a zero is ignored */                                  \
-    X(RELAXED_INTEGERS, "relaxed-integers")       /* an integer with RelaxedPrecision has 16 bits */                   \
-    X(SUBGROUPS, "subgroups")                     /* each quad is alone in its subgroup */
+    X(INFINITIES, "infinities")         /* any value, for an operand or a result that is infinite or NaN */            \
+    X(WILD_ANGLES, "wild-angles")       /* any value at all, for sines and cosines beyond pi */                        \
+    X(REVERSED_EDGES, "reversed-edges") /* any value, for SmoothStep with edge0 > edge1 */                             \
+    X(EXACT_FLUSHING, "exact-flushing") /* denormal operands of comparisons, FMin, Floor and the like are zero */      \
+    X(ZERO_ERRORS, "zero-errors")       /* an error of a few denormals leads away from zero: 0 / 3 < 0 */              \
+    X(FAR_MIRRORING, "far-mirroring")   /* mirroring in remainders and Tan: mod(x, x) is -x */                         \
+    X(DIVERGENT_LOOKUPS, "divergent-lookups") /* any value, and not only any level, if a quad has parted */            \
+    X(ZERO_SIGNS, "zero-signs")               /* the sign of a zero is ignored */                                      \
+    X(RELAXED_INTEGERS, "relaxed-integers")   /* an integer with RelaxedPrecision has 16 bits */                       \
+    X(SUBGROUPS, "subgroups")                 /* each quad is alone in its subgroup */
 
 #define FREEDOM_ENUMERATOR(name, text) FREE_##name,
 typedef enum Freedom { FREEDOMS(FREEDOM_ENUMERATOR) FREEDOM_COUNT } Freedom;
