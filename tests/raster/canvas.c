@@ -109,8 +109,10 @@ void canvas_draw(Canvas *canvas, const Vertex *vertices, uint32_t count) {
     draw.stages[VRS_STAGE_VERTEX] = shader_program(canvas->vertex, canvas->isa);
     draw.stages[VRS_STAGE_GEOMETRY] = shader_program(canvas->geometry, canvas->isa);
     draw.stages[VRS_STAGE_FRAGMENT] = shader_program(canvas->fragment, canvas->isa);
+    if (canvas->pass.controls.choices)
+        draw.sources = shader_sources(canvas->vertex, canvas->geometry, canvas->fragment, canvas->isa);
     draw.state = &canvas->state;
-    draw.bindings = &no_bindings;
+    draw.bindings = draw.bindings ? draw.bindings : &no_bindings;
     draw.vertex_buffers = buffers;
     draw.count = draw.index_bytes ? (uint32_t)(draw.indices.size / draw.index_bytes) : count;
     vrs_raster_draw(canvas->raster, &draw);

@@ -29,12 +29,13 @@ typedef struct Canvas {
     VrsIsa isa;
     VrsPassInfo pass;
     VrsDrawState state;
-    VrsDraw draw; /* its indices, instances and counters are used */
+    VrsDraw draw; /* its indices, instances, bindings and counters are used */
     Shader vertex, geometry, fragment;
     VrsProfile *profile;
     VrsRaster *raster;
     uint32_t owned_count;
-    void *owned[32];
+    void *owned[64];
+    struct CanvasBounds *bounds; /* see bounded.h */
 } Canvas;
 
 Canvas *canvas_open(CanvasInfo info);

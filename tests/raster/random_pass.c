@@ -1,6 +1,7 @@
 /* No expression here draws two random numbers, as compilers differ in the order in which they would. */
 #include "random_pass.h"
 
+#include "bounded.h"
 #include "model.h"
 
 #include <float.h>
@@ -162,7 +163,8 @@ static void vary_draw(Canvas *canvas, uint64_t *seed) {
     canvas->vertex = VERTEX_PLAIN + below(seed, 3);
     canvas->geometry =
         state->vertex_input.topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST && one_in(seed, 8) ? GEOMETRY_ROUTED : 0;
-    canvas->fragment = one_in(seed, 2) ? FRAGMENT_SMOOTH : FRAGMENT_FLAT + below(seed, SHADER_COUNT - FRAGMENT_FLAT);
+    canvas->fragment =
+        one_in(seed, 2) ? FRAGMENT_SMOOTH : FRAGMENT_FLAT + below(seed, RANDOM_SHADER_COUNT - FRAGMENT_FLAT);
     if (one_in(seed, 16))
         canvas->fragment = NO_SHADER;
     vary_samples(&state->output.multisample, seed);
@@ -227,7 +229,7 @@ static void clear_a_part(Canvas *canvas, uint64_t *seed) {
     vrs_raster_clear(canvas->raster, &what, &(VkClearRect){random_rect(canvas, seed), 0, 1});
 }
 
-uint64_t render_random_pass(uint64_t seed, Manner manner) {
+Canvas *draw_random_pass(uint64_t seed, Manner manner) {
     const bool wild = seed % 4 == 3;
     Canvas *canvas = open_random_canvas(&seed, manner.threads);
     VrsCounters counters = {0};
@@ -235,6 +237,8 @@ uint64_t render_random_pass(uint64_t seed, Manner manner) {
     canvas->isa = manner.isa;
     canvas->draw.counters = manner.queried ? &counters : NULL;
     canvas->pass.controls.statistics = manner.with_statistics ? &statistics : NULL;
+    if (manner.with_bounds)
+        canvas_ask_for_bounds(canvas);
     const VrsDrawState plain = canvas->state;
     canvas_begin(canvas);
     for (uint32_t draws = 1 + below(&seed, 6); draws > 0; draws--) {
@@ -260,6 +264,13 @@ uint64_t render_random_pass(uint64_t seed, Manner manner) {
             vrs_raster_flush(canvas->raster);
     }
     canvas_end(canvas);
+    canvas->draw.counters = NULL;
+    canvas->pass.controls.statistics = NULL;
+    return canvas;
+}
+
+uint64_t render_random_pass(uint64_t seed, Manner manner) {
+    Canvas *canvas = draw_random_pass(seed, manner);
     const uint64_t digest = canvas_digest(canvas);
     canvas_close(canvas);
     return digest;

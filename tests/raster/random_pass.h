@@ -8,7 +8,10 @@ typedef struct Manner {
     uint32_t threads;
     bool queried, with_statistics; /* each forces the ordered path */
     bool flushed;                  /* after each draw, so that the tiles are stored and loaded again */
+    bool with_bounds;              /* which may change the picture */
 } Manner;
 
 /* Returns the digest of its attachments. One seed in four has NaNs, infinities and huge numbers in its vertices. */
 uint64_t render_random_pass(uint64_t seed, Manner manner);
+/* The same, but gives the canvas, which the caller closes. */
+Canvas *draw_random_pass(uint64_t seed, Manner manner);

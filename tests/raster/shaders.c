@@ -1,5 +1,6 @@
 #include "shaders.h"
 
+#include "raster/bounds/sources.h"
 #include "support/glsl.h"
 #include "support/test.h"
 
@@ -57,15 +58,20 @@ static const char *const SOURCES[SHADER_COUNT] = {
         "color = vec4(interpolateAtCentroid(smooth_color).rg, interpolateAtOffset(linear_color, vec2(0.25, -0.5)).b,"
         "             interpolateAtSample(smooth_color, 0).a);"),
     [FRAGMENT_PER_SAMPLE] = FRAGMENT("", "color = smooth_color + vec4(gl_SamplePosition, gl_SampleID, 0) / 16;"),
+    [FRAGMENT_ROOT] = VERSION VARYINGS("in") "layout(location = 0) out vec3 color;"
+        "void main() { color = vec3(flat_color.r, sqrt(flat_color.g), flat_color.b); }",
+    [VERTEX_ROOT] = VERTEX("", "smooth_color.g = flat_color.g = sqrt(color.g);"),
+    [FRAGMENT_ATTACHMENT] = FRAGMENT("layout(input_attachment_index = 0, binding = 0) uniform subpassInput earlier;",
+        "color = subpassLoad(earlier);"),
 };
 /* clang-format on */
 
 static TestSpirv compiled[SHADER_COUNT];
 
 static VkShaderStageFlagBits stage_of(Shader shader) {
-    return shader < GEOMETRY_ROUTED    ? VK_SHADER_STAGE_VERTEX_BIT
-           : shader == GEOMETRY_ROUTED ? VK_SHADER_STAGE_GEOMETRY_BIT
-                                       : VK_SHADER_STAGE_FRAGMENT_BIT;
+    return shader < GEOMETRY_ROUTED || shader == VERTEX_ROOT ? VK_SHADER_STAGE_VERTEX_BIT
+           : shader == GEOMETRY_ROUTED                       ? VK_SHADER_STAGE_GEOMETRY_BIT
+                                                             : VK_SHADER_STAGE_FRAGMENT_BIT;
 }
 
 void compile_shaders(void) {
@@ -73,14 +79,30 @@ void compile_shaders(void) {
         compiled[shader] = test_compile_glsl(stage_of(shader), SOURCES[shader], false);
 }
 
+static VrsProgramInfo info_of(Shader shader, VrsIsa isa) {
+    static const VrsLayoutBinding attachment = {.type = VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT, .count = 1};
+    return (VrsProgramInfo){
+        compiled[shader].words, compiled[shader].bytes, stage_of(shader), "main", NULL, &attachment, 1, isa};
+}
+
 const VrsProgram *shader_program(Shader shader, VrsIsa isa) {
     static VrsProgram *programs[SHADER_COUNT][VRS_ISA_COUNT];
     if (shader != NO_SHADER && !programs[shader][isa]) {
         VrsError error;
-        const VrsProgramInfo info = {compiled[shader].words, compiled[shader].bytes, stage_of(shader), "main",
-                                     .isa = isa};
+        const VrsProgramInfo info = info_of(shader, isa);
         programs[shader][isa] = vrs_program_create(&info, &error);
         ck_assert_msg(programs[shader][isa], "shader %d: %s", shader, error.message);
     }
     return programs[shader][isa];
+}
+
+VrsShaderSources *shader_sources(Shader vertex, Shader geometry, Shader fragment, VrsIsa isa) {
+    static VrsShaderSources *all[SHADER_COUNT][2][SHADER_COUNT][VRS_ISA_COUNT];
+    VrsShaderSources **sources = &all[vertex][geometry != NO_SHADER][fragment][isa];
+    const Shader shaders[] = {vertex, geometry, fragment};
+    for (int n = *sources ? 3 : 0; n < 3; n++) {
+        const VrsProgramInfo info = info_of(shaders[n], isa);
+        ck_assert(shaders[n] == NO_SHADER || vrs_keep_source(sources, &info));
+    }
+    return *sources;
 }

@@ -22,6 +22,10 @@ typedef enum Shader {
     FRAGMENT_EXPORTS,
     FRAGMENT_CENTROID,
     FRAGMENT_PER_SAMPLE,
+    RANDOM_SHADER_COUNT,                 /* random passes have none of the rest */
+    FRAGMENT_ROOT = RANDOM_SHADER_COUNT, /* flat red, the square root of flat green, and flat blue; no alpha */
+    VERTEX_ROOT,                         /* green is its square root */
+    FRAGMENT_ATTACHMENT,                 /* what the input attachment at binding 0 holds */
     SHADER_COUNT
 } Shader;
 
@@ -30,3 +34,5 @@ void compile_shaders(void);
 
 /* NULL for NO_SHADER. It lasts as long as the process. */
 const VrsProgram *shader_program(Shader shader, VrsIsa isa);
+/* Of a pipeline with those shaders, likewise. */
+struct VrsShaderSources *shader_sources(Shader vertex, Shader geometry, Shader fragment, VrsIsa isa);

@@ -10,3 +10,6 @@ void add_operation_tests(TCase *tests);
 void add_rate_tests(TCase *tests);
 void add_recording_tests(TCase *tests);
 void add_tile_memory_tests(TCase *tests);
+void add_geometry_bounds_tests(TCase *tests);
+void add_output_bounds_tests(TCase *tests);
+void add_random_bounds_tests(TCase *tests);
