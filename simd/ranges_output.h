@@ -137,6 +137,10 @@ VEC_INLINE vm is_exactly(Range range, float value) {
     return vf_eq(range.low, vf_splat(value)) & vf_eq(range.high, vf_splat(value));
 }
 
+VEC_INLINE vm may_be_nan(const Grid *grid, Range range) {
+    return vf_le(range.low, vf_splat(grid->lowest)) & vf_eq(range.high, vf_splat(__builtin_inff()));
+}
+
 /* For the rounding of our own float operation, unless that was `exact`. */
 VEC_INLINE Range loosened(GridKind kind, Range range, vm exact) {
     if (kind != GRID_FLOAT)
@@ -162,7 +166,9 @@ VEC_INLINE Range operand(const Blending *from, GridKind kind, uint32_t index, in
                                                                : load_range(&from->ranges[index], lane));
     if (kind == GRID_FIXED && index == VRS_OPERAND_DESTINATION + from->component)
         range = (Range){vf_round(range.low), vf_round(range.high)};
-    return kind == GRID_FLOAT ? range : clamped(grid, kind, range);
+    if (kind != GRID_FLOAT)
+        return clamped(grid, kind, range);
+    return (Range){vf_select(may_be_nan(grid, range), vf_splat(-__builtin_inff()), range.low), range.high};
 }
 
 VEC_INLINE Range inverse(const Grid *grid, GridKind kind, Range range) {
@@ -227,6 +233,8 @@ VEC_INLINE void blend_as(const Blending *from, GridKind kind, VrsRangeRow *resul
             const Range a = operand(from, kind, source, lane), b = operand(from, kind, destination, lane);
             range = op == VRS_BLEND_MIN ? (Range){vf_min(a.low, b.low), vf_min(a.high, b.high)}
                                         : (Range){vf_max(a.low, b.low), vf_max(a.high, b.high)};
+            range.low = vf_select(may_be_nan(&from->grid, a) | may_be_nan(&from->grid, b),
+                                  vf_splat(__builtin_nanf("")), range.low);
         } else {
             Range a =
                 term(from, kind, source, from->blend->components[from->component].source, lane, &result->undefined);
