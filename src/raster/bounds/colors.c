@@ -14,6 +14,7 @@ typedef struct Color {
     /* Where any lane has an origin: which sources have one, as bits, and a VrsSampleOrigin. */
     VrsRow undefined, origins[2], padding;
     bool has_origins;
+    bool may_be_skipped; /* the shader has no output there, which devices take as no write */
     uint32_t source_count;
     const VrsBoundsThread *thread;
     const VrsTarget *target;
@@ -282,7 +283,8 @@ static void join_group(const Color *color, Group *group, uint32_t index, uint32_
             kernels->spread(write, &color->origins[word], group->origins[word].u + first);
     }
     group->possible |= (VrsLaneMask)write->samples[sample] << first;
-    group->sure |= (VrsLaneMask)color->thread->sure[index].samples[sample] << first;
+    if (!color->may_be_skipped)
+        group->sure |= (VrsLaneMask)color->thread->sure[index].samples[sample] << first;
     group->places[group->count].block = write->block;
     group->places[group->count++].sample = sample;
 }
@@ -347,9 +349,10 @@ void vrs_write_color_ranges(VrsBoundsThread *thread) {
         VrsTarget own;
         Color color;
         color.thread = thread;
-        color.target = unshaded >> index & 1 ? &own : &plan->targets[index];
+        color.may_be_skipped = unshaded >> index & 1;
+        color.target = color.may_be_skipped ? &own : &plan->targets[index];
         color.ranges = thread->ranges[index];
-        if (color.target == &own)
+        if (color.may_be_skipped)
             vrs_plan_target(&own, &plan->state.output.blend, (uint32_t)index,
                             subpass->attachments[index]->surface.format);
         if (color.target->kind == VRS_TARGET_UNTOUCHED)
