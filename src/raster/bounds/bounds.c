@@ -98,8 +98,8 @@ void vrs_plan_bounds(VrsPassBounds *bounds, VrsPlan *plan) {
     const VrsKeptAttachment *depth = bounds->attachments[VRS_DEPTH_INDEX];
     vrs_plan_tests_with_bounds(bounds, plan);
     const bool follows_depth = depth && (depth->is_stored || bounds->resolves[VRS_DEPTH_INDEX] || bounds->doubts_depth);
-    /* On the visibility path it would hide fragments whose depth stays. */
-    if (follows_depth && !plan->tests.writes_depth)
+    /* On the visibility path it would hide fragments whose depth stays, or that may show. */
+    if (bounds->doubts_depth || (follows_depth && !plan->tests.writes_depth))
         plan->path = VRS_PATH_ORDERED;
     if (plan->shades || !((follows_depth && plan->tests.writes_depth) || vrs_unshaded_targets(bounds->subpass, plan)))
         return;
