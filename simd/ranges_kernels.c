@@ -75,6 +75,10 @@ static void interpolate(const VrsWeightRanges *ranges, const VrsVertexRange *con
         radius[n] = 0.5f * vertices[n]->high - 0.5f * vertices[n]->low;
         radius[n] += (__builtin_fabsf(middle[n]) + radius[n]) * error;
     }
+    /* Our own sum and the reference's start from the first vertex, however little that weighs. */
+    const float rounding = 4 * FLT_EPSILON * __builtin_fabsf(middle[0]);
+    radius[1] += rounding;
+    radius[2] += rounding;
     const vf second = vf_splat(middle[1] - middle[0]), third = vf_splat(middle[2] - middle[0]);
     for (uint32_t lane = first & -VEC_WIDTH; lane < end; lane += VEC_WIDTH) {
         const vf value = vf_fma(third, vf_load(ranges->weights[1].f + lane),

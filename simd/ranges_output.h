@@ -233,8 +233,8 @@ VEC_INLINE void blend_as(const Blending *from, GridKind kind, VrsRangeRow *resul
             const Range a = operand(from, kind, source, lane), b = operand(from, kind, destination, lane);
             range = op == VRS_BLEND_MIN ? (Range){vf_min(a.low, b.low), vf_min(a.high, b.high)}
                                         : (Range){vf_max(a.low, b.low), vf_max(a.high, b.high)};
-            range.low = vf_select(may_be_nan(&from->grid, a) | may_be_nan(&from->grid, b),
-                                  vf_splat(__builtin_nanf("")), range.low);
+            range.low = vf_select(may_be_nan(&from->grid, a) | may_be_nan(&from->grid, b), vf_splat(__builtin_nanf("")),
+                                  range.low);
         } else {
             Range a =
                 term(from, kind, source, from->blend->components[from->component].source, lane, &result->undefined);

@@ -79,7 +79,8 @@ static void take_source(Color *color, uint32_t source, uint32_t slot) {
         range->high = *high;
         take_integers(format->layout.fields[source], slot, range, &origins);
     }
-    range->undefined = thread->pass->kernels->nonzero(&origins, UINT32_MAX) & thread->batch->live;
+    range->undefined =
+        thread->pass->kernels->nonzero(&origins, UINT32_MAX) & thread->batch->live & ~thread->shader.discarded;
     if (!is_integer)
         thread->pass->kernels->take(low, high, range);
     if (range->undefined)
