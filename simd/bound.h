@@ -17,13 +17,19 @@ typedef struct VrsComponentError {
     float read_absolute, read_relative; /* of a texel */
     float step_absolute, step_relative; /* of one stage of a linear filter */
     float least, most;                  /* that the format holds; infinite for floats */
+    bool rounds_to_nearest;             /* step_absolute is half the distance between codes */
     bool srgb;                          /* a texel may be off by half a code besides */
 } VrsComponentError;
 
+static inline float code_step(const VrsComponentError *component) {
+    return component->step_absolute * (component->rounds_to_nearest ? 2.0f : 1.0f);
+}
+
 typedef struct VrsFilterError {
-    const VrsRow *stages; /* floats: how often the filter rounds. NULL is 0. */
-    float weight;         /* of a product of weights */
-    bool exact_sum;       /* the weights add up to 1 */
+    const VrsRow *stages;     /* floats: how often the filter rounds. NULL is 0. */
+    const VrsRow *off_center; /* with stages: see VrsNarrowLookup */
+    float weight;             /* of a product of weights */
+    bool exact_sum;           /* the weights add up to 1 */
 } VrsFilterError;
 
 /* Reads the ranges of the texels at x, y, layer and level. A component that is NULL is not wanted. */
@@ -41,6 +47,8 @@ typedef struct VrsNarrowLookup {
     bool weighs;          /* or else the result is any that the texels span */
     VrsRangeReader *read; /* NULL if the texels are exact and not compressed */
     void *user;
+    /* Receives the sum, over the stages, of the most that the lesser of two weights may be. */
+    VrsRow *off_center;
     VrsFiltered *results[4]; /* before the swizzle; NULL where not wanted */
 } VrsNarrowLookup;
 

@@ -146,6 +146,11 @@ VEC_INLINE void find_axis(const VrsNarrowLookup *lookup, Place *place, int numbe
     axis->last_weight = vf_from_int(high & (one - 1)) * (1.0f / (float)one);
 }
 
+VEC_INLINE vf lesser_weight(const Axis *axis) {
+    const vf before = 1 - axis->first_weight;
+    return vf_select(axis->three, vf_max(before, axis->last_weight), vf_min(before, axis->last_weight));
+}
+
 /* ---- One level ---- */
 
 /* Tap t is the vector at lane t * VEC_WIDTH, counted across the rows. */
@@ -229,6 +234,7 @@ static VrsLaneMask filter_vector(const VrsNarrowLookup *lookup, VrsLaneMask lane
     find_place(lookup, n, &place);
     const vf first_weight = levels.low - vf_from_int(first), last_weight = levels.high - vf_from_int(first + more - 1);
     Ends ranges[4], texels[4], previous[4];
+    vf off_center = vf_splat(0);
     for (int c = 0; c < 4; c++)
         ranges[c] = previous[c] = texels[c] = (Ends){vf_splat(INFINITY), vf_splat(-INFINITY)};
     for (int32_t k = 0; vm_bits(place.narrow & vi_lt(vi_splat(k - 1), more)); k++) {
@@ -238,6 +244,7 @@ static VrsLaneMask filter_vector(const VrsNarrowLookup *lookup, VrsLaneMask lane
         find_axis(lookup, &place, 0, level, &axes[0]);
         find_axis(lookup, &place, 1, level, &axes[1]);
         read_taps(lookup, level, place.layer, axes, &taps);
+        off_center = vf_max(lesser_weight(&axes[0]) + lesser_weight(&axes[1]), off_center);
         const vm is_inner = vi_lt(vi_splat(k), more), is_last = vi_eq(vi_splat(k), more);
         for (int c = 0; c < 4; c++) {
             if (!lookup->results[c])
@@ -266,6 +273,8 @@ static VrsLaneMask filter_vector(const VrsNarrowLookup *lookup, VrsLaneMask lane
         vi_store_masked(&result->least.u[n], place.narrow, (vi)texels[c].low);
         vi_store_masked(&result->most.u[n], place.narrow, (vi)texels[c].high);
     }
+    off_center += vf_select(vi_lt(vi_splat(0), more), vf_splat(0.5f), vf_splat(0));
+    vi_store_masked(&lookup->off_center->u[n], place.narrow, (vi)off_center);
     return lanes_of(place.narrow, n);
 }
 
@@ -314,13 +323,16 @@ static void add_errors(const VrsComponentError *component, const VrsFilterError 
         const vf stages = (vf)operand(filter->stages, n), zero = vf_splat(0);
         const vm rounds = vf_lt(zero, stages);
         const vf largest = vf_max(vf_abs(texels.low), vf_abs(texels.high)), contrast = texels.high - texels.low;
+        /* The nearest code is no farther than the nearer of the two that are blended. */
+        vf rounding = stages * component->step_absolute;
+        if (component->rounds_to_nearest)
+            rounding = vf_min((vf)operand(filter->off_center, n) * contrast, rounding);
         const vf error = read_error(component, component->srgb ? value.high : largest) +
-                         largest * VRS_FIXED_FUNCTION_ERROR +
-                         stages * (component->step_absolute + component->step_relative * largest) +
+                         largest * VRS_FIXED_FUNCTION_ERROR + rounding + stages * component->step_relative * largest +
                          vf_select(vf_lt(vf_splat(1), stages), contrast * filter->weight, zero);
         /* "Conversion From Normalized Fixed-Point to Floating-Point": a filter may see the code below -1 as it is. */
         const vf below = component->least == -1
-                             ? vf_select(vf_le(texels.low, vf_splat(-1)), vf_splat(component->step_absolute), zero)
+                             ? vf_select(vf_le(texels.low, vf_splat(-1)), vf_splat(code_step(component)), zero)
                              : zero;
         Ends range = {texels.low - overshoot(component, texels.low, rounds, filter->exact_sum),
                       texels.high + overshoot(component, texels.high, rounds, filter->exact_sum)};

@@ -12,16 +12,25 @@ static float step_of(uint32_t bits) {
     return 1.0f / (float)(((uint64_t)1 << bits) - 1);
 }
 
-/* A texel may be widened to 8 or 16 bits before it is filtered, which is exact only for UNORM widths that divide those.
- * Any other is taken to stay nearest to its own code. */
+/* Up to 8 bits, a texel may be widened to 8, which is exact for UNORM widths that divide that, and is filtered in fixed
+ * point that may truncate. Up to 11 it may become a half, or 16 bits of fixed point. */
 static VrsComponentError normalized_error(uint32_t bits, bool is_signed) {
-    VrsComponentError error = {.step_absolute = step_of(bits - is_signed), .least = is_signed ? -1 : 0, .most = 1};
-    if (bits > 2 * BYTE_BITS)
+    const float step = step_of(bits - is_signed);
+    VrsComponentError error = {.step_absolute = step, .least = is_signed ? -1 : 0, .most = 1};
+    if (bits > BYTE_BITS) {
+        error.step_absolute = step / 2;
+        error.rounds_to_nearest = true;
+    }
+    if (bits > 2 * BYTE_BITS) {
         error.read_absolute = FLT_EPSILON;
-    else if (!is_signed && vrs_is_power_of_two(bits))
+    } else if (!is_signed && vrs_is_power_of_two(bits)) {
         error.read_relative = VRS_FIXED_FUNCTION_ERROR;
-    else
-        error.read_absolute = VRS_MIN(error.step_absolute / 2, step_of(BYTE_BITS));
+    } else if (bits > BYTE_BITS && step > HALF_EPSILON / 2) {
+        error.read_absolute = step_of(2 * BYTE_BITS);
+        error.read_relative = error.step_relative = HALF_EPSILON;
+    } else {
+        error.read_absolute = VRS_MIN(step / 2, step_of(BYTE_BITS));
+    }
     return error;
 }
 

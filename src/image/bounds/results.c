@@ -46,7 +46,7 @@ void vrs_put_result(const Source *source, const VrsSampler *sampler, const VrsLo
     const VrsComponentError *component = &precision->components[source_component];
     kernels->add_errors(component, error, filtered, low, high);
     if (range->low.dref && source_component == 0)
-        kernels->compare(sampler->compare, source->texture.fixed_point_depth ? component->step_absolute : 0,
+        kernels->compare(sampler->compare, source->texture.fixed_point_depth ? code_step(component) : 0,
                          (const VrsRow *const[]){range->low.dref, range->high.dref}, low, high);
 }
 

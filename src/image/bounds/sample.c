@@ -159,7 +159,7 @@ static inline float count_stages(const Filter *filter, const Lod *lod) {
 
 /* What the lanes' levels of detail mean for the kernels. */
 typedef struct Selection {
-    VrsRow levels[2], stages;
+    VrsRow levels[2], stages, off_center;
     VrsLaneMask by_filter[2]; /* the isotropic lanes that are sure to be filtered nearest, and linearly */
     VrsLaneMask undefined;
 } Selection;
@@ -177,7 +177,7 @@ static void select_for_lane(const Filter *filter, const Lod *lod, uint32_t lane,
 }
 
 /* Returns the lanes that are done. */
-static VrsLaneMask sample_narrow(const Filter *filter, const VrsLookupRange *range, const Selection *selection,
+static VrsLaneMask sample_narrow(const Filter *filter, const VrsLookupRange *range, Selection *selection,
                                  const Components *components) {
     Source *source = filter->source;
     if (source->texture.dimensions != 2 || source->precision.integers)
@@ -190,7 +190,8 @@ static VrsLaneMask sample_narrow(const Filter *filter, const VrsLookupRange *ran
                               filter->sub_texel_bits,
                               .weighs = has_known_weights(filter, range),
                               .read = source->texture.decode_block ? vrs_read_ranges : NULL,
-                              .user = source};
+                              .user = source,
+                              .off_center = &selection->off_center};
     memcpy(lookup.results, components->wanted, sizeof lookup.results);
     VrsLaneMask done = 0;
     for (int linear = 0; linear < 2; linear++) {
@@ -246,13 +247,14 @@ VrsLaneMask vrs_bound_sample(Source *source, const VrsSampler *sampler, VrsLooku
             selection.stages.f[lane] = stages;
         selection.by_filter[sampler->linear_mag] = range->low.lanes;
     }
+    selection.off_center = selection.stages;
     const VrsLaneMask wide = one_color ? 0 : range->low.lanes & ~sample_narrow(&filter, range, &selection, &components);
     for (VrsLaneMask left = wide; left; left &= left - 1) {
         const uint32_t lane = __builtin_ctzll(left);
         set_lane(&components, lane, sample_lane(&filter, range, lane, needs_lod ? &lods[lane] : &first_level));
     }
     /* The weights' sum is inexact with thirds at a cube's corner, with shares of probes, or with a third axis. */
-    const VrsFilterError error = {has_known_weights(&filter, range) ? &selection.stages : NULL,
+    const VrsFilterError error = {has_known_weights(&filter, range) ? &selection.stages : NULL, &selection.off_center,
                                   1.0f / (float)(1 << limits.sub_texel_bits),
                                   !texture->cube && !anisotropic && texture->dimensions < 3};
     vrs_put_components(source, sampler, range, &components, &error);
