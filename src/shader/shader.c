@@ -55,6 +55,7 @@ static void translate(Unit *unit, Job *job, const VrsProgramInfo *info) {
         vrs_unit_translate(written, job, info);
         if (dumps_ir())
             dump(written, "translation as written");
+        vrs_pass_remove_dead(written);
         vrs_unit_bound(unit, written, info);
     }
     if (dumps_ir())

@@ -100,11 +100,8 @@ static void define(Bounder *b) {
                   : node->kind == NODE_INPUT ? vrs_bound_input(b)
                                              : bound_value(b));
     Range *range = facts_of(b, node)->range;
-    if (!range)
-        return;
-    *range = loosen(b, *range);
-    if (b->info->bounds == VRS_BOUNDS_WITH_WIDENERS && is_float_range(range))
-        range->widener = vrs_find_widener(b, range);
+    if (range)
+        *range = loosen(b, *range);
 }
 
 static void enter_branch(Bounder *b, Branch *branch) {

@@ -191,8 +191,6 @@ static Range texel_range(Bounder *b, Node *const *args, Node *const *bounds, uin
     if (widened[2])
         vrs_add_origin(b, &range.origins, widened[2]);
     vrs_lose_if(b, &range, bounds[BOUND_UNDEFINED], bounds[BOUND_UNDEFINED]);
-    if (b->info->bounds == VRS_BOUNDS_WITH_WIDENERS && range.kind == RANGE_ENDS)
-        range.widener = vrs_find_widener(b, &range);
     return range;
 }
 

@@ -17,6 +17,7 @@ typedef struct Variable {
     RangeKind kind;
     Words carried; /* from turn to turn. For a result: its hull over the exits that the lane may have taken. */
     Words now;     /* that hull at the present place */
+    Words empty;   /* the hull of no exit */
     Words result;  /* if it is one */
 } Variable;
 
@@ -108,6 +109,7 @@ static void declare(Bounder *b, Loop *loop, const Node *written) {
         return;
     }
     Words empty = variable->kind == RANGE_EXACT ? (Words){{WORD(0)}} : empty_hull(b, variable->kind);
+    variable->empty = empty;
     variable->result = new_variables(ir, empty, false);
     if (loop->is_unsure && variable->kind != RANGE_EXACT)
         variable->now = variable->carried = new_variables(ir, empty, true);
@@ -196,7 +198,7 @@ void vrs_bound_break(Bounder *b) {
     Loop *loop = b->loop;
     Range condition = vrs_as_boolean(b, vrs_range_of(b, b->at->args[0]));
     for (uint32_t n = 0; !loop->is_unsure && n < loop->count; n++)
-        loop->variables[n].now = (Words){0};
+        loop->variables[n].now = loop->variables[n].empty;
     for (const Node *move = b->at->next; move->kind == NODE_MOVE; move = move->next) {
         Variable *variable = find_variable(b, move->target);
         Words value = words_of(b, vrs_range_of(b, move->args[0]), variable->kind);

@@ -45,6 +45,8 @@ typedef struct Facts {
     bool is_exact;             /* and has no origin */
     Need need;
     Range *range;
+    Node *is_computed;            /* of a select, unless NULL: the lanes in which it did not pick garbage */
+    Node *width, *relative_width; /* of a float, for wideners */
 } Facts;
 
 /* What the shader has done so far, as words that flow through branches and loops as values do. */
@@ -156,7 +158,8 @@ void vrs_bound_emit(Bounder *b);
 
 /* ---- widener.c ---- */
 
-Node *vrs_find_widener(Bounder *b, const Range *result);
+/* Of b->at, of one of its results or of a variable, once that has its range. */
+void vrs_find_widener(Bounder *b, const Node *written);
 
 static inline Facts *facts_of(const Bounder *b, const Node *written) {
     return &b->facts[written->id];
@@ -166,6 +169,7 @@ static inline void set_range(Bounder *b, const Node *written, Range range) {
     Facts *facts = facts_of(b, written);
     facts->range = JOB_NEW(b->ir->job, Range, 1);
     *facts->range = range;
+    vrs_find_widener(b, written);
 }
 
 static inline bool is_float_range(const Range *x) {

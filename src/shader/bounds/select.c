@@ -15,7 +15,7 @@ Range vrs_hull(Bounder *b, Range x, Range y) {
 static Node *was_computed(Bounder *b, const Node *value) {
     Ir *ir = b->ir;
     const Region *here = b->at->region;
-    Node *ran = WORD(ALL_ONES);
+    Node *ran = facts_of(b, value)->is_computed ? facts_of(b, value)->is_computed : WORD(ALL_ONES);
     for (const Region *region = value->region; region->depth; region = region->parent) {
         vrs_job_spend(ir->job, 1);
         while (here->depth > region->depth)
@@ -86,10 +86,12 @@ static Range choose(Bounder *b, Range condition, const Node *first, const Node *
     Ir *ir = b->ir;
     Range x = vrs_range_of(b, first), y = second ? vrs_range_of(b, second) : vrs_exact_range(WORD(0));
     Choice choice = {condition.high, OP1(NOT, condition.low), condition.low == condition.high};
-    if (!choice.is_exact) {
-        choice.first = OP2(AND, choice.first, was_computed(b, first));
-        choice.second = second ? OP2(AND, choice.second, was_computed(b, second)) : choice.second;
-    }
+    Node *takes_first = OP2(AND, choice.first, was_computed(b, first));
+    Node *takes_second = second ? OP2(AND, choice.second, was_computed(b, second)) : choice.second;
+    if (takes_first != choice.first || takes_second != choice.second)
+        facts_of(b, b->at)->is_computed = OP2(OR, takes_first, takes_second);
+    if (!choice.is_exact)
+        choice = (Choice){takes_first, takes_second};
     RangeKind kind = is_float_range(&x) || is_float_range(&y) ? RANGE_ENDS : vrs_kind_for(b, b->at);
     if (choice.is_exact && x.kind == RANGE_EXACT && y.kind == RANGE_EXACT)
         kind = RANGE_EXACT;

@@ -3,11 +3,12 @@
  * word, so that the greater of two words wins. */
 #include "shader/bounds/range.h"
 
-static Node *width_of(Ir *ir, const Range *ends, bool is_relative) {
-    Node *width = SUB(ends->high, ends->low);
-    if (!is_relative)
-        return OP2(FMIN, width, REAL(FLT_MAX));
-    return OP2(FMIN, DIV(width, ADD(ADD(ABS(ends->low), ABS(ends->high)), REAL(FLT_MIN))), REAL(1));
+static void measure(Bounder *b, const Range *range, Facts *facts) {
+    Ir *ir = b->ir;
+    Node *size = range->kind == RANGE_BALL ? ADD(size_of(ir, range), range->radius) : ADD(ABS(range->low), ABS(range->high));
+    Node *width = range->kind == RANGE_BALL ? range->radius : SUB(range->high, range->low);
+    facts->width = OP2(FMIN, range->kind == RANGE_BALL ? ADD(width, width) : width, REAL(FLT_MAX));
+    facts->relative_width = OP2(FMIN, DIV(width, ADD(size, REAL(FLT_MIN))), REAL(1));
 }
 
 /* Where a select has made up its mind, the other side has no part in the result. */
@@ -19,24 +20,28 @@ static Node *is_taken(Bounder *b, uint32_t operand) {
     return operand == 1 ? condition.high : OP1(NOT, condition.low);
 }
 
-Node *vrs_find_widener(Bounder *b, const Range *result) {
+void vrs_find_widener(Bounder *b, const Node *node) {
     Ir *ir = b->ir;
-    const Node *node = b->at;
+    Facts *own = facts_of(b, node);
+    if (b->info->bounds != VRS_BOUNDS_WITH_WIDENERS || !is_float_range(own->range))
+        return;
+    measure(b, own->range, own);
+    if (node->kind == NODE_VARIABLE)
+        return;
     const bool adds = is_op(node, VRS_OP_FADD) || is_op(node, VRS_OP_FSUB) || is_op(node, VRS_OP_SELECT) ||
                       is_formula(node, FORMULA_MIX) || is_formula(node, FORMULA_NORMALIZE);
-    Node *widest = REAL(0), *before = REAL(0), *history = WORD(0);
-    for (uint32_t n = 0; n < node->count; n++) {
-        Range x = node->args[n] ? vrs_range_of(b, node->args[n]) : (Range){0};
-        if (!is_float_range(&x))
+    Node *widest = NULL, *before = REAL(0), *history = WORD(0);
+    for (uint32_t n = 0; n < b->at->count; n++) {
+        const Facts *operand = b->at->args[n] ? facts_of(b, b->at->args[n]) : NULL;
+        if (!operand || !operand->width)
             continue;
-        x = vrs_as_ends(b, x);
-        Node *width = width_of(ir, &x, !adds), *wins = OP2(AND, is_taken(b, n), LESS(widest, width));
-        widest = OP3(SELECT, wins, width, widest);
-        before = OP3(SELECT, wins, width_of(ir, &x, true), before);
-        history = OP3(SELECT, wins, x.widener ? x.widener : WORD(0), history);
+        Node *width = adds ? operand->width : operand->relative_width;
+        Node *wins = widest ? OP2(AND, is_taken(b, n), LESS(widest, width)) : is_taken(b, n);
+        widest = OP3(SELECT, wins, width, widest ? widest : REAL(0));
+        before = OP3(SELECT, wins, operand->relative_width, before);
+        history = OP3(SELECT, wins, operand->range->widener, history);
     }
-    Range ends = vrs_as_ends(b, *result);
-    Node *growth = SUB(width_of(ir, &ends, true), before);
-    Node *own = OP2(OR, OP2(AND, growth, WORD(~VRS_ORIGIN_WORD)), WORD(node->origin));
-    return OP2(IMAX, history, OP2(AND, LESS(REAL(0), growth), own));
+    Node *growth = SUB(own->relative_width, before);
+    Node *word = OP2(OR, OP2(AND, growth, WORD(~VRS_ORIGIN_WORD)), WORD(node->origin));
+    own->range->widener = OP2(IMAX, history, OP2(AND, LESS(REAL(0), growth), word));
 }
