@@ -112,7 +112,8 @@ static bool compile(Job *job, Unit *unit, const VrsProgramInfo *info, VrsProgram
 }
 
 VrsProgram *vrs_program_create(const VrsProgramInfo *info, VrsError *error) {
-    Job job = {.error = error};
+    const uint32_t doublings_for_bounds = 2;
+    Job job = {.error = error, .doublings = info->bounds == VRS_BOUNDS_NONE ? 0 : doublings_for_bounds};
     Unit unit;
     VrsProgram *program = NULL;
     compile(&job, &unit, info, &program);

@@ -48,7 +48,8 @@ static Range bound_operation(Bounder *b) {
     Range result = node->kind == NODE_CALL ? vrs_bound_formula(b, p, x)
                    : on_floats             ? vrs_bound_float(b, p, x)
                                            : vrs_bound_word(b, x);
-    vrs_add_origins(b, &result.origins, &origins);
+    vrs_add_later_origins(b, &origins, &result.origins);
+    result.origins = origins;
     return result;
 }
 

@@ -148,7 +148,8 @@ static Range load(Bounder *b) {
     Node *pointer[2];
     Origins origins = exact_operands(b, 2, pointer);
     Range range = space == SPACE_PRIVATE ? load_private(b, pointer) : vrs_exact_range(repeat_call(b, pointer));
-    vrs_add_origins(b, &range.origins, &origins);
+    vrs_add_later_origins(b, &origins, &range.origins);
+    range.origins = origins;
     if ((space == SPACE_STORAGE_BUFFER || space == SPACE_ADDRESS) && reads_own_stores(b))
         vrs_lose_if(b, &range, WORD(ALL_ONES), NULL);
     /* Past the end even robust access may give any value of the buffer, so this is not called a fault. */
@@ -220,7 +221,9 @@ static void look_up(Bounder *b) {
     Range results[MAX_CALL_RESULTS];
     for (uint32_t n = 0; n < MAX_CALL_RESULTS; n++) {
         results[n] = texel_range(b, args, bounds, n);
-        vrs_add_origins(b, &results[n].origins, &all.origins);
+        const Origins own = results[n].origins;
+        results[n].origins = all.origins;
+        vrs_add_later_origins(b, &results[n].origins, &own);
     }
     set_results(b, results);
 }

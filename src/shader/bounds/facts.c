@@ -88,7 +88,8 @@ static bool may_be_exact(const Bounder *b, const Node *node) {
 }
 
 static Need need_of_operands(const Node *node, Need own) {
-    if (is_op(node, VRS_OP_SQRT) || is_formula(node, FORMULA_POW) || is_op(node, VRS_OP_FEQ))
+    if (is_op(node, VRS_OP_SQRT) || is_op(node, VRS_OP_LOG2) || is_formula(node, FORMULA_LOG) ||
+        is_formula(node, FORMULA_INVERSE_SQRT) || is_formula(node, FORMULA_POW) || is_op(node, VRS_OP_FEQ))
         return NEED_SIGN;
     if (is_float_comparison(node) || is_truncation(node) || is_formula(node, FORMULA_ROUND) ||
         (node->kind == NODE_ARITHMETIC && node->op >= VRS_OP_FLOOR && node->op <= VRS_OP_TRUNC))

@@ -62,7 +62,7 @@ static Node *call_with(Bounder *b, Node *value, Node *other) {
     return vrs_ir_call(b->ir, b->at->op, b->at->detail, b->at->immediate, 2, (Node *[]){value, other});
 }
 
-static Node *in_any_lane(Ir *ir, Node *condition) {
+Node *vrs_in_any_lane(Ir *ir, Node *condition) {
     return OP1(NOT, OP2(IEQ, ballot(ir, condition), WORD(0)));
 }
 
@@ -114,7 +114,7 @@ static Range combine(Bounder *b, Range x) {
     }
     vrs_add_origins(b, &result.origins, &x.origins);
     Node *is_sound = OP2(AND, is_surely_here(b), OP2(IEQ, vrs_greatest_origin(b, &x.origins), WORD(0)));
-    vrs_lose_if(b, &result, in_any_lane(ir, OP1(NOT, is_sound)), NULL);
+    vrs_lose_if(b, &result, vrs_in_any_lane(ir, OP1(NOT, is_sound)), NULL);
     return result;
 }
 

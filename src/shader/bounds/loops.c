@@ -26,7 +26,7 @@ typedef struct Loop {
     Variable *variables;
     uint32_t count;
     bool is_unsure; /* some exit's condition may be */
-    bool has_effects, repeats;
+    bool has_effects, uses_subgroups, repeats;
     Node *carried_effects[EFFECTS], *result_effects[EFFECTS];
     Node *carried_turns, *turns; /* begun since the lane first may have left, and that one */
     Node *outer_sure;
@@ -91,6 +91,7 @@ static void survey(Bounder *b, Loop *loop) {
         depth += (node->kind == NODE_LOOP) - (node->kind == NODE_END && node->link->kind == NODE_LOOP);
         loop->is_unsure |= node->kind == NODE_BREAK && !depth && !facts_of(b, node)->is_exact;
         loop->has_effects |= is_effect(node);
+        loop->uses_subgroups |= node->kind == NODE_CALL && node->op >= CALL_BALLOT && node->op <= CALL_SCAN;
         b->has_killed |= is_call(node, CALL_KILL);
     }
 }
@@ -171,6 +172,10 @@ static void leave(Bounder *b, Node *condition, Node *origin) {
                               [EFFECT_ORIGIN] = OP2(IMAX, b->effects[EFFECT_ORIGIN], origin)};
     if (b->written->interface.traits & VRS_SHADER_DISCARDS)
         effects[EFFECT_MAY_DISCARD] = OP2(OR, effects[EFFECT_MAY_DISCARD], OP1(NOT, OP2(IEQ, origin, WORD(0))));
+    if (loop->uses_subgroups && !has_bits(origin, 0)) { /* the others cannot know whether such a lane is still there */
+        Node *is_lost = OP2(AND, condition, OP1(NOT, OP2(IEQ, origin, WORD(0))));
+        loop->turns = OP2(OR, loop->turns, OP2(AND, vrs_in_any_lane(ir, is_lost), WORD(1)));
+    }
     Node *exit = vrs_ir_append(ir->region, vrs_ir_node(ir, NODE_BREAK, 1, &condition));
     for (uint32_t n = 0; n < loop->count; n++)
         for (uint32_t k = 0; k < WORDS; k++)

@@ -64,16 +64,23 @@ void vrs_add_origins(Bounder *b, Origins *origins, const Origins *others) {
         vrs_add_origin(b, origins, others->at[n]);
 }
 
+void vrs_add_later_origins(Bounder *b, Origins *origins, const Origins *later) {
+    Ir *ir = b->ir;
+    if (!origins->count || !later->count) {
+        *origins = later->count ? *later : *origins;
+        return;
+    }
+    Node *first = vrs_greatest_origin(b, origins);
+    *origins = (Origins){1, {OP3(SELECT, OP2(IEQ, first, WORD(0)), vrs_greatest_origin(b, later), first)}};
+}
+
 void vrs_lose_if(Bounder *b, Range *range, Node *may, Node *must) {
     Ir *ir = b->ir;
     if (has_bits(may, 0))
         return;
     Node *word = WORD(b->at->origin), *fault = WORD(b->at->origin | VRS_ORIGIN_UNDEFINED);
-    vrs_add_origin(b, &range->origins,
-                   OP2(AND, may,
-                       !must         ? word
-                       : must == may ? fault
-                                     : OP3(SELECT, must, fault, word)));
+    Node *origin = OP2(AND, may, !must ? word : must == may ? fault : OP3(SELECT, must, fault, word));
+    vrs_add_later_origins(b, &range->origins, &(Origins){1, {origin}});
 }
 
 Range vrs_as_exact(Bounder *b, Range x) {
@@ -83,8 +90,9 @@ Range vrs_as_exact(Bounder *b, Range x) {
     x = x.kind == RANGE_BALL ? vrs_as_ends(b, x) : x;
     Range exact = vrs_exact_range(x.low);
     exact.origins = x.origins;
-    if (x.low != x.high)
-        vrs_lose_if(b, &exact, OP1(NOT, OP2(IEQ, x.low, x.high)), NULL);
+    /* The ends of a float do not say which sign a zero has. */
+    Node *differ = x.low == x.high ? WORD(0) : OP1(NOT, OP2(IEQ, x.low, x.high));
+    vrs_lose_if(b, &exact, x.kind == RANGE_ENDS ? OP2(OR, differ, OP2(FEQ, x.low, REAL(0))) : differ, NULL);
     return exact;
 }
 

@@ -81,6 +81,8 @@ Range vrs_range_of(Bounder *b, const Node *written);
 Range vrs_exact_range(Node *word);
 void vrs_add_origin(Bounder *b, Origins *origins, Node *origin);
 void vrs_add_origins(Bounder *b, Origins *origins, const Origins *others);
+/* These count only where there is no origin yet, as they were worked out from a range that then means nothing. */
+void vrs_add_later_origins(Bounder *b, Origins *origins, const Origins *later);
 /* Makes b->at an origin where `may` holds, and the shader's fault where `must` does too. `must` may be NULL. */
 void vrs_lose_if(Bounder *b, Range *range, Node *may, Node *must);
 Node *vrs_greatest_origin(Bounder *b, const Origins *origins);
@@ -139,6 +141,8 @@ Range vrs_hull(Bounder *b, Range x, Range y);
 void vrs_bound_call(Bounder *b);
 Range vrs_bound_input(Bounder *b);
 Range vrs_bound_between_lanes(Bounder *b);
+/* Of the subgroup. */
+Node *vrs_in_any_lane(Ir *ir, Node *condition);
 /* A boolean: all four lanes surely come here, and have none of the origins. */
 Node *vrs_quad_is_whole(Bounder *b, const Origins *origins);
 

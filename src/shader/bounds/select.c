@@ -103,8 +103,9 @@ static Range choose(Bounder *b, Range condition, const Node *first, const Node *
     result.often_exact = x.often_exact && y.often_exact;
     result.least = fminf(x.least, y.least);
     result.most = fmaxf(x.most, y.most);
-    result.origins = choose_origins(b, choice, &x.origins, &y.origins);
-    vrs_add_origins(b, &result.origins, &condition.origins);
+    const Origins chosen = choose_origins(b, choice, &x.origins, &y.origins);
+    result.origins = condition.origins;
+    vrs_add_origins(b, &result.origins, &chosen);
     return result;
 }
 

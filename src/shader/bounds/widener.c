@@ -5,7 +5,8 @@
 
 static void measure(Bounder *b, const Range *range, Facts *facts) {
     Ir *ir = b->ir;
-    Node *size = range->kind == RANGE_BALL ? ADD(size_of(ir, range), range->radius) : ADD(ABS(range->low), ABS(range->high));
+    Node *size =
+        range->kind == RANGE_BALL ? ADD(size_of(ir, range), range->radius) : ADD(ABS(range->low), ABS(range->high));
     Node *width = range->kind == RANGE_BALL ? range->radius : SUB(range->high, range->low);
     facts->width = OP2(FMIN, range->kind == RANGE_BALL ? ADD(width, width) : width, REAL(FLT_MAX));
     facts->relative_width = OP2(FMIN, DIV(width, ADD(size, REAL(FLT_MIN))), REAL(1));

@@ -18,10 +18,10 @@ void vrs_job_fail(Job *job, const char *format, ...) {
 }
 
 void *vrs_job_alloc_in(Job *job, VrsArena *arena, size_t count, size_t size) {
-    const size_t limit = (size_t)MAX_MEBIBYTES << 20;
+    const size_t limit = (size_t)MAX_MEBIBYTES << 20 << job->doublings;
     if (count > limit || (job->bytes += count * size) > limit)
         vrs_job_fail(job, "the shader is too large: with its calls inlined it needs over %d MiB to compile",
-                     MAX_MEBIBYTES);
+                     MAX_MEBIBYTES << job->doublings);
     void *memory = vrs_arena_alloc(arena, count, size);
     if (!memory) {
         vrs_fail_memory(job->error);
@@ -36,7 +36,7 @@ void *vrs_job_alloc(Job *job, size_t count, size_t size) {
 
 void vrs_job_spend(Job *job, uint64_t steps) {
     job->steps += steps;
-    if (job->steps > MAX_STEPS)
+    if (job->steps > (uint64_t)MAX_STEPS << job->doublings)
         vrs_job_fail(job, "the shader is too complex: with its calls inlined it takes over %d steps to compile",
-                     MAX_STEPS);
+                     MAX_STEPS << job->doublings);
 }

@@ -14,6 +14,7 @@ typedef struct Job {
     VrsArena arena;
     size_t bytes;
     uint64_t steps;
+    uint32_t doublings;          /* of the limits on memory, steps and operations */
     const uint32_t *instruction; /* the SPIR-V instruction that a failure is reported at, or NULL */
 } Job;
 

@@ -13,8 +13,9 @@ static void list_nodes(Unit *unit) {
         unit->order[unit->order_count++] = node;
     for (Node *node = ir->body.first; node; node = node->next)
         unit->order[unit->order_count++] = node;
-    if (unit->order_count > MAX_PROGRAM_NODES)
-        vrs_job_fail(ir->job, "the shader is too large: it has over %d operations on scalars", MAX_PROGRAM_NODES);
+    if (unit->order_count > (uint32_t)MAX_PROGRAM_NODES << ir->job->doublings)
+        vrs_job_fail(ir->job, "the shader is too large: it has over %d operations on scalars",
+                     MAX_PROGRAM_NODES << ir->job->doublings);
     for (uint32_t at = 0; at < unit->order_count; at++) {
         Node *node = unit->order[at];
         for (uint32_t n = 0; n < node->count; n++) {

@@ -182,7 +182,8 @@ static Node *scalar_rule(Translator *t, Node *const x[]) {
 
 static void split_whole(Ir *ir, Node *x, Node **fraction, Node **whole) {
     *whole = OP1(TRUNC, x);
-    *fraction = OP3(SELECT, OP2(FEQ, x, *whole), OP2(AND, x, WORD(INT32_MIN)), OP2(FSUB, x, *whole));
+    *fraction = ir->as_written ? OP2(FSUB, x, *whole)
+                               : OP3(SELECT, OP2(FEQ, x, *whole), OP2(AND, x, WORD(INT32_MIN)), OP2(FSUB, x, *whole));
 }
 
 /* A denormal counts as zero. */
