@@ -5,11 +5,10 @@
 
 static const float TO_PIXELS = 1.0f / VRS_SUBPIXELS;
 
-/* The reference's position lies somewhere between the ends, so a device's may be their whole distance from it. A
- * position that may be anything is one that is off by more than any framebuffer. */
+/* A position that may be anything is one that is off by more than any framebuffer. */
 static float error_of(const VrsVertexRange *range) {
-    const float width = range->high - range->low, huge = 0x1p32f;
-    return !range->origin && width < huge ? width : huge;
+    const float below = fabsf(range->low), above = fabsf(range->high), huge = 0x1p32f;
+    return !range->origin && below < huge && above < huge ? VRS_MAX(below, above) : huge;
 }
 
 static VrsPlane plane_of_run(const VrsPlanePerRun *planes, uint32_t run) {

@@ -8,6 +8,7 @@ typedef struct Note {
     pthread_mutex_t lock;
     VrsAssembled input;
     uint32_t vertex_count; /* of the last stage */
+    const float (*positions)[4]; /* the reference's, of those */
     VrsBoundStage stages[VRS_STAGE_COUNT];
     _Atomic(VrsVertexRange *) blocks[]; /* of VRS_LANES vertices each, or NULL */
 } Note;
@@ -25,10 +26,11 @@ void vrs_note_chunk(const VrsGeometry *geometry, const VrsAssembled *input) {
     *note = (Note){PTHREAD_MUTEX_INITIALIZER, *input, geometry->vertex_count};
     note->input.vertex_indices = vrs_pool_copy(pool, input->vertex_indices, index_bytes);
     note->input.instance_indices = vrs_pool_copy(pool, input->instance_indices, index_bytes);
+    note->positions = vrs_pool_copy(pool, geometry->positions, geometry->vertex_count * sizeof *geometry->positions);
     if (geometry->plan->linkage.geometry)
         note->input.corners = vrs_pool_copy(
             pool, input->corners, (size_t)geometry->chunk->primitive_count * input->corner_count * sizeof(uint16_t));
-    if (!note->input.vertex_indices || !note->input.instance_indices || !note->input.corners)
+    if (!note->input.vertex_indices || !note->input.instance_indices || !note->input.corners || !note->positions)
         vrs_out_of_memory(geometry);
 }
 
@@ -115,6 +117,18 @@ static void keep_vertices(const Outputs *from, const VrsLinkage *linkage, uint32
         keep_slot(from, linkage->word_slots[word], count, ranges + vrs_range_of_word(word), step);
 }
 
+/* Makes the ranges of the positions relative to the reference's, and lets other threads find the block. */
+static void publish_block(const VrsChunk *chunk, uint32_t block, VrsVertexRange *ranges) {
+    Note *note = chunk->note;
+    const size_t step = vrs_range_of_word(chunk->job->plan->linkage.words);
+    for (uint32_t lane = 0; lane < VRS_MIN(VRS_LANES, note->vertex_count - block * VRS_LANES); lane++)
+        for (int n = 0; n < 4; n++) {
+            ranges[lane * step + n].low -= note->positions[block * VRS_LANES + lane][n];
+            ranges[lane * step + n].high -= note->positions[block * VRS_LANES + lane][n];
+        }
+    note->blocks[block] = ranges;
+}
+
 static VrsVertexRange *new_ranges(const VrsBoundsThread *thread, size_t count) {
     VrsVertexRange *ranges = VRS_POOL_NEW(&thread->tile->worker->scratch, VrsVertexRange, count);
     if (!ranges)
@@ -131,7 +145,7 @@ static bool shade_block(VrsBoundsThread *thread, const VrsChunk *chunk, uint32_t
         return false;
     keep_vertices(&(Outputs){note->stages[VRS_STAGE_VERTEX].program, VRS_TAG_VERTEX, thread->rows}, linkage, lanes,
                   ranges);
-    note->blocks[block] = ranges;
+    publish_block(chunk, block, ranges);
     return true;
 }
 
@@ -219,7 +233,7 @@ static bool shade_geometry(VrsBoundsThread *thread, const VrsChunk *chunk) {
     for (size_t n = 0; count != note->vertex_count && n < note->vertex_count * step; n++)
         ranges[n] = (VrsVertexRange){-INFINITY, INFINITY, VRS_TAG_GEOMETRY};
     for (uint32_t first = 0; first < note->vertex_count; first += VRS_LANES)
-        note->blocks[first / VRS_LANES] = ranges + first * step;
+        publish_block(chunk, first / VRS_LANES, ranges + first * step);
     return true;
 }
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* A vertex is the four components of its position, and then VrsLinkage.words less the first. */
+/* A vertex is the four components of its position less the reference's, and then VrsLinkage.words from the second. */
 static inline uint32_t vrs_range_of_word(uint32_t word) {
     return word + 3;
 }
