@@ -50,7 +50,7 @@ VEC_INLINE vf ceiling(vf value) {
 VEC_INLINE vf float_above(const Grid *grid, vf value) {
     const vf size = vf_abs(value), largest = vf_splat(grid->largest), zero = vf_splat(0);
     const vm tiny = vf_lt(size, vf_splat(grid->normal));
-    vf away = (vf)(((vi)size + grid->dropped) & ~grid->dropped);
+    vf away = (vf)((vi)((vu)size + (uint32_t)grid->dropped) & ~grid->dropped);
     if (grid->dropped)
         away = vf_select(tiny, ceiling(size * grid->denormals) * (1 / grid->denormals), away);
     away = vf_select(vf_lt(largest, size), vf_splat(__builtin_inff()), away);

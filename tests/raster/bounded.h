@@ -15,6 +15,7 @@ typedef struct CanvasBounds {
         VrsSampleOrigin *origins;
         _Atomic uint32_t given; /* samples */
     } of[BOUNDED_COUNT];
+    uint32_t widened_samples; /* for a test's own VrsBoundsRequest.widened */
 } CanvasBounds;
 
 /* Once the canvas has its attachments. The device has 8 subpixel bits. */

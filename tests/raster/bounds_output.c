@@ -216,6 +216,23 @@ START_TEST(an_input_attachment_brings_its_bounds_and_its_origin) {
     canvas_close(canvas);
 }
 
+static void note_wideners(void *user, uint32_t attachment, uint32_t sample, const VrsSampleOrigin wideners[4]) {
+    ck_assert_uint_eq(attachment, 0);
+    ck_assert(wideners[0].word == 0 && wideners[1].word > 0 && wideners[1].kind == VRS_FROM_FRAGMENT_SHADER);
+    ((CanvasBounds *)user)->widened_samples += 1u << sample;
+}
+
+START_TEST(the_operation_that_widened_one_pixel_is_told) {
+    Canvas *canvas = canvas_open((CanvasInfo){.samples = 2});
+    canvas->fragment = FRAGMENT_ROOT;
+    canvas_ask_for_bounds(canvas);
+    canvas->bounds->request.widened = note_wideners;
+    canvas->bounds->request.pixel = (VkOffset3D){69, 7, 0};
+    canvas_fill(canvas, (float[]){0.5f, 0.3f, 0.5f, 1}, 0);
+    ck_assert_uint_eq(canvas->bounds->widened_samples, 3);
+    canvas_close(canvas);
+}
+
 static uint64_t want_first_tile(void *user, VkRect2D tile) {
     return tile.offset.x || tile.offset.y ? 0 : UINT64_MAX;
 }
@@ -244,5 +261,6 @@ void add_output_bounds_tests(TCase *tests) {
     tcase_add_loop_test(tests, an_undefined_output_spreads_only_to_what_depends_on_it, 0, 8);
     tcase_add_loop_test(tests, what_is_not_loaded_stays_undefined_until_it_is_hidden, 0, 4);
     tcase_add_test(tests, an_input_attachment_brings_its_bounds_and_its_origin);
+    tcase_add_test(tests, the_operation_that_widened_one_pixel_is_told);
     tcase_add_test(tests, each_wanted_tile_is_given_once_even_if_nothing_is_drawn);
 }

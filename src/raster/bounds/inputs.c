@@ -1,6 +1,6 @@
 #include "raster/bounds/inputs.h"
 
-#include "raster/bounds/planes.h"
+#include "raster/bounds/input_attachments.h"
 #include "raster/bounds/primitives.h"
 #include "raster/bounds/vertices.h"
 #include "raster/shading/inputs.h"
@@ -117,8 +117,6 @@ static void widen_built_in(const VrsBoundsThread *thread, const VrsWeightRanges 
     }
 }
 
-/* ---- The shader's callbacks ---- */
-
 /* The least subPixelInterpolationOffsetBits that Vulkan allows. */
 enum { OFFSET_BITS = 4 };
 
@@ -155,88 +153,6 @@ static void interpolate_at(VrsBatch *shader, const VrsVariable *input, VrsSampli
     weigh(thread, &places, perspective, &weights);
     fill_word(thread, word < flat.first ? &weights : NULL, perspective, word, &parts);
 }
-
-/* Beyond so many different ones in a batch, an origin stands for others too. */
-static uint32_t name_origin(VrsBoundsThread *thread, VrsSampleOrigin origin) {
-    uint32_t index = 0;
-    origin.components = 0;
-    while (index < thread->origin_count && memcmp(&thread->origins[index], &origin, sizeof origin) != 0)
-        index++;
-    if (index == thread->origin_count && index < VRS_BATCH_ORIGINS)
-        thread->origins[thread->origin_count++] = origin;
-    return (origin.is_undefined ? VRS_ORIGIN_UNDEFINED : 0) | VRS_TAG_ATTACHMENT | index % VRS_BATCH_ORIGINS;
-}
-
-/* Where each lane's texel lies in planes of one word, as a count of lanes. */
-static void locate_texels(const VrsBoundsThread *thread, uint32_t samples, const VrsRow *sample, VrsRow *places) {
-    const VrsFragments *batch = thread->batch;
-    const VkRect2D area = thread->tile->area;
-    *places = (VrsRow){0};
-    for (uint32_t lane = 0; lane < 4 * batch->quad_count; lane++) {
-        const int32_t right = area.offset.x + (int32_t)area.extent.width - 1;
-        const int32_t bottom = area.offset.y + (int32_t)area.extent.height - 1;
-        const uint32_t x = (uint32_t)VRS_CLAMP((int32_t)batch->x.f[lane], area.offset.x, right) % VRS_TILE_SIZE;
-        const uint32_t y = (uint32_t)VRS_CLAMP((int32_t)batch->y.f[lane], area.offset.y, bottom) % VRS_TILE_SIZE;
-        places->u[lane] =
-            (vrs_cell_at(x, y) * samples + (sample ? sample->u[lane] % samples : 0)) * VRS_LANES + vrs_lane_at(x, y);
-    }
-}
-
-static void gather(const VrsPlanes *planes, const VrsRow *places, VrsRow *words) {
-    for (uint32_t word = 0; word < planes->words; word++)
-        for (uint32_t lane = 0; lane < VRS_LANES; lane++)
-            words[word].u[lane] =
-                planes->rows[places->u[lane] / VRS_LANES * planes->words + word].u[places->u[lane] % VRS_LANES];
-}
-
-/* Adds what decoding may be off by, as the ends that the shader came with have it around the exact texel. */
-static void read_end(const VrsBoundsThread *thread, const VrsFormat *format, const VrsPlanes *planes,
-                     const VrsRow *places, float side, VrsRow *const ends[4]) {
-    VrsRow words[VRS_TEXEL_WORDS], values[4];
-    gather(planes, places, words);
-    vrs_format_decode(thread->pass->subpass->isa, format, words, (VrsRow *const[])VRS_FOUR_ROWS(values), VRS_LANES);
-    for (int n = 0; n < 4; n++)
-        for (uint32_t lane = 0; ends[n] && lane < VRS_LANES; lane++) {
-            const float value = values[n].f[lane], size = fabsf(value);
-            const float end =
-                value +
-                (format->numeric != VRS_NUMERIC_FLOAT && size != 1 ? side * size * VRS_FIXED_FUNCTION_ERROR : 0);
-            if (vrs_format_is_integer(format))
-                ends[n]->u[lane] = values[n].u[lane];
-            else
-                ends[n]->f[lane] = isnan(end) ? side * INFINITY : end;
-        }
-}
-
-static void widen_attachment(VrsBatch *shader, const VrsTexture *texture, const VrsRow *sample, VrsRow *const low[4],
-                             VrsRow *const high[4], VrsRow *const origin[4]) {
-    VrsBoundsThread *thread = (VrsBoundsThread *)shader;
-    const VrsKeptAttachment *kept = texture && texture->data ? thread->pass->kept : NULL;
-    while (kept && kept->surface.data != texture->data + (size_t)texture->first[0] * texture->element_bytes)
-        kept = kept->next;
-    if (!kept)
-        return;
-    const VrsTileRanges *ranges = vrs_find_ranges(thread, kept);
-    VrsRow places, origins[2] = {0};
-    locate_texels(thread, kept->surface.samples, sample, &places);
-    if (ranges && ranges->low.rows) {
-        read_end(thread, kept->name.format, &ranges->low, &places, -1, low);
-        read_end(thread, kept->name.format, &ranges->high, &places, 1, high);
-    }
-    if (ranges && ranges->origins.rows)
-        gather(&ranges->origins, &places, origins);
-    for (uint32_t lane = 0; !ranges && kept->starts_undefined && lane < VRS_LANES; lane++)
-        vrs_store_origin(origins->u + lane, (VrsSampleOrigin){0, 15, VRS_FROM_LOAD_OP, true});
-    VRS_EACH_BIT(lane, thread->pass->kernels->nonzero(&origins[1], UINT32_MAX) & shader->lanes) {
-        const VrsSampleOrigin found = vrs_load_origin(origins->u + lane);
-        VRS_EACH_BIT(n, found.components) {
-            if (origin[n])
-                origin[n]->u[lane] = name_origin(thread, found);
-        }
-    }
-}
-
-/* ---- Before it runs ---- */
 
 static void fill_built_ins(const VrsBoundsThread *thread, const Parts parts[VRS_SLOT_COUNT]) {
     const VrsFragments *batch = thread->batch;
@@ -284,5 +200,5 @@ void vrs_fill_input_ranges(VrsBoundsThread *thread) {
                                            : (VrsRow){0};
     fill_built_ins(thread, parts);
     thread->shader.interpolate = interpolate_at;
-    thread->shader.widen_attachment = widen_attachment;
+    thread->shader.widen_attachment = vrs_widen_attachment;
 }

@@ -7,7 +7,7 @@
 typedef struct Note {
     pthread_mutex_t lock;
     VrsAssembled input;
-    uint32_t vertex_count; /* of the last stage */
+    uint32_t vertex_count;       /* of the last stage */
     const float (*positions)[4]; /* the reference's, of those */
     VrsBoundStage stages[VRS_STAGE_COUNT];
     _Atomic(VrsVertexRange *) blocks[]; /* of VRS_LANES vertices each, or NULL */
