@@ -321,8 +321,11 @@ static double extended_result(Calculation *c, const Operands *o) {
     case GLSLstd450FClamp: undefined_if(c, FREE_UNDEFINED, y > z); return fmin(fmax(x, y), z);
     case GLSLstd450Step: return !(y < x);
     case GLSLstd450Ldexp: undefined_if(c, FREE_UNDEFINED, y > 128); return legal_rounding(c, scalbln(x, (long)y));
-    case GLSLstd450Tan: return inherit_far(c, extended_formula, o);
-    default: return inherit(c, extended_formula, o);
+    case GLSLstd450FMix:
+    case GLSLstd450SmoothStep:
+    case GLSLstd450Length:
+    case GLSLstd450Normalize: return inherit(c, extended_formula, o);
+    default: return inherit_far(c, extended_formula, o);
     }
 }
 

@@ -9,7 +9,7 @@
     X(ERRORS, "errors")               /* those of the appendix's tables */                                             \
     X(FUSING, "fusing")               /* a product that is added is not rounded */                                     \
     X(REORDERING, "reordering")       /* another form of a formula that an instruction inherits from */                \
-    X(MIRRORING, "mirroring")         /* such a formula's error, to the other side of the true result */               \
+    X(MIRRORING, "mirroring")         /* the error of a dot product, root, mix or the like changes sides */            \
     X(FLUSHING, "flushing")           /* denormal operands and results of arithmetic are zero */                       \
     X(RELAXING, "relaxing")           /* a float with RelaxedPrecision is a half */                                    \
     X(RELAXED_RANGE, "relaxed-range") /* and is anything from 2^14 on */                                               \
@@ -25,7 +25,7 @@
     X(REVERSED_EDGES, "reversed-edges") /* any value, for SmoothStep with edge0 > edge1 */                             \
     X(EXACT_FLUSHING, "exact-flushing") /* denormal operands of comparisons, FMin, Floor and the like are zero */      \
     X(ZERO_ERRORS, "zero-errors")       /* an error of a few denormals leads away from zero: 0 / 3 < 0 */              \
-    X(FAR_MIRRORING, "far-mirroring")   /* mirroring in remainders and Tan: mod(x, x) is -x */                         \
+    X(FAR_MIRRORING, "far-mirroring")   /* mirroring in the other formulas: mod(x, x) is -x */                         \
     X(DIVERGENT_LOOKUPS, "divergent-lookups") /* any value, and not only any level, if a quad has parted */            \
     X(ZERO_SIGNS, "zero-signs")               /* the sign of a zero is ignored */                                      \
     X(RELAXED_INTEGERS, "relaxed-integers")   /* an integer with RelaxedPrecision has 16 bits */                       \
