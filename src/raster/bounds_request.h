@@ -44,8 +44,8 @@ static inline size_t vrs_bounds_index(uint32_t x, uint32_t y, uint32_t sample) {
     return ((size_t)sample * VRS_TILE_SIZE + y % VRS_TILE_SIZE) * VRS_TILE_SIZE + x % VRS_TILE_SIZE;
 }
 
-/* The pass is drawn as the other choices say, but its own picture is unspecified where a fragment may be discarded. Any
- * thread may call the functions, and several at once. */
+/* The pass is drawn as the other choices say, but what it leaves in its attachments, records and statistics is
+ * unspecified. Any thread may call the functions, and several at once. */
 typedef struct VrsBoundsRequest {
     void *user;
     /* Called once for each tile with cells that VrsChoices.wants, and each attachment that the pass stores or resolves

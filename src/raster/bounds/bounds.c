@@ -50,6 +50,8 @@ static void follow_batch(VrsObserver *observer, VrsBatchStep step, VrsFragments 
         if (vrs_test_with_bounds(thread))
             vrs_write_color_ranges(thread);
     }
+    if (step == VRS_BATCH_SHADED)
+        batch->write_count = 0; /* the ends stand in for the colours */
 }
 
 static VrsPassBounds *create(const VrsBoundsRequest *request, VrsSubpass *subpass, uint32_t thread_count) {
@@ -97,6 +99,7 @@ bool vrs_begin_bounds(VrsPassBounds **bounds, VrsSubpass *subpass, uint32_t thre
 void vrs_plan_bounds(VrsPassBounds *bounds, VrsPlan *plan) {
     const VrsKeptAttachment *depth = bounds->attachments[VRS_DEPTH_INDEX];
     vrs_plan_tests_with_bounds(bounds, plan);
+    plan->only_fills = !(plan->linkage.fragment_traits & VRS_SHADER_WRITES_MEMORY); /* later draws may read that */
     const bool follows_depth = depth && (depth->is_stored || bounds->resolves[VRS_DEPTH_INDEX] || bounds->doubts_depth);
     /* On the visibility path it would hide fragments whose depth stays, or that may show. */
     if (bounds->doubts_depth || (follows_depth && !plan->tests.writes_depth))

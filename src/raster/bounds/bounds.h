@@ -1,5 +1,5 @@
-/* Drawing a render pass with bounds, as VrsChoices.bounds asks: an observer that runs each batch's bounds program
- * beside the plain one, and keeps a low end, a high end and an origin beside each sample. */
+/* Drawing a render pass with bounds, as VrsChoices.bounds asks: an observer that runs each batch's bounds program, and
+ * keeps a low end, a high end and an origin for each sample. */
 #pragma once
 #include "raster/plan/plan.h"
 

@@ -82,7 +82,7 @@ static uint32_t uncertain_samples(const VrsTestedBlock *block, uint32_t sure, ui
 static void test_write(VrsBoundsThread *thread, uint32_t index, const VrsDepthRange *range) {
     VrsFragments *batch = thread->batch;
     const VrsPlan *plan = batch->job->plan;
-    VrsBlockWrite *write = &batch->writes[index];
+    const VrsBlockWrite *write = &batch->writes[index];
     const bool late = vrs_tests_are_left(plan);
     const bool after_shader = late && !(plan->linkage.fragment_traits & VRS_SHADER_EARLY_FRAGMENT_TESTS);
     VrsBlockWrite possible = after_shader ? thread->possible[index] : *write;
@@ -110,7 +110,6 @@ static void test_write(VrsBoundsThread *thread, uint32_t index, const VrsDepthRa
             write_depth(&block, range, must, may);
         thread->possible[index].samples[block.sample] &= (uint16_t)may;
         thread->sure[index].samples[block.sample] &= (uint16_t)must;
-        write->samples[block.sample] &= (uint16_t)may;
     }
 }
 

@@ -8,5 +8,5 @@
 /* Takes over the plan's late tests, and makes late those that might otherwise drop a fragment that may pass. */
 void vrs_plan_tests_with_bounds(VrsPassBounds *pass, VrsPlan *plan);
 
-/* Narrows the thread's `possible` and `sure`, and the batch's writes. */
+/* Narrows the thread's `possible` and `sure`. */
 bool vrs_test_with_bounds(VrsBoundsThread *thread);

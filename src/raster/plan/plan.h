@@ -57,6 +57,7 @@ typedef struct VrsPlan {
 
     VrsPath path;
     bool shades;          /* there is a fragment shader, and running it has an effect */
+    bool only_fills;      /* but batches just get their inputs, for an observer; there may then be no shader */
     bool needs_coverage;  /* its inputs depend on which samples are covered */
     bool narrows;         /* it can take samples away */
     bool isolates;        /* fragments of different primitives or samples must not share a batch */

@@ -84,8 +84,7 @@ static bool run_shader(VrsFragments *batch) {
         batch->subpass->hooks->inputs(batch);
     vrs_fill_inputs(batch);
     show(batch, VRS_BATCH_FILLED);
-    const VrsProgram *program = job->draw.stages[VRS_STAGE_FRAGMENT]; /* an observer may want batches without one */
-    return !program || vrs_program_run(program, &batch->shader) ||
+    return job->plan->only_fills || vrs_program_run(job->draw.stages[VRS_STAGE_FRAGMENT], &batch->shader) ||
            vrs_give_up(batch->tile->worker->subpass, VRS_ENDLESS_SHADER, job->number);
 }
 
