@@ -92,6 +92,7 @@ static bool reads_texels(const VrsTexture *texture, const VrsSampler *sampler, c
 
 static VrsLaneMask bound(Source *source, const VrsSampler *sampler, VrsLookupLimits limits,
                          const VrsLookupRange *range) {
+    source->compares = range->low.dref;
     switch (range->kind) {
     case VRS_LOOKUP_SAMPLE: return vrs_bound_sample(source, sampler, limits, range);
     case VRS_LOOKUP_GATHER: return vrs_bound_gather(source, sampler, limits, range);

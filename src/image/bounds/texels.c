@@ -1,10 +1,16 @@
 #include "image/bounds/texels.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The most blocks or squares that a box is taken from. More is tighter and slower, and any number is sound. */
-enum { MOST_PARTS = 36 };
+/* Larger numbers are tighter and slower, and any are sound. */
+enum {
+    MOST_BLOCKS = 25, /* that a box is taken from; beyond, it is rounded outward to squares */
+    MOST_SQUARES = 16,
+    MOST_DEPTHS = 1 << 10, /* in a box of a shadow map; beyond, it may hold any depth */
+    MOST_TEXELS = 1 << 20, /* likewise, of any texture */
+};
 
 /* The hull of a square whose side is VRS_BLOCK_SIZE << scale. */
 struct Summary {
@@ -89,7 +95,7 @@ void vrs_decode_ranges(const Source *source, Slice slice, uint32_t x, uint32_t y
 }
 
 static uint32_t squares_along(const Source *source, uint32_t axis, uint32_t level, uint32_t scale) {
-    return (size_of_level(&source->texture, axis, level) - 1) / (VRS_BLOCK_SIZE << scale) + 1;
+    return ((size_of_level(&source->texture, axis, level) - 1) / VRS_BLOCK_SIZE >> scale) + 1;
 }
 
 static TexelRange square_range(Source *source, Slice slice, uint32_t scale, uint32_t x, uint32_t y) {
@@ -116,8 +122,11 @@ static TexelRange square_range(Source *source, Slice slice, uint32_t scale, uint
     return hull;
 }
 
-static uint64_t parts_of(Box box, uint32_t side) {
-    return (uint64_t)(box.last[0] / side - box.first[0] / side + 1) * (box.last[1] / side - box.first[1] / side + 1);
+/* `side` is a power of two. */
+static inline uint64_t parts_of(Box box, uint32_t side) {
+    const uint32_t shift = vrs_log2(side);
+    return (uint64_t)((box.last[0] >> shift) - (box.first[0] >> shift) + 1) *
+           ((box.last[1] >> shift) - (box.first[1] >> shift) + 1);
 }
 
 /* The texels of one block that lie in the box. */
@@ -134,21 +143,69 @@ static TexelRange block_range(Source *source, Slice slice, Box box, uint32_t x, 
     return hull;
 }
 
-TexelRange vrs_box_range(Source *source, Slice slice, Box box) {
-    TexelRange hull = source->precision.none;
-    if (parts_of(box, VRS_BLOCK_SIZE) <= MOST_PARTS) {
-        for (uint32_t y = box.first[1] / VRS_BLOCK_SIZE * VRS_BLOCK_SIZE; y <= box.last[1]; y += VRS_BLOCK_SIZE)
-            for (uint32_t x = box.first[0] / VRS_BLOCK_SIZE * VRS_BLOCK_SIZE; x <= box.last[0]; x += VRS_BLOCK_SIZE)
-                hull = texel_hull(&source->precision, hull, block_range(source, slice, box, x, y));
-        return hull;
+/* Shadow maps are large and read sparsely, so decoded blocks would seldom be used again. */
+static TexelRange depth_range(const Source *source, Slice slice, Box box) {
+    const VrsTexture *texture = &source->texture;
+    float least = INFINITY, most = -INFINITY;
+    for (uint32_t y = box.first[1]; y <= box.last[1]; y++) {
+        const uint8_t *row = texture->data + (size_t)element_at(texture, slice, 0, y) * texture->element_bytes;
+        for (size_t x = box.first[0]; x <= box.last[0]; x++) {
+            float depth;
+            uint16_t code;
+            if (texture->element_bytes == sizeof code) {
+                memcpy(&code, row + x * sizeof code, sizeof code);
+                depth = code;
+            } else {
+                memcpy(&depth, row + x * sizeof depth, sizeof depth);
+                if (isnan(depth))
+                    return source->precision.all;
+            }
+            least = VRS_MIN(least, depth);
+            most = VRS_MAX(most, depth);
+        }
     }
+    const float one = texture->element_bytes == sizeof(uint16_t) ? UINT16_MAX : 1;
+    return (TexelRange){{least / one, 0, 0, 1}, {most / one, 0, 0, 1}};
+}
+
+/* D16 and D32, and the colour formats that are like them. */
+static bool holds_depths(const VrsTexture *texture) {
+    const VrsField field = texture->layout.fields[0];
+    return !texture->decode_block && field.bits == CHAR_BIT * texture->element_bytes &&
+           ((field.coding == VRS_CODING_UNORM && texture->element_bytes == sizeof(uint16_t)) ||
+            field.coding == VRS_CODING_FLOAT);
+}
+
+static TexelRange squares_range(Source *source, Slice slice, Box box) {
     uint32_t scale = 1;
-    while (parts_of(box, VRS_BLOCK_SIZE << scale) > MOST_PARTS)
+    while (parts_of(box, VRS_BLOCK_SIZE << scale) > MOST_SQUARES)
         scale++;
-    const uint32_t side = VRS_BLOCK_SIZE << scale;
-    for (uint32_t y = box.first[1] / side; y <= box.last[1] / side; y++)
-        for (uint32_t x = box.first[0] / side; x <= box.last[0] / side; x++)
+    const uint32_t shift = scale + vrs_log2(VRS_BLOCK_SIZE);
+    const Box squares = {{box.first[0] >> shift, box.first[1] >> shift}, {box.last[0] >> shift, box.last[1] >> shift}};
+    LastBox *last = &source->last_boxes[slice.level];
+    if (last->scale == scale && last->layer == slice.layer && memcmp(&last->squares, &squares, sizeof squares) == 0)
+        return last->hull;
+    TexelRange hull = source->precision.none;
+    for (uint32_t y = squares.first[1]; y <= squares.last[1]; y++)
+        for (uint32_t x = squares.first[0]; x <= squares.last[0]; x++)
             hull = texel_hull(&source->precision, hull, square_range(source, slice, scale, x, y));
+    *last = (LastBox){hull, squares, scale, slice.layer};
+    return hull;
+}
+
+TexelRange vrs_box_range(Source *source, Slice slice, Box box) {
+    const uint64_t texels = parts_of(box, 1);
+    if (holds_depths(&source->texture) && texels <= MOST_DEPTHS)
+        return depth_range(source, slice, box);
+    if (texels > (source->compares ? MOST_DEPTHS : MOST_TEXELS))
+        return source->precision.all;
+    if (parts_of(box, VRS_BLOCK_SIZE) > MOST_BLOCKS)
+        return squares_range(source, slice, box);
+    TexelRange hull = source->precision.none;
+
+    for (uint32_t y = box.first[1] / VRS_BLOCK_SIZE * VRS_BLOCK_SIZE; y <= box.last[1]; y += VRS_BLOCK_SIZE)
+        for (uint32_t x = box.first[0] / VRS_BLOCK_SIZE * VRS_BLOCK_SIZE; x <= box.last[0]; x += VRS_BLOCK_SIZE)
+            hull = texel_hull(&source->precision, hull, block_range(source, slice, box, x, y));
     return hull;
 }
 

@@ -7,6 +7,23 @@ enum { CACHED_BLOCK_BITS = 11, SUMMARY_SCALES = VRS_LEVEL_TABLE };
 typedef struct Summary Summary;
 typedef struct TexelCache TexelCache;
 
+/* A layer of a level, or a slice. */
+typedef struct Slice {
+    uint32_t level, layer;
+} Slice;
+
+/* The first and last texel along x and y, all inside the level. */
+typedef struct Box {
+    uint32_t first[2], last[2];
+} Box;
+
+/* Neighbouring lanes often ask for the same large box. */
+typedef struct LastBox {
+    TexelRange hull;
+    Box squares;
+    uint32_t scale, layer; /* the scale is 0 at first */
+} LastBox;
+
 /* A texture as one cache knows it. */
 typedef struct Source {
     VrsTexture texture;
@@ -15,6 +32,8 @@ typedef struct Source {
     TexelCache *cache;
     uint64_t key; /* of its first block, less that block's place */
     Summary *summaries[VRS_LEVEL_TABLE][SUMMARY_SCALES];
+    LastBox last_boxes[VRS_LEVEL_TABLE];
+    bool compares; /* the present lookup does */
     struct Source *next;
 } Source;
 
@@ -34,16 +53,6 @@ struct TexelCache {
 /* NULL without memory. */
 Source *vrs_find_source(TexelCache *cache, VrsIsa isa, const VrsTexture *texture);
 void vrs_forget_sources(TexelCache *cache);
-
-/* A layer of a level, or a slice. */
-typedef struct Slice {
-    uint32_t level, layer;
-} Slice;
-
-/* The first and last texel along x and y, all inside the level. */
-typedef struct Box {
-    uint32_t first[2], last[2];
-} Box;
 
 /* Large boxes are rounded outward. */
 TexelRange vrs_box_range(Source *source, Slice slice, Box box);
