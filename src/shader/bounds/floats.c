@@ -64,7 +64,8 @@ static Node *sum_end(Bounder *b, Node *x, Node *y, float side, bool keeps_exact,
 
 static Range negated(Bounder *b, Range x) {
     Ir *ir = b->ir;
-    Range result = {x.kind, x.is_half, x.often_exact, x.slack, .radius = x.radius, .least = -x.most, .most = -x.least};
+    Range result = {x.kind,  x.is_half,          x.often_exact,    x.is_flushed,
+                    x.slack, .radius = x.radius, .least = -x.most, .most = -x.least};
     if (x.kind == RANGE_BALL) {
         result.middle = OP1(FNEG, x.middle);
     } else {
@@ -77,6 +78,7 @@ static Range negated(Bounder *b, Range x) {
 static Range finish_ends(Bounder *b, const Precision *p, Range limits, Node *low, Node *high, bool keeps_exact) {
     Range result = vrs_ends(b, low, high, limits.least, limits.most);
     result.often_exact = keeps_exact;
+    result.is_flushed = true;
     return p->is_half ? vrs_round_to_half_range(b, result) : result;
 }
 
@@ -160,6 +162,7 @@ static Range magnitude(Bounder *b, Range x) {
     Range result = {x.kind,
                     x.is_half,
                     x.often_exact,
+                    x.is_flushed,
                     x.slack,
                     .radius = x.radius,
                     .least = fmaxf(fmaxf(x.least, -x.most), 0),
@@ -208,6 +211,7 @@ static Range extreme(Bounder *b, Range x, Range y, bool is_greater) {
     return (Range){x.kind,
                    x.is_half && y.is_half,
                    x.often_exact && y.often_exact,
+                   (x.is_flushed || x.least == x.most) && (y.is_flushed || y.least == y.most),
                    .low = pick(ir, x.low, y.low),
                    .high = pick(ir, x.high, y.high),
                    .least = pick_limit(x.least, y.least),

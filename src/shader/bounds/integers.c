@@ -117,9 +117,10 @@ static Range on_integers(Bounder *b, VrsOpcode op, const Range *operands) {
 /* The bits of a half are one word only if it is exact. */
 static Range to_half_bits(Bounder *b, Range x) {
     Ir *ir = b->ir;
-    x = vrs_as_ends(b, vrs_round_to_half_range(b, x));
-    Range result = vrs_exact_range(OP1(TO_HALF, x.low));
-    vrs_lose_if(b, &result, OP1(NOT, OP2(FEQ, x.low, x.high)), NULL);
+    Range result = vrs_as_exact(b, vrs_round_to_half_range(b, x));
+    const Origins origins = result.origins;
+    result = vrs_exact_range(OP1(TO_HALF, result.low));
+    result.origins = origins;
     return result;
 }
 

@@ -122,6 +122,7 @@ Range vrs_as_ends(Bounder *b, Range x) {
     ends.origins = x.origins;
     ends.widener = x.widener;
     ends.is_half = x.is_half;
+    ends.is_flushed = true;
     return ends;
 }
 

@@ -28,6 +28,7 @@ typedef struct Range {
     RangeKind kind;
     bool is_half;     /* rounding it to a half leaves it in the range */
     bool often_exact; /* it came from exact values by steps that need not have rounded */
+    bool is_flushed;  /* its ends reach zero if they hold a denormal */
     uint32_t slack;   /* the radius may be too small by so many times FLT_EPSILON of itself */
     Node *low, *high;
     Node *middle, *radius;
@@ -109,7 +110,7 @@ Range vrs_widen_ends(Bounder *b, const Precision *p, Range x, float ulps, float 
 /* Allows for the denormals and the overflow of halves, where the error is `ulps`. */
 Range vrs_limit_to_half(Bounder *b, Range x, float ulps);
 Range vrs_round_to_half_range(Bounder *b, Range x);
-/* Ends that allow for an exact denormal being flushed. */
+/* Ends that allow for a denormal being flushed. */
 Range vrs_flushed_ends(Bounder *b, Range x);
 
 /* ---- floats.c ---- */

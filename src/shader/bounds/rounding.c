@@ -33,6 +33,7 @@ Range vrs_widen_ends(Bounder *b, const Precision *p, Range x, float ulps, float 
     Range wider = vrs_ends(b, vrs_widen_end(b, x.low, -1, REAL(share), x.least >= 0),
                            vrs_widen_end(b, x.high, 1, REAL(share), x.least >= 0),
                            widen_limit(p, x.least, -1, 2 * share), widen_limit(p, x.most, 1, 2 * share));
+    wider.is_flushed = true;
     return p->is_half ? vrs_limit_to_half(b, wider, ulps) : wider;
 }
 
@@ -90,10 +91,11 @@ Range vrs_round_to_half_range(Bounder *b, Range x) {
 Range vrs_flushed_ends(Bounder *b, Range x) {
     Ir *ir = b->ir;
     x = vrs_as_ends(b, x);
-    if (x.kind != RANGE_EXACT || x.least == x.most)
+    if (x.is_flushed || x.is_half || x.least == x.most)
         return x;
-    Node *flushed = OP2(AND, OP1(NOT, LESS(ABS(x.low), REAL(FLT_MIN))), x.low);
-    Range ends = vrs_ends(b, lesser(ir, x.low, flushed), greater(ir, x.low, flushed), x.least, x.most);
-    ends.often_exact = true;
+    Range ends = vrs_ends(b, vrs_widen_end(b, x.low, -1, REAL(0), x.least >= 0),
+                          x.least >= 0 ? x.high : vrs_widen_end(b, x.high, 1, REAL(0), false), x.least, x.most);
+    ends.often_exact = x.often_exact;
+    ends.is_flushed = true;
     return ends;
 }

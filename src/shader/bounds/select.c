@@ -100,6 +100,7 @@ static Range choose(Bounder *b, Range condition, const Node *first, const Node *
     y = is_ball ? vrs_as_ball(b, y) : vrs_as_kind(b, y, kind);
     Range result = is_ball ? choose_ball(b, choice, x, y) : choose_ends(b, choice, x, y);
     result.is_half = x.is_half && y.is_half;
+    result.is_flushed = x.is_flushed && y.is_flushed;
     result.often_exact = x.often_exact && y.often_exact;
     result.least = fminf(x.least, y.least);
     result.most = fmaxf(x.most, y.most);

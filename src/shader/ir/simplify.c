@@ -5,7 +5,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { FRACTION_MASK = 0x7fffff, LAST_DIGITS_MASK = 0xff };
+enum { FRACTION_MASK = 0x7fffff, LAST_DIGITS_MASK = 0xff, HALF_EXPONENT_MASK = 0x7c00, HALF_FRACTION_MASK = 0x3ff };
 
 static bool is_power_of_two(const Node *node) {
     return is_constant(node) && node->immediate && !(node->immediate & (node->immediate - 1));
@@ -46,6 +46,7 @@ static bool folds_exactly(VrsOpcode op, Width width, const Node *a, const Node *
     case VRS_OP_FROM_UINT: exact = a->immediate; break;
     case VRS_OP_TO_INT:
     case VRS_OP_TO_UINT: return x >= 0 && x <= INT32_MAX;
+    case VRS_OP_FROM_HALF: return (a->immediate & HALF_EXPONENT_MASK) || !(a->immediate & HALF_FRACTION_MASK);
     case VRS_OP_TO_HALF: return vrs_ir_fits(a, WIDTH_HALF);
     default: return op >= VRS_OP_FIRST_EXACT;
     }
