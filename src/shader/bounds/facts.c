@@ -138,6 +138,8 @@ static void pass_along(Finder *f, uint32_t at) {
             settle(f, &operand->is_float, true);
         if (passes_on(node, n) && operand->is_float)
             settle(f, &own->is_float, true);
+        if (passes_on(node, n) && operand->is_packed)
+            settle(f, &own->is_packed, true);
         f->changed |= operand->need < need;
         operand->need = VRS_MAX(operand->need, need);
     }
@@ -148,7 +150,8 @@ static void pass_along(Finder *f, uint32_t at) {
 static void list_node(void *context, Node *node) {
     Finder *f = context;
     f->nodes[f->count++] = node;
-    *facts_of(f->b, node) = (Facts){gives_float(f->b, node), may_be_boolean(f->b, node), may_be_exact(f->b, node)};
+    *facts_of(f->b, node) = (Facts){gives_float(f->b, node), may_be_boolean(f->b, node),
+                                    is_logic(node) || is_op(node, VRS_OP_SHL), may_be_exact(f->b, node)};
 }
 
 void vrs_find_facts(Bounder *b) {

@@ -114,6 +114,29 @@ static Range on_integers(Bounder *b, VrsOpcode op, const Range *operands) {
     return result;
 }
 
+static Range on_bits(Bounder *b, VrsOpcode op, const Range *operands) {
+    Ir *ir = b->ir;
+    const bool shifts = op >= VRS_OP_SHL;
+    Range x = vrs_as_bits(b, operands[0]), y = operands[b->at->count - 1], result = {RANGE_BITS, .origins = x.origins};
+    y = shifts ? vrs_as_exact(b, y) : vrs_as_bits(b, y);
+    if (op == VRS_OP_NOT) {
+        result.low = OP1(NOT, x.high);
+        result.high = OP1(NOT, x.low);
+    } else if (op == VRS_OP_XOR) {
+        Node *unsure = OP2(OR, OP2(XOR, x.low, x.high), OP2(XOR, y.low, y.high));
+        result.low = OP2(AND, OP2(XOR, x.low, y.low), OP1(NOT, unsure));
+        result.high = OP2(OR, result.low, unsure);
+    } else {
+        result.low = vrs_ir_op(ir, op, x.low, y.low, NULL);
+        result.high = vrs_ir_op(ir, op, x.high, y.high, NULL);
+    }
+    result.kind = result.low == result.high ? RANGE_EXACT : RANGE_BITS;
+    result.least = -INFINITY;
+    result.most = INFINITY;
+    vrs_add_origins(b, &result.origins, &y.origins);
+    return result;
+}
+
 /* The bits of a half are one word only if it is exact. */
 static Range to_half_bits(Bounder *b, Range x) {
     Ir *ir = b->ir;
@@ -147,9 +170,17 @@ Range vrs_bound_word(Bounder *b, const Range *x) {
     case VRS_OP_IMAX:
     case VRS_OP_UMIN:
     case VRS_OP_UMAX:
+    case VRS_OP_UDIV: return is_exact ? on_exact_words(b, x) : on_integers(b, op, x);
     case VRS_OP_SHR:
     case VRS_OP_SAR:
-    case VRS_OP_UDIV: return is_exact ? on_exact_words(b, x) : on_integers(b, op, x);
+    case VRS_OP_SHL:
+    case VRS_OP_AND:
+    case VRS_OP_OR:
+    case VRS_OP_XOR:
+    case VRS_OP_NOT:
+        if ((op == VRS_OP_SHR || op == VRS_OP_SAR) && x[0].kind == RANGE_INTEGER)
+            return on_integers(b, op, x);
+        return is_exact ? on_exact_words(b, x) : on_bits(b, op, x);
     default: return on_exact_words(b, x);
     }
 }

@@ -96,7 +96,25 @@ Range vrs_as_exact(Bounder *b, Range x) {
     return exact;
 }
 
+Range vrs_as_bits(Bounder *b, Range x) {
+    Ir *ir = b->ir;
+    if (x.kind == RANGE_INTEGER) {
+        Node *differ = OP2(XOR, x.low, x.high);
+        Node *unsure = OP3(SELECT, OP2(IEQ, differ, WORD(0)), WORD(0),
+                           OP1(NOT, OP2(SHL, WORD(ALL_ONES - 1), OP1(TOP_BIT, differ))));
+        return (Range){RANGE_BITS, .low = OP2(AND, x.low, OP1(NOT, unsure)), .high = OP2(OR, x.low, unsure),
+                       .origins = x.origins};
+    }
+    return is_float_range(&x) ? vrs_as_exact(b, x) : x;
+}
+
 Range vrs_as_integer(Bounder *b, Range x) {
+    Ir *ir = b->ir;
+    if (x.kind == RANGE_BITS) {
+        Node *sign = OP2(AND, OP2(XOR, x.low, x.high), WORD(INT32_MIN));
+        return (Range){RANGE_INTEGER, .low = OP2(XOR, x.low, sign), .high = OP2(XOR, x.high, sign),
+                       .origins = x.origins};
+    }
     if (x.kind == RANGE_BOOLEAN) /* true is -1 */
         return (Range){RANGE_INTEGER, .low = x.high, .high = x.low, .origins = x.origins};
     return x.kind == RANGE_INTEGER ? x : vrs_as_exact(b, x);
@@ -162,6 +180,7 @@ Range vrs_as_kind(Bounder *b, Range x, RangeKind kind) {
     }
     x = kind == RANGE_ENDS      ? vrs_as_ends(b, x)
         : kind == RANGE_INTEGER ? vrs_as_integer(b, x)
+        : kind == RANGE_BITS    ? vrs_as_bits(b, x)
         : kind == RANGE_BOOLEAN ? vrs_as_boolean(b, x)
                                 : vrs_as_exact(b, x);
     x.kind = kind;
@@ -173,5 +192,6 @@ RangeKind vrs_kind_for(const Bounder *b, const Node *written) {
     return facts->is_exact     ? RANGE_EXACT
            : facts->is_float   ? RANGE_ENDS
            : facts->is_boolean ? RANGE_BOOLEAN
+           : facts->is_packed  ? RANGE_BITS
                                : RANGE_INTEGER;
 }

@@ -12,6 +12,7 @@ typedef enum RangeKind {
     RANGE_ENDS,  /* floats, of which neither is NaN */
     RANGE_BALL,  /* a float as `middle` and `radius`, in which sums and products take fewer steps. NaN is unbounded. */
     RANGE_INTEGER, /* ends, ordered as signed */
+    RANGE_BITS,    /* `low` has the bits that must be set, and `high` those that may: for fields packed into a word */
     RANGE_BOOLEAN, /* `low` says that it must be true, and `high` that it may. With an origin it can go both ways. */
 } RangeKind;
 
@@ -43,6 +44,7 @@ typedef enum Need { NEED_WIDTH, NEED_EXACTNESS, NEED_SIGN } Need;
 /* Of a node of the shader as it was written. */
 typedef struct Facts {
     bool is_float, is_boolean; /* words have no types, so these are inferred. Either being false loses only width. */
+    bool is_packed;            /* made by operations on bits */
     bool is_exact;             /* and has no origin */
     Need need;
     Range *range;
@@ -90,6 +92,7 @@ Node *vrs_greatest_origin(Bounder *b, const Origins *origins);
 /* One word, with an origin where the range holds more. */
 Range vrs_as_exact(Bounder *b, Range x);
 Range vrs_as_integer(Bounder *b, Range x);
+Range vrs_as_bits(Bounder *b, Range x);
 Range vrs_as_boolean(Bounder *b, Range x);
 /* An exact float stays so. */
 Range vrs_as_ends(Bounder *b, Range x);

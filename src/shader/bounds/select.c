@@ -4,6 +4,7 @@
 Range vrs_hull(Bounder *b, Range x, Range y) {
     static const VrsOpcode ops[][2] = {[RANGE_ENDS] = {VRS_OP_NMIN, VRS_OP_NMAX},
                                        [RANGE_INTEGER] = {VRS_OP_IMIN, VRS_OP_IMAX},
+                                       [RANGE_BITS] = {VRS_OP_AND, VRS_OP_OR},
                                        [RANGE_BOOLEAN] = {VRS_OP_AND, VRS_OP_OR}};
     VRS_ASSERT(x.kind == y.kind && x.kind != RANGE_EXACT && x.kind != RANGE_BALL);
     return (Range){x.kind, .low = vrs_ir_op(b->ir, ops[x.kind][0], x.low, y.low, NULL),
