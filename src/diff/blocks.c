@@ -122,7 +122,7 @@ static void add_border_steps(StepSet *set, const Search *search, const Window *w
 
 /* A gradient whose steps are a block apart has them all on borders or all inside, as rounding decides. But no rounding
  * moves all of three steps onto borders if they lie inside, on a border and inside again. Counts those of a legal
- * rendering, up to `enough`. */
+ * rendering, up to `enough`. An inner step that the version has too was not moved, and so breaks the three. */
 static uint32_t count_alternations(const Search *search, const Window *window, const struct Coarsening *coarsening,
                                    const uint8_t *legal, uint32_t enough) {
     const uint32_t axis = coarsening->axis;
@@ -142,6 +142,10 @@ static uint32_t count_alternations(const Search *search, const Window *window, c
                     step_at(search->plane, legal, vrs_cell_pixel(search->comparison, &cell, bit), axis, levels);
                 if (coarsening->border >> bit & 1) {
                     after_both |= after_inner & stepping;
+                    continue;
+                }
+                if (search->cells[index].steps[axis] >> bit & 1) {
+                    after_inner = after_both = 0;
                     continue;
                 }
                 const uint32_t closing = stepping & after_both;

@@ -57,6 +57,17 @@ START_TEST(a_wrong_rate_fails_on_a_ramp) {
     expect_passed(verdict, VRS_PIXEL_MATCHING, PIXELS);
 }
 
+/* As when a pass tone-maps what another has shaded coarsely. The patch is rounded otherwise, and keeps its inner steps.
+ */
+START_TEST(a_fine_patch_among_a_shaders_own_blocks_passes) {
+    const char *format =
+        "at.x < 128.0 \\&\\& at.y < 4.0 ? at.x / vec3(1300, 1700, 2300) + at.y * 0.0131 + %s : vec3(fract(dot(floor(at / 4.0), vec2(0.37, 0.113))))";
+    char required[200], drawn[200];
+    snprintf(required, sizeof required, format, "0.0");
+    snprintf(drawn, sizeof drawn, format, "0.0007");
+    expect_passed(judge_ramp(required, drawn, ""), VRS_PIXEL_PRECISION, 1);
+}
+
 START_TEST(one_wrong_texel_fails_in_half_floats) {
     const char *color = "vec3(0.01 + dot(at, vec2(7e-6, 5e-6)))";
     use_format("R16G16B16A16_SFLOAT");
@@ -133,6 +144,7 @@ START_TEST(blending_keeps_an_overflow_to_infinity) {
 void vrs_add_tests(TCase *tests) {
     use_scene_folders(tests);
     tcase_add_loop_test(tests, a_wrong_rate_fails_on_a_ramp, 0, sizeof ramps / sizeof *ramps);
+    tcase_add_test(tests, a_fine_patch_among_a_shaders_own_blocks_passes);
     tcase_add_test(tests, one_wrong_texel_fails_in_half_floats);
     tcase_add_loop_test(tests, a_ramp_in_step_with_the_blocks_may_round_otherwise, 0, 5);
     tcase_add_test(tests, coarse_derivatives_are_no_coarser_rate);
