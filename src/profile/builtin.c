@@ -40,7 +40,7 @@ static const Builtin builtins[] = {
      .min_density_texel = 8, .max_density_texel = 1024, .density_version = 3},
 
     {"nvidia", "Measured on an NVIDIA H200 with driver 580.178.04.",
-     EVERYTHING, VK_DRIVER_ID_NVIDIA_PROPRIETARY,
+     EVERYTHING | ROBUST_ATTACHMENT, VK_DRIVER_ID_NVIDIA_PROPRIETARY,
      .min_texel = 16, .max_texel = 16, .texel_aspect_ratio = 1,
      .max_side = 4, .aspect_ratio = 2, .coverage_samples = 16, .rasterization_samples = 16,
      .most_samples = {{0, 8, 0}, {4, 4, 2}, {0, 1, 1}}},
