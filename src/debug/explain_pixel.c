@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "debug/text.h"
+#include "debug/values.h"
 #include "scene/model.h"
 
 #include <stdlib.h>
@@ -28,8 +29,8 @@ char *vrs_explain_fragment(const VrsFragmentRecord *record, VrsReportFormat form
 
 typedef struct Explanation {
     const VrsExplainOptions *options;
-    FILE *out;                                   /* for text */
-    json_t *fragments, *skipped, *measured_list; /* for JSON */
+    FILE *out;                                            /* for text */
+    json_t *fragments, *skipped, *measured_list, *values; /* for JSON */
     uint32_t pass;
     const char *pass_name;     /* or NULL */
     VrsMeasuredPixel measured; /* in that pass */
@@ -123,7 +124,7 @@ static bool explain_pass(Explanation *e, VrsPlayer *player, const VrsScene *scen
     else
         vrs_append_measured(&e->measured_list, &e->measured, e->pass);
     free(e->measured.fragments);
-    return ok;
+    return ok && vrs_explain_values(player, scene, e->pass, e->options, e->out, &e->values, error);
 }
 
 static bool has_pixel(VkExtent3D extent, const VrsExplainOptions *options) {
@@ -163,12 +164,14 @@ static bool explain_passes(Explanation *e, VrsPlayer *player, const VrsScene *sc
 
 static char *explain_as_json(VrsPlayer *player, const VrsScene *scene, const VrsExplainOptions *options,
                              VrsError *error) {
-    Explanation e = {options, .fragments = json_array(), .skipped = json_array(), .measured_list = json_array()};
+    Explanation e = {options, .fragments = json_array(), .skipped = json_array(), .measured_list = json_array(),
+                     .values = json_array()};
     const bool explained = explain_passes(&e, player, scene, error);
     json_t *json =
         json_pack("{s[ii]sIsssoso}", "pixel", options->pixel.x, options->pixel.y, "layer", (json_int_t)options->layer,
                   "device", vrs_player_device_name(player), "fragments", e.fragments, "skippedPasses", e.skipped);
     vrs_json_put(&json, "measured", e.measured_list);
+    vrs_json_put(&json, "values", e.values);
     if (explained)
         return vrs_json_finish(json, error);
     json_decref(json);

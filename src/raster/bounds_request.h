@@ -3,6 +3,8 @@
 #include "image/format.h"
 #include "simd/tile.h"
 
+struct VrsProgramInfo;
+
 typedef enum VrsOriginKind {
     VRS_FROM_VERTEX_SHADER, /* these three have a word */
     VRS_FROM_GEOMETRY_SHADER,
@@ -51,6 +53,9 @@ typedef struct VrsBoundsRequest {
     /* Called once for each tile with cells that VrsChoices.wants, and each attachment that the pass stores or resolves
      * to. One that only a later subpass needs may be given too. */
     void (*take)(void *user, const VrsTileBounds *bounds);
+    /* If not NULL, is told of each draw, by one thread at a time. `stages` has one for each VrsStage, and lasts as long
+     * as the pipeline. */
+    void (*shaders)(void *user, uint32_t draw, const struct VrsProgramInfo *stages);
     /* The device's subPixelPrecisionBits. If it is 0, vertices lie exactly where the other choices put them. */
     uint32_t subpixel_bits;
     struct VrsLookupBounds *lookups; /* for VrsBindings.lookup_bounds; may be NULL */

@@ -146,8 +146,10 @@ static const VrsPlan *find_plan(VrsRaster *raster, const VrsDraw *draw) {
     vrs_plan_rates(plan, &subpass->info, &raster->rate_tables);
     if (subpass->hooks && !vrs_vary_plan(subpass, plan, draw, raster->draw_count))
         return NULL;
-    if (raster->bounds)
+    if (raster->bounds) {
+        vrs_tell_shaders(raster->bounds, draw, raster->draw_count);
         vrs_plan_bounds(raster->bounds, plan);
+    }
     raster->queue.row_count = VRS_MAX(raster->queue.row_count, plan->linkage.row_count);
     return raster->plans[raster->plan_count++ % RECENT_PLANS] = plan;
 }

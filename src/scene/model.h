@@ -115,6 +115,11 @@ typedef struct VrsSceneTarget {
     const VrsData *captured; /* what the capturing device left there, laid out as a VrsImagePart; or NULL */
 } VrsSceneTarget;
 
+static inline bool vrs_target_is(const VrsSceneTarget *target, uint32_t attachment, VkImageAspectFlagBits aspect,
+                                 bool is_resolve) {
+    return target->attachment == attachment && target->aspect == aspect && target->is_resolve == is_resolve;
+}
+
 /* What a part of a buffer or image held on the capturing device, after a pass whose shaders may have stored to it. */
 typedef struct VrsSceneStore {
     const VrsObject *object;

@@ -111,6 +111,7 @@ static shaderc_compilation_result_t run_compiler(const VrsScene *scene, const Vr
     Includer includer = {scene->files};
     if (compiler && options) {
         shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
+        shaderc_compile_options_set_generate_debug_info(options); /* for the source lines in reports */
         shaderc_compile_options_set_include_callbacks(options, open_include, close_include, &includer);
         text = skip_byte_order_mark(text, &size);
         result =

@@ -1,14 +1,17 @@
 /* The compiler from end to end: spirv/ translates a module to the nodes of ir/, passes/ improves and orders them,
  * emit.c writes the program, and run/ runs it. */
 #include "base/error.h"
+#include "base/spirv_words.h"
 #include "base/util.h"
 #include "shader/bounds/bounds.h"
 #include "shader/compile.h"
 #include "shader/emit.h"
+#include "shader/ir/spirv_name.h"
 #include "shader/passes/passes.h"
 #include "shader/spirv/module.h"
 #include "shader/spirv/translate.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #ifdef VRS_ASSERTIONS
@@ -162,4 +165,14 @@ uint32_t vrs_shader_source_line(const VrsProgramInfo *info, uint32_t word, const
     *file = found ? found->file : NULL;
     vrs_unit_destroy(unit);
     return line;
+}
+
+void vrs_name_instruction(const VrsProgramInfo *info, uint32_t word, char *name, size_t size) {
+    enum { EXTENDED_NUMBER_WORD = 4 };
+    const uint32_t *at = info->code + word;
+    const bool is_extended =
+        vrs_spirv_op(at) == SpvOpExtInst && word + EXTENDED_NUMBER_WORD < info->code_bytes / sizeof *at;
+    const SpirvName found =
+        is_extended ? vrs_spirv_name("GLSLstd450", at[EXTENDED_NUMBER_WORD]) : vrs_spirv_name("Op", vrs_spirv_op(at));
+    snprintf(name, size, "%s", found.text);
 }

@@ -186,6 +186,9 @@ const VrsInterface *vrs_program_interface(const VrsProgram *program);
  * into info->code. */
 uint32_t vrs_shader_source_line(const VrsProgramInfo *info, uint32_t word, const char **file);
 
+/* As "FDiv", or "Pow" for an instruction of GLSL.std.450. */
+void vrs_name_instruction(const VrsProgramInfo *info, uint32_t word, char *name, size_t size);
+
 /* Does, once per draw, the work that is the same for all invocations. `uniforms` has uniform_bytes, aligned to 64;
  * `scratch` has row_count rows. The result may point to `bindings`, which the caller keeps. */
 void vrs_program_bind(const VrsProgram *program, const VrsBindings *bindings, VrsRow *scratch, void *uniforms);

@@ -96,6 +96,11 @@ bool vrs_begin_bounds(VrsPassBounds **bounds, VrsSubpass *subpass, uint32_t thre
     return vrs_keep_attachments(pass);
 }
 
+void vrs_tell_shaders(const VrsPassBounds *bounds, const VrsDraw *draw, uint32_t number) {
+    if (bounds->request.shaders && draw->sources)
+        bounds->request.shaders(bounds->request.user, number, vrs_kept_sources(draw->sources));
+}
+
 void vrs_plan_bounds(VrsPassBounds *bounds, VrsPlan *plan) {
     const VrsKeptAttachment *depth = bounds->attachments[VRS_DEPTH_INDEX];
     vrs_plan_tests_with_bounds(bounds, plan);

@@ -16,3 +16,6 @@ void vrs_plan_bounds(VrsPassBounds *bounds, VrsPlan *plan);
 void vrs_end_bounds(VrsPassBounds **bounds);
 
 void vrs_bounds_destroy(VrsPassBounds *bounds); /* accepts NULL */
+
+/* For VrsBoundsRequest.shaders. */
+void vrs_tell_shaders(const VrsPassBounds *bounds, const VrsDraw *draw, uint32_t number);

@@ -43,6 +43,10 @@ bool vrs_keep_source(VrsShaderSources **sources, const VrsProgramInfo *info) {
     return kept;
 }
 
+const VrsProgramInfo *vrs_kept_sources(const VrsShaderSources *sources) {
+    return sources->stages;
+}
+
 void vrs_sources_destroy(VrsShaderSources *sources) {
     if (!sources)
         return;

@@ -9,6 +9,9 @@ typedef struct VrsShaderSources VrsShaderSources;
 bool vrs_keep_source(VrsShaderSources **sources, const VrsProgramInfo *info);
 void vrs_sources_destroy(VrsShaderSources *sources); /* accepts NULL */
 
+/* One for each VrsStage. Those that the pipeline lacks have no code. */
+const VrsProgramInfo *vrs_kept_sources(const VrsShaderSources *sources);
+
 typedef struct VrsBoundsProgram {
     VrsProgram *program;
     const VrsInterface *interface;
