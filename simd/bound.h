@@ -28,7 +28,7 @@ static inline float code_step(const VrsComponentError *component) {
 typedef struct VrsFilterError {
     const VrsRow *stages;     /* floats: how often the filter rounds. NULL is 0. */
     const VrsRow *off_center; /* with stages: see VrsNarrowLookup */
-    float weight;             /* of a product of weights */
+    float weight;             /* the share of the texels' span that rounded weights may move */
     bool exact_sum;           /* the weights add up to 1 */
 } VrsFilterError;
 

@@ -329,7 +329,7 @@ static void add_errors(const VrsComponentError *component, const VrsFilterError 
             rounding = vf_min((vf)operand(filter->off_center, n) * contrast, rounding);
         const vf error = read_error(component, component->srgb ? value.high : largest) +
                          largest * VRS_FIXED_FUNCTION_ERROR + rounding + stages * component->step_relative * largest +
-                         vf_select(vf_lt(vf_splat(1), stages), contrast * filter->weight, zero);
+                         contrast * filter->weight;
         /* "Conversion From Normalized Fixed-Point to Floating-Point": a filter may see the code below -1 as it is. */
         const vf below = component->least == -1
                              ? vf_select(vf_le(texels.low, vf_splat(-1)), vf_splat(code_step(component)), zero)

@@ -6,9 +6,9 @@
 
 /* Larger numbers are tighter and slower, and any are sound. */
 enum {
-    MOST_BLOCKS = 25, /* that a box is taken from; beyond, it is rounded outward to squares */
+    MOST_SINGLE_TEXELS = 64, /* in a box; beyond, it is rounded outward to blocks or larger squares */
     MOST_SQUARES = 16,
-    MOST_DEPTHS = 1 << 10, /* in a box of a shadow map; beyond, it may hold any depth */
+    MOST_DEPTHS = 1 << 8,  /* in a box of a shadow map; beyond, it may hold any depth */
     MOST_TEXELS = 1 << 20, /* likewise, of any texture */
 };
 
@@ -177,19 +177,20 @@ static bool holds_depths(const VrsTexture *texture) {
 }
 
 static TexelRange squares_range(Source *source, Slice slice, Box box) {
-    uint32_t scale = 1;
+    uint32_t scale = 0;
     while (parts_of(box, VRS_BLOCK_SIZE << scale) > MOST_SQUARES)
         scale++;
     const uint32_t shift = scale + vrs_log2(VRS_BLOCK_SIZE);
     const Box squares = {{box.first[0] >> shift, box.first[1] >> shift}, {box.last[0] >> shift, box.last[1] >> shift}};
     LastBox *last = &source->last_boxes[slice.level];
-    if (last->scale == scale && last->layer == slice.layer && memcmp(&last->squares, &squares, sizeof squares) == 0)
+    if (last->side == 1u << shift && last->layer == slice.layer &&
+        memcmp(&last->squares, &squares, sizeof squares) == 0)
         return last->hull;
     TexelRange hull = source->precision.none;
     for (uint32_t y = squares.first[1]; y <= squares.last[1]; y++)
         for (uint32_t x = squares.first[0]; x <= squares.last[0]; x++)
             hull = texel_hull(&source->precision, hull, square_range(source, slice, scale, x, y));
-    *last = (LastBox){hull, squares, scale, slice.layer};
+    *last = (LastBox){hull, squares, 1u << shift, slice.layer};
     return hull;
 }
 
@@ -199,7 +200,7 @@ TexelRange vrs_box_range(Source *source, Slice slice, Box box) {
         return depth_range(source, slice, box);
     if (texels > (source->compares ? MOST_DEPTHS : MOST_TEXELS))
         return source->precision.all;
-    if (parts_of(box, VRS_BLOCK_SIZE) > MOST_BLOCKS)
+    if (texels > MOST_SINGLE_TEXELS)
         return squares_range(source, slice, box);
     TexelRange hull = source->precision.none;
 

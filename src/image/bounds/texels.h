@@ -21,7 +21,7 @@ typedef struct Box {
 typedef struct LastBox {
     TexelRange hull;
     Box squares;
-    uint32_t scale, layer; /* the scale is 0 at first */
+    uint32_t side, layer; /* the side is 0 at first */
 } LastBox;
 
 /* A texture as one cache knows it. */
