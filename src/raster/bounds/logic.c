@@ -23,7 +23,9 @@ static void put_rank(const Codes *codes, VrsRow *words, uint32_t lane, uint32_t 
 
 static void bound_lane(VkLogicOp op, const Codes *codes, uint32_t lane, VrsRow source[2][VRS_TEXEL_WORDS],
                        VrsRow destination[2][VRS_TEXEL_WORDS]) {
-    const uint32_t s = rank_at(codes, source[0], lane), d = rank_at(codes, destination[0], lane);
+    const uint32_t s = rank_at(codes, source[0], lane), stored = rank_at(codes, destination[0], lane);
+    /* SNORM has two codes for -1, of which an end is always the higher. */
+    const uint32_t d = codes->field.coding == VRS_CODING_SNORM && stored == 1 ? 0 : stored;
     const uint64_t more_s = vrs_logic_reads_source(op) ? rank_at(codes, source[1], lane) - s : 0;
     const uint64_t more_d = vrs_logic_reads_destination(op) ? rank_at(codes, destination[1], lane) - d : 0;
     const bool few = more_s < MOST_PAIRS && (more_s + 1) * (more_d + 1) <= MOST_PAIRS;

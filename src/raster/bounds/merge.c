@@ -2,6 +2,7 @@
 
 #include "raster/bounds/logic.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { GROUP_BLOCKS = VRS_CELL_BLOCKS };
@@ -78,6 +79,10 @@ static void include(VrsNumeric numeric, const VrsRangeRow *old, VrsLaneMask lane
             range->low.u[lane] = old->low.u[lane];
         if (is_below(numeric, &range->high, &old->high, (uint32_t)lane))
             range->high.u[lane] = old->high.u[lane];
+        if (numeric == VRS_NUMERIC_FLOAT && isnan(old->low.f[lane])) { /* as it was loaded */
+            range->low.f[lane] = -INFINITY;
+            range->high.f[lane] = INFINITY;
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "raster/bounds/planes.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct Resolve {
@@ -20,6 +21,17 @@ static void decode_samples(const Resolve *resolve, const VrsTexelLayout *layout,
                      VRS_LANES);
 }
 
+/* An unsigned float from 0 to infinity may be NaN, and so may any mean of it. */
+static void spread_nan(const Resolve *resolve, uint32_t cell, VrsRow low[VRS_MAX_SAMPLES][4]) {
+    VrsRow high[VRS_MAX_SAMPLES][4];
+    decode_samples(resolve, &resolve->format->layout, &resolve->from->high, cell, high);
+    for (uint32_t sample = 0; sample < resolve->samples; sample++)
+        for (int n = 0; n < 4; n++)
+            for (uint32_t lane = 0; lane < VRS_LANES; lane++)
+                if (low[sample][n].f[lane] == 0 && high[sample][n].f[lane] == INFINITY)
+                    low[sample][n].f[lane] = -INFINITY;
+}
+
 /* An implementation only should average sRGB in linear space. The mean of the codes is never the higher one. */
 static void average(const Resolve *resolve, uint32_t cell, bool high) {
     const VrsRangeKernels *kernels = resolve->pass->kernels;
@@ -31,6 +43,8 @@ static void average(const Resolve *resolve, uint32_t cell, bool high) {
     VrsRangeRow means[4];
     const VrsRow *ends[4];
     decode_samples(resolve, &layout, high ? &resolve->from->high : &resolve->from->low, cell, values);
+    if (!high && layout.fields[0].coding == VRS_CODING_UFLOAT)
+        spread_nan(resolve, cell, values);
     for (int n = 0; n < 4; n++) {
         ends[n] = high ? &means[n].high : &means[n].low;
         if (layout.fields[n].coding == VRS_CODING_ABSENT)
