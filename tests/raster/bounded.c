@@ -36,7 +36,7 @@ static void take(void *user, const VrsTileBounds *tile) {
 
 void canvas_ask_for_bounds(Canvas *canvas) {
     CanvasBounds *bounds = canvas->bounds = canvas_allocate(canvas, 1, sizeof *bounds);
-    bounds->request = (VrsBoundsRequest){bounds, take, 8};
+    bounds->request = (VrsBoundsRequest){bounds, take, .subpixel_bits = 8};
     bounds->choices.bounds = &bounds->request;
     canvas->pass.controls.choices = &bounds->choices;
     for (uint32_t n = 0; n < canvas->pass.color_count; n++)

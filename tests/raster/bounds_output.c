@@ -49,6 +49,11 @@ START_TEST(a_colour_becomes_either_neighbour_in_its_format) {
     canvas_ask_for_bounds(canvas);
     canvas_fill(canvas, (float[]){cases[_i].value, 0, 0, 1}, 0);
     expect_ends("red", bounds_at(canvas, 0, CORNER, 0), cases[_i].low, cases[_i].high);
+    /* lavapipe, for one, rounds a clear value towards zero in the small float formats. */
+    canvas->pass.colors[0].clear_value.color.float32[0] = cases[_i].value;
+    canvas_begin(canvas);
+    canvas_end(canvas);
+    expect_ends("the cleared red", bounds_at(canvas, 0, CORNER, 0), cases[_i].low, cases[_i].high);
     canvas_close(canvas);
 }
 

@@ -40,25 +40,33 @@ static void expect_same_bounds(uint64_t seed, const Canvas *a, const Canvas *b, 
             ck_abort_msg("the bounds of attachment %u of pass %" PRIu64 " change with the manner", index, seed);
 }
 
-START_TEST(random_passes_lie_inside_their_bounds) {
+static void check_pass(uint64_t seed) {
     const VrsIsa best = vrs_isa_best();
-    for (uint64_t seed = (uint64_t)_i * PASSES_PER_SET; seed < (uint64_t)(_i + 1) * PASSES_PER_SET; seed++) {
-        const VrsIsa other = vrs_isa_available(seed % VRS_ISA_COUNT) ? seed % VRS_ISA_COUNT : VRS_ISA_SCALAR;
-        Canvas *plain = draw_random_pass(seed, (Manner){best});
-        Canvas *bounded = draw_random_pass(seed, (Manner){best, .with_bounds = true});
-        Canvas *again =
-            draw_random_pass(seed, (Manner){other, 1 + seed % 3, .flushed = seed % 5 < 2, .with_bounds = true});
-        for (uint32_t index = 0; index < BOUNDED_COUNT; index++)
-            if (bounded_surface(plain, index)->data) {
-                expect_samples_inside(seed, plain, bounded, index);
-                expect_same_bounds(seed, bounded, again, index);
-            }
-        canvas_close(plain);
-        canvas_close(bounded);
-        canvas_close(again);
-    }
+    const VrsIsa other = vrs_isa_available(seed % VRS_ISA_COUNT) ? seed % VRS_ISA_COUNT : VRS_ISA_SCALAR;
+    Canvas *plain = draw_random_pass(seed, (Manner){best});
+    Canvas *bounded = draw_random_pass(seed, (Manner){best, .with_bounds = true});
+    Canvas *again = draw_random_pass(seed, (Manner){other, 1 + seed % 3, .flushed = seed % 5 < 2, .with_bounds = true});
+    for (uint32_t index = 0; index < BOUNDED_COUNT; index++)
+        if (bounded_surface(plain, index)->data) {
+            expect_samples_inside(seed, plain, bounded, index);
+            expect_same_bounds(seed, bounded, again, index);
+        }
+    canvas_close(plain);
+    canvas_close(bounded);
+    canvas_close(again);
+}
+
+START_TEST(random_passes_lie_inside_their_bounds) {
+    for (uint64_t seed = (uint64_t)_i * PASSES_PER_SET; seed < (uint64_t)(_i + 1) * PASSES_PER_SET; seed++)
+        check_pass(seed);
+}
+
+/* Logic on SNORM's lowest code, a NaN in a resolve of unsigned floats, and a depth plane that overflows. */
+START_TEST(rare_passes_do_too) {
+    check_pass((uint64_t[]){617, 1187, 1239}[_i]);
 }
 
 void add_random_bounds_tests(TCase *tests) {
     tcase_add_loop_test(tests, random_passes_lie_inside_their_bounds, 0, SETS);
+    tcase_add_loop_test(tests, rare_passes_do_too, 0, 3);
 }

@@ -24,9 +24,10 @@ static void begin_tile(VrsObserver *observer, const VrsTile *tile) {
     vrs_load_ranges(thread);
 }
 
-static void clear(VrsObserver *observer, const VrsTile *tile, uint32_t attachments, VkRect2D rect) {
+static void clear(VrsObserver *observer, const VrsTile *tile, uint32_t attachments, const VkClearValue *value,
+                  VkRect2D rect) {
     if (!vrs_has_failed(tile->subpass))
-        vrs_clear_ranges(thread_of(observer, tile), attachments, rect);
+        vrs_clear_ranges(thread_of(observer, tile), attachments, value, rect);
 }
 
 static void end_tile(VrsObserver *observer, const VrsTile *tile, bool last) {

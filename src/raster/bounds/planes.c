@@ -184,6 +184,28 @@ static void copy_planes(const VrsPlanes *from, const VrsPlanes *to) {
         memcpy(to->rows, from->rows, row_count(to) * sizeof(VrsRow));
 }
 
+/* A clear value is converted to the format as any other is, so it becomes either neighbour. */
+static void cleared_texel(const VrsPassBounds *pass, const VrsTileBounds *name, const VkClearValue *value, bool high,
+                          uint32_t words[VRS_TEXEL_WORDS]) {
+    const VrsField *fields = name->format->layout.fields;
+    VkClearColorValue end = value->color;
+    if (name->aspect == VK_IMAGE_ASPECT_STENCIL_BIT)
+        end.uint32[0] = value->depthStencil.stencil & UINT8_MAX;
+    if (name->aspect == VK_IMAGE_ASPECT_DEPTH_BIT && fields->coding == VRS_CODING_UNORM) {
+        const double code = fmin(fmax(value->depthStencil.depth, 0), 1) * ((1 << fields->bits) - 1);
+        words[0] = (uint32_t)(high ? ceil(code) : code);
+        return;
+    }
+    for (int n = 0; n < 4 && !vrs_format_is_integer(name->format); n++) {
+        if (fields[n].coding == VRS_CODING_ABSENT)
+            continue;
+        VrsRangeRow range = {{.f = {end.float32[n]}}, {.f = {end.float32[n]}}};
+        pass->kernels->convert(fields[n], &range);
+        end.float32[n] = high ? range.high.f[0] : range.low.f[0];
+    }
+    vrs_format_encode_one(name->format, &end, words);
+}
+
 bool vrs_load_ranges(VrsBoundsThread *thread) {
     const VrsPassBounds *pass = thread->pass;
     for (uint32_t index = 0; index < VRS_ATTACHMENT_COUNT; index++) {
@@ -191,6 +213,7 @@ bool vrs_load_ranges(VrsBoundsThread *thread) {
         thread->ranges[index] = NULL;
         if (!kept)
             continue;
+        const VrsAttachment *from = pass->subpass->attachments[index];
         const VrsTileRanges *earlier = vrs_find_ranges(thread, kept);
         const bool is_new = !earlier, had_ends = earlier && earlier->low.rows;
         const bool has_ends = index < VRS_DEPTH_INDEX || kept->is_stored || pass->resolves[index];
@@ -200,6 +223,12 @@ bool vrs_load_ranges(VrsBoundsThread *thread) {
         if (is_new && kept->starts_undefined) {
             if (!leave_undefined(pass, &kept->name, ranges))
                 return false;
+        } else if (!had_ends && from->clear && !pass->subpass->begun) {
+            for (int high = 0; high < 2 && has_ends; high++) {
+                uint32_t words[VRS_TEXEL_WORDS] = {0};
+                cleared_texel(pass, &kept->name, &from->clear_value, high, words);
+                fill_planes(pass, high ? &ranges->high : &ranges->low, words, 1);
+            }
         } else if (!had_ends) {
             copy_planes(&thread->tile->planes[index], &ranges->low);
             copy_planes(&thread->tile->planes[index], &ranges->high);
@@ -220,21 +249,26 @@ static void copy_lanes(const VrsPlanes *from, const VrsPlanes *to, uint32_t cell
     }
 }
 
-void vrs_clear_ranges(const VrsBoundsThread *thread, uint32_t attachments, VkRect2D rect) {
-    const VrsTile *tile = thread->tile;
+void vrs_clear_ranges(const VrsBoundsThread *thread, uint32_t attachments, const VkClearValue *value, VkRect2D rect) {
+    const VrsOutputKernels *kernels = thread->pass->subpass->output;
     VRS_EACH_BIT(index, attachments) {
         const VrsTileRanges *ranges = thread->ranges[index];
-        for (uint32_t cell = 0; ranges && cell < VRS_TILE_CELLS; cell++) {
-            const VrsLaneMask pixels = vrs_pixels_within(tile, cell, rect);
-            for (uint32_t sample = 0; pixels && sample < ranges->low.samples; sample++) {
-                copy_lanes(&tile->planes[index], &ranges->low, cell, sample, pixels);
-                copy_lanes(&tile->planes[index], &ranges->high, cell, sample, pixels);
-                if (ranges->origins.rows)
-                    tile->subpass->output->fill(vrs_cell_rows(&ranges->origins, cell, sample), ORIGIN_WORDS, 1, pixels,
-                                                0);
-                if (ranges->doubts)
-                    ranges->doubts[cell].samples[sample] &= ~pixels;
+        if (!ranges)
+            continue;
+        uint32_t ends[2][VRS_TEXEL_WORDS] = {0};
+        for (int high = 0; high < 2; high++)
+            cleared_texel(thread->pass, &thread->pass->attachments[index]->name, value, high, ends[high]);
+        const uint32_t samples = ranges->low.samples, words = ranges->low.words;
+        for (uint32_t cell = 0; cell < VRS_TILE_CELLS; cell++) {
+            const VrsLaneMask pixels = vrs_pixels_within(thread->tile, cell, rect);
+            for (uint32_t word = 0; pixels && word < words; word++) {
+                kernels->fill(vrs_cell_rows(&ranges->low, cell, 0) + word, samples, words, pixels, ends[0][word]);
+                kernels->fill(vrs_cell_rows(&ranges->high, cell, 0) + word, samples, words, pixels, ends[1][word]);
             }
+            if (ranges->origins.rows)
+                kernels->fill(vrs_cell_rows(&ranges->origins, cell, 0), samples * ORIGIN_WORDS, 1, pixels, 0);
+            for (uint32_t sample = 0; ranges->doubts && sample < samples; sample++)
+                ranges->doubts[cell].samples[sample] &= ~pixels;
         }
     }
 }

@@ -17,7 +17,7 @@ bool vrs_make_doubts(const VrsPassBounds *pass, VrsTileRanges *ranges);
 
 /* All of these work on the thread's tile. */
 bool vrs_load_ranges(VrsBoundsThread *thread);
-void vrs_clear_ranges(const VrsBoundsThread *thread, uint32_t attachments, VkRect2D rect);
+void vrs_clear_ranges(const VrsBoundsThread *thread, uint32_t attachments, const VkClearValue *value, VkRect2D rect);
 /* The stencil's bounds are not followed while it is drawn: this takes them from the tile and from its doubts. */
 void vrs_settle_stencil(const VrsBoundsThread *thread);
 /* Gives all attachments of the render pass that have not been given, and frees them. */

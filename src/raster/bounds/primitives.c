@@ -154,5 +154,9 @@ VrsDepthRange vrs_depth_range(const VrsBoundsThread *thread, uint32_t run) {
                            plan->tests.depth_scale};
     range.low.at += bias[0];
     range.high.at += bias[1];
+    if (!isfinite(range.low.at + range.low.dx + range.low.dy + range.high.at + range.high.dx + range.high.dy)) {
+        range.low = (VrsPlane){range.limits[0]};
+        range.high = (VrsPlane){range.limits[1]};
+    }
     return range;
 }

@@ -65,7 +65,8 @@ static void clear_section(VrsTileDrawer *drawer, const VrsJob *job, VrsBinReader
             finish_fragments(drawer);
             vrs_forget_depths(&drawer->visibility);
             const uint32_t cleared = vrs_clear_attachments(tile, &job->clear.what, where->rect);
-            VRS_TELL_OBSERVERS(tile->subpass->observers, clear, tile, cleared, where->rect);
+            VRS_TELL_OBSERVERS(tile->subpass->observers, clear, tile, cleared, &job->clear.what.clearValue,
+                               where->rect);
         }
 }
 

@@ -40,7 +40,8 @@ struct VrsObserver {
     void (*chunk)(VrsObserver *observer, const struct VrsGeometry *geometry, const struct VrsAssembled *input);
     /* In each round that draws in a tile: after its loads, after each clear, and before its stores. */
     void (*begin_tile)(VrsObserver *observer, const struct VrsTile *tile);
-    void (*clear)(VrsObserver *observer, const struct VrsTile *tile, uint32_t attachments, VkRect2D rect);
+    void (*clear)(VrsObserver *observer, const struct VrsTile *tile, uint32_t attachments, const VkClearValue *value,
+                  VkRect2D rect);
     void (*end_tile)(VrsObserver *observer, const struct VrsTile *tile, bool last);
 
     /* Between rounds, on the queue's thread. */
