@@ -79,8 +79,8 @@ double legal_rounding(Calculation *c, double x) {
         return x;
     if (!isfinite(x))
         return settle(c, x, x);
-    if (fabs(x) <= FLT_TRUE_MIN / 2.0 && !is_free(c->device, FREE_ZERO_ERRORS))
-        return settle(c, x, copysign(0, x));
+    if (fabs(x) < FLT_MIN && !is_free(c->device, FREE_TINY_ERRORS))
+        return settle(c, x, to_format(c, x, rint));
     return settle(c, x,
                   to_format(c, x,
                             !is_free(c->device, FREE_ROUNDING) ? rint
@@ -106,7 +106,7 @@ static double within(Calculation *c, double x, double error) {
 
 static double within_ulps(Calculation *c, double x, double ulps) {
     const double error = ulps * ulp(c, x);
-    return within(c, x, is_free(c->device, FREE_ZERO_ERRORS) ? error : fmin(error, fabs(x)));
+    return within(c, x, is_free(c->device, FREE_TINY_ERRORS) ? error : fmin(error, fabs(x)));
 }
 
 /* ---- Instructions with a precision of their own ---- */
@@ -114,7 +114,8 @@ static double within_ulps(Calculation *c, double x, double ulps) {
 /* What the double loses of the sum still decides between which two floats it lies. */
 double legal_sum(Calculation *c, double a, double b) {
     const double sum = a + b, lost = fabs(a) > fabs(b) ? b - (sum - a) : a - (sum - b);
-    const bool looks_exact = isfinite(sum) && lost != 0 && sum == (float)sum;
+    const bool counts = fabs(lost) > (is_free(c->device, FREE_TINY_ERRORS) ? 0 : FLT_TRUE_MIN / 2.0);
+    const bool looks_exact = isfinite(sum) && counts && sum == (float)sum;
     return legal_rounding(c, looks_exact ? nextafter(sum, copysign(INFINITY, lost)) : sum);
 }
 
@@ -167,7 +168,8 @@ typedef double Formula(Calculation *c, const Operands *o);
 /* The result may be as far from the true one as the formula's is, on either side. */
 static double inherit(Calculation *c, Formula *formula, const Operands *o) {
     const double result = formula(c, o);
-    if (!isfinite(result) || !chooses(c, FREE_MIRRORING, result))
+    const bool may_be_flushed = result == 0 && !is_free(c->device, FREE_FAR_MIRRORING);
+    if (!isfinite(result) || may_be_flushed || !chooses(c, FREE_MIRRORING, result))
         return result;
     const double x = formula(&(Calculation){c->device, .is_exact = true}, o);
     const double short_of_the_end = 1 - FLT_EPSILON; /* as x is only a double */

@@ -24,7 +24,7 @@
     X(WILD_ANGLES, "wild-angles")       /* any value at all, for sines and cosines beyond pi */                        \
     X(REVERSED_EDGES, "reversed-edges") /* any value, for SmoothStep with edge0 > edge1 */                             \
     X(EXACT_FLUSHING, "exact-flushing") /* denormal operands of comparisons, FMin, Floor and the like are zero */      \
-    X(ZERO_ERRORS, "zero-errors")       /* an error of a few denormals leads away from zero: 0 / 3 < 0 */              \
+    X(TINY_ERRORS, "tiny-errors")       /* errors of a few denormals of single precision: 0 / 3 < 0 */                 \
     X(FAR_MIRRORING, "far-mirroring")   /* mirroring in the other formulas: mod(x, x) is -x */                         \
     X(DIVERGENT_LOOKUPS, "divergent-lookups") /* any value, and not only any level, if a quad has parted */            \
     X(ZERO_SIGNS, "zero-signs")               /* the sign of a zero is ignored */                                      \
