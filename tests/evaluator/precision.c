@@ -65,8 +65,10 @@ static double to_format(const Calculation *c, double x, double (*whole)(double))
 
 /* What any operand or result is subject to. `x` is the value before rounding. */
 static double settle(Calculation *c, double x, double rounded) {
-    if (isfinite(x) && fabs(rounded) > largest(c))
-        rounded = copysign(chooses(c, FREE_ROUNDING, x) ? largest(c) : INFINITY, x);
+    if (isfinite(x) && fabs(rounded) > largest(c)) {
+        const bool saturates = c->is_half ? chooses(c, FREE_ROUNDING, x) : !chooses(c, FREE_OVERFLOWS, x);
+        rounded = copysign(saturates ? largest(c) : INFINITY, x);
+    }
     undefined_if(c, FREE_INFINITIES, !isfinite(rounded));
     undefined_if(c, FREE_RELAXED_RANGE, c->is_relaxed && fabs(rounded) >= 0x1p14);
     if (fmin(fabs(x), fabs(rounded)) < least_normal(c) && x != 0 && !c->keeps_denormals && chooses(c, FREE_FLUSHING, x))

@@ -21,6 +21,7 @@
     X(INPUTS, "inputs")               /* anywhere in their ranges, and not in the middle */                            \
     /* Vulkan allows the rest too, but bounds do not cover them. */                                                    \
     X(INFINITIES, "infinities")         /* any value, for an operand or a result that is infinite or NaN */            \
+    X(OVERFLOWS, "overflows")           /* single precision overflows to infinity, and not to the largest float */     \
     X(WILD_ANGLES, "wild-angles")       /* any value at all, for sines and cosines beyond pi */                        \
     X(REVERSED_EDGES, "reversed-edges") /* any value, for SmoothStep with edge0 > edge1 */                             \
     X(EXACT_FLUSHING, "exact-flushing") /* denormal operands of comparisons, FMin, Floor and the like are zero */      \

@@ -66,14 +66,14 @@ static const Rule rules[] = {
     {'H', "sqrt(abs($H))"}, {'H', "inversesqrt(abs($H) + 0.1hf)"}, {'H', "pow(abs($H) + 0.1hf, $H)"}, {'H', "exp($H)"},
     {'H', "log(abs($H) + 0.1hf)"}, {'H', "sin($H)"}, {'H', "cos($H)"}, {'H', "atan($H, h)"}, {'H', "max(-$H, $H)"},
     {'H', "fract($H)"}, {'H', "mix($H, $H, $H)"}, {'H', "($B ? $H : $H)"}, {'H', "(h * 0.0001hf * $H)"},
-    {'H', "float16_t($U % 4099u)"}, {'H', "($H * 30000.0hf)", RISKS},
+    {'H', "float16_t($U % 4099u)"}, {'H', "($H * 30000.0hf)", RISKS}, {'H', "(h * 60000.0hf * floor($H))", RISKS},
     /* RelaxedPrecision, which an operation has if no operand is highp */
     {'D', "m[$2]", LEAF}, {'D', "m[$2]", LEAF}, {'D', "U.r", LEAF}, {'D', "(m[$2] * $3.$9)", LEAF},
     {'D', "relax($F)"}, {'D', "($D + $D)"}, {'D', "($D * $D)"}, {'D', "($D * $D - $D)"}, {'D', "($D / (abs($D) + 0.1))"},
     {'D', "sqrt(abs($D))"}, {'D', "pow(abs($D) + 0.1, $D)"}, {'D', "exp2($D)"}, {'D', "log2(abs($D) + 0.1)"}, {'D', "sin($D)"},
     {'D', "atan($D)"}, {'D', "floor($D)"}, {'D', "fract($D)"}, {'D', "max($D, 0.$9$9)"}, {'D', "mix($D, $D, $D)"},
     {'D', "dot(m, m.yx)"}, {'D', "normalize(m).x"}, {'D', "(m.x * 0.0001 * $D)"}, {'D', "dFdx($D)", QUADS},
-    {'D', "($D * 20000.0)", RISKS},
+    {'D', "($D * 20000.0)", RISKS}, {'D', "(m.x * 60000.0 * floor($D))", RISKS},
     /* Unsigned integers, and indices that glslang must not find constant */
     {'U', "u[$2]", LEAF}, {'U', "u[$2]", LEAF}, {'U', "i", LEAF}, {'U', "U.u[$4]", LEAF}, {'U', "$9u", LEAF},
     {'U', "uint(abs(f[$4]) * $9.0)", LEAF}, {'U', "uint(abs($F))"}, {'U', "uint(int($F * 9))"}, {'U', "uint($B)"},
