@@ -122,6 +122,14 @@ TexelRange vrs_hull_of_texels(const Filter *filter, Slice slice, const Indices *
     Source *source = filter->source;
     if (source->texture.cube)
         return hull_on_cube(source, slice, indices->first, indices->last);
+    bool inside = indices->first[2] == indices->last[2];
+    for (uint32_t axis = 0; axis < 3; axis++)
+        inside &= indices->first[axis] >= 0 && indices->last[axis] < size_of_level(&source->texture, axis, slice.level);
+    if (inside) {
+        const Box box = {{(uint32_t)indices->first[0], (uint32_t)indices->first[1]},
+                         {(uint32_t)indices->last[0], (uint32_t)indices->last[1]}};
+        return vrs_box_range(source, (Slice){slice.level, slice.layer + (uint32_t)indices->first[2]}, box);
+    }
     Runs runs[3];
     for (uint32_t axis = 0; axis < 3; axis++)
         runs[axis] = wrap_run(filter->sampler->address[axis], indices->first[axis], indices->last[axis],

@@ -1,6 +1,7 @@
 #include "image/bounds/texels.h"
 
-#include <limits.h>
+#include "image/bounds/depths.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,6 +37,7 @@ Source *vrs_find_source(TexelCache *cache, VrsIsa isa, const VrsTexture *texture
             return NULL;
         memcpy(&source->texture, texture, sizeof *texture);
         source->cache = cache;
+        source->holds_depths = vrs_holds_depths(texture);
         source->key = (uint64_t)++cache->source_count << 32;
         vrs_find_precision(texture, &source->precision);
     }
@@ -98,9 +100,21 @@ static uint32_t squares_along(const Source *source, uint32_t axis, uint32_t leve
     return ((size_of_level(&source->texture, axis, level) - 1) / VRS_BLOCK_SIZE >> scale) + 1;
 }
 
-static TexelRange square_range(Source *source, Slice slice, uint32_t scale, uint32_t x, uint32_t y) {
-    if (scale == 0)
-        return block_at(source, slice, x, y)->hull;
+static TexelRange hull_of_squares(Source *source, Slice slice, uint32_t scale, Box squares);
+
+static void summarize(Source *source, Slice slice, uint32_t scale, uint32_t x, uint32_t y, Summary *summary) {
+    summary->known = true;
+    if (scale == 0) {
+        summary->hull = block_at(source, slice, x, y)->hull;
+        return;
+    }
+    const Box quarters = {{2 * x, 2 * y},
+                          {VRS_MIN(2 * x + 1, squares_along(source, 0, slice.level, scale - 1) - 1),
+                           VRS_MIN(2 * y + 1, squares_along(source, 1, slice.level, scale - 1) - 1)}};
+    summary->hull = hull_of_squares(source, slice, scale - 1, quarters);
+}
+
+static TexelRange hull_of_squares(Source *source, Slice slice, uint32_t scale, Box squares) {
     const size_t width = squares_along(source, 0, slice.level, scale),
                  height = squares_along(source, 1, slice.level, scale);
     Summary **summaries = &source->summaries[slice.level][scale];
@@ -110,15 +124,15 @@ static TexelRange square_range(Source *source, Slice slice, uint32_t scale, uint
         if (!*summaries)
             return source->precision.all;
     }
-    Summary *summary = &(*summaries)[(slice.layer * height + y) * width + x];
-    if (summary->known)
-        return summary->hull;
     TexelRange hull = source->precision.none;
-    for (uint32_t row = 2 * y; row < VRS_MIN(2 * y + 2, squares_along(source, 1, slice.level, scale - 1)); row++)
-        for (uint32_t column = 2 * x; column < VRS_MIN(2 * x + 2, squares_along(source, 0, slice.level, scale - 1));
-             column++)
-            hull = texel_hull(&source->precision, hull, square_range(source, slice, scale - 1, column, row));
-    *summary = (Summary){hull, true};
+    for (uint32_t y = squares.first[1]; y <= squares.last[1]; y++) {
+        Summary *row = *summaries + (slice.layer * height + y) * width;
+        for (uint32_t x = squares.first[0]; x <= squares.last[0]; x++) {
+            if (!row[x].known)
+                summarize(source, slice, scale, x, y, &row[x]);
+            hull = texel_hull(&source->precision, hull, row[x].hull);
+        }
+    }
     return hull;
 }
 
@@ -143,39 +157,6 @@ static TexelRange block_range(Source *source, Slice slice, Box box, uint32_t x, 
     return hull;
 }
 
-/* Shadow maps are large and read sparsely, so decoded blocks would seldom be used again. */
-static TexelRange depth_range(const Source *source, Slice slice, Box box) {
-    const VrsTexture *texture = &source->texture;
-    float least = INFINITY, most = -INFINITY;
-    for (uint32_t y = box.first[1]; y <= box.last[1]; y++) {
-        const uint8_t *row = texture->data + (size_t)element_at(texture, slice, 0, y) * texture->element_bytes;
-        for (size_t x = box.first[0]; x <= box.last[0]; x++) {
-            float depth;
-            uint16_t code;
-            if (texture->element_bytes == sizeof code) {
-                memcpy(&code, row + x * sizeof code, sizeof code);
-                depth = code;
-            } else {
-                memcpy(&depth, row + x * sizeof depth, sizeof depth);
-                if (isnan(depth))
-                    return source->precision.all;
-            }
-            least = VRS_MIN(least, depth);
-            most = VRS_MAX(most, depth);
-        }
-    }
-    const float one = texture->element_bytes == sizeof(uint16_t) ? UINT16_MAX : 1;
-    return (TexelRange){{least / one, 0, 0, 1}, {most / one, 0, 0, 1}};
-}
-
-/* D16 and D32, and the colour formats that are like them. */
-static bool holds_depths(const VrsTexture *texture) {
-    const VrsField field = texture->layout.fields[0];
-    return !texture->decode_block && field.bits == CHAR_BIT * texture->element_bytes &&
-           ((field.coding == VRS_CODING_UNORM && texture->element_bytes == sizeof(uint16_t)) ||
-            field.coding == VRS_CODING_FLOAT);
-}
-
 static TexelRange squares_range(Source *source, Slice slice, Box box) {
     uint32_t scale = 0;
     while (parts_of(box, VRS_BLOCK_SIZE << scale) > MOST_SQUARES)
@@ -186,18 +167,15 @@ static TexelRange squares_range(Source *source, Slice slice, Box box) {
     if (last->side == 1u << shift && last->layer == slice.layer &&
         memcmp(&last->squares, &squares, sizeof squares) == 0)
         return last->hull;
-    TexelRange hull = source->precision.none;
-    for (uint32_t y = squares.first[1]; y <= squares.last[1]; y++)
-        for (uint32_t x = squares.first[0]; x <= squares.last[0]; x++)
-            hull = texel_hull(&source->precision, hull, square_range(source, slice, scale, x, y));
+    const TexelRange hull = hull_of_squares(source, slice, scale, squares);
     *last = (LastBox){hull, squares, 1u << shift, slice.layer};
     return hull;
 }
 
 TexelRange vrs_box_range(Source *source, Slice slice, Box box) {
     const uint64_t texels = parts_of(box, 1);
-    if (holds_depths(&source->texture) && texels <= MOST_DEPTHS)
-        return depth_range(source, slice, box);
+    if (source->holds_depths && texels <= MOST_DEPTHS)
+        return vrs_range_of_depths(&source->texture, slice, box);
     if (texels > (source->compares ? MOST_DEPTHS : MOST_TEXELS))
         return source->precision.all;
     if (texels > MOST_SINGLE_TEXELS)

@@ -1,21 +1,12 @@
 /* The range of a texel or of a box of texels, from what one thread has decoded before. */
 #pragma once
+#include "image/bounds/box.h"
 #include "image/bounds/precision.h"
 
 enum { CACHED_BLOCK_BITS = 11, SUMMARY_SCALES = VRS_LEVEL_TABLE };
 
 typedef struct Summary Summary;
 typedef struct TexelCache TexelCache;
-
-/* A layer of a level, or a slice. */
-typedef struct Slice {
-    uint32_t level, layer;
-} Slice;
-
-/* The first and last texel along x and y, all inside the level. */
-typedef struct Box {
-    uint32_t first[2], last[2];
-} Box;
 
 /* Neighbouring lanes often ask for the same large box. */
 typedef struct LastBox {
@@ -33,6 +24,7 @@ typedef struct Source {
     uint64_t key; /* of its first block, less that block's place */
     Summary *summaries[VRS_LEVEL_TABLE][SUMMARY_SCALES];
     LastBox last_boxes[VRS_LEVEL_TABLE];
+    bool holds_depths;
     bool compares; /* the present lookup does */
     struct Source *next;
 } Source;
@@ -59,15 +51,6 @@ TexelRange vrs_box_range(Source *source, Slice slice, Box box);
 /* Its `user` is a Source. */
 VrsRangeReader vrs_read_ranges;
 void vrs_decode_ranges(const Source *source, Slice slice, uint32_t x, uint32_t y, Block *block);
-
-static inline uint32_t size_of_level(const VrsTexture *texture, uint32_t axis, uint32_t level) {
-    return VRS_MAX(texture->size[axis] >> level, 1);
-}
-
-static inline uint32_t element_at(const VrsTexture *texture, Slice slice, uint32_t x, uint32_t y) {
-    return texture->first[slice.level] + slice.layer * texture->layer_pitch[slice.level] +
-           y * texture->row_pitch[slice.level] + x;
-}
 
 /* `x` and `y` count blocks. The next call may replace the result. */
 static inline const Block *block_at(Source *source, Slice slice, uint32_t x, uint32_t y) {
