@@ -48,3 +48,4 @@ void add_ir_tests(TCase *tests);
 void add_memory_tests(TCase *tests);
 void add_stage_tests(TCase *tests);
 void add_limit_tests(TCase *tests);
+void add_bounds_tests(TCase *tests);

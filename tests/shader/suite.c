@@ -17,4 +17,5 @@ void vrs_add_tests(TCase *tests) {
     add_memory_tests(tests);
     add_stage_tests(tests);
     add_limit_tests(tests);
+    add_bounds_tests(tests);
 }

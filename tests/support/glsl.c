@@ -15,12 +15,14 @@ static shaderc_shader_kind kind_of(VkShaderStageFlagBits stage) {
     }
 }
 
-TestSpirv test_compile_glsl(VkShaderStageFlagBits stage, const char *source, bool optimise) {
+static TestSpirv compile(VkShaderStageFlagBits stage, const char *source, bool optimise, bool with_lines) {
     static shaderc_compiler_t compiler; /* kept, as its first use builds glslang's tables, which is slow */
     if (!compiler)
         compiler = shaderc_compiler_initialize();
     shaderc_compile_options_t options = shaderc_compile_options_initialize();
     shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
+    if (with_lines)
+        shaderc_compile_options_set_generate_debug_info(options);
     if (optimise)
         shaderc_compile_options_set_optimization_level(options, shaderc_optimization_level_performance);
     shaderc_compilation_result_t result =
@@ -34,4 +36,12 @@ TestSpirv test_compile_glsl(VkShaderStageFlagBits stage, const char *source, boo
     shaderc_result_release(result);
     shaderc_compile_options_release(options);
     return spirv;
+}
+
+TestSpirv test_compile_glsl(VkShaderStageFlagBits stage, const char *source, bool optimise) {
+    return compile(stage, source, optimise, false);
+}
+
+TestSpirv test_compile_glsl_with_lines(VkShaderStageFlagBits stage, const char *source) {
+    return compile(stage, source, false, true);
 }

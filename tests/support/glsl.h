@@ -12,3 +12,4 @@ typedef struct TestSpirv {
 
 /* A source that does not compile fails the running test. */
 TestSpirv test_compile_glsl(VkShaderStageFlagBits stage, const char *source, bool optimise);
+TestSpirv test_compile_glsl_with_lines(VkShaderStageFlagBits stage, const char *source);

@@ -87,15 +87,17 @@ static bool may_be_exact(const Bounder *b, const Node *node) {
     }
 }
 
-static Need need_of_operands(const Node *node, Need own) {
+static Need need_of_operand(const Node *node, uint32_t operand, Need own) {
+    if (is_op(node, VRS_OP_FDIV))
+        return operand == 1 ? NEED_SIGN : NEED_WIDTH;
     if (is_op(node, VRS_OP_SQRT) || is_op(node, VRS_OP_LOG2) || is_formula(node, FORMULA_LOG) ||
         is_formula(node, FORMULA_INVERSE_SQRT) || is_formula(node, FORMULA_POW) || is_op(node, VRS_OP_FEQ))
         return NEED_SIGN;
     if (is_float_comparison(node) || is_truncation(node) || is_formula(node, FORMULA_ROUND) ||
         (node->kind == NODE_ARITHMETIC && node->op >= VRS_OP_FLOOR && node->op <= VRS_OP_TRUNC))
         return NEED_EXACTNESS;
-    if (passes_on(node, 0) || passes_on(node, 1) || is_op(node, VRS_OP_FNEG) ||
-        (node->kind == NODE_ARITHMETIC && node->op <= VRS_OP_FNMA && node->op != VRS_OP_FDIV))
+    if (passes_on(node, 0) || passes_on(node, 1) || is_op(node, VRS_OP_FNEG) || is_formula(node, FORMULA_MIX) ||
+        (node->kind == NODE_ARITHMETIC && node->op <= VRS_OP_FNMA))
         return own;
     return node->kind == NODE_ARITHMETIC && node->op <= VRS_OP_NMAX && own != NEED_WIDTH ? NEED_EXACTNESS : NEED_WIDTH;
 }
@@ -122,7 +124,6 @@ static void pass_along(Finder *f, uint32_t at) {
     const Node *node = f->nodes[at];
     Facts *own = facts_of(f->b, node->kind == NODE_MOVE ? node->target : node);
     const bool was_exact = own->is_exact;
-    const Need need = need_of_operands(node, own->need);
     for (uint32_t n = 0; n < node->count; n++) {
         if (!node->args[n])
             continue;
@@ -140,6 +141,7 @@ static void pass_along(Finder *f, uint32_t at) {
             settle(f, &own->is_float, true);
         if (passes_on(node, n) && operand->is_packed)
             settle(f, &own->is_packed, true);
+        const Need need = need_of_operand(node, n, own->need);
         f->changed |= operand->need < need;
         operand->need = VRS_MAX(operand->need, need);
     }

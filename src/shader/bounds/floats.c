@@ -46,8 +46,10 @@ static bool keeps_exactness(const Bounder *b, const Precision *p, const Range *x
            (facts_of(b, b->at)->need != NEED_WIDTH && x->often_exact && y->often_exact);
 }
 
-static bool needs_sign(const Bounder *b, const Range *result) {
-    return facts_of(b, b->at)->need == NEED_SIGN && result->least < 0;
+/* Positive ends take no more steps than making balls of them would. */
+static bool takes_ends(const Bounder *b, const Range *x, const Range *y) {
+    return facts_of(b, b->at)->need == NEED_SIGN ||
+           (x->kind == RANGE_ENDS && y->kind != RANGE_BALL && x->least >= 0 && y->least >= 0);
 }
 
 static Node *share_unless(Ir *ir, Node *is_exact) {
@@ -87,7 +89,7 @@ Range vrs_bound_sum(Bounder *b, const Precision *p, Range x, Range y, bool subtr
     Range sum = {RANGE_BALL, .least = sum_limit(p, x.least, subtract ? -y.most : y.least, -1),
                  .most = sum_limit(p, x.most, subtract ? -y.least : y.most, 1)};
     const bool keeps_exact = keeps_exactness(b, p, &x, &y);
-    if (keeps_exact || needs_sign(b, &sum)) {
+    if (keeps_exact || takes_ends(b, &x, &y)) {
         x = vrs_flushed_ends(b, x);
         y = subtract ? negated(b, vrs_flushed_ends(b, y)) : vrs_flushed_ends(b, y);
         return finish_ends(b, p, sum, sum_end(b, x.low, y.low, -1, keeps_exact, sum.least >= 0),
@@ -143,7 +145,7 @@ Range vrs_bound_product(Bounder *b, const Precision *p, Range x, Range y) {
     Ir *ir = b->ir;
     Range product = {RANGE_BALL};
     limit_product(p, &x, &y, &product);
-    if (keeps_exactness(b, p, &x, &y) || needs_sign(b, &product))
+    if (keeps_exactness(b, p, &x, &y) || takes_ends(b, &x, &y))
         return product_of_ends(b, p, x, y, product);
     /* The radius of an exact value only allows for flushing, which makes no value larger. */
     const bool has_exact = x.kind == RANGE_EXACT || y.kind == RANGE_EXACT;

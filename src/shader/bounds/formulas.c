@@ -50,6 +50,29 @@ static Range dot(Bounder *b, const Precision *p, const Range *factors, uint32_t 
     return finish(b, p, sum, size, 2 * count - 1);
 }
 
+static Node *weighed_end(Ir *ir, const Range *x, Node *weight, bool is_high) {
+    Node *is_negative = LESS(weight, REAL(0));
+    return MUL(OP3(SELECT, is_negative, is_high ? x->low : x->high, is_high ? x->high : x->low), weight);
+}
+
+/* The mix is linear in each operand, so its ends lie at ends of theirs. Unlike a ball, these stay clear of zero where x
+ * and y do, however wide they are. */
+static Range narrow_mix(Bounder *b, Range mix, const Range *operands, Node *error) {
+    Ir *ir = b->ir;
+    Range x = vrs_flushed_ends(b, operands[0]), y = vrs_flushed_ends(b, operands[1]),
+          a = vrs_flushed_ends(b, operands[2]);
+    Node *ends[2][2];
+    for (uint32_t n = 0; n < 4; n++) {
+        Node *weight = n & 1 ? a.high : a.low;
+        ends[n / 2][n & 1] = ADD(weighed_end(ir, &x, SUB(REAL(1), weight), n / 2), weighed_end(ir, &y, weight, n / 2));
+    }
+    mix = vrs_as_ends(b, mix);
+    mix.low = greater(ir, mix.low, SUB(lesser(ir, ends[0][0], ends[0][1]), error));
+    mix.high = lesser(ir, mix.high, ADD(greater(ir, ends[1][0], ends[1][1]), error));
+    mix.is_flushed = false;
+    return mix;
+}
+
 /* x * (1 - a) + y * a, which may be rearranged into x + (y - x) * a or x - x * a + y * a. In each, the terms |x|, |x a|
  * and |y a| meet at most two roundings before the last. Where a is zero, none of them rounds. */
 static Range mix(Bounder *b, const Precision *p, const Range *operands) {
@@ -63,12 +86,15 @@ static Range mix(Bounder *b, const Precision *p, const Range *operands) {
     Node *x_size = ADD(size_of(ir, &x), x.radius), *both = ADD(x_size, ADD(size_of(ir, &y), y.radius));
     Node *terms = MAD(both, share, x_size);
     Node *error = MAD(terms, REAL(roundings(p, 2)), MUL(ADD(ABS(result.middle), radius), REAL(roundings(p, 1))));
+    /* y - x may overflow, or be flushed before it is multiplied. */
+    error = MAD(OP2(FMIN, both, REAL(p->least_normal)), share, error);
     result.radius = ADD(radius, OP2(AND, LESS(REAL(0), share), error));
-    if (p->is_half) /* y - x may overflow, or be flushed before it is multiplied */
-        return finish(b, p,
-                      (result.radius = MAD(OP2(FMIN, both, REAL(HALF.least_normal)), share, result.radius), result),
-                      greater(ir, terms, both), STEPS);
-    return finish(b, p, result, terms, STEPS);
+    result = finish(b, p, result, p->is_half ? greater(ir, terms, both) : terms, STEPS);
+    if (facts_of(b, b->at)->need != NEED_SIGN)
+        return result;
+    error = ADD(error, MAD(terms, REAL(OWN_STEPS * OWN_ROUNDING), REAL(2 * STEPS * p->least_normal)));
+    return narrow_mix(b, result, operands,
+                      OP3(SELECT, LESS(ADD(terms, both), REAL(p->largest / 2)), error, REAL(INFINITY)));
 }
 
 /* x * inversesqrt(dot(x, x)). With n the direction of the middle m, and x = m + e, the length of x is |m| + n.e + q for
