@@ -60,7 +60,7 @@ void vrs_decorations_add(Decorations *decorations, const uint32_t *operands, uin
 
 static void read_decoration(Reader *reader, const uint32_t *at) {
     uint32_t decoration = word_of(reader->job, at, 2);
-    if (decoration == SpvDecorationRelaxedPrecision || decoration >= DECORATION_LIMIT)
+    if (decoration >= DECORATION_LIMIT)
         return;
     Id *id = claim_id(reader, at[1]);
     if (!id->decorations)
