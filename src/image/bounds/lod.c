@@ -45,6 +45,10 @@ static void take_gradients(const VrsLookupRange *range, uint32_t lane, uint32_t 
         footprint->coord[axis] = position_range(range->low.coord[axis], range->high.coord[axis], lane);
         footprint->along[0][axis] = position_range(range->low.dx[axis], range->high.dx[axis], lane);
         footprint->along[1][axis] = position_range(range->low.dy[axis], range->high.dy[axis], lane);
+        /* A device may make a quad of them, and take the differences of its projections onto a cube. */
+        const Range at = footprint->coord[axis];
+        const Range step = range_hull(range_hull(footprint->along[0][axis], footprint->along[1][axis]), (Range){0, 0});
+        footprint->coord[axis] = (Range){at.low + step.low, at.high + step.high};
     }
 }
 
@@ -139,7 +143,8 @@ static Range derive_lod(const VrsTexture *texture, const VrsSampler *sampler, co
     lod->anisotropic = sampler->anisotropy > 1;
     for (uint32_t axis = 0; lod->anisotropic && axis < axes; axis++) {
         const double x = range_abs(footprint.along[0][axis]).high, y = range_abs(footprint.along[1][axis]).high;
-        lod->reach[axis] = sqrt(x * x + y * y) / 2;
+        lod->reaches[0][axis] = sqrt(x * x + y * y) / 2;
+        lod->reaches[1][axis] = x + y;
     }
     const Range factor = texture->cube ? cube_scale_factor(texture, sampler, &footprint)
                                        : scale_factor(texture, sampler, footprint.along);

@@ -137,7 +137,7 @@ static Filtered sample_lane(const Filter *filter, const VrsLookupRange *range, u
     const Range levels = any_filter ? lod->level : selected_levels(sampler, lod);
     Filtered all = {precision->none, precision->none};
     Places places;
-    begin_places(&source->texture, range, lane, lod->anisotropic ? lod->reach : NULL, &places);
+    begin_places(&source->texture, range, lane, probes_reach(lod), &places);
     while (next_place(&source->texture, &places)) {
         all = filtered_hull(precision, all,
                             filter_levels(filter, &places.place, levels, linear || any_filter, weighs && !any_filter));
@@ -147,14 +147,14 @@ static Filtered sample_lane(const Filter *filter, const VrsLookupRange *range, u
     return all;
 }
 
-/* How often a weighted average rounds: along each axis, between levels, and over probes. */
+/* How often a weighted average rounds: along each axis (1D may be filtered as 2D), between levels, and over probes. */
 static inline float count_stages(const Filter *filter, const Lod *lod) {
     const VrsSampler *sampler = filter->sampler;
     const bool linear =
         (lod->minified && sampler->linear_min) || (lod->magnified && sampler->linear_mag) || lod->anisotropic;
     const bool blends =
         (sampler->linear_mip || lod->anisotropic) && (double)round_down(lod->level.low) < lod->level.high;
-    return (float)((linear ? filter->source->texture.dimensions : 0) + blends + lod->anisotropic);
+    return (float)((linear ? VRS_MAX(filter->source->texture.dimensions, 2) : 0) + blends + lod->anisotropic);
 }
 
 /* What the lanes' levels of detail mean for the kernels. */
@@ -253,7 +253,7 @@ VrsLaneMask vrs_bound_sample(Source *source, const VrsSampler *sampler, VrsLooku
         const uint32_t lane = __builtin_ctzll(left);
         set_lane(&components, lane, sample_lane(&filter, range, lane, needs_lod ? &lods[lane] : &first_level));
     }
-    /* Each of four weights, or of eight, may be rounded by half a step. A 1D texture may be filtered as a 2D one. */
+    /* Each of four weights, or of eight, may be rounded by half a step.  */
     const float weight_error = (texture->dimensions == 3 ? 2.0f : 1.0f) / (float)(1 << limits.sub_texel_bits);
     /* The weights' sum is inexact with thirds at a cube's corner, with shares of probes, or with a third axis. */
     const VrsFilterError error = {has_known_weights(&filter, range) ? &selection.stages : NULL, &selection.off_center,
