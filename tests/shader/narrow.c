@@ -101,6 +101,7 @@ static uint32_t exponent_of(double value) {
     X("x / y", half(x / y))                                                                                            \
     X("sqrt(x)", half(sqrt(x)))                                                                                        \
     X("x * 0.1hf", half(x *from_half(half(0.1))))                                                                      \
+    X("mix(x, y, float16_t(a & 1))", half(x *(1 - (a & 1)) + y * (a & 1)))                                             \
     X("fract(x)", half(x - floor(x)))                                                                                  \
     X("-abs(ceil(x))", half(-fabs(ceil(x))))                                                                           \
     X("roundEven(x)", half(rint(x)))                                                                                   \

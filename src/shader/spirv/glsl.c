@@ -105,6 +105,12 @@ static Node *scale_by_power_of_two(Ir *ir, Node *x, Node *exponent) {
     return x;
 }
 
+/* Exact at both ends. Light often overflows a half, and only the specification's own form keeps that infinity. */
+static Node *mix(Ir *ir, Node *x, Node *y, Node *share) {
+    Node *rest = ir->float_width == WIDTH_HALF ? OP2(FMUL, x, OP2(FSUB, REAL(1), share)) : OP3(FNMA, x, share, x);
+    return OP3(FMA, y, share, rest);
+}
+
 static Node *algebraic(Ir *ir, enum GLSLstd450 op, Node *a, Node *b, Node *c) {
     switch (op) {
     case GLSLstd450Round:
@@ -125,7 +131,7 @@ static Node *algebraic(Ir *ir, enum GLSLstd450 op, Node *a, Node *b, Node *c) {
     case GLSLstd450NMax: return OP2(NMAX, a, b);
     case GLSLstd450FClamp:
     case GLSLstd450NClamp: return clamp(ir, a, b, c);
-    case GLSLstd450FMix: return OP3(FMA, b, c, OP3(FNMA, a, c, a)); /* exact at both ends */
+    case GLSLstd450FMix: return mix(ir, a, b, c);
     case GLSLstd450Step: return OP3(SELECT, OP2(FLT, b, a), REAL(0), REAL(1));
     case GLSLstd450SmoothStep: return smooth_step(ir, a, b, c);
     case GLSLstd450Fma: return OP3(FMA, a, b, c);
