@@ -264,6 +264,37 @@ START_TEST(undefined_spreads_only_to_what_depends_on_it) {
     ck_assert(bound("if (x > 0.0) r = 1.0;", (Inputs){{0}}).origin & VRS_ORIGIN_UNDEFINED);
 }
 
+START_TEST(infinity_times_zero_has_no_bounds) {
+    ck_assert(isinf(bound("r = sqrt(abs(x) * 3e38 * abs(y));", (Inputs){{1, 2}, {0, 0}}).high));
+}
+
+/* The second vertex may not be emitted, so the third may be in its place. */
+START_TEST(an_unsure_vertex_has_no_bounds) {
+    enum { LOW = 1, HIGH, ORIGIN, WORDS };
+    TestSpirv spirv =
+        test_compile_glsl(VK_SHADER_STAGE_GEOMETRY_BIT,
+                          "#version 450\nlayout(points) in; layout(points, max_vertices = 3) out;"
+                          "layout(location = 0) in float x[]; layout(location = 0) out float r; void main() {"
+                          "r = x[0]; EmitVertex(); if (x[0] > 1.5) { r = 5.0; EmitVertex(); } r = 6.0; EmitVertex(); }",
+                          false);
+    VrsProgramInfo info = test_program_info(VK_SHADER_STAGE_GEOMETRY_BIT, spirv, vrs_isa_best());
+    info.bounds = VRS_BOUNDS;
+    TestShader *shader = test_shader_from_info(&info);
+    union {
+        uint32_t u;
+        float f;
+    } vertices[3][WORDS];
+    ck_assert_uint_eq(shader->interface->output_count, WORDS - 1);
+    shader->batch.emitted = &vertices[0][0].u;
+    fill_inputs(shader, (Inputs){{1, 2}});
+    ck_assert(test_run(shader, 1));
+    ck_assert_uint_eq(shader->batch.emitted_count[0], 3);
+    ck_assert(vertices[0][LOW].f == 1 && vertices[0][HIGH].f == 2 && !vertices[0][ORIGIN].u);
+    ck_assert(vertices[1][ORIGIN].u && vertices[2][ORIGIN].u);
+    test_shader_free(shader);
+    free(spirv.words);
+}
+
 START_TEST(exact_values_have_no_ends) {
     ck_assert(bound("r = count > 3u ? max(e, data[1]) : 2.0 * 4.0;", (Inputs){{0}}).is_exact);
 }
@@ -284,6 +315,8 @@ void add_bounds_tests(TCase *tests) {
     tcase_add_test(tests, a_discard_may_or_must_happen);
     tcase_add_test(tests, the_first_cause_is_named);
     tcase_add_test(tests, undefined_spreads_only_to_what_depends_on_it);
+    tcase_add_test(tests, infinity_times_zero_has_no_bounds);
+    tcase_add_test(tests, an_unsure_vertex_has_no_bounds);
     tcase_add_test(tests, exact_values_have_no_ends);
     tcase_add_test(tests, the_widener_is_named);
 }

@@ -137,6 +137,8 @@ static Range product_of_ends(Bounder *b, const Precision *p, Range x, Range y, R
         is_exact = OP2(AND, OP2(AND, is_point(ir, &x), is_point(ir, &y)),
                        OP2(FEQ, OP3(FMS, x.low, y.low, MUL(x.low, y.low)), REAL(0)));
     Node *share = share_unless(ir, is_exact);
+    if (isinf(limits.most) || isinf(limits.least)) /* the hull of the corners drops the NaN of infinity times zero */
+        share = OP3(FMA, ADD(MUL(x.low, y.low), MUL(x.high, y.high)), REAL(0), share);
     return finish_ends(b, p, limits, vrs_widen_end(b, low, -1, share, limits.least >= 0),
                        vrs_widen_end(b, high, 1, share, limits.least >= 0), keeps_exact);
 }

@@ -120,7 +120,7 @@ Range vrs_flushed_ends(Bounder *b, Range x);
 
 Range vrs_bound_sum(Bounder *b, const Precision *p, Range x, Range y, bool subtract);
 Range vrs_bound_product(Bounder *b, const Precision *p, Range x, Range y);
-/* `x` has the operands, of which none is exact. */
+/* Here and below, `x` has the operands of b->at. */
 Range vrs_bound_float(Bounder *b, const Precision *p, const Range *x);
 
 /* ---- functions.c and formulas.c ---- */
@@ -155,8 +155,8 @@ Node *vrs_quad_is_whole(Bounder *b, const Origins *origins);
 /* `variables` is the first node after the previous loop's beginning. */
 void vrs_bound_loop(Bounder *b, const Node *variables);
 void vrs_bound_break(Bounder *b);
-/* `moves` is the first of the repeating moves, or the repeat. */
-void vrs_bound_repeat(Bounder *b, const Node *moves);
+/* `first` is the first of the repeating moves, or the repeat. */
+void vrs_bound_repeat(Bounder *b, const Node *first);
 void vrs_bound_loop_end(Bounder *b);
 
 /* ---- outputs.c ---- */
@@ -167,7 +167,7 @@ void vrs_bound_emit(Bounder *b);
 /* ---- widener.c ---- */
 
 /* Of b->at, of one of its results or of a variable, once that has its range. */
-void vrs_find_widener(Bounder *b, const Node *written);
+void vrs_find_widener(Bounder *b, const Node *node);
 
 static inline Facts *facts_of(const Bounder *b, const Node *written) {
     return &b->facts[written->id];
