@@ -301,6 +301,15 @@ VEC_INLINE vf read_error(const VrsComponentError *component, vf magnitude) {
     return component->srgb ? error + srgb_error(magnitude) : error;
 }
 
+/* A filter may hold sRGB texels as floats of 8 significant bits that share the largest one's exponent, and truncate the
+ * others. `texels` is what it may have read. */
+VEC_INLINE vf truncation(Ends texels, vm differ) {
+    const int32_t exponent_bits = 0x7f800000;
+    const float last_place = 0x1p-7f;
+    const vf binade = (vf)((vi)(texels.high * (1 + last_place)) & exponent_bits); /* it may be rounded up */
+    return vf_select(vf_lt(texels.low, binade) & differ, binade * last_place, vf_splat(0));
+}
+
 /* How far past the texel at one end of the span a result may lie. A denormal may be flushed. */
 VEC_INLINE vf overshoot(const VrsComponentError *component, vf texel, vm filtered, bool exact_sum) {
     const vf magnitude = vf_min(vf_abs(texel), vf_splat(FLT_MAX)), zero = vf_splat(0);
@@ -336,7 +345,9 @@ static void add_errors(const VrsComponentError *component, const VrsFilterError 
                              : zero;
         Ends range = {texels.low - overshoot(component, texels.low, rounds, filter->exact_sum),
                       texels.high + overshoot(component, texels.high, rounds, filter->exact_sum)};
-        const Ends rounded = {vf_max(value.low - error - below, range.low), vf_min(value.high + error, range.high)};
+        const vf dropped = component->srgb ? truncation(range, vf_lt(zero, contrast)) : zero;
+        const Ends rounded = {vf_max(value.low - error - below, range.low) - dropped,
+                              vf_min(value.high + error, range.high)};
         range =
             choose(rounds,
                    choose(vf_le(contrast, vf_splat(FLT_MAX)), rounded, (Ends){vf_splat(-INFINITY), vf_splat(INFINITY)}),

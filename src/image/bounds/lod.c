@@ -140,10 +140,11 @@ static Range derive_lod(const VrsTexture *texture, const VrsSampler *sampler, co
         differentiate(range, lane / QUAD_LANES * QUAD_LANES, axes, &footprint);
     else
         take_gradients(range, lane, axes, &footprint);
+    /* On a cube no level spans the probes that cross an edge. */
     lod->anisotropic = sampler->anisotropy > 1;
     for (uint32_t axis = 0; lod->anisotropic && axis < axes; axis++) {
         const double x = range_abs(footprint.along[0][axis]).high, y = range_abs(footprint.along[1][axis]).high;
-        lod->reaches[0][axis] = sqrt(x * x + y * y) / 2;
+        lod->reaches[0][axis] = texture->cube ? x + y : sqrt(x * x + y * y) / 2;
         lod->reaches[1][axis] = x + y;
     }
     const Range factor = texture->cube ? cube_scale_factor(texture, sampler, &footprint)
