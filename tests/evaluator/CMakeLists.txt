@@ -9,6 +9,7 @@ add_test(NAME evaluator COMMAND compare_shaders --programs 150 ${PROJECT_SOURCE_
 
 # Bounds programs against the plain evaluator, with the errors of legal devices.
 add_executable(check_bounds check_bounds.c contain.c device.c literal.c precision.c)
+add_test(NAME soundness COMMAND check_bounds)
 
 foreach(target compare_shaders check_bounds)
     target_link_libraries(${target} PRIVATE vrs_test_programs)

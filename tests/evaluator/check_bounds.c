@@ -11,7 +11,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 
-enum { OPTIMISED_EVERY = 7, WILD_EVERY = 10, PROGRAMS_OF_A_SAMPLE = 100 };
+enum { OPTIMISED_EVERY = 7, WILD_EVERY = 10, PROGRAMS_OF_A_SAMPLE = 250 };
 
 #define FREEDOM_NAME(name, text) text,
 static const char *const freedom_names[] = {FREEDOMS(FREEDOM_NAME)};
@@ -25,6 +25,7 @@ static struct {
 typedef struct Findings {
     Census tame, wild;
     uint64_t programs, escapes;
+    uint32_t idle;
 } Findings;
 
 /* Of the wild programs, those for compute shaders are passed over. */
@@ -57,12 +58,17 @@ static void check_programs(Findings *findings, double excess, bool stops) {
             fflush(stdout);
         }
         TestSpirv spirv = test_compile_glsl(stage, source, seed % OPTIMISED_EVERY == 0);
-        Containment containment = {seed, wanted.freedoms, wanted.devices, excess,
-                                   seed % WILD_EVERY ? &findings->tame : &findings->wild};
+        Containment containment = {seed,
+                                   wanted.freedoms,
+                                   wanted.devices,
+                                   excess,
+                                   seed % WILD_EVERY ? &findings->tame : &findings->wild,
+                                   findings->idle};
         const bool escapes = !check_containment(spirv, &containment);
         if (escapes && excess == 1)
             print_escape(&containment, source);
         findings->escapes += escapes;
+        findings->idle = containment.idle;
         findings->programs++;
         free(containment.account);
         free(spirv.words);
@@ -83,17 +89,19 @@ static void print_census(const char *what, const Census *census) {
         census->unsure_discards);
 }
 
-/* Bounds that said nothing would contain everything, so most must be narrow. */
+/* Bounds that said nothing would contain everything, so most must be narrow. And each freedom must be seen to act. */
 START_TEST(bounds_contain_legal_results) {
-    Findings findings = {0};
+    Findings findings = {.idle = wanted.freedoms};
     check_programs(&findings, 1, wanted.stops);
     print_census("tame", &findings.tame);
     print_census("wild", &findings.wild);
     printf("%lu of %lu programs escape\n", findings.escapes, findings.programs);
     fflush(stdout);
     ck_assert_uint_eq(findings.escapes, 0);
-    if (wanted.programs >= PROGRAMS_OF_A_SAMPLE)
-        ck_assert_uint_gt(2 * findings.tame.narrow, findings.tame.bounds);
+    if (wanted.programs < PROGRAMS_OF_A_SAMPLE)
+        return;
+    ck_assert_uint_gt(2 * findings.tame.narrow, findings.tame.bounds);
+    ck_assert_msg(!findings.idle, "the freedom %s changed no result", freedom_names[__builtin_ctz(findings.idle)]);
 }
 
 START_TEST(twice_the_allowed_error_escapes) {

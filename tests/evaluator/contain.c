@@ -263,6 +263,7 @@ static void run_device(Check *c) {
     const Surroundings around = {c, c->world->bindings, give_input, give_interpolated, take_vertex, .revise = revise};
     const uint32_t size = device_chooses(&c->device, FREE_SUBGROUPS, 0) ? 4 : VRS_SUBGROUP_SIZE;
     memcpy(c->world->memory, c->initial, c->world->bytes);
+    memset(c->vertices, 0, sizeof c->vertices);
     memset(c->vertex_count, 0, sizeof c->vertex_count);
     c->discarded = 0;
     for (uint32_t first = 0; first < LANES; first += size) {
@@ -391,6 +392,18 @@ static void count_bounds(const Check *c) {
     }
 }
 
+static void find_effects(Check *c) {
+    Vertex *with_all = memcpy(zeros(1, sizeof c->vertices), c->vertices, sizeof c->vertices);
+    for (uint32_t rest = c->wanted->idle; rest; rest &= rest - 1) {
+        const uint32_t freedom = rest & -rest;
+        c->device.freedoms = c->wanted->freedoms & ~freedom;
+        run_device(c);
+        if (memcmp(with_all, c->vertices, sizeof c->vertices) != 0)
+            c->wanted->idle &= ~freedom;
+    }
+    free(with_all);
+}
+
 static bool try_devices(Check *c) {
     for (uint32_t n = 0; n < c->wanted->devices; n++) {
         c->device = (Device){test_random(&c->seed), c->wanted->freedoms, n % LEANS, c->wanted->excess};
@@ -404,6 +417,7 @@ static bool try_devices(Check *c) {
         note_results(c, n == 0);
     }
     count_bounds(c);
+    find_effects(c);
     return true;
 }
 

@@ -19,6 +19,7 @@ typedef struct Containment {
     uint32_t freedoms, devices;
     double excess;
     Census *census; /* is added to */
+    uint32_t idle;  /* freedoms that have not yet changed a result. Those that do here are cleared. */
     /* Set after an escape: as few freedoms as still give it, and an account that the caller frees. */
     uint32_t needed;
     char *account;
