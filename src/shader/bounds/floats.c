@@ -130,15 +130,21 @@ static Range product_of_ends(Bounder *b, const Precision *p, Range x, Range y, R
     y = vrs_flushed_ends(b, y);
     Node *low, *high;
     multiply_ends(ir, &x, &y, &low, &high);
-    if (p->is_half) /* a float holds any product of halves */
+    /* The hull of the corners drops the NaN of infinity times zero. Zero times their sum brings it back. */
+    const bool may_overflow = isinf(limits.most) || isinf(limits.least);
+    Node *corners = may_overflow ? ADD(MUL(x.low, y.low), MUL(x.high, y.high)) : NULL;
+    if (p->is_half) { /* a float holds any product of halves */
+        low = may_overflow ? OP3(FMA, corners, REAL(0), low) : low;
+        high = may_overflow ? OP3(FMA, corners, REAL(0), high) : high;
         return finish_ends(b, p, limits, low, high, true);
+    }
     Node *is_exact = WORD(0);
     if (keeps_exact)
         is_exact = OP2(AND, OP2(AND, is_point(ir, &x), is_point(ir, &y)),
                        OP2(FEQ, OP3(FMS, x.low, y.low, MUL(x.low, y.low)), REAL(0)));
     Node *share = share_unless(ir, is_exact);
-    if (isinf(limits.most) || isinf(limits.least)) /* the hull of the corners drops the NaN of infinity times zero */
-        share = OP3(FMA, ADD(MUL(x.low, y.low), MUL(x.high, y.high)), REAL(0), share);
+    if (may_overflow)
+        share = OP3(FMA, corners, REAL(0), share);
     return finish_ends(b, p, limits, vrs_widen_end(b, low, -1, share, limits.least >= 0),
                        vrs_widen_end(b, high, 1, share, limits.least >= 0), keeps_exact);
 }
