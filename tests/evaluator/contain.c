@@ -415,9 +415,9 @@ static bool try_devices(Check *c) {
             }
         }
         note_results(c, n == 0);
+        find_effects(c);
     }
     count_bounds(c);
-    find_effects(c);
     return true;
 }
 
