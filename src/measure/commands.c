@@ -4,11 +4,7 @@
 #include "base/chain.h"
 #include "measure/pipelines.h"
 #include "measure/report.h"
-
-static bool is_default(bool is_1x1, const VkFragmentShadingRateCombinerOpKHR ops[2]) {
-    return is_1x1 && ops[0] == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR &&
-           ops[1] == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR;
-}
+#include "pipeline/info.h"
 
 static const VrsObject *bound_pipeline(const VrsCommand *command) {
     const VrsCmdBindPipeline *bind = command->arguments;
@@ -17,15 +13,7 @@ static const VrsObject *bound_pipeline(const VrsCommand *command) {
 
 static bool sets_rate(const VrsCommand *command) {
     const VrsObject *pipeline = bound_pipeline(command);
-    if (!pipeline)
-        return vrs_command_sets_rate(command->id);
-    const VkPipelineFragmentShadingRateStateCreateInfoKHR *size =
-        VRS_FIND(pipeline->graphics, PIPELINE_FRAGMENT_SHADING_RATE_STATE_CREATE_INFO_KHR);
-    const VkPipelineFragmentShadingRateEnumStateCreateInfoNV *rate =
-        VRS_FIND(pipeline->graphics, PIPELINE_FRAGMENT_SHADING_RATE_ENUM_STATE_CREATE_INFO_NV);
-    return (size && !is_default(size->fragmentSize.width * size->fragmentSize.height == 1, size->combinerOps)) ||
-           (rate &&
-            !is_default(rate->shadingRate == VK_FRAGMENT_SHADING_RATE_1_INVOCATION_PER_PIXEL_NV, rate->combinerOps));
+    return pipeline ? vrs_pipeline_uses_rate(pipeline->graphics) : vrs_command_sets_rate(command->id);
 }
 
 bool vrs_is_measurable(const VrsScenePass *pass) {

@@ -160,3 +160,21 @@ void vrs_trim_pipeline(VrsPipelineInfo *info, const VkGraphicsPipelineCreateInfo
         info->create.pDepthStencilState = NULL;
     trim_output(info, rasterizes, targets.has_color);
 }
+
+static bool combines(const VkFragmentShadingRateCombinerOpKHR operations[2]) {
+    return operations[0] != VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR ||
+           operations[1] != VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR;
+}
+
+bool vrs_size_uses_rate(VkExtent2D size, const VkFragmentShadingRateCombinerOpKHR operations[2]) {
+    return size.width > 1 || size.height > 1 || combines(operations);
+}
+
+bool vrs_enum_uses_rate(VkFragmentShadingRateNV rate, const VkFragmentShadingRateCombinerOpKHR operations[2]) {
+    return rate != VK_FRAGMENT_SHADING_RATE_1_INVOCATION_PER_PIXEL_NV || combines(operations);
+}
+
+bool vrs_pipeline_uses_rate(const VkGraphicsPipelineCreateInfo *pipeline) {
+    const VrsPipelineRateState rate = vrs_pipeline_rate(pipeline);
+    return vrs_size_uses_rate(rate.size, rate.combiners) || vrs_enum_uses_rate(rate.nv_rate, rate.combiners);
+}

@@ -41,3 +41,8 @@ bool vrs_pipeline_takes_locations(const VkGraphicsPipelineCreateInfo *pipeline,
                                   const VkPipelineSampleLocationsStateCreateInfoEXT *custom);
 /* Its static rate. */
 VrsPipelineRateState vrs_pipeline_rate(const VkGraphicsPipelineCreateInfo *pipeline);
+
+/* Whether that state asks for anything but 1x1. */
+bool vrs_size_uses_rate(VkExtent2D size, const VkFragmentShadingRateCombinerOpKHR operations[2]);
+bool vrs_enum_uses_rate(VkFragmentShadingRateNV rate, const VkFragmentShadingRateCombinerOpKHR operations[2]);
+bool vrs_pipeline_uses_rate(const VkGraphicsPipelineCreateInfo *pipeline);

@@ -5,19 +5,6 @@
     (VK_PIPELINE_CREATE_RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR |                                           \
      VK_PIPELINE_CREATE_RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_BIT_EXT)
 
-static bool combines(const VkFragmentShadingRateCombinerOpKHR operations[2]) {
-    return operations[0] != VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR ||
-           operations[1] != VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR;
-}
-
-bool vrs_size_uses_rate(VkExtent2D size, const VkFragmentShadingRateCombinerOpKHR operations[2]) {
-    return size.width > 1 || size.height > 1 || combines(operations);
-}
-
-bool vrs_enum_uses_rate(VkFragmentShadingRateNV rate, const VkFragmentShadingRateCombinerOpKHR operations[2]) {
-    return rate != VK_FRAGMENT_SHADING_RATE_1_INVOCATION_PER_PIXEL_NV || combines(operations);
-}
-
 static VrsTracked *track_shader(VrsLayerDevice *device, uint64_t handle, const VkShaderModuleCreateInfo *info) {
     VrsTracked *shader = vrs_track(device, VK_OBJECT_TYPE_SHADER_MODULE, handle, sizeof(VrsSpirv));
     if (!shader)
@@ -92,11 +79,6 @@ static const char *find_problem(const VkGraphicsPipelineCreateInfo *info) {
     return NULL;
 }
 
-static bool state_uses_rate(const VkGraphicsPipelineCreateInfo *info) {
-    const VrsPipelineRateState rate = vrs_pipeline_rate(info);
-    return vrs_size_uses_rate(rate.size, rate.combiners) || vrs_enum_uses_rate(rate.nv_rate, rate.combiners);
-}
-
 static void add_shader_traits(const VrsLayerDevice *device, const VkPipelineShaderStageCreateInfo *stage,
                               VrsPipelineTraits *traits) {
     const VrsTracked *shader = VRS_LOOK_UP(device, SHADER_MODULE, stage->module);
@@ -110,7 +92,7 @@ static void add_shader_traits(const VrsLayerDevice *device, const VkPipelineShad
 static void find_rate_traits(const VrsLayerDevice *device, const VkGraphicsPipelineCreateInfo *info,
                              VrsPipelineTraits *traits) {
     traits->has_dynamic_rate = vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_FRAGMENT_SHADING_RATE_KHR);
-    traits->uses_rate = !traits->has_dynamic_rate && state_uses_rate(info);
+    traits->uses_rate = !traits->has_dynamic_rate && vrs_pipeline_uses_rate(info);
     for (uint32_t i = 0; info->pStages && i < info->stageCount; i++)
         add_shader_traits(device, &info->pStages[i], traits);
     const VkPipelineLibraryCreateInfoKHR *libraries = VRS_FIND(info, PIPELINE_LIBRARY_CREATE_INFO_KHR);

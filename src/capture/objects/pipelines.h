@@ -16,7 +16,3 @@ typedef struct VrsPipelineTraits {
 
 /* Fills `bindings`, if that is still to do. Needs the device's lock, and a pipeline that has no problem. */
 bool vrs_list_pipeline_bindings(VrsTracked *pipeline);
-
-/* Whether that state asks for anything but 1x1. */
-bool vrs_size_uses_rate(VkExtent2D size, const VkFragmentShadingRateCombinerOpKHR operations[2]);
-bool vrs_enum_uses_rate(VkFragmentShadingRateNV rate, const VkFragmentShadingRateCombinerOpKHR operations[2]);
