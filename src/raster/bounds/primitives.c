@@ -83,8 +83,9 @@ static VrsPlane sum_of(VrsPlane a, float times_a, VrsPlane b, float times_b) {
                       a.dy * times_a + b.dy * times_b};
 }
 
-/* What the positions of the vertices may add to the depth or take from it, from the weights' origin. */
-static VrsPlane depth_error(const VrsBoundsThread *thread, uint32_t run) {
+/* What the positions of the vertices may add to the depth or take from it, from the weights' origin, where z / w is
+ * at most `deepest`. */
+static VrsPlane depth_error(const VrsBoundsThread *thread, uint32_t run, float deepest) {
     const VrsPrimitive *primitive = thread->batch->runs.items[run].primitive;
     const VrsViewportTransform *viewport = &thread->batch->job->plan->viewports[primitive->viewport].transform;
     const VrsLoosePrimitive *loose = &thread->primitives[run];
@@ -92,9 +93,8 @@ static VrsPlane depth_error(const VrsBoundsThread *thread, uint32_t run) {
     float errors[3];
     for (int corner = 0; corner < 3; corner++) {
         const VrsVertexRange *position = thread->vertices[run][corner];
-        /* z / w is at most 1 unless depth is clamped, and then whatever exceeds that does not show. */
         errors[corner] = slopes[0] * loose->errors[0][corner] + slopes[1] * loose->errors[1][corner] +
-                         fabsf(viewport->scale[2]) * (error_of(&position[2]) + error_of(&position[3]));
+                         fabsf(viewport->scale[2]) * (error_of(&position[2]) + deepest * error_of(&position[3]));
     }
     const VrsPlane others =
         sum_of(loose->weights.second, errors[1] - errors[0], loose->weights.third, errors[2] - errors[0]);
@@ -136,6 +136,14 @@ static void bias_errors(const VrsBoundsThread *thread, uint32_t run, VrsPlane er
     ends[1] = VRS_MAX(a, b) + VRS_MAX(c, d);
 }
 
+/* The largest size of z / w in the tile, from whose corner `depth` is. What exceeds 1 is clipped or clamped. */
+static float deepest_in_tile(const VrsPlan *plan, const VrsPrimitive *primitive, VrsPlane depth) {
+    const VrsViewportTransform *viewport = &plan->viewports[primitive->viewport].transform;
+    const float half = VRS_TILE_SIZE / 2.0f, middle = moved(depth, half, half).at - viewport->offset[2];
+    const float deepest = (fabsf(middle) + (fabsf(depth.dx) + fabsf(depth.dy)) * half) / fabsf(viewport->scale[2]);
+    return deepest < 1 && !plan->state.pre_raster.rasterization.depth_bias ? deepest : 1;
+}
+
 VrsDepthRange vrs_depth_range(const VrsBoundsThread *thread, uint32_t run) {
     const VrsPlan *plan = thread->batch->job->plan;
     const VrsPrimitive *primitive = thread->batch->runs.items[run].primitive;
@@ -143,7 +151,7 @@ VrsDepthRange vrs_depth_range(const VrsBoundsThread *thread, uint32_t run) {
     const double x = thread->tile->x, y = thread->tile->y;
     const VrsPlane depth =
         moved(primitive->depth, x - (double)primitive->x[0] * TO_PIXELS, y - (double)primitive->y[0] * TO_PIXELS);
-    VrsPlane error = depth_error(thread, run);
+    VrsPlane error = depth_error(thread, run, deepest_in_tile(plan, primitive, depth));
     float bias[2] = {0};
     if (plan->state.pre_raster.rasterization.depth_bias)
         bias_errors(thread, run, error, bias);
