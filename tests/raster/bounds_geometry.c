@@ -195,6 +195,24 @@ START_TEST(what_may_be_discarded_may_have_changed_the_stencil) {
     canvas_close(canvas);
 }
 
+START_TEST(depths_that_count_as_equal_may_each_stay) {
+    const float depths[] = {0.5f, 0.5f - 2 / 65535.0f, 0.5f + 2 / 65535.0f};
+    Canvas *canvas = canvas_open((CanvasInfo){16, 16, .depth = VK_FORMAT_D16_UNORM});
+    Vertex corners[3][3];
+    canvas_ask_for_bounds(canvas);
+    canvas->bounds->choices.nearly_equal_depths = true;
+    canvas_test_depth(canvas, VK_COMPARE_OP_LESS_OR_EQUAL);
+    canvas_begin(canvas);
+    for (int n = 0; n < 3; n++)
+        draw_layer(canvas, corners[n], FRAGMENT_FLAT, 0, 0, depths[n]);
+    canvas_end(canvas);
+    EACH_SPOT (canvas, at) {
+        expect_inside(at, "the nearest depth", depths[1], bounds_at(canvas, BOUNDED_DEPTH, at, 0));
+        expect_narrow(at, "the depth", bounds_at(canvas, BOUNDED_DEPTH, at, 0), 8 / 65535.0);
+    }
+    canvas_close(canvas);
+}
+
 START_TEST(alpha_to_coverage_is_certain_only_at_0_and_1) {
     const float alpha = 0.5f * (float)_i;
     Canvas *canvas = canvas_open((CanvasInfo){16, 16, 4});
@@ -214,5 +232,6 @@ void add_geometry_bounds_tests(TCase *tests) {
     tcase_add_loop_test(tests, depth_bias_allows_for_both_slopes_and_any_step, 0, 3);
     tcase_add_loop_test(tests, what_may_be_discarded_shows_or_lets_the_next_layer_show, 0, 7);
     tcase_add_loop_test(tests, what_may_be_discarded_may_have_changed_the_stencil, 0, 2);
+    tcase_add_test(tests, depths_that_count_as_equal_may_each_stay);
     tcase_add_loop_test(tests, alpha_to_coverage_is_certain_only_at_0_and_1, 0, 3);
 }

@@ -42,7 +42,7 @@ VrsEnds vrs_exported_depth(const VrsTestedBlock *block, uint32_t lane) {
     return scale != 0 ? (VrsEnds){(int32_t)(ends[0] * scale), (int32_t)ceilf(ends[1] * scale)} : stored;
 }
 
-static VrsEnds depth_of(const VrsTestedBlock *block, uint32_t lane) {
+VrsEnds vrs_tested_depth(const VrsTestedBlock *block, uint32_t lane) {
     enum { SUBPIXELS_PER_STEP = VRS_SUBPIXELS / VRS_SAMPLE_STEPS };
     if (vrs_tests_export(block->thread, VRS_SLOT_FRAG_DEPTH))
         return vrs_exported_depth(block, lane);
@@ -135,7 +135,7 @@ static VrsPassing both(VrsPassing a, VrsPassing b) {
 VrsPassing vrs_test_sample(const VrsTestedBlock *block, uint32_t lane, VrsPassing alive) {
     const VrsSampleTests *tests = block->tests;
     const VrsEnds stored = tests->depth || tests->bounds ? stored_at(block, VRS_DEPTH_INDEX, lane) : (VrsEnds){0};
-    const VrsEnds depth = tests->depth ? depth_of(block, lane) : (VrsEnds){0};
+    const VrsEnds depth = tests->depth ? vrs_tested_depth(block, lane) : (VrsEnds){0};
     const int32_t *limits = tests->bounds_range;
     if (tests->bounds)
         alive = both(alive, (VrsPassing){stored.high >= limits[0] && stored.low <= limits[1],

@@ -54,8 +54,9 @@ static inline bool vrs_tests_export(const VrsBoundsThread *thread, uint32_t slot
            vrs_fragment_output(thread, slot, VRS_PART_LOW);
 }
 
-/* As stored. */
+/* As stored: what the shader exports; and that, or else the reference's own. */
 VrsEnds vrs_exported_depth(const VrsTestedBlock *block, uint32_t lane);
+VrsEnds vrs_tested_depth(const VrsTestedBlock *block, uint32_t lane);
 
 /* All tests in the specification's order, with their writes. */
 VrsPassing vrs_test_sample(const VrsTestedBlock *block, uint32_t lane, VrsPassing alive);

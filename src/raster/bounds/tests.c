@@ -58,15 +58,14 @@ static void write_depth(const VrsTestedBlock *block, const VrsDepthRange *range,
         write_exported_depth(block, ranges, sure, possible);
         return;
     }
+    /* A depth that was taken as equal to the stored one has left that, and on a device either may stay. */
+    VRS_EACH_BIT(lane, block->tests->nearly_equal ? sure : 0) {
+        const uint32_t stored = *vrs_word_at(block, &thread->tile->planes[VRS_DEPTH_INDEX], (uint32_t)lane);
+        sure &= ~((uint32_t)((int32_t)stored != vrs_tested_depth(block, (uint32_t)lane).low) << lane);
+    }
     uint32_t *low = vrs_word_at(block, &ranges->low, 0), *high = vrs_word_at(block, &ranges->high, 0);
     thread->pass->kernels->write_depth(range, block->positions, vrs_block_x(block->write->block),
                                        vrs_block_y(block->write->block), sure, possible, low, high);
-    /* A depth that was taken as equal to the stored one may have failed, and left that. */
-    const uint32_t *own = vrs_word_at(block, &thread->tile->planes[VRS_DEPTH_INDEX], 0);
-    VRS_EACH_BIT(lane, block->tests->nearly_equal ? possible : 0) {
-        low[lane] = VRS_MIN(low[lane], own[lane]);
-        high[lane] = VRS_MAX(high[lane], own[lane]);
-    }
 }
 
 /* The samples that the kernel cannot test: all that is not certain. */
