@@ -111,6 +111,12 @@ START_TEST(legal_errors_lie_inside) {
         const Bounds bounds = trial_bound(limits, &low, &high, VRS_LOOKUP_SAMPLE, 0);
         ck_assert_msg(count_outside(&trial, &bounds, true) == 0, "trial %u", n);
         ck_assert(!bounds.undefined);
+        EACH_ISA (isa) {
+            low.isa = isa;
+            const Bounds again = trial_bound(limits, &low, &high, VRS_LOOKUP_SAMPLE, 0);
+            ck_assert_mem_eq(again.low, bounds.low, sizeof bounds.low);
+            ck_assert_mem_eq(again.high, bounds.high, sizeof bounds.high);
+        }
         vrs_lookup_bounds_destroy(limits);
         free(trial.image.data);
     }

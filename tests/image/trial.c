@@ -28,6 +28,7 @@ void trial_init(Trial *trial, uint64_t *seed, VkFormat format, uint32_t view_typ
     static const VkImageViewType types[TRIAL_VIEW_TYPES] = {VK_IMAGE_VIEW_TYPE_2D_ARRAY, VK_IMAGE_VIEW_TYPE_CUBE_ARRAY,
                                                             VK_IMAGE_VIEW_TYPE_1D_ARRAY, VK_IMAGE_VIEW_TYPE_3D};
     *trial = (Trial){.model = {&trial->image, types[view_type], {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO}}};
+    trial->isa = vrs_isa_best();
     make_image(trial, seed, format, types[view_type], largest_side);
     trial->texture = test_view(&trial->image, types[view_type]);
     VkSamplerCreateInfo *info = &trial->model.sampler;
@@ -112,7 +113,7 @@ Bounds trial_bound(VrsLookupBounds *bounds, const Trial *low, const Trial *high,
     VrsRow offsets[2][3];
     const VrsLookupRange range = {kind, component, ~(VrsLaneMask)0, describe(low, offsets[0], result.low),
                                   describe(high, offsets[1], result.high)};
-    result.undefined = vrs_bound_lookup(bounds, vrs_isa_best(), &low->texture, &sampler, &range);
+    result.undefined = vrs_bound_lookup(bounds, low->isa, &low->texture, &sampler, &range);
     return result;
 }
 

@@ -8,6 +8,7 @@ typedef struct Trial {
     VrsImage image;
     Model model;
     VrsTexture texture;
+    VrsIsa isa; /* of its bounds */
     VrsLodSource lod_source;
     VrsRow coord[3], layer, dx[3], dy[3], lod, dref; /* the same derivatives throughout a quad */
     int32_t offset[3];
