@@ -223,6 +223,18 @@ static bool load_measurement(const VrsDiff *diff, const VrsComparison *compariso
            vrs_fail_memory(comparison->error);
 }
 
+static bool note_shared_plays(const VrsScenePass *pass, VrsFullVerdict *verdict, VrsError *error) {
+    const uint32_t blended = verdict->public.measured_pixels ? vrs_count_blended_draws(pass) : 0;
+    if (blended < VRS_MOST_PLAYS)
+        return true;
+    char note[160];
+    snprintf(
+        note, sizeof note,
+        "%u draws blend, and take turns over %d plays: where two of one play overlap, the lower is judged by the picture alone",
+        blended, VRS_MOST_PLAYS - 1);
+    return (verdict->notes[verdict->note_count++] = vrs_arena_string(&verdict->arena, note)) || vrs_fail_memory(error);
+}
+
 static bool class_pixels(VrsComparison *comparison, bool exact, VrsMeasuredRates *measured, VrsMismatches *mismatches) {
     if (!vrs_judge_measured(measured, comparison, !exact) || (!exact && !vrs_class_pixels(comparison, mismatches)))
         return false;
@@ -247,15 +259,17 @@ static bool judge_comparison(const VrsDiff *diff, VrsComparison *comparison, Vrs
     VrsMeasuredRates measured = {0};
     VrsMismatches mismatches = {0};
     VrsRegions regions = {0};
-    const bool ok =
-        load_measurement(diff, comparison, &measured.measurement, verdict) &&
-        class_pixels(comparison, exact, &measured, &mismatches) &&
-        vrs_check_classes(&diff->scene->passes[comparison->pass], comparison, verdict) &&
-        vrs_regions_find(&regions, comparison) && (regions.count || check_results(diff, comparison, verdict)) &&
-        name_causes(comparison, &measured, &regions, &mismatches) &&
-        vrs_measure_revealing(comparison, exact, measured.seen, &verdict->public.coarse_pixels,
-                              &verdict->public.revealing_pixels) &&
-        vrs_verdict_add_measured(verdict, comparison, &measured) && vrs_verdict_conclude(verdict, comparison, &regions);
+    const bool ok = load_measurement(diff, comparison, &measured.measurement, verdict) &&
+                    class_pixels(comparison, exact, &measured, &mismatches) &&
+                    vrs_check_classes(&diff->scene->passes[comparison->pass], comparison, verdict) &&
+                    vrs_regions_find(&regions, comparison) &&
+                    (regions.count || check_results(diff, comparison, verdict)) &&
+                    name_causes(comparison, &measured, &regions, &mismatches) &&
+                    vrs_measure_revealing(comparison, exact, measured.seen, &verdict->public.coarse_pixels,
+                                          &verdict->public.revealing_pixels) &&
+                    vrs_verdict_add_measured(verdict, comparison, &measured) &&
+                    note_shared_plays(&diff->scene->passes[comparison->pass], verdict, comparison->error) &&
+                    vrs_verdict_conclude(verdict, comparison, &regions);
     vrs_regions_finish(&regions);
     free(mismatches.items);
     vrs_measured_finish(&measured);
@@ -291,8 +305,9 @@ static bool judge_stores(const VrsDiff *diff, VrsComparison *comparison, VrsFull
     return play_on_gpu(diff, comparison) && vrs_judge_stores(comparison, &source, verdict);
 }
 
+/* With room for one more. */
 static bool keep_notes(const VrsScenePass *pass, VrsFullVerdict *verdict, VrsError *error) {
-    bool ok = (verdict->notes = vrs_arena_alloc(&verdict->arena, pass->note_count, sizeof *verdict->notes));
+    bool ok = (verdict->notes = vrs_arena_alloc(&verdict->arena, pass->note_count + 1, sizeof *verdict->notes));
     for (uint32_t i = 0; ok && i < pass->note_count; i++)
         ok = (verdict->notes[verdict->note_count++] = vrs_arena_string(&verdict->arena, pass->notes[i]));
     return ok || vrs_fail_memory(error);

@@ -95,6 +95,7 @@ bool vrs_has_undefined_inputs(const VrsScene *scene, const VrsComparison *compar
 /* Of the pixels that the pass may draw, in all planes. */
 typedef struct Census {
     uint64_t all, undefined, wrong, drawn;
+    uint64_t colors, undefined_colors; /* the part of `all` and `undefined` in colour attachments */
 } Census;
 
 static bool is_rendered(const VrsScenePass *pass, const VrsComparison *comparison, size_t pixel) {
@@ -120,8 +121,12 @@ static Census count_classes(const VrsScenePass *pass, const VrsComparison *compa
         census.all += comparison->plane_count;
         census.drawn += comparison->records[pixel].draw != 0;
         for (const VrsDiffPlane *plane = comparison->planes; plane < comparison->planes + comparison->plane_count;
-             plane++)
-            census.undefined += plane->classes[pixel] == VRS_PIXEL_UNDEFINED;
+             plane++) {
+            const bool is_undefined = plane->classes[pixel] == VRS_PIXEL_UNDEFINED;
+            census.undefined += is_undefined;
+            census.colors += plane->aspect == VK_IMAGE_ASPECT_COLOR_BIT;
+            census.undefined_colors += is_undefined && plane->aspect == VK_IMAGE_ASPECT_COLOR_BIT;
+        }
     }
     return census;
 }
@@ -193,7 +198,10 @@ bool vrs_check_classes(const VrsScenePass *pass, VrsComparison *comparison, VrsF
     const Census census = count_classes(pass, comparison);
     if (vrs_pass_has_results(pass) && !check_inputs(pass, comparison, census))
         return false;
-    if (census.wrong || !census.all || census.undefined < census.all)
+    /* Depth says nothing about shading. But a colour attachment that is merely left alone takes nothing from it. */
+    const bool shades_undefined = census.colors && census.undefined_colors == census.colors &&
+                                  (has_undefined_rate(comparison) || pass->undefined_reads);
+    if (census.wrong || !census.all || (census.undefined < census.all && !shades_undefined))
         return true;
     if (!census.drawn && !has_undefined_rate(comparison) && !pass->undefined_reads)
         return vrs_find_nothing(verdict, comparison->error, "it draws nothing, and what it starts with is undefined");

@@ -50,7 +50,8 @@ static json_t *store_runs(const Capture *capture, uint32_t pass, const VrsMeasur
     const void *bytes = measurement->count ? (const void *)measurement->runs : "";
     if (!vrs_write_file(path, bytes, measurement->count * sizeof *measurement->runs, error))
         return NULL;
-    json_t *member = json_pack("{ss sI}", "file", name, "plays", (json_int_t)measurement->plays);
+    json_t *member = json_pack("{ss sI sI}", "file", name, "runs", (json_int_t)measurement->count, "plays",
+                               (json_int_t)measurement->plays);
     if (!member)
         vrs_fail_memory(error);
     return member;
@@ -92,16 +93,21 @@ static bool measure_passes(Capture *capture, VrsArena *arena, VrsError *error) {
     const char **names = vrs_files_list_json(scene->files, "passes", arena, &count, NULL);
     if (!names || count != scene->pass_count || !scene->device.name)
         return vrs_fail(error, "%s is not a folder that the capture layer has filled", capture->folder);
-    bool is_open = false;
+    /* This stays where the driver crashes, or the user interrupts. */
+    bool has_any = false;
     for (uint32_t pass = 0; pass < count; pass++) {
-        if (!vrs_is_measurable(&scene->passes[pass]))
-            continue;
-        if (!is_open)
-            open_device(capture);
-        is_open = true;
-        if (!add_to_pass_file(capture, names[pass], measure(capture, pass), error))
+        const bool is_measurable = vrs_is_measurable(&scene->passes[pass]);
+        has_any |= is_measurable;
+        if (is_measurable &&
+            !add_to_pass_file(capture, names[pass], json_pack("{ss}", "problem", "measuring was cut short"), error))
             return false;
     }
+    if (has_any)
+        open_device(capture);
+    for (uint32_t pass = 0; pass < count; pass++)
+        if (vrs_is_measurable(&scene->passes[pass]) &&
+            !add_to_pass_file(capture, names[pass], measure(capture, pass), error))
+            return false;
     return !capture->missed || vrs_fail(error, "the rates of %u %s not measured; %s", capture->missed,
                                         capture->missed == 1 ? "pass are" : "passes are", capture->first_miss.message);
 }

@@ -25,6 +25,19 @@ bool vrs_is_measurable(const VrsScenePass *pass) {
     return uses_rates;
 }
 
+uint32_t vrs_count_blended_draws(const VrsScenePass *pass) {
+    uint32_t count = 0;
+    bool blends = false;
+    for (const VrsCommand *command = pass->commands; command < pass->commands + pass->command_count; command++) {
+        const VrsObject *pipeline = bound_pipeline(command);
+        if (pipeline)
+            blends =
+                vrs_find_stage(pipeline->graphics, VK_SHADER_STAGE_FRAGMENT_BIT) && vrs_may_blend(pipeline->graphics);
+        count += blends && vrs_command_draws(command->id);
+    }
+    return count;
+}
+
 static bool may_move_samples(const VkGraphicsPipelineCreateInfo *info) {
     return VRS_FIND(info->pMultisampleState, PIPELINE_SAMPLE_LOCATIONS_STATE_CREATE_INFO_EXT) ||
            vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_ENABLE_EXT);

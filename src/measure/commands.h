@@ -22,6 +22,9 @@ typedef struct VrsReportedDraws {
 /* Whether a pass draws into attachments, at a rate or with a density map. */
 bool vrs_is_measurable(const VrsScenePass *pass);
 
+/* The draw commands that take turns. If there are more than plays for them, some hide others. */
+uint32_t vrs_count_blended_draws(const VrsScenePass *pass);
+
 /* After vrs_attach_reports. */
 bool vrs_instrument_commands(VrsSceneCopy *copy, VrsReportedDraws *draws);
 

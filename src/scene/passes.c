@@ -98,7 +98,7 @@ static bool read_measured(VrsLoader *loader, const json_t *json, VrsScenePass *p
     const VrsPlace *place = VRS_AT_KEY(pass->place, "measured");
     if (!json)
         return true;
-    if (!vrs_check_keys(reader, json, place, NULL, (const char *[]){"file", "plays", "problem", NULL}) ||
+    if (!vrs_check_keys(reader, json, place, NULL, (const char *[]){"file", "runs", "plays", "problem", NULL}) ||
         !vrs_read_key(reader, VRS_AS(UNSIGNED, uint32_t), json, "plays", place, &measured->plays) ||
         !vrs_read_key(reader, VRS_AS(STRING, char *), json, "problem", place, &measured->problem))
         return false;
@@ -108,9 +108,14 @@ static bool read_measured(VrsLoader *loader, const json_t *json, VrsScenePass *p
     if (!runs || !vrs_read_file_data(loader, json_object_get(json, "file"), VRS_AT_KEY(place, "file"), runs))
         return false;
     measured->runs = runs;
-    return (runs->size % VRS_MEASURED_RUN_BYTES == 0 && runs->size <= VRS_LIMIT_RESOURCE_BYTES) ||
-           vrs_fail_in(reader->error, runs->place, "has %zu bytes, but must be whole runs of %d, and at most 4 GiB",
-                       (size_t)runs->size, VRS_MEASURED_RUN_BYTES);
+    uint64_t count = runs->size / VRS_MEASURED_RUN_BYTES;
+    if (!vrs_read_key(reader, VRS_AS(UNSIGNED, uint64_t), json, "runs", place, &count))
+        return false;
+    if (count > VRS_LIMIT_RESOURCE_BYTES / VRS_MEASURED_RUN_BYTES)
+        return vrs_fail_in(reader->error, place, "has more than 4 GiB of runs");
+    return runs->size == count * VRS_MEASURED_RUN_BYTES ||
+           vrs_fail_in(reader->error, runs->place, "has %zu bytes, but should have %zu runs of %d", (size_t)runs->size,
+                       (size_t)count, VRS_MEASURED_RUN_BYTES);
 }
 
 /* A shader can write through any device address. */

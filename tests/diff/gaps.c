@@ -76,6 +76,11 @@ START_TEST(a_pass_whose_rates_are_all_illegal_is_not_judged) {
         "");
     render("ramp.json");
     test_expect(test_run(DIFF "ramp.json --against image.png"), 2, "all its pixels are undefined: a rate");
+    derive("ramp.json", "depth.json",
+           "s/\"images\": \\{/&\"depth\": {\"format\": \"D32_SFLOAT\", \"extent\": [512, 64]}, /; "
+           "s/\"pColorAttachments\"/\"pDepthAttachment\": {\"imageView\": \"depth\", \"loadOp\": \"CLEAR\"}, &/");
+    capture_faulty("none", "depth", "");
+    test_expect(test_run(DIFF "faulty.vrs"), 2, "all its pixels are undefined: a rate");
 }
 
 START_TEST(a_pass_that_draws_nothing_on_undefined_contents_has_nothing_to_compare) {

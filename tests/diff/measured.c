@@ -135,6 +135,22 @@ START_TEST(a_pass_that_does_not_repeat_is_judged_by_its_picture) {
     expect_failed(verdict, "attachment-ignored", "shaded ");
 }
 
+START_TEST(a_driver_that_crashes_while_it_is_measured_spares_the_capture) {
+    test_expect(test_run(TEST_FAULTY TEST_VRSREF " capture -o flat.vrs -- env VRSREF_FAULT=none " TEST_VRSREF
+                                                 " render flat.json --device gpu -o image.png",
+                         "crash"),
+                0, "measuring the rates was ended by a signal");
+    test_expect(test_run(TEST_VRSREF " diff flat.vrs"), 0, "the rates are not measured: measuring was cut short");
+}
+
+START_TEST(a_verdict_says_when_blended_draws_shared_their_plays) {
+    derive("flat.json", "flat.json",
+           "s/\\{\"cmd\": \"vkCmdDraw\"[^}]*\\}/&, &, &, &, &, &, &, &, &, &, &, &, &, &, &, &/; " WITH_STATE(
+               "\"pColorBlendState\": {\"pAttachments\": [{\"colorWriteMask\": \"R\"}]}"));
+    capture_faulty("none", "flat", "");
+    test_expect(test_run(TEST_VRSREF " diff faulty.vrs"), 0, "note: 16 draws blend");
+}
+
 START_TEST(a_program_under_run_is_measured_on_the_reference) {
     test_expect(test_run(TEST_VRSREF " capture -o flat.vrs -- " TEST_VRSREF " run --profile nvidia -- " TEST_VRSREF
                                      " render flat.json --device gpu -o image.png && " TEST_VRSREF " diff flat.vrs"),
@@ -144,7 +160,8 @@ START_TEST(a_program_under_run_is_measured_on_the_reference) {
 static const struct {
     const char *command, *message;
 } damages[] = {
-    {"truncate -s 17 $file", "has 17 bytes, but must be whole runs of 16"},
+    {"truncate -s 17 $file", "has 17 bytes, but should have 32 runs of 16"},
+    {"truncate -s 0 $file", "has 0 bytes, but should have 32 runs of 16"},
     {"printf '\\377' | dd of=$file bs=1 seek=6 conv=notrunc", "run 0 lies outside the pass"},
     {"printf '\\011' | dd of=$file bs=1 seek=8 conv=notrunc", "name draw 9"},
     {"rm $file", "measured-00000000.bin"},
@@ -167,6 +184,8 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, the_reference_follows_a_legal_choice);
     tcase_add_test(tests, explain_and_the_reports_show_both_rates);
     tcase_add_test(tests, a_pass_that_does_not_repeat_is_judged_by_its_picture);
+    tcase_add_test(tests, a_driver_that_crashes_while_it_is_measured_spares_the_capture);
+    tcase_add_test(tests, a_verdict_says_when_blended_draws_shared_their_plays);
     tcase_add_test(tests, a_program_under_run_is_measured_on_the_reference);
     tcase_add_loop_test(tests, a_damaged_measurement_is_not_judged, 0, sizeof damages / sizeof *damages);
 }

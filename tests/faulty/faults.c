@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 
+#include <signal.h>
 #include <string.h>
 
 enum { RATE_2X2 = 5, LARGEST_AREA = 4 };
@@ -14,6 +15,10 @@ static void ignore_pipeline(VkExtent2D *size, Operation operations[2]) {
 
 static void coarsen_pipeline(VkExtent2D *size, Operation operations[2]) {
     *size = (VkExtent2D){LARGEST_AREA, LARGEST_AREA};
+}
+
+static void crash(VkExtent2D *size, Operation operations[2]) {
+    raise(SIGKILL);
 }
 
 static void ignore_primitive(VkExtent2D *size, Operation operations[2]) {
@@ -65,6 +70,7 @@ static VrsRate largest_area(void *user, const VrsDensityRegion *region, VrsRate 
 
 static const Fault faults[] = {
     {"none"},
+    {"crash", crash},
     {"ignore-pipeline", ignore_pipeline},
     {"ignore-primitive", ignore_primitive},
     {"ignore-attachment", ignore_attachment},
