@@ -265,6 +265,7 @@ START_TEST(undefined_spreads_only_to_what_depends_on_it) {
 }
 
 START_TEST(infinity_times_zero_has_no_bounds) {
+    ck_assert(isinf(bound("r = H(e) * H(e) * H(f);", (Inputs){{300}, {0}}).high));
     ck_assert(isinf(bound("r = sqrt(abs(x) * 3e38 * abs(y));", (Inputs){{1, 2}, {0, 0}}).high));
 }
 
