@@ -79,6 +79,9 @@ typedef struct VrsVerdict {
     /* Indexed like a target's classes: how the last of those fragments was shaded, or zero. NULL if there are none. */
     const VrsRate *measured_rates;
     const char *not_measured; /* why the device's rates could not be had, so that only the picture tells; or NULL */
+    /* An even sample of the pixels that are drawn, and those of them whose bounds lie within 2% of the reference's
+     * value, or two values of the format, in every target. Both are 0 for stores and with `exact`. */
+    uint64_t surveyed_pixels, sharp_pixels;
 } VrsVerdict;
 
 /* Accepts NULL. */

@@ -8,9 +8,9 @@ foreach(type css js)
 endforeach()
 file(CONFIGURE OUTPUT generated/report.assets.h CONTENT "${assets}")
 
-vrs_add_module(diff SOURCES alternatives.c blocks.c causes.c comparison.c decisions.c deviations.c diff.c faults.c
-                            freedoms.c gaps.c judge.c measured.c measured_causes.c neighbours.c origins.c plane.c
+vrs_add_module(diff SOURCES alternatives.c blocks.c bounds.c causes.c comparison.c decisions.c deviations.c diff.c
+                            faults.c freedoms.c gaps.c judge.c measured.c measured_causes.c neighbours.c origins.c plane.c
                             ranks.c regions.c report.c report_html.c report_json.c report_junit.c report_text.c revealing.c store_log.c
-                            store_part.c stores.c structure.c tilers.c verdict.c
+                            store_part.c stores.c structure.c survey.c tilers.c verdict.c
                     USES vrs_measure vrs_player vrs_image vrs_shader vrs_png PkgConfig::CRYPTO m)
 target_include_directories(vrs_diff PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

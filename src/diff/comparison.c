@@ -84,6 +84,7 @@ static bool render(VrsComparison *comparison, const VrsVariant *variant, VrsPixe
     VrsChoices choices = variant->in_earlier_passes ? (VrsChoices){0} : variant->choices;
     if (comparison->loads_depth && !variant->choices.exact_depths)
         choices.more_depth_slack = slack_for_moved_vertices(&variant->choices);
+    choices.bounds = variant->bounds;
     choices.user = &rendering;
     choices.rate_attachment = on_rate_attachment;
     choices.draw = on_draw;
@@ -103,7 +104,7 @@ static bool render(VrsComparison *comparison, const VrsVariant *variant, VrsPixe
         return false;
     if (comparison->decisions.out_of_memory)
         return vrs_fail_memory(comparison->error);
-    for (uint32_t i = 0; i < comparison->plane_count; i++) {
+    for (uint32_t i = 0; i < comparison->plane_count && !variant->bounds; i++) {
         const VrsPicture *picture =
             vrs_player_read(comparison->player, comparison->planes[i].target, comparison->error);
         if (!picture || !vrs_plane_show(&comparison->planes[i], picture, comparison->error))

@@ -23,6 +23,7 @@ typedef struct VrsCell {
 
 typedef struct VrsComparison {
     VrsPlayer *player; /* of the reference */
+    const struct VrsScene *scene;
     uint32_t pass;
     VrsError *error;
     float tolerance;             /* in steps: what rounding and filtering explain without further evidence */
@@ -57,7 +58,8 @@ typedef struct VrsVariant {
     /* The rate of each slot, if not NULL. `query` is NULL for a density region. */
     VrsRate (*rate)(const struct VrsVariant *variant, const VrsDecisions *decisions, const VrsRateSlot *slot,
                     const VrsRateQuery *query, VrsRate decided);
-    const void *argument; /* for that function */
+    const void *argument;                  /* for that function */
+    const struct VrsBoundsRequest *bounds; /* or NULL */
     uint32_t dropped_draw;
     bool in_earlier_passes; /* `choices` are for the passes that this one depends on, and not for itself */
 } VrsVariant;

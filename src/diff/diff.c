@@ -253,23 +253,35 @@ static bool name_causes(VrsComparison *comparison, const VrsMeasuredRates *measu
     return vrs_name_measured_causes(measured, comparison, regions) && vrs_name_causes(comparison, regions, mismatches);
 }
 
+/* Only the sample of cells. The verdict does not need it, and stands if a shader is too large for bounds. */
+static bool survey(VrsComparison *comparison, VrsFullVerdict *verdict) {
+    VrsError *error = comparison->error, problem = {0};
+    VrsBounds bounds = {comparison};
+    vrs_want_all(comparison, false);
+    comparison->error = &problem;
+    vrs_survey_bounds(&verdict->survey, &bounds);
+    comparison->error = error;
+    vrs_bounds_finish(&bounds);
+    return !problem.out_of_memory || vrs_fail_memory(error);
+}
+
 static bool judge_comparison(const VrsDiff *diff, VrsComparison *comparison, VrsFullVerdict *verdict) {
     const bool exact = diff->options.exact;
     comparison->starts_undefined |= vrs_has_undefined_inputs(diff->scene, comparison);
     VrsMeasuredRates measured = {0};
     VrsMismatches mismatches = {0};
     VrsRegions regions = {0};
-    const bool ok = load_measurement(diff, comparison, &measured.measurement, verdict) &&
-                    class_pixels(comparison, exact, &measured, &mismatches) &&
-                    vrs_check_classes(&diff->scene->passes[comparison->pass], comparison, verdict) &&
-                    vrs_regions_find(&regions, comparison) &&
-                    (regions.count || check_results(diff, comparison, verdict)) &&
-                    name_causes(comparison, &measured, &regions, &mismatches) &&
-                    vrs_measure_revealing(comparison, exact, measured.seen, &verdict->public.coarse_pixels,
-                                          &verdict->public.revealing_pixels) &&
-                    vrs_verdict_add_measured(verdict, comparison, &measured) &&
-                    note_shared_plays(&diff->scene->passes[comparison->pass], verdict, comparison->error) &&
-                    vrs_verdict_conclude(verdict, comparison, &regions);
+    const bool ok =
+        load_measurement(diff, comparison, &measured.measurement, verdict) &&
+        class_pixels(comparison, exact, &measured, &mismatches) &&
+        vrs_check_classes(&diff->scene->passes[comparison->pass], comparison, verdict) &&
+        vrs_regions_find(&regions, comparison) && (regions.count || check_results(diff, comparison, verdict)) &&
+        name_causes(comparison, &measured, &regions, &mismatches) &&
+        vrs_measure_revealing(comparison, exact, measured.seen, &verdict->public.coarse_pixels,
+                              &verdict->public.revealing_pixels) &&
+        (exact || survey(comparison, verdict)) && vrs_verdict_add_measured(verdict, comparison, &measured) &&
+        note_shared_plays(&diff->scene->passes[comparison->pass], verdict, comparison->error) &&
+        vrs_verdict_conclude(verdict, comparison, &regions);
     vrs_regions_finish(&regions);
     free(mismatches.items);
     vrs_measured_finish(&measured);
@@ -333,6 +345,7 @@ static bool judge_pass(const VrsDiff *diff, VrsFullVerdict *verdict, VrsError *e
     if (!check_captured(diff, verdict, error))
         return false;
     VrsComparison comparison = {.player = diff->reference,
+                                .scene = diff->scene,
                                 .pass = pass,
                                 .is_exact = diff->options.exact,
                                 .error = error,

@@ -50,6 +50,14 @@ const char *vrs_outcome_name(VrsItemOutcome outcome);
 /* Whether the targets are buffers and images that shaders store to, which have no pixel to explain. */
 bool vrs_is_of_stores(const VrsVerdict *verdict);
 
+/* Whether the bounds were wide in most of its pixels. */
+static inline bool vrs_is_hardly_judged(const VrsVerdict *verdict) {
+    return 2 * verdict->sharp_pixels < verdict->surveyed_pixels;
+}
+
+/* The first pixel of an undefined source, as a region for vrs_write_explain_command. */
+VrsWrongRegion vrs_source_region(const VrsVerdict *verdict, uint32_t source);
+
 /* What a target's counts are of: "pixels", "texels" or "words". */
 const char *vrs_target_units(const VrsTargetVerdict *target);
 
@@ -68,7 +76,11 @@ void vrs_write_totals(FILE *out, const VrsReportTotals *totals);
 void vrs_write_revealing(FILE *out, uint64_t coarse_pixels, uint64_t revealing_pixels);
 void vrs_write_worst_place(FILE *out, VrsEscape *escape, const VrsVerdict *verdict, const VrsWrongRegion *region);
 void vrs_write_rate_evidence(FILE *out, VrsEscape *escape, const VrsVerdict *verdict);
+void vrs_write_sharpness(FILE *out, const VrsVerdict *verdict); /* of one that has surveyed pixels */
 void vrs_write_explain_command(FILE *out, VrsEscape *escape, const VrsReportItem *item, const VrsWrongRegion *region);
+
+/* Two lines for each source of undefined values: where it is, and the command that explains it. */
+void vrs_write_undefined(FILE *out, VrsEscape *escape, const VrsReportItem *item);
 
 /* The lines that the text report has under an item's title. */
 void vrs_write_details(FILE *out, VrsEscape *escape, const VrsReportItem *item);

@@ -180,8 +180,17 @@ static bool write_judgement(FILE *out, const VrsReportItem *item) {
         return true;
     }
     fputs("; ", out);
+    if (verdict->surveyed_pixels) {
+        vrs_write_sharpness(out, verdict);
+        fputs("; ", out);
+    }
     vrs_write_rate_evidence(out, vrs_write_markup, verdict);
     fputs(".</p>\n", out);
+    if (vrs_full_verdict(verdict)->survey.source_count) {
+        fputs("<pre>", out);
+        vrs_write_undefined(out, vrs_write_markup, item);
+        fputs("</pre>\n", out);
+    }
     for (uint32_t i = 0; i < vrs_full_verdict(verdict)->note_count; i++) {
         fputs("<p>Note: ", out);
         vrs_write_markup(out, vrs_full_verdict(verdict)->notes[i]);

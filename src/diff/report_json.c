@@ -58,6 +58,23 @@ static json_t *region_json(const VrsReportItem *item, const VrsWrongRegion *regi
     return json;
 }
 
+static json_t *undefined_sources(const VrsReportItem *item) {
+    const VrsSurvey *survey = &vrs_full_verdict(item->verdict)->survey;
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < survey->source_count; i++) {
+        const VrsOriginText *where = &survey->sources[i].where;
+        const VrsWrongRegion region = vrs_source_region(item->verdict, i);
+        json_t *json = json_pack("{sI ss?}", "draw", (json_int_t)survey->sources[i].origin.draw, "instruction",
+                                 *where->instruction ? where->instruction : NULL);
+        vrs_json_put(&json, "file", *where->file ? any_string(where->file) : json_null());
+        vrs_json_put(&json, "line", where->line ? json_integer(where->line) : json_null());
+        vrs_json_put(&json, "message", any_string(where->text));
+        vrs_json_put(&json, "explain", explain_command(item, &region));
+        vrs_json_append(&list, json);
+    }
+    return list;
+}
+
 static void put_judgement(json_t **json, const VrsReportItem *item) {
     const VrsVerdict *verdict = item->verdict;
     json_t *targets = json_array(), *regions = json_array();
@@ -76,6 +93,10 @@ static void put_judgement(json_t **json, const VrsReportItem *item) {
     vrs_json_put(json, "measuredPixels", json_integer((json_int_t)verdict->measured_pixels));
     vrs_json_put(json, "wrongRatePixels", json_integer((json_int_t)verdict->wrong_rate_pixels));
     vrs_json_put(json, "notMeasured", verdict->not_measured ? any_string(verdict->not_measured) : json_null());
+    vrs_json_put(json, "surveyedPixels", json_integer((json_int_t)verdict->surveyed_pixels));
+    vrs_json_put(json, "sharpPixels", json_integer((json_int_t)verdict->sharp_pixels));
+    vrs_json_put(json, "hardlyJudged", json_boolean(vrs_is_hardly_judged(verdict)));
+    vrs_json_put(json, "undefinedSources", undefined_sources(item));
     vrs_json_put(json, "targets", targets);
     vrs_json_put(json, "regions", regions);
 }

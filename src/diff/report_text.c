@@ -106,6 +106,12 @@ void vrs_write_rate_evidence(FILE *out, VrsEscape *escape, const VrsVerdict *ver
     }
 }
 
+void vrs_write_sharpness(FILE *out, const VrsVerdict *verdict) {
+    fprintf(out, "the bounds are sharp in %u%% of the drawn pixels%s",
+            percent(verdict->sharp_pixels, verdict->surveyed_pixels),
+            vrs_is_hardly_judged(verdict) ? ", so values can hardly be judged" : "");
+}
+
 void vrs_write_totals(FILE *out, const VrsReportTotals *totals) {
     fprintf(out, "%u passed, %u failed, %u not judged", totals->outcomes[VRS_ITEM_PASSED],
             totals->outcomes[VRS_ITEM_FAILED], totals->outcomes[VRS_ITEM_NOT_JUDGED]);
@@ -225,6 +231,23 @@ static void write_notes(FILE *out, VrsEscape *escape, const VrsFullVerdict *verd
     }
 }
 
+VrsWrongRegion vrs_source_region(const VrsVerdict *verdict, uint32_t source) {
+    const VkOffset3D pixel = vrs_full_verdict(verdict)->survey.sources[source].pixel;
+    return (VrsWrongRegion){.layer = pixel.z, .worst = {pixel.x, pixel.y}};
+}
+
+void vrs_write_undefined(FILE *out, VrsEscape *escape, const VrsReportItem *item) {
+    const VrsSurvey *survey = &vrs_full_verdict(item->verdict)->survey;
+    for (uint32_t i = 0; i < survey->source_count; i++) {
+        const VrsWrongRegion region = vrs_source_region(item->verdict, i);
+        fputs("  an undefined value comes from ", out);
+        escape(out, survey->sources[i].where.text);
+        fputs("\n    ", out);
+        vrs_write_explain_command(out, escape, item, &region);
+        fputc('\n', out);
+    }
+}
+
 void vrs_write_details(FILE *out, VrsEscape *escape, const VrsReportItem *item) {
     if (item->problem) {
         fputs("  ", out);
@@ -237,11 +260,17 @@ void vrs_write_details(FILE *out, VrsEscape *escape, const VrsReportItem *item) 
         write_wrong_stores(out, escape, verdict);
     else
         write_causes(out, escape, item);
+    vrs_write_undefined(out, escape, item);
     write_notes(out, escape, vrs_full_verdict(verdict));
     for (uint32_t i = 0; i < verdict->target_count; i++)
         write_target(out, escape, verdict->targets[i]);
     if (vrs_is_of_stores(verdict))
         return;
+    if (verdict->surveyed_pixels) {
+        fputs("  ", out);
+        vrs_write_sharpness(out, verdict);
+        fputc('\n', out);
+    }
     fputs("  ", out);
     vrs_write_rate_evidence(out, escape, verdict);
     fputc('\n', out);

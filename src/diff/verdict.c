@@ -127,6 +127,8 @@ bool vrs_verdict_conclude(VrsFullVerdict *verdict, VrsComparison *comparison, co
     verdict->public.outcome = regions->count ? VRS_OUTCOME_FAILED : VRS_OUTCOME_PASSED;
     verdict->public.target_count = verdict->plane_count = comparison->plane_count;
     verdict->public.targets = targets;
+    verdict->public.surveyed_pixels = verdict->survey.pixels;
+    verdict->public.sharp_pixels = verdict->survey.sharp_pixels;
     verdict->public.wrong_pixels = regions->wrong_pixels;
     verdict->public.region_count = regions->count;
     verdict->public.regions = wrong;

@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "diff/measured.h"
 #include "diff/regions.h"
+#include "diff/survey.h"
 
 typedef struct VrsFullVerdict {
     VrsVerdict public;
@@ -12,6 +13,7 @@ typedef struct VrsFullVerdict {
     uint32_t plane_count;
     const char **notes; /* what the capture left out */
     uint32_t note_count;
+    VrsSurvey survey;
     uint8_t *rates; /* for each pixel, the code of the base's rate, or VRS_NO_RATE */
 } VrsFullVerdict;
 

@@ -1,0 +1,33 @@
+/* The lowest and the highest value that Vulkan allows each sample of a pass, in the wanted cells. */
+#pragma once
+#include "diff/comparison.h"
+#include "diff/origins.h"
+
+/* Laid out as the target's picture is. */
+typedef struct VrsPlaneBounds {
+    VrsPicture picture;
+    uint8_t *ends[2];
+    uint8_t *png_ends[2]; /* of a plane that is compared as its PNG */
+    VrsSampleOrigin *origins;
+} VrsPlaneBounds;
+
+/* Start with all but the first zero. */
+typedef struct VrsBounds {
+    VrsComparison *comparison;
+    VrsPlaneBounds *planes;
+    VrsDrawShaders shaders;
+} VrsBounds;
+
+/* The ends are texels of the plane's format. */
+typedef struct VrsSampleBounds {
+    const uint8_t *low, *high;
+    VrsSampleOrigin origin;
+} VrsSampleBounds;
+
+/* Replaces the bounds by those of a variant. The planes' `variant` is then unspecified. */
+bool vrs_render_bounds(VrsBounds *bounds, VrsVariant variant);
+
+VrsSampleBounds vrs_sample_bounds(const VrsBounds *bounds, uint32_t plane, const VrsCell *cell, uint32_t bit,
+                                  uint32_t sample);
+
+void vrs_bounds_finish(VrsBounds *bounds);
