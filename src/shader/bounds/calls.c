@@ -101,6 +101,8 @@ static Range load_private(Bounder *b, Node *const *pointer) {
     Range range = {facts_of(b, b->at)->is_float ? RANGE_ENDS : RANGE_INTEGER,
                    .low = access_plane(b, PLANE_LOW, pointer), .high = access_plane(b, PLANE_HIGH, pointer)};
     range = range.kind == RANGE_ENDS ? vrs_ends(b, range.low, range.high, -INFINITY, INFINITY) : vrs_as_exact(b, range);
+    /* A store at an unsure index may have hit this word, which other lanes or a discard may then depend on. */
+    vrs_add_origin(b, &range.origins, b->effects[EFFECT_ORIGIN]);
     Node *stored = access_plane(b, PLANE_ORIGIN, pointer);
     vrs_add_origin(
         b, &range.origins,
