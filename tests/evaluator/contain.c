@@ -426,7 +426,7 @@ bool check_containment(TestSpirv spirv, Containment *containment) {
     c->wanted = containment;
     c->seed = ~containment->seed;
     c->world = world_create(spirv, containment->seed, false);
-    c->literal = literal_unit_create(c->world->info);
+    c->literal = literal_unit_create(c->world->info, containment->seed);
     fill_memory(c);
     make_inputs(c);
     run_bounds_program(c);

@@ -100,7 +100,8 @@ static bool points_to_relaxed(Translator *t, uint32_t pointer) {
 /* A load from outside an invocation's own array or vector becomes an OpVectorExtractDynamic of (length, index). */
 static void check_index(Translator *t) {
     const uint32_t *chain = id_at(t, word(t, 3))->definition;
-    if (!is_chain(chain) || length_of(chain) != 5)
+    const bool index_is_in_reach = id_at(t, word(t, 3))->block == id_at(t, word(t, 2))->block;
+    if (!is_chain(chain) || length_of(chain) != 5 || !index_is_in_reach)
         return;
     const Type *pointer = vrs_value(t, chain[3]).type;
     Node *args[3] = {vrs_ir_constant(t->ir, pointer->element->length), vrs_value(t, chain[4]).scalars[0]};
@@ -201,12 +202,12 @@ static bool intercept(Translator *t) {
     return true;
 }
 
-LiteralUnit literal_unit_create(VrsProgramInfo info) {
+LiteralUnit literal_unit_create(VrsProgramInfo info, uint64_t seed) {
     memset(&current, 0, sizeof current);
     VrsError error;
     info.intercept = intercept;
     current.made.unit = vrs_unit_create(&info, &error);
-    ck_assert_msg(current.made.unit, "%s", error.message);
+    ck_assert_msg(current.made.unit, "seed %lu: %s", seed, error.message);
     return current.made;
 }
 

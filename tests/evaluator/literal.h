@@ -26,5 +26,6 @@ typedef struct LiteralUnit {
     uint32_t count;
 } LiteralUnit;
 
-LiteralUnit literal_unit_create(VrsProgramInfo info);
+/* A failure names the seed. */
+LiteralUnit literal_unit_create(VrsProgramInfo info, uint64_t seed);
 void literal_unit_destroy(LiteralUnit *unit);
