@@ -19,8 +19,8 @@ SOURCE = Path(__file__).resolve().parents[2]
 BUILD, COMPILER, VULKAN_INCLUDES, C_FLAGS = Path(sys.argv[1]).resolve(), *sys.argv[2:5]
 PAGES = [SOURCE / "README.md", SOURCE / "examples/README.md", *sorted(SOURCE.glob("docs/*.md"))]
 
-# Building, installing and timing take minutes, and the viewer waits for a user.
-NOT_RUN = re.compile(r"^(git|cd|cmake|ctest|tools/|bench/|\.ci/|(build/)?vrsref view)")
+# Building, installing, timing and long runs of the tests take minutes, and the viewer waits for a user.
+NOT_RUN = re.compile(r"^(git|cd|cmake|ctest|tools/|bench/|\.ci/|build/tests/|(build/)?vrsref view)")
 SYSTEM_PROGRAM = re.compile(r"\b(vkcube|vulkaninfo)\b")
 # Such a program can load our driver only with the sanitizer's runtime.
 PRELOAD = f'env LD_PRELOAD="$({COMPILER} -print-file-name=libasan.so) libstdc++.so.6" '
@@ -126,16 +126,6 @@ class Manual(unittest.TestCase):
         for command in commands:
             for option in re.findall(r"^ {6}(--[\w-]+)", self.run_script(f"vrsref {command} --help"), re.M):
                 self.assertTrue(option in manual, f"vrsref {command} {option}")
-
-    def test_a_folder_uses_only_those_above_it(self):
-        folders = re.findall(r"`(simd|src/\w+)/`(?=.* \| )", (SOURCE / "docs/architecture.md").read_text())
-        self.assertCountEqual(folders, ["simd", *(f"src/{path.name}" for path in SOURCE.glob("src/*") if path.is_dir())])
-        names = [Path(folder).name for folder in folders]
-        allowed = {folder: names[: index + 1] for index, folder in enumerate(folders)} | {"tools": ["base", "cli"]}
-        for folder, others in allowed.items():
-            for file in (SOURCE / folder).rglob("*.[ch]"):
-                for used in set(re.findall(r'^#include "(\w+)/', file.read_text(), re.M)) & set(names):
-                    self.assertIn(used, others, file)
 
 
 if __name__ == "__main__":

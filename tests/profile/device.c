@@ -2,6 +2,7 @@
 #include "support/command.h"
 #include "support/test.h"
 
+#include <string.h>
 #include <vrsref/play.h>
 #include <vrsref/profile.h>
 
@@ -23,7 +24,11 @@ START_TEST(the_reference_reports_its_whole_profile) {
     VrsProfile *read = player ? vrs_player_read_profile(player, &error) : NULL;
     ck_assert_msg(read, "%s", error.message);
     ck_assert_str_eq(vrs_profile_name(read), vrs_profile_name(given));
-    ck_assert_mem_eq(vrs_profile_rate_device(read), vrs_profile_rate_device(given), sizeof(VrsRateDevice));
+    /* A profile of release 1.0.0 does not state these, and a device must: the reference gives its own. */
+    VrsRateDevice expected;
+    memcpy(&expected, vrs_profile_rate_device(given), sizeof expected);
+    expected.sub_texel_bits = expected.mipmap_bits = 8;
+    ck_assert_mem_eq(vrs_profile_rate_device(read), &expected, sizeof expected);
     vrs_profile_free(read);
     vrs_player_destroy(player);
     vrs_profile_free(given);
