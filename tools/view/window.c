@@ -194,14 +194,23 @@ static bool open_window(Viewer *viewer) {
     return lay_out(viewer);
 }
 
+/* Not SDL_WaitEvent, which wakes itself through a second X11 connection: that request can arrive after the window is
+ * destroyed, and Xlib then ends the process with an error. */
+static void wait_for_event(SDL_Event *event) {
+    enum { PAUSE_MILLISECONDS = 8 };
+    while (!SDL_PollEvent(event))
+        SDL_Delay(PAUSE_MILLISECONDS);
+}
+
 static bool run_events(Viewer *viewer) {
     canvas_fit(&viewer->canvas, &viewer->session->frame);
     if (viewer->session->has_pixel)
         canvas_focus(&viewer->canvas, viewer->session->pixel);
     for (bool stale = true; !viewer->done;) {
         SDL_Event event;
-        if ((stale && !paint(viewer)) || !SDL_WaitEvent(&event))
+        if (stale && !paint(viewer))
             return false;
+        wait_for_event(&event);
         stale = false;
         do
             stale |= handle(viewer, &event);
