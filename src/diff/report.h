@@ -1,6 +1,7 @@
 /* What the report formats share. */
 #pragma once
-#include <stdio.h>
+#include "report/markup.h"
+
 #include <vrsref/diff.h>
 
 /* One pass, or one scene that could not be opened. */
@@ -62,13 +63,6 @@ VrsWrongRegion vrs_source_region(const VrsVerdict *verdict, uint32_t source);
 const char *vrs_target_units(const VrsTargetVerdict *target);
 
 uint64_t vrs_allowed_pixels(const VrsTargetVerdict *target);
-
-/* Writes text that users chose, so that it stays text. */
-typedef void VrsEscape(FILE *out, const char *text);
-
-/* Control characters and bytes that are not UTF-8 become U+FFFD. The second is for XML and HTML, attributes too. */
-void vrs_write_plain(FILE *out, const char *text);
-void vrs_write_markup(FILE *out, const char *text);
 
 /* Each of these writes one phrase, with no newline. */
 void vrs_write_pass_name(FILE *out, VrsEscape *escape, const VrsVerdict *verdict);

@@ -1,15 +1,12 @@
 /* One self-contained HTML page. It reads without scripts; report.js adds zoom and flip. */
-#include "base/png.h"
 #include "base/util.h"
 #include "diff/report.h"
 #include "diff/verdict.h"
 #include "player/picture.h"
 #include "rate/rules.h"
-#include "report.assets.h"
+#include "report/html.h"
 
 #include <inttypes.h>
-#include <limits.h>
-#include <openssl/evp.h>
 #include <stdlib.h>
 
 /* Once the page is this large, further passes have no pictures. */
@@ -33,24 +30,8 @@ static const uint32_t class_colors[VRS_PIXEL_CLASS_LIMIT] = {
     [VRS_PIXEL_STRAY] = 0xffffff,
 };
 
-static void paint(uint8_t *rgba, uint32_t color) {
-    memcpy(rgba, (uint8_t[]){color >> 16, color >> 8, color, 0xff}, 4);
-}
-
 static bool write_pane(FILE *out, const char *title, const VrsDiffPlane *plane, const uint8_t *rgba) {
-    const uint32_t width = plane->extent.width, height = plane->extent.height * plane->extent.depth;
-    size_t size;
-    uint8_t *png = vrs_png_encode(rgba, width, height, &size, NULL);
-    uint8_t *base64 = png && size < INT_MAX / 2 ? malloc(4 * vrs_divide_up(size, 3) + 1) : NULL;
-    const bool ok = base64 && EVP_EncodeBlock(base64, png, (int)size) > 0;
-    if (ok)
-        fprintf(out,
-                "<figure><figcaption>%s</figcaption><div class=\"pane\"><img alt=\"%s\" width=\"%u\" height=\"%u\" "
-                "src=\"data:image/png;base64,%s\"></div></figure>\n",
-                title, title, width, height, (const char *)base64);
-    free(base64);
-    free(png);
-    return ok;
+    return vrs_html_pane(out, title, rgba, plane->extent.width, plane->extent.height * plane->extent.depth);
 }
 
 static bool write_version(FILE *out, const char *title, const VrsDiffPlane *plane, const uint8_t *version,
@@ -76,22 +57,18 @@ static bool write_panes(FILE *out, const VrsFullVerdict *verdict, const VrsDiffP
     for (size_t i = 0; i < plane->pixels; i++) {
         const uint32_t dimmed = (rgba[4 * i] + 2 * rgba[4 * i + 1] + rgba[4 * i + 2]) / 64 * 4 + 16;
         const uint8_t pixel_class = plane->classes[i];
-        paint(&rgba[4 * i], pixel_class == VRS_PIXEL_MATCHING ? dimmed * 0x010101 : class_colors[pixel_class]);
+        vrs_html_paint(&rgba[4 * i], pixel_class == VRS_PIXEL_MATCHING ? dimmed * 0x010101 : class_colors[pixel_class]);
     }
     if (!write_pane(out, "Verdict", plane, rgba))
         return false;
     for (size_t i = 0; i < plane->pixels; i++)
-        paint(&rgba[4 * i], verdict->rates[i] == VRS_NO_RATE ? 0 : vrs_rate_color(verdict->rates[i]));
+        vrs_html_paint(&rgba[4 * i], verdict->rates[i] == VRS_NO_RATE ? 0 : vrs_rate_color(verdict->rates[i]));
     const VrsRate *measured = verdict->public.measured_rates;
     if (!write_pane(out, measured ? "Required rate" : "Rate map", plane, rgba))
         return false;
     for (size_t i = 0; measured && i < plane->pixels; i++)
-        paint(&rgba[4 * i], measured_color(measured[i]));
+        vrs_html_paint(&rgba[4 * i], measured_color(measured[i]));
     return !measured || write_pane(out, "Measured rate", plane, rgba);
-}
-
-static void write_swatch(FILE *out, uint32_t color, const char *name) {
-    fprintf(out, "<span class=\"key\"><i style=\"background:#%06x\"></i>%s", color, name);
 }
 
 static void write_rate_legend(FILE *out, const VrsFullVerdict *verdict) {
@@ -105,11 +82,11 @@ static void write_rate_legend(FILE *out, const VrsFullVerdict *verdict) {
     }
     fputs("<p class=\"legend\">", out);
     VRS_EACH_BIT(code, used) {
-        write_swatch(out, vrs_rate_color(code), vrs_rate_name(vrs_rate_decode(code, true)).text);
+        vrs_html_swatch(out, vrs_rate_color(code), vrs_rate_name(vrs_rate_decode(code, true)).text);
         fputs("</span>", out);
     }
     if (has_other_areas)
-        write_swatch(out, OTHER_AREA_COLOR, "other areas</span>");
+        vrs_html_swatch(out, OTHER_AREA_COLOR, "other areas</span>");
     fputs("</p>\n", out);
 }
 
@@ -137,7 +114,7 @@ static bool write_target(FILE *out, const VrsReportItem *item, uint32_t index) {
     fputs("</h3>\n<p class=\"legend\">", out);
     for (int i = 0; i < VRS_PIXEL_CLASS_LIMIT; i++)
         if (target->counts[i]) {
-            write_swatch(out, class_colors[i], i >= VRS_PIXEL_PRECISION ? "allowed: " : "");
+            vrs_html_swatch(out, class_colors[i], i >= VRS_PIXEL_PRECISION ? "allowed: " : "");
             fprintf(out, "%s <b>%" PRIu64 "</b></span>", vrs_pixel_class_name(i), target->counts[i]);
         }
     fputs("</p>\n", out);
@@ -226,17 +203,15 @@ static bool write_item(FILE *out, const VrsReportItem *item) {
 }
 
 static void write_begin(FILE *out, const VrsReportTotals *totals) {
-    fputs("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
-          "<meta name=\"viewport\" content=\"width=device-width\"><title>vrsref diff: ",
-          out);
+    vrs_html_begin_title(out, "diff");
     vrs_write_totals(out, totals);
-    fprintf(out, "</title>\n<style>\n%s</style></head><body>\n<h1>vrsref diff: ", report_css);
+    vrs_html_begin_heading(out, "diff");
     vrs_write_totals(out, totals);
     fputs("</h1>\n", out);
 }
 
 static void write_end(FILE *out, const VrsReportTotals *totals) {
-    fprintf(out, "<script>\n%s</script></body></html>\n", report_js);
+    vrs_html_end(out);
 }
 
 const VrsReportWriter vrs_html_writer = {

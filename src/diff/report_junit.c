@@ -1,12 +1,10 @@
 /* JUnit XML: a test case for each pass. */
 #include "diff/report.h"
+#include "report/junit.h"
 
 static void write_begin(FILE *out, const VrsReportTotals *totals) {
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", out);
-    for (int level = 0; level < 2; level++)
-        fprintf(out, "<testsuite%s name=\"vrsref diff\" tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\">\n",
-                level ? "" : "s", totals->items, totals->outcomes[VRS_ITEM_FAILED],
-                totals->outcomes[VRS_ITEM_NOT_JUDGED], totals->outcomes[VRS_ITEM_EMPTY]);
+    vrs_junit_begin(out, totals->items, totals->outcomes[VRS_ITEM_FAILED], totals->outcomes[VRS_ITEM_NOT_JUDGED],
+                    totals->outcomes[VRS_ITEM_EMPTY]);
 }
 
 static bool write_item(FILE *out, const VrsReportItem *item) {
@@ -33,7 +31,7 @@ static bool write_item(FILE *out, const VrsReportItem *item) {
 }
 
 static void write_end(FILE *out, const VrsReportTotals *totals) {
-    fputs("</testsuite>\n</testsuites>\n", out);
+    vrs_junit_end(out);
 }
 
 const VrsReportWriter vrs_junit_writer = {.begin = write_begin, .item = write_item, .end = write_end};

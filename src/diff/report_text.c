@@ -26,47 +26,6 @@ uint64_t vrs_allowed_pixels(const VrsTargetVerdict *target) {
     return count;
 }
 
-/* Of the character at `text`, or 0 if it is not UTF-8 or is one that XML or a terminal cannot take as text. */
-static size_t character_length(const uint8_t *text) {
-    static const uint32_t lowest[] = {0, ' ', 0xa0, 0x800, 0x10000};
-    const size_t length = text[0] < 0x80 ? 1 : text[0] < 0xc0 ? 0 : text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
-    uint32_t code = length > 1 ? text[0] & 0xffu >> length : text[0];
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    const bool reserved = code == 0x7f || (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff;
-    return code < lowest[length] || code > 0x10ffff || reserved ? 0 : length;
-}
-
-static void write_text(FILE *out, const char *text, bool markup) {
-    while (*text) {
-        const size_t length = character_length((const uint8_t *)text);
-        const char *entity = *text == '<'    ? "&lt;"
-                             : *text == '>'  ? "&gt;"
-                             : *text == '&'  ? "&amp;"
-                             : *text == '"'  ? "&quot;"
-                             : *text == '\'' ? "&#39;"
-                                             : NULL;
-        if (markup && entity)
-            fputs(entity, out);
-        else if (length)
-            fwrite(text, 1, length, out);
-        else
-            fputs(*text == '\n' || *text == '\t' ? " " : "\xef\xbf\xbd", out);
-        text += length ? length : 1;
-    }
-}
-
-void vrs_write_plain(FILE *out, const char *text) {
-    write_text(out, text, false);
-}
-
-void vrs_write_markup(FILE *out, const char *text) {
-    write_text(out, text, true);
-}
-
 void vrs_write_pass_name(FILE *out, VrsEscape *escape, const VrsVerdict *verdict) {
     fprintf(out, "pass %u", verdict->pass);
     if (*verdict->name) {
@@ -128,7 +87,7 @@ static void write_word(FILE *out, VrsEscape *escape, const char *word) {
     escape(out, "'");
     while (*word) {
         char character[5] = {0};
-        const size_t length = character_length((const uint8_t *)word);
+        const size_t length = vrs_character_length((const uint8_t *)word);
         memcpy(character, word, length ? length : 1);
         escape(out, *word == '\'' ? "'\\''" : character);
         word += length ? length : 1;

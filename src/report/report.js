@@ -27,7 +27,8 @@ class Viewer {
     };
     for (const [textContent, onclick] of Object.entries(actions))
       tools.append(Object.assign(document.createElement("button"), { textContent, onclick }));
-    tools.append("Wheel zooms, drag pans, F flips, and a click gives a pixel's command.");
+    const click = this.root.dataset.explain ? "a pixel's command" : "a pixel's place";
+    tools.append(`Wheel zooms, drag pans, F flips, and a click gives ${click}.`);
     this.command = document.createElement("code");
     this.root.prepend(tools);
     this.root.append(this.command);
@@ -64,11 +65,12 @@ class Viewer {
     if (x < 0 || y < 0 || x >= this.width || y >= this.height)
       return;
     const layer = Math.floor(y / this.layerHeight);
-    this.command.textContent = this.root.dataset.explain + (layer ? ` --layer ${layer}` : "") +
-                               ` --pixel ${Math.floor(x)},${Math.floor(y % this.layerHeight)}`;
+    const pixel = `${Math.floor(x)},${Math.floor(y % this.layerHeight)}`;
+    const explain = this.root.dataset.explain;
+    this.command.textContent = explain ? `${explain}${layer ? ` --layer ${layer}` : ""} --pixel ${pixel}` : pixel;
   }
 
-  // The GPU's picture and the reference change places.
+  // The first two pictures change places.
   flip() {
     const [first, second] = this.root.querySelectorAll("figure");
     second.after(first);
