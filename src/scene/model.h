@@ -69,6 +69,14 @@ typedef struct VrsSceneDescriptorSet {
     bool is_bound, has_storage, has_shared_storage; /* derived */
 } VrsSceneDescriptorSet;
 
+/* A part of a step's buffer or image, and the earlier step that last wrote it. */
+typedef struct VrsLink {
+    uint32_t step;
+    VkDeviceSize offset, size;            /* in a buffer */
+    VkImageSubresourceLayers subresource; /* of an image */
+    const VrsPlace *place;
+} VrsLink;
+
 typedef struct VrsObject {
     VkObjectType type;
     uint32_t index;   /* among all objects of the scene */
@@ -95,6 +103,12 @@ typedef struct VrsObject {
         VkComputePipelineCreateInfo *compute;
     };
     struct VrsObject *next; /* the one before it, of the same owner */
+
+    /* Of a buffer or image in a whole frame: see scene/steps.h. */
+    uint64_t resource;             /* the same in each step that has it; else 0 */
+    const struct VrsObject *first; /* that of the first such step; else NULL */
+    VrsLink *links;                /* the rest of its contents came from outside */
+    uint32_t link_count;
 } VrsObject;
 
 typedef struct VrsCommand {
@@ -150,8 +164,13 @@ typedef struct VrsUndefinedRead {
     VrsUndefinedReadKind kind;
 } VrsUndefinedRead;
 
-/* At most one of `render_pass` and `rendering` is set. With neither, the pass dispatches, or has a `problem`. */
+typedef enum VrsStepKind { VRS_STEP_PASS, VRS_STEP_DISPATCH, VRS_STEP_TRANSFER, VRS_STEP_PRESENT } VrsStepKind;
+
+/* At most one of `render_pass` and `rendering` is set. With neither, the pass dispatches, has a `problem`, or is
+ * another kind of step. */
 typedef struct VrsScenePass {
+    VrsStepKind kind;
+    bool uses_rates; /* said only of the passes of whole frames */
     const char *name;
     const char *problem; /* why it could not be captured or read; else NULL */
     bool is_declined;    /* that problem is a limit of the layer, and neither a loss nor damage */
@@ -211,6 +230,10 @@ struct VrsScene {
     uint32_t object_count; /* those of the passes included */
     VrsScenePass *passes;
     uint32_t pass_count;
+    uint32_t other_count; /* the steps that are no passes, which follow those in `passes` */
+    uint32_t *steps;      /* of whole frames, in order: each one's index in `passes` */
+    uint32_t step_count;  /* 0 where there are no whole frames */
+    const char *engine;   /* the captured program's pEngineName, or NULL */
 };
 
 /* NULL if the pass has no name, or only the number that a capture gives it instead. */

@@ -1,0 +1,44 @@
+/* Whole frames: the steps of a capture in their order, and the links between them.
+ *
+ * A step is a VrsScenePass of any kind, with objects and stored inputs of its own, so each plays alone. Its results are
+ * `targets[].captured` and `stores`. A present has no commands, and the presented picture is its one target. */
+#pragma once
+#include "scene/model.h"
+
+#define VRS_NO_STEP UINT32_MAX
+
+static inline const VrsScenePass *vrs_step(const VrsScene *scene, uint32_t step) {
+    return &scene->passes[scene->steps[step]];
+}
+
+/* "pass", "dispatch", "transfer" or "present". */
+const char *vrs_step_kind_name(VrsStepKind kind);
+
+/* What messages call a step: `step 12 (pass 3, "Render Opaque")`, `step 13 (dispatch)`. */
+typedef struct VrsStepTitle {
+    char text[160];
+} VrsStepTitle;
+VrsStepTitle vrs_step_title(const VrsScene *scene, uint32_t step);
+
+/* VRS_NO_STEP if the pass is in no whole frame. */
+uint32_t vrs_step_of_pass(const VrsScene *scene, uint32_t pass);
+
+typedef struct VrsFrameSteps {
+    uint32_t frame;
+    uint32_t first_linked; /* the first step of the frames that were captured in a row up to this one */
+    uint32_t first;
+    /* The step and its target that hold the frame's picture: the first present, or where the program presents nothing,
+     * the last colour target of a pass. */
+    uint32_t last, target;
+} VrsFrameSteps;
+
+/* The error lists the frames that there are, or says how to capture whole ones. */
+#define VRS_LAST_FRAME UINT32_MAX
+bool vrs_find_frame(const VrsScene *scene, uint32_t frame, VrsFrameSteps *steps, VrsError *error);
+
+/* The step that last wrote what a step's image or buffer holds there before it. VRS_NO_STEP: it came from outside. */
+uint32_t vrs_image_writer(const VrsObject *image, VkImageAspectFlagBits aspect, uint32_t level, uint32_t layer);
+uint32_t vrs_buffer_writer(const VrsObject *buffer, VkDeviceSize offset);
+
+/* The same buffer or image among the objects of another step, or NULL. */
+const VrsObject *vrs_object_in_step(const VrsScene *scene, uint32_t step, const VrsObject *object);
