@@ -17,13 +17,13 @@ typedef enum VrsPixelClass {
     VRS_PIXEL_OTHER_DENSITY_AREA,
     VRS_PIXEL_LOD_RANGE,
     VRS_PIXEL_ANISOTROPY,
-    VRS_PIXEL_TIE, /* of an edge, of two depths, or at a threshold in the shader */
+    VRS_PIXEL_TIE, /* of an edge, or of two depths */
     VRS_PIXEL_INPUT_POSITION,
     VRS_PIXEL_SAMPLE_GROUPING,
     VRS_PIXEL_ALPHA_TO_COVERAGE,
     VRS_PIXEL_LINE,
     VRS_PIXEL_DENSITY_COVERAGE,
-    VRS_PIXEL_STRAY, /* a lone fragment that fell on the other side of a threshold, as its neighbours did */
+    VRS_PIXEL_STRAY, /* no pixel has it */
 } VrsPixelClass;
 
 enum { VRS_PIXEL_CLASS_LIMIT = 32 };
@@ -100,7 +100,7 @@ typedef struct VrsDiffOptions {
     const struct VrsProfile *profile;
     const char *profile_argument; /* what `--profile` takes to get it, for the commands in reports; or NULL */
     bool exact;                   /* any other byte is wrong */
-    float tolerance;              /* further steps of 1/255 that count as precision */
+    float tolerance;              /* steps of 1/255 by which all bounds are widened */
 } VrsDiffOptions;
 #define VRS_DIFF_OPTIONS(...)                                                                                          \
     { .size = sizeof(VrsDiffOptions), __VA_ARGS__ }

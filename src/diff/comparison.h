@@ -23,14 +23,15 @@ typedef struct VrsCell {
 
 typedef struct VrsComparison {
     VrsPlayer *player; /* of the reference */
-    const struct VrsScene *scene;
+    const VrsScene *scene;
     uint32_t pass;
     VrsError *error;
-    float tolerance;             /* in steps: what rounding and filtering explain without further evidence */
-    bool starts_undefined;       /* some attachment does, or another input is undefined */
-    bool has_anisotropy;         /* in a sampler that it may use */
-    bool has_nearest_anisotropy; /* in one with a NEAREST filter */
-    bool is_exact;               /* any other byte is wrong */
+    float widening; /* in steps: what the user adds to each bound */
+    float
+        tolerance; /* that, and a margin for what has no bounds: stores, and values that are held against neighbours' */
+    bool starts_undefined; /* some attachment does, or another input is undefined */
+    bool has_anisotropy;   /* in a sampler that it may use */
+    bool is_exact;         /* any other byte is wrong */
     bool loads_depth;
     bool loads_foreign_depth; /* which the player takes as equal to the reference's where they nearly are */
     bool has_earlier_passes;  /* whose results it may read */

@@ -1,59 +1,58 @@
-/* Evidence from values: the samples that lie further from the base than the freedoms tried so far can take them. */
+/* Evidence from values: the samples that lie outside all the bounds that have been worked out so far. */
 #pragma once
-#include "diff/comparison.h"
+#include "diff/bounds.h"
+#include "diff/ranks.h"
 
 typedef struct VrsDeviation {
     uint32_t cell;
     uint16_t plane;
     uint8_t bit, sample;
-    float excess[VRS_COMPONENTS];    /* the steps still to be explained, with the sign of actual minus base */
-    float allowance[VRS_COMPONENTS]; /* how many of them the freedom at hand explains */
+    VrsOutside outside;
+    uint8_t freedom; /* the VrsPixelClass that it gets once it is inside */
 } VrsDeviation;
 
-/* Sorted by plane, then cell. */
 typedef struct VrsDeviations {
     VrsDeviation *items;
     size_t count, capacity;
 } VrsDeviations;
 
-/* A freedom is a range, of which variants are only samples: it allows this many times what they show. */
-typedef struct VrsWidening {
-    float ahead;  /* where a variant moves a value towards the actual one */
-    float behind; /* where it moves it away */
-} VrsWidening;
+/* Returns a class for a deviation, or VRS_PIXEL_WRONG. */
+typedef VrsPixelClass VrsClassifier(const VrsComparison *comparison, const VrsDeviation *deviation,
+                                    const void *context);
 
-/* Classes every pixel afresh. Those with a deviation are wrong until a freedom explains it. */
+/* Classes every pixel afresh. Those with a sample beyond the rounding of the base's are wrong until it is explained. */
 bool vrs_deviations_gather(VrsDeviations *deviations, VrsComparison *comparison);
 
-/* Extends each deviation's allowance by the latest variant. Returns the share of moved components that moved the right
- * way. */
-float vrs_deviations_add_variant(VrsDeviations *deviations, const VrsComparison *comparison, VrsWidening widening);
+/* A deviation is held against a hull. These take into it the latest variant's value with its other rounding, and the
+ * latest bounds. */
+void vrs_deviation_admit_variant(VrsDeviation *deviation, const VrsComparison *comparison);
+void vrs_deviation_admit_bounds(VrsDeviation *deviation, const VrsBounds *bounds);
 
-bool vrs_deviation_is_allowed(const VrsDeviation *deviation);
+/* Drops the deviations that lie inside their hulls. */
+void vrs_deviations_drop_admitted(VrsDeviations *deviations, VrsComparison *comparison);
 
-/* Drops the deviations that are allowed, and gives this class to the pixels that have none left. */
-void vrs_deviations_drop_allowed(VrsDeviations *deviations, VrsComparison *comparison, VrsPixelClass freedom);
-
-/* The same, and then takes the allowance off the other deviations' excess. */
-void vrs_deviations_apply_allowance(VrsDeviations *deviations, VrsComparison *comparison, VrsPixelClass freedom);
-
-/* The same after variants of precision, which also decide ties. Returns whether it met chaos in any cell. */
-bool vrs_deviations_apply_precision(VrsDeviations *deviations, VrsComparison *comparison);
-
-/* Where variants are too few to stand for a freedom in each pixel: gives each deviation the largest allowance in its
- * cell. */
-void vrs_deviations_share_in_cells(VrsDeviations *deviations);
-
-/* Forgets the allowance. */
-void vrs_deviations_reset_allowance(VrsDeviations *deviations);
-
-/* Drops the deviations to which `classify` gives another class than VRS_PIXEL_WRONG. */
-void vrs_deviations_classify(VrsDeviations *deviations, VrsComparison *comparison,
-                             VrsPixelClass (*classify)(const VrsComparison *comparison, const VrsDeviation *deviation,
-                                                       const void *context),
+/* Drops the deviations to which `classify` gives a class. Pixels that have none left get that class. */
+void vrs_deviations_classify(VrsDeviations *deviations, VrsComparison *comparison, VrsClassifier *classify,
                              const void *context);
+
+static inline uint32_t vrs_deviating_components(const VrsDeviation *deviation) {
+    return deviation->outside.below | deviation->outside.above;
+}
 
 static inline size_t vrs_deviation_pixel(const VrsComparison *comparison, const VrsDeviation *deviation) {
     const VrsCell cell = vrs_nth_cell(comparison, deviation->cell);
     return vrs_cell_pixel(comparison, &cell, deviation->bit);
+}
+
+/* Its sample in a version of its plane. */
+static inline const uint8_t *vrs_deviation_texel(const VrsComparison *comparison, const VrsDeviation *deviation,
+                                                 const uint8_t *version) {
+    return vrs_plane_texel(&comparison->planes[deviation->plane], version, vrs_deviation_pixel(comparison, deviation),
+                           deviation->sample);
+}
+
+static inline bool vrs_variant_moves(const VrsComparison *comparison, const VrsDeviation *deviation) {
+    const VrsDiffPlane *plane = &comparison->planes[deviation->plane];
+    return !vrs_texels_equal(plane, vrs_deviation_texel(comparison, deviation, plane->base),
+                             vrs_deviation_texel(comparison, deviation, plane->variant));
 }

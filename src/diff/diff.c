@@ -19,7 +19,8 @@
 #include <stdlib.h>
 #include <vrsref/profile.h>
 
-/* In steps. Each of two drivers rounds once, and may filter with no more bits than the texture has. */
+/* In steps, where there are no bounds. Each of two drivers rounds once, and may filter with no more bits than the
+ * texture has. */
 enum { BASE_TOLERANCE = 2, MAX_TOLERANCE = 255 };
 
 static const size_t png_file_limit = (size_t)1 << 31;
@@ -235,8 +236,10 @@ static bool note_shared_plays(const VrsScenePass *pass, VrsFullVerdict *verdict,
     return (verdict->notes[verdict->note_count++] = vrs_arena_string(&verdict->arena, note)) || vrs_fail_memory(error);
 }
 
-static bool class_pixels(VrsComparison *comparison, bool exact, VrsMeasuredRates *measured, VrsMismatches *mismatches) {
-    if (!vrs_judge_measured(measured, comparison, !exact) || (!exact && !vrs_class_pixels(comparison, mismatches)))
+static bool class_pixels(VrsComparison *comparison, bool exact, VrsMeasuredRates *measured, VrsMismatches *mismatches,
+                         VrsSurvey *survey) {
+    if (!vrs_judge_measured(measured, comparison, !exact) ||
+        (!exact && !vrs_class_pixels(comparison, mismatches, survey)))
         return false;
     if (exact)
         vrs_class_pixels_exactly(comparison);
@@ -253,35 +256,23 @@ static bool name_causes(VrsComparison *comparison, const VrsMeasuredRates *measu
     return vrs_name_measured_causes(measured, comparison, regions) && vrs_name_causes(comparison, regions, mismatches);
 }
 
-/* Only the sample of cells. The verdict does not need it, and stands if a shader is too large for bounds. */
-static bool survey(VrsComparison *comparison, VrsFullVerdict *verdict) {
-    VrsError *error = comparison->error, problem = {0};
-    VrsBounds bounds = {comparison};
-    vrs_want_all(comparison, false);
-    comparison->error = &problem;
-    vrs_survey_bounds(&verdict->survey, &bounds);
-    comparison->error = error;
-    vrs_bounds_finish(&bounds);
-    return !problem.out_of_memory || vrs_fail_memory(error);
-}
-
 static bool judge_comparison(const VrsDiff *diff, VrsComparison *comparison, VrsFullVerdict *verdict) {
     const bool exact = diff->options.exact;
     comparison->starts_undefined |= vrs_has_undefined_inputs(diff->scene, comparison);
     VrsMeasuredRates measured = {0};
     VrsMismatches mismatches = {0};
     VrsRegions regions = {0};
-    const bool ok =
-        load_measurement(diff, comparison, &measured.measurement, verdict) &&
-        class_pixels(comparison, exact, &measured, &mismatches) &&
-        vrs_check_classes(&diff->scene->passes[comparison->pass], comparison, verdict) &&
-        vrs_regions_find(&regions, comparison) && (regions.count || check_results(diff, comparison, verdict)) &&
-        name_causes(comparison, &measured, &regions, &mismatches) &&
-        vrs_measure_revealing(comparison, exact, measured.seen, &verdict->public.coarse_pixels,
-                              &verdict->public.revealing_pixels) &&
-        (exact || survey(comparison, verdict)) && vrs_verdict_add_measured(verdict, comparison, &measured) &&
-        note_shared_plays(&diff->scene->passes[comparison->pass], verdict, comparison->error) &&
-        vrs_verdict_conclude(verdict, comparison, &regions);
+    const bool ok = load_measurement(diff, comparison, &measured.measurement, verdict) &&
+                    class_pixels(comparison, exact, &measured, &mismatches, &verdict->survey) &&
+                    vrs_check_classes(&diff->scene->passes[comparison->pass], comparison, verdict) &&
+                    vrs_regions_find(&regions, comparison) &&
+                    (regions.count || check_results(diff, comparison, verdict)) &&
+                    name_causes(comparison, &measured, &regions, &mismatches) &&
+                    vrs_measure_revealing(comparison, exact, measured.seen, &verdict->public.coarse_pixels,
+                                          &verdict->public.revealing_pixels) &&
+                    vrs_verdict_add_measured(verdict, comparison, &measured) &&
+                    note_shared_plays(&diff->scene->passes[comparison->pass], verdict, comparison->error) &&
+                    vrs_verdict_conclude(verdict, comparison, &regions);
     vrs_regions_finish(&regions);
     free(mismatches.items);
     vrs_measured_finish(&measured);
@@ -290,11 +281,7 @@ static bool judge_comparison(const VrsDiff *diff, VrsComparison *comparison, Vrs
 
 static void note_samplers(VrsComparison *comparison, const VrsObject *objects) {
     for (const VrsObject *object = objects; object; object = object->next)
-        if (object->type == VK_OBJECT_TYPE_SAMPLER && object->sampler->anisotropyEnable) {
-            comparison->has_anisotropy = true;
-            comparison->has_nearest_anisotropy |=
-                object->sampler->magFilter == VK_FILTER_NEAREST || object->sampler->minFilter == VK_FILTER_NEAREST;
-        }
+        comparison->has_anisotropy |= object->type == VK_OBJECT_TYPE_SAMPLER && object->sampler->anisotropyEnable;
 }
 
 static bool judge_attachments(const VrsDiff *diff, VrsComparison *comparison, VrsFullVerdict *verdict) {
@@ -350,6 +337,7 @@ static bool judge_pass(const VrsDiff *diff, VrsFullVerdict *verdict, VrsError *e
                                 .is_exact = diff->options.exact,
                                 .error = error,
                                 .loads_foreign_depth = vrs_loads_foreign_depth(diff->scene, &diff->scene->passes[pass]),
+                                .widening = diff->options.tolerance,
                                 .tolerance = BASE_TOLERANCE + diff->options.tolerance};
     note_samplers(&comparison, diff->scene->objects);
     note_samplers(&comparison, diff->scene->passes[pass].objects);

@@ -8,49 +8,70 @@
 
 #include <stdlib.h>
 
-static const float lod_biases[] = {VRS_LOWEST_LOD_BIAS, VRS_HIGHEST_LOD_BIAS / 2, VRS_HIGHEST_LOD_BIAS};
-
-/* A threshold in a shader may be crossed only between those. */
-static const float finer_lod_biases[] = {0.125f, 0.25f, -0.125f, 0.375f, -0.25f, 0.625f, 0.75f, -0.375f};
-
-/* Of the allowed error, in each pair of variants. A half moves a regular pattern of steps by one pixel. */
-static const float error_shares[] = {1, 0.5f, 0.87f, 0.61f, 0.73f, 0.93f, 0.79f, 0.67f};
-
 enum {
+    SNAPPING_VARIANTS = 8,
     CENTROID_SEEDS = 12,
     CRACK_SEEDS = 12,     /* each opens about half of the cracks that could reach a sample */
-    THRESHOLD_ERRORS = 3, /* so many lookups' or functions' errors may add up before a threshold */
-    PIXELS_PER_FEW = 500, /* more deviations than this are not what a threshold leaves */
+    PIXELS_PER_FEW = 500, /* more deviations than this are not what cracks or a third equal depth leave */
     PERCENT_OF_A_VANISHED_DRAW = 75,
 };
 
 static const int8_t diagonals[4][2] = {{1, 1}, {-1, -1}, {1, -1}, {-1, 1}};
 
-/* Values are not monotonic in the level of detail or the position, so extremes may lie between the variants. */
-static const VrsWidening lod_widening = {1.25f, 0.25f}, position_widening = {1.5f, 0.5f};
-/* An error may have either sign, and several may add up. */
-static const VrsWidening error_widening = {2, 2};
-
 /* A driver that places inputs off centre does so throughout, so most deviations lean towards one of the variants. */
 static const float least_agreement = 0.65f;
 
-bool vrs_want_evidence(const VrsEvidence *evidence) {
-    uint8_t *wanted = evidence->comparison->wanted;
+/* Returns whether there are any. */
+static bool want_deviations(const VrsEvidence *evidence) {
     vrs_want_all(evidence->comparison, false);
     for (size_t i = 0; i < evidence->deviations.count; i++)
-        wanted[evidence->deviations.items[i].cell] = true;
+        evidence->comparison->wanted[evidence->deviations.items[i].cell] = true;
+    return evidence->deviations.count;
+}
+
+bool vrs_want_evidence(const VrsEvidence *evidence) {
+    uint8_t *wanted = evidence->comparison->wanted;
+    want_deviations(evidence);
     for (size_t i = 0; i < evidence->mismatches->count; i++)
         wanted[evidence->mismatches->items[i].cell] = true;
     return evidence->deviations.count || evidence->mismatches->count;
 }
 
-static bool try_variant(VrsEvidence *evidence, VrsVariant variant, VrsWidening widening) {
-    variant.in_earlier_passes = evidence->in_earlier_passes;
-    if (!vrs_render_variant(evidence->comparison, &variant))
-        return false;
-    vrs_deviations_add_variant(&evidence->deviations, evidence->comparison, widening);
-    vrs_mismatches_add_variant(evidence->mismatches, evidence->comparison, false);
-    return true;
+/* Whether a variant counts for a deviation. */
+typedef bool Filter(const VrsComparison *comparison, const VrsDeviation *deviation, const void *context);
+
+/* Takes the latest variant into the hulls of the deviations that it moves. Its bounds are worked out only in the cells
+ * where its own value does not do. */
+static bool admit_variant(VrsEvidence *evidence, VrsVariant variant, VrsPixelClass freedom, Filter *counts,
+                          const void *context) {
+    VrsComparison *comparison = evidence->comparison;
+    VrsDeviations *deviations = &evidence->deviations;
+    size_t *open = malloc(deviations->count * sizeof *open), open_count = 0;
+    if (!open)
+        return vrs_fail_memory(comparison->error);
+    for (size_t i = 0; i < deviations->count; i++) {
+        VrsDeviation *deviation = &deviations->items[i];
+        if (!vrs_variant_moves(comparison, deviation) || (counts && !counts(comparison, deviation, context)))
+            continue;
+        deviation->freedom = freedom;
+        vrs_deviation_admit_variant(deviation, comparison);
+        if (vrs_deviating_components(deviation))
+            open[open_count++] = i;
+    }
+    vrs_want_all(comparison, false);
+    for (size_t i = 0; i < open_count; i++)
+        comparison->wanted[deviations->items[open[i]].cell] = true;
+    const bool ok = !open_count || vrs_render_bounds(&evidence->bounds, variant);
+    for (size_t i = 0; ok && i < open_count; i++)
+        vrs_deviation_admit_bounds(&deviations->items[open[i]], &evidence->bounds);
+    free(open);
+    vrs_deviations_drop_admitted(deviations, comparison);
+    return ok;
+}
+
+static bool try_variant(VrsEvidence *evidence, VrsVariant variant, VrsPixelClass freedom) {
+    return !want_deviations(evidence) || (vrs_render_variant(evidence->comparison, &variant) &&
+                                          admit_variant(evidence, variant, freedom, NULL, NULL));
 }
 
 VrsRate vrs_upset_undefined_rate(const VrsVariant *variant, const VrsDecisions *decisions, const VrsRateSlot *slot,
@@ -94,28 +115,49 @@ static bool try_undefined(VrsEvidence *evidence) {
     return find_undefined(evidence, 1) && find_undefined(evidence, -1);
 }
 
-/* Steps take infinity for the largest finite value. But after blending or a resolve, the two are far apart. */
-static bool try_overflow(VrsEvidence *evidence) {
+static bool is_far(const VrsComparison *comparison, const VrsDeviation *deviation) {
+    const VrsDiffPlane *plane = &comparison->planes[deviation->plane];
+    return plane->aspect == VK_IMAGE_ASPECT_COLOR_BIT &&
+           vrs_texel_distance(plane, vrs_deviation_texel(comparison, deviation, plane->actual),
+                              vrs_deviation_texel(comparison, deviation, plane->base)) > comparison->tolerance;
+}
+
+/* Bounds hold all freedoms of a value at once. A larger deviation is named after the one that its pixel depends on. */
+static bool name_freedoms(VrsEvidence *evidence) {
     VrsComparison *comparison = evidence->comparison;
+    const VrsDeviations *deviations = &evidence->deviations;
     bool any = false;
-    for (size_t i = 0; i < evidence->deviations.count && !any; i++) {
-        const VrsDeviation *deviation = &evidence->deviations.items[i];
-        const VrsDiffPlane *plane = &comparison->planes[deviation->plane];
-        any =
-            !vrs_texel_is_finite(plane, vrs_plane_texel(plane, plane->actual,
-                                                        vrs_deviation_pixel(comparison, deviation), deviation->sample));
-    }
-    if (any && !try_variant(evidence, (VrsVariant){.choices.overflows_to_infinity = true}, (VrsWidening){1, 0}))
+    vrs_want_all(comparison, false);
+    for (size_t i = 0; i < deviations->count; i++)
+        if (!comparison->wanted[deviations->items[i].cell])
+            any |= comparison->wanted[deviations->items[i].cell] = is_far(comparison, &deviations->items[i]);
+    if (any && !vrs_render_variant(comparison, &(VrsVariant){.choices.lod_bias = VRS_HIGHEST_LOD_BIAS}))
         return false;
-    vrs_deviations_apply_allowance(&evidence->deviations, comparison, VRS_PIXEL_PRECISION);
+    for (size_t i = 0; any && i < deviations->count; i++) {
+        VrsDeviation *deviation = &deviations->items[i];
+        if (!comparison->wanted[deviation->cell] || !is_far(comparison, deviation))
+            continue;
+        const uint32_t traits = vrs_draw_traits(&comparison->decisions,
+                                                comparison->records[vrs_deviation_pixel(comparison, deviation)].draw);
+        if (traits & VRS_DRAW_ALPHA_TO_COVERAGE)
+            deviation->freedom = VRS_PIXEL_ALPHA_TO_COVERAGE;
+        else if (traits & VRS_DRAW_CENTROID)
+            deviation->freedom = VRS_PIXEL_INPUT_POSITION;
+        else if (vrs_variant_moves(comparison, deviation))
+            deviation->freedom = comparison->has_anisotropy ? VRS_PIXEL_ANISOTROPY : VRS_PIXEL_LOD_RANGE;
+    }
     return true;
 }
 
-static bool try_lod_range(VrsEvidence *evidence) {
-    for (size_t i = 0; i < VRS_COUNT(lod_biases); i++)
-        if (!try_variant(evidence, (VrsVariant){.choices.lod_bias = lod_biases[i]}, lod_widening))
-            return false;
-    vrs_deviations_apply_allowance(&evidence->deviations, evidence->comparison, VRS_PIXEL_LOD_RANGE);
+static bool try_bounds(VrsEvidence *evidence) {
+    if (!name_freedoms(evidence))
+        return false;
+    want_deviations(evidence);
+    if (!vrs_survey_bounds(evidence->survey, &evidence->bounds))
+        return false;
+    for (size_t i = 0; i < evidence->deviations.count; i++)
+        vrs_deviation_admit_bounds(&evidence->deviations.items[i], &evidence->bounds);
+    vrs_deviations_drop_admitted(&evidence->deviations, evidence->comparison);
     return true;
 }
 
@@ -123,6 +165,9 @@ static bool try_lod_range(VrsEvidence *evidence) {
 static int32_t snapping_step(const VrsComparison *comparison) {
     return VRS_SUBPIXELS >> VRS_CLAMP(comparison->decisions.device->subpixel_bits, 4, VRS_SUBPIXEL_BITS);
 }
+
+/* "Points": a size becomes the nearest that the device has. "Required Limits" has this for pointSizeGranularity. */
+static const float largest_point_granularity = 1;
 
 /* Variants come in pairs with opposite errors, so that one of the two tips any tie. */
 VrsChoices vrs_imprecise_choices(const VrsComparison *comparison, uint32_t index) {
@@ -136,149 +181,109 @@ VrsChoices vrs_imprecise_choices(const VrsComparison *comparison, uint32_t index
                         .snap_noise = (int8_t)(pair ? sign * (float)step : 0),
                         .depth_noise = sign * 2,
                         .depth_bias_error = sign / 2,
-                        .shader_error = sign * error_shares[pair % VRS_COUNT(error_shares)],
                         .unclipped_points = pair % 2,
+.point_size_error = pair % 2 ? sign * largest_point_granularity / 2 : 0,
                         .other_derivatives = pair % 2};
 }
 
-/* Where the least error gives another picture, as in a hash or between coplanar surfaces, one round says too little. */
-static bool try_precision(VrsEvidence *evidence) {
-    bool chaotic = true;
-    for (uint32_t i = 0; i < 2 * VRS_COUNT(error_shares) && chaotic && vrs_want_evidence(evidence);) {
-        for (const uint32_t end = i + VRS_COUNT(diagonals); i < end; i++)
-            if (!try_variant(evidence, (VrsVariant){.choices = vrs_imprecise_choices(evidence->comparison, i)},
-                             error_widening))
-                return false;
-        chaotic = vrs_deviations_apply_precision(&evidence->deviations, evidence->comparison);
-    }
+static bool try_snapping(VrsEvidence *evidence) {
+    for (uint32_t i = 0; i < SNAPPING_VARIANTS; i++)
+        if (!try_variant(evidence, (VrsVariant){.choices = vrs_imprecise_choices(evidence->comparison, i)},
+                         VRS_PIXEL_TIE))
+            return false;
     return true;
 }
 
-/* The scheme is the driver's own. It is taken to lie between a blur and a much sharper level. */
-static bool try_anisotropy(VrsEvidence *evidence) {
-    if (!evidence->comparison->has_anisotropy || !evidence->deviations.count)
-        return true;
-    for (int sign = -1; sign <= 1; sign += 2) {
-        if (!vrs_render_variant(evidence->comparison, &(VrsVariant){.choices.anisotropy = sign}))
-            return false;
-        vrs_deviations_add_variant(&evidence->deviations, evidence->comparison, error_widening);
+/* Of the deviating components that the latest variant moves, the share that it moves towards the device's value. */
+static float agreement(const VrsEvidence *evidence) {
+    const VrsComparison *comparison = evidence->comparison;
+    size_t moved = 0, ahead = 0;
+    for (size_t i = 0; i < evidence->deviations.count; i++) {
+        const VrsDeviation *deviation = &evidence->deviations.items[i];
+        const VrsDiffPlane *plane = &comparison->planes[deviation->plane];
+        const uint8_t *base = vrs_deviation_texel(comparison, deviation, plane->base);
+        const VrsOutside side =
+            vrs_outside_ends(plane->format, vrs_deviation_texel(comparison, deviation, plane->variant), base, base);
+        moved += __builtin_popcount((side.below | side.above) & vrs_deviating_components(deviation));
+        ahead += __builtin_popcount((side.below & deviation->outside.below) | (side.above & deviation->outside.above));
     }
-    vrs_deviations_share_in_cells(&evidence->deviations);
-    vrs_deviations_drop_allowed(&evidence->deviations, evidence->comparison, VRS_PIXEL_ANISOTROPY);
-    /* Without a linear filter, each probe may select any texel of the footprint. */
-    static const int8_t probe_shifts[] = {1, -1, 2, -2};
-    for (size_t i = 0;
-         i < VRS_COUNT(probe_shifts) && evidence->comparison->has_nearest_anisotropy && vrs_want_evidence(evidence);
-         i++)
-        if (!try_variant(evidence, (VrsVariant){.choices.probe_shift = probe_shifts[i]}, error_widening))
-            return false;
-    vrs_deviations_share_in_cells(&evidence->deviations);
-    vrs_deviations_apply_allowance(&evidence->deviations, evidence->comparison, VRS_PIXEL_ANISOTROPY);
-    return true;
+    return moved ? (float)ahead / (float)moved : 0;
 }
 
-/* Each fragment's centroid may lie elsewhere, which upsets derivatives too. */
-static bool try_centroids(VrsEvidence *evidence) {
-    if (!(evidence->comparison->decisions.traits & VRS_DRAW_CENTROID))
-        return true;
-    for (uint32_t seed = 1; seed <= CENTROID_SEEDS && vrs_want_evidence(evidence); seed++) {
-        if (!try_variant(evidence, (VrsVariant){.choices.centroid_seed = seed}, error_widening))
-            return false;
-        vrs_deviations_share_in_cells(&evidence->deviations);
-        vrs_deviations_drop_allowed(&evidence->deviations, evidence->comparison, VRS_PIXEL_INPUT_POSITION);
-    }
-    vrs_deviations_apply_allowance(&evidence->deviations, evidence->comparison, VRS_PIXEL_INPUT_POSITION);
-    return true;
+static VrsVariant inputs_in_corner(uint32_t corner) {
+    return (VrsVariant){.choices.input_shift = {diagonals[corner][0] * 0.5f, diagonals[corner][1] * 0.5f}};
 }
 
 static bool try_input_positions(VrsEvidence *evidence) {
-    if (!(evidence->comparison->decisions.traits & VRS_DRAW_MULTISAMPLED) || !evidence->deviations.count)
+    if (!(evidence->comparison->decisions.traits & VRS_DRAW_MULTISAMPLED))
         return true;
-    float agreement = 0;
-    for (size_t i = 0; i < VRS_COUNT(diagonals); i++) {
-        const VrsVariant variant = {.choices.input_shift = {diagonals[i][0] * 0.375f, diagonals[i][1] * 0.375f}};
+    bool leans = false;
+    for (uint32_t i = 0; i < VRS_COUNT(diagonals) && !leans; i++) {
+        const VrsVariant variant = inputs_in_corner(i);
         if (!vrs_render_variant(evidence->comparison, &variant))
             return false;
-        const float share = vrs_deviations_add_variant(&evidence->deviations, evidence->comparison, position_widening);
-        agreement = VRS_MAX(agreement, share);
+        leans = agreement(evidence) >= least_agreement;
     }
-    if (agreement < least_agreement)
-        vrs_deviations_reset_allowance(&evidence->deviations);
-    vrs_deviations_apply_allowance(&evidence->deviations, evidence->comparison, VRS_PIXEL_INPUT_POSITION);
+    for (uint32_t i = 0; i < VRS_COUNT(diagonals) && leans; i++)
+        if (!try_variant(evidence, inputs_in_corner(i), VRS_PIXEL_INPUT_POSITION))
+            return false;
     return true;
 }
 
 /* Of a pixel's several invocations, only those with Sample inputs are tied to their samples' places. */
 static bool try_sample_grouping(VrsEvidence *evidence) {
-    if (evidence->comparison->decisions.traits & VRS_DRAW_MULTISAMPLED &&
-        !try_variant(evidence, (VrsVariant){.choices.other_grouping = true}, position_widening))
-        return false;
-    vrs_deviations_apply_allowance(&evidence->deviations, evidence->comparison, VRS_PIXEL_SAMPLE_GROUPING);
-    return true;
+    return !(evidence->comparison->decisions.traits & VRS_DRAW_MULTISAMPLED) ||
+           try_variant(evidence, (VrsVariant){.choices.other_grouping = true}, VRS_PIXEL_SAMPLE_GROUPING);
 }
 
-static VrsPixelClass allow_partial_alpha(const VrsComparison *comparison, const VrsDeviation *deviation,
-                                         const void *unused) {
-    for (const VrsDiffPlane *plane = comparison->planes; plane < comparison->planes + comparison->plane_count; plane++)
-        if (!vrs_pixels_equal(plane, plane->base, plane->variant, vrs_deviation_pixel(comparison, deviation)))
-            return VRS_PIXEL_ALPHA_TO_COVERAGE;
-    return VRS_PIXEL_WRONG;
-}
-
-/* Wherever a partial alpha counts, any of the layers may show in any sample. */
+/* Wherever a partial alpha counts, it may cover any sample, and so decide later depth tests. */
 static bool try_alpha_to_coverage(VrsEvidence *evidence) {
-    for (int sign = -1; sign <= 1 && evidence->comparison->decisions.traits & VRS_DRAW_ALPHA_TO_COVERAGE; sign += 2) {
-        if (!vrs_render_variant(evidence->comparison, &(VrsVariant){.choices.partial_alpha = sign}))
-            return false;
-        vrs_deviations_classify(&evidence->deviations, evidence->comparison, allow_partial_alpha, NULL);
-    }
-    return true;
+    return !(evidence->comparison->decisions.traits & VRS_DRAW_ALPHA_TO_COVERAGE) ||
+           (try_variant(evidence, (VrsVariant){.choices.partial_alpha = -1}, VRS_PIXEL_ALPHA_TO_COVERAGE) &&
+            try_variant(evidence, (VrsVariant){.choices.partial_alpha = 1}, VRS_PIXEL_ALPHA_TO_COVERAGE));
 }
 
-/* A captured pass has its inputs as the driver made them, but one of a scene inherits the freedoms of those before. */
+static const float lod_biases[] = {VRS_LOWEST_LOD_BIAS, VRS_HIGHEST_LOD_BIAS / 2, VRS_HIGHEST_LOD_BIAS};
+
+static VrsPixelClass allow_inherited(const VrsComparison *comparison, const VrsDeviation *deviation,
+                                     const void *unused) {
+    const VrsDiffPlane *plane = &comparison->planes[deviation->plane];
+    return vrs_texel_distance(plane, vrs_deviation_texel(comparison, deviation, plane->actual),
+                              vrs_deviation_texel(comparison, deviation, plane->base)) <= comparison->tolerance
+               ? VRS_PIXEL_PRECISION
+               : VRS_PIXEL_WRONG;
+}
+
+/* A captured pass has its inputs as the driver made them, but one of a scene inherits the freedoms of those before.
+ * Bounds end with their pass, so those are sampled, with the margin for what has no bounds. */
 static bool try_earlier_passes(VrsEvidence *evidence) {
-    evidence->in_earlier_passes = true;
-    const bool ok = !evidence->comparison->has_earlier_passes || (try_lod_range(evidence) && try_precision(evidence));
-    evidence->in_earlier_passes = false;
+    VrsComparison *comparison = evidence->comparison;
+    if (!comparison->has_earlier_passes)
+        return true;
+    vrs_deviations_classify(&evidence->deviations, comparison, allow_inherited, NULL);
+    const float widening = comparison->widening;
+    comparison->widening = comparison->tolerance;
+    bool ok = true;
+    for (size_t i = 0; ok && i < VRS_COUNT(lod_biases); i++)
+        ok = try_variant(evidence, (VrsVariant){.choices.lod_bias = lod_biases[i], .in_earlier_passes = true},
+                         VRS_PIXEL_LOD_RANGE);
+    for (uint32_t i = 0; ok && i < SNAPPING_VARIANTS; i++)
+        ok = try_variant(
+            evidence,
+            (VrsVariant){.choices = vrs_imprecise_choices(comparison, i), .in_earlier_passes = true},
+            VRS_PIXEL_TIE);
+    comparison->widening = widening;
     return ok;
 }
 
 static bool try_neighbours(VrsEvidence *evidence) {
-    return vrs_allow_by_neighbours(&evidence->deviations, evidence->comparison);
-}
-
-static VrsPixelClass allow_as_in_variant(const VrsComparison *comparison, const VrsDeviation *deviation,
-                                         const void *unused) {
-    const VrsDiffPlane *plane = &comparison->planes[deviation->plane];
-    const size_t pixel = vrs_deviation_pixel(comparison, deviation);
-    const uint8_t *variant = vrs_plane_texel(plane, plane->variant, pixel, deviation->sample);
-    const float moved =
-        vrs_texel_distance(plane, variant, vrs_plane_texel(plane, plane->base, pixel, deviation->sample));
-    const float left =
-        vrs_texel_distance(plane, variant, vrs_plane_texel(plane, plane->actual, pixel, deviation->sample));
-    return left <= comparison->tolerance + moved * lod_widening.behind ? VRS_PIXEL_TIE : VRS_PIXEL_WRONG;
+    vrs_allow_by_neighbours(&evidence->deviations, evidence->comparison);
+    return true;
 }
 
 static bool has_few_deviations(const VrsEvidence *evidence) {
     return evidence->deviations.count &&
            evidence->deviations.count <= 1 + evidence->comparison->pixels / PIXELS_PER_FEW;
-}
-
-/* Only for the last few deviations: finer steps of the level of detail, each together with other errors. */
-static bool try_thresholds(VrsEvidence *evidence) {
-    VrsComparison *comparison = evidence->comparison;
-    if (!has_few_deviations(evidence))
-        return true;
-    for (size_t i = 0; i < VRS_COUNT(finer_lod_biases) && evidence->deviations.count; i++) {
-        VrsVariant variant = {.choices = vrs_imprecise_choices(comparison, i)};
-        variant.choices.lod_bias = finer_lod_biases[i];
-        variant.choices.shader_error *= THRESHOLD_ERRORS;
-        if (!vrs_want_evidence(evidence) || !vrs_render_variant(comparison, &variant))
-            return false;
-        vrs_deviations_classify(&evidence->deviations, comparison, allow_as_in_variant, NULL);
-        vrs_deviations_add_variant(&evidence->deviations, comparison, error_widening);
-    }
-    return try_neighbours(evidence);
 }
 
 /* "Basic Polygon Rasterization" keeps only an edge with identical ends watertight. Between meshes that merely touch,
@@ -290,9 +295,8 @@ static bool try_cracks(VrsEvidence *evidence) {
         const VrsChoices choices = {.seed = i / 2,
                                     .snaps_draws_apart = true,
                                     .snap_noise = (int8_t)((i % 2 ? -1 : 1) * snapping_step(comparison))};
-        if (!vrs_want_evidence(evidence) || !vrs_render_variant(comparison, &(VrsVariant){.choices = choices}))
+        if (!try_variant(evidence, (VrsVariant){.choices = choices}, VRS_PIXEL_TIE))
             return false;
-        vrs_deviations_classify(&evidence->deviations, comparison, allow_as_in_variant, NULL);
     }
     return true;
 }
@@ -302,25 +306,28 @@ typedef struct DrawPixels {
     uint64_t all, deviating;
 } DrawPixels;
 
-static VrsPixelClass allow_equal_depth(const VrsComparison *comparison, const VrsDeviation *deviation,
+static const DrawPixels *draw_at(const VrsComparison *comparison, const VrsDeviation *deviation, const void *draws) {
+    return (const DrawPixels *)draws + comparison->records[vrs_deviation_pixel(comparison, deviation)].draw;
+}
+
+static bool draw_remains(const VrsComparison *comparison, const VrsDeviation *deviation, const void *draws) {
+    const DrawPixels *draw = draw_at(comparison, deviation, draws);
+    return 100 * draw->deviating < PERCENT_OF_A_VANISHED_DRAW * draw->all;
+}
+
+/* Among three equal depths the middle one may win. That is believed only of a few pixels, and not where a pre-pass
+ * makes every depth an equal one. */
+static VrsPixelClass allow_third_depth(const VrsComparison *comparison, const VrsDeviation *deviation,
                                        const void *draws) {
-    const VrsDiffPlane *plane = &comparison->planes[deviation->plane];
-    const size_t pixel = vrs_deviation_pixel(comparison, deviation);
-    const DrawPixels *draw = (const DrawPixels *)draws + comparison->records[pixel].draw;
-    if (100 * draw->deviating >= PERCENT_OF_A_VANISHED_DRAW * draw->all)
-        return VRS_PIXEL_WRONG;
-    /* Among three equal depths the middle one may win. That is believed only of a few pixels, and not where a
-     * pre-pass makes every depth an equal one. */
+    const DrawPixels *draw = draw_at(comparison, deviation, draws);
     const bool few = !comparison->loads_depth && draw->deviating <= draw->all / PIXELS_PER_FEW;
-    return few && !vrs_pixels_equal(plane, plane->base, plane->variant, pixel)
-               ? VRS_PIXEL_TIE
-               : allow_as_in_variant(comparison, deviation, NULL);
+    return few && vrs_variant_moves(comparison, deviation) ? VRS_PIXEL_TIE : VRS_PIXEL_WRONG;
 }
 
 /* Depths that are equal here need not be on another driver. But that is no reason for a whole draw that is missing. */
 static bool try_depth_test(VrsEvidence *evidence, VrsChoices test) {
     VrsComparison *comparison = evidence->comparison;
-    if (!evidence->deviations.count)
+    if (!want_deviations(evidence))
         return true;
     if (!vrs_render_variant(comparison, &(VrsVariant){.choices = test}))
         return false;
@@ -332,9 +339,11 @@ static bool try_depth_test(VrsEvidence *evidence, VrsChoices test) {
         draw->all++;
         draw->deviating += comparison->planes->classes[pixel] == VRS_PIXEL_WRONG;
     }
-    vrs_deviations_classify(&evidence->deviations, comparison, allow_equal_depth, draws);
+    vrs_deviations_classify(&evidence->deviations, comparison, allow_third_depth, draws);
+    const bool ok = !evidence->deviations.count ||
+                    admit_variant(evidence, (VrsVariant){.choices = test}, VRS_PIXEL_TIE, draw_remains, draws);
     free(draws);
-    return true;
+    return ok;
 }
 
 /* Nor need those that the player and the variants take as equal to loaded ones have been so on that driver. */
@@ -350,6 +359,34 @@ static bool try_equal_depths(VrsEvidence *evidence) {
     return ok;
 }
 
+static bool try_on_structure(VrsEvidence *evidence, VrsVariant variant) {
+    if (!vrs_want_evidence(&(VrsEvidence){.comparison = evidence->comparison, .mismatches = evidence->mismatches}))
+        return true;
+    if (!vrs_render_variant(evidence->comparison, &variant))
+        return false;
+    vrs_mismatches_add_variant(evidence->mismatches, evidence->comparison, false);
+    return true;
+}
+
+/* Bounds do not say which neighbours may be equal, so mismatches are held against legal renderings. */
+static bool try_structure(VrsEvidence *evidence) {
+    const VrsComparison *comparison = evidence->comparison;
+    const uint32_t traits = comparison->decisions.traits;
+    bool ok =
+        !(traits & VRS_DRAW_MULTISAMPLED) || try_on_structure(evidence, (VrsVariant){.choices.other_grouping = true});
+    for (uint32_t earlier = 0; earlier <= comparison->has_earlier_passes; earlier++) {
+        for (size_t i = 0; ok && i < VRS_COUNT(lod_biases); i++)
+            ok = try_on_structure(evidence,
+                                  (VrsVariant){.choices.lod_bias = lod_biases[i], .in_earlier_passes = earlier});
+        for (uint32_t i = 0; ok && i < VRS_COUNT(diagonals); i++)
+            ok = try_on_structure(
+                evidence, (VrsVariant){.choices = vrs_imprecise_choices(comparison, i), .in_earlier_passes = earlier});
+    }
+    for (uint32_t seed = 1; ok && seed <= CENTROID_SEEDS && traits & VRS_DRAW_CENTROID; seed++)
+        ok = try_on_structure(evidence, (VrsVariant){.choices.centroid_seed = seed});
+    return ok;
+}
+
 /* Pixels may be equal in the base by chance, with other samples or layers below, and a tie may give them to other
  * fragments. Scrambled colours tell both. */
 static bool confirm_structure(VrsEvidence *evidence) {
@@ -358,7 +395,6 @@ static bool confirm_structure(VrsEvidence *evidence) {
     for (uint32_t i = 0; i < VRS_COUNT(diagonals) && vrs_want_evidence(&structure); i++) {
         VrsVariant variant = {.choices = vrs_imprecise_choices(comparison, i)};
         variant.choices.scramble = true;
-        variant.choices.shader_error = 0;
         if (!vrs_render_variant(comparison, &variant))
             return false;
         for (VrsDiffPlane *plane = comparison->planes; i == 0 && plane < comparison->planes + comparison->plane_count;
@@ -371,16 +407,15 @@ static bool confirm_structure(VrsEvidence *evidence) {
     return true;
 }
 
-/* The allowances add up. A pixel is named after the freedom that explains its last deviation. */
-static bool (*const stages[])(VrsEvidence *) = {
-    try_overflow,          try_lod_range,       try_precision,       try_anisotropy,     try_centroids,
-    try_alpha_to_coverage, try_sample_grouping, try_input_positions, try_earlier_passes, try_neighbours,
-    try_thresholds,        try_cracks,          try_equal_depths,    confirm_structure,
+/* The hull grows from one to the next. A pixel is named after the freedom that explains its last deviation. */
+static bool (*const alternatives[])(VrsEvidence *) = {
+    try_snapping,       try_alpha_to_coverage, try_sample_grouping, try_input_positions,
+    try_earlier_passes, try_neighbours,        try_cracks,          try_equal_depths,
 };
 
 bool vrs_try_freedoms(VrsEvidence *evidence) {
-    bool ok = try_undefined(evidence);
-    for (size_t i = 0; ok && i < VRS_COUNT(stages) && vrs_want_evidence(evidence); i++)
-        ok = stages[i](evidence);
-    return ok;
+    bool ok = try_undefined(evidence) && try_bounds(evidence);
+    for (size_t i = 0; ok && i < VRS_COUNT(alternatives) && want_deviations(evidence); i++)
+        ok = alternatives[i](evidence);
+    return ok && try_structure(evidence) && confirm_structure(evidence);
 }

@@ -61,10 +61,12 @@ static bool mark_fixed_lod(VrsComparison *comparison) {
     return true;
 }
 
-bool vrs_class_pixels(VrsComparison *comparison, VrsMismatches *mismatches) {
-    VrsEvidence evidence = {.comparison = comparison, .mismatches = mismatches};
+bool vrs_class_pixels(VrsComparison *comparison, VrsMismatches *mismatches, VrsSurvey *survey) {
+    VrsEvidence evidence = {
+        .comparison = comparison, .mismatches = mismatches, .bounds = {comparison}, .survey = survey};
     const bool ok = gather(&evidence) && choose(&evidence, vrs_choose_legal_rates) &&
                     choose(&evidence, vrs_fit_tiler) && vrs_try_freedoms(&evidence);
+    vrs_bounds_finish(&evidence.bounds);
     free(evidence.deviations.items);
     return ok && vrs_mismatches_mark_wrong(mismatches, comparison) && mark_fixed_lod(comparison);
 }

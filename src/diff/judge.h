@@ -1,9 +1,10 @@
 /* Classing the pixels of a pass: the order in which evidence is gathered and freedoms are tried. */
 #pragma once
 #include "diff/structure.h"
+#include "diff/survey.h"
 
 /* Fills each plane's classes, and leaves in `mismatches` what structure has proved. The caller frees its items. */
-bool vrs_class_pixels(VrsComparison *comparison, VrsMismatches *mismatches);
+bool vrs_class_pixels(VrsComparison *comparison, VrsMismatches *mismatches, VrsSurvey *survey);
 
 /* Classes each pixel as matching or wrong. */
 void vrs_class_pixels_exactly(VrsComparison *comparison);

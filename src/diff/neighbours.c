@@ -1,17 +1,11 @@
 #include "diff/neighbours.h"
 
-#include "base/error.h"
 #include "base/util.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-enum {
-    MOST_STRAYS_TOGETHER = 3, /* in a cell and those around it */
-    PIXELS_PER_STRAY = 2500,  /* in the whole pass, which may have one in any case */
-    STRAY_RADIUS = 3,         /* in fragments: how far off a stray's value may be found */
-    LINE_RADIUS = 2,          /* in pixels: a line may move by one, and so come out from behind another */
-};
+/* In pixels: a line may move by one, and so come out from behind another. */
+enum { LINE_RADIUS = 2 };
 
 /* Of the neighbours' range: a value between two fragments may overshoot both. */
 static const double range_margin = 0.25;
@@ -65,7 +59,8 @@ static bool lies_among(const Place *place, const uint8_t *version, const uint8_t
     }
     for (int c = 0; c < VRS_COMPONENTS; c++) {
         const double margin = place->comparison->tolerance + range_margin * (high.at[c] - low.at[c]);
-        if (place->deviation->excess[c] != 0 && (value.at[c] < low.at[c] - margin || value.at[c] > high.at[c] + margin))
+        if (vrs_deviating_components(place->deviation) >> c & 1 &&
+            (value.at[c] < low.at[c] - margin || value.at[c] > high.at[c] + margin))
             return false;
     }
     return true;
@@ -91,12 +86,12 @@ static bool is_near_line(const Place *place) {
     return false;
 }
 
-static bool is_near_edge(const Place *place, bool of_primitive) {
+static bool is_near_edge(const Place *place) {
     const VrsPixelRecord *records = place->comparison->records, *own = &records[place->pixel];
     for (int32_t i = 0; i < 9; i++) {
         const VrsPixelRecord *other =
             &records[pixel_beside(place, (i % 3 - 1) * place->width, (i / 3 - 1) * place->height)];
-        if (other->draw != own->draw || (of_primitive && other->primitive != own->primitive))
+        if (other->draw != own->draw || other->primitive != own->primitive)
             return true;
     }
     return false;
@@ -108,43 +103,12 @@ static VrsPixelClass allow_coverage(const VrsComparison *comparison, const VrsDe
     if (comparison->decisions.traits & VRS_DRAW_LINES && is_near_line(&place) && has_moved(place, LINE_RADIUS))
         return VRS_PIXEL_LINE;
     const bool coarse = place.width * place.height > 1;
-    if (vrs_has_density_map(&comparison->decisions) && coarse && is_near_edge(&place, true) && is_borrowed(&place, 1))
+    if (vrs_has_density_map(&comparison->decisions) && coarse && is_near_edge(&place) && is_borrowed(&place, 1))
         return VRS_PIXEL_DENSITY_COVERAGE;
     return VRS_PIXEL_WRONG;
 }
 
-/* `fragments` has a mask for each cell, with the first pixel of each deviating fragment. */
-static VrsPixelClass allow_stray(const VrsComparison *comparison, const VrsDeviation *deviation,
-                                 const void *fragments) {
-    int together = 0;
-    for (int i = 0; i < 9; i++) {
-        const int64_t cell = vrs_cell_neighbour(comparison, deviation->cell, i % 3 - 1, i / 3 - 1);
-        together += cell < 0 ? 0 : __builtin_popcountll(((const uint64_t *)fragments)[cell]);
-    }
-    if (together > MOST_STRAYS_TOGETHER)
-        return VRS_PIXEL_WRONG;
-    const Place place = place_of(comparison, deviation);
-    const bool is_likely = vrs_deviation_is_allowed(deviation) ||
-                           (is_near_edge(&place, false) ? has_moved(place, VRS_MAX(place.width, place.height))
-                                                        : is_borrowed(&place, STRAY_RADIUS));
-    return is_likely ? VRS_PIXEL_STRAY : VRS_PIXEL_WRONG;
-}
-
-bool vrs_allow_by_neighbours(VrsDeviations *deviations, VrsComparison *comparison) {
+void vrs_allow_by_neighbours(VrsDeviations *deviations, VrsComparison *comparison) {
     if (comparison->decisions.traits & VRS_DRAW_LINES || vrs_has_density_map(&comparison->decisions))
         vrs_deviations_classify(deviations, comparison, allow_coverage, NULL);
-    uint64_t *fragments = calloc(comparison->cells, sizeof *fragments);
-    if (!fragments)
-        return vrs_fail_memory(comparison->error);
-    size_t count = 0;
-    for (size_t i = 0; i < deviations->count; i++) {
-        const Place place = place_of(comparison, &deviations->items[i]);
-        const uint32_t first = place.deviation->bit - place.y % place.height * VRS_CELL_SIZE - place.x % place.width;
-        count += !(fragments[place.deviation->cell] >> first & 1);
-        fragments[place.deviation->cell] |= UINT64_C(1) << first;
-    }
-    if (count <= 1 + comparison->pixels / PIXELS_PER_STRAY)
-        vrs_deviations_classify(deviations, comparison, allow_stray, fragments);
-    free(fragments);
-    return true;
 }

@@ -2,6 +2,5 @@
 #pragma once
 #include "diff/deviations.h"
 
-/* Allows the deviations beside non-strict lines and at the edges of coarse density fragments, and then the strays:
- * lone fragments with their neighbours' values, or within their own allowance. */
-bool vrs_allow_by_neighbours(VrsDeviations *deviations, VrsComparison *comparison);
+/* Allows the deviations beside non-strict lines and at the edges of coarse density fragments. */
+void vrs_allow_by_neighbours(VrsDeviations *deviations, VrsComparison *comparison);

@@ -88,17 +88,6 @@ VrsSteps vrs_plane_steps(const VrsDiffPlane *plane, const uint8_t *texel) {
     return steps;
 }
 
-bool vrs_texel_is_finite(const VrsDiffPlane *plane, const uint8_t *texel) {
-    if (plane->format->layout.fields[0].coding < VRS_CODING_FLOAT)
-        return true;
-    VkClearColorValue value;
-    vrs_format_decode_one(plane->format, texel, &value);
-    bool finite = true;
-    for (int c = 0; c < VRS_COMPONENTS; c++)
-        finite &= isfinite(value.float32[c]) != 0;
-    return finite;
-}
-
 float vrs_texel_distance(const VrsDiffPlane *plane, const uint8_t *a, const uint8_t *b) {
     if (vrs_texels_equal(plane, a, b))
         return 0;

@@ -62,8 +62,6 @@ static inline bool vrs_pixels_equal(const VrsDiffPlane *plane, const uint8_t *a,
 
 VrsSteps vrs_plane_steps(const VrsDiffPlane *plane, const uint8_t *texel);
 
-bool vrs_texel_is_finite(const VrsDiffPlane *plane, const uint8_t *texel);
-
 /* In steps, of the component that differs most. The second is between `actual` and a version, over all samples. */
 float vrs_texel_distance(const VrsDiffPlane *plane, const uint8_t *a, const uint8_t *b);
 float vrs_pixel_distance(const VrsDiffPlane *plane, const uint8_t *version, size_t pixel);

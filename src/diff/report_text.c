@@ -68,7 +68,7 @@ void vrs_write_rate_evidence(FILE *out, VrsEscape *escape, const VrsVerdict *ver
 void vrs_write_sharpness(FILE *out, const VrsVerdict *verdict) {
     fprintf(out, "the bounds are sharp in %u%% of the drawn pixels%s",
             percent(verdict->sharp_pixels, verdict->surveyed_pixels),
-            vrs_is_hardly_judged(verdict) ? ", so values can hardly be judged" : "");
+            vrs_is_hardly_judged(verdict) ? ", so values were hardly judged" : "");
 }
 
 void vrs_write_totals(FILE *out, const VrsReportTotals *totals) {

@@ -256,7 +256,7 @@ bool vrs_render_blockiest(VrsComparison *comparison) {
     if (comparison->planes->blockiest)
         return true;
     vrs_want_all(comparison, true);
-    const VrsChoices choices = {.lod_bias = VRS_HIGHEST_LOD_BIAS, .other_derivatives = true, .shader_error = 1};
+    const VrsChoices choices = {.lod_bias = VRS_HIGHEST_LOD_BIAS, .other_derivatives = true};
     if (!vrs_render_variant(comparison, &(VrsVariant){.choices = choices}))
         return false;
     for (VrsDiffPlane *plane = comparison->planes; plane < comparison->planes + comparison->plane_count; plane++)

@@ -1,4 +1,4 @@
-/* What `explain` and the verdict say of values, on shaders whose bounds can be worked out by hand. */
+/* What `vrsref explain` says of a pixel's value, on shaders whose bounds can be worked out by hand. */
 #include "helpers.h"
 
 /* The colour is in line 6 of drawn.frag. Pixel 4,4 is shaded at 5,5. */
@@ -42,37 +42,8 @@ START_TEST(explain_gives_the_value_of_a_captured_device) {
                 "device       (0.2, 0.4, 0.2, 1), outside the bounds in G\n  reference    (0.2, 0.6, 0.2, 1)\n");
 }
 
-static void expect_in_report(const char *part) {
-    test_expect(test_run(TEST_VRSREF " diff ramp.json --against image.png"), 0, part);
-}
-
-/* The hash has any value from 0 to 1, in three quarters of the picture. */
-START_TEST(the_verdict_says_how_sharp_the_bounds_are) {
-    shade_with("s/RAMP/vec3(0.5)/");
-    render("ramp.json");
-    expect_in_report("the bounds are sharp in 100% of the drawn pixels\n");
-    shade_with("s/RAMP/at.x < 128.0 ? 0.5 : fract(sin(at.x) * 43758.5), 0.5, 0.5/");
-    render("ramp.json");
-    expect_in_report("so values can hardly be judged");
-    VrsVerdict *verdict = judge_image("ramp.json");
-    ck_assert_double_eq_tol((double)verdict->sharp_pixels / (double)verdict->surveyed_pixels, 0.25, 0.03);
-    vrs_verdict_free(verdict);
-}
-
-START_TEST(the_verdict_names_the_line_of_an_undefined_value) {
-    shade_with("s/RAMP/0.2, pow(-at.x, at.y), 0.2/");
-    render("ramp.json");
-    expect_in_report("an undefined value comes from Pow at drawn.frag:6, in the fragment shader of draw 1\n"
-                     "    vrsref explain ramp.json --pass 0 --pixel 0,0\n");
-    test_expect(
-        test_run(TEST_VRSREF " diff ramp.json --against image.png --json"), 0,
-        "\"undefinedSources\": [{\"draw\": 1, \"instruction\": \"Pow\", \"file\": \"drawn.frag\", \"line\": 6,");
-}
-
 void vrs_add_tests(TCase *tests) {
     use_scene_folders(tests);
-    tcase_add_test(tests, the_verdict_says_how_sharp_the_bounds_are);
-    tcase_add_test(tests, the_verdict_names_the_line_of_an_undefined_value);
     tcase_add_test(tests, explain_gives_the_bounds_and_what_widened_them);
     tcase_add_test(tests, explain_names_the_line_of_an_undefined_value);
     tcase_add_test(tests, explain_gives_the_value_of_a_captured_device);

@@ -80,7 +80,7 @@ static float point_size_of(const Outline *outline, const VrsCorner *corner) {
         size += corner->weights[i] != 0
                     ? corner->weights[i] * geometry->extras[outline->pattern->vertices[i]].point_size
                     : 0;
-    return size > 1 ? VRS_MIN(size, VRS_MAX_POINT_SIZE) : 1;
+    return size > 1 ? VRS_CLAMP(size + geometry->plan->point_size_error, 1, VRS_MAX_POINT_SIZE) : 1;
 }
 
 static bool set_up_point(const Outline *outline, const VrsCorner *at) {

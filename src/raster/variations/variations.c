@@ -27,6 +27,7 @@ void vrs_vary_state(const VrsSubpass *subpass, VrsPlan *plan) {
     plan->state.pre_raster.rasterization.depth_bias_constant *= 1 + choices->depth_bias_error;
     plan->state.pre_raster.rasterization.depth_bias_slope *= 1 + choices->depth_bias_error;
     plan->unclipped_points = choices->unclipped_points;
+    plan->point_size_error = choices->point_size_error;
     plan->depth_slack = choices->nearly_equal_depths + choices->more_depth_slack;
     if (choices->flips_equal_depths && !(*compare & VRS_PASS_LESS) != !(*compare & VRS_PASS_GREATER))
         *compare ^= VRS_PASS_EQUAL;
