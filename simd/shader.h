@@ -64,7 +64,6 @@ typedef struct VrsMachine {
     const uint32_t *scalars;
     VrsLaneMask active, leaving, killed;
     VrsLaneMask *saved;
-    float error;    /* from -1 to 1: the share of their allowed error that elementary functions get */
     int64_t budget; /* the machine stops when a loop makes this negative */
     /* Does what is not arithmetic. Returns the instruction to go on with, or NULL to stop. */
     const VrsInstruction *(*call)(struct VrsMachine *machine, const VrsInstruction *instruction);
@@ -87,6 +86,3 @@ typedef struct VrsOpInfo {
 } VrsOpInfo;
 
 extern const VrsOpInfo vrs_op_info[VRS_OP_COUNT];
-
-/* Gives the `result` of `op` on `a` a share of its allowed error, as VrsMachine.error does. */
-uint32_t vrs_add_op_error(VrsOpcode op, uint32_t a, uint32_t result, float share);

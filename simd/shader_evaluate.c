@@ -1,6 +1,6 @@
 /* The machine's arithmetic on single values: for constants, and for work that is the same in every lane. */
 #include "simd/shader.h"
-#include "simd/shader_errors.h"
+#include "simd/shader_arithmetic.h"
 
 #define EVALUATOR(name, ...)                                                                                           \
     static uint32_t evaluate_##name(uint32_t a, uint32_t b, uint32_t c) {                                              \
@@ -10,8 +10,3 @@ VRS_OPS(EVALUATOR)
 
 #define INFO(name, shape, cost, expression) {evaluate_##name, VRS_SHAPE_##shape, cost},
 const VrsOpInfo vrs_op_info[VRS_OP_COUNT] = {VRS_OPS(INFO)};
-
-uint32_t vrs_add_op_error(VrsOpcode op, uint32_t a, uint32_t result, float share) {
-    return op_is_inexact(op) ? (uint32_t)vi_with_error(op, vi_splat((int32_t)a), vi_splat((int32_t)result), share)[0]
-                             : result;
-}

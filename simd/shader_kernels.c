@@ -1,6 +1,6 @@
 /* The handlers of the shader machine. */
 #include "simd/shader.h"
-#include "simd/shader_errors.h"
+#include "simd/shader_arithmetic.h"
 
 enum { VECTORS = VRS_LANES / VEC_WIDTH };
 
@@ -81,11 +81,8 @@ VEC_INLINE Operand find_operand(VrsSource source, uint16_t number, const VrsRow 
         TAKE_ACCUMULATOR;                                                                                              \
         Operand a = OPERAND(A, 0), b = OPERAND(B, 1), c = OPERAND(C, 2);                                               \
         vi *row = RESULT;                                                                                              \
-        float error = machine->error;                                                                                  \
         LOOP_HINT for (int n = 0; n < VECTORS; n++) {                                                                  \
             vi result = vrs_op_##name(VECTOR(A, a, n), VECTOR(B, b, n), VECTOR(C, c, n));                              \
-            if (op_is_inexact(VRS_OP_##name) && __builtin_expect(error != 0, 0))                                       \
-                result = vi_with_error(VRS_OP_##name, VECTOR(A, a, n), result, error);                                 \
             if (VRS_TO_##to == VRS_TO_SPARE)                                                                           \
                 held[VECTORS + n] = result;                                                                            \
             else if (VRS_TO_##to != VRS_TO_ACCUMULATOR)                                                                \

@@ -8,8 +8,8 @@
 
 // clang-format off
 
-/* Where one of these gives NaN, its bits depend on the instruction set. Vulkan allows those from EXP2 on an
- * error, and those from HALF_DIV on give a float that a half can hold. */
+/* Where one of these gives NaN, its bits depend on the instruction set. Those from HALF_DIV on give a float that a
+ * half can hold. */
 #define VRS_FLOAT_OPS(X)                                                                                               \
     X(FADD,       COMMUTING,   1, fa + fb)                                                                             \
     X(FSUB,       BINARY,      1, fa - fb)                                                                             \

@@ -182,7 +182,7 @@ VrsChoices vrs_imprecise_choices(const VrsComparison *comparison, uint32_t index
                         .depth_noise = sign * 2,
                         .depth_bias_error = sign / 2,
                         .unclipped_points = pair % 2,
-.point_size_error = pair % 2 ? sign * largest_point_granularity / 2 : 0,
+                        .point_size_error = pair % 2 ? sign * largest_point_granularity / 2 : 0,
                         .other_derivatives = pair % 2};
 }
 
@@ -268,10 +268,9 @@ static bool try_earlier_passes(VrsEvidence *evidence) {
         ok = try_variant(evidence, (VrsVariant){.choices.lod_bias = lod_biases[i], .in_earlier_passes = true},
                          VRS_PIXEL_LOD_RANGE);
     for (uint32_t i = 0; ok && i < SNAPPING_VARIANTS; i++)
-        ok = try_variant(
-            evidence,
-            (VrsVariant){.choices = vrs_imprecise_choices(comparison, i), .in_earlier_passes = true},
-            VRS_PIXEL_TIE);
+        ok = try_variant(evidence,
+                         (VrsVariant){.choices = vrs_imprecise_choices(comparison, i), .in_earlier_passes = true},
+                         VRS_PIXEL_TIE);
     comparison->widening = widening;
     return ok;
 }

@@ -51,8 +51,8 @@ typedef struct VrsChoices {
 
     /* ---- Freedoms ---- */
 
-    uint32_t seed;  /* for the noise below; its low bits also give the sign of the error in each component of a texel */
-    float lod_bias; /* added to each level of detail that comes from derivatives */
+    uint32_t seed;         /* for the noise below */
+    float lod_bias;        /* added to each level of detail that comes from derivatives */
     float vertex_shift[2]; /* in pixels, added to framebuffer positions before they snap to the subpixel grid */
     /* A vertex whose framebuffer depth z is neither 0 nor 1 moves by h * depth_noise * (z * 2^-22 + the step of a
      * fixed-point depth format), within 0 to 1. h is in -1 to 1, a hash of the bits of z and seed, so that
@@ -72,18 +72,9 @@ typedef struct VrsChoices {
     /* Reverses the profile's supersamples_at_center. Under sample shading, it shades each invocation at the pixel's
      * centre unless the shader has a Sample input. */
     bool other_grouping;
-    int8_t anisotropy; /* samplers that have it do without and blur if this is negative, and are two levels sharper if
-                          positive */
-    /* Anisotropic samplers with a NEAREST filter probe off centre: along the x derivative if this is 1 or -1, and along
-     * the y derivative if it is 2 or -2. */
-    int8_t probe_shift;
     /* Under multisampling, moves the inputs that would lie at the fragment's centre, in fractions of its size. */
     float input_shift[2];
     int8_t partial_alpha; /* alpha to coverage takes an alpha between 0 and 1 as 1 if this is positive, 0 if negative */
-    /* From -1 to 1: the share of their allowed error that FragCoord, filtered texels, elementary functions and
-     * conversions of colours to fixed point get. */
-    float shader_error;
-    bool overflows_to_infinity; /* a colour too large for its float attachment, instead of to the largest value */
     bool other_derivatives; /* a derivative that is neither Fine nor Coarse is of the kind that it otherwise is not */
     /* An attachment whose load operation is DONT_CARE starts with 1 in each component if this is positive, and
      * with 0 if it is negative. Either way, atomic counters return other values, as they may in another order. So does

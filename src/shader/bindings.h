@@ -45,11 +45,7 @@ typedef struct VrsBindings {
     uint32_t address_count;
     /* Other results that Vulkan allows. Each is zero in the reference's own picture. */
     float lod_bias;         /* added to each level of detail that comes from derivatives */
-    float shader_error;     /* from -1 to 1: the share of their allowed error that operations and filtering get */
-    uint32_t seed;          /* bit n gives the sign of the error in component n of a filtered texel */
     bool other_derivatives; /* a derivative that is neither fine nor coarse is fine */
-    int8_t anisotropy;      /* samplers that have it blur if this is negative, and are sharper if it is positive */
-    int8_t probe_shift;     /* those with a NEAREST filter probe off centre: 1 or -1 along x, 2 or -2 along y */
     int8_t poison;          /* if not zero, atomic counters return other values, as they may in another order */
     const struct VrsStoreObserver *stores; /* or NULL */
     struct VrsLookupBounds *lookup_bounds; /* for bounds programs; may be NULL */

@@ -190,13 +190,11 @@ START_TEST(narrow_operations_are_exact_or_correctly_rounded) {
     X("log(y)", log(y), y >= 0.5 && y <= 2 ? 0x1p-7 : ulp * 3)                                                         \
     X("inversesqrt(y)", 1 / sqrt(y), ulp * 2)
 
-enum { SINGLE_STEPS = 8 }; /* the first cases are one operation each */
-
 #define AS_FIRST(glsl, ...) glsl,
 static const char *const inexact_expressions[] = {INEXACT_CASES(AS_FIRST)};
 
 /* The errors of each expression, in shares of what is allowed. */
-static void measure(float share, double least[], double most[]) {
+static void measure(double least[], double most[]) {
     static Operands operands;
     static uint32_t results[VRS_COUNT(inexact_expressions)][SAMPLES];
     uint64_t seed = 2;
@@ -208,7 +206,6 @@ static void measure(float share, double least[], double most[]) {
     TestShader *shader = test_shader(VK_SHADER_STAGE_COMPUTE_BIT, source, false);
     test_set_buffer(shader, 0, operands, sizeof operands);
     test_set_buffer(shader, 1, results, sizeof results);
-    shader->bindings.shader_error = share;
     ck_assert(test_dispatch(shader, 1));
     for (uint32_t n = 0; n < SAMPLES; n++) {
         const double x = from_half(operands[n][0]), y = from_half(operands[n][1]);
@@ -230,20 +227,9 @@ static void measure(float share, double least[], double most[]) {
 
 START_TEST(half_functions_are_as_precise_as_vulkan_requires) {
     double least[VRS_COUNT(inexact_expressions)], most[VRS_COUNT(inexact_expressions)];
-    measure(0, least, most);
+    measure(least, most);
     for (size_t e = 0; e < VRS_COUNT(inexact_expressions); e++)
         ck_assert_msg(least[e] >= -1 && most[e] <= 1, "%s: %g to %g", inexact_expressions[e], least[e], most[e]);
-}
-
-/* The result is still a half, so rounding may add to a function's error. */
-START_TEST(the_whole_share_of_error_reaches_the_allowed_error) {
-    const float share = _i ? -1 : 1;
-    double least[VRS_COUNT(inexact_expressions)], most[VRS_COUNT(inexact_expressions)];
-    measure(share, least, most);
-    for (size_t e = 0; e < SINGLE_STEPS; e++) {
-        const double farthest = share > 0 ? most[e] : -least[e];
-        ck_assert_msg(farthest > 0.95 && farthest <= (e ? 2 : 1), "%s: %g", inexact_expressions[e], farthest);
-    }
 }
 
 /* ---- Memory ---- */
@@ -387,7 +373,6 @@ START_TEST(rounding_modes_carries_and_dot_products_have_their_width) {
 void add_narrow_tests(TCase *tests) {
     tcase_add_test(tests, narrow_operations_are_exact_or_correctly_rounded);
     tcase_add_test(tests, half_functions_are_as_precise_as_vulkan_requires);
-    tcase_add_loop_test(tests, the_whole_share_of_error_reaches_the_allowed_error, 0, 2);
     tcase_add_loop_test(tests, narrow_values_are_read_from_every_memory_and_stored_alone, 0, 2);
     tcase_add_test(tests, narrow_constants_are_specialized);
     tcase_add_test(tests, narrow_scans_wrap_and_start_from_their_own_identity);

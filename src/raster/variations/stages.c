@@ -4,9 +4,7 @@
 #include "raster/shading/batch.h"
 #include "rate/rules.h"
 
-#include <math.h>
-
-enum { ALPHA = 3, COLOR_STEPS = 255, HASH_BITS = 24, LARGEST_HALF = 65504 };
+enum { ALPHA = 3, HASH_BITS = 24 };
 
 static uint32_t mix(uint32_t hash, uint32_t value) {
     hash = (hash ^ value) * 0x9e3779b1u;
@@ -96,12 +94,6 @@ static void vary_position(VrsFragments *batch, const VrsChoices *choices, uint32
 
 static void vary_inputs(VrsFragments *batch) {
     const VrsChoices *choices = batch->subpass->info.controls.choices;
-    /* Stands in for the rounding of whatever is computed from FragCoord. Upwards, which keeps its whole part. */
-    const float nudge = 1 + fabsf(choices->shader_error) * 0x1p-22f;
-    for (uint32_t lane = 0; lane < VRS_LANES && nudge != 1; lane++) {
-        batch->x.f[lane] *= nudge;
-        batch->y.f[lane] *= nudge;
-    }
     if (choices->input_shift[0] == 0 && choices->input_shift[1] == 0 && !choices->lod_ignores_rate &&
         !choices->centroid_seed && !choices->other_grouping)
         return;
@@ -132,9 +124,6 @@ static void scramble(const VrsFragments *batch, bool integer, uint32_t component
 static void vary_color(const VrsFragments *batch, const VrsFormat *format, const VrsRow *color[4], VrsRow varied[4]) {
     const VrsChoices *choices = batch->subpass->info.controls.choices;
     const bool integer = format->numeric == VRS_NUMERIC_UINT || format->numeric == VRS_NUMERIC_SINT;
-    const float error = format->numeric == VRS_NUMERIC_UNORM ? choices->shader_error / (2 * COLOR_STEPS) : 0;
-    const VrsCoding coding = format->layout.fields[0].coding;
-    const bool has_small_floats = coding == VRS_CODING_HALF || coding == VRS_CODING_UFLOAT;
     for (uint32_t n = 0; n < 4; n++) {
         if (choices->scramble && (n != ALPHA || integer)) {
             scramble(batch, integer, n, &varied[n]);
@@ -142,18 +131,6 @@ static void vary_color(const VrsFragments *batch, const VrsFormat *format, const
         } else if (choices->scramble) {
             for (uint32_t lane = 0; lane < VRS_LANES; lane++)
                 varied[n].f[lane] = color[n]->f[lane] >= 1 ? 1 : color[n]->f[lane] > 0 ? 0.25f : 0;
-            color[n] = &varied[n];
-        } else if (choices->overflows_to_infinity && has_small_floats) {
-            for (uint32_t lane = 0; lane < VRS_LANES; lane++) {
-                const float value = color[n]->f[lane];
-                varied[n].f[lane] = fabsf(value) > LARGEST_HALF ? copysignf(INFINITY, value) : value;
-            }
-            color[n] = &varied[n];
-        } else if (error != 0) {
-            for (uint32_t lane = 0; lane < VRS_LANES; lane++) {
-                const float value = color[n]->f[lane];
-                varied[n].f[lane] = value + (value > 0 && value < 1 ? error : 0);
-            }
             color[n] = &varied[n];
         }
     }

@@ -77,12 +77,8 @@ bool vrs_vary_plan(const VrsSubpass *subpass, VrsPlan *plan, const VrsDraw *draw
 void vrs_vary_bindings(const VrsSubpass *subpass, VrsBindings *bindings) {
     const VrsChoices *choices = subpass->info.controls.choices;
     bindings->lod_bias = choices->lod_bias;
-    bindings->shader_error = choices->shader_error;
-    bindings->seed = choices->seed;
     bindings->poison = choices->poison;
     bindings->stores = choices->stores;
     bindings->lookup_bounds = choices->bounds ? choices->bounds->lookups : NULL;
-    bindings->anisotropy = choices->anisotropy;
-    bindings->probe_shift = choices->probe_shift;
     bindings->other_derivatives = choices->other_derivatives;
 }

@@ -12,7 +12,7 @@ struct Invocation;
 /* What the pipeline around the shader does. Invocations are named by Invocation.index. */
 typedef struct Surroundings {
     void *user;
-    const VrsBindings *bindings; /* its allowed errors are not applied */
+    const VrsBindings *bindings;
     uint32_t (*input)(void *user, uint32_t invocation, const VrsVariable *input);
     uint32_t (*interpolate)(void *user, uint32_t invocation, const VrsVariable *input, VrsSampling where,
                             const uint32_t arguments[2]);

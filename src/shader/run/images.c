@@ -53,16 +53,6 @@ static void report_lod(const Run *run, const ImageCall *image, const VrsRow *lod
 }
 
 static void sample(const Run *run, const ImageCall *image, const VrsTexture *texture, const VrsSampler *sampler) {
-    VrsSampler varied;
-    if (run->bindings->anisotropy && sampler && sampler->anisotropy > 1) {
-        varied = *sampler;
-        varied.bias += run->bindings->anisotropy < 0 ? 1 : -2;
-        if (run->bindings->anisotropy < 0) {
-            varied.anisotropy = 1;
-            varied.min_lod = VRS_MIN(VRS_MAX(varied.min_lod, 1), varied.max_lod);
-        }
-        sampler = &varied;
-    }
     if (!run->batch || !run->batch->observe_lod || image->lookup.lod_source == VRS_LOD_EXPLICIT) {
         vrs_texture_sample(run->program->isa, texture, sampler, &image->lookup);
         return;
@@ -72,20 +62,6 @@ static void sample(const Run *run, const ImageCall *image, const VrsTexture *tex
     observed.observed_lod = &lod;
     vrs_texture_sample(run->program->isa, texture, sampler, &observed);
     report_lod(run, image, &lod);
-}
-
-/* Filtering may be as coarse as the weights' precision, and bytes may be rounded after each of its three stages. */
-static void add_filtering_error(const VrsLookup *lookup, const VrsTexture *texture, const VrsBindings *bindings) {
-    const bool bytes = texture->layout.fields[0].bits <= CHAR_BIT;
-    for (uint32_t n = 0; n < MAX_CALL_RESULTS; n++) {
-        const float error = (bindings->seed >> n & 1 ? -1.0f : 1.0f) * bindings->shader_error / (1 << VRS_FILTER_BITS);
-        for (uint32_t lane = 0; lookup->result[n] && lane < VRS_LANES; lane++) {
-            const float value = lookup->result[n]->f[lane], rounded = value + 1.5f * error;
-            lookup->result[n]->f[lane] = !bytes                   ? value * (1 + error)
-                                         : value > 0 && value < 1 ? VRS_CLAMP(rounded, 0, 1)
-                                                                  : value;
-        }
-    }
 }
 
 static void apply_atomic(const Run *run, SpvOp op, const ImageCall *image, const VrsTexture *texture) {
@@ -120,62 +96,13 @@ static void query_counts(const VrsTexture *texture, const VrsLookup *lookup) {
         fill_row(lookup->result[1], vrs_texture_samples(texture));
 }
 
-/* Along one of the two derivatives, to near the edge of the footprint. */
-static void move_probes(VrsLookup *lookup, int8_t probe_shift, VrsRow moved[3]) {
-    const uint32_t axis = abs(probe_shift) - 1, next = 1u << axis;
-    const VrsRow *const *gradients = axis ? lookup->dy : lookup->dx;
-    for (uint32_t n = 0; n < 3 && lookup->coord[n]; n++) {
-        const float *coord = lookup->coord[n]->f;
-        for (uint32_t lane = 0; lane < VRS_LANES; lane++) {
-            const float derivative = gradients[n] ? gradients[n]->f[lane] : coord[lane | next] - coord[lane & ~next];
-            moved[n].f[lane] = coord[lane] + derivative * (probe_shift < 0 ? -0.4f : 0.4f);
-        }
-        lookup->coord[n] = &moved[n];
-    }
-}
-
-/* A few roundings decide which texel a coordinate on a border selects. The centre of a coarse fragment lies on a border
- * of any image that has the framebuffer's size. */
-static void add_coordinate_error(VrsLookup *lookup, const VrsBindings *bindings, VrsRow moved[3]) {
-    for (uint32_t n = 0; n < 3 && lookup->coord[n]; n++) {
-        const float error = (n == 1 && bindings->seed & 1 ? -0x1p-20f : 0x1p-20f) * bindings->shader_error;
-        for (uint32_t lane = 0; lane < VRS_LANES; lane++)
-            moved[n].f[lane] = lookup->coord[n]->f[lane] * (1 + error);
-        lookup->coord[n] = &moved[n];
-    }
-}
-
-/* Only where texels are not blended: a linear filter is continuous in the coordinates. */
-static void vary_coordinates(const Run *run, const Call *call, const VrsSampler *sampler, VrsLookup *lookup,
-                             VrsRow moved[3]) {
-    if (!sampler ||
-        (call->kind == CALL_SAMPLE ? sampler->linear_mag && sampler->linear_min : call->kind != CALL_GATHER))
-        return;
-    if (run->bindings->probe_shift && sampler->anisotropy > 1 && lookup->lod_source != VRS_LOD_EXPLICIT)
-        move_probes(lookup, run->bindings->probe_shift, moved);
-    else if (run->machine.error != 0)
-        add_coordinate_error(lookup, run->bindings, moved);
-}
-
 static void look_up(const Run *run, const Call *call, const ImageCall *image) {
     VrsIsa isa = run->program->isa;
     const VrsTexture *texture = find_descriptor(run, image->texture)->texture;
     const VrsSampler *sampler = find_descriptor(run, image->sampler)->sampler;
-    ImageCall varied;
-    VrsRow moved[3];
-    if (run->machine.error != 0 || run->bindings->probe_shift) {
-        varied = *image;
-        vary_coordinates(run, call, sampler, &varied.lookup, moved);
-        image = &varied;
-    }
     const VrsLookup *lookup = &image->lookup;
     switch (call->kind) {
-    case CALL_SAMPLE:
-        sample(run, image, texture, sampler);
-        if (run->machine.error != 0 && call->detail & IMAGE_FLOAT_TEXELS && sampler &&
-            (sampler->linear_mag || sampler->linear_min))
-            add_filtering_error(lookup, texture, run->bindings);
-        break;
+    case CALL_SAMPLE: sample(run, image, texture, sampler); break;
     case CALL_GATHER: vrs_texture_gather(isa, texture, sampler, lookup, call->immediate); break;
     case CALL_QUERY_LOD: vrs_texture_query_lod(isa, texture, sampler, lookup); break;
     case CALL_FETCH: vrs_texture_fetch(isa, texture, lookup); break;

@@ -214,10 +214,7 @@ void vrs_run_steps(Run *run, const ScalarStep *steps, uint32_t count) {
     uint32_t *scalars = run->scalars;
     for (const ScalarStep *step = steps; step < steps + count; step++) {
         uint32_t a = scalars[step->operands[0]], b = scalars[step->operands[1]], *result = &scalars[step->result];
-        if (step->evaluate && run->machine.error != 0)
-            *result =
-                vrs_add_op_error(step->kind, a, step->evaluate(a, b, scalars[step->operands[2]]), run->machine.error);
-        else if (step->evaluate)
+        if (step->evaluate)
             *result = step->evaluate(a, b, scalars[step->operands[2]]);
         else if (step->kind == CALL_LOAD)
             *result =

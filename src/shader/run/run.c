@@ -133,10 +133,7 @@ static const VrsInstruction *make_call(VrsMachine *machine, const VrsInstruction
 }
 
 void vrs_program_bind(const VrsProgram *program, const VrsBindings *bindings, VrsRow *scratch, void *uniforms) {
-    Run run = {.machine.error = bindings->shader_error,
-               .program = program,
-               .bindings = bindings,
-               .scalars = (uint32_t *)scratch};
+    Run run = {.program = program, .bindings = bindings, .scalars = (uint32_t *)scratch};
     memcpy(run.scalars, program->constants, program->scalar_count * sizeof *run.scalars);
     vrs_run_steps(&run, program->steps, program->bind_steps);
     memcpy(uniforms, run.scalars, program->shared_scalars * sizeof *run.scalars);
@@ -150,7 +147,6 @@ static void begin_run(Run *run, const VrsProgram *program, const void *uniforms,
                                 uniforms,
                                 lanes,
                                 .saved = (VrsLaneMask *)(rows + program->saved_row),
-                                .error = run->bindings->shader_error,
                                 .budget = program->loop_budget,
                                 .call = make_call};
     run->program = program;
