@@ -134,10 +134,37 @@ static bool check_everywhere(CauseSearch *search, const VrsVariant *variant, Fit
     return true;
 }
 
+/* Renders the samples that lie in wrong regions, and the others only if the variant fits one of those. */
+static bool render_if_fitting(const CauseSearch *search, const VrsVariant *variant, bool *fits) {
+    VrsComparison *comparison = search->comparison;
+    const Sample *end = search->samples + search->sample_count;
+    bool has_others = false;
+    for (const Sample *sample = search->samples; sample < end; sample++)
+        has_others |= !(comparison->wanted[sample->cell] = sample->region != NO_REGION);
+    if (!vrs_render_variant(comparison, variant))
+        return false;
+    double before[NO_REGION] = {0}, after[NO_REGION] = {0};
+    for (const Sample *sample = search->samples; sample < end; sample++) {
+        comparison->wanted[sample->cell] = true;
+        if (sample->region == NO_REGION)
+            continue;
+        before[sample->region] += sample->misfit;
+        after[sample->region] += variant_changes(comparison, sample->cell)
+                                     ? vrs_total_misfit(comparison, sample->cell, true, UINT64_MAX)
+                                     : sample->misfit;
+    }
+    for (uint32_t r = 0; r < search->regions->count; r++)
+        *fits |= after[r] < fitting_share * before[r];
+    return !*fits || !has_others || vrs_render_variant(comparison, variant);
+}
+
 /* A fault must fit wherever it changes the picture. One that fits a region and spoils the rest is a coincidence. */
 static bool test_variant(CauseSearch *search, const VrsVariant *variant, Fit *fit) {
-    if (!vrs_render_variant(search->comparison, variant))
+    bool fits = false;
+    if (!render_if_fitting(search, variant, &fits))
         return false;
+    if (!fits)
+        return true;
     uint32_t changed_cells = 0;
     double before[NO_REGION + 1] = {0}, after[NO_REGION + 1] = {0}, changed = 0, left = 0;
     for (const Sample *sample = search->samples; sample < search->samples + search->sample_count; sample++) {
