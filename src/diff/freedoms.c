@@ -358,6 +358,19 @@ static bool try_equal_depths(VrsEvidence *evidence) {
     return ok;
 }
 
+static bool is_undrawn(const VrsComparison *comparison, const VrsDeviation *deviation, const void *unused) {
+    return !comparison->records[vrs_deviation_pixel(comparison, deviation)].draw;
+}
+
+/* The plane of a sliver is ill-conditioned, so its depth has wide bounds. Where no fragment here has the depth that
+ * another driver's pre-pass left, one that is as near as the test can allow may have had it there. */
+static bool try_unmatched_depths(VrsEvidence *evidence) {
+    const VrsVariant variant = {.choices.more_depth_slack = UINT8_MAX - 1};
+    return !evidence->comparison->loads_foreign_depth || !has_few_deviations(evidence) ||
+           (vrs_render_variant(evidence->comparison, &variant) &&
+            admit_variant(evidence, variant, VRS_PIXEL_TIE, is_undrawn, NULL));
+}
+
 static bool try_on_structure(VrsEvidence *evidence, VrsVariant variant) {
     if (!vrs_want_evidence(&(VrsEvidence){.comparison = evidence->comparison, .mismatches = evidence->mismatches}))
         return true;
@@ -408,8 +421,8 @@ static bool confirm_structure(VrsEvidence *evidence) {
 
 /* The hull grows from one to the next. A pixel is named after the freedom that explains its last deviation. */
 static bool (*const alternatives[])(VrsEvidence *) = {
-    try_snapping,       try_alpha_to_coverage, try_sample_grouping, try_input_positions,
-    try_earlier_passes, try_neighbours,        try_cracks,          try_equal_depths,
+    try_snapping,   try_alpha_to_coverage, try_sample_grouping, try_input_positions, try_earlier_passes,
+    try_neighbours, try_unmatched_depths,  try_cracks,          try_equal_depths,
 };
 
 bool vrs_try_freedoms(VrsEvidence *evidence) {
