@@ -212,6 +212,15 @@ def tools_table(bench: Bench) -> None:
         print_row([name, f"{timing.command_ms(command, ours, bench.frames):.0f}"])
 
 
+def diff_table(bench: Bench) -> None:
+    print_heading("Processor time in ms of whole commands, on a GPU's captures", ["capture", "render", "diff"])
+    job = bench.job(FOVEATED)
+    for capture in sorted([*SOURCE.glob("tests/diff/nvidia/*.vrs"), *SOURCE.glob("tests/godot/*.vrs")]):
+        drawn = timing.processor_ms(bench.vrsref("render", "--quiet", capture), job, bench.frames)
+        judged = timing.processor_ms(bench.vrsref("diff", capture), job, bench.frames)
+        print_row([capture.stem, f"{drawn:.0f}", f"{judged:.0f} ({judged / drawn:.1f}x)"])
+
+
 def layer_table(bench: Bench) -> None:
     print_heading("Frame time in ms, where no pass has a rate to capture", ["workload", "alone", "under the layer"])
     launcher = tuple(bench.vrsref("capture", "-o", bench.folder / "idle.vrs", "--"))
@@ -222,7 +231,7 @@ def layer_table(bench: Bench) -> None:
 
 
 TABLES = {"peers": peers_table, "cold": cold_table, "rates": rates_table, "isa": isa_table, "threads": threads_table,
-          "size": size_table, "tools": tools_table, "layer": layer_table}
+          "size": size_table, "tools": tools_table, "diff": diff_table, "layer": layer_table}
 
 
 def parse_peer(text: str) -> tuple[str, Path]:

@@ -1,5 +1,6 @@
 """Runs bench_play on Vulkan drivers, and measures it."""
 import os
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -123,6 +124,16 @@ def run_command(command: list[str], job: Job) -> None:
                           check=False)
     if done.returncode:
         raise Failure(f"{' '.join(command)} ended with status {done.returncode}:\n{done.stdout}{done.stderr}")
+
+
+def processor_ms(command: list[str], job: Job, repeats: int) -> float:
+    def once() -> float:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        run_command(command, job)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return 1000 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+
+    return statistics.median(once() for _ in range(repeats))
 
 
 def command_ms(command: list[str], job: Job, repeats: int) -> float:
