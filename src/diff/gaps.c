@@ -201,7 +201,8 @@ bool vrs_check_classes(const VrsScenePass *pass, VrsComparison *comparison, VrsF
     /* Depth says nothing about shading. But a colour attachment that is merely left alone takes nothing from it. */
     const bool shades_undefined = census.colors && census.undefined_colors == census.colors &&
                                   (has_undefined_rate(comparison) || pass->undefined_reads);
-    if (census.wrong || !census.all || (census.undefined < census.all && !shades_undefined))
+    if (census.wrong || !census.all ||
+        ((census.undefined < census.all || verdict->survey.is_partly_defined) && !shades_undefined))
         return true;
     if (!census.drawn && !has_undefined_rate(comparison) && !pass->undefined_reads)
         return vrs_find_nothing(verdict, comparison->error, "it draws nothing, and what it starts with is undefined");

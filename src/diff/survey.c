@@ -34,10 +34,14 @@ static void survey_pixel(VrsSurvey *survey, const VrsBounds *bounds, const VrsCe
             is_sharp = is_sharp && !ends.origin.components &&
                        vrs_ends_are_sharp(plane->format, vrs_plane_texel(plane, plane->base, pixel, sample), ends.low,
                                           ends.high);
-            if (ends.origin.components && ends.origin.is_undefined && ends.origin.kind != VRS_FROM_LOAD_OP)
-                note_source(survey, bounds, ends.origin,
-                            (VkOffset3D){(int32_t)(cell->x + bit % VRS_CELL_SIZE),
-                                         (int32_t)(cell->y + bit / VRS_CELL_SIZE), (int32_t)cell->layer});
+            if (!ends.origin.components || !ends.origin.is_undefined || ends.origin.kind == VRS_FROM_LOAD_OP)
+                continue;
+            for (uint32_t c = 0; c < VRS_COMPONENTS; c++)
+                survey->is_partly_defined |=
+                    plane->format->layout.fields[c].coding != VRS_CODING_ABSENT && !(ends.origin.components >> c & 1);
+            note_source(survey, bounds, ends.origin,
+                        (VkOffset3D){(int32_t)(cell->x + bit % VRS_CELL_SIZE), (int32_t)(cell->y + bit / VRS_CELL_SIZE),
+                                     (int32_t)cell->layer});
         }
     }
     survey->pixels += counts;

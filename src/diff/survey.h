@@ -14,6 +14,7 @@ typedef struct VrsSurvey {
     uint64_t pixels, sharp_pixels; /* of those that are drawn, in an even sample of the cells */
     VrsUndefinedSource sources[VRS_MAX_UNDEFINED_SOURCES];
     uint32_t source_count;
+    bool is_partly_defined; /* some sample is undefined in a shader, but not in all its components */
 } VrsSurvey;
 
 /* Renders the base's bounds in the wanted cells and in the sample, which it wants too. */
