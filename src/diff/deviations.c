@@ -26,6 +26,19 @@ static VrsOutside outside_rounding(const VrsComparison *comparison, const VrsDif
     return (VrsOutside){outside.below & beyond, outside.above & beyond};
 }
 
+static void admit_texel(VrsOutside *outside, const VrsComparison *comparison, const VrsDiffPlane *plane,
+                        const uint8_t *texel, const uint8_t *admitted) {
+    const VrsOutside of_this = outside_rounding(comparison, plane, texel, admitted);
+    outside->below &= of_this.below;
+    outside->above &= of_this.above;
+}
+
+void vrs_admit_pixel(VrsOutside *outside, const VrsComparison *comparison, const VrsDiffPlane *plane,
+                     const uint8_t *texel, const uint8_t *version, size_t pixel) {
+    for (uint32_t sample = 0; sample < plane->samples; sample++)
+        admit_texel(outside, comparison, plane, texel, vrs_plane_texel(plane, version, pixel, sample));
+}
+
 static bool gather_pixel(VrsDeviations *deviations, const VrsComparison *comparison, VrsDeviation deviation,
                          size_t pixel) {
     VrsDiffPlane *plane = &comparison->planes[deviation.plane];
@@ -81,11 +94,8 @@ bool vrs_deviations_gather(VrsDeviations *deviations, VrsComparison *comparison)
 void vrs_deviation_admit_variant(VrsDeviation *deviation, const VrsComparison *comparison) {
     VRS_ASSERT(comparison->wanted[deviation->cell]); /* a variant has no other cells */
     const VrsDiffPlane *plane = &comparison->planes[deviation->plane];
-    const VrsOutside outside =
-        outside_rounding(comparison, plane, vrs_deviation_texel(comparison, deviation, plane->actual),
-                         vrs_deviation_texel(comparison, deviation, plane->variant));
-    deviation->outside.below &= outside.below;
-    deviation->outside.above &= outside.above;
+    admit_texel(&deviation->outside, comparison, plane, vrs_deviation_texel(comparison, deviation, plane->actual),
+                vrs_deviation_texel(comparison, deviation, plane->variant));
 }
 
 void vrs_deviation_admit_bounds(VrsDeviation *deviation, const VrsBounds *bounds) {

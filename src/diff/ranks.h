@@ -7,6 +7,13 @@ typedef struct VrsOutside {
     uint8_t below, above;
 } VrsOutside;
 
+/* Of a hull that is still empty. */
+#define VRS_OUTSIDE_ALL ((VrsOutside){0xf, 0xf})
+
+static inline bool vrs_is_outside(VrsOutside outside) {
+    return outside.below | outside.above;
+}
+
 /* Where `texel` is further from `reference` than another rounding of the same value would be. A NaN is on both sides of
  * any number. */
 VrsOutside vrs_beyond_rounding(const VrsFormat *format, const uint8_t *texel, const uint8_t *reference);

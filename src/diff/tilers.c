@@ -4,10 +4,10 @@
 #include "base/rect.h"
 #include "base/util.h"
 #include "diff/alternatives.h"
+#include "diff/deviations.h"
 #include "rate/density.h"
 #include "rate/rules.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 /* ---- Loads ---- */
@@ -48,9 +48,6 @@ enum {
     LEAST_TELLING = 8,  /* blocks, to say that a driver's area is larger still */
     PERCENT_EQUAL = 90, /* of them */
 };
-
-/* Of the range around a block: a value between those that the reference has may overshoot them. */
-static const double range_margin = 0.25;
 
 typedef struct Block {
     uint32_t x, y, layer;
@@ -125,34 +122,25 @@ static bool differs(const VrsComparison *comparison, const Block *block, float s
     return false;
 }
 
-static void widen_range(const VrsDiffPlane *plane, const uint8_t *version, size_t pixel, VrsSteps *low,
-                        VrsSteps *high) {
-    for (uint32_t sample = 0; sample < plane->samples; sample++) {
-        const VrsSteps steps = vrs_plane_steps(plane, vrs_plane_texel(plane, version, pixel, sample));
-        for (int c = 0; c < VRS_COMPONENTS; c++) {
-            low->at[c] = VRS_MIN(low->at[c], steps.at[c]);
-            high->at[c] = VRS_MAX(high->at[c], steps.at[c]);
-        }
-    }
-}
-
-/* A texture lookup of such a fragment reaches about half of it further on each side. The variant is at 1x1. */
+/* A lookup takes its level from the fragment's longer side, so a linear filter reaches that far on both axes. The
+ * variant is at 1x1. */
 static bool has_likely_value(const VrsComparison *comparison, const VrsDiffPlane *plane, const Block *block) {
     const VkExtent2D area = block->area;
+    const uint32_t reach = VRS_MAX(area.width, area.height);
     const VkRect2D around =
-        vrs_intersect_rects((VkRect2D){{(int32_t)(block->x - area.width / 2), (int32_t)(block->y - area.height / 2)},
-                                       {2 * area.width, 2 * area.height}},
+        vrs_intersect_rects((VkRect2D){{(int32_t)(block->x - reach), (int32_t)(block->y - reach)},
+                                       {area.width + 2 * reach, area.height + 2 * reach}},
                             (VkRect2D){.extent = {comparison->extent.width, comparison->extent.height}});
-    VrsSteps low = {{INFINITY, INFINITY, INFINITY, INFINITY}}, high = {{-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
-    for (size_t n = 0; n < pixel_count(around); n++) {
-        widen_range(plane, plane->variant, pixel_in(comparison, around, block->layer, n), &low, &high);
-        widen_range(plane, plane->reference, pixel_in(comparison, around, block->layer, n), &low, &high);
-    }
-    VrsSteps least = high, most = low;
-    widen_range(plane, plane->actual, pixel_in(comparison, block->pixels, block->layer, 0), &least, &most);
-    for (int c = 0; c < VRS_COMPONENTS; c++) {
-        const double margin = comparison->tolerance + range_margin * (high.at[c] - low.at[c]);
-        if (least.at[c] < low.at[c] - margin || most.at[c] > high.at[c] + margin)
+    const size_t own = pixel_in(comparison, block->pixels, block->layer, 0);
+    for (uint32_t sample = 0; sample < plane->samples; sample++) {
+        const uint8_t *value = vrs_plane_texel(plane, plane->actual, own, sample);
+        VrsOutside outside = VRS_OUTSIDE_ALL;
+        for (size_t n = 0; n < pixel_count(around) && vrs_is_outside(outside); n++) {
+            const size_t pixel = pixel_in(comparison, around, block->layer, n);
+            vrs_admit_pixel(&outside, comparison, plane, value, plane->variant, pixel);
+            vrs_admit_pixel(&outside, comparison, plane, value, plane->reference, pixel);
+        }
+        if (vrs_is_outside(outside))
             return false;
     }
     return true;
