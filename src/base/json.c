@@ -21,13 +21,17 @@ static const char *hint_for(const char *message) {
     return "";
 }
 
-static json_t *parse(const char *text, size_t size, size_t flags, const char *name, VrsError *error) {
+size_t vrs_json_mark_size(const char *text, size_t size) {
     static const char utf8_mark[] = "\xef\xbb\xbf";
+    return starts_with(text, size, utf8_mark) ? strlen(utf8_mark) : 0;
+}
+
+static json_t *parse(const char *text, size_t size, size_t flags, const char *name, VrsError *error) {
     if (starts_with(text, size, "\xff\xfe") || starts_with(text, size, "\xfe\xff")) {
         vrs_fail(error, "%s: is UTF-16; save it as UTF-8", name);
         return NULL;
     }
-    const size_t start = starts_with(text, size, utf8_mark) ? strlen(utf8_mark) : 0;
+    const size_t start = vrs_json_mark_size(text, size);
     json_error_t cause;
     json_t *root = json_loadb(text + start, size - start, JSON_REJECT_DUPLICATES | flags, &cause);
     if (json_is_object(root))

@@ -3,6 +3,9 @@
 #include <jansson.h>
 #include <vrsref/base.h>
 
+/* The bytes of the byte-order mark that the text starts with, if any. */
+size_t vrs_json_mark_size(const char *text, size_t size);
+
 /* Errors read "name:line:column: cause". */
 json_t *vrs_json_parse(const char *text, size_t size, const char *name, VrsError *error);
 /* Reads every number as a real, for text that has integers beyond 63 bits. */

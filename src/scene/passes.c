@@ -1,6 +1,7 @@
 /* Reading one pass. */
 #include "base/suggest.h"
 #include "scene/loader.h"
+#include "scene/outline.h"
 
 #include <string.h>
 
@@ -29,12 +30,20 @@ static bool read_command(VrsLoader *loader, const json_t *json, const VrsPlace *
            vrs_read_key(reader, VRS_AS(STRING, char *), json, "label", place, &command->label);
 }
 
-static bool read_commands(VrsLoader *loader, const json_t *list, VrsScenePass *pass) {
+static bool read_commands(VrsLoader *loader, const json_t *json, VrsScenePass *pass) {
+    VrsJsonReader *reader = &loader->reader;
     const VrsPlace *place = vrs_keep_place(loader, VRS_AT_KEY(pass->place, "commands"));
-    bool is_read = place && (pass->commands = vrs_read_list(&loader->reader, list, place, sizeof *pass->commands,
-                                                            &pass->command_count));
-    for (uint32_t i = 0; is_read && i < pass->command_count; i++)
-        is_read = read_command(loader, json_array_get(list, i), VRS_AT_INDEX(place, i), &pass->commands[i]);
+    VrsTextList list;
+    if (!place || !vrs_open_list(json, place, &list, reader->error) ||
+        !(pass->commands = vrs_reader_alloc(reader, list.count, sizeof *pass->commands)))
+        return false;
+    pass->command_count = list.count;
+    bool is_read = true;
+    for (uint32_t i = 0; is_read && i < list.count; i++) {
+        json_t *item = vrs_next_item(&list, reader->error);
+        is_read = item && read_command(loader, item, VRS_AT_INDEX(place, i), &pass->commands[i]);
+        json_decref(item);
+    }
     return is_read;
 }
 

@@ -1,10 +1,10 @@
 /* Opening a scene: its top level. */
 #include "base/capture_settings.h"
-#include "base/json.h"
 #include "base/suggest.h"
 #include "profile/json.h"
 #include "scene/feature_names.h"
 #include "scene/loader.h"
+#include "scene/outline.h"
 
 #include <shaderc/shaderc.h>
 #include <stdlib.h>
@@ -41,8 +41,7 @@ static json_t *load_document(VrsLoader *loader, const char *name, const VrsPlace
     }
     stpcpy(stpcpy(path, vrs_files_prefix(files)), name);
     *root = vrs_keep_place(loader, &(VrsPlace){.key = path, .text = text});
-    return *root && vrs_count_loaded_bytes(loader, size, *root) ? vrs_json_parse(text, size, path, reader->error)
-                                                                : NULL;
+    return *root && vrs_count_loaded_bytes(loader, size, *root) ? vrs_parse_outline(*root, size, reader->error) : NULL;
 }
 
 static bool is_builtin_profile(const char *name, VrsSuggestion *suggestion) {
@@ -148,8 +147,6 @@ static bool read_pass_files(VrsLoader *loader, const char *folder, const VrsPlac
 
 static bool read_pass_list(VrsLoader *loader, const json_t *list, const VrsPlace *place) {
     VrsScene *scene = loader->scene;
-    if (json_array_size(list) > VRS_LIMIT_PASSES)
-        return vrs_fail_in(loader->reader.error, place, "has more than %d passes", VRS_LIMIT_PASSES);
     bool is_read =
         (scene->passes = vrs_read_list(&loader->reader, list, place, sizeof *scene->passes, &scene->pass_count));
     for (uint32_t i = 0; is_read && i < scene->pass_count; i++)

@@ -57,15 +57,16 @@ bool vrs_check_keys(VrsJsonReader *reader, const json_t *json, const VrsPlace *p
     return true;
 }
 
+bool vrs_check_list(bool is_list, size_t count, const VrsPlace *place, VrsError *error) {
+    if (!is_list)
+        return vrs_fail_in(error, place, "must be a list");
+    return count <= VRS_LONGEST_LIST ||
+           vrs_fail_in(error, place, "has %zu items; the limit is %d", count, VRS_LONGEST_LIST);
+}
+
 void *vrs_read_list(VrsJsonReader *reader, const json_t *json, const VrsPlace *place, size_t size, uint32_t *count) {
-    if (json && !json_is_array(json)) {
-        vrs_fail_in(reader->error, place, "must be a list");
+    if (!vrs_check_list(!json || json_is_array(json), json_array_size(json), place, reader->error))
         return NULL;
-    }
-    if (json_array_size(json) > VRS_LONGEST_LIST) {
-        vrs_fail_in(reader->error, place, "has %zu items; the limit is %d", json_array_size(json), VRS_LONGEST_LIST);
-        return NULL;
-    }
     *count = (uint32_t)json_array_size(json);
     return vrs_reader_alloc(reader, *count, size);
 }

@@ -15,6 +15,8 @@ bool vrs_read_element(VrsJsonReader *reader, const VrsMember *member, const json
 bool vrs_read_key(VrsJsonReader *reader, const VrsMember *member, const json_t *object, const char *key,
                   const VrsPlace *object_place, void *element);
 
+bool vrs_check_list(bool is_list, size_t count, const VrsPlace *place, VrsError *error);
+
 /* Checks that `json` is a list, or NULL, and allocates an element of `size` bytes for each of its items. */
 void *vrs_read_list(VrsJsonReader *reader, const json_t *json, const VrsPlace *place, size_t size, uint32_t *count);
 

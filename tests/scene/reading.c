@@ -119,6 +119,37 @@ START_TEST(errors_give_the_line) {
     test_expect_error(&error, "/a.json:2:");
 }
 
+/* Lists of commands are not parsed with the rest, and must still be held to JSON's rules. */
+START_TEST(commands_are_read_as_json) {
+#define PASS(text) "{\"version\": 1, \"passes\": [{\n" text "}]}"
+#define WIDTH "{\"cmd\": \"vkCmdSetLineWidth\", \"lineWidth\": 1"
+    static const char *const malformed[] = {
+        PASS("\"commands\": [" WIDTH "},]"),
+        PASS("\"commands\": [" WIDTH "} " WIDTH "}]"),
+        PASS("\"commands\": [" WIDTH "}}"),
+        PASS("\"commands\": [" WIDTH "]]"),
+        PASS("\"commands\": [" WIDTH ", \"lineWidth\": 1}]"),
+        PASS("\"commands\": [\"\\"),
+        PASS("\"commands\": [], \"commands\": []"),
+        PASS("\"commands\" []"),
+        PASS("\"commands\": [],"),
+        PASS("\"commands\": []") "}",
+    };
+    VrsError error;
+    for (size_t i = 0; i < VRS_COUNT(malformed); i++) {
+        test_write_text("a.json", malformed[i]);
+        ck_assert_msg(!vrs_scene_open(test_path("a.json"), &error), "accepted %s", malformed[i]);
+        test_expect_error(&error, "/a.json:2:");
+        test_expect_error(&error, "invalid JSON");
+    }
+    test_write_text("a.json", PASS("\"rendering\": {\"renderArea\": [[0, 0], [8, 8]]}, "
+                                   "\"comm\\u0061nds\" : [ " WIDTH ", \"label\": \"\\\"],[{\\\\\"} , " WIDTH "} ]"));
+    VrsScene *scene = test_open_scene(test_path("a.json"));
+    ck_assert_uint_eq(scene->passes->command_count, 2);
+    ck_assert_str_eq(scene->passes->commands->label, "\"],[{\\");
+    vrs_scene_close(scene);
+}
+
 START_TEST(a_pipeline_is_fitted_to_its_first_pass) {
     VrsScene *scene = test_open_scene(test_write_scene(
         "{'images': {'color': {'samples': 4, 'arrayLayers': 2}, 'rates': {'format': 'R8_UINT', 'extent': [2, 2]}}}",
@@ -160,6 +191,7 @@ START_TEST(targets_are_found_by_name) {
 void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, mistakes_are_named);
     tcase_add_test(tests, errors_give_the_line);
+    tcase_add_test(tests, commands_are_read_as_json);
     tcase_add_test(tests, a_pipeline_is_fitted_to_its_first_pass);
     tcase_add_test(tests, targets_are_found_by_name);
 }
