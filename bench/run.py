@@ -3,15 +3,19 @@
 import argparse
 import os
 import platform
+import shlex
 import statistics
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Callable, Iterable, Optional, Union
+from typing import Callable, Optional, Union
 
+import engine
 import timing
 import workloads
-from timing import Failure, Job, Result
+from tables import (CLOSE_ENOUGH, MAX_DIFFERING_SHARE, differing_share, print_heading, print_row, print_speedups,
+                    print_times)
+from timing import Driver, Failure, Job, Result
 
 SOURCE = Path(__file__).resolve().parent.parent
 FOVEATED = SOURCE / "examples/foveated/scene.json"
@@ -21,11 +25,6 @@ SYSTEM_PEERS = {
 }
 WORKLOADS = [*workloads.SIX, "loops", "density", "captured", "foveated", "foveated-rates"]
 COARSE_WORKLOADS = ("density", "foveated-rates")  # the peers can only draw these at 1x1
-
-# Pictures agree when at most this share of their components is further apart than filtering and rounding explain.
-CLOSE_ENOUGH = 16
-MAX_DIFFERING_SHARE = 0.01
-COMPARISON_STRIDE = 7  # bytes; it shares no factor with a texel or a row
 
 
 @dataclass
@@ -37,6 +36,7 @@ class Bench:
     frames: int
     isa: Optional[str]
     cpu_time: bool
+    godot: engine.Setup
 
     @property
     def folder(self) -> Path:
@@ -46,12 +46,15 @@ class Bench:
     def six(self) -> list[str]:
         return [name for name in self.names if name in workloads.SIX]
 
+    @property
+    def driver(self) -> Driver:
+        return Driver(self.build / "vrsref_icd.json", self.threads, self.isa)
+
     def vrsref(self, *arguments: Union[str, Path]) -> list[str]:
         return [str(self.build / "vrsref"), *map(str, arguments)]
 
     def job(self, scene: Path, fragment_size: int = 0) -> Job:
-        return Job(self.build / "bench_play", self.build / "vrsref_icd.json", scene, self.threads, fragment_size,
-                   self.isa)
+        return Job(self.driver.icd, self.threads, self.isa, self.build / "bench_play", scene, fragment_size)
 
     def capture(self, job: Job, name: str) -> Path:
         path = self.folder / f"{name}.vrs"
@@ -77,26 +80,6 @@ class Bench:
         return [self.median(result) for result in timing.interleave(jobs, self.frames)]
 
 
-def print_row(cells: Iterable[str]) -> None:
-    first, *rest = cells
-    print(f"| {first:<16} |" + "".join(f" {cell:>18} |" for cell in rest), flush=True)
-
-
-def print_heading(title: str, columns: list[str]) -> None:
-    print(f"\n{title}\n")
-    print_row(columns)
-    print_row(["---"] + ["---:"] * (len(columns) - 1))
-
-
-def print_times(name: str, times: list[float], ratios: list[float]) -> None:
-    """The first time is what the others' ratios are taken against."""
-    print_row([name, f"{times[0]:.1f}", *(f"{time:.1f} ({ratio:.2f}x)" for time, ratio in zip(times[1:], ratios))])
-
-
-def print_speedups(name: str, times: list[float]) -> None:
-    print_times(name, times, [times[0] / time for time in times[1:]])
-
-
 def print_against_peers(title: str, bench: Bench, names: list[str], measure: Callable[[str], list[float]]) -> None:
     """With several peers, a last column has whichever of them is the fastest on each workload."""
     has_fastest = len(bench.peers) > 1
@@ -111,11 +94,6 @@ def print_against_peers(title: str, bench: Bench, names: list[str], measure: Cal
     if bench.six and bench.peers:
         means = map(statistics.geometric_mean, zip(*(ratios[name] for name in bench.six)))
         print_row([f"geomean of {len(bench.six)}", "", *(f"{mean:.2f}x" for mean in means)])
-
-
-def differing_share(ours: bytes, theirs: bytes) -> float:
-    pairs = zip(ours[::COMPARISON_STRIDE], theirs[::COMPARISON_STRIDE], strict=True)
-    return sum(abs(a - b) > CLOSE_ENOUGH for a, b in pairs) * COMPARISON_STRIDE / len(ours)
 
 
 def peers_table(bench: Bench) -> None:
@@ -161,10 +139,14 @@ def rates_table(bench: Bench) -> None:
                                            [bench.job(changing)]))
 
 
-def isa_table(bench: Bench) -> None:
+def instruction_sets() -> list[str]:
     flags = Path("/proc/cpuinfo").read_text().split()
-    isas = ["scalar"] + [isa for isa, flag in (("avx2", "avx2"), ("avx512", "avx512vl"), ("neon", "asimd"))
+    return ["scalar"] + [isa for isa, flag in (("avx2", "avx2"), ("avx512", "avx512vl"), ("neon", "asimd"))
                          if flag in flags]
+
+
+def isa_table(bench: Bench) -> None:
+    isas = instruction_sets()
     print_heading("Frame time in ms by instruction set, and the speed-up", ["workload", *isas])
     for name in bench.names:
         job = bench.workload(name)
@@ -232,6 +214,12 @@ def layer_table(bench: Bench) -> None:
 
 TABLES = {"peers": peers_table, "cold": cold_table, "rates": rates_table, "isa": isa_table, "threads": threads_table,
           "size": size_table, "tools": tools_table, "diff": diff_table, "layer": layer_table}
+ENGINE_TABLES: dict[str, Callable[[Bench], None]] = {
+    "engine": lambda bench: engine.peers_table(bench.godot, bench.driver, bench.peers),
+    "engine-cached": lambda bench: engine.cached_table(bench.godot, bench.driver, bench.peers),
+    "engine-threads": lambda bench: engine.threads_table(bench.godot, bench.driver),
+    "engine-bytes": lambda bench: engine.bytes_table(bench.godot, bench.driver, instruction_sets()),
+}
 
 
 def parse_peer(text: str) -> tuple[str, Path]:
@@ -243,7 +231,7 @@ def parse_peer(text: str) -> tuple[str, Path]:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", nargs="?", default="peers", choices=[*TABLES, "all"])
+    parser.add_argument("table", nargs="?", default="peers", choices=[*TABLES, *ENGINE_TABLES, "all"])
     parser.add_argument("-w", "--workload", action="append", choices=WORKLOADS, help="only this one; may be repeated")
     parser.add_argument("--build", type=Path, default=SOURCE / "build", help="the build folder")
     parser.add_argument("--peer", action="append", type=parse_peer, default=[], metavar="NAME=ICD.json",
@@ -253,6 +241,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--frames", type=int, default=7, help="how many to take each median of")
     parser.add_argument("--isa", help="the instruction set of vrsref")
     parser.add_argument("--cpu-time", action="store_true", help="give frame times as CPU time, for a busy machine")
+    parser.add_argument("--godot", default="godot", metavar="COMMAND", help="starts Godot 4.6, for the engine's tables")
+    parser.add_argument("--demos", type=Path, metavar="FOLDER", help="holds Godot's demos: 3d/ of godot-demo-projects")
+    parser.add_argument("-p", "--project", action="append", choices=engine.PROJECTS, help="only this; may be repeated")
+    parser.add_argument("--size", default="1280x720", help="of Godot's window")
     arguments = parser.parse_args()
     if arguments.threads < 1 or arguments.frames < 1:
         parser.error("--threads and --frames must be at least 1")
@@ -268,13 +260,18 @@ def main() -> int:
         print(f"bench: {arguments.build} has assertions; build it with -DVRSREF_ASSERTIONS=OFF", file=sys.stderr)
         return 2
     peers = {name: icd for name, icd in SYSTEM_PEERS.items() if icd.exists() and not arguments.no_system_peers}
+    names = arguments.project or (engine.PROJECTS if arguments.demos else list(engine.OWN))
+    if not arguments.demos and not set(names) <= set(engine.OWN):
+        print("bench: say where the demos are, with --demos", file=sys.stderr)
+        return 2
+    godot = engine.Setup(shlex.split(arguments.godot), arguments.demos, names, arguments.size, arguments.frames)
     bench = Bench(arguments.build.resolve(), peers | dict(arguments.peer), arguments.workload or WORKLOADS,
-                  arguments.threads, arguments.frames, arguments.isa, arguments.cpu_time)
+                  arguments.threads, arguments.frames, arguments.isa, arguments.cpu_time, godot)
     print(f"Threads: {bench.threads}. Medians of {bench.frames}." + " Frame times are CPU time." * bench.cpu_time)
     status = 0
     for name in TABLES if arguments.table == "all" else [arguments.table]:
         try:
-            TABLES[name](bench)
+            (TABLES | ENGINE_TABLES)[name](bench)
         except Failure as failure:
             print(f"bench: {failure}", file=sys.stderr)
             status = 1

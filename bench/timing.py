@@ -19,16 +19,10 @@ class Failure(Exception):
 
 
 @dataclass(frozen=True)
-class Job:
-    """A scene on a driver."""
-
-    player: Path
+class Driver:
     icd: Path
-    scene: Path
     threads: int
-    fragment_size: int = 0  # forced, unless 0
-    isa: Optional[str] = None
-    launcher: tuple[str, ...] = ()  # a command that starts the player
+    isa: Optional[str]
 
     def environment(self) -> dict[str, str]:
         settings = {
@@ -38,12 +32,22 @@ class Job:
         }
         return dict(os.environ) | settings | ({"VRSREF_ISA": self.isa} if self.isa else {})
 
-    def command(self, *options: str) -> list[str]:
-        return [*self.launcher, str(self.player), "-r", str(self.fragment_size), *options, str(self.scene)]
-
     def confine(self) -> None:
         """Keeps the calling process to a processor per thread, so that no driver's helper threads get more."""
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:self.threads])
+
+
+@dataclass(frozen=True)
+class Job(Driver):
+    """A scene on a driver."""
+
+    player: Path
+    scene: Path
+    fragment_size: int = 0  # forced, unless 0
+    launcher: tuple[str, ...] = ()  # a command that starts the player
+
+    def command(self, *options: str) -> list[str]:
+        return [*self.launcher, str(self.player), "-r", str(self.fragment_size), *options, str(self.scene)]
 
 
 @dataclass

@@ -1,4 +1,5 @@
-# A still scene with several shading rates. After "--", the argument --msaa=2, 4 or 8 turns multisampling on.
+# A still scene with several shading rates. After "--", the argument --msaa=2, 4 or 8 turns multisampling on, and
+# --effects turns on TAA, glow and the screen-space effects.
 extends Node3D
 
 const MSAA := {"--msaa=2": Viewport.MSAA_2X, "--msaa=4": Viewport.MSAA_4X, "--msaa=8": Viewport.MSAA_8X}
@@ -28,13 +29,15 @@ func _ready() -> void:
 	viewport.vrs_mode = Viewport.VRS_TEXTURE
 	viewport.vrs_texture = rate_texture()
 	viewport.vrs_update_mode = Viewport.VRS_UPDATE_ALWAYS
+	add_camera()
 	for argument in OS.get_cmdline_user_args():
 		if argument in MSAA:
 			viewport.msaa_3d = MSAA[argument]
+		elif argument == "--effects":
+			add_effects(viewport.get_camera_3d().environment)
 		else:
 			push_error("unknown argument: " + argument)
 			get_tree().quit(2)
-	add_camera()
 	add_lights()
 	add_surfaces()
 
@@ -68,6 +71,15 @@ func add_camera() -> void:
 	camera.environment.sky.sky_material = ProceduralSkyMaterial.new()
 	add_child(camera)
 	camera.look_at_from_position(Vector3(0.3, 2, 4.5), Vector3(0, 0.6, 0))
+
+
+func add_effects(environment: Environment) -> void:
+	environment.glow_enabled = true
+	if RenderingServer.get_current_rendering_method() == "forward_plus":
+		get_viewport().use_taa = true
+		environment.ssao_enabled = true
+		environment.ssil_enabled = true
+		environment.ssr_enabled = true
 
 
 func add_lights() -> void:
