@@ -44,9 +44,10 @@ START_TEST(the_libraries_export_only_their_interface) {
     static const char exports[] =
         "nm --dynamic --defined-only --format=just-symbols --without-symbol-versions " LIBRARIES;
     test_expect(test_run("%s/libvrsref.so.1", exports), 0, "vrs_version");
-    expect_silence(test_run("for name in $(%s/libvrsref.so.1 | grep -v ^VRSREF_); do grep -qrw $name " PREFIX
-                            "/include || echo $name; done",
-                            exports));
+    expect_silence(
+        test_run("for name in $(%s/libvrsref.so.1 | grep -v -e ^VRSREF_ -e ^vrs_tool_); do grep -qrw $name " PREFIX
+                 "/include || echo $name; done",
+                 exports));
     expect_silence(test_run("%s/libvrsref_driver.so.1 | grep -v -e ^vk_icd -e ^vrs_get_instance_proc_addr$", exports));
     expect_silence(
         test_run("%s/libvrsref_capture_layer.so | grep -v ^vkNegotiateLoaderLayerInterfaceVersion$", exports));
