@@ -6,8 +6,8 @@ vrs_add_module(driver
           device/absent.c device/addresses.c device/device.c device/private_data.c device/sync.c
           resource/buffer.c resource/image.c resource/memory.c
           descriptor/layout.c descriptor/pool.c descriptor/update.c
-          pipeline/pipeline.c pipeline/render_pass.c
-          record/executor.c record/record.c
+          pipeline/pipeline.c pipeline/render_pass.c pipeline/shader.c
+          record/compile.c record/executor.c record/record.c
           commands/barrier.c commands/begin_render_pass.c commands/begin_rendering.c commands/bind.c
           commands/command_buffer.c commands/density.c commands/dispatch.c commands/draw.c commands/dynamic_state.c
           commands/query.c commands/subpass.c commands/transfer.c

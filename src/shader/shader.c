@@ -124,6 +124,21 @@ VrsProgram *vrs_program_create(const VrsProgramInfo *info, VrsError *error) {
     return program;
 }
 
+static bool try_screening(Job *job, const VrsProgramInfo *info) {
+    if (setjmp(job->escape))
+        return false;
+    return vrs_screen_declarations(job, info);
+}
+
+bool vrs_program_looks_supported(const VrsProgramInfo *info) {
+    Job job = {.error = &(VrsError){0}};
+    const uint64_t modes = vrs_float_modes_enter();
+    const bool supported = try_screening(&job, info);
+    vrs_float_modes_leave(modes);
+    vrs_arena_free(&job.arena);
+    return supported;
+}
+
 void vrs_program_destroy(VrsProgram *program) {
     VrsArena arena = program ? program->arena : (VrsArena){0};
     vrs_arena_free(&arena);

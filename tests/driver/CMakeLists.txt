@@ -10,6 +10,7 @@ add_test(NAME driver_validated COMMAND test_driver)
 set_tests_properties(driver_validated PROPERTIES
                      ENVIRONMENT "TEST_VALIDATE=1;VK_DRIVER_FILES=${PROJECT_BINARY_DIR}/vrsref_icd.json")
 vrs_add_test(driver_refusals SOURCES refusals.c USES vrs_test_gpu vrsref_driver)
+vrs_add_test(driver_compiling SOURCES compiling.c USES vrs_test_gpu vrsref_driver)
 vrs_add_test(driver_guest SOURCES guest.c USES vrs_test_gpu vrs_profile vrsref_driver)
 
 add_library(vrs_test_failing_driver SHARED failing_allocator.c $<TARGET_OBJECTS:vrs_driver>)

@@ -1,5 +1,7 @@
 /* The commands that give shaders their resources: pipelines, descriptors, push constants, vertices and indices. */
 #include "driver/descriptor/descriptor.h"
+#include "driver/pipeline/pipeline.h"
+#include "driver/record/compile.h"
 #include "driver/record/record.h"
 
 static const VkShaderStageFlags STAGES[VRS_BIND_POINTS] = {
@@ -19,8 +21,13 @@ static bool check_place(VkCommandBuffer commands, VkPipelineBindPoint point, uin
 }
 
 void vkCmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline) {
-    if (check_place(commands, point, 0, 0))
-        VRS_RECORD_STATE(commands, pipelines[point], pipeline);
+    if (!check_place(commands, point, 0, 0))
+        return;
+    VRS_RECORD_STATE(commands, pipelines[point], pipeline);
+    for (int i = 0; pipeline && i < VRS_PIPELINE_SHADERS; i++)
+        if (pipeline->shaders[i] && !vrs_shader_is_compiled(pipeline->shaders[i]) &&
+            !vrs_want_shader(&commands->recording.wanted_shaders, &commands->recording.arena, pipeline->shaders[i]))
+            vrs_command_fail(commands, VK_ERROR_OUT_OF_HOST_MEMORY);
 }
 
 /* Returns how many of the offsets the set takes. */

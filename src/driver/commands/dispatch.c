@@ -1,5 +1,6 @@
 /* Compute dispatches. The queue's OpenMP team shares out the workgroups. */
 #include "driver/pipeline/pipeline.h"
+#include "driver/record/compile.h"
 #include "driver/record/record.h"
 #include "driver/resource/resource.h"
 
@@ -49,14 +50,16 @@ static bool run_workgroups(const VrsProgram *program, const void *uniforms, VrsR
 static void dispatch(VrsExecutor *executor, const void *arguments) {
     const Dispatch *grid = arguments;
     VkPipeline pipeline = executor->bound.pipelines[VK_PIPELINE_BIND_POINT_COMPUTE];
-    if (!pipeline || !pipeline->compute || (grid->count[0] | grid->count[1] | grid->count[2]) > VRS_MAX_WORKGROUPS) {
+    if (!pipeline || !pipeline->shaders[VRS_COMPUTE_SHADER] ||
+        (grid->count[0] | grid->count[1] | grid->count[2]) > VRS_MAX_WORKGROUPS) {
         vrs_executor_fail(executor, "a dispatch needs a compute pipeline, and counts within maxComputeWorkGroupCount");
         return;
     }
     uint64_t total = (uint64_t)grid->count[0] * grid->count[1] * grid->count[2];
-    if (!total)
+    const VrsProgram *program = vrs_executor_program(executor, pipeline->shaders[VRS_COMPUTE_SHADER]);
+    if (!total || !program)
         return;
-    const VrsInterface *interface = vrs_program_interface(pipeline->compute);
+    const VrsInterface *interface = vrs_program_interface(program);
     /* A team that changed its size from one dispatch to the next would start threads anew. */
     int threads = total > 1 ? omp_get_max_threads() : 1;
     size_t scratch_rows = (size_t)threads * interface->row_count;
@@ -67,8 +70,8 @@ static void dispatch(VrsExecutor *executor, const void *arguments) {
         return;
     }
     void *uniforms = scratch + scratch_rows;
-    vrs_program_bind(pipeline->compute, &executor->bound.bindings[VK_PIPELINE_BIND_POINT_COMPUTE], scratch, uniforms);
-    if (!run_workgroups(pipeline->compute, uniforms, scratch, grid, threads))
+    vrs_program_bind(program, &executor->bound.bindings[VK_PIPELINE_BIND_POINT_COMPUTE], scratch, uniforms);
+    if (!run_workgroups(program, uniforms, scratch, grid, threads))
         vrs_executor_fail(executor, "a compute shader ran past the loop budget: it may never end");
     free(scratch);
     executor->totals.compute_invocations += total * interface->workgroup_invocations;

@@ -1,5 +1,6 @@
 /* Draws, and clears inside a render pass. */
 #include "driver/pipeline/pipeline.h"
+#include "driver/record/compile.h"
 #include "driver/record/record.h"
 #include "driver/resource/resource.h"
 
@@ -14,7 +15,7 @@ static void draw(VrsExecutor *executor, const void *arguments) {
     const Draw *command = arguments;
     const VrsBoundState *bound = &executor->bound;
     VkPipeline pipeline = bound->pipelines[VK_PIPELINE_BIND_POINT_GRAPHICS];
-    if (!executor->in_subpass || !pipeline || !pipeline->stages[VRS_STAGE_VERTEX] ||
+    if (!executor->in_subpass || !pipeline || !pipeline->shaders[VRS_STAGE_VERTEX] ||
         (command->indexed && !bound->index_bytes)) {
         vrs_executor_fail(executor,
                           "a draw needs a render pass, a graphics pipeline and, if it is indexed, an index buffer");
@@ -40,7 +41,9 @@ static void draw(VrsExecutor *executor, const void *arguments) {
         .label = executor->labels ? executor->labels->name : NULL,
         .counters = executor->active_queries ? &executor->totals.graphics : NULL,
     };
-    memcpy(described.stages, pipeline->stages, sizeof described.stages);
+    for (int i = 0; i < VRS_STAGE_COUNT; i++)
+        if (pipeline->shaders[i] && !(described.stages[i] = vrs_executor_program(executor, pipeline->shaders[i])))
+            return;
     vrs_raster_draw(executor->raster, &described);
 }
 

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 enum { VRS_NANOSECONDS = 1000000000 }; /* in a second */
+enum { VRS_SHADER_LISTS = 1024 };
 
 /* Runs its submissions on a thread of its own, which starts with the first one. The thread owns an OpenMP team. */
 struct VkQueue_T {
@@ -32,6 +33,7 @@ struct VkDevice_T {
     pthread_cond_t changed; /* is broadcast whenever one of them changes */
     bool lost;
     VrsAddressTable addresses;
+    struct VrsShader *shaders[VRS_SHADER_LISTS]; /* those of all pipelines, by a hash */
     struct VkQueue_T queues[VRS_QUEUE_FAMILIES][VRS_QUEUES_PER_FAMILY];
 };
 

@@ -1,4 +1,4 @@
-/* Shader modules, pipeline caches and the creation of pipelines. */
+/* Pipeline caches, and the creation of pipelines. */
 #include "driver/pipeline/pipeline.h"
 
 #include "base/error.h"
@@ -7,30 +7,10 @@
 #include "image/support.h"
 #include "raster/bounds/sources.h"
 
-struct VkShaderModule_T {
-    VrsObject object;
-    size_t bytes;
-    uint32_t code[];
-};
-
-/* Nothing is worth caching: a cache stays empty. */
+/* A cache stays empty: the device shares shaders by itself, and none is worth keeping for another run. */
 struct VkPipelineCache_T {
     VrsObject object;
 };
-
-VkResult vkCreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *info,
-                              const VkAllocationCallbacks *allocator, VkShaderModule *out) {
-    VkShaderModule module = *out = vrs_object_create(sizeof *module + info->codeSize);
-    if (!module)
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
-    module->bytes = info->codeSize;
-    memcpy(module->code, info->pCode, info->codeSize);
-    return VK_SUCCESS;
-}
-
-void vkDestroyShaderModule(VkDevice device, VkShaderModule module, const VkAllocationCallbacks *allocator) {
-    vrs_object_destroy(module);
-}
 
 VkResult vkCreatePipelineCache(VkDevice device, const VkPipelineCacheCreateInfo *info,
                                const VkAllocationCallbacks *allocator, VkPipelineCache *out) {
@@ -63,27 +43,6 @@ VkResult vkMergePipelineCaches(VkDevice device, VkPipelineCache target, uint32_t
     return VK_SUCCESS;
 }
 
-static bool compile(VkDevice device, VkPipelineLayout layout, const VkPipelineShaderStageCreateInfo *stage,
-                    const char *name, VrsProgram **program, VrsShaderSources **sources, VrsError *error) {
-    const VkShaderModuleCreateInfo *chained = VRS_FIND(stage, SHADER_MODULE_CREATE_INFO);
-    if (!stage->module && !chained)
-        return vrs_fail(error, "the %s shader has neither a module nor chained code", name);
-    const uint32_t *code = stage->module ? stage->module->code : chained->pCode;
-    const size_t bytes = stage->module ? stage->module->bytes : chained->codeSize;
-    VrsProgramInfo info = {code,
-                           bytes,
-                           stage->stage,
-                           stage->pName,
-                           stage->pSpecializationInfo,
-                           layout->bindings,
-                           layout->binding_count,
-                           device->isa};
-    *program = vrs_program_create(&info, error);
-    if (!*program)
-        return vrs_fail_at(error, "%s shader", name);
-    return !sources || vrs_keep_source(sources, &info) || vrs_fail_memory(error);
-}
-
 static bool check_vertex_formats(const VkPipelineVertexInputStateCreateInfo *input, VrsError *error) {
     for (uint32_t i = 0; input && i < input->vertexAttributeDescriptionCount; i++) {
         const VkFormat format = input->pVertexAttributeDescriptions[i].format;
@@ -93,17 +52,20 @@ static bool check_vertex_formats(const VkPipelineVertexInputStateCreateInfo *inp
     return true;
 }
 
-static bool compile_stages(VkDevice device, const VrsPipelineInfo *info, VkPipeline pipeline, VrsError *error) {
-    static const char *const names[VRS_STAGE_COUNT] = {"vertex", "geometry", "fragment"};
+static bool take_stages(VkDevice device, const VrsPipelineInfo *info, VkPipeline pipeline, VrsError *error) {
     const VkPipelineShaderStageCreateInfo *stray = info->stray_stage;
     if (stray && vrs_stage_index(stray->stage) == VRS_STAGE_COUNT)
         return vrs_fail(error, "shader stage 0x%x is not supported, only vertex, geometry and fragment", stray->stage);
     if (stray)
-        return vrs_fail(error, "the %s shader is given twice", names[vrs_stage_index(stray->stage)]);
-    for (int i = 0; i < VRS_STAGE_COUNT; i++)
-        if (info->stages[i] && !compile(device, info->create.layout, info->stages[i], names[i], &pipeline->stages[i],
-                                        &pipeline->sources, error))
+        return vrs_fail(error, "the %s shader is given twice", vrs_shader_stage_name(stray->stage));
+    for (int i = 0; i < VRS_STAGE_COUNT; i++) {
+        if (!info->stages[i])
+            continue;
+        if (!(pipeline->shaders[i] = vrs_shader_take(device, info->create.layout, info->stages[i], error)))
             return false;
+        if (!vrs_keep_source(&pipeline->sources, vrs_shader_info(pipeline->shaders[i])))
+            return vrs_fail_memory(error);
+    }
     return info->stages[VRS_STAGE_VERTEX] || vrs_fail(error, "there is no vertex shader");
 }
 
@@ -116,14 +78,15 @@ static bool build_graphics(VkDevice device, const void *create_info, VkPipeline 
                       given->renderPass ? given->renderPass->subpasses[given->subpass].targets
                                         : (VrsSubpassTargets){0});
     return vrs_read_pipeline_state(&pipeline->state, &info, error) &&
-           check_vertex_formats(info.create.pVertexInputState, error) && compile_stages(device, &info, pipeline, error);
+           check_vertex_formats(info.create.pVertexInputState, error) && take_stages(device, &info, pipeline, error);
 }
 
 static bool build_compute(VkDevice device, const void *create_info, VkPipeline pipeline, VrsError *error) {
     const VkComputePipelineCreateInfo *info = create_info;
     if (info->stage.stage != VK_SHADER_STAGE_COMPUTE_BIT)
         return vrs_fail(error, "the stage is not a compute shader");
-    return compile(device, info->layout, &info->stage, "compute", &pipeline->compute, NULL, error);
+    pipeline->shaders[VRS_COMPUTE_SHADER] = vrs_shader_take(device, info->layout, &info->stage, error);
+    return pipeline->shaders[VRS_COMPUTE_SHADER];
 }
 
 typedef struct PipelineKind {
@@ -194,11 +157,8 @@ VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32
 void vkDestroyPipeline(VkDevice device, VkPipeline pipeline, const VkAllocationCallbacks *allocator) {
     if (!pipeline)
         return;
-    for (int i = 0; i < VRS_STAGE_COUNT; i++)
-        if (pipeline->stages[i])
-            vrs_program_destroy(pipeline->stages[i]);
-    if (pipeline->compute)
-        vrs_program_destroy(pipeline->compute);
     vrs_sources_destroy(pipeline->sources);
+    for (int i = 0; i < VRS_PIPELINE_SHADERS; i++)
+        vrs_shader_release(device, pipeline->shaders[i]);
     vrs_object_destroy(pipeline);
 }

@@ -1,12 +1,13 @@
 /* Pipelines. */
 #pragma once
-#include "driver/device/device.h"
+#include "driver/pipeline/shader.h"
 #include "pipeline/pipeline.h"
-#include "shader/shader.h"
+
+enum { VRS_COMPUTE_SHADER = VRS_STAGE_COUNT, VRS_PIPELINE_SHADERS };
 
 struct VkPipeline_T {
     VrsObject object;
-    VrsProgram *stages[VRS_STAGE_COUNT], *compute;
-    struct VrsShaderSources *sources; /* of the graphics stages */
+    VrsShader *shaders[VRS_PIPELINE_SHADERS]; /* by VrsStage; NULL where there is none */
+    struct VrsShaderSources *sources;         /* of the graphics stages */
     VrsPipelineState state;
 };

@@ -1,5 +1,7 @@
 #include "driver/record/record.h"
 
+#include "driver/record/compile.h"
+
 void vrs_command_fail(VkCommandBuffer commands, VkResult error) {
     if (commands->recording.error == VK_SUCCESS)
         commands->recording.error = error;
@@ -47,6 +49,7 @@ void vrs_record_state(VkCommandBuffer commands, size_t offset, const void *bytes
 void vrs_execute(VrsExecutor *executor, VkCommandBuffer commands) {
     if (commands->recording.error != VK_SUCCESS)
         vrs_executor_fail(executor, "a command buffer whose recording failed was submitted");
+    vrs_compile_shaders(commands->recording.wanted_shaders);
     for (const VrsCommand *command = commands->recording.first; command && !executor->failed; command = command->next)
         command->execute(executor, command->arguments);
 }

@@ -19,6 +19,7 @@ typedef struct VrsRecording {
     VkResult error; /* the first, which vkEndCommandBuffer returns */
     struct VrsPassRecording *pass;
     struct VrsDeferredRead *deferred_reads;
+    struct VrsWantedShader *wanted_shaders;     /* those that were bound before they were compiled */
     VrsDescriptorTable pushed[VRS_BIND_POINTS]; /* the latest push descriptors */
 } VrsRecording;
 

@@ -15,32 +15,14 @@ struct VrsShaderSources {
     VrsBoundsProgram *programs[2][VRS_STAGE_COUNT]; /* without wideners, and with them */
 };
 
-static const void *keep(VrsArena *arena, const void *source, size_t size, bool *kept) {
-    const void *copy = source && size ? vrs_arena_copy(arena, source, size) : NULL;
-    *kept &= copy || !source || !size;
-    return copy;
-}
-
 bool vrs_keep_source(VrsShaderSources **sources, const VrsProgramInfo *info) {
     if (!*sources) {
         if (!(*sources = malloc(sizeof **sources)))
             return false;
         **sources = (VrsShaderSources){.lock = PTHREAD_MUTEX_INITIALIZER};
     }
-    VrsArena *arena = &(*sources)->arena;
-    VrsProgramInfo *copy = &(*sources)->stages[vrs_stage_index(info->stage)];
-    bool kept = true;
-    *copy = *info;
-    copy->code = keep(arena, info->code, info->code_bytes, &kept);
-    copy->entry_point = keep(arena, info->entry_point, strlen(info->entry_point) + 1, &kept);
-    copy->bindings = keep(arena, info->bindings, info->binding_count * sizeof *info->bindings, &kept);
-    if (info->specialization) {
-        VkSpecializationInfo own = *info->specialization;
-        own.pMapEntries = keep(arena, own.pMapEntries, own.mapEntryCount * sizeof *own.pMapEntries, &kept);
-        own.pData = keep(arena, own.pData, own.dataSize, &kept);
-        copy->specialization = keep(arena, &own, sizeof own, &kept);
-    }
-    return kept;
+    (*sources)->stages[vrs_stage_index(info->stage)] = *info;
+    return true;
 }
 
 const VrsProgramInfo *vrs_kept_sources(const VrsShaderSources *sources) {

@@ -5,7 +5,7 @@
 
 typedef struct VrsShaderSources VrsShaderSources;
 
-/* Copies all that `info` points to. The first call makes `*sources`. False when memory runs out. */
+/* What `info` points to must outlive them. The first call makes `*sources`. False when memory runs out. */
 bool vrs_keep_source(VrsShaderSources **sources, const VrsProgramInfo *info);
 void vrs_sources_destroy(VrsShaderSources *sources); /* accepts NULL */
 

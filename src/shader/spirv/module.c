@@ -44,11 +44,10 @@ const char *vrs_module_string(const Module *module, const uint32_t *instruction,
 }
 
 bool vrs_module_is_non_semantic(const Module *module, const uint32_t *instruction) {
-    static const char prefix[] = "NonSemantic.";
     if (opcode_of(instruction) != SpvOpExtInst && opcode_of(instruction) != OP_EXT_INST_WITH_FORWARD_REFS)
         return false;
     const uint32_t *import = vrs_module_id(module, word_of(module->job, instruction, 3))->definition;
-    return strncmp(vrs_module_string(module, import, 2), prefix, strlen(prefix)) == 0;
+    return is_non_semantic_set(vrs_module_string(module, import, 2));
 }
 
 void vrs_decorations_add(Decorations *decorations, const uint32_t *operands, uint32_t count) {
@@ -215,7 +214,7 @@ static void check_header(Job *job, const VrsProgramInfo *info) {
         vrs_job_fail(job, "the bound on identifiers is %u, and the limit is %d", code[3], MAX_BOUND);
 }
 
-void vrs_module_read(Module *module, Job *job, const VrsProgramInfo *info) {
+void vrs_module_read(Module *module, Job *job, const VrsProgramInfo *info, ModulePart part) {
     check_header(job, info);
     model_of(job, info->stage);
     const uint32_t *end = info->code + info->code_bytes / sizeof *info->code;
@@ -226,7 +225,10 @@ void vrs_module_read(Module *module, Job *job, const VrsProgramInfo *info) {
         job->instruction = at;
         if (!length_of(at) || length_of(at) > (size_t)(end - at))
             vrs_job_fail(job, "the instruction's length of %u words does not fit the module", length_of(at));
-        read_instruction(&reader, at);
+        if (part == MODULE_DECLARATIONS && opcode_of(at) == SpvOpFunction && !module->functions)
+            module->functions = at;
+        if (part == MODULE_WHOLE || !module->functions)
+            read_instruction(&reader, at);
     }
     job->instruction = NULL;
     module->end = end;

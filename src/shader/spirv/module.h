@@ -79,7 +79,10 @@ typedef struct Module {
     uint32_t string_count; /* without an OpString, no line has a file */
 } Module;
 
-void vrs_module_read(Module *module, Job *job, const VrsProgramInfo *info);
+/* The declarations are all that comes before the first function. */
+typedef enum ModulePart { MODULE_WHOLE, MODULE_DECLARATIONS } ModulePart;
+
+void vrs_module_read(Module *module, Job *job, const VrsProgramInfo *info, ModulePart part);
 /* Fails unless the module defines it. */
 Id *vrs_module_id(const Module *module, uint32_t id);
 /* Takes the operands of OpDecorate or OpMemberDecorate from the decoration on. */
@@ -92,6 +95,8 @@ bool vrs_module_is_non_semantic(const Module *module, const uint32_t *instructio
 
 _Noreturn void vrs_spirv_unsupported(Job *job, const char *family, uint32_t value);
 void vrs_spirv_check_capability(Job *job, SpvCapability capability);
+/* Whether all that a valid module may do with this capability is supported. */
+bool vrs_spirv_supports_all_of(SpvCapability capability);
 
 static inline SpvOp opcode_of(const uint32_t *instruction) {
     return (SpvOp)(*instruction & SpvOpCodeMask);
@@ -105,6 +110,11 @@ static inline uint32_t word_of(Job *job, const uint32_t *instruction, uint32_t i
     if (index >= length_of(instruction))
         vrs_job_fail(job, "the instruction lacks operands");
     return instruction[index];
+}
+
+static inline bool is_non_semantic_set(const char *name) {
+    static const char prefix[] = "NonSemantic.";
+    return strncmp(name, prefix, strlen(prefix)) == 0;
 }
 
 static inline bool is_decorated(const Decorations *decorations, SpvDecoration decoration) {

@@ -99,20 +99,54 @@ static void translate_globals(Translator *t) {
     }
 }
 
+static void translate_declarations(Translator *t, ModulePart part) {
+    *t->unit = (Unit){.interface.stage = t->info->stage};
+    vrs_module_read(&t->module, t->job, t->info, part);
+    if (!t->in_memory)
+        t->in_memory = JOB_NEW(t->job, bool, t->module.bound);
+    vrs_ir_init(t->ir, t->job, t->info->code);
+    t->ir->as_written = t->info->bounds != VRS_BOUNDS_NONE;
+    translate_types_and_constants(t);
+    vrs_read_execution_modes(t);
+    translate_globals(t);
+}
+
+/* Whether a valid function could be refused because of this declaration. */
+static bool invites_refusal(Translator *t) {
+    enum { MOST_PRIVATE_SCALARS = 1024 }; /* a sixteenth of the limit on all variables together */
+    switch (opcode_of(t->at)) {
+    case SpvOpCapability: return !vrs_spirv_supports_all_of(word(t, 1));
+    case SpvOpExtInstImport: {
+        const char *set = vrs_module_string(&t->module, t->at, 2);
+        return strcmp(set, "GLSL.std.450") != 0 && !is_non_semantic_set(set);
+    }
+    case SpvOpTypePointer:
+        return (word(t, 2) == SpvStorageClassFunction || word(t, 2) == SpvStorageClassPrivate) &&
+               vrs_type(t, word(t, 3))->scalars > MOST_PRIVATE_SCALARS;
+    case SpvOpVariable: {
+        const Place *place = vrs_module_id(&t->module, word(t, 2))->value.place;
+        return place && place->unbound;
+    }
+    default: return false;
+    }
+}
+
+bool vrs_screen_declarations(Job *job, const VrsProgramInfo *info) {
+    Unit unit;
+    Translator t = {.job = job, .ir = &unit.ir, .unit = &unit, .info = info};
+    translate_declarations(&t, MODULE_DECLARATIONS);
+    for (t.at = t.module.first; t.at < t.module.functions; t.at += length_of(t.at))
+        if (invites_refusal(&t))
+            return false;
+    return true;
+}
+
 /* Only translation shows which variables must live in memory. When it finds one, it runs again. */
 void vrs_unit_translate(Unit *unit, Job *job, const VrsProgramInfo *info) {
     Translator t = {.must_restart = true};
     while (t.must_restart) {
-        *unit = (Unit){.interface.stage = info->stage};
         t = (Translator){.job = job, .ir = &unit->ir, .unit = unit, .info = info, .in_memory = t.in_memory};
-        vrs_module_read(&t.module, job, info);
-        if (!t.in_memory)
-            t.in_memory = JOB_NEW(job, bool, t.module.bound);
-        vrs_ir_init(t.ir, job, info->code);
-        t.ir->as_written = info->bounds != VRS_BOUNDS_NONE;
-        translate_types_and_constants(&t);
-        vrs_read_execution_modes(&t);
-        translate_globals(&t);
+        translate_declarations(&t, MODULE_WHOLE);
         bool reached = vrs_translate_entry_point(&t);
         job->instruction = t.module.entry_point;
         vrs_finish_outputs(&t, reached);
