@@ -16,7 +16,7 @@ static void *fail_codec(VrsError *error, int status, const char *what) {
     return NULL;
 }
 
-static uint8_t *decode(spng_ctx *png, uint32_t limit, uint32_t *width, uint32_t *height, VrsError *error) {
+static void *decode(spng_ctx *png, int format, uint32_t limit, uint32_t *width, uint32_t *height, VrsError *error) {
     struct spng_ihdr header;
     int status = spng_get_ihdr(png, &header);
     if (status)
@@ -27,25 +27,35 @@ static uint8_t *decode(spng_ctx *png, uint32_t limit, uint32_t *width, uint32_t 
         vrs_fail(error, "the PNG is %ux%u; the limit is %u each way", *width, *height, limit);
         return NULL;
     }
-    const size_t size = (size_t)*width * *height * RGBA_BYTES;
+    const size_t size = (size_t)*width * *height * RGBA_BYTES * (format == SPNG_FMT_RGBA16 ? 2 : 1);
     uint8_t *rgba = calloc(1, size);
-    status = rgba ? spng_decode_image(png, rgba, size, SPNG_FMT_RGBA8, SPNG_DECODE_TRNS) : SPNG_EMEM;
+    status = rgba ? spng_decode_image(png, rgba, size, format, SPNG_DECODE_TRNS) : SPNG_EMEM;
     if (!status)
         return rgba;
     free(rgba);
     return fail_codec(error, status, "not a valid PNG");
 }
 
-uint8_t *vrs_png_decode(const void *file, size_t size, uint32_t limit, uint32_t *width, uint32_t *height,
-                        VrsError *error) {
+static void *decode_file(const void *file, size_t size, int format, uint32_t limit, uint32_t *width, uint32_t *height,
+                         VrsError *error) {
     spng_ctx *png = spng_ctx_new(0);
     if (!png)
         return fail_codec(error, SPNG_EMEM, NULL);
     spng_set_chunk_limits(png, LARGEST_CHUNK_BYTES, LARGEST_CHUNK_BYTES);
     spng_set_png_buffer(png, file, size);
-    uint8_t *rgba = decode(png, limit, width, height, error);
+    void *rgba = decode(png, format, limit, width, height, error);
     spng_ctx_free(png);
     return rgba;
+}
+
+uint8_t *vrs_png_decode(const void *file, size_t size, uint32_t limit, uint32_t *width, uint32_t *height,
+                        VrsError *error) {
+    return decode_file(file, size, SPNG_FMT_RGBA8, limit, width, height, error);
+}
+
+uint16_t *vrs_png_decode_16(const void *file, size_t size, uint32_t limit, uint32_t *width, uint32_t *height,
+                            VrsError *error) {
+    return decode_file(file, size, SPNG_FMT_RGBA16, limit, width, height, error);
 }
 
 void *vrs_png_encode(const uint8_t *rgba, uint32_t width, uint32_t height, size_t *size, VrsError *error) {

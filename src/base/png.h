@@ -5,6 +5,9 @@
 /* The caller frees what these return. An image wider or taller than `limit` is refused. */
 uint8_t *vrs_png_decode(const void *file, size_t size, uint32_t limit, uint32_t *width, uint32_t *height,
                         VrsError *error);
+/* To 16 bits, which lose nothing of any PNG. */
+uint16_t *vrs_png_decode_16(const void *file, size_t size, uint32_t limit, uint32_t *width, uint32_t *height,
+                            VrsError *error);
 void *vrs_png_encode(const uint8_t *rgba, uint32_t width, uint32_t height, size_t *size, VrsError *error);
 
 /* Replaces an existing file only with a complete one. */

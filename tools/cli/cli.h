@@ -60,10 +60,17 @@ VrsReportFormat cli_format(const CliArguments *arguments); /* by --json */
 /* Whether `path` ends in one of `extensions`, which is written as in a CliOption. */
 bool cli_has_extension(const char *path, const char *extensions);
 
+bool cli_is_folder(const char *path);
+bool cli_same_file(const char *a, const char *b);
+/* Fails if an option for a file to write names this one, under any name. */
+bool cli_spares_input(const CliArguments *arguments, const char *input, VrsError *error);
+
 /* These print an error and return false for a bad value. If the option was not given they leave the output alone. */
 bool cli_number(const CliArguments *arguments, const char *option, uint32_t low, uint32_t high, uint32_t *number);
 /* Two numbers with `separator` between them, as "12,34" or "1/4". */
 bool cli_pair(const CliArguments *arguments, const char *option, char separator, uint32_t high, uint32_t pair[2]);
+/* From 0 to 1, or a percentage with its sign. */
+bool cli_share(const CliArguments *arguments, const char *option, double *share);
 bool cli_rate_value(const CliArguments *arguments, const char *option, VrsRate *rate);
 
 /* `device` is the value of --device: NULL for the reference, "gpu", or a part of a device's name. */
@@ -79,3 +86,14 @@ __attribute__((format(printf, 1, 2))) CliStatus cli_error(const char *format, ..
 
 /* Prints and frees a report from the library, with a final newline; if it is NULL, prints `error` instead. */
 CliStatus cli_print_report(char *report, const VrsError *error);
+/* The same into a file. Returns false once it has printed an error. */
+bool cli_save_report(const char *path, char *report, VrsError *error);
+
+/* Prints an error that the text report will hold too, unless both would go to one place. */
+void cli_complain(const CliArguments *arguments, const char *message);
+
+/* Prints a line on standard error, but only once a second, so that short work is silent. It starts as zero. */
+typedef struct CliProgress {
+    double last;
+} CliProgress;
+__attribute__((format(printf, 2, 3))) void cli_progress(CliProgress *progress, const char *format, ...);

@@ -1,14 +1,13 @@
 /* vrsref diff: judges captured, given or live output, and writes the reports. */
 #include "base/file.h"
 #include "base/util.h"
-#include "cli.h"
+#include "compare.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 #include <vrsref/diff.h>
 
 enum { MAX_SHARDS = 1 << 20, MAX_TOLERANCE = 255 };
@@ -116,17 +115,9 @@ static bool open_outputs(Job *job) {
            (!junit || add_output(job, VRS_REPORT_JUNIT, junit));
 }
 
-/* The text report says it too, and once is enough where both streams go to one place. */
-static void complain(const Job *job, const char *message) {
-    struct stat out, errors;
-    if (cli_format(job->arguments) != VRS_REPORT_TEXT || fstat(STDOUT_FILENO, &out) || fstat(STDERR_FILENO, &errors) ||
-        out.st_dev != errors.st_dev || out.st_ino != errors.st_ino)
-        cli_error("%s", message);
-}
-
 static bool record_error(Job *job, const char *path, const char *message) {
     job->outcomes[VRS_OUTCOME_NOT_JUDGED]++;
-    complain(job, message);
+    cli_complain(job->arguments, message);
     for (size_t i = 0; i < job->output_count; i++)
         if (!vrs_report_add_error(job->outputs[i].report, path, message, &job->error))
             return false;
@@ -138,7 +129,7 @@ static bool record_verdict(Job *job, const char *path, const VrsVerdict *verdict
     job->empty += verdict->has_nothing_to_compare;
     job->declined += verdict->is_declined;
     if (verdict->problem && !verdict->has_nothing_to_compare)
-        complain(job, verdict->problem);
+        cli_complain(job->arguments, verdict->problem);
     for (size_t i = 0; i < job->output_count; i++)
         if (!vrs_report_add(job->outputs[i].report, path, verdict, &job->error))
             return false;
@@ -259,6 +250,10 @@ static CliStatus status_of(const Job *job) {
 }
 
 static CliStatus run(const CliArguments *arguments) {
+    if (cli_is_comparison(arguments))
+        return cli_compare(arguments);
+    if (cli_flag(arguments, "mask") || cli_flag(arguments, "max-error"))
+        return cli_error("--mask and --max-error are for two pictures, two folders of frames or two captures");
     Job job = {.arguments = arguments, .options = VRS_DIFF_OPTIONS(), .pass = VRS_ANY_PASS, .shard = {1, 1}};
     CliStatus status = CLI_ERROR;
     if (read_options(&job)) {
@@ -275,9 +270,11 @@ static CliStatus run(const CliArguments *arguments) {
 
 const CliCommand cli_diff = {
     .name = "diff",
-    .summary = "judge captured, given or live output by the specification",
-    .usage = "SCENE... [--against IMAGE.png | --device gpu] [OPTION...]",
+    .summary = "judge captured, given or live output by the specification, or compare two runs",
+    .usage = "SCENE... [--against IMAGE.png | --device gpu] [OPTION...]\n"
+             "       vrsref diff NEW --against OLD [OPTION...]",
     .details = "With neither --against nor --device, each SCENE is a capture, and its own results are judged.\n"
+               "NEW and OLD are two pictures, two folders of frames or two captures, and must be equal by default.\n"
                "The exit status is 0 if all passed, 1 if a pass is wrong, and 2 if anything could not be judged.",
     .options =
         {
@@ -286,8 +283,10 @@ const CliCommand cli_diff = {
             {"device", "gpu|NAME", "judge what a real driver draws: the first GPU, or one by a part of its name"},
             CLI_OPTION_PROFILE,
             {"exact", NULL, "demand equal bytes, for goldens from the reference"},
-            {"accept", NULL, "replace each --against image that is missing or fails by the reference's"},
+            {"accept", NULL, "replace each --against image that is missing or fails by the reference's, or by NEW"},
             {"tolerance", "STEPS", "allow this many more steps of 1/255 as precision"},
+            {"max-error", "FLIP", "let NEW differ from OLD up to this mean FLIP"},
+            {"mask", "MASK.png", "ignore the pixels of NEW and OLD in which this is neither black nor transparent"},
             {"pass", "N", "judge only this pass, counting from 0"},
             {"allow-skipped", NULL, "passes that the layer declined are listed, but leave the exit status alone"},
             {"shard", "I/N", "judge only every Nth scene, starting with the Ith"},

@@ -175,6 +175,19 @@ bool cli_pair(const CliArguments *arguments, const char *option, char separator,
     return false;
 }
 
+bool cli_share(const CliArguments *arguments, const char *option, double *share) {
+    const char *text = cli_value(arguments, option);
+    if (!text)
+        return true;
+    char *end;
+    *share = strtod(text, &end);
+    *share /= *end == '%' ? 100 : 1;
+    if (end != text && !end[*end == '%'] && *share >= 0 && *share <= 1)
+        return true;
+    cli_error("--%s takes a number from 0 to 1, or a percentage such as 25%%, not \"%s\"", option, text);
+    return false;
+}
+
 bool cli_rate_value(const CliArguments *arguments, const char *option, VrsRate *rate) {
     const char *text = cli_value(arguments, option);
     if (!text || vrs_rate_parse(text, rate))

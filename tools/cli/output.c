@@ -1,4 +1,5 @@
 /* What all commands print alike. */
+#include "base/file.h"
 #include "base/text.h"
 #include "cli.h"
 
@@ -6,6 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
 
 CliStatus cli_error(const char *format, ...) {
     fflush(stdout);
@@ -32,6 +36,37 @@ CliStatus cli_print_report(char *report, const VrsError *error) {
     printf("%s%s", report, length && report[length - 1] != '\n' ? "\n" : "");
     free(report);
     return CLI_SUCCESS;
+}
+
+bool cli_save_report(const char *path, char *report, VrsError *error) {
+    const bool ok = report && vrs_write_file(path, report, strlen(report), error);
+    free(report);
+    return ok || !cli_error("%s", error->message);
+}
+
+void cli_complain(const CliArguments *arguments, const char *message) {
+    struct stat out, errors;
+    if (cli_format(arguments) != VRS_REPORT_TEXT || fstat(STDOUT_FILENO, &out) || fstat(STDERR_FILENO, &errors) ||
+        out.st_dev != errors.st_dev || out.st_ino != errors.st_ino)
+        cli_error("%s", message);
+}
+
+void cli_progress(CliProgress *progress, const char *format, ...) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    const double now = (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+    if (!progress->last)
+        progress->last = now;
+    if (now < progress->last + 1)
+        return;
+    progress->last = now;
+    char line[512];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(line, sizeof line, format, args);
+    va_end(args);
+    vrs_print_escaped(stderr, line);
+    fputc('\n', stderr);
 }
 
 VrsProfile *cli_open_profile(const char *name_or_path) {
