@@ -18,17 +18,21 @@ enum Ability {
     DYNAMIC_DENSITY = 1 << 8,
     DENSITY_MAP_2 = 1 << 9,
     ROBUST_ATTACHMENT = 1 << 10,
+    DENSITY_INVOCATIONS = 1 << 11,
 };
 
 typedef struct Builtin {
     const char *name, *description;
     uint32_t abilities;
     VkDriverId driver;
+    uint32_t vendor_id, device_id;
     uint32_t min_texel, max_texel, texel_aspect_ratio;
-    uint32_t max_side, aspect_ratio, coverage_samples, rasterization_samples;
+    uint32_t max_side, aspect_ratio, coverage_samples, rasterization_samples; /* 0 without shading rates */
     uint8_t most_samples[3][3]; /* by log2 of the width, then of the height; 0 for a size that it lacks, and for 1x1 */
     uint32_t min_density_texel, max_density_texel, density_version;
 } Builtin;
+
+enum { AMD = 0x1002, NVIDIA = 0x10de, QUALCOMM = 0x5143, INTEL = 0x8086 };
 
 /* clang-format off */
 static const Builtin builtins[] = {
@@ -40,35 +44,41 @@ static const Builtin builtins[] = {
      .min_density_texel = 8, .max_density_texel = 1024, .density_version = 3},
 
     {"nvidia", "Measured on an NVIDIA H200 with driver 580.178.04.",
-     EVERYTHING | ROBUST_ATTACHMENT, VK_DRIVER_ID_NVIDIA_PROPRIETARY,
+     EVERYTHING | ROBUST_ATTACHMENT, VK_DRIVER_ID_NVIDIA_PROPRIETARY, NVIDIA, 0x2335,
      .min_texel = 16, .max_texel = 16, .texel_aspect_ratio = 1,
      .max_side = 4, .aspect_ratio = 2, .coverage_samples = 16, .rasterization_samples = 16,
      .most_samples = {{0, 8, 0}, {4, 4, 2}, {0, 1, 1}}},
 
     {"amd-rdna3", "Read from the source of RADV in Mesa 26.1.6; not run.",
      ROBUST_ATTACHMENT | (EVERYTHING & ~(LAYERED_ATTACHMENTS | SHADER_SAMPLE_MASK | ENUMS)), VK_DRIVER_ID_MESA_RADV,
+     AMD, 0x744c,
      .min_texel = 8, .max_texel = 8, .texel_aspect_ratio = 1,
      .max_side = 2, .aspect_ratio = 2, .coverage_samples = 32, .rasterization_samples = 8,
      .most_samples = {{0, 8, 0}, {8, 8, 0}, {0, 0, 0}}},
 
     {"intel-arc", "Read from the source of ANV in Mesa 26.1.6; not run.",
      ROBUST_ATTACHMENT | (EVERYTHING & ~(DEPTH_STENCIL_WRITES | SHADER_SAMPLE_MASK | ENUMS)),
-     VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA,
+     VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA, INTEL, 0x56a0,
      .min_texel = 8, .max_texel = 8, .texel_aspect_ratio = 1,
      .max_side = 4, .aspect_ratio = 2, .coverage_samples = 16, .rasterization_samples = 4,
      .most_samples = {{0, 4, 0}, {4, 4, 2}, {0, 1, 1}}},
 
     {"intel-tigerlake", "Read from the source of ANV in Mesa 26.1.6; not run.",
-     ROBUST_ATTACHMENT | INTERLOCK, VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA,
+     ROBUST_ATTACHMENT | INTERLOCK, VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA, INTEL, 0x9a49,
      .max_side = 4, .aspect_ratio = 4, .coverage_samples = 256, .rasterization_samples = 16,
      .most_samples = {{0, 16, 16}, {16, 16, 16}, {16, 16, 16}}},
 
     {"adreno-7xx", "Read from the source of Turnip in Mesa 26.1.6; not run.",
      ROBUST_ATTACHMENT | (EVERYTHING & ~(LAYERED_ATTACHMENTS | INTERLOCK | ENUMS)), VK_DRIVER_ID_MESA_TURNIP,
+     QUALCOMM, 0x43050a01,
      .min_texel = 8, .max_texel = 8, .texel_aspect_ratio = 1,
      .max_side = 4, .aspect_ratio = 4, .coverage_samples = 16, .rasterization_samples = 4,
      .most_samples = {{0, 4, 0}, {4, 4, 0}, {0, 2, 1}},
      .min_density_texel = 32, .max_density_texel = 1024, .density_version = 3},
+
+    {"quest-3", "Like a Quest 3, from a stored export of its density map limits; not measured.",
+     DENSITY_INVOCATIONS, VK_DRIVER_ID_QUALCOMM_PROPRIETARY, QUALCOMM, 0x43050b00,
+     .min_density_texel = 16, .max_density_texel = 256, .density_version = 3},
 };
 /* clang-format on */
 
@@ -105,6 +115,7 @@ static void describe_rates(const Builtin *builtin, VrsRateDevice *device) {
         .fragmentShadingRateWithCustomSampleLocations = VK_TRUE,
         .fragmentShadingRateStrictMultiplyCombiner = has(builtin, ALL_COMBINERS),
     };
+    device->clamps_combiner_inputs = VK_TRUE; /* NVIDIA's driver reports it too, though it clamps only one input */
     device->robust_rate_attachment = has(builtin, ROBUST_ATTACHMENT);
     vrs_list_rate(device, square(1), ~0u);
     for (uint32_t x = 0; x < VRS_COUNT(builtin->most_samples); x++)
@@ -128,6 +139,7 @@ static void describe_density(const Builtin *builtin, VrsRateDevice *device) {
     device->density_features.fragmentDensityMapNonSubsampledImages = VK_TRUE;
     device->density_properties.minFragmentDensityTexelSize = square(builtin->min_density_texel);
     device->density_properties.maxFragmentDensityTexelSize = square(builtin->max_density_texel);
+    device->density_properties.fragmentDensityInvocations = has(builtin, DENSITY_INVOCATIONS);
     device->density_offset_features.fragmentDensityMapOffset = VK_TRUE;
     device->density_offset_properties.fragmentDensityOffsetGranularity = square(OFFSET_GRANULARITY);
     if (!has(builtin, DENSITY_MAP_2))
@@ -157,14 +169,16 @@ static void describe(const Builtin *builtin, VrsProfile *profile) {
     snprintf(profile->name, sizeof profile->name, "%s", builtin->name);
     snprintf(profile->description, sizeof profile->description, "%s", builtin->description);
     VrsRateDevice *device = &profile->device;
-    describe_rates(builtin, device);
+    profile->vendor_id = builtin->vendor_id;
+    profile->device_id = builtin->device_id;
+    if (builtin->max_side)
+        describe_rates(builtin, device);
     if (has(builtin, ENUMS))
         describe_enums(device);
     if (builtin->density_version)
         describe_density(builtin, device);
     if (builtin->driver)
         vrs_apply_known_choices(device, builtin->driver);
-    device->clamps_combiner_inputs = VK_TRUE; /* NVIDIA's driver reports it too, though it clamps only one input */
 }
 
 bool vrs_find_builtin_profile(const char *name, VrsProfile *profile) {

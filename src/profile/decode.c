@@ -15,8 +15,8 @@ static const char derived_rates_caveat[] =
 /* ---- Our own format ---- */
 
 static bool check_names(const json_t *json, VrsError *error) {
-    static const char *const known[] = {"profileVersion", "name",       "description", "base",
-                                        "features",       "properties", "choices",     "rates"};
+    static const char *const known[] = {"profileVersion", "name",    "description", "base",     "features",
+                                        "properties",     "choices", "rates",       "vendorID", "deviceID"};
     const char *name;
     json_t *value;
     json_object_foreach ((json_t *)json, name, value) {
@@ -43,6 +43,14 @@ static bool read_text(const json_t *json, const char *name, char *text, size_t c
         return vrs_fail(error, "%s: must be text of at most %zu bytes", name, capacity - 1);
     if (value)
         snprintf(text, capacity, "%s", json_string_value(value));
+    return true;
+}
+
+static bool read_id(const json_t *value, const char *name, uint32_t *id, VrsError *error) {
+    if (value && vrs_read_whole_number(value) < 0)
+        return vrs_fail(error, "%s: must be a whole number from 0 to 4294967295", name);
+    if (value)
+        *id = (uint32_t)vrs_read_whole_number(value);
     return true;
 }
 
@@ -94,7 +102,9 @@ static bool read_own_format(const json_t *json, VrsProfile *profile, VrsError *e
     if (!check_version(vrs_read_whole_number(json_object_get(json, "profileVersion")), error) ||
         !check_names(json, error) || !read_base(json_object_get(json, "base"), profile, error) ||
         !read_text(json, "name", profile->name, sizeof profile->name, error) ||
-        !read_text(json, "description", profile->description, sizeof profile->description, error))
+        !read_text(json, "description", profile->description, sizeof profile->description, error) ||
+        !read_id(json_object_get(json, "vendorID"), "vendorID", &profile->vendor_id, error) ||
+        !read_id(json_object_get(json, "deviceID"), "deviceID", &profile->device_id, error))
         return false;
     for (size_t i = 0; i < VRS_SECTION_COUNT; i++) {
         const json_t *section = json_object_get(json, vrs_profile_sections[i].name);
@@ -139,7 +149,8 @@ static bool read_export(const json_t *capabilities, VrsProfile *profile, VrsErro
     vrs_name_after_device(profile, json_string_value(find_exported(capabilities, "deviceName")), "From an export of",
                           json_string_value(find_exported(capabilities, "driverName")),
                           json_string_value(find_exported(capabilities, "driverInfo")));
-    return true;
+    return read_id(find_exported(capabilities, "vendorID"), "vendorID", &profile->vendor_id, error) &&
+           read_id(find_exported(capabilities, "deviceID"), "deviceID", &profile->device_id, error);
 }
 
 /* ---- Both ---- */

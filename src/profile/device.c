@@ -121,6 +121,8 @@ static const char *own_profile_name(char *device_name) {
 static void read_identity(const VrsPhysicalDevice *device, const VrsExtensionList *extensions, VrsProfile *profile) {
     VkPhysicalDeviceProperties2 core = {TYPE(PROPERTIES_2)};
     device->get_properties(device->handle, &core);
+    profile->vendor_id = core.properties.vendorID;
+    profile->device_id = core.properties.deviceID;
     profile->device.subpixel_bits = core.properties.limits.subPixelPrecisionBits;
     profile->device.sub_texel_bits = core.properties.limits.subTexelPrecisionBits;
     profile->device.mipmap_bits = core.properties.limits.mipmapPrecisionBits;

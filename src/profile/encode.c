@@ -22,6 +22,10 @@ static json_t *encode_rates(const VrsRateDevice *device) {
 json_t *vrs_profile_encode(const VrsProfile *profile) {
     json_t *json = json_pack("{sissss}", "profileVersion", VRS_PROFILE_FORMAT_VERSION, "name", profile->name,
                              "description", profile->description);
+    if (profile->vendor_id || profile->device_id) {
+        vrs_json_put(&json, "vendorID", json_integer(profile->vendor_id));
+        vrs_json_put(&json, "deviceID", json_integer(profile->device_id));
+    }
     for (size_t i = 0; i < VRS_SECTION_COUNT; i++)
         vrs_json_put(&json, vrs_profile_sections[i].name,
                      vrs_write_section(&vrs_profile_sections[i], &profile->device));

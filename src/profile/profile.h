@@ -10,7 +10,8 @@ enum { VRS_PROFILE_FORMAT_VERSION = 1, VRS_LARGEST_FILTER_RADIUS = 64 };
 struct VrsProfile {
     char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
     char description[2 * VK_MAX_DESCRIPTION_SIZE + 128];
-    const char *caveat; /* a literal, or NULL */
+    const char *caveat;            /* a literal, or NULL */
+    uint32_t vendor_id, device_id; /* of the GPU that it stands for; 0 if there is none */
     VrsRateDevice device;
 };
 

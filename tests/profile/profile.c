@@ -151,7 +151,8 @@ START_TEST(the_variable_names_the_default) {
 END_TEST
 
 void vrs_add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, built_ins_survive_json, 0, BUILT_IN_PROFILES);
+    tcase_add_loop_test(tests, built_ins_survive_json, 0, BUILT_IN_PROFILES + 1); /* the last has no rates */
+    ;
     tcase_add_loop_test(tests, built_in_rate_lists_are_valid_and_within_the_reference, 0, BUILT_IN_PROFILES);
     tcase_add_test(tests, nvidia_is_what_the_gpu_reported);
     tcase_add_test(tests, opens_format_1);

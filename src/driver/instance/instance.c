@@ -2,6 +2,7 @@
 
 #include "base/environment.h"
 #include "base/error.h"
+#include "profile/profile.h"
 
 static bool choose_isa(VrsIsa *isa, VrsError *error) {
     const char *name = vrs_variable("VRSREF_ISA");
@@ -19,11 +20,23 @@ static bool choose_isa(VrsIsa *isa, VrsError *error) {
     return vrs_fail(error, "VRSREF_ISA: \"%s\" is not one of scalar, avx2, avx512 and neon", name);
 }
 
+static bool choose_ids(VkInstance instance, const VrsProfile *profile, VrsError *error) {
+    if (!vrs_switched_on("VRSREF_GPU_IDS"))
+        return true;
+    instance->vendor_id = profile->vendor_id;
+    instance->device_id = profile->device_id;
+    return profile->vendor_id ||
+           vrs_fail(error,
+                    "--gpu-ids or VRSREF_GPU_IDS: the profile \"%s\" has no vendorID; choose that of a GPU with "
+                    "--profile or VRSREF_PROFILE",
+                    profile->name);
+}
+
 static bool choose_profile(VkInstance instance, VrsError *error) {
     const VrsProfile *profile = instance->log.settings.profile;
     if (!profile) {
         profile = instance->own_profile = vrs_profile_open(NULL, error);
-        if (!profile)
+        if (!profile || !choose_ids(instance, profile, error))
             return false;
         if (vrs_profile_caveat(profile))
             vrs_log(instance, VRS_SEVERITY_WARNING, vrs_profile_caveat(profile));

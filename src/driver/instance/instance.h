@@ -36,6 +36,7 @@ struct VkInstance_T {
     VrsLog log;
     bool has_settings; /* VrsInstanceSettings was chained */
     VrsProfile *own_profile;
+    uint32_t vendor_id, device_id; /* 0, unless VRSREF_GPU_IDS asks for those of that profile */
     struct VkPhysicalDevice_T physical;
 };
 

@@ -294,6 +294,8 @@ void vkGetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDevicePr
     *out = (VkPhysicalDeviceProperties){
         .apiVersion = VRS_API_VERSION,
         .driverVersion = VK_MAKE_API_VERSION(0, VRS_VERSION_MAJOR, VRS_VERSION_MINOR, VRS_VERSION_PATCH),
+        .vendorID = physical->instance->vendor_id,
+        .deviceID = physical->instance->device_id,
         .deviceType = VK_PHYSICAL_DEVICE_TYPE_CPU,
         .pipelineCacheUUID = "vrsref cache",
         .limits = LIMITS,
