@@ -6,6 +6,7 @@ enum {
     QUAD_LANES = 4,
     LEAST_MAX_LOD_BIAS = 2, /* "Required Limits": maxSamplerLodBias */
     FAR_LOD = 1 << 12,      /* beyond every clamp of a sampler */
+    LINEAR_TEXELS = 2,      /* that one linear lookup spans along an axis */
 };
 
 /* What a level of detail comes from: where the lookups are, and their derivatives along x and y. */
@@ -78,11 +79,17 @@ static Range scale_factor(const VrsTexture *texture, const VrsSampler *sampler, 
     Range factor = {VRS_MAX(factors[0].low, factors[1].low), VRS_MAX(factors[0].high, factors[1].high)};
     if (factor.high >= BEYOND_FLOATS)
         return (Range){0, INFINITY}; /* it may overflow, or be NaN */
-    if (sampler->anisotropy > 1) {
-        /* Eta may be 1, or be rounded up to a supported rate, of which the powers of two are taken to be some. */
-        const double most_probes = 2 << vrs_log2((uint32_t)round_up(sampler->anisotropy) - 1);
-        factor.low = VRS_MAX(factor.low / most_probes, least_minor_axis(texels, factors) / 2);
-    }
+    if (sampler->anisotropy <= 1)
+        return factor;
+    /* Eta may be rounded up to a supported rate, of which the powers of two are taken to be some. */
+    const double most_probes = 2 << vrs_log2((uint32_t)round_up(sampler->anisotropy) - 1);
+    factor.low = VRS_MAX(factor.low / most_probes, least_minor_axis(texels, factors) / 2);
+    if (texture->dimensions != 2)
+        return factor;
+    /* It is less than the ratio only at the sampler's limit, or where the footprint is small. */
+    const double least_limit = 1 << vrs_log2((uint32_t)sampler->anisotropy);
+    const double shorter = VRS_MIN(factors[0].high, factors[1].high);
+    factor.high = VRS_MAX(VRS_MAX(shorter, factor.high / least_limit), VRS_MIN(factor.high, LINEAR_TEXELS));
     return factor;
 }
 

@@ -19,7 +19,7 @@ void vrs_bound_lods(const VrsTexture *texture, const VrsSampler *sampler, const 
                     uint32_t mipmap_bits, Lod lods[VRS_LANES]);
 
 /* How far probes may lie from the coordinates, or NULL. Spaced by the texels of a coarse level, they pass the pixel's
- * ellipse. The isotropic level spans those anyway, unless a clamp takes it away. */
+ * ellipse. The coarsest level that is allowed spans those anyway, unless a clamp takes it away. */
 static inline const double *probes_reach(const Lod *lod) {
     return lod->anisotropic ? lod->reaches[lod->unclamped.high > lod->level.high] : NULL;
 }
