@@ -46,6 +46,7 @@ void add_narrow_tests(TCase *tests);
 void add_form_tests(TCase *tests);
 void add_ir_tests(TCase *tests);
 void add_memory_tests(TCase *tests);
+void add_lane_tests(TCase *tests);
 void add_stage_tests(TCase *tests);
 void add_limit_tests(TCase *tests);
 void add_bounds_tests(TCase *tests);

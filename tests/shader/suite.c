@@ -15,6 +15,7 @@ void vrs_add_tests(TCase *tests) {
     add_form_tests(tests);
     add_ir_tests(tests);
     add_memory_tests(tests);
+    add_lane_tests(tests);
     add_stage_tests(tests);
     add_limit_tests(tests);
     add_bounds_tests(tests);

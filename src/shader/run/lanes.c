@@ -1,5 +1,9 @@
 /* Calls that read other lanes: derivatives and subgroup operations. */
+#include "base/lane_counts.h"
 #include "shader/run/program.h"
+#include "simd/subgroup.h"
+
+_Static_assert((int)VRS_SUBGROUP_SIZE == VRS_SUBGROUP_LANES, "the kernels know the size");
 
 typedef float Quad __attribute__((vector_size(4 * sizeof(float))));
 
@@ -35,48 +39,40 @@ void vrs_call_active_only(Run *run, const Call *call) {
     }
 }
 
-static uint32_t first_of_subgroup(uint32_t lane) {
-    return lane / VRS_SUBGROUP_SIZE * VRS_SUBGROUP_SIZE;
+static const VrsSubgroupKernels *subgroup_kernels(const Run *run) {
+    VRS_COUNT_MASK(VRS_WORK_SUBGROUPS, VRS_VECTOR_PATH, run->machine.active);
+    return vrs_subgroup_kernels(run->program->isa);
 }
 
 void vrs_call_ballot(Run *run, const Call *call) {
-    Lanes condition = lanes_of(run, call->operands[0]);
-    VrsLaneMask votes = 0;
-    FOR_EACH_LANE(lane, lanes_alive(run)) {
-        votes |= (VrsLaneMask)(in_lane(condition, lane) >> 31) << lane;
-    }
-    for (uint32_t lane = 0; lane < VRS_LANES; lane++)
-        result_of(run, call, 0)->u[lane] = votes >> first_of_subgroup(lane) & vrs_first_lanes(VRS_SUBGROUP_SIZE);
-    for (uint32_t lane = 0; run->bindings->stores && run->bindings->stores->splits_subgroups && lane < VRS_LANES;
-         lane++)
-        result_of(run, call, 0)->u[lane] &= 0xfu << (lane % VRS_SUBGROUP_SIZE & ~3u);
+    const Operand condition = call->operands[0];
+    VrsRow *result = result_of(run, call, 0);
+    if (condition < OPERAND_SCALAR)
+        subgroup_kernels(run)->ballot(&run->machine.rows[condition], lanes_alive(run), result);
+    else
+        subgroup_kernels(run)->ballot(NULL, in_lane(lanes_of(run, condition), 0) >> 31 ? lanes_alive(run) : 0, result);
+    if (run->bindings->stores && run->bindings->stores->splits_subgroups)
+        for (uint32_t lane = 0; lane < VRS_LANES; lane++)
+            result->u[lane] &= 0xfu << (lane % VRS_SUBGROUP_SIZE & ~3u);
 }
 
 void vrs_call_shuffle(Run *run, const Call *call) {
-    Lanes values = lanes_of(run, call->operands[0]), sources = lanes_of(run, call->operands[1]);
-    VrsLaneMask readable = call->detail ? lanes_reading(run) : lanes_alive(run);
-    for (uint32_t lane = 0; lane < VRS_LANES; lane++) {
-        uint32_t source = first_of_subgroup(lane) + in_lane(sources, lane) % VRS_SUBGROUP_SIZE;
-        result_of(run, call, 0)->u[lane] = readable >> source & 1 ? in_lane(values, source) : 0;
-    }
+    VrsRow spares[2];
+    subgroup_kernels(run)->shuffle(row_of(run, call->operands[0], &spares[0]),
+                                   row_of(run, call->operands[1], &spares[1]),
+                                   call->detail ? lanes_reading(run) : lanes_alive(run), result_of(run, call, 0));
 }
 
 void vrs_call_scan(Run *run, const Call *call) {
-    Lanes values = lanes_of(run, call->operands[0]);
-    VrsRow *result = result_of(run, call, 0);
+    const bool reduces = call->immediate < SCAN_INCLUSIVE;
+    const VrsScan scan = {call->detail,
+                          reduces                             ? VRS_SCAN_REDUCE
+                          : call->immediate == SCAN_INCLUSIVE ? VRS_SCAN_INCLUSIVE
+                                                              : VRS_SCAN_EXCLUSIVE,
+                          reduces ? call->immediate : VRS_SUBGROUP_SIZE, in_lane(lanes_of(run, call->operands[1]), 0)};
+    VRS_ASSERT(scan.cluster && VRS_SUBGROUP_SIZE % scan.cluster == 0);
     run->seen |= VRS_SEEN_SCAN;
-    bool reduces = call->immediate < SCAN_INCLUSIVE;
-    uint32_t cluster = reduces ? call->immediate : VRS_SUBGROUP_SIZE;
-    VRS_ASSERT(cluster && VRS_SUBGROUP_SIZE % cluster == 0);
-    for (uint32_t first = 0; first < VRS_LANES; first += cluster) {
-        uint32_t total = in_lane(lanes_of(run, call->operands[1]), 0);
-        for (uint32_t lane = first; lane < first + cluster; lane++) {
-            uint32_t before = total;
-            if (lanes_alive(run) >> lane & 1)
-                total = vrs_op_info[call->detail].evaluate(total, in_lane(values, lane), 0);
-            result->u[lane] = call->immediate == SCAN_EXCLUSIVE ? before : total;
-        }
-        for (uint32_t lane = first; reduces && lane < first + cluster; lane++)
-            result->u[lane] = total;
-    }
+    VrsRow spare;
+    subgroup_kernels(run)->scan(&scan, row_of(run, call->operands[0], &spare), lanes_alive(run),
+                                result_of(run, call, 0));
 }

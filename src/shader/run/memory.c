@@ -1,5 +1,7 @@
 /* Bounded access to buffers and other memory, and the scalar steps, which mostly read it. Outside its memory, a load
  * gives zero and a store does nothing. */
+#include "simd/memory.h"
+#include "base/lane_counts.h"
 #include "base/util.h"
 #include "shader/run/program.h"
 
@@ -29,20 +31,20 @@ static inline uint8_t *bytes_at(Memory memory, uint64_t offset, uint32_t bytes) 
     return offset + bytes <= memory.size ? memory.data + offset : NULL;
 }
 
-static inline uint8_t *word_at(Memory memory, uint64_t offset) {
-    return bytes_at(memory, offset, WORD_BYTES);
-}
-
-static uint8_t *bytes_at_address(const VrsBindings *bindings, uint64_t address, uint32_t bytes) {
+/* NULL if none holds the address. */
+static const VrsAddressRange *find_range(const VrsBindings *bindings, uint64_t address) {
     uint32_t low = 0, high = bindings->address_count;
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
         *(bindings->addresses[middle].address <= address ? &low : &high) = middle;
     }
     const VrsAddressRange *range = high ? &bindings->addresses[low] : NULL;
-    if (!range || !range->data || address - range->address >= range->size)
-        return NULL;
-    return bytes_at((Memory){range->data, range->size}, address - range->address, bytes);
+    return range && range->data && address - range->address < range->size ? range : NULL;
+}
+
+static uint8_t *bytes_at_address(const VrsBindings *bindings, uint64_t address, uint32_t bytes) {
+    const VrsAddressRange *range = find_range(bindings, address);
+    return range ? bytes_at((Memory){range->data, range->size}, address - range->address, bytes) : NULL;
 }
 
 static inline uint8_t *find_bytes(const Run *run, Space space, uint32_t base, uint64_t offset, uint32_t bytes) {
@@ -58,101 +60,108 @@ static inline uint32_t read_word(const uint8_t *at) {
     return word;
 }
 
-/* The word of a lane's pointer. Each row of private memory holds one word of every lane. */
-static inline uint8_t *find_lane_word(const Run *run, const Call *call, uint32_t lane, uint32_t displacement) {
-    uint64_t offset = (uint64_t)in_lane(lanes_of(run, call->operands[1]), lane) + displacement;
-    if (call->detail != SPACE_PRIVATE)
-        return find_bytes(run, call->detail, in_lane(lanes_of(run, call->operands[0]), lane), offset, WORD_BYTES);
-    uint64_t row = run->program->private_row + offset / WORD_BYTES;
-    return row < run->program->batch_rows ? (uint8_t *)&run->machine.rows[row].u[lane] : NULL;
-}
-
 static inline uint32_t read_bytes(const uint8_t *at, uint32_t bytes) {
     if (bytes == WORD_BYTES || !at)
         return read_word(at);
     return bytes == 1 ? at[0] : at[0] | at[1] << 8;
 }
 
-/* For a load or a store of less than a word, which private memory never has. */
-static uint8_t *find_lane_bytes(const Run *run, const Call *call, uint32_t lane) {
+static uint8_t *find_lane_bytes(const Run *run, const Call *call, uint32_t lane, uint32_t displacement) {
     VRS_ASSERT(call->detail != SPACE_PRIVATE);
-    uint64_t offset = (uint64_t)in_lane(lanes_of(run, call->operands[1]), lane) + call->immediate;
+    uint64_t offset = (uint64_t)in_lane(lanes_of(run, call->operands[1]), lane) + displacement;
     return find_bytes(run, call->detail, in_lane(lanes_of(run, call->operands[0]), lane), offset, call->bytes);
 }
 
-/* All lanes point into the same buffer or block of memory. */
-static bool shares_memory(const Call *call) {
-    return call->detail != SPACE_PRIVATE && call->detail != SPACE_ADDRESS && call->operands[0] >= OPERAND_SCALAR;
+/* Where each lane's access, and those of the calls that follow, lie in one buffer, makes its addresses offsets. */
+static bool find_addressed_memory(const Run *run, const Call *call, uint32_t high, VrsLaneAccess *access, VrsRow *spare,
+                                  Memory *memory) {
+    const uint64_t start = (uint64_t)high << 32;
+    const VrsAddressRange *range =
+        find_range(run->bindings, start + access->offsets->u[__builtin_ctzll(access->lanes)]);
+    if (!range)
+        return false;
+    uint64_t reach = 0;
+    for (uint32_t n = 0; n <= call->following; n++)
+        reach = VRS_MAX(reach, (uint64_t)call[n].immediate + call->bytes);
+    bool inside = reach <= range->size;
+    for (uint32_t lane = 0; lane < VRS_LANES; lane++) {
+        const uint64_t offset = start + access->offsets->u[lane] - range->address;
+        inside &= offset <= range->size - reach || !(access->lanes >> lane & 1);
+        spare->u[lane] = (uint32_t)offset;
+    }
+    access->offsets = spare;
+    *memory = (Memory){range->data, range->size};
+    return inside;
 }
 
-static Memory shared_memory(const Run *run, const Call *call) {
-    return find_memory(run, call->detail, in_lane(lanes_of(run, call->operands[0]), 0));
-}
-
-static void gather(VrsRow *restrict result, Memory memory, const VrsRow *offsets, uint32_t displacement) {
-    for (uint32_t lane = 0; lane < VRS_LANES; lane++)
-        result->u[lane] = read_word(word_at(memory, (uint64_t)offsets->u[lane] + displacement));
+/* Fails unless the lanes point into one block of memory that the kernels take. */
+static inline bool find_access(const Run *run, const Call *call, VrsLaneMask lanes, VrsLaneAccess *access,
+                               VrsRow *spare) {
+    const VrsProgram *program = run->program;
+    *access = (VrsLaneAccess){.bytes = call->bytes, .offsets = row_of(run, call->operands[1], spare), .lanes = lanes};
+    if (call->detail == SPACE_PRIVATE) {
+        access->data = (uint8_t *)&run->machine.rows[program->private_row];
+        access->size = (program->batch_rows - program->private_row) * WORD_BYTES;
+        return true;
+    }
+    const Operand bases = call->operands[0];
+    if (bases < OPERAND_SCALAR && !vrs_memory_kernels(program->isa)->is_uniform(&run->machine.rows[bases], lanes))
+        return false;
+    const uint32_t base = in_lane(lanes_of(run, bases), __builtin_ctzll(lanes));
+    Memory memory;
+    if (call->detail != SPACE_ADDRESS)
+        memory = find_memory(run, call->detail, base);
+    else if (!find_addressed_memory(run, call, base, access, spare, &memory))
+        return false;
+    access->data = memory.data;
+    access->size = (uint32_t)memory.size;
+    return memory.size >= WORD_BYTES && memory.size <= INT32_MAX;
 }
 
 void vrs_call_load(Run *run, const Call *call) {
-    VrsRow *result = result_of(run, call, 0);
-    bool one_offset = call->operands[1] >= OPERAND_SCALAR;
-    /* A load from uniform memory may have been moved out of the region that needs it, so it serves all lanes. */
-    VrsLaneMask lanes = call->detail <= SPACE_UNIFORM_BUFFER ? vrs_first_lanes(VRS_LANES) : lanes_reading(run);
-    if (call->bytes != WORD_BYTES) {
-        *result = (VrsRow){0};
-        FOR_EACH_LANE(lane, lanes) {
-            result->u[lane] = read_bytes(find_lane_bytes(run, call, lane), call->bytes);
-        }
-    } else if (call->detail == SPACE_PRIVATE && one_offset) {
-        const VrsRow *row = (const VrsRow *)find_lane_word(run, call, 0, call->immediate);
-        *result = row ? *row : (VrsRow){0};
-    } else if (shares_memory(call) && !~lanes) {
-        VRS_ASSERT(!one_offset); /* or the load would be a scalar step */
-        gather(result, shared_memory(run, call), &run->machine.rows[call->operands[1]], call->immediate);
-    } else {
-        *result = (VrsRow){0};
-        FOR_EACH_LANE(lane, lanes) {
-            result->u[lane] = read_word(find_lane_word(run, call, lane, call->immediate));
-        }
+    const VrsLaneMask lanes = lanes_reading(run);
+    const uint32_t count = call->following + 1;
+    VRS_ASSERT(count <= MAX_JOINED_LOADS);
+    VrsLaneAccess access;
+    VrsRow spare;
+    if (lanes && find_access(run, call, lanes, &access, &spare)) {
+        VRS_COUNT_LANES(VRS_WORK_LOADS, VRS_VECTOR_PATH, (uint64_t)count * __builtin_popcountll(lanes));
+        VrsLaneLoad loads[MAX_JOINED_LOADS];
+        for (uint32_t n = 0; n < count; n++)
+            loads[n] = (VrsLaneLoad){call[n].immediate, &run->machine.rows[call[n].results[0]]};
+        const VrsMemoryKernels *kernels = vrs_memory_kernels(run->program->isa);
+        (call->detail == SPACE_PRIVATE ? kernels->load_private : kernels->load)(&access, loads, count);
+        return;
     }
-}
-
-static inline void write_word(uint8_t *at, uint32_t word) {
-    if (at)
-        memcpy(at, &word, sizeof word);
-}
-
-static void scatter(Memory memory, const VrsRow *offsets, uint32_t displacement, const VrsRow *values,
-                    VrsLaneMask lanes) {
-    FOR_EACH_LANE(lane, lanes) {
-        write_word(word_at(memory, (uint64_t)offsets->u[lane] + displacement), values->u[lane]);
+    for (const Call *load = call; load < call + count; load++) {
+        VRS_COUNT_MASK(VRS_WORK_LOADS, VRS_SCALAR_PATH, lanes);
+        FOR_EACH_LANE(lane, lanes) {
+            result_of(run, load, 0)->u[lane] =
+                read_bytes(find_lane_bytes(run, load, lane, load->immediate), load->bytes);
+        }
     }
 }
 
 void vrs_call_store(Run *run, const Call *call) {
+    const VrsLaneMask lanes = call->detail == SPACE_PRIVATE ? run->machine.active : lanes_with_effects(run);
+    const bool observed = is_observed(run) && (call->detail == SPACE_STORAGE_BUFFER || call->detail == SPACE_ADDRESS);
     VrsRow spares[2];
     const VrsRow *values = row_of(run, call->operands[2], &spares[0]);
-    if (is_observed(run) && (call->detail == SPACE_STORAGE_BUFFER || call->detail == SPACE_ADDRESS)) {
-        FOR_EACH_LANE(lane, lanes_with_effects(run)) {
-            report_store(run, SpvOpStore, find_lane_bytes(run, call, lane), &values->u[lane], call->bytes);
-        }
-    }
-    if (call->bytes != WORD_BYTES) {
-        FOR_EACH_LANE(lane, lanes_with_effects(run)) {
-            uint8_t *at = find_lane_bytes(run, call, lane);
-            if (at)
-                memcpy(at, &values->u[lane], call->bytes);
-        }
+    VrsLaneAccess access;
+    if (lanes && !observed && find_access(run, call, lanes, &access, &spares[1])) {
+        VRS_COUNT_MASK(VRS_WORK_STORES, VRS_VECTOR_PATH, lanes);
+        const VrsMemoryKernels *kernels = vrs_memory_kernels(run->program->isa);
+        (call->detail == SPACE_PRIVATE ? kernels->store_private : kernels->store)(&access, call->immediate, values);
         return;
     }
-    if (shares_memory(call)) {
-        scatter(shared_memory(run, call), row_of(run, call->operands[1], &spares[1]), call->immediate, values,
-                lanes_with_effects(run));
-        return;
+    VRS_COUNT_MASK(VRS_WORK_STORES, VRS_SCALAR_PATH, lanes);
+    FOR_EACH_LANE(lane, observed ? lanes : 0) {
+        report_store(run, SpvOpStore, find_lane_bytes(run, call, lane, call->immediate), &values->u[lane], call->bytes);
     }
-    FOR_EACH_LANE(lane, call->detail == SPACE_PRIVATE ? run->machine.active : lanes_with_effects(run)) {
-        write_word(find_lane_word(run, call, lane, call->immediate), values->u[lane]);
+    FOR_EACH_LANE(lane, lanes) {
+        uint8_t *at = find_lane_bytes(run, call, lane, call->immediate);
+        if (at)
+            memcpy(at, &values->u[lane], call->bytes);
     }
 }
 
@@ -179,9 +188,10 @@ uint32_t vrs_atomic(const Run *run, uint32_t op, uint32_t *word, uint32_t value,
     if (is_observed(run) && op != SpvOpAtomicLoad)
         report_store(run, op, word, &value, WORD_BYTES);
     uint32_t old = __atomic_load_n(word, __ATOMIC_SEQ_CST);
-    while (op != SpvOpAtomicLoad && !__atomic_compare_exchange_n(word, &old, combine(op, old, value, comparator), true,
-                                                                 __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
-        continue;
+    /* An operation that changes nothing is a load, which leaves the cache line with the other threads too. */
+    for (uint32_t next; (next = combine(op, old, value, comparator)) != old;)
+        if (__atomic_compare_exchange_n(word, &old, next, true, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+            break;
     const bool counts =
         op == SpvOpAtomicIAdd || op == SpvOpAtomicISub || op == SpvOpAtomicIIncrement || op == SpvOpAtomicIDecrement;
     /* An observer learns from `seen` what depends on the result, without a wild index that stores elsewhere. */
@@ -191,8 +201,10 @@ uint32_t vrs_atomic(const Run *run, uint32_t op, uint32_t *word, uint32_t value,
 void vrs_call_atomic(Run *run, const Call *call) {
     Lanes values = lanes_of(run, call->operands[2]), comparators = lanes_of(run, call->operands[3]);
     VrsRow old = {0}, *result = result_of(run, call, 0);
-    FOR_EACH_LANE(lane, call->immediate == SpvOpAtomicLoad ? run->machine.active : lanes_with_effects(run)) {
-        uint32_t *word = (uint32_t *)find_lane_word(run, call, lane, 0);
+    const VrsLaneMask lanes = call->immediate == SpvOpAtomicLoad ? run->machine.active : lanes_with_effects(run);
+    VRS_COUNT_MASK(VRS_WORK_ATOMICS, VRS_SCALAR_PATH, lanes);
+    FOR_EACH_LANE(lane, lanes) {
+        uint32_t *word = (uint32_t *)find_lane_bytes(run, call, lane, 0);
         old.u[lane] = vrs_atomic(run, call->immediate, word, in_lane(values, lane), in_lane(comparators, lane));
     }
     if (result) {

@@ -12,11 +12,14 @@ typedef uint32_t Operand;
 #define OPERAND_SCALAR 0x80000000u
 #define OPERAND_ABSENT UINT32_MAX
 
+enum { MAX_JOINED_LOADS = 32 };
+
 typedef struct Call {
     CallKind kind;
     uint32_t detail, immediate, count;
-    uint32_t bytes;   /* that a load or a store moves */
-    uint32_t present; /* a bit for each of the first 32 operands that is not absent */
+    uint32_t bytes;     /* that a load or a store moves */
+    uint32_t present;   /* a bit for each of the first 32 operands that is not absent */
+    uint32_t following; /* of a load: it also does this many next calls, loads that differ in `immediate` and result */
     const Operand *operands;
     Operand results[BOUND_RESULTS];
 } Call;
