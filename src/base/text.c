@@ -11,7 +11,11 @@ bool vrs_text_begin(VrsText *text, VrsError *error) {
 }
 
 char *vrs_text_finish(VrsText *text, VrsError *error) {
-    const bool failed = ferror(text->stream);
+    return vrs_text_finish_if(text, true, error);
+}
+
+char *vrs_text_finish_if(VrsText *text, bool is_complete, VrsError *error) {
+    const bool failed = !is_complete || ferror(text->stream);
     if (fclose(text->stream) == 0 && !failed && text->bytes)
         return text->bytes;
     free(text->bytes);

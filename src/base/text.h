@@ -14,5 +14,8 @@ bool vrs_text_begin(VrsText *text, VrsError *error);
 /* Closes the stream, and returns what was written to it for the caller to free; NULL if memory ran out. */
 char *vrs_text_finish(VrsText *text, VrsError *error);
 
+/* The same, but `is_complete` is false if its writer ran out of memory. */
+char *vrs_text_finish_if(VrsText *text, bool is_complete, VrsError *error);
+
 /* Prints text that may hold a user's names, with control characters escaped. */
 void vrs_print_escaped(FILE *out, const char *text);

@@ -263,10 +263,5 @@ char *vrs_pair_report_text(VrsPairReport *report, VrsReportFormat format, VrsErr
     if (!vrs_text_begin(&text, error))
         return NULL;
     const bool is_complete = write_report(text.stream, report, format);
-    char *bytes = vrs_text_finish(&text, error);
-    if (is_complete)
-        return bytes;
-    free(bytes);
-    vrs_fail_memory(error);
-    return NULL;
+    return vrs_text_finish_if(&text, is_complete, error);
 }

@@ -2,6 +2,7 @@
 #include "player/names.h"
 #include "player/player.h"
 #include "raster/choices.h"
+#include "raster/draw_counts.h"
 #include "schema/copy.h"
 
 #include <vrsref/driver.h>
@@ -98,18 +99,28 @@ static void end_label(const VrsPlayerDevice *device, const char *text) {
         device->CmdEndDebugUtilsLabelEXT(device->commands);
 }
 
-static const void *chain_controls(const VrsPlayerDevice *device, const VrsPassControls *controls, VrsPassControls *copy,
+typedef struct ChainedControls {
+    VrsPassControls controls;
+    VrsDrawCounts counts;
+} ChainedControls;
+
+static const void *chain_controls(const VrsPlayerDevice *device, const VrsPassControls *controls, ChainedControls *copy,
                                   const void *chain) {
     if (!device->is_reference || !controls)
         return chain;
-    *copy = *controls;
-    copy->sType = VRS_STRUCTURE_TYPE_PASS_CONTROLS;
-    copy->pNext = chain;
-    return copy;
+    const VrsDrawCounts *counts = vrs_find_struct(controls->pNext, VRS_STRUCTURE_TYPE_DRAW_COUNTS);
+    if (counts) {
+        copy->counts = *counts;
+        copy->counts.pNext = chain;
+    }
+    copy->controls = *controls;
+    copy->controls.sType = VRS_STRUCTURE_TYPE_PASS_CONTROLS;
+    copy->controls.pNext = counts ? &copy->counts : chain;
+    return &copy->controls;
 }
 
 static void begin_pass(const VrsPlayerDevice *device, const VrsLivePass *live, const VrsPassControls *controls) {
-    VrsPassControls copy;
+    ChainedControls copy;
     if (live->rendering) {
         VkRenderingInfo info = *live->rendering;
         info.pNext = chain_controls(device, controls, &copy, info.pNext);

@@ -3,6 +3,7 @@
 #pragma once
 #include "image/surface.h"
 #include "pipeline/state.h"
+#include "raster/draw_counts.h"
 #include "shader/shader.h"
 
 #include <vrsref/driver.h>
@@ -46,6 +47,7 @@ typedef struct VrsPassInfo {
     const struct VrsRateDevice *device;
     VrsRateFeatures features; /* those that are enabled */
     VrsPassControls controls;
+    VrsDrawCounts draw_counts;
     bool dynamic_rendering;
     bool is_continued;   /* another subpass of the render pass follows */
     uint32_t number;     /* of the render pass on this queue, from 0; for traces */

@@ -87,6 +87,19 @@ static void run_passes(Unit *unit) {
     }
 }
 
+static uint32_t count_operations(const Unit *unit) {
+    enum { PER_LOOKUP = 8 };
+    uint32_t count = 1;
+    for (uint32_t at = 0; at < unit->order_count; at++) {
+        const Node *node = unit->order[at];
+        if (is_call(node, CALL_SAMPLE) || is_call(node, CALL_GATHER) || is_call(node, CALL_FETCH))
+            count += PER_LOOKUP;
+        else if (is_varying(node))
+            count += node->kind == NODE_INPUT || node->kind == NODE_ARITHMETIC || node->kind == NODE_CALL;
+    }
+    return count;
+}
+
 /* Stops after translation if `program` is NULL. */
 static bool try_steps(Job *job, Unit *unit, const VrsProgramInfo *info, VrsArena *arena, VrsProgram **program) {
     if (setjmp(job->escape))
@@ -95,6 +108,7 @@ static bool try_steps(Job *job, Unit *unit, const VrsProgramInfo *info, VrsArena
     if (program) {
         unit->kernels = vrs_shader_kernels(info->isa);
         run_passes(unit);
+        unit->interface.operations = count_operations(unit);
         *program = vrs_unit_emit(unit, info, arena);
     }
     return true;

@@ -120,6 +120,7 @@ typedef struct VrsInterface {
     uint32_t output_count;
     uint32_t row_count;   /* that VrsBatch.rows must have */
     size_t uniform_bytes; /* that vrs_program_bind() fills */
+    uint32_t operations;  /* a rough cost of one invocation, which docs/tuning.md defines */
     uint32_t workgroup_invocations;
     uint32_t workgroups_per_run; /* more than 1 if they are small enough to share a batch */
     struct {

@@ -17,6 +17,7 @@ typedef struct CliOption {
     /* For a file to write: the extensions that it may have, as ".a or .b". An argument that slipped into its place,
      * such as a scene, is then refused and not overwritten. */
     const char *extensions;
+    bool repeats; /* each of its values counts, and not only the last */
 } CliOption;
 
 /* clang-format off */
@@ -24,7 +25,7 @@ typedef struct CliOption {
 #define CLI_OPTION_JSON {"json", NULL, "print JSON instead of text"}
 /* clang-format on */
 
-enum { CLI_MAX_OPTIONS = 24, CLI_ANY_NUMBER = 1 << 30 };
+enum { CLI_MAX_OPTIONS = 24, CLI_MAX_REPEATS = 32, CLI_ANY_NUMBER = 1 << 30 };
 
 typedef struct CliArguments CliArguments;
 
@@ -42,6 +43,10 @@ typedef struct CliCommand {
 struct CliArguments {
     const CliCommand *command;
     const char *values[CLI_MAX_OPTIONS];
+    struct {
+        const char *option, *value;
+    } repeated[CLI_MAX_REPEATS];
+    uint32_t repeated_count;
     int operand_count;
     char **operands; /* followed by NULL */
 };
@@ -54,6 +59,8 @@ CliStatus cli_dispatch(const CliCommand *command, int argc, char **argv);
 
 /* The option's last value, or NULL if it was not given. */
 const char *cli_value(const CliArguments *arguments, const char *option);
+/* All those of an option that repeats. Returns their number. */
+uint32_t cli_values(const CliArguments *arguments, const char *option, const char *values[CLI_MAX_REPEATS]);
 bool cli_flag(const CliArguments *arguments, const char *option);
 VrsReportFormat cli_format(const CliArguments *arguments); /* by --json */
 

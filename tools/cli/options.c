@@ -121,6 +121,12 @@ CliStatus cli_dispatch(const CliCommand *command, int argc, char **argv) {
                              optarg);
         if (arguments.values[index] && option->placeholder && strstr(option->placeholder, ",..."))
             return cli_error("give --%s once, with commas between its values", option->name);
+        if (option->repeats && arguments.repeated_count == CLI_MAX_REPEATS)
+            return cli_error("--%s: at most %d values can be given in all", option->name, CLI_MAX_REPEATS);
+        if (option->repeats) {
+            arguments.repeated[arguments.repeated_count].option = option->name;
+            arguments.repeated[arguments.repeated_count++].value = optarg;
+        }
         arguments.values[index] = option->placeholder ? optarg : "";
     }
     arguments.operands = argv + optind;
@@ -138,6 +144,14 @@ const char *cli_value(const CliArguments *arguments, const char *option) {
         if (strcmp(arguments->command->options[i].name, option) == 0)
             return arguments->values[i];
     return NULL;
+}
+
+uint32_t cli_values(const CliArguments *arguments, const char *option, const char *values[CLI_MAX_REPEATS]) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < arguments->repeated_count; i++)
+        if (strcmp(arguments->repeated[i].option, option) == 0)
+            values[count++] = arguments->repeated[i].value;
+    return count;
 }
 
 bool cli_flag(const CliArguments *arguments, const char *option) {

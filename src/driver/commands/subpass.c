@@ -36,6 +36,9 @@ VrsPassRecording *vrs_pass_begin(VkCommandBuffer commands, const void *chain, Vk
         commands->device->features.maintenance7.maintenance7 && commands->device->profile->robust_rate_attachment;
     if (controls)
         pass->shared.controls = *controls;
+    const VrsDrawCounts *counts = vrs_find_struct(chain, VRS_STRUCTURE_TYPE_DRAW_COUNTS);
+    if (counts)
+        pass->shared.draw_counts = *counts;
     return pass;
 }
 

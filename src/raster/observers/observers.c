@@ -28,6 +28,7 @@ bool vrs_attach_observers(VrsSubpass *subpass, VrsObserverSettings *settings, ui
     const VkRect2D traced = trace && trace->fragment ? vrs_intersect_rects(trace->area, pass->area) : (VkRect2D){0};
     const bool warns = settings->warnings.enabled || (trace && trace->warning);
     return (!controls->statistics || attach(subpass, vrs_statistics_observer(subpass, thread_count))) &&
+           (!pass->draw_counts.count || attach(subpass, vrs_draw_counts_observer(subpass))) &&
            (!controls->pixels || attach(subpass, vrs_records_observer(subpass))) &&
            (!warns || attach(subpass, vrs_warning_observer(subpass, &settings->warnings))) &&
            ((!traced.extent.width && !stopped.extent.width) ||

@@ -20,12 +20,7 @@ static VrsRateCount *count_for(VrsPassStatistics *statistics, VrsFinalRate rate)
 }
 
 /* A pixel that several invocations share counts with the one that has sample 0. */
-static void count_batch(VrsObserver *observer, VrsBatchStep step, VrsFragments *batch) {
-    if (step != VRS_BATCH_SHADED)
-        return;
-    const Counter *counter = (const Counter *)observer;
-    VRS_ASSERT(batch->tile->worker->index < counter->thread_count);
-    VrsPassStatistics *counts = &counter->threads[batch->tile->worker->index].counts;
+static void count_fragments(VrsPassStatistics *counts, const VrsFragments *batch) {
     const uint32_t samples = batch->job->plan->samples;
     for (uint32_t quad = 0; quad < batch->quad_count; quad++)
         count_for(counts, batch->quads[quad])->invocations +=
@@ -35,6 +30,13 @@ static void count_batch(VrsObserver *observer, VrsBatchStep step, VrsFragments *
         if (quad->sample == 0)
             count_for(counts, *quad)->pixels += (uint64_t)__builtin_popcount(vrs_written_pixels(write, samples));
     }
+}
+
+static void count_batch(VrsObserver *observer, VrsBatchStep step, VrsFragments *batch) {
+    const Counter *counter = (const Counter *)observer;
+    VRS_ASSERT(batch->tile->worker->index < counter->thread_count);
+    if (step == VRS_BATCH_SHADED)
+        count_fragments(&counter->threads[batch->tile->worker->index].counts, batch);
 }
 
 static void add_count(VrsRateCount *total, VrsRateCount part) {
@@ -64,4 +66,32 @@ VrsObserver *vrs_statistics_observer(VrsSubpass *subpass, uint32_t thread_count)
                          thread_count,
                          threads};
     return &counter->observer;
+}
+
+static void count_for_draw(VrsObserver *observer, VrsBatchStep step, VrsFragments *batch) {
+    const VrsDrawCounts *draws = &batch->subpass->info.draw_counts;
+    const VrsProgram *shader = batch->job->plan->linkage.fragment;
+    if (step != VRS_BATCH_SHADED || !shader || batch->job->number - 1 >= draws->count)
+        return;
+    VrsPassStatistics counts = {0};
+    count_fragments(&counts, batch);
+    VrsRateCount coarse = {0};
+    for (size_t x = 0; x < VRS_COUNT(counts.sizes); x++)
+        for (size_t y = x == 0; y < VRS_COUNT(*counts.sizes); y++) {
+            coarse.invocations += counts.sizes[x][y].invocations;
+            coarse.pixels += counts.sizes[x][y].pixels;
+        }
+    VrsDrawCount *draw = &draws->draws[batch->job->number - 1];
+    vrs_count(&draw->invocations, coarse.invocations + counts.sizes[0][0].invocations + counts.per_sample.invocations);
+    vrs_count(&draw->pixels, coarse.pixels + counts.sizes[0][0].pixels + counts.per_sample.pixels);
+    vrs_count(&draw->coarse_invocations, coarse.invocations);
+    vrs_count(&draw->coarse_pixels, coarse.pixels);
+    vrs_count(&draw->work, 4ull * batch->quad_count * vrs_program_interface(shader)->operations);
+}
+
+VrsObserver *vrs_draw_counts_observer(VrsSubpass *subpass) {
+    VrsObserver *observer = VRS_POOL_NEW(&subpass->memory, VrsObserver, 1);
+    if (observer)
+        *observer = (VrsObserver){.sees_all = true, .batch = count_for_draw};
+    return observer;
 }
