@@ -13,6 +13,7 @@ typedef struct VrsPicture {
     uint32_t texel_bytes; /* as vkCmdCopyImageToBuffer writes this aspect */
     const void *texels;   /* tightly packed: by layer, then sample, then row */
     size_t size;          /* in bytes */
+    bool is_opaque;       /* it is presented, and its alpha is saved as 1 in 8-bit RGBA */
 } VrsPicture;
 
 /* Saves 8-bit RGBA, with the layers below each other and the samples averaged. Values are clamped, and no transfer

@@ -11,6 +11,10 @@ static const char *variable(const char *name) {
     return value ? value : "";
 }
 
+static bool is_on(const char *name) {
+    return *variable(name) && strcmp(variable(name), "0") != 0;
+}
+
 static bool take_number(const char **text, uint32_t *number) {
     if (!isdigit((unsigned char)**text))
         return false;
@@ -54,9 +58,9 @@ static bool copy_text(char *destination, size_t size, const char *name, VrsError
 }
 
 bool vrs_read_capture_settings(VrsCaptureSettings *settings, VrsError *error) {
-    const char *all = variable(VRS_CAPTURE_ALL_PASSES), *frames = variable(VRS_CAPTURE_FRAMES),
-               *count = variable(VRS_CAPTURE_COUNT);
-    *settings = (VrsCaptureSettings){.all_passes = *all && strcmp(all, "0") != 0,
+    const char *frames = variable(VRS_CAPTURE_FRAMES), *count = variable(VRS_CAPTURE_COUNT);
+    *settings = (VrsCaptureSettings){.all_passes = is_on(VRS_CAPTURE_ALL_PASSES) || is_on(VRS_CAPTURE_WHOLE_FRAMES),
+                                     .whole_frames = is_on(VRS_CAPTURE_WHOLE_FRAMES),
                                      .count = UINT32_MAX,
                                      .frames = {{0, UINT32_MAX}},
                                      .frame_range_count = 1};
@@ -65,6 +69,9 @@ bool vrs_read_capture_settings(VrsCaptureSettings *settings, VrsError *error) {
                         VRS_MAX_FRAME_RANGES);
     if (*count && !parse_count(count, &settings->count))
         return vrs_fail(error, "count \"%s\": expected a number above 0", count);
+    if (settings->whole_frames && (*count || *variable(VRS_CAPTURE_LABEL)))
+        return vrs_fail(error, "whole frames are chosen only by their numbers, not by a %s",
+                        *count ? "count" : "label");
     return copy_text(settings->label, sizeof settings->label, VRS_CAPTURE_LABEL, error) &&
            copy_text(settings->folder, sizeof settings->folder, VRS_CAPTURE_FOLDER, error);
 }

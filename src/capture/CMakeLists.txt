@@ -9,7 +9,7 @@ add_custom_command(OUTPUT ${generated}/capture/calls.h ${generated}/capture/call
 
 vrs_add_module(capture
   SOURCES device/device.c device/features.c device/profile.c
-          store/folder.c store/job.c store/pending.c store/reach.c
+          store/folder.c store/history.c store/job.c store/pending.c store/reach.c
           objects/descriptors.c objects/names.c objects/pipelines.c objects/render_passes.c objects/resources.c
           objects/spirv.c objects/swapchain.c objects/tracked.c objects/usage.c
           commands/attachments.c commands/bound_state.c commands/labels.c commands/layouts.c
@@ -17,7 +17,8 @@ vrs_add_module(capture
           recording/foreign.c recording/newer_commands.c recording/queues.c recording/recording.c recording/tape.c
           recording/templates.c
           pass/commands.c pass/contents.c pass/descriptors.c pass/geometry.c pass/objects.c pass/pass.c pass/steps.c
-          submission/submission.c submission/twins.c
+          pass/transfers.c
+          submission/present.c submission/submission.c submission/twins.c
           layer.c
           ${generated}/capture/calls.c
   USES vrs_layer vrs_profile vrs_readback vrs_schema PkgConfig::XXHASH Threads::Threads)

@@ -5,6 +5,7 @@
  * own (submission/), with copies of the pass's inputs before it and of its attachments after it (pass/), and submits
  * those instead. Once the device has run them, the pass goes to disk (store/). */
 #include "capture/recording/recording.h"
+#include "capture/store/history.h"
 #include "capture/store/job.h"
 #include "capture/submission/submission.h"
 
@@ -48,6 +49,8 @@ static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAlloca
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     instance->get_proc_addr = vrs_take_instance_link(info);
     instance->api_version = info->pApplicationInfo ? info->pApplicationInfo->apiVersion : 0;
+    if (info->pApplicationInfo && info->pApplicationInfo->pEngineName)
+        snprintf(instance->engine, sizeof instance->engine, "%s", info->pApplicationInfo->pEngineName);
 
     VrsError error;
     if (!vrs_read_capture_settings(&instance->settings, &error))
@@ -90,10 +93,11 @@ static bool init_device(VrsLayerDevice *device, const VkDeviceCreateInfo *info) 
                                                           instance->next.GetPhysicalDeviceImageFormatProperties},
                                        NULL);
     device->store = vrs_store_create(device);
+    device->history = vrs_history_create();
     device->idle_recording = calloc(1, sizeof *device->idle_recording);
     if (device->idle_recording)
         device->idle_recording->device = device;
-    return device->features && device->reader && device->store && device->idle_recording;
+    return device->features && device->reader && device->store && device->history && device->idle_recording;
 }
 
 static void finish_device(VrsLayerDevice *device) {
@@ -102,6 +106,7 @@ static void finish_device(VrsLayerDevice *device) {
     vrs_forget_recordings();
     vrs_reader_destroy(device->reader);
     vrs_store_destroy(device->store);
+    vrs_history_destroy(device->history);
     json_decref(device->features);
     free(device->idle_recording);
     for (size_t i = 0; i < VRS_FOREIGN_SLOTS; i++)

@@ -216,16 +216,20 @@ static void call_destroy(const VrsPlayerDevice *device, VkObjectType type, uint6
     }
 }
 
-static void destroy(VrsPlayer *player, const VrsObject *object) {
-    VrsPlayerDevice *device = &player->device;
-    VrsLiveObject *live = &player->objects[object->index];
+void vrs_destroy_live_object(VrsPlayerDevice *device, VkObjectType type, VrsLiveObject *live) {
+    if (live->is_borrowed)
+        *live = (VrsLiveObject){0};
     if (live->handle)
-        call_destroy(device, object->type, live->handle);
+        call_destroy(device, type, live->handle);
     if (live->pool)
         device->DestroyDescriptorPool(device->handle, live->pool, NULL);
     vrs_free_allocation(device, &live->allocation);
     vrs_free_allocation(device, &live->initial);
     *live = (VrsLiveObject){0};
+}
+
+static void destroy(VrsPlayer *player, const VrsObject *object) {
+    vrs_destroy_live_object(&player->device, object->type, &player->objects[object->index]);
 }
 
 bool vrs_realize(VrsPlayer *player, const VrsObject *object, VrsError *error) {

@@ -74,7 +74,7 @@ static void average_batch(const VrsPicture *picture, const char *layout, size_t 
         rgba[i] = (sums[i] + picture->samples / 2) / picture->samples;
 }
 
-void vrs_picture_to_rgba8(const VrsPicture *picture, uint8_t *rgba) {
+static void convert(const VrsPicture *picture, uint8_t *rgba) {
     const size_t area = (size_t)picture->width * picture->height;
     const char *layout = vrs_format_block(picture->format)->byte_layout;
     if (layout && strcmp(layout, "RGBA") == 0 && picture->samples == 1) {
@@ -86,6 +86,12 @@ void vrs_picture_to_rgba8(const VrsPicture *picture, uint8_t *rgba) {
             (picture->samples > 1 ? average_batch : convert_batch)(picture, layout, layer * picture->samples * area + i,
                                                                    VRS_MIN(BATCH, area - i),
                                                                    rgba + (layer * area + i) * RGBA);
+}
+
+void vrs_picture_to_rgba8(const VrsPicture *picture, uint8_t *rgba) {
+    convert(picture, rgba);
+    for (size_t i = 0; picture->is_opaque && i < (size_t)picture->width * picture->height * picture->layers; i++)
+        rgba[i * RGBA + 3] = UINT8_MAX;
 }
 
 bool vrs_picture_read_rgba8(const VrsPicture *picture, uint32_t layer, uint32_t sample, uint8_t *rgba,

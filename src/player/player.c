@@ -2,6 +2,7 @@
 #include "player/player.h"
 
 #include "base/options.h"
+#include "player/frame.h"
 #include "profile/device.h"
 
 #include <stdlib.h>
@@ -25,7 +26,7 @@ static bool start(VrsPlayer *player, const VrsPlayerOptions *options, VrsError *
         return false;
     return !scene ||
            ((player->objects = calloc(scene->object_count + 1, sizeof *player->objects)) &&
-            (player->passes = calloc(scene->pass_count, sizeof *player->passes))) ||
+            (player->passes = calloc(scene->pass_count + scene->other_count, sizeof *player->passes))) ||
            vrs_fail_memory(error);
 }
 
@@ -47,7 +48,7 @@ VrsPlayer *vrs_player_create(const VrsScene *scene, const VrsPlayerOptions *give
     return NULL;
 }
 
-static void release_pass(VrsPlayer *player, uint32_t index) {
+void vrs_release_pass(VrsPlayer *player, uint32_t index) {
     vrs_destroy_objects(player, player->scene->passes[index].objects);
     vrs_arena_free(&player->passes[index].arena);
     player->passes[index] = (VrsLivePass){0};
@@ -60,8 +61,8 @@ void vrs_player_destroy(VrsPlayer *player) {
         return;
     vrs_free_target_copies(player);
     if (player->passes) {
-        for (uint32_t i = 0; i < player->scene->pass_count; i++)
-            release_pass(player, i);
+        for (uint32_t i = 0; i < player->scene->pass_count + player->scene->other_count; i++)
+            vrs_release_pass(player, i);
         vrs_destroy_objects(player, player->scene->objects);
     }
     vrs_painter_finish(&player->painter, &player->device);
@@ -87,7 +88,7 @@ VrsProfile *vrs_player_read_profile(const VrsPlayer *player, VrsError *error) {
 
 static bool owns_resources(const VrsScenePass *pass) {
     for (const VrsObject *object = pass->objects; object; object = object->next)
-        if (object->type == VK_OBJECT_TYPE_BUFFER || object->type == VK_OBJECT_TYPE_IMAGE)
+        if (vrs_is_resource(object))
             return true;
     return false;
 }
@@ -96,24 +97,26 @@ static bool check_index(const VrsPlayer *player, uint32_t pass, VrsError *error)
     return (player->scene && pass < player->scene->pass_count) || vrs_fail(error, "there is no pass %u", pass);
 }
 
-bool vrs_player_prepare(VrsPlayer *player, uint32_t pass, VrsError *error) {
-    if (!check_index(player, pass, error))
-        return false;
+static bool prepare(VrsPlayer *player, uint32_t pass, VrsError *error) {
     const uint32_t before = player->prepared;
     if (before != pass && before != VRS_ANY_PASS && owns_resources(&player->scene->passes[before]))
-        release_pass(player, before);
+        vrs_release_pass(player, before);
     player->prepared = pass;
     if (player->passes[pass].arguments || vrs_prepare_pass(player, pass, error))
         return true;
-    release_pass(player, pass);
+    vrs_release_pass(player, pass);
     return false;
+}
+
+bool vrs_player_prepare(VrsPlayer *player, uint32_t pass, VrsError *error) {
+    return check_index(player, pass, error) && prepare(player, pass, error);
 }
 
 /* Plays a pass whose shared inputs stand ready. */
 static bool play_next(VrsPlayer *player, uint32_t index, const VrsPlayOptions *options, VrsError *error) {
     const VrsScenePass *pass = &player->scene->passes[index];
     VrsLivePass *live = &player->passes[index];
-    if (!vrs_player_prepare(player, index, error) ||
+    if (!prepare(player, index, error) ||
         (live->is_spent && pass->accumulates && !vrs_restore_resources(player, pass->objects, false, error)) ||
         !vrs_overwrite_undefined_reads(player, pass, error))
         return false;
@@ -169,4 +172,17 @@ bool vrs_player_play(VrsPlayer *player, uint32_t pass, const VrsPlayOptions *giv
     if (!has_played)
         player->played = VRS_ANY_PASS;
     return has_played;
+}
+
+/* Whole frames have no shared objects, so there is nothing to seek. */
+bool vrs_player_play_step(VrsPlayer *player, uint32_t step, const VrsPlayOptions *given, VrsError *error) {
+    VRS_ASSERT(step < player->scene->step_count);
+    const char *problem = vrs_step(player->scene, step)->problem;
+    VrsPlayOptions options;
+    player->played = VRS_ANY_PASS;
+    if (problem)
+        return vrs_fail(error, "%s cannot be played: %s", vrs_step_title(player->scene, step).text, problem);
+    return vrs_take_options(&options, sizeof options, given, error) &&
+           change_undefined_byte(player, options.undefined_byte, error) &&
+           play_next(player, player->scene->steps[step], &options, error);
 }

@@ -23,6 +23,7 @@ typedef struct VrsLiveObject {
     VrsAllocation initial; /* a resource's contents, while they may be needed again */
     VkDescriptorPool pool;
     bool writes_primitive_rate, writes_viewport_index; /* of a shader */
+    bool is_borrowed;                                  /* a resource that the steps of whole frames share */
 } VrsLiveObject;
 
 /* A pass with the device's handles in it. */
@@ -52,6 +53,7 @@ struct VrsPlayer {
     uint32_t position;         /* the shared resources hold what the passes before this one left */
     bool is_off_course;        /* except that the last of those failed, or was played in part or with overrides */
     bool had_earlier_controls; /* in the last play, so that the shared resources may be anything */
+    bool has_own_depth;        /* the depths that the next pass loads were drawn by this player */
     uint8_t undefined_byte;
     VrsTargetCopy copies[2 * VRS_LIMIT_ATTACHMENTS];
     struct VrsReader *reader;
@@ -63,6 +65,9 @@ static inline void vrs_forget_commands(VrsPlayer *player, uint32_t pass) {
     player->passes[pass].arguments = NULL;
 }
 
+/* player.c */
+void vrs_release_pass(VrsPlayer *player, uint32_t index);
+
 /* memory.c */
 bool vrs_allocate_buffer(VrsPlayerDevice *device, VkDeviceSize size, VkDeviceAddress address, VrsAllocation *allocation,
                          VrsError *error);
@@ -72,6 +77,13 @@ void vrs_free_allocation(VrsPlayerDevice *device, VrsAllocation *allocation);
 /* resources.c */
 bool vrs_create_buffer(VrsPlayer *player, const VrsObject *object, VrsError *error);
 bool vrs_create_image(VrsPlayer *player, const VrsObject *object, VrsError *error);
+/* For whole frames: these start as zeros, and the image can be given parts at any time. The caller destroys `live` even
+ * if they fail. */
+bool vrs_create_blank_buffer(VrsPlayer *player, VkDeviceSize size, VkDeviceAddress address, VrsLiveObject *live,
+                             VrsError *error);
+bool vrs_create_blank_image(VrsPlayer *player, const VkImageCreateInfo *info, VrsLiveObject *live, VrsError *error);
+bool vrs_upload_part(VrsPlayer *player, const VkImageCreateInfo *info, const VrsLiveObject *live,
+                     const VrsImagePart *part, VrsError *error);
 /* Gives the listed buffers and images their first contents again, where those still matter. */
 bool vrs_restore_resources(VrsPlayer *player, const VrsObject *objects, bool undefined_too, VrsError *error);
 /* Fills with the undefined byte, unless that is zero, the images that the pass reads in an undefined way. */
@@ -85,6 +97,7 @@ bool vrs_allows_copies(const VrsPlayer *player, const VkImageCreateInfo *info);
 bool vrs_realize(VrsPlayer *player, const VrsObject *object, VrsError *error);
 /* Puts the device's handles and the GENERAL layout into a deep copy, and creates the objects that it names. */
 bool vrs_translate(VrsPlayer *player, const VrsStructType *type, void *copy, VrsError *error);
+void vrs_destroy_live_object(VrsPlayerDevice *device, VkObjectType type, VrsLiveObject *live);
 void vrs_destroy_objects(VrsPlayer *player, const VrsObject *objects);
 
 /* adapt.c: changes to deep copies, for a forced rate and for a device without the extensions. */

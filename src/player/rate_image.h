@@ -9,6 +9,10 @@ typedef enum VrsRateEncoding {
     VRS_RATE_ENCODING_GODOT,
 } VrsRateEncoding;
 
+static inline const char *vrs_rate_encoding_name(VrsRateEncoding encoding) {
+    return encoding == VRS_RATE_ENCODING_GODOT ? "godot" : "vulkan";
+}
+
 /* Of any size: it is stretched over each layer of the attachment. */
 typedef struct VrsRateImage {
     uint32_t width, height;

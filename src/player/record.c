@@ -4,6 +4,7 @@
 #include "raster/choices.h"
 #include "raster/draw_counts.h"
 #include "schema/copy.h"
+#include "schema/transfer.h"
 
 #include <vrsref/driver.h>
 
@@ -173,7 +174,7 @@ static void follow_command(const VrsPlayerDevice *device, const VrsCommand *comm
     defaults->has_scissor |= id == VRS_CMD_SET_SCISSOR || id == VRS_CMD_SET_SCISSOR_WITH_COUNT;
     if (bind && bind->pipelineBindPoint == VK_PIPELINE_BIND_POINT_GRAPHICS)
         set_area_defaults(device, defaults, VRS_OBJECT(bind->pipeline)->graphics);
-    if (id == VRS_CMD_DISPATCH || id == VRS_CMD_DISPATCH_INDIRECT)
+    if (id == VRS_CMD_DISPATCH || id == VRS_CMD_DISPATCH_INDIRECT || vrs_command_transfers(id))
         vrs_device_barrier(device);
 }
 
@@ -201,7 +202,8 @@ bool vrs_run_pass(VrsPlayer *player, uint32_t index, const VrsPlayOptions *optio
     VrsPassControls controls = options->controls ? *options->controls : (VrsPassControls){0};
     VrsChoices choices = controls.choices ? *controls.choices : (VrsChoices){0};
     /* The reference's depths differ from those of another driver's pre-pass, and would fail the test here and there. */
-    choices.nearly_equal_depths = !choices.exact_depths && vrs_loads_foreign_depth(player->scene, pass);
+    choices.nearly_equal_depths =
+        !choices.exact_depths && !player->has_own_depth && vrs_loads_foreign_depth(player->scene, pass);
     if (choices.nearly_equal_depths)
         controls.choices = &choices;
     VrsNamedTrace named;

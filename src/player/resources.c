@@ -19,14 +19,28 @@ static bool check_address(VrsPlayerDevice *device, VkBuffer buffer, VkDeviceAddr
            vrs_fail(error, "the device gave the buffer another address");
 }
 
+static bool allocate_buffer(VrsPlayerDevice *device, VkDeviceSize size, VkDeviceAddress address, VrsLiveObject *live,
+                            VrsError *error) {
+    if (address && !device->is_reference)
+        return vrs_fail(error, "only the reference can give a buffer a chosen device address");
+    return vrs_allocate_buffer(device, size, address, &live->allocation, error) &&
+           check_address(device, live->allocation.buffer, address, error);
+}
+
+bool vrs_create_blank_buffer(VrsPlayer *player, VkDeviceSize size, VkDeviceAddress address, VrsLiveObject *live,
+                             VrsError *error) {
+    if (!allocate_buffer(&player->device, size, address, live, error))
+        return false;
+    memset(live->allocation.bytes, 0, size);
+    live->handle = (uint64_t)live->allocation.buffer;
+    return true;
+}
+
 bool vrs_create_buffer(VrsPlayer *player, const VrsObject *object, VrsError *error) {
     VrsPlayerDevice *device = &player->device;
     VrsLiveObject *live = &player->objects[object->index];
     const VrsSceneBuffer *buffer = object->buffer;
-    if (buffer->device_address && !device->is_reference)
-        return vrs_fail_in(error, object->place, "only the reference can give a buffer a chosen device address");
-    if (!vrs_allocate_buffer(device, buffer->size, buffer->device_address, &live->allocation, error) ||
-        !check_address(device, live->allocation.buffer, buffer->device_address, error) ||
+    if (!allocate_buffer(device, buffer->size, buffer->device_address, live, error) ||
         (object->is_written && !vrs_allocate_buffer(device, buffer->size, 0, &live->initial, error)))
         return vrs_blame(error, object->place);
     if (!fill_buffer(player->scene, buffer, live->allocation.bytes, error))
@@ -88,13 +102,13 @@ bool vrs_allows_copies(const VrsPlayer *player, const VkImageCreateInfo *info) {
     return player->device.is_reference || (info->samples == 1 && !(info->flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT));
 }
 
-static bool stage_parts(VrsPlayer *player, const VrsObject *object, VrsAllocation *staging, VrsError *error) {
-    const VrsSceneImage *image = object->image;
+static bool stage_parts(VrsPlayer *player, const VrsSceneImage *image, const VrsPlace *place, VrsAllocation *staging,
+                        VrsError *error) {
     VkDeviceSize offset = 0;
     for (uint32_t i = 0; i < image->part_count; i++)
         offset = vrs_next_part_offset(&image->info, &image->parts[i], offset);
     if (!vrs_allocate_buffer(&player->device, offset, 0, staging, error))
-        return vrs_blame(error, object->place);
+        return vrs_blame(error, place);
     offset = 0;
     for (const VrsImagePart *part = image->parts; part < image->parts + image->part_count; part++) {
         char *bytes = (char *)staging->bytes + offset;
@@ -148,10 +162,17 @@ static void record_general_layout(const VrsPlayerDevice *device, VkImage image, 
                                0, 0, NULL, 0, NULL, 1, &barrier);
 }
 
-static bool initialise_image(VrsPlayer *player, const VrsObject *object, VrsError *error) {
+static void record_parts(const VrsPlayerDevice *device, const VrsSceneImage *image, VkBuffer staging, VkImage handle) {
+    VkDeviceSize offset = 0;
+    for (uint32_t i = 0; i < image->part_count; i++) {
+        copy_to_image(device, staging, offset, handle, &image->info, image->parts[i].subresource);
+        offset = vrs_next_part_offset(&image->info, &image->parts[i], offset);
+    }
+}
+
+static bool initialise_image(VrsPlayer *player, const VrsSceneImage *image, const VrsLiveObject *live,
+                             VrsError *error) {
     VrsPlayerDevice *device = &player->device;
-    const VrsLiveObject *live = &player->objects[object->index];
-    const VrsSceneImage *image = object->image;
     const VkImageCreateInfo info = vrs_played_image_info(player, image);
     const bool fills = !image->is_replaced_first && vrs_has_undefined_texels(image) &&
                        (device->is_reference || !(info.flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT));
@@ -167,12 +188,8 @@ static bool initialise_image(VrsPlayer *player, const VrsObject *object, VrsErro
         record_general_layout(device, (VkImage)live->handle, &info);
         if (fills)
             record_fill(device, (VkImage)live->handle, &info, filler.buffer);
-        VkDeviceSize offset = 0;
-        for (uint32_t i = 0; copies && live->initial.buffer && i < image->part_count; i++) {
-            copy_to_image(device, live->initial.buffer, offset, (VkImage)live->handle, &info,
-                          image->parts[i].subresource);
-            offset = vrs_next_part_offset(&image->info, &image->parts[i], offset);
-        }
+        if (copies && live->initial.buffer)
+            record_parts(device, image, live->initial.buffer, (VkImage)live->handle);
     }
     const bool is_done = is_recording && vrs_device_finish(device, error);
     vrs_free_allocation(device, &filler);
@@ -185,18 +202,52 @@ static bool needs_restoring(const VrsObject *image, bool undefined_too) {
            (image->is_written || (undefined_too && vrs_has_undefined_texels(image->image)));
 }
 
+static bool create_handle(VrsPlayer *player, const VkImageCreateInfo *info, VrsLiveObject *live, VrsError *error) {
+    VrsPlayerDevice *device = &player->device;
+    VkImage image;
+    if (!check_support(player, info, error) ||
+        !vrs_device_check(device, device->CreateImage(device->handle, info, NULL, &image), "create the image", error))
+        return false;
+    live->handle = (uint64_t)image;
+    return vrs_allocate_for_image(device, image, &live->allocation, error);
+}
+
+static VkImageCreateInfo fillable_info(const VrsPlayer *player, const VkImageCreateInfo *info) {
+    return vrs_played_image_info(player, &(VrsSceneImage){*info, .part_count = 1});
+}
+
+bool vrs_create_blank_image(VrsPlayer *player, const VkImageCreateInfo *info, VrsLiveObject *live, VrsError *error) {
+    const VkImageCreateInfo played = fillable_info(player, info);
+    return create_handle(player, &played, live, error) &&
+           initialise_image(player, &(VrsSceneImage){*info}, live, error);
+}
+
+bool vrs_upload_part(VrsPlayer *player, const VkImageCreateInfo *info, const VrsLiveObject *live,
+                     const VrsImagePart *part, VrsError *error) {
+    VrsPlayerDevice *device = &player->device;
+    const VrsSceneImage image = {fillable_info(player, info), (VrsImagePart *)part, 1};
+    const bool copies = vrs_allows_copies(player, &image.info);
+    VrsAllocation staging = {0};
+    bool is_done =
+        stage_parts(player, &image, part->data.place, &staging, error) && (!copies || vrs_device_begin(device, error));
+    if (is_done && copies)
+        record_parts(device, &image, staging.buffer, (VkImage)live->handle);
+    const VrsPainting painting = {(VkImage)live->handle, &image.info, part, 1, staging.buffer};
+    is_done = is_done &&
+              (copies ? vrs_device_finish(device, error) : vrs_paint_image(&player->painter, device, &painting, error));
+    vrs_free_allocation(device, &staging);
+    return is_done;
+}
+
 bool vrs_create_image(VrsPlayer *player, const VrsObject *object, VrsError *error) {
     VrsPlayerDevice *device = &player->device;
     VrsLiveObject *live = &player->objects[object->index];
     const VkImageCreateInfo info = vrs_played_image_info(player, object->image);
-    VkImage image;
-    if (!check_support(player, &info, error) ||
-        !vrs_device_check(device, device->CreateImage(device->handle, &info, NULL, &image), "create the image", error))
+    if (!create_handle(player, &info, live, error))
         return vrs_blame(error, object->place);
-    live->handle = (uint64_t)image;
-    if (is_uploaded(object->image) && !stage_parts(player, object, &live->initial, error))
+    if (is_uploaded(object->image) && !stage_parts(player, object->image, object->place, &live->initial, error))
         return false;
-    if (!vrs_allocate_for_image(device, image, &live->allocation, error) || !initialise_image(player, object, error))
+    if (!initialise_image(player, object->image, live, error))
         return vrs_blame(error, object->place);
     if (!needs_restoring(object, true))
         vrs_free_allocation(device, &live->initial);
@@ -209,7 +260,7 @@ bool vrs_restore_resources(VrsPlayer *player, const VrsObject *objects, bool und
         if (live->handle && object->type == VK_OBJECT_TYPE_BUFFER && object->is_written)
             memcpy(live->allocation.bytes, live->initial.bytes, object->buffer->size);
         if (live->handle && object->type == VK_OBJECT_TYPE_IMAGE && needs_restoring(object, undefined_too) &&
-            !initialise_image(player, object, error))
+            !initialise_image(player, object->image, live, error))
             return false;
     }
     return true;

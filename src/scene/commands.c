@@ -1,5 +1,6 @@
 /* Follows a pass's commands, to fill in their defaults and to refuse any that would reach outside an object. */
 #include "scene/loader.h"
+#include "schema/transfer.h"
 
 typedef struct Recording {
     VrsLoader *loader;
@@ -262,6 +263,8 @@ static bool complete_command(Recording *recording, const VrsCommand *command) {
     case VRS_CMD_PIPELINE_BARRIER:
     case VRS_CMD_PIPELINE_BARRIER_2: return true;
     default:
+        if (vrs_command_transfers(command->id))
+            return vrs_check_transfer(recording->pass, command, recording->error);
         return is_graphics(recording->pass) ? check_graphics_command(recording, command)
                                             : vrs_fail_in(recording->error, command->place,
                                                           "needs a pass with \"rendering\" or \"renderPassBegin\"");

@@ -86,7 +86,7 @@ static bool settle_buffer_size(VrsObject *object, VrsError *error) {
 }
 
 bool vrs_read_buffer(VrsLoader *loader, const json_t *json, VrsObject *object) {
-    static const char *const keys[] = {"size", "deviceAddress", "data", "file", "contents", NULL};
+    static const char *const keys[] = {"size", "deviceAddress", "data", "file", "contents", "resource", "links", NULL};
     VrsJsonReader *reader = &loader->reader;
     const VrsPlace *place = object->place;
     VrsSceneBuffer *buffer = object->buffer = vrs_reader_alloc(reader, 1, sizeof *buffer);
@@ -238,7 +238,7 @@ static bool read_whole_image(VrsLoader *loader, const json_t *json, VrsObject *o
 }
 
 bool vrs_read_image(VrsLoader *loader, const json_t *json, VrsObject *object) {
-    static const char *const keys[] = {"data", "file", "contents", "generateMipmaps", NULL};
+    static const char *const keys[] = {"data", "file", "contents", "generateMipmaps", "resource", "links", NULL};
     VrsJsonReader *reader = &loader->reader;
     const VrsPlace *place = object->place;
     bool wants_mipmaps = false;

@@ -26,6 +26,7 @@ typedef struct VrsLoader {
     VrsScope shared;
     VrsScope *scope; /* where new objects go */
     uint64_t loaded_bytes;
+    uint32_t next_step_pass; /* the first pass that a step may still name */
 } VrsLoader;
 
 /* scene.c */
@@ -100,6 +101,18 @@ bool vrs_complete_commands(VrsLoader *loader, VrsScenePass *pass);
 
 /* passes.c */
 bool vrs_read_pass(VrsLoader *loader, const json_t *json, const VrsPlace *place, VrsScenePass *pass);
+
+/* transfers.c */
+bool vrs_check_transfer(VrsScenePass *pass, const VrsCommand *command, VrsError *error);
+
+/* links.c */
+/* The "resource" and "links" of a buffer or image that is otherwise complete. */
+bool vrs_read_links(VrsLoader *loader, const json_t *json, VrsObject *object);
+bool vrs_read_presented(VrsLoader *loader, const json_t *json, VrsScenePass *step);
+/* Sets `*index` if the step is a pass, and else fills `other`. */
+bool vrs_read_step(VrsLoader *loader, const json_t *json, const VrsPlace *place, VrsScenePass *other, uint32_t *index);
+/* Once all are read: finds each resource's first object, and checks the links. */
+bool vrs_join_steps(VrsScene *scene, VrsError *error);
 
 /* mipmaps.c: adds a part for each level after the first, whose texels are `base`. */
 bool vrs_generate_mipmaps(VrsLoader *loader, VrsSceneImage *image, const uint8_t *base, const VrsPlace *place);

@@ -67,7 +67,7 @@ bool vrs_scene_read_data(const VrsScene *scene, const VrsData *data, void *desti
 }
 
 const char *vrs_given_pass_name(const VrsScene *scene, uint32_t pass) {
-    VRS_ASSERT(pass < scene->pass_count);
+    VRS_ASSERT(pass < scene->pass_count + scene->other_count);
     const char *name = scene->passes[pass].name;
     char number[sizeof "pass 4294967295"];
     snprintf(number, sizeof number, "pass %u", pass);
@@ -139,6 +139,7 @@ VrsPicture vrs_target_picture(const VrsSceneTarget *target) {
         .height = extent.height,
         .layers = view->subresourceRange.layerCount,
         .samples = image->image->info.samples,
+        .is_opaque = target->is_presented,
         .texel_bytes = vrs_format_plane_bytes(vrs_format_block(view->format), target->aspect, (VkExtent3D){1, 1, 1}),
     };
     picture.size = (size_t)picture.width * picture.height * picture.layers * picture.samples * picture.texel_bytes;

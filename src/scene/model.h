@@ -3,6 +3,7 @@
  * A handle in any of these structs is a pointer to a VrsObject: VRS_OBJECT() turns it back. */
 #pragma once
 #include "base/arena.h"
+#include "base/step_kind.h"
 #include "pipeline/pipeline.h"
 #include "scene/bounds.h"
 #include "schema/place.h"
@@ -127,6 +128,7 @@ typedef struct VrsSceneTarget {
     VkAttachmentStoreOp store_op;
     bool is_resolve;
     const VrsData *captured; /* what the capturing device left there, laid out as a VrsImagePart; or NULL */
+    bool is_presented;       /* it is the image of a present, which only reads it */
 } VrsSceneTarget;
 
 static inline bool vrs_target_is(const VrsSceneTarget *target, uint32_t attachment, VkImageAspectFlagBits aspect,
@@ -163,8 +165,6 @@ typedef struct VrsUndefinedRead {
     const VrsObject *image;
     VrsUndefinedReadKind kind;
 } VrsUndefinedRead;
-
-typedef enum VrsStepKind { VRS_STEP_PASS, VRS_STEP_DISPATCH, VRS_STEP_TRANSFER, VRS_STEP_PRESENT } VrsStepKind;
 
 /* At most one of `render_pass` and `rendering` is set. With neither, the pass dispatches, has a `problem`, or is
  * another kind of step. */
@@ -296,6 +296,10 @@ static inline bool vrs_command_draws(VrsCommandId id) {
 
 static inline bool vrs_command_sets_rate(VrsCommandId id) {
     return id == VRS_CMD_SET_FRAGMENT_SHADING_RATE_KHR || id == VRS_CMD_SET_FRAGMENT_SHADING_RATE_ENUM_NV;
+}
+
+static inline bool vrs_is_resource(const VrsObject *object) {
+    return object->type == VK_OBJECT_TYPE_BUFFER || object->type == VK_OBJECT_TYPE_IMAGE;
 }
 
 static inline const VrsSceneImage *vrs_view_image(const VrsObject *view) {

@@ -109,7 +109,8 @@ static VrsObject *read_object(VrsLoader *loader, const Section *section, const j
     if (!object ||
         !(type ? vrs_read_struct(&loader->reader, type, json, object->place, NULL, object->info)
                : section->read(loader, json, object)) ||
-        (section->complete && !section->complete(object, loader->reader.error)))
+        (section->complete && !section->complete(object, loader->reader.error)) ||
+        (vrs_is_resource(object) && !vrs_read_links(loader, json, object)))
         return NULL;
     return enlist(loader, loader->scope, object);
 }

@@ -150,7 +150,8 @@ static bool read_work(VrsLoader *loader, const json_t *json, VrsScenePass *pass)
         return false;
     note_addressed_buffers(pass->objects, pass);
     note_addressed_buffers(loader->scene->objects, pass);
-    return vrs_complete_attachments(loader, pass) && vrs_complete_commands(loader, pass) &&
+    return (pass->kind != VRS_STEP_PRESENT || vrs_read_presented(loader, json, pass)) &&
+           vrs_complete_attachments(loader, pass) && vrs_complete_commands(loader, pass) &&
            vrs_find_undefined_reads(loader, pass) && read_results(loader, json_object_get(json, "results"), pass) &&
            read_measured(loader, json_object_get(json, "measured"), pass) &&
            vrs_read_stores(loader, json_object_get(json, "stores"), pass);
@@ -167,13 +168,20 @@ static bool names_a_loss(const VrsScene *scene, const char *problem) {
 }
 
 bool vrs_read_pass(VrsLoader *loader, const json_t *json, const VrsPlace *place, VrsScenePass *pass) {
-    static const char *const keys[] = {"name",           "frame",
-                                       "problem",        "notes",
-                                       "rendering",      "renderPassBegin",
-                                       "commands",       "fragmentDensityOffsets",
-                                       "results",        "stores",
-                                       "lost",           "measured",
-                                       VRS_SECTION_KEYS, NULL};
+    static const char *const pass_keys[] = {"name",           "frame",
+                                            "problem",        "notes",
+                                            "rendering",      "renderPassBegin",
+                                            "commands",       "fragmentDensityOffsets",
+                                            "results",        "stores",
+                                            "lost",           "measured",
+                                            VRS_SECTION_KEYS, NULL};
+    static const char *const work_keys[] = {"kind",  "name",     "frame",  "problem",        "lost",
+                                            "notes", "commands", "stores", VRS_SECTION_KEYS, NULL};
+    static const char *const present_keys[] = {"kind",  "name",  "frame",  "problem", "lost",
+                                               "notes", "image", "images", "results", NULL};
+    const char *const *keys = pass->kind == VRS_STEP_PASS      ? pass_keys
+                              : pass->kind == VRS_STEP_PRESENT ? present_keys
+                                                               : work_keys;
     VrsJsonReader *reader = &loader->reader;
     const VrsMember *text = VRS_AS(STRING, char *);
     bool is_lost = false;

@@ -120,16 +120,18 @@ static bool read_device(VrsLoader *loader, const json_t *json, const VrsPlace *p
             vrs_fail_in(reader->error, VRS_AT_KEY(place, "deviceUUID"), "must be 32 hexadecimal digits"));
 }
 
-/* Where no objects are shared, as in a capture, a faulty file spoils only its own pass. */
-static bool read_pass_file(VrsLoader *loader, const char *name, VrsScenePass *pass) {
+/* Where no objects are shared, as in a capture, a faulty file spoils only its own pass. `step` is for the file
+ * of a step, as vrs_read_step takes it. */
+static bool read_pass_file(VrsLoader *loader, const char *name, VrsScenePass *pass, uint32_t *step) {
     VrsError *error = loader->reader.error;
     const VrsPlace *file;
     json_t *json = load_document(loader, name, &file);
-    const bool is_read = json && vrs_read_pass(loader, json, file, pass);
+    const bool is_read =
+        json && (step ? vrs_read_step(loader, json, file, pass, step) : vrs_read_pass(loader, json, file, pass));
     json_decref(json);
     if (is_read || loader->scene->objects || error->out_of_memory || loader->loaded_bytes > VRS_LIMIT_LOADED_BYTES)
         return is_read;
-    *pass = (VrsScenePass){.name = pass->name ? pass->name : "", .frame = pass->frame};
+    *pass = (VrsScenePass){pass->kind, .name = pass->name ? pass->name : "", .frame = pass->frame};
     return (pass->problem = vrs_arena_string(loader->reader.arena, error->message)) || vrs_fail_memory(error);
 }
 
@@ -141,7 +143,7 @@ static bool read_pass_files(VrsLoader *loader, const char *folder, const VrsPlac
         return vrs_blame(loader->reader.error, place);
     bool is_read = (scene->passes = vrs_reader_alloc(&loader->reader, scene->pass_count, sizeof *scene->passes));
     for (uint32_t i = 0; is_read && i < scene->pass_count; i++)
-        is_read = read_pass_file(loader, names[i], &scene->passes[i]);
+        is_read = read_pass_file(loader, names[i], &scene->passes[i], NULL);
     return is_read;
 }
 
@@ -161,6 +163,34 @@ static bool read_passes(VrsLoader *loader, const json_t *json, const VrsPlace *p
     return loader->scene->pass_count || vrs_fail_in(loader->reader.error, place, "a scene needs at least one pass");
 }
 
+static bool read_steps(VrsLoader *loader, const json_t *root, const VrsPlace *place) {
+    VrsScene *scene = loader->scene;
+    VrsJsonReader *reader = &loader->reader;
+    const char *folder = NULL, **names;
+    uint32_t count = 0;
+    if (!vrs_read_key(reader, VRS_AS(STRING, char *), root, "engine", place, &scene->engine) ||
+        !vrs_read_key(reader, VRS_AS(STRING, char *), root, "steps", place, &folder))
+        return false;
+    if (!folder)
+        return true;
+    if (scene->objects)
+        return vrs_fail_in(reader->error, VRS_AT_KEY(place, "steps"), "whole frames can have no shared objects");
+    if (!(names = vrs_files_list_json(scene->files, folder, &scene->arena, &count, reader->error)))
+        return vrs_blame(reader->error, VRS_AT_KEY(place, "steps"));
+    VrsScenePass *all = vrs_reader_alloc(reader, scene->pass_count + count, sizeof *all);
+    if (!all || !(scene->steps = vrs_reader_alloc(reader, count, sizeof *scene->steps)))
+        return false;
+    scene->passes = memcpy(all, scene->passes, scene->pass_count * sizeof *all);
+    for (uint32_t *step = scene->steps; step < scene->steps + count; step++) {
+        const uint32_t other = *step = scene->pass_count + scene->other_count;
+        all[other].kind = VRS_STEP_TRANSFER; /* if its file does not say */
+        if (!read_pass_file(loader, names[scene->step_count++], &all[other], step))
+            return false;
+        scene->other_count += *step == other;
+    }
+    return vrs_join_steps(scene, reader->error);
+}
+
 /* Comes first, as a later version may have other members. */
 static bool check_version(VrsLoader *loader, const json_t *root, const VrsPlace *place) {
     uint32_t *version = &loader->scene->version;
@@ -174,14 +204,15 @@ static bool check_version(VrsLoader *loader, const json_t *root, const VrsPlace 
 }
 
 static bool read_scene(VrsLoader *loader, const json_t *root, const VrsPlace *place) {
-    static const char *const keys[] = {"version",  "description", "device",         "profile",
-                                       "features", "passes",      VRS_SECTION_KEYS, NULL};
+    static const char *const keys[] = {"version", "description", "device", "profile",        "features",
+                                       "passes",  "steps",       "engine", VRS_SECTION_KEYS, NULL};
     const json_t *features = json_object_get(root, "features"), *device = json_object_get(root, "device");
     return check_version(loader, root, place) && vrs_check_keys(&loader->reader, root, place, NULL, keys) &&
            (!device || read_device(loader, device, VRS_AT_KEY(place, "device"))) && read_profile(loader, root, place) &&
            (!features || read_features(loader, features, VRS_AT_KEY(place, "features"))) &&
            vrs_read_sections(loader, root, place) &&
-           read_passes(loader, json_object_get(root, "passes"), VRS_AT_KEY(place, "passes"));
+           read_passes(loader, json_object_get(root, "passes"), VRS_AT_KEY(place, "passes")) &&
+           read_steps(loader, root, place);
 }
 
 static bool load(VrsScene *scene, VrsError *error) {

@@ -3,16 +3,12 @@
  * A step is a VrsScenePass of any kind, with objects and stored inputs of its own, so each plays alone. Its results are
  * `targets[].captured` and `stores`. A present has no commands, and the presented picture is its one target. */
 #pragma once
+#include "base/writers.h"
 #include "scene/model.h"
-
-#define VRS_NO_STEP UINT32_MAX
 
 static inline const VrsScenePass *vrs_step(const VrsScene *scene, uint32_t step) {
     return &scene->passes[scene->steps[step]];
 }
-
-/* "pass", "dispatch", "transfer" or "present". */
-const char *vrs_step_kind_name(VrsStepKind kind);
 
 /* What messages call a step: `step 12 (pass 3, "Render Opaque")`, `step 13 (dispatch)`. */
 typedef struct VrsStepTitle {
@@ -35,6 +31,21 @@ typedef struct VrsFrameSteps {
 /* The error lists the frames that there are, or says how to capture whole ones. */
 #define VRS_LAST_FRAME UINT32_MAX
 bool vrs_find_frame(const VrsScene *scene, uint32_t frame, VrsFrameSteps *steps, VrsError *error);
+
+/* The subresources of an attachment. Those of a 3D image have all its slices. */
+VkImageSubresourceLayers vrs_attached_layers(const VrsObject *view, VkImageAspectFlagBits aspect);
+
+VrsWrite vrs_layers_range(const VrsObject *image, VkImageSubresourceLayers layers, uint32_t step);
+VrsWrite vrs_linked_range(const VrsObject *object, const VrsLink *link);
+
+/* A part of a buffer or image that a step may change, counted as a VrsWrite is. */
+typedef struct VrsStepResult {
+    const VrsObject *object;
+    uint64_t first, end;
+} VrsStepResult;
+
+/* Goes through its attachments and stores, from `*at` = 0. False after the last. */
+bool vrs_next_result(const VrsScenePass *step, uint32_t *at, VrsStepResult *result);
 
 /* The step that last wrote what a step's image or buffer holds there before it. VRS_NO_STEP: it came from outside. */
 uint32_t vrs_image_writer(const VrsObject *image, VkImageAspectFlagBits aspect, uint32_t level, uint32_t layer);

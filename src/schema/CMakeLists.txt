@@ -9,6 +9,6 @@ add_custom_command(OUTPUT ${generated}/schema/tables.h ${generated}/schema/table
                    DEPENDS additions.xml generate.py registry.py selection.py ${VRSREF_VK_XML}
                    COMMENT "Describing Vulkan's structs")
 
-vrs_add_module(schema SOURCES schema.c copy.c write.c place.c read.c read_value.c ${generated}/schema/tables.c
+vrs_add_module(schema SOURCES schema.c transfer.c copy.c write.c place.c read.c read_value.c ${generated}/schema/tables.c
                USES vrs_base vrs_pipeline vrs_rate PkgConfig::JANSSON)
 target_include_directories(vrs_schema PUBLIC ${generated})

@@ -46,6 +46,8 @@ COMMANDS: list[str] = """
     vkCmdSetConservativeRasterizationModeEXT vkCmdSetExtraPrimitiveOverestimationSizeEXT vkCmdSetDepthClipEnableEXT
     vkCmdSetSampleLocationsEnableEXT vkCmdSetProvokingVertexModeEXT vkCmdSetLineRasterizationModeEXT
     vkCmdSetLineStippleEnableEXT vkCmdSetDepthClipNegativeOneToOneEXT
+    vkCmdCopyBuffer vkCmdCopyImage vkCmdBlitImage vkCmdResolveImage vkCmdCopyBufferToImage vkCmdCopyImageToBuffer
+    vkCmdUpdateBuffer vkCmdFillBuffer vkCmdClearColorImage vkCmdClearDepthStencilImage
 """.split()
 
 # Members that have no bearing on the picture, or that the player chooses. They are neither written nor followed.
@@ -66,6 +68,7 @@ DEFAULTS: dict[str, str] = {
     "VkPipelineColorBlendAttachmentState.colorWriteMask": "0xf",
     "VkPipelineFragmentShadingRateStateCreateInfoKHR.fragmentSize": "{1, 1}",
     "vkCmdBindIndexBuffer2KHR.size": "VK_WHOLE_SIZE",
+    "vkCmdFillBuffer.size": "VK_WHOLE_SIZE",
     "arrayLayers": "1",
     "groupCountX": "1",
     "groupCountY": "1",

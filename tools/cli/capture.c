@@ -25,6 +25,7 @@ static bool set_variable(const char *name, const char *value) {
 
 static bool pass_options(const CliArguments *arguments) {
     if (!set_variable(VRS_CAPTURE_ALL_PASSES, cli_flag(arguments, "all-passes") ? "1" : NULL) ||
+        !set_variable(VRS_CAPTURE_WHOLE_FRAMES, cli_flag(arguments, "whole-frames") ? "1" : NULL) ||
         !set_variable(VRS_CAPTURE_FRAMES, cli_value(arguments, "frames")) ||
         !set_variable(VRS_CAPTURE_LABEL, cli_value(arguments, "label")) ||
         !set_variable(VRS_CAPTURE_COUNT, cli_value(arguments, "count")))
@@ -121,7 +122,7 @@ static int add_files(zip_t *archive, const char *folder, const char *prefix) {
 }
 
 /* libzip writes beside the output and renames, so a failure leaves any earlier file as it was. */
-static bool zip_folder(const char *folder, const char *output) {
+static bool zip_folder(const char *folder, const char *output, bool has_steps) {
     int code;
     zip_t *archive = zip_open(output, ZIP_CREATE | ZIP_TRUNCATE, &code);
     if (!archive) {
@@ -133,7 +134,7 @@ static bool zip_folder(const char *folder, const char *output) {
     }
     if (add_file(archive, folder, "", "scene.json") && add_file(archive, folder, "", "profile.json") &&
         add_files(archive, folder, "passes/") >= 0 && add_files(archive, folder, "data/") >= 0 &&
-        zip_close(archive) == 0)
+        (!has_steps || add_files(archive, folder, "steps/") >= 0) && zip_close(archive) == 0)
         return true;
     cli_error("cannot write %s: %s", output, zip_strerror(archive));
     zip_discard(archive);
@@ -161,7 +162,7 @@ static bool summarize(const char *output) {
 
 static CliStatus explain_emptiness(const CliArguments *arguments) {
     const bool is_filtered = cli_value(arguments, "frames") || cli_value(arguments, "label");
-    if (cli_flag(arguments, "all-passes"))
+    if (cli_flag(arguments, "all-passes") || cli_flag(arguments, "whole-frames"))
         return cli_error("nothing was captured: %s submitted no pass%s through the Vulkan loader",
                          arguments->operands[0], is_filtered ? " that the options choose" : "");
     return cli_error(
@@ -189,7 +190,7 @@ static CliStatus capture_in(const CliArguments *arguments, char **user_environme
     /* Without our layers, and where a driver that crashes cannot take the capture with it. */
     if (!is_empty && !cli_flag(arguments, "no-measure"))
         cli_call_apart("measuring the rates", measure, folder, user_environment);
-    if (!is_empty && !zip_folder(folder, output))
+    if (!is_empty && !zip_folder(folder, output, cli_flag(arguments, "whole-frames")))
         return cli_error("the passes are kept in %s, which opens as a scene", folder);
     remove_folder(folder);
     if (is_empty)
@@ -212,6 +213,7 @@ const CliCommand cli_capture = {
                "passes that it finished are still written, and the exit status is 2.",
     .options = {{"output", "OUT.vrs", "the capture to write", 'o', ".vrs or .zip"},
                 {"all-passes", NULL, "also take passes that use no shading rate or density map"},
+                {"whole-frames", NULL, "take every pass, dispatch, transfer and present, for `render --frame`"},
                 {"no-measure", NULL, "do not ask the device for its rates once the program has ended"},
                 {"frames", "LIST", "only these frames, as 0,10-12"},
                 {"label", "TEXT", "only passes with a debug label that contains this"},

@@ -9,7 +9,7 @@
     .usage = "SCENE [OPTION...]",                                                                                      \
     .details = "The window lists its keys.",                                                                           \
     .options = {{"pixel", "X,Y", "start close to this pixel, and explain it"},                                         \
-                {"pass", "N", "start with this pass, counted from 0"},                                                 \
+                {"pass", "N|LABEL", "start with this pass, counted from 0"},                                           \
                 {"image", "NAME", "start with this attachment"},                                                       \
                 {"layer", "N", "start with this layer, or view under multiview"},                                      \
                 {"against", "IMAGE.png", "show the verdict on this picture"},                                          \

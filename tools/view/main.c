@@ -21,12 +21,11 @@ static CliStatus run(const CliArguments *arguments) {
     const char *image = cli_value(arguments, "image");
     SessionOptions options = {.path = arguments->operands[0],
                               .image = image,
-                              .pass = VRS_ANY_PASS,
+                              .pass = cli_value(arguments, "pass"),
                               .diff = VRS_DIFF_OPTIONS(.against = cli_value(arguments, "against"), .image = image)};
     uint32_t pixel[2];
     VrsProfile *profile;
     if (!cli_pair(arguments, "pixel", ',', INT32_MAX, pixel) ||
-        !cli_number(arguments, "pass", 0, INT32_MAX, &options.pass) ||
         !cli_number(arguments, "layer", 0, INT32_MAX, &options.layer) || !cli_given_profile(arguments, &profile))
         return CLI_ERROR;
     VrsPlayerOptions device;

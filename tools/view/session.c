@@ -1,5 +1,6 @@
 #include "session.h"
 #include "base/error.h"
+#include "scene/find_pass.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -88,15 +89,12 @@ static void update_history(Session *session) {
 /* ---- Opening and closing ---- */
 
 bool session_open(Session *session, const SessionOptions *options) {
-    *session = (Session){.options = *options, .choice = {.pass = options->pass, .layer = options->layer}};
+    *session = (Session){.options = *options, .choice = {.layer = options->layer}};
     session->scene = vrs_scene_open(options->path, &session->problem);
     if (!session->scene)
         return false;
-    uint32_t passes = vrs_scene_pass_count(session->scene);
-    if (options->pass != VRS_ANY_PASS && options->pass >= passes)
-        return vrs_fail(&session->problem, "there is no pass %u: the scene has passes 0 to %u", options->pass,
-                        passes - 1);
-    if (!vrs_scene_find_target(session->scene, options->image, &session->choice.pass, &session->choice.target,
+    if (!vrs_tool_find_pass(session->scene, options->pass, VRS_ANY_FRAME, &session->choice.pass, &session->problem) ||
+        !vrs_scene_find_target(session->scene, options->image, &session->choice.pass, &session->choice.target,
                                &session->problem))
         return false;
     const VrsProfile *profile = options->diff.profile ? options->diff.profile : vrs_scene_profile(session->scene);

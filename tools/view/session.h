@@ -8,7 +8,8 @@
 typedef struct SessionOptions {
     const char *path;
     const char *image; /* as vrs_scene_find_target takes it */
-    uint32_t pass, layer;
+    const char *pass;  /* a number or a label, or NULL */
+    uint32_t layer;
     VrsDiffOptions diff; /* what the verdict judges; its profile, which may be NULL, is the one to start with */
 } SessionOptions;
 

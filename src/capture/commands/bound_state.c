@@ -58,14 +58,14 @@ static void add_setting(VrsBoundState *state, const VrsCall *call) {
 
 static void bind_pipeline(const VrsLayerDevice *device, VrsBoundState *state, const VrsCall *call) {
     const VrsCmdBindPipeline *bind = VRS_ARGUMENTS(call, BindPipeline);
-    if (bind->pipelineBindPoint != VK_PIPELINE_BIND_POINT_GRAPHICS)
+    if (bind->pipelineBindPoint != state->bind_point)
         return;
     state->pipeline = VRS_LOOK_UP(device, PIPELINE, bind->pipeline);
     add_setting(state, call);
 }
 
 static void bind_sets(const VrsLayerDevice *device, VrsBoundState *state, const VrsCmdBindDescriptorSets *bind) {
-    if (bind->pipelineBindPoint != VK_PIPELINE_BIND_POINT_GRAPHICS)
+    if (bind->pipelineBindPoint != state->bind_point)
         return;
     uint32_t first_dynamic = 0;
     for (uint32_t i = 0; i < bind->descriptorSetCount && bind->firstSet + i < VRS_MAX_BOUND_SETS; i++) {
@@ -102,8 +102,12 @@ static VrsTracked *pushed_set(const VrsLayerDevice *device, const VrsCmdPushDesc
 
 static void push_descriptors(const VrsLayerDevice *device, VrsBoundState *state, const VrsCmdPushDescriptorSetKHR *push,
                              VrsArena *arena) {
-    if (push->pipelineBindPoint == VK_PIPELINE_BIND_POINT_GRAPHICS && push->set < VRS_MAX_BOUND_SETS)
+    if (push->pipelineBindPoint == state->bind_point && push->set < VRS_MAX_BOUND_SETS)
         state->sets[push->set] = (VrsBoundSet){pushed_set(device, push, state->sets[push->set].set, arena)};
+}
+
+static bool is_graphics(const VrsBoundState *state) {
+    return state->bind_point == VK_PIPELINE_BIND_POINT_GRAPHICS;
 }
 
 static bool starts_with(const char *text, const char *start) {
@@ -116,10 +120,10 @@ static bool follow_other(VrsBoundState *state, const VrsCall *call) {
     const bool binds = starts_with(kind->name, "vkCmdBind") || starts_with(kind->name, "vkCmdPush");
     if (!binds && !starts_with(kind->name, "vkCmdSet"))
         return false;
-    if (kind->scene_id != VRS_COMMAND_COUNT)
-        add_setting(state, call);
-    else if (binds)
+    if (kind->scene_id == VRS_COMMAND_COUNT && binds)
         state->obstacle = kind->name;
+    else if (kind->scene_id != VRS_COMMAND_COUNT && is_graphics(state))
+        add_setting(state, call);
     return true;
 }
 
@@ -131,7 +135,8 @@ bool vrs_follow_state(const VrsLayerDevice *device, VrsBoundState *state, const 
         push_descriptors(device, state, VRS_ARGUMENTS(call, PushDescriptorSetKHR), arena);
         return true;
     case VRS_CALL_PUSH_CONSTANTS:
-        if (VRS_ARGUMENTS(call, PushConstants)->stageFlags & VK_SHADER_STAGE_ALL_GRAPHICS)
+        if (VRS_ARGUMENTS(call, PushConstants)->stageFlags &
+            (is_graphics(state) ? VK_SHADER_STAGE_ALL_GRAPHICS : VK_SHADER_STAGE_COMPUTE_BIT))
             add_setting(state, call);
         return true;
     case VRS_CALL_BEGIN_CONDITIONAL_RENDERING_EXT: state->is_conditional = true; return true;

@@ -1,4 +1,4 @@
-/* The graphics state that a command buffer has bound or set so far. Needs the device's lock held. */
+/* What a command buffer has bound or set so far, for one bind point. Needs the device's lock held. */
 #pragma once
 #include "capture/commands/call.h"
 
@@ -17,6 +17,7 @@ typedef struct VrsSetting {
 } VrsSetting;
 
 typedef struct VrsBoundState {
+    VkPipelineBindPoint bind_point; /* graphics or compute */
     VrsTracked *pipeline;
     VrsBoundSet sets[VRS_MAX_BOUND_SETS];
     /* The other commands that still have an effect, in their order: the pipeline's binding among them. */

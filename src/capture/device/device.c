@@ -56,6 +56,13 @@ void vrs_learn_device(VrsLayerDevice *device, const VkDeviceCreateInfo *info) {
     device->has_lazy_memory = has_lazy_memory(device);
 }
 
+VkQueueFlags vrs_queue_flags(const VrsLayerDevice *device, uint32_t family) {
+    VkQueueFamilyProperties families[64];
+    uint32_t count = VRS_COUNT(families);
+    device->instance->next.GetPhysicalDeviceQueueFamilyProperties(device->physical, &count, families);
+    return family < count ? families[family].queueFlags : 0;
+}
+
 bool vrs_may_still_capture(const VrsLayerDevice *device) {
     return !device->has_enough && vrs_frames_are_chosen(device->settings, device->frame, UINT32_MAX);
 }

@@ -22,7 +22,8 @@
     X(DestroyInstance) X(EnumerateDeviceExtensionProperties) X(GetPhysicalDeviceProperties) \
     X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceMemoryProperties) \
     X(GetPhysicalDeviceImageFormatProperties) X(GetPhysicalDeviceFragmentShadingRatesKHR) \
-    X(GetPhysicalDeviceSurfaceCapabilitiesKHR) X(GetPhysicalDeviceToolPropertiesEXT)
+    X(GetPhysicalDeviceSurfaceCapabilitiesKHR) X(GetPhysicalDeviceToolPropertiesEXT) \
+    X(GetPhysicalDeviceQueueFamilyProperties)
 
 #define VRS_DEVICE_FUNCTIONS(X) \
     X(DestroyDevice) X(DeviceWaitIdle) X(GetDeviceQueue) X(GetDeviceQueue2) X(QueueSubmit) X(QueueSubmit2) \
@@ -36,7 +37,7 @@
     X(CreateBufferView) X(DestroyBufferView) X(CreateImageView) X(DestroyImageView) X(CreateSampler) X(DestroySampler) \
     X(CreateSwapchainKHR) X(DestroySwapchainKHR) X(GetSwapchainImagesKHR) \
     X(CreateShaderModule) X(DestroyShaderModule) X(CreatePipelineLayout) X(DestroyPipelineLayout) \
-    X(CreateGraphicsPipelines) X(DestroyPipeline) \
+    X(CreateGraphicsPipelines) X(CreateComputePipelines) X(DestroyPipeline) \
     X(CreateRenderPass) X(CreateRenderPass2) X(DestroyRenderPass) X(CreateFramebuffer) X(DestroyFramebuffer) \
     X(CreateDescriptorSetLayout) X(DestroyDescriptorSetLayout) X(CreateDescriptorPool) X(ResetDescriptorPool) \
     X(DestroyDescriptorPool) X(AllocateDescriptorSets) X(FreeDescriptorSets) X(UpdateDescriptorSets) \
@@ -55,7 +56,8 @@ typedef struct VrsLayerInstance {
     struct {
         VRS_INSTANCE_FUNCTIONS(VRS_DECLARE_FUNCTION)
     } next;
-    uint32_t api_version; /* that the program asked for */
+    uint32_t api_version;                 /* that the program asked for */
+    char engine[VK_MAX_DESCRIPTION_SIZE]; /* its pEngineName, or empty */
     VrsCaptureSettings settings;
 } VrsLayerInstance;
 
@@ -90,6 +92,7 @@ typedef struct VrsLayerDevice {
     struct VrsQueue *queues;
     VrsReader *reader;
     struct VrsStore *store;
+    struct VrsHistory *history; /* which has a lock of its own */
     struct {
         char *flaw; /* of a command buffer that has it */
         PFN_vkVoidFunction next;
@@ -99,7 +102,7 @@ typedef struct VrsLayerDevice {
     pthread_rwlock_t queue_lock;
 
     pthread_mutex_t job_lock;
-    struct VrsJob *jobs; /* submitted and not yet stored */
+    struct VrsJob *jobs; /* submitted and not yet stored, the oldest first */
     atomic_bool has_jobs;
     _Atomic uint64_t patience; /* nanoseconds that a submission waits for its own job */
 } VrsLayerDevice;
@@ -119,6 +122,8 @@ char *vrs_device_profile_text(const VrsLayerDevice *device, VrsError *error);
 
 /* Which physical device it is, as a scene's "device". NULL when memory runs out. */
 json_t *vrs_describe_device(const VrsLayerDevice *device);
+
+VkQueueFlags vrs_queue_flags(const VrsLayerDevice *device, uint32_t family);
 
 /* For assertions: whether some thread holds the device's lock. */
 static inline bool vrs_is_locked(const VrsLayerDevice *device) {

@@ -64,17 +64,24 @@ static VrsSubpassTargets subpass_targets(const VrsLayerDevice *device, const VkG
     return described ? vrs_subpass_targets(&described->pSubpasses[info->subpass]) : (VrsSubpassTargets){0};
 }
 
+static const char DESCRIPTOR_BUFFERS[] = "it uses descriptor buffers";
+static const char NO_CODE[] = "it has a shader's identifier in place of its code";
+
+static bool lacks_code(const VkPipelineShaderStageCreateInfo *stage) {
+    return !stage->module && !VRS_FIND(stage, SHADER_MODULE_CREATE_INFO);
+}
+
 static const char *find_problem(const VkGraphicsPipelineCreateInfo *info) {
     const VkPipelineLibraryCreateInfoKHR *libraries = VRS_FIND(info, PIPELINE_LIBRARY_CREATE_INFO_KHR);
     if (vrs_pipeline_flags(info) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR || (libraries && libraries->libraryCount))
         return "it is made of pipeline libraries";
     if (vrs_pipeline_flags(info) & VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT)
-        return "it uses descriptor buffers";
+        return DESCRIPTOR_BUFFERS;
     for (uint32_t i = 0; i < info->stageCount; i++) {
         if (i >= VRS_STAGE_COUNT || vrs_stage_index(info->pStages[i].stage) == VRS_STAGE_COUNT)
             return "it has a tessellation, task or mesh shader";
-        if (!info->pStages[i].module && !VRS_FIND(&info->pStages[i], SHADER_MODULE_CREATE_INFO))
-            return "it has a shader's identifier in place of its code";
+        if (lacks_code(&info->pStages[i]))
+            return NO_CODE;
     }
     return NULL;
 }
@@ -105,7 +112,19 @@ static void find_rate_traits(const VrsLayerDevice *device, const VkGraphicsPipel
     }
 }
 
-/* Code that is chained to a stage becomes a module for the while, with the struct's address as its handle. */
+/* Code that is chained to a stage becomes a module for the while, with the struct's address as its handle. Returns
+ * that module, or NULL. */
+static VrsTracked *adopt_code(VrsLayerDevice *device, VkPipelineShaderStageCreateInfo *stage,
+                              VrsPipelineTraits *traits) {
+    if (stage->module)
+        return NULL;
+    const VkShaderModuleCreateInfo *code = VRS_FIND(stage, SHADER_MODULE_CREATE_INFO);
+    VrsTracked *module = track_shader(device, (uintptr_t)code, code);
+    stage->module = (VkShaderModule)(uintptr_t)code;
+    add_shader_traits(device, stage, traits);
+    return module;
+}
+
 static void describe_pipeline(VrsLayerDevice *device, VrsTracked *pipeline, const VkGraphicsPipelineCreateInfo *info) {
     VrsPipelineInfo trimmed;
     vrs_trim_pipeline(&trimmed, info, subpass_targets(device, info));
@@ -113,14 +132,8 @@ static void describe_pipeline(VrsLayerDevice *device, VrsTracked *pipeline, cons
     VrsTracked *chained_code[VRS_STAGE_COUNT] = {0};
     VrsPipelineTraits *traits = pipeline->detail;
     for (uint32_t i = 0; i < info->stageCount; i++) {
-        VkPipelineShaderStageCreateInfo *stage = &stages[i];
-        *stage = info->pStages[i];
-        if (stage->module)
-            continue;
-        const VkShaderModuleCreateInfo *code = VRS_FIND(stage, SHADER_MODULE_CREATE_INFO);
-        chained_code[i] = track_shader(device, (uintptr_t)code, code);
-        stage->module = (VkShaderModule)(uintptr_t)code;
-        add_shader_traits(device, stage, traits);
+        stages[i] = info->pStages[i];
+        chained_code[i] = adopt_code(device, &stages[i], traits);
     }
     trimmed.create.pStages = stages;
     trimmed.create.flags &= SCENE_PIPELINE_FLAGS;
@@ -157,17 +170,63 @@ static VkResult create_graphics_pipelines(VkDevice handle, VkPipelineCache cache
     return result;
 }
 
+static void track_compute_pipeline(VrsLayerDevice *device, VkPipeline handle, VkComputePipelineCreateInfo info) {
+    VrsTracked *pipeline =
+        vrs_track(device, VK_OBJECT_TYPE_PIPELINE, VRS_HANDLE_BITS(handle), sizeof(VrsPipelineTraits));
+    if (!pipeline)
+        return;
+    if (info.flags & VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT)
+        pipeline->problem = DESCRIPTOR_BUFFERS;
+    if (lacks_code(&info.stage))
+        pipeline->problem = NO_CODE;
+    if (pipeline->problem)
+        return;
+    VrsTracked *chained_code = adopt_code(device, &info.stage, pipeline->detail);
+    add_shader_traits(device, &info.stage, pipeline->detail);
+    info.flags = 0;
+    vrs_describe(device, pipeline, &vrs_type_VkComputePipelineCreateInfo, &info);
+    vrs_forget_tracked(device, chained_code);
+}
+
+/* Only whole frames hold dispatches. */
+static VkResult create_compute_pipelines(VkDevice handle, VkPipelineCache cache, uint32_t count,
+                                         const VkComputePipelineCreateInfo *infos,
+                                         const VkAllocationCallbacks *allocator, VkPipeline *pipelines) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    for (uint32_t i = 0; i < count; i++)
+        pipelines[i] = VK_NULL_HANDLE;
+    const VkResult result = device->next.CreateComputePipelines(handle, cache, count, infos, allocator, pipelines);
+    pthread_mutex_lock(&device->lock);
+    for (uint32_t i = 0; i < count; i++)
+        if (pipelines[i] && device->settings->whole_frames)
+            track_compute_pipeline(device, pipelines[i], infos[i]);
+    pthread_mutex_unlock(&device->lock);
+    return result;
+}
+
+static const VkComputePipelineCreateInfo *compute_info(const VrsTracked *pipeline) {
+    return pipeline->info_type == &vrs_type_VkComputePipelineCreateInfo ? pipeline->info : NULL;
+}
+
+VkPipelineLayout vrs_layout_of(const VrsTracked *pipeline) {
+    return compute_info(pipeline) ? compute_info(pipeline)->layout
+                                  : ((const VkGraphicsPipelineCreateInfo *)pipeline->info)->layout;
+}
+
 static SpvExecutionModel execution_model(VkShaderStageFlagBits stage) {
+    if (stage == VK_SHADER_STAGE_COMPUTE_BIT)
+        return SpvExecutionModelGLCompute;
     if (stage == VK_SHADER_STAGE_VERTEX_BIT)
         return SpvExecutionModelVertex;
     return stage == VK_SHADER_STAGE_GEOMETRY_BIT ? SpvExecutionModelGeometry : SpvExecutionModelFragment;
 }
 
 bool vrs_list_pipeline_bindings(VrsTracked *pipeline) {
+    const VkComputePipelineCreateInfo *compute = compute_info(pipeline);
     const VkGraphicsPipelineCreateInfo *info = pipeline->info;
     VrsPipelineTraits *traits = pipeline->detail;
-    for (uint32_t i = 0; !traits->has_bindings && i < info->stageCount; i++) {
-        const VkPipelineShaderStageCreateInfo *stage = &info->pStages[i];
+    for (uint32_t i = 0; !traits->has_bindings && i < (compute ? 1 : info->stageCount); i++) {
+        const VkPipelineShaderStageCreateInfo *stage = compute ? &compute->stage : &info->pStages[i];
         if (!vrs_spirv_list_bindings(VRS_TRACKED(stage->module)->detail, execution_model(stage->stage), stage->pName,
                                      &pipeline->arena, &traits->bindings))
             return false;
@@ -184,6 +243,7 @@ const VrsHook vrs_pipeline_hooks[] = {
     VRS_HOOK(CreatePipelineLayout, create_pipeline_layout),
     VRS_HOOK(DestroyPipelineLayout, destroy_pipeline_layout),
     VRS_HOOK(CreateGraphicsPipelines, create_graphics_pipelines),
+    VRS_HOOK(CreateComputePipelines, create_compute_pipelines),
     VRS_HOOK(DestroyPipeline, destroy_pipeline),
     {0},
 };

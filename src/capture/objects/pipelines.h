@@ -1,4 +1,4 @@
-/* Graphics pipelines, their shaders and their layouts. */
+/* Pipelines, their shaders and their layouts. */
 #pragma once
 #include "capture/objects/spirv.h"
 #include "capture/objects/tracked.h"
@@ -13,6 +13,9 @@ typedef struct VrsPipelineTraits {
     bool has_bindings;   /* `bindings` has been filled */
     VrsUsedBinding *bindings;
 } VrsPipelineTraits;
+
+/* Of a graphics or a compute pipeline that has no problem: a pointer to its VrsTracked. */
+VkPipelineLayout vrs_layout_of(const VrsTracked *pipeline);
 
 /* Fills `bindings`, if that is still to do. Needs the device's lock, and a pipeline that has no problem. */
 bool vrs_list_pipeline_bindings(VrsTracked *pipeline);

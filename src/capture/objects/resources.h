@@ -1,5 +1,6 @@
 /* Buffers, images and their memory. Everything here needs the device's lock held. */
 #pragma once
+#include "base/writers.h"
 #include "capture/objects/tracked.h"
 
 /* The detail of a buffer, an image and an allocation of memory. */
@@ -22,17 +23,6 @@ static inline VrsResource *vrs_resource(const VrsTracked *object) {
     VRS_ASSERT(object->type == VK_OBJECT_TYPE_BUFFER || object->type == VK_OBJECT_TYPE_IMAGE ||
                object->type == VK_OBJECT_TYPE_DEVICE_MEMORY);
     return object->detail;
-}
-
-/* Stencil follows colour or depth. */
-static inline size_t vrs_subresource_index(const VkImageCreateInfo *info, VkImageAspectFlags aspect, uint32_t level,
-                                           uint32_t layer) {
-    VRS_ASSERT(level < info->mipLevels && layer < info->arrayLayers);
-    return ((size_t)(aspect == VK_IMAGE_ASPECT_STENCIL_BIT) * info->mipLevels + level) * info->arrayLayers + layer;
-}
-
-static inline size_t vrs_subresource_count(const VkImageCreateInfo *info) {
-    return (size_t)2 * info->mipLevels * info->arrayLayers;
 }
 
 typedef struct VrsSubresource {

@@ -10,7 +10,9 @@ enum { BOUND_WORD = 3, HEADER_WORDS = 5 };
 typedef struct Id {
     size_t function_start; /* 0 unless it is a function */
     uint32_t set, binding;
-    bool has_binding, is_used;
+    uint32_t inner;           /* the type of a variable, what a pointer points to, or an array's element */
+    int64_t writable_members; /* of a struct */
+    bool has_binding, is_used, is_non_writable, is_struct;
 } Id;
 
 typedef struct Module {
@@ -36,9 +38,35 @@ bool vrs_spirv_has_capability(const VrsSpirv *code, SpvCapability capability) {
     return false;
 }
 
+static void index_writability(const Module *module, SpvOp opcode, const uint32_t *words, uint32_t length) {
+    const uint32_t number = length < 3 ? module->bound : words[opcode == SpvOpVariable ? 2 : 1];
+    if (number >= module->bound)
+        return;
+    Id *id = &module->ids[number];
+    if (opcode == SpvOpDecorate)
+        id->is_non_writable |= words[2] == SpvDecorationNonWritable;
+    else if (opcode == SpvOpMemberDecorate)
+        id->writable_members -= length > 3 && words[3] == SpvDecorationNonWritable;
+    else if (opcode == SpvOpVariable)
+        id->inner = words[1];
+    else if (opcode == SpvOpTypeArray || opcode == SpvOpTypeRuntimeArray || opcode == SpvOpTypePointer)
+        id->inner = words[opcode == SpvOpTypePointer ? length - 1 : 2];
+    id->is_struct |= opcode == SpvOpTypeStruct;
+    id->writable_members += opcode == SpvOpTypeStruct ? length - 2 : 0;
+}
+
+/* From a variable to its block are at most a pointer and an array. */
+static bool is_read_only(const Module *module, const Id *variable) {
+    const Id *id = variable;
+    for (int depth = 0; depth < 3 && id->inner && id->inner < module->bound; depth++)
+        id = &module->ids[id->inner];
+    return variable->is_non_writable || (id->is_struct && !id->writable_members);
+}
+
 static void index_instruction(const Module *module, size_t at, uint32_t length) {
     const uint32_t *words = module->code->words + at;
     const SpvOp opcode = opcode_at(module->code, at);
+    index_writability(module, opcode, words, length);
     if (length < 4)
         return;
     if (opcode == SpvOpFunction && words[2] < module->bound)
@@ -103,7 +131,8 @@ static bool list_used(const Module *module, VrsArena *arena, VrsUsedBinding **li
     for (const Id *id = module->ids; id < module->ids + module->bound; id++) {
         if (!id->has_binding || !id->is_used)
             continue;
-        VrsUsedBinding *used = vrs_arena_copy(arena, &(VrsUsedBinding){*list, id->set, id->binding}, sizeof *used);
+        VrsUsedBinding *used = vrs_arena_copy(
+            arena, &(VrsUsedBinding){*list, id->set, id->binding, is_read_only(module, id)}, sizeof *used);
         if (!used)
             return false;
         *list = used;

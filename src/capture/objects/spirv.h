@@ -15,6 +15,7 @@ typedef struct VrsSpirv {
 typedef struct VrsUsedBinding {
     struct VrsUsedBinding *next;
     uint32_t set, binding;
+    bool is_read_only; /* decorated NonWritable, as a whole or in each member */
 } VrsUsedBinding;
 
 bool vrs_spirv_has_capability(const VrsSpirv *code, SpvCapability capability);

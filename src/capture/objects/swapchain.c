@@ -1,10 +1,13 @@
-/* Swapchain images, which the layer describes as it does any other. */
+#include "capture/objects/swapchain.h"
+
 #include "base/swapchain_image.h"
 #include "capture/objects/resources.h"
 
 typedef struct Swapchain {
     VkImageCreateInfo image;
     VkImageUsageFlags usage; /* that its images really have */
+    const VkImage *images;
+    uint32_t count;
 } Swapchain;
 
 static bool allows_copies(const VrsLayerDevice *device, const VkSwapchainCreateInfoKHR *info) {
@@ -34,12 +37,22 @@ static VkResult create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR
 }
 
 static void track_images(VrsLayerDevice *device, VrsTracked *owner, const VkImage *images, uint32_t count) {
-    const Swapchain *swapchain = owner->detail;
+    Swapchain *swapchain = owner->detail;
     const char *unreadable =
         swapchain->usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT ? NULL : "its surface does not allow copies";
     for (uint32_t i = 0; i < count; i++)
         if (!VRS_LOOK_UP(device, IMAGE, images[i]))
             vrs_set_owner(vrs_track_image(device, images[i], &swapchain->image, unreadable), owner);
+    if (count > swapchain->count && (images = vrs_arena_copy(&owner->arena, images, count * sizeof *images))) {
+        swapchain->images = images;
+        swapchain->count = count;
+    }
+}
+
+VrsTracked *vrs_swapchain_image(const VrsLayerDevice *device, VkSwapchainKHR swapchain, uint32_t index) {
+    const VrsTracked *object = VRS_LOOK_UP(device, SWAPCHAIN_KHR, swapchain);
+    const Swapchain *detail = object ? object->detail : NULL;
+    return detail && index < detail->count ? VRS_LOOK_UP(device, IMAGE, detail->images[index]) : NULL;
 }
 
 static VkResult get_swapchain_images(VkDevice handle, VkSwapchainKHR swapchain, uint32_t *count, VkImage *images) {

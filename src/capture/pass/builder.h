@@ -8,8 +8,14 @@
 typedef enum VrsSubresourceUse {
     VRS_SUBRESOURCE_READ = 1 << 0,
     VRS_SUBRESOURCE_ATTACHED = 1 << 1,
-    VRS_SUBRESOURCE_STORAGE = 1 << 2, /* a shader may store to it */
+    VRS_SUBRESOURCE_STORAGE = 1 << 2, /* a shader may store to it, or a transfer writes it */
 } VrsSubresourceUse;
+
+/* Bytes of a buffer that a transfer writes. */
+typedef struct VrsFilledRange {
+    struct VrsFilledRange *next;
+    VkDeviceSize offset, size;
+} VrsFilledRange;
 
 /* An object that the pass has. */
 typedef struct VrsUse {
@@ -17,17 +23,18 @@ typedef struct VrsUse {
     VrsTracked *object;
     json_t *name, *json;     /* which the builder and the pass's JSON own */
     VkDeviceSize first, end; /* the bytes of a buffer that are bound */
-    /* Of an image: VrsSubresourceUse bits by vrs_subresource_index. Of a set: whether each binding is written. */
+    /* Of an image: VrsSubresourceUse bits by vrs_subresource_index. Of a set: the same, by binding. */
     uint8_t *marks;
     bool is_storage;      /* a buffer that a shader may store to */
     VrsPendingData *data; /* of a buffer: its contents to be */
+    VrsFilledRange *filled;
 } VrsUse;
 
 typedef struct VrsPassBuilder {
     VrsLayerDevice *device;
     VrsJob *job;
     VrsPendingPass *pass;
-    const VrsPassSpan *span;
+    const VrsPassSpan *span; /* NULL for a present */
     VrsArena arena;
     VrsUse *uses;
     const char *view_name; /* of the view that is being added, for an image that has no name of its own */
@@ -55,13 +62,15 @@ bool vrs_append_member(json_t *object, const char *key, json_t *value);
 /* Says what the capture leaves out. */
 __attribute__((format(printf, 2, 3))) bool vrs_add_note(VrsPassBuilder *builder, const char *format, ...);
 
-/* ---- commands.c, descriptors.c, geometry.c ---- */
+/* ---- commands.c, descriptors.c, geometry.c, transfers.c ---- */
 
 bool vrs_describe_commands(VrsPassBuilder *builder, const VrsBoundState *state);
 /* Adds the descriptors of one binding of a bound set, and marks what they let a shader read. */
-bool vrs_use_binding(VrsPassBuilder *builder, const VrsBoundSet *bound, uint32_t number);
+bool vrs_use_binding(VrsPassBuilder *builder, const VrsBoundSet *bound, const VrsUsedBinding *used);
 /* Marks what a draw reads of the index and vertex buffers, whose bindings have been written. */
 bool vrs_reach_geometry(VrsPassBuilder *builder, const VrsBoundState *state, const VrsCall *call, bool is_indexed);
+
+bool vrs_describe_transfer(VrsPassBuilder *builder);
 
 /* ---- contents.c ---- */
 
@@ -69,3 +78,5 @@ bool vrs_reach_geometry(VrsPassBuilder *builder, const VrsBoundState *state, con
 bool vrs_use_attachments(VrsPassBuilder *builder);
 bool vrs_copy_inputs(VrsPassBuilder *builder, VkCommandBuffer commands);
 bool vrs_copy_results(VrsPassBuilder *builder, VkCommandBuffer commands);
+/* The image is both the input and the result. */
+bool vrs_copy_presented(VrsPassBuilder *builder, VkCommandBuffer commands, const VrsUse *use);

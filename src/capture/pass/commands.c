@@ -60,8 +60,8 @@ static bool write_set(Writer *writer, uint32_t index) {
     VrsBoundSet *bound = &writer->state.sets[index];
     const VrsSetShape *shape = ((const VrsSetContents *)bound->set->detail)->layout->detail;
     const VkDescriptorSet set = (VkDescriptorSet)(uintptr_t)bound->set;
-    const VrsCmdBindDescriptorSets bind = {
-        VK_PIPELINE_BIND_POINT_GRAPHICS, writer->layout, index, 1, &set, shape->dynamic_count, bound->dynamic_offsets};
+    const VrsCmdBindDescriptorSets bind = {writer->state.bind_point, writer->layout,        index, 1, &set,
+                                           shape->dynamic_count,     bound->dynamic_offsets};
     bound->is_written = true;
     return add_command(writer, VRS_CMD_BIND_DESCRIPTOR_SETS, &bind, vrs_pointer_namer(writer->builder));
 }
@@ -70,7 +70,7 @@ static bool write_set(Writer *writer, uint32_t index) {
 static bool write_sets(Writer *writer) {
     VrsTracked *pipeline = writer->state.pipeline;
     VrsBoundSet *sets = writer->state.sets;
-    const VkPipelineLayout layout = ((const VkGraphicsPipelineCreateInfo *)pipeline->info)->layout;
+    const VkPipelineLayout layout = vrs_layout_of(pipeline);
     for (uint32_t i = 0; layout != writer->layout && i < VRS_MAX_BOUND_SETS; i++)
         sets[i].is_written = false;
     writer->layout = layout;
@@ -83,8 +83,7 @@ static bool write_sets(Writer *writer) {
             return vrs_fail(&writer->builder->error, "it uses more than %d descriptor sets", VRS_MAX_BOUND_SETS);
         const VrsBoundSet *bound = &sets[used->set];
         stale |= (uint32_t)!bound->is_written << used->set;
-        if ((!bound->is_written || pipeline != writer->listed) &&
-            !vrs_use_binding(writer->builder, bound, used->binding))
+        if ((!bound->is_written || pipeline != writer->listed) && !vrs_use_binding(writer->builder, bound, used))
             return false;
     }
     writer->listed = pipeline;
@@ -98,7 +97,8 @@ static bool write_state(Writer *writer, bool is_indexed) {
     VrsBoundState *state = &writer->state;
     VrsPassBuilder *builder = writer->builder;
     if (state->obstacle)
-        return vrs_fail(&builder->error, "a draw comes after %s", state->obstacle);
+        return vrs_fail(&builder->error, "a %s comes after %s",
+                        state->bind_point == VK_PIPELINE_BIND_POINT_GRAPHICS ? "draw" : "dispatch", state->obstacle);
     if (!vrs_use(builder, state->pipeline))
         return false;
     builder->uses_addresses |= ((const VrsPipelineTraits *)state->pipeline->detail)->uses_addresses;
@@ -115,10 +115,12 @@ static bool use_indirect_buffer(void *context, const VrsMember *member, void *el
                                            VK_WHOLE_SIZE);
 }
 
+/* Or a dispatch. */
 static bool write_draw(Writer *writer, const VrsCall *call) {
     const VrsCallKind *kind = &vrs_call_kinds[call->id];
     const bool is_indexed = strstr(kind->name, "Indexed");
-    if (!write_state(writer, is_indexed) || !vrs_reach_geometry(writer->builder, &writer->state, call, is_indexed) ||
+    if (!write_state(writer, is_indexed) ||
+        (kind->draws && !vrs_reach_geometry(writer->builder, &writer->state, call, is_indexed)) ||
         !vrs_struct_visit(vrs_command_types[kind->scene_id].arguments, call->arguments, use_indirect_buffer, writer))
         return false;
     json_t *json = add_call(writer, call);
@@ -162,13 +164,16 @@ static bool write_call(Writer *writer, const VrsCall *call) {
         return add_command(writer, VRS_CMD_NEXT_SUBPASS, &(VrsCmdNextSubpass){0}, vrs_handle_namer(builder));
     if (kind->scene_id == VRS_COMMAND_COUNT)
         return vrs_fail(&builder->error, "a scene cannot hold %s", kind->name);
-    return kind->draws ? write_draw(writer, call) : add_call(writer, call) != NULL;
+    return kind->draws || builder->span->kind == VRS_STEP_DISPATCH ? write_draw(writer, call)
+                                                                   : add_call(writer, call) != NULL;
 }
 
 bool vrs_describe_commands(VrsPassBuilder *builder, const VrsBoundState *state) {
     Writer writer = {.builder = builder, .state = *state};
     if (state->is_conditional)
         return vrs_fail(&builder->error, "it uses conditional rendering");
+    if (builder->span->kind == VRS_STEP_DISPATCH)
+        return write_call(&writer, builder->span->begin->call);
     for (const VrsStep *step = builder->span->begin + 1; step < builder->span->end; step++)
         if (!write_call(&writer, step->call))
             return false;

@@ -27,8 +27,7 @@ static VrsPendingData *pending_data(VrsPassBuilder *builder, VrsCopy *copy) {
 static bool add_file(VrsPassBuilder *builder, json_t *owner, const char *key, json_t *json, VrsPendingData *data) {
     if (!vrs_append_member(owner, key, json))
         return false;
-    const VrsPendingFile file = {builder->pass->files, json, data,
-                                 strcmp(key, "contents") == 0 ? json_object_get(owner, key) : NULL};
+    const VrsPendingFile file = {builder->pass->files, json, data, strcmp(key, "contents") == 0 ? owner : NULL};
     return (builder->pass->files = vrs_arena_copy(&builder->job->arena, &file, sizeof file));
 }
 
@@ -55,31 +54,50 @@ static bool add_part(VrsPassBuilder *builder, const VrsUse *use, Moment moment, 
     return add_file(builder, builder->pass->json, "stores", part, data) && json_object_set(part, kind, use->name) == 0;
 }
 
-static bool copy_buffer(VrsPassBuilder *builder, VkCommandBuffer commands, const VrsUse *use, Moment moment) {
-    if (use->first >= use->end || (moment == AFTER && !use->is_storage))
-        return true;
+static bool copy_bytes(VrsPassBuilder *builder, VkCommandBuffer commands, const VrsUse *use, Moment moment,
+                       VkDeviceSize offset, VkDeviceSize size) {
     VrsCopy *copy = NULL;
     if (can_copy(builder, use->object, &builder->error))
-        copy = vrs_readback_buffer(builder->job->readback, commands, (VkBuffer)use->object->handle, use->first,
-                                   use->end - use->first, &builder->error);
+        copy = vrs_readback_buffer(builder->job->readback, commands, (VkBuffer)use->object->handle, offset, size,
+                                   &builder->error);
     VrsPendingData *data = copy && moment == BEFORE ? use->data : pending_data(builder, copy);
     if (!data)
         return blame(builder, use);
     data->copy = copy;
-    data->start = use->first;
+    data->resource = vrs_store_resource(builder->device->store, use->object->serial);
+    data->resource_size = vrs_resource(use->object)->size;
+    data->start = offset;
     data->may_change = use->is_storage || (builder->uses_addresses && vrs_resource(use->object)->address);
-    return add_part(builder, use, moment, json_pack("{sI}", "offset", (json_int_t)use->first), data);
+    return add_part(builder, use, moment, json_pack("{sI}", "offset", (json_int_t)offset), data);
+}
+
+static bool copy_buffer(VrsPassBuilder *builder, VkCommandBuffer commands, const VrsUse *use, Moment moment) {
+    for (const VrsFilledRange *range = use->filled; range && moment == AFTER; range = range->next)
+        if (!copy_bytes(builder, commands, use, moment, range->offset, range->size))
+            return false;
+    return use->first >= use->end || (moment == AFTER && !use->is_storage) ||
+           copy_bytes(builder, commands, use, moment, use->first, use->end - use->first);
 }
 
 static VrsPendingData *read_image(VrsPassBuilder *builder, VkCommandBuffer commands, const VrsTracked *image,
                                   const VrsImageRead *read, VrsError *error) {
     if (!can_copy(builder, image, error))
         return NULL;
+    const VkQueueFlags needed = (vrs_readback_dispatches(read->info) ? VK_QUEUE_COMPUTE_BIT : 0) |
+                                (read->subresource.aspectMask != VK_IMAGE_ASPECT_COLOR_BIT ? VK_QUEUE_GRAPHICS_BIT : 0);
+    if (needed & ~builder->job->queue_flags) {
+        vrs_fail(error, "its queue cannot copy such an image");
+        return NULL;
+    }
     builder->has_dispatched |= vrs_readback_dispatches(read->info);
     VrsPendingData *data = pending_data(builder, vrs_readback_image(builder->job->readback, commands, read, error));
     if (data) {
         const VrsFormatBlock *block = vrs_format_block(read->info->format);
         data->layers = read->subresource;
+        data->resource = vrs_store_resource(builder->device->store, image->serial);
+        data->resource_size = vrs_subresource_count(read->info);
+        data->start = vrs_subresource_index(read->info, data->layers.aspectMask, data->layers.mipLevel,
+                                            data->layers.baseArrayLayer);
         data->rows.width = vrs_divide_up(vrs_level_extent(read->info, data->layers.mipLevel).width, block->width);
         data->rows.texel_bytes = vrs_format_plane_bytes(block, data->layers.aspectMask, (VkExtent3D){1, 1, 1});
     }
@@ -237,7 +255,20 @@ static void visit_result(void *context, const VrsAttachment *attachment) {
 bool vrs_copy_results(VrsPassBuilder *builder, VkCommandBuffer commands) {
     Visit visit = {builder, commands};
     vrs_visit_attachments(builder->device, builder->span->begin->call, visit_result, &visit);
-    if (visit.has_failed || visit.keeps_attachment)
+    if (visit.has_failed || (visit.keeps_attachment && !builder->device->settings->whole_frames))
         return !visit.has_failed;
-    return vrs_set_member(builder->pass->json, "stores", json_array()) && copy_resources(builder, commands, AFTER);
+    return (visit.keeps_attachment || vrs_set_member(builder->pass->json, "stores", json_array())) &&
+           copy_resources(builder, commands, AFTER);
+}
+
+bool vrs_copy_presented(VrsPassBuilder *builder, VkCommandBuffer commands, const VrsUse *use) {
+    const VkImageSubresourceLayers layers = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0,
+                                             ((const VkImageCreateInfo *)use->object->info)->arrayLayers};
+    VrsImageRead read = vrs_plan_read(use->object, layers);
+    read.layout = read.layout ? read.layout : VK_IMAGE_LAYOUT_PRESENT_SRC_KHR;
+    VrsPendingData *data = read_image(builder, commands, use->object, &read, &builder->error);
+    if (!data)
+        return blame(builder, use);
+    return add_part(builder, use, BEFORE, describe_part(builder, &layers), data) &&
+           add_file(builder, builder->pass->json, "results", json_pack("{sO}", "imageView", use->name), data);
 }

@@ -5,6 +5,7 @@ typedef struct BindingUse {
     VrsPassBuilder *builder;
     const VrsBinding *binding;
     json_t *set; /* to add writes to; NULL if it has them already */
+    bool may_store;
 } BindingUse;
 
 /* Replaces a handle with a pointer to its description. False if the object that was meant is gone. */
@@ -38,7 +39,7 @@ static bool is_storage(VkDescriptorType type) {
 static bool reach_buffer(const BindingUse *use, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size) {
     if (!vrs_use_buffer_range(use->builder, buffer, offset, size))
         return false;
-    buffer->use->is_storage |= is_storage(use->binding->type);
+    buffer->use->is_storage |= use->may_store;
     return true;
 }
 
@@ -55,7 +56,7 @@ static bool read_view(const BindingUse *use, const VrsTracked *view, VrsTracked 
         uint8_t *mark = &image_use->marks[vrs_subresource_index(image->info, at.aspect, at.level, at.layer)];
         if (*mark & VRS_SUBRESOURCE_ATTACHED)
             continue;
-        *mark |= VRS_SUBRESOURCE_READ | (is_storage(use->binding->type) ? VRS_SUBRESOURCE_STORAGE : 0);
+        *mark |= VRS_SUBRESOURCE_READ | (use->may_store ? VRS_SUBRESOURCE_STORAGE : 0);
         if (is_certain)
             vrs_claim_layout(image, at.aspect, at.level, at.layer, layout);
     }
@@ -120,19 +121,21 @@ static bool use_element(const BindingUse *use, const VrsBoundSet *bound, uint32_
     }
 }
 
-bool vrs_use_binding(VrsPassBuilder *builder, const VrsBoundSet *bound, uint32_t number) {
+bool vrs_use_binding(VrsPassBuilder *builder, const VrsBoundSet *bound, const VrsUsedBinding *used) {
     const VrsUse *set_use = vrs_use(builder, bound->set);
     if (!set_use)
         return false;
     const VrsSetContents *set = bound->set->detail;
-    const VrsBinding *binding = vrs_find_binding(set, number);
+    const VrsBinding *binding = vrs_find_binding(set, used->binding);
     if (!binding)
         return true;
-    uint8_t *is_written = &set_use->marks[binding - ((const VrsSetShape *)set->layout->detail)->bindings];
-    if (*is_written && !vrs_descriptor_is_dynamic(binding->type))
+    const bool may_store = is_storage(binding->type) && !used->is_read_only;
+    const uint8_t wanted = VRS_SUBRESOURCE_READ | (may_store ? VRS_SUBRESOURCE_STORAGE : 0);
+    uint8_t *mark = &set_use->marks[binding - ((const VrsSetShape *)set->layout->detail)->bindings];
+    if ((*mark & wanted) == wanted && !vrs_descriptor_is_dynamic(binding->type))
         return true;
-    const BindingUse use = {builder, binding, *is_written ? NULL : set_use->json};
-    *is_written = true;
+    const BindingUse use = {builder, binding, *mark ? NULL : set_use->json, may_store};
+    *mark |= wanted;
     const void *bytes = set->bytes + binding->offset;
     const uint32_t length = vrs_binding_length(set, binding);
     if (binding->type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) {

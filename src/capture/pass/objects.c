@@ -127,6 +127,11 @@ static VrsUse *add_use(VrsPassBuilder *builder, VrsTracked *object) {
     if (object->type == VK_OBJECT_TYPE_BUFFER &&
         !(use->data = new_buffer_data(builder->job, vrs_resource(object)->size)))
         return NULL;
+    const bool is_resource = object->type == VK_OBJECT_TYPE_BUFFER || object->type == VK_OBJECT_TYPE_IMAGE;
+    if (is_resource && builder->device->settings->whole_frames &&
+        !vrs_set_member(json, "resource",
+                        json_integer((json_int_t)vrs_store_resource(builder->device->store, object->serial))))
+        return NULL;
     if (object->skipped && !vrs_add_note(builder, "%s: a struct of type %d in its pNext chain is left out",
                                          json_string_value(use->name), object->skipped))
         return NULL;

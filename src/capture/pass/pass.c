@@ -110,11 +110,20 @@ static bool use_addressed_buffers(VrsPassBuilder *builder) {
     return true;
 }
 
+static bool describe(VrsPassBuilder *builder, const VrsBoundState *state) {
+    switch (builder->span->kind) {
+    case VRS_STEP_TRANSFER: return vrs_describe_transfer(builder);
+    case VRS_STEP_DISPATCH: return vrs_describe_commands(builder, state);
+    default:
+        return describe_begin(builder) && vrs_use_attachments(builder) && vrs_describe_commands(builder, state) &&
+               describe_end(builder);
+    }
+}
+
 bool vrs_capture_inputs(VrsPassBuilder *builder, const VrsBoundState *state, VkCommandBuffer commands) {
     /* The cause of each failure that says nothing else. */
     vrs_fail(&builder->error, VRS_OUT_OF_MEMORY);
-    if (!describe_begin(builder) || !vrs_use_attachments(builder) || !vrs_describe_commands(builder, state) ||
-        !describe_end(builder) || !use_addressed_buffers(builder))
+    if (!describe(builder, state) || !use_addressed_buffers(builder))
         return false;
     vrs_readback_barrier(builder->job->readback, commands);
     const bool are_copied = vrs_copy_inputs(builder, commands);
@@ -127,6 +136,20 @@ bool vrs_capture_results(VrsPassBuilder *builder, VkCommandBuffer commands) {
     const bool are_copied = vrs_copy_results(builder, commands);
     vrs_readback_barrier(builder->job->readback, commands);
     return are_copied;
+}
+
+bool vrs_capture_presented(VrsPassBuilder *builder, VrsTracked *image, VkCommandBuffer commands) {
+    if (!(builder->job->queue_flags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT)))
+        return vrs_fail(&builder->error, "its queue can do nothing but present");
+    vrs_fail(&builder->error, VRS_OUT_OF_MEMORY);
+    builder->view_name = "swapchain";
+    const VrsUse *use = vrs_use(builder, image);
+    if (!use || json_object_set(builder->pass->json, "image", use->name) != 0)
+        return false;
+    vrs_readback_barrier(builder->job->readback, commands);
+    const bool is_copied = vrs_copy_presented(builder, commands, use);
+    vrs_readback_barrier(builder->job->readback, commands);
+    return is_copied;
 }
 
 void vrs_finish_builder(VrsPassBuilder *builder) {

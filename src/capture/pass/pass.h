@@ -4,7 +4,9 @@
 
 /* Describes the pass, which has `state` as it begins, and records the copies of its inputs. */
 bool vrs_capture_inputs(VrsPassBuilder *builder, const VrsBoundState *state, VkCommandBuffer commands);
-/* Records the copies of its attachments, once their layouts have been followed. If it keeps none, they are of the
- * buffers and images that its shaders may have stored to. */
+/* Records the copies of its attachments, once their layouts have been followed. If it keeps none, or in whole
+ * frames, also of the buffers and images that it may have stored to. */
 bool vrs_capture_results(VrsPassBuilder *builder, VkCommandBuffer commands);
+/* Both of those, for the image of a present. */
+bool vrs_capture_presented(VrsPassBuilder *builder, VrsTracked *image, VkCommandBuffer commands);
 void vrs_finish_builder(VrsPassBuilder *builder);

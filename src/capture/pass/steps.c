@@ -1,6 +1,7 @@
 #include "capture/pass/steps.h"
 
 #include "base/array.h"
+#include "schema/transfer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -63,11 +64,11 @@ typedef struct Scan {
     bool dynamic_uses_rate;
     /* The pass at hand, if `span.begin` is set. */
     VrsPassSpan span;
-    bool is_suspending, uses_rate, has_label;
+    bool is_suspending, has_label;
 } Scan;
 
 static void note_attachment(void *context, const VrsAttachment *attachment) {
-    ((Scan *)context)->uses_rate |= attachment->role != VRS_ATTACHMENT_PLAIN;
+    ((Scan *)context)->span.uses_rate |= attachment->role != VRS_ATTACHMENT_PLAIN;
 }
 
 static void begin_pass(Scan *scan, const VrsStep *step) {
@@ -78,7 +79,6 @@ static void begin_pass(Scan *scan, const VrsStep *step) {
         return;
     scan->span = (VrsPassSpan){.begin = step, .name = vrs_join_labels(scan->labels, &scan->steps->arena)};
     scan->has_label = !*wanted || vrs_labels_contain(scan->labels, wanted);
-    scan->uses_rate = false;
     vrs_visit_attachments(scan->device, step->call, note_attachment, scan);
 }
 
@@ -90,15 +90,21 @@ static const char *name_by_objects(const Scan *scan) {
     return framebuffer && framebuffer->name ? framebuffer->name : render_pass ? render_pass->name : NULL;
 }
 
+static bool choose(Scan *scan, const VrsPassSpan *span) {
+    if (!(*scan->link = vrs_arena_copy(&scan->steps->arena, span, sizeof *span)))
+        return false;
+    scan->link = &(*scan->link)->next;
+    return true;
+}
+
 static bool end_pass(Scan *scan, const VrsStep *step) {
     if (scan->is_suspending || !scan->span.begin)
         return true;
     scan->span.end = step;
-    if (scan->has_label && (scan->uses_rate || scan->device->settings->all_passes)) {
+    if (scan->has_label && (scan->span.uses_rate || scan->device->settings->all_passes)) {
         scan->span.name = scan->span.name ? scan->span.name : name_by_objects(scan);
-        if (!(*scan->link = vrs_arena_copy(&scan->steps->arena, &scan->span, sizeof scan->span)))
+        if (!choose(scan, &scan->span))
             return false;
-        scan->link = &(*scan->link)->next;
     }
     scan->span.begin = NULL;
     return true;
@@ -114,7 +120,7 @@ static void bind_pipeline(Scan *scan, const VrsCmdBindPipeline *bind) {
 /* Without a pipeline, shader objects draw, whose state is all dynamic. */
 static void note_draw(Scan *scan) {
     const VrsPipelineTraits *pipeline = scan->pipeline;
-    scan->uses_rate |=
+    scan->span.uses_rate |=
         (pipeline && pipeline->uses_rate) || (scan->dynamic_uses_rate && (!pipeline || pipeline->has_dynamic_rate));
 }
 
@@ -124,6 +130,30 @@ static void note_label(Scan *scan, const VrsCall *call) {
         scan->has_label |= strstr(label, scan->device->settings->label) != NULL;
         scan->span.name = scan->span.name ? scan->span.name : label;
     }
+}
+
+VrsCommandId vrs_transfer_command(VrsCallId id) {
+    switch (id) {
+    case VRS_CALL_COPY_BUFFER_2: return VRS_CMD_COPY_BUFFER;
+    case VRS_CALL_COPY_IMAGE_2: return VRS_CMD_COPY_IMAGE;
+    case VRS_CALL_BLIT_IMAGE_2: return VRS_CMD_BLIT_IMAGE;
+    case VRS_CALL_RESOLVE_IMAGE_2: return VRS_CMD_RESOLVE_IMAGE;
+    case VRS_CALL_COPY_BUFFER_TO_IMAGE_2: return VRS_CMD_COPY_BUFFER_TO_IMAGE;
+    case VRS_CALL_COPY_IMAGE_TO_BUFFER_2: return VRS_CMD_COPY_IMAGE_TO_BUFFER;
+    default:
+        return vrs_command_transfers(vrs_call_kinds[id].scene_id) ? vrs_call_kinds[id].scene_id : VRS_COMMAND_COUNT;
+    }
+}
+
+/* Work that a scene cannot hold is chosen too, so that the capture says what it lacks. */
+static bool choose_other_work(Scan *scan, const VrsStep *step) {
+    const VrsCallId id = step->call->id;
+    const char *name = vrs_call_kinds[id].name;
+    const bool dispatches = strstr(name, "Dispatch") || strstr(name, "TraceRays");
+    if (!dispatches && vrs_transfer_command(id) == VRS_COMMAND_COUNT && id != VRS_CALL_COPY_QUERY_POOL_RESULTS)
+        return true;
+    return choose(scan, &(VrsPassSpan){NULL, step, step, vrs_join_labels(scan->labels, &scan->steps->arena),
+                                       dispatches ? VRS_STEP_DISPATCH : VRS_STEP_TRANSFER});
 }
 
 static bool scan_step(Scan *scan, const VrsStep *step) {
@@ -149,7 +179,7 @@ static bool scan_step(Scan *scan, const VrsStep *step) {
         break;
     default: note_label(scan, call);
     }
-    return true;
+    return scan->span.begin || !scan->device->settings->whole_frames || choose_other_work(scan, step);
 }
 
 bool vrs_choose_passes(const VrsLayerDevice *device, VrsSteps *steps, VrsLabels *labels, uint32_t frame) {

@@ -1,5 +1,6 @@
 /* A submission as one list of commands, and the passes in it that are chosen. Needs the device's lock held. */
 #pragma once
+#include "base/step_kind.h"
 #include "capture/recording/recording.h"
 
 typedef struct VrsStep {
@@ -13,12 +14,17 @@ static inline const VrsDensitySnapshot *vrs_step_snapshot(const VrsStep *step) {
     return vrs_find_snapshot(step->primary, step->recording, step->call);
 }
 
-/* A render pass, or dynamic rendering with all that resume it. */
+/* A render pass, or dynamic rendering with all that resume it. In whole frames, also one dispatch or transfer. */
 typedef struct VrsPassSpan {
     struct VrsPassSpan *next;
     const VrsStep *begin, *end; /* the commands that do so */
     const char *name;           /* may be NULL */
+    VrsStepKind kind;
+    bool uses_rate;
 } VrsPassSpan;
+
+/* The command that a scene has for a transfer, in either of its forms. VRS_COMMAND_COUNT for any other call. */
+VrsCommandId vrs_transfer_command(VrsCallId id);
 
 typedef struct VrsSteps {
     VrsCallList list; /* which the caller sets */

@@ -20,7 +20,8 @@ typedef struct Path {
 
 struct VrsStore {
     VrsLayerDevice *device;
-    uint32_t next_number;
+    uint32_t next_number, next_step;
+    uint32_t first_step; /* of this device */
     bool has_header;
     bool is_other_device; /* than the one that the header describes */
     bool has_warned;
@@ -43,9 +44,9 @@ static Path path_of(const VrsStore *store, const char *name) {
     return path;
 }
 
-static Path pass_path(const VrsStore *store, uint32_t number) {
+static Path numbered_path(const VrsStore *store, const char *folder, uint32_t number) {
     VrsDataName name;
-    snprintf(name.text, sizeof name.text, "passes/%08" PRIu32 ".json", number);
+    snprintf(name.text, sizeof name.text, "%s/%08" PRIu32 ".json", folder, number);
     return path_of(store, name.text);
 }
 
@@ -88,31 +89,44 @@ static bool settle_file(VrsStore *store, const char *name, char *text, VrsError 
 }
 
 static char *scene_text(const VrsLayerDevice *device, VrsError *error) {
-    return vrs_json_finish(json_pack("{si so ss sO ss}", "version", VRS_FORMAT_VERSION, "device",
-                                     vrs_describe_device(device), "profile", "profile.json", "features",
-                                     device->features, "passes", "passes"),
-                           error);
+    json_t *scene = json_pack("{si so ss sO ss}", "version", VRS_FORMAT_VERSION, "device", vrs_describe_device(device),
+                              "profile", "profile.json", "features", device->features, "passes", "passes");
+    if (device->settings->whole_frames) {
+        vrs_json_put(&scene, "steps", json_string("steps"));
+        vrs_json_put(&scene, "engine", vrs_json_text(device->instance->engine));
+    }
+    return vrs_json_finish(scene, error);
 }
 
 static bool write_header(VrsStore *store, VrsError *error) {
     store->has_header = store->has_header ||
                         (make_folder(store, "passes", error) && make_folder(store, "data", error) &&
+                         (!store->device->settings->whole_frames || make_folder(store, "steps", error)) &&
                          settle_file(store, "profile.json", vrs_device_profile_text(store->device, error), error) &&
                          settle_file(store, "scene.json", scene_text(store->device, error), error));
     return store->has_header;
 }
 
 json_t *vrs_new_pass_json(const VrsPassTitle *title) {
+    if (title->kind != VRS_STEP_PASS)
+        return json_pack("{ss so sI}", "kind", vrs_step_kind_name(title->kind), "name",
+                         vrs_json_text(title->name ? title->name : ""), "frame", (json_int_t)title->frame);
     json_t *name = title->name ? vrs_json_text(title->name) : json_sprintf("pass %" PRIu32, title->number);
     return json_pack("{so sI}", "name", name, "frame", (json_int_t)title->frame);
 }
 
-bool vrs_store_pass(const VrsStore *store, const VrsPassTitle *title, json_t *pass, VrsError *error) {
-    char *text = vrs_json_finish_compact(json_incref(pass), error);
-    const Path path = pass_path(store, title->number);
+/* Takes over `json`. */
+static bool write_json(const VrsStore *store, const char *folder, uint32_t number, json_t *json, VrsError *error) {
+    char *text = vrs_json_finish_compact(json, error);
+    const Path path = numbered_path(store, folder, number);
     const bool is_stored = text && vrs_write_file(path.text, text, strlen(text), error);
     free(text);
     return is_stored;
+}
+
+bool vrs_store_pass(const VrsStore *store, const VrsPassTitle *title, json_t *pass, VrsError *error) {
+    return title->kind == VRS_STEP_PASS ? write_json(store, "passes", title->number, json_incref(pass), error)
+                                        : write_json(store, "steps", title->step, json_incref(pass), error);
 }
 
 static bool write_problem(const VrsStore *store, const VrsPassTitle *title, const char *problem, bool is_lost,
@@ -126,21 +140,40 @@ static bool write_problem(const VrsStore *store, const VrsPassTitle *title, cons
     return is_stored;
 }
 
+static void warn(const VrsPassTitle *title, const char *fate, const char *problem) {
+    const bool is_pass = title->kind == VRS_STEP_PASS;
+    vrs_layer_warn("%s %" PRIu32 " is %s: %s", is_pass ? "pass" : "step", is_pass ? title->number : title->step, fate,
+                   problem);
+}
+
 void vrs_store_problem(const VrsStore *store, const VrsPassTitle *title, const char *problem) {
     if (!write_problem(store, title, problem, false, NULL))
-        vrs_layer_warn("pass %" PRIu32 " is not captured: %s", title->number, problem);
+        warn(title, "not captured", problem);
 }
 
 void vrs_store_loss(const VrsStore *store, const VrsPassTitle *title, const char *problem) {
     if (!write_problem(store, title, problem, true, NULL))
-        vrs_layer_warn("pass %" PRIu32 " is lost: %s", title->number, problem);
+        warn(title, "lost", problem);
+}
+
+static uint32_t free_number(const VrsStore *store, const char *folder, uint32_t *next) {
+    for (Path path; path = numbered_path(store, folder, *next), exists(&path);)
+        ++*next;
+    return *next;
+}
+
+static bool list_as_step(const VrsStore *store, const VrsPassTitle *title, VrsError *error) {
+    return title->kind != VRS_STEP_PASS || !store->device->settings->whole_frames ||
+           write_json(store, "steps", title->step,
+                      json_pack("{sI sb}", "pass", (json_int_t)title->number, "usesRates", title->uses_rates), error);
 }
 
 /* With the folder locked. Succeeds also when the count has been reached. */
 static bool list_pass(VrsStore *store, VrsPassTitle *title, VrsError *error) {
-    for (Path path; path = pass_path(store, store->next_number), exists(&path);)
-        store->next_number++;
-    title->number = store->next_number;
+    title->number = free_number(store, "passes", &store->next_number);
+    title->step = free_number(store, "steps", &store->next_step);
+    if (!store->has_header)
+        store->first_step = title->step;
     if (title->number >= store->device->settings->count)
         return true;
     return write_header(store, error) &&
@@ -148,7 +181,8 @@ static bool list_pass(VrsStore *store, VrsPassTitle *title, VrsError *error) {
                          store->is_other_device
                              ? "its device, or the features enabled on it, differ from those of the first pass"
                              : "the program ended, or the disk was full, before the pass could be stored",
-                         !store->is_other_device, error);
+                         !store->is_other_device, error) &&
+           list_as_step(store, title, error);
 }
 
 static bool lock_and_list_pass(VrsStore *store, VrsPassTitle *title, VrsError *error) {
@@ -176,6 +210,10 @@ bool vrs_store_reserve(VrsStore *store, VrsPassTitle *title) {
     }
     store->device->has_enough = title->number + 1 >= count;
     return title->number < count && !store->is_other_device;
+}
+
+uint64_t vrs_store_resource(const VrsStore *store, uint64_t serial) {
+    return ((uint64_t)store->first_step << 32) + serial;
 }
 
 static Path name_data(const VrsStore *store, const void *bytes, size_t size, const char *extension, VrsDataName *name) {

@@ -2,11 +2,13 @@
  *
  *   scene.json, profile.json   written before the first pass
  *   passes/NUMBER.json         at first a pass with only a `problem`, then replaced as a whole
+ *   steps/NUMBER.json          of whole frames: the same for each other step, and for a pass only its number
  *   data/HASH.bin, .spv, ...   named for their contents, and so stored once
  *
  * Several devices and processes may share the folder. */
 #pragma once
 #include "base/planes.h"
+#include "base/step_kind.h"
 #include "capture/device/device.h"
 
 typedef struct VrsStore VrsStore;
@@ -14,15 +16,22 @@ typedef struct VrsStore VrsStore;
 VrsStore *vrs_store_create(VrsLayerDevice *device);
 void vrs_store_destroy(VrsStore *store); /* accepts NULL */
 
-/* Which pass it is. */
+/* Which pass or other step it is. */
 typedef struct VrsPassTitle {
-    uint32_t number, frame;
+    VrsStepKind kind;
+    uint32_t number; /* among the passes */
+    uint32_t step;   /* among the steps of whole frames */
+    uint32_t frame;
+    bool uses_rates;
     const char *name; /* may be NULL */
 } VrsPassTitle;
 
 /* Gives the pass the next number, and lists it as unfinished. False if it is not to be captured: the count is
  * reached, or the reason has been told. Needs the device's lock. */
 bool vrs_store_reserve(VrsStore *store, VrsPassTitle *title);
+
+/* What tells a buffer or image from all others in the folder, once a step is reserved. Needs the device's lock. */
+uint64_t vrs_store_resource(const VrsStore *store, uint64_t serial);
 
 /* The rest may be called from any thread. */
 

@@ -1,5 +1,7 @@
 #include "capture/store/job.h"
 
+#include "capture/store/history.h"
+
 #include <stdlib.h>
 
 /* So that a program whose submissions always wait for its later calls loses little time in all. */
@@ -13,6 +15,8 @@ VrsJob *vrs_create_job(VrsLayerDevice *device, uint32_t family) {
     if (!job)
         return NULL;
     job->serial = ++device->serial;
+    job->queue_flags = vrs_queue_flags(device, family);
+    job->last_pass = &job->passes;
     job->readback = vrs_readback_create(device->reader, NULL);
     if (job->readback && device->next.CreateCommandPool(device->handle, &pool, NULL, &job->pool) == VK_SUCCESS &&
         device->next.CreateFence(device->handle, &fence, NULL, &job->fence) == VK_SUCCESS)
@@ -31,6 +35,16 @@ VkCommandBuffer vrs_begin_job_commands(const VrsLayerDevice *device, const VrsJo
                           device->set_loader_data(device->handle, commands) == VK_SUCCESS &&
                           device->next.BeginCommandBuffer(commands, &begin) == VK_SUCCESS;
     return is_begun ? commands : VK_NULL_HANDLE;
+}
+
+VrsPendingPass *vrs_add_pass(VrsJob *job, const VrsPassTitle *title) {
+    VrsPendingPass *pass = vrs_arena_copy(&job->arena, &(VrsPendingPass){.title = *title}, sizeof *pass);
+    if (!pass || (title->name && !(pass->title.name = vrs_arena_string(&job->arena, title->name))) ||
+        !(pass->json = vrs_new_pass_json(title)))
+        return NULL;
+    *job->last_pass = pass;
+    job->last_pass = &pass->next;
+    return pass;
 }
 
 static void drop_json(VrsPendingPass *pass) {
@@ -64,7 +78,9 @@ static void store_pass(const VrsLayerDevice *device, VrsJob *job, VrsPendingPass
     const VrsPendingFile *file = pass->files;
     while (file && vrs_store_file(device->store, file, &job->arena, &error))
         file = file->next;
-    if (!file && vrs_store_pass(device->store, &pass->title, pass->json, &error))
+    if (!file &&
+        (!device->settings->whole_frames || vrs_link_step(device->history, &pass->title, pass->files, &error)) &&
+        vrs_store_pass(device->store, &pass->title, pass->json, &error))
         drop_json(pass);
     else
         lose_pass(device, pass, error.message);
@@ -102,18 +118,22 @@ void vrs_collect_jobs(VrsLayerDevice *device, uint64_t timeout) {
 static void put_off(VrsLayerDevice *device, VrsJob *job) {
     device->patience /= PATIENCE_DECAY;
     pthread_mutex_lock(&device->job_lock);
-    job->next = device->jobs;
-    device->jobs = job;
+    VrsJob **link = &device->jobs;
+    while (*link)
+        link = &(*link)->next;
+    *link = job;
     device->has_jobs = true;
     pthread_mutex_unlock(&device->job_lock);
 }
 
 void vrs_await_job(VrsLayerDevice *device, VrsJob *job) {
     const VkResult result = wait_for(device, job, device->patience);
-    if (result == VK_TIMEOUT)
+    if (result == VK_TIMEOUT) {
         put_off(device, job);
-    else
-        finish_job(device, job, result);
+        return;
+    }
+    vrs_collect_jobs(device, 0); /* earlier ones first, as this one's links may lead to them */
+    finish_job(device, job, result);
 }
 
 bool vrs_wait_for_job(VrsLayerDevice *device, VrsJob *job) {

@@ -22,7 +22,8 @@ typedef struct VrsJob {
     VkCommandPool pool;
     VkFence fence;
     VrsReadback *readback;
-    VrsPendingPass *passes;
+    VkQueueFlags queue_flags;
+    VrsPendingPass *passes, **last_pass; /* in the order in which they run */
 } VrsJob;
 
 /* Needs the device's lock. NULL if the host or the device is out of memory. */
@@ -30,6 +31,9 @@ VrsJob *vrs_create_job(VrsLayerDevice *device, uint32_t family);
 
 /* A primary command buffer in the recording state, or a null handle. */
 VkCommandBuffer vrs_begin_job_commands(const VrsLayerDevice *device, const VrsJob *job);
+
+/* For a pass or other step that is reserved. NULL if memory runs out. */
+VrsPendingPass *vrs_add_pass(VrsJob *job, const VrsPassTitle *title);
 
 /* Lists the pass as one that the layer declines. */
 void vrs_give_up_pass(const VrsLayerDevice *device, VrsPendingPass *pass, const char *problem);

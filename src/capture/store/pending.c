@@ -60,7 +60,7 @@ static bool list_runs(const VrsPendingFile *file) {
         return set_file(file->json, &run->name);
     for (; run->next; run = run->next) {
         json_t *part = json_copy(file->json);
-        if (json_array_append_new(file->contents, part) != 0 || !set_run(part, run))
+        if (json_array_append_new(json_object_get(file->owner, "contents"), part) != 0 || !set_run(part, run))
             return false;
     }
     return set_run(file->json, run);
@@ -89,11 +89,12 @@ static bool store_blocks(const VrsStore *store, const VrsPendingFile *file, cons
         next = VRS_MIN(vrs_round_up(at + 1, VRS_BUFFER_BLOCK_BYTES), end);
         if (!data->reach.blocks[at / VRS_BUFFER_BLOCK_BYTES] && !(is_first && next == end))
             continue;
+        data->reach.blocks[at / VRS_BUFFER_BLOCK_BYTES] = true;
         VrsDataName name;
         if (!vrs_store_data(store, bytes + (at - data->start), next - at, "bin", &name, error))
             return false;
         json_t *part = is_first ? file->json : json_object();
-        if ((!is_first && json_array_append_new(file->contents, part) != 0) ||
+        if ((!is_first && json_array_append_new(json_object_get(file->owner, "contents"), part) != 0) ||
             json_object_set_new(part, "offset", json_integer((json_int_t)at)) != 0 || !set_file(part, &name))
             return vrs_fail_memory(error);
         is_first = false;
@@ -106,10 +107,10 @@ bool vrs_store_file(const VrsStore *store, const VrsPendingFile *file, VrsArena 
     size_t size;
     const uint8_t *bytes = (const uint8_t *)vrs_copy_bytes(data->copy, &size) + data->offset;
     size = data->size ? data->size : size;
-    if (data->rows.width && file->contents)
+    if (data->rows.width && file->owner)
         return (data->runs || store_layers(store, data, bytes, size, arena, error)) &&
                (list_runs(file) || vrs_fail_memory(error));
-    if (file->contents && !data->may_change)
+    if (file->owner && !data->may_change)
         return store_blocks(store, file, bytes, size, error);
     VrsDataName name;
     return (data->rows.width ? vrs_store_texels(store, bytes, size, data->rows, &name, error)

@@ -9,7 +9,9 @@ typedef struct VrsPendingData {
     VrsRows rows;                    /* zero for a buffer */
     VkImageSubresourceLayers layers; /* of an image */
     struct VrsLayerRun *runs;        /* once an image's contents are stored, for the passes that share them */
-    VkDeviceSize start;              /* of the copy in its buffer */
+    uint64_t resource;               /* see vrs_store_resource */
+    VkDeviceSize resource_size;      /* in bytes, or an image's in subresources */
+    VkDeviceSize start;              /* of the copy in its buffer or image, likewise */
     VrsReach reach;                  /* of a buffer's contents */
     bool may_change;                 /* within the pass, as shaders may store to the buffer */
 } VrsPendingData;
@@ -19,7 +21,7 @@ typedef struct VrsPendingFile {
     struct VrsPendingFile *next;
     json_t *json;
     VrsPendingData *data;
-    json_t *contents; /* the list that has `json`, if that may be cut into several parts */
+    json_t *owner; /* the buffer or image whose `contents` have `json`; NULL for a result */
 } VrsPendingFile;
 
 /* Once the copy is made. `arena` lasts as long as the data. */

@@ -1,6 +1,7 @@
 #include "capture/submission/submission.h"
 
 #include "capture/recording/recording.h"
+#include "capture/submission/present.h"
 #include "capture/submission/twins.h"
 
 /* A semaphore is signalled a moment before the fence of its submission. */
@@ -111,7 +112,10 @@ static VkResult leave_and_collect(VrsLayerDevice *device, VkResult result) {
 }
 
 static VkResult queue_present(VkQueue queue, const VkPresentInfoKHR *info) {
-    VrsLayerDevice *device = vrs_enter_queue(queue);
+    VrsLayerDevice *device = vrs_layer_device(queue);
+    if (vrs_takes_whole_frame(device->settings, device->frame))
+        vrs_capture_present(device, queue, info);
+    vrs_enter_queue(queue);
     device->frame++;
     return leave_and_collect(device, device->next.QueuePresentKHR(queue, info));
 }

@@ -17,7 +17,7 @@ typedef struct Submission {
     VkCommandBuffer *twins; /* by primary command buffer: the job's own that stands in for it, or a null handle */
     Capture *captures, **last_capture;
     const VrsStep *buffer_start; /* the first step of the command buffer at hand */
-    VrsBoundState state;
+    VrsBoundState graphics, compute;
     VrsPassBuilder builder;
 } Submission;
 
@@ -65,7 +65,9 @@ static void begin_capture(Submission *submission, const Capture *capture, const 
     VRS_ASSERT(!submission->builder.pass && submission->twins[step->buffer]);
     VrsPassBuilder *builder = &submission->builder;
     *builder = (VrsPassBuilder){submission->device, submission->job, capture->pass, capture->span};
-    if (!vrs_capture_inputs(builder, &submission->state, submission->twins[step->buffer]))
+    if (!vrs_capture_inputs(builder,
+                            capture->span->kind == VRS_STEP_DISPATCH ? &submission->compute : &submission->graphics,
+                            submission->twins[step->buffer]))
         vrs_give_up_pass(submission->device, capture->pass, builder->error.message);
     restore_compute_state(submission, step);
 }
@@ -84,13 +86,16 @@ static void record_twins(Submission *submission) {
     for (const VrsStep *step = steps->items; step < steps->items + steps->count; step++) {
         if (!submission->buffer_start || step->buffer != submission->buffer_start->buffer) {
             submission->buffer_start = step;
-            submission->state = (VrsBoundState){0};
+            submission->graphics = (VrsBoundState){VK_PIPELINE_BIND_POINT_GRAPHICS};
+            submission->compute = (VrsBoundState){VK_PIPELINE_BIND_POINT_COMPUTE};
         }
         if (capture && step == capture->span->begin)
             begin_capture(submission, capture, step);
         if (submission->twins[step->buffer])
             replay(submission->device, submission->twins[step->buffer], step);
-        vrs_follow_state(submission->device, &submission->state, step->call, &submission->steps.arena);
+        vrs_follow_state(submission->device, &submission->graphics, step->call, &submission->steps.arena);
+        if (submission->device->settings->whole_frames)
+            vrs_follow_state(submission->device, &submission->compute, step->call, &submission->steps.arena);
         vrs_follow_layouts(submission->device, step->call);
         if (capture && step == capture->span->end) {
             end_capture(submission, step);
@@ -111,15 +116,10 @@ static bool make_twin(Submission *submission, const VrsStep *step) {
 static bool add_capture(Submission *submission, const VrsPassSpan *span, VrsPassTitle title) {
     if (!make_twin(submission, span->begin) || !make_twin(submission, span->end))
         return false;
-    VrsJob *job = submission->job;
     Capture *capture = vrs_arena_alloc(&submission->steps.arena, 1, sizeof *capture);
-    VrsPendingPass *pass = vrs_arena_alloc(&job->arena, 1, sizeof *pass);
-    if (!capture || !pass || (title.name && !(title.name = vrs_arena_string(&job->arena, title.name))))
+    VrsPendingPass *pass = capture ? vrs_add_pass(submission->job, &title) : NULL;
+    if (!pass)
         return false;
-    *pass = (VrsPendingPass){job->passes, title, vrs_new_pass_json(&title)};
-    if (!pass->json)
-        return false;
-    job->passes = pass;
     *capture = (Capture){.span = span, .pass = pass};
     *submission->last_capture = capture;
     submission->last_capture = &capture->next;
@@ -128,7 +128,7 @@ static bool add_capture(Submission *submission, const VrsPassSpan *span, VrsPass
 
 static void list_pass(Submission *submission, const VrsPassSpan *span) {
     VrsStore *store = submission->device->store;
-    VrsPassTitle title = {.frame = submission->frame, .name = span->name};
+    VrsPassTitle title = {span->kind, .frame = submission->frame, .uses_rates = span->uses_rate, .name = span->name};
     if (!vrs_store_reserve(store, &title))
         return;
     for (uint32_t buffer = span->begin->buffer; buffer <= span->end->buffer; buffer++)
@@ -159,7 +159,7 @@ static void substitute_twins(Submission *submission, VkCommandBuffer *const *buf
             *buffers[i] = submission->twins[i];
 }
 
-/* Lists all calls only if their outline shows a pass to capture. */
+/* Lists all calls only if their outline shows a pass to capture, or in a whole frame. */
 static bool choose_passes(Submission *submission, VrsLabels *labels, VkCommandBuffer *const *buffers, uint32_t count) {
     const VrsLayerDevice *device = submission->device;
     VrsSteps *steps = &submission->steps;
@@ -167,7 +167,7 @@ static bool choose_passes(Submission *submission, VrsLabels *labels, VkCommandBu
     steps->list = VRS_OUTLINE;
     if (!vrs_list_steps(device, buffers, count, steps) || !vrs_choose_passes(device, steps, labels, submission->frame))
         return false;
-    if (!steps->chosen)
+    if (!steps->chosen && !vrs_takes_whole_frame(device->settings, submission->frame))
         return true;
     vrs_free_steps(steps);
     steps->list = VRS_ALL_CALLS;
