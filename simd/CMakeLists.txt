@@ -1,4 +1,4 @@
-vrs_add_module(simd SOURCES isa.c shader_evaluate.c USES m)
+vrs_add_module(simd SOURCES block_cache.c isa.c shader_evaluate.c USES Threads::Threads m)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   set(isas SCALAR NEON)

@@ -1,77 +1,61 @@
-/* From a lookup's operands to a layer, a cube face and a level of detail. */
+/* From a lookup's operands to a layer, a cube face and levels. */
+#include "simd/cube.h"
 #include "simd/sample_stages.h"
 
 #include <float.h>
 
 static const VrsRow zeros;
 
-/* ---- Cube maps ---- */
+/* ---- Faces and layers ---- */
 
-/* "Cube Map Face Selection": z wins a tie over y, and y over x. */
-VEC_INLINE vi select_face(const vf direction[3]) {
-    vf x = vf_abs(direction[0]), y = vf_abs(direction[1]), z = vf_abs(direction[2]);
-    vm along_x = vf_lt(y, x) & vf_lt(z, x), along_y = vf_lt(z, y);
-    vf major = vf_select(along_x, direction[0], vf_select(along_y, direction[1], direction[2]));
-    vi face = vi_select(along_x, vi_splat(0), vi_select(along_y, vi_splat(2), vi_splat(4)));
-    return vi_select(vf_lt(major, vf_splat(0)), face + 1, face);
-}
-
-/* A direction or its derivative, as the face sees it: sc, tc and the distance along the face's outward axis. */
-VEC_INLINE void turn_to_face(vi face, const vf vector[3], vf turned[3]) {
-    vm along_x = vi_lt(face, vi_splat(2)), along_y = vi_eq(face >> 1, vi_splat(1));
-    vf sign = vf_from_int(1 - 2 * (face & 1));
-    turned[0] = vf_select(along_x, -sign * vector[2], vf_select(along_y, vector[0], sign * vector[0]));
-    turned[1] = vf_select(along_y, sign * vector[2], -vector[1]);
-    turned[2] = sign * vf_select(along_x, vector[0], vf_select(along_y, vector[1], vector[2]));
-}
-
-VEC_INLINE void load_vector(const VrsRow *const rows[3], uint32_t n, vf vector[3]) {
-    vector[0] = (vf)operand(rows[0], n);
-    vector[1] = (vf)operand(rows[1], n);
-    vector[2] = (vf)operand(rows[2], n);
+VEC_INLINE void load_vector(const VrsRow *const rows[3], uint64_t n, vf vector[3]) {
+    EACH_UNROLLED (axis, 3)
+        vector[axis] = (vf)operand(rows[axis], n);
 }
 
 static void place_on_faces(const VrsLookup *lookup, Placement *placement) {
-    EACH_VECTOR (n, placement->span) {
+    EACH_OF (n, placement->vectors) {
         vf direction[3], turned[3];
         load_vector(lookup->coord, n, direction);
         vi face = select_face(direction);
         turn_to_face(face, direction, turned);
         vi_store(&placement->face.u[n], face);
-        for (int axis = 0; axis < 2; axis++)
+        EACH_UNROLLED (axis, 2)
             vf_store(&placement->face_coord[axis].f[n], vf_saturate(turned[axis] / turned[2] * 0.5f + 0.5f));
     }
     placement->coord[0] = &placement->face_coord[0];
     placement->coord[1] = &placement->face_coord[1];
+    placement->layer = &placement->face;
 }
 
 /* "Cube Map Derivative Transformation". */
-VEC_INLINE void derivative_on_face(const VrsLookup *lookup, const Placement *placement, uint32_t n, vf derivative[3]) {
+VEC_INLINE void derivative_on_face(const VrsLookup *lookup, const Placement *placement, uint64_t n, vf derivative[3]) {
     vi face = vi_load(&placement->face.u[n]);
     vf direction[3], position[3], change[3];
     load_vector(lookup->coord, n, direction);
     turn_to_face(face, direction, position);
     turn_to_face(face, derivative, change);
     vf inverse = 1 / position[2];
-    for (int axis = 0; axis < 2; axis++)
+    EACH_UNROLLED (axis, 2)
         derivative[axis] = (change[axis] - position[axis] * inverse * change[2]) * inverse * 0.5f;
 }
 
-void place_coordinates(const VrsTexture *texture, const VrsLookup *lookup, Placement *placement) {
-    placement->span = lane_span(lookup->lanes);
+VEC_INLINE void place_coordinates(const VrsTexture *texture, const VrsLookup *lookup, Placement *placement) {
+    placement->vectors = vectors_of(lookup->lanes);
     placement->anisotropic = false;
-    for (int axis = 0; axis < 3; axis++)
+    placement->layer = NULL;
+    EACH_UNROLLED (axis, 3)
         placement->coord[axis] = lookup->coord[axis] ? lookup->coord[axis] : &zeros;
     if (texture->cube)
         place_on_faces(lookup, placement);
-
-    placement->layer = NULL;
     if (!lookup->layer)
         return;
-    int32_t step = texture->cube ? VRS_CUBE_FACES : 1, last = (int32_t)texture->layers / step - 1;
-    EACH_VECTOR (n, placement->span) {
-        vf layer = vf_clamp(vf_load(&lookup->layer->f[n]), vf_splat(0), vf_splat((float)last));
-        vi_store(&placement->layer_row.u[n], vi_round(layer) * step);
+    const int32_t last = (int32_t)(texture->cube ? texture->layers / VRS_CUBE_FACES : texture->layers) - 1;
+    EACH_OF (n, placement->vectors) {
+        vi layer = vi_round(vf_clamp(vf_load(&lookup->layer->f[n]), vf_splat(0), vf_splat((float)last)));
+        if (texture->cube)
+            layer = layer * VRS_CUBE_FACES + vi_load(&placement->face.u[n]);
+        vi_store(&placement->layer_row.u[n], layer);
     }
     placement->layer = &placement->layer_row;
 }
@@ -108,47 +92,22 @@ VEC_INLINE void differentiate(const float *quads, vf *dx, vf *dy) {
     *dy = corners[2] - corners[0];
 }
 
-/* The usual lookup needs the work only once per quad. */
-static void scale_2d_quads(const VrsTexture *texture, Placement *placement) {
-    for (uint32_t n = 0; n < placement->span; n += 4 * VEC_WIDTH) {
-        vf dx[3], dy[3];
-        differentiate(&placement->coord[0]->f[n], &dx[0], &dy[0]);
-        differentiate(&placement->coord[1]->f[n], &dx[1], &dy[1]);
-        vf square = vf_max(squared_length(texture, dx, 2), squared_length(texture, dy, 2));
-        vf_store_quads(&placement->lod.f[n], lod_from_square(square));
-    }
+/* A value of each lane from `n` on, or of each quad. */
+VEC_INLINE void spread(bool by_quad, VrsRow *row, uint64_t n, vf value) {
+    if (by_quad)
+        vf_store_quads(&row->f[n], value);
+    else
+        vf_store(&row->f[n], value);
 }
 
-typedef struct Derivatives {
-    const VrsRow *along[2][3];
-    VrsRow rows[2][3];
-} Derivatives;
-
-static void multiply(VrsRow *row, const VrsRow *factors, uint32_t span) {
-    EACH_VECTOR (n, span)
-        vf_store(&row->f[n], vf_load(&row->f[n]) * vf_load(&factors->f[n]));
-}
-
-static void find_derivatives(const VrsLookup *lookup, uint32_t span, Derivatives *derivatives) {
-    for (int axis = 0; axis < 3; axis++) {
-        bool implicit = lookup->lod_source == VRS_LOD_IMPLICIT && lookup->coord[axis];
-        derivatives->along[0][axis] = implicit ? &derivatives->rows[0][axis] : lookup->dx[axis];
-        derivatives->along[1][axis] = implicit ? &derivatives->rows[1][axis] : lookup->dy[axis];
-        for (uint32_t n = 0; implicit && n < span; n += 4 * VEC_WIDTH) {
-            vf dx, dy;
-            differentiate(&lookup->coord[axis]->f[n], &dx, &dy);
-            vf_store_quads(&derivatives->rows[0][axis].f[n], dx);
-            vf_store_quads(&derivatives->rows[1][axis].f[n], dy);
-        }
-        for (int along = 0; implicit && along < 2; along++)
-            if (lookup->derivative_scale[along])
-                multiply(&derivatives->rows[along][axis], lookup->derivative_scale[along], span);
-    }
-}
-
-/* Fills in the probes, and gives the squared ratio of anisotropy. */
-VEC_INLINE vf spread_probes(const VrsSampler *sampler, vf derivative[2][3], const vf squares[2], uint32_t n,
-                            Placement *placement) {
+/* "Scale Factor Operation". Gives the level of detail, and fills in the probes if there are any. */
+VEC_INLINE vf scale(const VrsTexture *texture, const VrsSampler *sampler, vf derivative[2][3], bool by_quad, uint64_t n,
+                    Placement *placement) {
+    const vf squares[2] = {squared_length(texture, derivative[0], texture->dimensions),
+                           squared_length(texture, derivative[1], texture->dimensions)};
+    const vf square = vf_max(squares[0], squares[1]);
+    if (!placement->anisotropic)
+        return lod_from_square(square);
     /* Keeps a ratio that is a whole number but for rounding from costing another probe. */
     const float slack = 1.0f / FILTER_ONE;
     vm along_y = vf_lt(squares[0], squares[1]);
@@ -156,52 +115,81 @@ VEC_INLINE vf spread_probes(const VrsSampler *sampler, vf derivative[2][3], cons
     /* The ratio may be lowered for a small footprint, and probes closer than a texel would add nothing. */
     vf ratio = major / vf_max(minor, vf_splat(1));
     ratio = vf_clamp(ratio, vf_splat(1), vf_splat(sampler->anisotropy * sampler->anisotropy));
-    vf_store(&placement->probes.f[n], -vf_floor(slack - vf_sqrt(ratio)));
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++)
-        vf_store(&placement->major_axis[axis].f[n], vf_select(along_y, derivative[1][axis], derivative[0][axis]));
-    return ratio;
+    spread(by_quad, &placement->probes, n, -vf_floor(slack - vf_sqrt(ratio)));
+    EACH_UNROLLED (axis, 3)
+        spread(by_quad, &placement->major_axis[axis], n, vf_select(along_y, derivative[1][axis], derivative[0][axis]));
+    return lod_from_square(square / ratio);
 }
 
-/* "Scale Factor Operation". */
+VEC_INLINE vf scale_quads(const VrsTexture *texture, const VrsSampler *sampler, uint64_t n, Placement *placement) {
+    vf derivative[2][3] = {0};
+    EACH_UNROLLED (axis, 3)
+        if (axis < 2 || texture->dimensions == 3)
+            differentiate(&placement->coord[axis]->f[n], &derivative[0][axis], &derivative[1][axis]);
+    return scale(texture, sampler, derivative, true, n, placement);
+}
+
+typedef struct Derivatives {
+    const VrsRow *along[2][3];
+    VrsRow rows[2][3];
+} Derivatives;
+
+static void find_derivatives(const VrsLookup *lookup, Vectors vectors, Derivatives *derivatives) {
+    for (int axis = 0; axis < 3; axis++) {
+        bool implicit = lookup->lod_source == VRS_LOD_IMPLICIT && lookup->coord[axis];
+        derivatives->along[0][axis] = implicit ? &derivatives->rows[0][axis] : lookup->dx[axis];
+        derivatives->along[1][axis] = implicit ? &derivatives->rows[1][axis] : lookup->dy[axis];
+        for (uint32_t n = 0; implicit && n < VRS_LANES; n += 4 * VEC_WIDTH) {
+            vf dx, dy;
+            differentiate(&lookup->coord[axis]->f[n], &dx, &dy);
+            vf_store_quads(&derivatives->rows[0][axis].f[n], dx);
+            vf_store_quads(&derivatives->rows[1][axis].f[n], dy);
+        }
+        for (int along = 0; implicit && along < 2; along++) {
+            float *row = derivatives->rows[along][axis].f;
+            EACH_OF (n, lookup->derivative_scale[along] ? vectors : 0)
+                vf_store(row + n, vf_load(row + n) * vf_load(&lookup->derivative_scale[along]->f[n]));
+        }
+    }
+}
+
 static void scale_lanes(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookup *lookup,
                         Placement *placement) {
     Derivatives derivatives;
-    find_derivatives(lookup, placement->span, &derivatives);
-    placement->anisotropic = sampler->anisotropy > 1;
-    EACH_VECTOR (n, placement->span) {
-        vf derivative[2][3], squares[2];
-#pragma GCC unroll 2
-        for (int along = 0; along < 2; along++) {
+    find_derivatives(lookup, placement->vectors, &derivatives);
+    EACH_OF (n, placement->vectors) {
+        vf derivative[2][3];
+        EACH_UNROLLED (along, 2) {
             load_vector(derivatives.along[along], n, derivative[along]);
             if (texture->cube)
                 derivative_on_face(lookup, placement, n, derivative[along]);
-            squares[along] = squared_length(texture, derivative[along], texture->dimensions);
         }
-        vf square = vf_max(squares[0], squares[1]);
-        if (placement->anisotropic)
-            square /= spread_probes(sampler, derivative, squares, n, placement);
-        vf_store(&placement->lod.f[n], lod_from_square(square));
+        vf_store(&placement->lod.f[n], scale(texture, sampler, derivative, false, n, placement));
     }
 }
 
-/* ---- "LOD Operation" ---- */
+/* ---- "LOD Operation" and "Image Level(s) Selection" ---- */
 
-static void find_base_lod(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookup *lookup,
-                          Placement *placement) {
-    if (lookup->lod_source == VRS_LOD_EXPLICIT) {
-        EACH_VECTOR (n, placement->span)
-            vi_store(&placement->lod.u[n], operand(lookup->lod, n));
-    } else if (lookup->lod_source == VRS_LOD_IMPLICIT && texture->dimensions == 2 && !texture->cube &&
-               sampler->anisotropy == 1 && !lookup->derivative_scale[0] && !lookup->derivative_scale[1]) {
-        scale_2d_quads(texture, placement);
-    } else {
+VEC_INLINE bool scales_by_quad(const VrsTexture *texture, const VrsLookup *lookup) {
+    return lookup->lod_source == VRS_LOD_IMPLICIT && !texture->cube && !lookup->derivative_scale[0] &&
+           !lookup->derivative_scale[1];
+}
+
+/* Gives the row that has the level of detail before the biases. */
+static const VrsRow *find_base_lod(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookup *lookup,
+                                   Placement *placement) {
+    if (lookup->lod_source == VRS_LOD_EXPLICIT)
+        return lookup->lod ? lookup->lod : &zeros;
+    if (scales_by_quad(texture, lookup))
+        for (uint32_t n = 0; n < VRS_LANES; n += 4 * VEC_WIDTH)
+            vf_store_quads(&placement->lod.f[n], scale_quads(texture, sampler, n, placement));
+    else
         scale_lanes(texture, sampler, lookup, placement);
-    }
+    return &placement->lod;
 }
 
-VEC_INLINE vf biased_lod(const VrsSampler *sampler, const VrsLookup *lookup, const Placement *placement, uint32_t n) {
-    vf lod = vf_load(&placement->lod.f[n]), bias = vf_splat(sampler->bias);
+VEC_INLINE vf biased_lod(const VrsSampler *sampler, const VrsLookup *lookup, vf lod, uint64_t n) {
+    vf bias = vf_splat(sampler->bias);
     if (lookup->lod_source == VRS_LOD_EXPLICIT)
         return lod + bias;
     if (lookup->lod)
@@ -209,29 +197,92 @@ VEC_INLINE vf biased_lod(const VrsSampler *sampler, const VrsLookup *lookup, con
     return lod + (bias + lookup->bias);
 }
 
-VEC_INLINE vf clamp_lod(const VrsSampler *sampler, const VrsLookup *lookup, vf lod, uint32_t n) {
+VEC_INLINE vf clamp_lod(const VrsSampler *sampler, const VrsLookup *lookup, vf lod, uint64_t n) {
     vf least = vf_splat(sampler->min_lod);
     if (lookup->min_lod)
         least = vf_max(vf_load(&lookup->min_lod->f[n]), least);
     return vf_clamp(lod, least, vf_splat(sampler->max_lod));
 }
 
-void place_lod(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookup *lookup, Placement *placement) {
-    find_base_lod(texture, sampler, lookup, placement);
-    EACH_VECTOR (n, placement->span)
-        vf_store(&placement->lod.f[n], clamp_lod(sampler, lookup, biased_lod(sampler, lookup, placement, n), n));
+/* A vector of Placement.levels. */
+VEC_INLINE vi select_levels(const VrsTexture *texture, const VrsSampler *sampler, vf lod) {
+    const vf last = vf_from_int(vi_splat((int32_t)texture->levels - 1));
+    const vi fixed = vi_round(vf_clamp(lod, vf_splat(0), last) * (float)FILTER_ONE);
+    return sampler->linear_mip ? fixed : (fixed + FILTER_ONE / 2 - 1) & -FILTER_ONE;
+}
+
+VEC_INLINE vf final_lod(const VrsSampler *sampler, const VrsLookup *lookup, vf base, uint64_t n) {
+    return clamp_lod(sampler, lookup, biased_lod(sampler, lookup, base, n), n);
+}
+
+/* The work is done once for all lanes, or once for each quad, where they cannot differ. */
+VEC_INLINE void place_on_levels(const VrsTexture *restrict texture, const VrsSampler *restrict sampler,
+                                const VrsLookup *restrict lookup, Placement *restrict placement) {
+    const VrsRow *given = lookup->lod ? lookup->lod : &zeros;
+    if (lookup->lod_source == VRS_LOD_EXPLICIT && !lookup->min_lod && lanes_agree(given, -1, lookup->lanes)) {
+        const vf lod = final_lod(sampler, lookup, vf_splat(given->f[__builtin_ctzll(lookup->lanes)]), 0);
+        const int32_t levels = select_levels(texture, sampler, lod)[0];
+        fill_row(&placement->lod, ((vu)lod)[0]);
+        fill_row(&placement->levels, levels);
+        placement->level = levels >> VRS_FILTER_BITS;
+        placement->blended = levels % FILTER_ONE ? lookup->lanes : 0;
+        return;
+    }
+    placement->anisotropic = lookup->lod_source != VRS_LOD_EXPLICIT && sampler->anisotropy > 1;
+    if (scales_by_quad(texture, lookup) && !lookup->lod && !lookup->min_lod) {
+        for (uint32_t n = 0; n < VRS_LANES; n += 4 * VEC_WIDTH) {
+            const vf lod = final_lod(sampler, lookup, scale_quads(texture, sampler, n, placement), n);
+            vf_store_quads(&placement->lod.f[n], lod);
+            vf_store_quads(&placement->levels.f[n], (vf)select_levels(texture, sampler, lod));
+        }
+    } else {
+        const VrsRow *base = find_base_lod(texture, sampler, lookup, placement);
+        EACH_OF (n, placement->vectors) {
+            const vf lod = final_lod(sampler, lookup, vf_load(&base->f[n]), n);
+            vf_store(&placement->lod.f[n], lod);
+            vi_store(&placement->levels.u[n], select_levels(texture, sampler, lod));
+        }
+    }
+    const VrsRow *levels = &placement->levels;
+    placement->level = lanes_agree(levels, -FILTER_ONE, lookup->lanes)
+                           ? levels->i[__builtin_ctzll(lookup->lanes)] >> VRS_FILTER_BITS
+                           : LEVELS_DIFFER;
+    placement->blended = sampler->linear_mip ? lookup->lanes & ~lanes_that_match(levels, FILTER_ONE - 1, 0) : 0;
+}
+
+void place_at_base(const VrsTexture *texture, const VrsLookup *lookup, Placement *placement) {
+    place_coordinates(texture, lookup, placement);
+    fill_row(&placement->levels, 0);
+    placement->level = 0;
+    placement->blended = 0;
+    placement->linear = lookup->lanes;
+}
+
+void place_lookup(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookup *lookup, Placement *placement) {
+    const bool one_filter = sampler->linear_mag == sampler->linear_min;
+    if (texture->levels == 1 && one_filter && sampler->anisotropy == 1 && !lookup->observed_lod) {
+        place_at_base(texture, lookup, placement);
+    } else {
+        place_coordinates(texture, lookup, placement);
+        place_on_levels(texture, sampler, lookup, placement);
+    }
+    VrsLaneMask minified = 0;
+    EACH_OF (n, one_filter ? 0 : placement->vectors)
+        minified |= lanes_of(vf_lt(vf_splat(0), vf_load(&placement->lod.f[n])), n);
+    placement->linear = (sampler->linear_min ? minified : 0) | (sampler->linear_mag ? ~minified : 0);
 }
 
 /* "Image Query Instructions": the level parameter, and the level of detail before the clamps. */
 void query_lod(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookup *lookup) {
     Placement placement;
     place_coordinates(texture, lookup, &placement);
-    find_base_lod(texture, sampler, lookup, &placement);
-    EACH_VECTOR (n, placement.span) {
-        vf lod = biased_lod(sampler, lookup, &placement, n);
-        Levels levels = select_levels(level_rule(texture, sampler), clamp_lod(sampler, lookup, lod, n));
+    placement.anisotropic = sampler->anisotropy > 1;
+    const VrsRow *base = find_base_lod(texture, sampler, lookup, &placement);
+    EACH_OF (n, placement.vectors) {
+        const vf lod = biased_lod(sampler, lookup, vf_load(&base->f[n]), n);
+        const vi levels = select_levels(texture, sampler, clamp_lod(sampler, lookup, lod, n));
         if (lookup->result[0])
-            vf_store(&lookup->result[0]->f[n], vf_from_int(levels.level * FILTER_ONE + levels.weight) / FILTER_ONE);
+            vf_store(&lookup->result[0]->f[n], vf_from_int(levels) / FILTER_ONE);
         if (lookup->result[1])
             vf_store(&lookup->result[1]->f[n], lod);
     }

@@ -20,29 +20,13 @@ enum {
 #define ROUNDER 0x1p23f
 
 /* What each lane reads from one level. Index 0 is the top row of its footprint, and 1 the bottom. */
-typedef struct Taps {
-    _Alignas(64) uint64_t pairs[2][VRS_LANES];
+typedef struct Pairs {
+    _Alignas(64) uint64_t texels[2][VRS_LANES];
     VrsRow weights[2];  /* of the left texel in the low half, and of the right one in the high half */
     VrsRow elements[2]; /* of the left texel */
     VrsRow corner;      /* the top left texel's x in the low half, and y in the high half */
     VrsLaneMask seam;   /* the right texel is not the next in memory, but the first of the row */
-} Taps;
-
-/* The level that each lane reads. Halves hold x and y. */
-typedef struct Shape {
-    vf scale[2]; /* the size in fixed point */
-    vh size, pitch;
-    vu first;
-    vi weight;
-} Shape;
-
-VEC_INLINE Shape shape_of(vi width, vi height, vi row_pitch, vi first, vi weight) {
-    return (Shape){{vf_from_int(width << VRS_FILTER_BITS), vf_from_int(height << VRS_FILTER_BITS)},
-                   (vh)(width | height << 16),
-                   (vh)(1 | row_pitch << 16),
-                   (vu)first,
-                   weight};
-}
+} Pairs;
 
 /* A mirrored texture meets itself at its edges, so from here on it is as one that clamps. */
 VEC_INLINE vf bound(VrsAddressMode mode, vf coord) {
@@ -59,89 +43,68 @@ VEC_INLINE vi fixed_position(bool repeat, vf bounded, vf scale) {
 }
 
 /* `x` and `y` have the weights of the right and bottom texels in their low bytes. */
-VEC_INLINE void weigh(Taps *taps, uint32_t n, vi level_weight, vi x, vi y) {
-    vi right = vi_dot_halves((vh)level_weight, (vh)(x & UINT8_MAX)) >> (2 * VRS_FILTER_BITS - WEIGHT_BITS);
-    vh columns = (vh)(((level_weight << (WEIGHT_BITS - VRS_FILTER_BITS)) - right) | right << 16);
+VEC_INLINE void weigh(Pairs *pairs, uint64_t n, vi weight, vi x, vi y) {
+    vi right = vi_dot_halves((vh)weight, (vh)(x & UINT8_MAX)) >> (2 * VRS_FILTER_BITS - WEIGHT_BITS);
+    vh columns = (vh)(((weight << (WEIGHT_BITS - VRS_FILTER_BITS)) - right) | right << 16);
     vh bottom = vh_scale(columns, (vh_merge(y, (vi)((vu)y << 16)) & UINT8_MAX) << (15 - VRS_FILTER_BITS));
-    vi_store(&taps->weights[0].u[n], (vi)(columns - bottom));
-    vi_store(&taps->weights[1].u[n], (vi)bottom);
+    vi_store(&pairs->weights[0].u[n], (vi)(columns - bottom));
+    vi_store(&pairs->weights[1].u[n], (vi)bottom);
 }
 
 /* Gives the lanes of this vector whose left texel is the last of its row. */
-VEC_INLINE VrsLaneMask aim(const bool repeat[2], const vf at[2], uint32_t n, Shape shape, Taps *taps) {
-    vi x = fixed_position(repeat[0], at[0], shape.scale[0]);
-    vi y = fixed_position(repeat[1], at[1], shape.scale[1]);
+VEC_INLINE VrsLaneMask aim(const bool repeat[2], const vf at[2], uint64_t n, Shape shape, vi weight, Pairs *pairs) {
+    /* Halves hold x and y. */
+    const vh size = (vh)(shape.size[0] | shape.size[1] << 16), pitch = (vh)(1 | shape.row_pitch << 16);
+    vi x = fixed_position(repeat[0], at[0], vf_from_int(shape.size[0] << VRS_FILTER_BITS));
+    vi y = fixed_position(repeat[1], at[1], vf_from_int(shape.size[1] << VRS_FILTER_BITS));
     vh second = vh_merge(x >> VRS_FILTER_BITS, (vi)((vu)y << (16 - VRS_FILTER_BITS)));
     /* Unsigned minima do the wrapping: an index of -1 is huge, and so is any below the size once that is taken off. */
-    vh top = vh_min(second - 1, shape.size - 1), bottom = top + (vh)vi_splat(1 << 16);
-    bottom = vh_min(bottom, bottom - shape.size);
-    vi_store(&taps->elements[0].u[n], (vi)(shape.first + (vu)vi_dot_halves(top, shape.pitch)));
-    vi_store(&taps->elements[1].u[n], (vi)(shape.first + (vu)vi_dot_halves(bottom, shape.pitch)));
-    vi_store(&taps->corner.u[n], (vi)top);
-    weigh(taps, n, shape.weight, x, y);
-    return lanes_of(vi_eq((vi)((vu)(top ^ (shape.size - 1)) << 16), vi_splat(0)), n);
+    vh top = vh_min(second - 1, size - 1), bottom = top + (vh)vi_splat(1 << 16);
+    bottom = vh_min(bottom, bottom - size);
+    vi_store(&pairs->elements[0].u[n], (vi)(shape.first + (vu)vi_dot_halves(top, pitch)));
+    vi_store(&pairs->elements[1].u[n], (vi)(shape.first + (vu)vi_dot_halves(bottom, pitch)));
+    vi_store(&pairs->corner.u[n], (vi)top);
+    weigh(pairs, n, weight, x, y);
+    return lanes_of(vi_eq((vi)((vu)(top ^ (size - 1)) << 16), vi_splat(0)), n);
 }
 
-/* Aims at the first level if `count` is 0, and otherwise at so many of the levels that the lanes select. Gives the
- * lanes for which a second level has weight. */
-VEC_INLINE VrsLaneMask aim_all(const Probe *probe, int count, Taps taps[2]) {
+/* At the first level or the second. `one_level` promises that the lanes agree on it. */
+VEC_INLINE void aim_level(const Probe *probe, int second, bool one_level, Vectors vectors, Pairs *pairs) {
     const VrsTexture *texture = probe->texture;
-    const VrsAddressMode modes[2] = {probe->sampler->address[0], probe->sampler->address[1]};
+    const Placement *placement = probe->placement;
+    const VrsAddressMode modes[2] = {texture->cube ? VRS_ADDRESS_CLAMP_TO_EDGE : probe->sampler->address[0],
+                                     texture->cube ? VRS_ADDRESS_CLAMP_TO_EDGE : probe->sampler->address[1]};
     const bool repeat[2] = {modes[0] == VRS_ADDRESS_REPEAT, modes[1] == VRS_ADDRESS_REPEAT};
-    const VrsRow *const coord[2] = {probe->coord[0], probe->coord[1]}, *layer = probe->layer;
-    const VrsRow *lod = &probe->placement->lod;
-    const LevelRule rule = level_rule(texture, probe->sampler);
-    vi width = vi_splat((int32_t)texture->size[0]), height = vi_splat((int32_t)texture->size[1]), one = vi_splat(1);
-    const Shape base = shape_of(width, height, vi_splat((int32_t)texture->row_pitch[0]),
-                                vi_splat((int32_t)texture->first[0]), vi_splat(FILTER_ONE));
-    VrsLaneMask seams[2] = {0}, blended = 0;
-    EACH_VECTOR (n, probe->placement->span) {
-        vf at[2] = {bound(modes[0], vf_load(&coord[0]->f[n])), bound(modes[1], vf_load(&coord[1]->f[n]))};
-        Levels levels = count ? select_levels(rule, vf_load(&lod->f[n])) : (Levels){0};
-        if (count == 2)
-            blended |= lanes_of(vi_lt(vi_splat(0), levels.weight), n);
-#pragma GCC unroll 2
-        for (int k = 0; k <= count / 2; k++) {
-            vi level = k ? levels.level + vi_min(levels.weight, one) : levels.level;
-            Shape shape = base;
-            if (count)
-                shape = shape_of(vi_max(width >> level, one), vi_max(height >> level, one),
-                                 vi_lookup16(texture->row_pitch, level), vi_lookup16(texture->first, level),
-                                 k ? levels.weight : FILTER_ONE - levels.weight);
-            if (layer)
-                shape.first += (vu)vi_lookup16(texture->layer_pitch, level) * (vu)vi_load(&layer->u[n]);
-            seams[k] |= aim(repeat, at, n, shape, &taps[k]);
-        }
+    const VrsRow *const coord[2] = {probe->coord[0], probe->coord[1]}, *layer = placement->layer;
+    const Shape common = shape_of_level(texture, one_level ? placement->level + second : 0);
+    VrsLaneMask seam = 0;
+    EACH_OF (n, vectors) {
+        const vf at[2] = {bound(modes[0], vf_load(&coord[0]->f[n])), bound(modes[1], vf_load(&coord[1]->f[n]))};
+        const vi levels = vi_load(&placement->levels.u[n]);
+        Shape shape = one_level ? common : shape_of_levels(texture, level_number(levels, second));
+        if (layer)
+            shape.first += shape.layer_pitch * (vu)vi_load(&layer->u[n]);
+        seam |= aim(repeat, at, n, shape, level_weight(levels, second), pairs);
     }
-    for (int k = 0; k < 2; k++)
-        taps[k].seam = repeat[0] ? seams[k] & probe->lanes : 0;
-    return blended & probe->lanes;
+    pairs->seam = repeat[0] ? seam & probe->lanes : 0;
 }
 
-/* Gives how many levels there are to read. One that has no weight would add exactly nothing. */
-static int aim_levels(const Probe *probe, Taps taps[2]) {
-    VrsLaneMask minified = 0;
-    EACH_VECTOR (n, probe->texture->levels > 1 ? probe->placement->span : 0)
-        minified |= lanes_of(vf_lt(vf_splat(0), vf_load(&probe->placement->lod.f[n])), n);
-    VrsLaneMask blended = !(minified & probe->lanes)   ? aim_all(probe, 0, taps)
-                          : probe->sampler->linear_mip ? aim_all(probe, 2, taps)
-                                                       : aim_all(probe, 1, taps);
-    return blended ? 2 : 1;
-}
-
-static void load_pairs(const uint8_t *data, size_t span, Taps *taps) {
-    for (size_t n = 0; n < span; n += VEC_WIDTH) {
-#pragma GCC unroll 16
-        for (size_t k = 0; k < VEC_WIDTH; k++) {
-            memcpy(&taps->pairs[0][n + k], data + (size_t)taps->elements[0].u[n + k] * TEXEL_BYTES, 2 * TEXEL_BYTES);
-            memcpy(&taps->pairs[1][n + k], data + (size_t)taps->elements[1].u[n + k] * TEXEL_BYTES, 2 * TEXEL_BYTES);
-        }
-    }
-    for (VrsLaneMask seam = taps->seam; seam; seam &= seam - 1) {
+static void load_level(const Probe *probe, int second, Vectors vectors, Pairs *pairs) {
+    const uint8_t *const data = probe->texture->data;
+    if (probe->placement->level == LEVELS_DIFFER)
+        aim_level(probe, second, false, vectors, pairs);
+    else
+        aim_level(probe, second, true, vectors, pairs);
+    EACH_OF (n, vectors)
+        EACH_UNROLLED (k, VEC_WIDTH)
+            EACH_UNROLLED (row, 2)
+                memcpy(&pairs->texels[row][n + k], data + (size_t)pairs->elements[row].u[n + k] * TEXEL_BYTES,
+                       2 * TEXEL_BYTES);
+    for (VrsLaneMask seam = pairs->seam; seam; seam &= seam - 1) {
         int n = __builtin_ctzll(seam);
         for (int row = 0; row < 2; row++) {
-            size_t element = taps->elements[row].u[n] - (taps->corner.u[n] & UINT16_MAX);
-            memcpy((uint8_t *)&taps->pairs[row][n] + TEXEL_BYTES, data + element * TEXEL_BYTES, TEXEL_BYTES);
+            size_t element = pairs->elements[row].u[n] - (pairs->corner.u[n] & UINT16_MAX);
+            memcpy((uint8_t *)&pairs->texels[row][n] + TEXEL_BYTES, data + element * TEXEL_BYTES, TEXEL_BYTES);
         }
     }
 }
@@ -159,11 +122,11 @@ VEC_INLINE vh linear_from_srgb(vh code) {
 }
 
 /* `sums` and `wanted` go by the byte of the texel. */
-VEC_INLINE void accumulate(const Taps *taps, uint32_t n, bool srgb, VrsRow *const wanted[4], vi sums[4]) {
+VEC_INLINE void accumulate(const Pairs *pairs, uint64_t n, bool srgb, VrsRow *const wanted[4], vi sums[4]) {
 #pragma GCC unroll 2
     for (int row = 0; row < 2; row++) {
-        vh low, high, weights = (vh)vi_load(&taps->weights[row].u[n]);
-        vh_load_pairs(&taps->pairs[row][n], &low, &high);
+        vh low, high, weights = (vh)vi_load(&pairs->weights[row].u[n]);
+        vh_load_pairs(&pairs->texels[row][n], &low, &high);
         vh bytes[4] = {low & 0xff, low >> 8, high & 0xff, high >> 8};
 #pragma GCC unroll 4
         for (int k = 0; k < 4; k++) {
@@ -175,12 +138,12 @@ VEC_INLINE void accumulate(const Taps *taps, uint32_t n, bool srgb, VrsRow *cons
     }
 }
 
-VEC_INLINE void blend(const Taps taps[2], int levels, uint32_t span, bool srgb, VrsRow *const results[4]) {
-    EACH_VECTOR (n, span) {
+VEC_INLINE void blend(const Pairs pairs[2], const Vectors vectors[2], bool srgb, VrsRow *const results[4]) {
+    EACH_OF (n, vectors[0]) {
         vi sums[4] = {0};
-        accumulate(&taps[0], n, srgb, results, sums);
-        if (levels == 2)
-            accumulate(&taps[1], n, srgb, results, sums);
+        accumulate(&pairs[0], n, srgb, results, sums);
+        if (vectors[1] >> n & 1)
+            accumulate(&pairs[1], n, srgb, results, sums);
 #pragma GCC unroll 4
         for (int k = 0; k < 4; k++) {
             float scale = 1.0f / (srgb && k < 3 ? SRGB_ONE : UINT8_MAX) / (1 << WEIGHT_BITS);
@@ -192,16 +155,16 @@ VEC_INLINE void blend(const Taps taps[2], int levels, uint32_t span, bool srgb, 
 
 void filter_rgba8(const Probe *probe, VrsRow *const rgba[4]) {
     const VrsField *fields = probe->texture->layout.fields;
-    uint32_t span = probe->placement->span;
-    Taps taps[2];
-    int levels = aim_levels(probe, taps);
-    for (int level = 0; level < levels; level++)
-        load_pairs(probe->texture->data, span, &taps[level]);
+    /* A level that has no weight would add exactly nothing. */
+    const Vectors vectors[2] = {vectors_of(probe->lanes), vectors_of(probe->lanes & probe->placement->blended)};
+    Pairs pairs[2];
+    for (int second = 0; second < 2 && vectors[second]; second++)
+        load_level(probe, second, vectors[second], &pairs[second]);
 
     bool bgra = fields[0].shift != 0;
     VrsRow *const by_byte[4] = {rgba[bgra ? 2 : 0], rgba[1], rgba[bgra ? 0 : 2], rgba[3]};
     if (fields[0].coding == VRS_CODING_SRGB)
-        blend(taps, levels, span, true, by_byte);
+        blend(pairs, vectors, true, by_byte);
     else
-        blend(taps, levels, span, false, by_byte);
+        blend(pairs, vectors, false, by_byte);
 }

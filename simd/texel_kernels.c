@@ -1,83 +1,43 @@
 /* Conversion between packed texels and values, one component of a whole row at a time. */
-#include "simd/math.h"
-#include "simd/srgb.h"
-#include "simd/texel.h"
-
-enum {
-    HALF_MANTISSA_BITS = 10,
-    /* Half floats, the unsigned floats and the shared exponent all have these. */
-    SMALL_EXPONENT_BITS = 5,
-    SMALL_BIAS = 15,
-    SHARED_MANTISSA_BITS = 9,
-    SHARED_EXPONENT_SHIFT = 3 * SHARED_MANTISSA_BITS,
-};
-
-static uint32_t largest(uint32_t bits) {
-    return UINT32_MAX >> (32 - bits);
-}
-
-VEC_INLINE vf power_of_two(vi exponent) {
-    return (vf)((exponent + FLOAT_BIAS) << FLOAT_FRACTION_BITS);
-}
+#include "simd/texel_fields.h"
 
 /* ---- Decoding ---- */
 
-/* 1 / divisor as a sum of two floats, which makes a product as good as the slower division. */
-typedef struct Reciprocal {
-    float high, low;
-} Reciprocal;
-
-static Reciprocal reciprocal(uint32_t divisor) {
-    double exact = 1.0 / divisor;
-    return (Reciprocal){(float)exact, (float)(exact - (float)exact)};
+VEC_INLINE void decode_each(VrsCoding coding, VrsField field, const VrsRow *words, VrsRow *values, Vectors vectors) {
+    const FieldReader reader = field_reader(coding, field);
+    EACH_OF (n, vectors) {
+        const vf value = read_field(coding, reader, vi_load(&words[field.word].u[n]));
+        vf_store(&values->f[n], is_small_float(coding) ? vf_canonical(value) : value);
+    }
 }
 
-VEC_INLINE vf normalize(vi code, Reciprocal scale) {
-    vf value = vf_from_int(code);
-    return vf_fma(value, vf_splat(scale.high), value * scale.low);
-}
+#define DECODE(coding)                                                                                                 \
+    case coding: decode_each(coding, field, words, rgba[c], vectors); break
 
-/* The expression sees the field as `code`, zero-extended, and as `signed_code`, and all of its word as `word`. */
-#define DECODE_EACH(expression)                                                                                        \
-    for (uint32_t n = 0; n < lanes; n += VEC_WIDTH) {                                                                  \
-        vu word = (vu)vi_load(&words[field.word].u[n]);                                                                \
-        __attribute__((unused)) vi code = (vi)(word >> field.shift & mask);                                            \
-        __attribute__((unused)) vi signed_code = (vi)(word << (32 - field.shift - field.bits)) >> (32 - field.bits);   \
-        vi_store(&values->u[n], (vi)(expression));                                                                     \
-    }                                                                                                                  \
-    break
-
-static void decode_field(VrsField field, const VrsRow *words, VrsRow *values, uint32_t lanes) {
-    uint32_t mask = largest(field.bits);
-    Reciprocal scale = {0};
-    switch (field.coding) {
-    case VRS_CODING_UNORM: scale = reciprocal(mask); DECODE_EACH(normalize(code, scale));
-    case VRS_CODING_SNORM:
-        scale = reciprocal(mask / 2);
-        DECODE_EACH(vf_max(normalize(signed_code, scale), vf_splat(-1)));
-    case VRS_CODING_USCALED: DECODE_EACH(vf_from_int(code));
-    case VRS_CODING_SSCALED: DECODE_EACH(vf_from_int(signed_code));
-    case VRS_CODING_SINT: DECODE_EACH(signed_code);
-    case VRS_CODING_SRGB: DECODE_EACH(linear_from_srgb(code));
-    case VRS_CODING_HALF: DECODE_EACH(vf_canonical(vf_from_half(code)));
-    case VRS_CODING_UFLOAT:
-        DECODE_EACH(vf_canonical(vf_from_half(code << (SMALL_EXPONENT_BITS + HALF_MANTISSA_BITS - field.bits))));
-    case VRS_CODING_SHARED_EXPONENT:
-        DECODE_EACH(vf_from_int(code) *
-                    power_of_two((vi)(word >> SHARED_EXPONENT_SHIFT) - SMALL_BIAS - SHARED_MANTISSA_BITS));
-    default: DECODE_EACH(code);
+void decode_vectors(const VrsTexelLayout *layout, const VrsRow *words, VrsRow *const rgba[4], Vectors vectors) {
+    for (int c = 0; c < 4; c++) {
+        const VrsField field = layout->fields[c];
+        if (!rgba[c])
+            continue;
+        switch (field.coding) {
+            DECODE(VRS_CODING_UNORM);
+            DECODE(VRS_CODING_SNORM);
+            DECODE(VRS_CODING_USCALED);
+            DECODE(VRS_CODING_SSCALED);
+            DECODE(VRS_CODING_UINT);
+            DECODE(VRS_CODING_SINT);
+            DECODE(VRS_CODING_SRGB);
+            DECODE(VRS_CODING_FLOAT);
+            DECODE(VRS_CODING_HALF);
+            DECODE(VRS_CODING_UFLOAT);
+            DECODE(VRS_CODING_SHARED_EXPONENT);
+        default: fill_row(rgba[c], c == 3 ? layout->one : 0);
+        }
     }
 }
 
 static void decode(const VrsTexelLayout *layout, const VrsRow *words, VrsRow *const rgba[4], uint32_t lanes) {
-    for (int c = 0; c < 4; c++) {
-        if (!rgba[c])
-            continue;
-        if (layout->fields[c].coding == VRS_CODING_ABSENT)
-            vec_fill(rgba[c], c == 3 ? layout->one : 0, lanes);
-        else
-            decode_field(layout->fields[c], words, rgba[c], lanes);
-    }
+    decode_vectors(layout, words, rgba, vectors_of(vrs_first_lanes(lanes)));
 }
 
 /* ---- Encoding ---- */

@@ -39,6 +39,7 @@ typedef float vf __attribute__((vector_size(4 * VEC_WIDTH)));
 typedef int32_t vi __attribute__((vector_size(4 * VEC_WIDTH)));
 typedef uint32_t vu __attribute__((vector_size(4 * VEC_WIDTH)));
 typedef uint16_t vh __attribute__((vector_size(4 * VEC_WIDTH))); /* two halves to an element */
+typedef int32_t vp __attribute__((vector_size(16)));             /* a piece of a vector: four elements */
 
 /* Loads and stores need no alignment. */
 VEC_INLINE vi vi_load(const void *from) {
@@ -91,13 +92,18 @@ VEC_INLINE vf vf_from_int(vi value) {
  *   vi_gather                    32-bit words at byte offsets
  *   vi_lookup16                  table[index], for a table of 16 words and indices from 0 to 15
  *   vf_from_half, vi_to_half     a half float in the low 16 bits, the others zero; rounds to the nearest even
+ *   vf_load_halves               VEC_WIDTH half floats that lie side by side
  *   vf_load_quads                4 * VEC_WIDTH floats: an element of corners[n] is lane n of a quad, in an order that
  *   vf_store_quads               the latter undoes as it writes each element to all four lanes of its quad
  *   vh_load_pairs                two words per element: `low` gets their low halves and `high` their high halves
  *   vh_scale                     (a * b + 2^14) >> 15, signed; not for two factors of -2^15
  *   vh_min, vh_subtract_to_zero  unsigned
  *   vh_merge                     the low half of each element of `low`, and the high half of each of `high`
- *   vi_dot_halves                the sum of the two signed products in each element */
+ *   vi_dot_halves                the sum of the two signed products in each element
+ * and, unless VEC_WIDTH is 1, for gather.h:
+ *   vi_join                      a vector from its pieces
+ *   vi_unzip                     in each piece, the even elements of a and then those of b; and the odd ones
+ *   vh_zip                       in each piece, the first four halves of a and b by turns; and the last four */
 #include VEC_PRIMITIVES
 
 VEC_INLINE vf vf_select(vm mask, vf a, vf b) {

@@ -80,3 +80,21 @@ VEC_INLINE void vh_load_pairs(const uint64_t *from, vh *low, vh *high) {
     *low = (vh)_mm256_unpacklo_epi64(first, second);
     *high = (vh)_mm256_unpackhi_epi64(first, second);
 }
+
+VEC_INLINE vf vf_load_halves(const void *from) {
+    return _mm256_cvtph_ps(_mm_loadu_si128(from));
+}
+
+VEC_INLINE vi vi_join(const vp pieces[VEC_WIDTH / 4]) {
+    return (vi)_mm256_set_m128i((__m128i)pieces[1], (__m128i)pieces[0]);
+}
+
+VEC_INLINE void vi_unzip(vi a, vi b, vi *even, vi *odd) {
+    *even = (vi)_mm256_shuffle_ps((vf)a, (vf)b, 0x88);
+    *odd = (vi)_mm256_shuffle_ps((vf)a, (vf)b, 0xdd);
+}
+
+VEC_INLINE void vh_zip(vh a, vh b, vh *first, vh *last) {
+    *first = (vh)_mm256_unpacklo_epi16((__m256i)a, (__m256i)b);
+    *last = (vh)_mm256_unpackhi_epi16((__m256i)a, (__m256i)b);
+}

@@ -65,3 +65,23 @@ VEC_INLINE void vh_load_pairs(const uint64_t *from, vh *low, vh *high) {
     *low = (vh)_mm512_permutex2var_epi16(first, (__m512i)halves, second);
     *high = (vh)_mm512_permutex2var_epi16(first, (__m512i)(halves + 0x10001), second);
 }
+
+VEC_INLINE vf vf_load_halves(const void *from) {
+    return _mm512_cvtph_ps(_mm256_loadu_si256(from));
+}
+
+VEC_INLINE vi vi_join(const vp pieces[VEC_WIDTH / 4]) {
+    __m256i low = _mm256_set_m128i((__m128i)pieces[1], (__m128i)pieces[0]);
+    __m256i high = _mm256_set_m128i((__m128i)pieces[3], (__m128i)pieces[2]);
+    return (vi)_mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
+}
+
+VEC_INLINE void vi_unzip(vi a, vi b, vi *even, vi *odd) {
+    *even = (vi)_mm512_shuffle_ps((vf)a, (vf)b, 0x88);
+    *odd = (vi)_mm512_shuffle_ps((vf)a, (vf)b, 0xdd);
+}
+
+VEC_INLINE void vh_zip(vh a, vh b, vh *first, vh *last) {
+    *first = (vh)_mm512_unpacklo_epi16((__m512i)a, (__m512i)b);
+    *last = (vh)_mm512_unpackhi_epi16((__m512i)a, (__m512i)b);
+}

@@ -69,3 +69,21 @@ VEC_INLINE void vh_load_pairs(const uint64_t *from, vh *low, vh *high) {
     *low = (vh)vuzp1q_u16(first, second);
     *high = (vh)vuzp2q_u16(first, second);
 }
+
+VEC_INLINE vf vf_load_halves(const void *from) {
+    return (vf)vcvt_f32_f16((float16x4_t)vld1_u16(from));
+}
+
+VEC_INLINE vi vi_join(const vp pieces[1]) {
+    return pieces[0];
+}
+
+VEC_INLINE void vi_unzip(vi a, vi b, vi *even, vi *odd) {
+    *even = (vi)vuzp1q_s32((int32x4_t)a, (int32x4_t)b);
+    *odd = (vi)vuzp2q_s32((int32x4_t)a, (int32x4_t)b);
+}
+
+VEC_INLINE void vh_zip(vh a, vh b, vh *first, vh *last) {
+    *first = (vh)vzip1q_u16((uint16x8_t)a, (uint16x8_t)b);
+    *last = (vh)vzip2q_u16((uint16x8_t)a, (uint16x8_t)b);
+}

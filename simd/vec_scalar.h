@@ -35,6 +35,12 @@ VEC_INLINE vf vf_from_half(vi a) {
     return (vf)(sign | (finite ? (vu)((vf)magnitude * 0x1p112f) : magnitude | 0x7f800000));
 }
 
+VEC_INLINE vf vf_load_halves(const void *from) {
+    uint16_t half;
+    memcpy(&half, from, sizeof half);
+    return vf_from_half((vi){half});
+}
+
 VEC_INLINE vi vi_to_half(vf a) {
     vi magnitude = (vi)a & INT32_MAX, sign = (vi)((vu)a >> 16) & 0x8000;
     if (magnitude[0] > 0x7f800000)

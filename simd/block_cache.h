@@ -1,0 +1,29 @@
+/* The compressed blocks that a thread has decoded lately. An entry is checked against the bytes of its block at each
+ * use, so no write to an image has to tell the cache. */
+#pragma once
+#include "simd/sample.h"
+
+#include <string.h>
+
+enum { VRS_BLOCK_CACHE_BITS = 10 };
+
+typedef struct VrsDecodedBlock {
+    uint64_t ends[2];         /* the first and the last 8 bytes of the block */
+    VrsBlockDecoder *decoder; /* NULL in an entry that is empty */
+    uint8_t texels[VRS_BLOCK_TEXELS * VRS_MAX_DECODED_TEXEL_BYTES];
+} VrsDecodedBlock;
+
+/* The calling thread's entries, which last until it ends. NULL if there is no memory for them. */
+VrsDecodedBlock *vrs_block_cache(void);
+void vrs_decode_into(VrsDecodedBlock *entry, VrsBlockDecoder *decoder, const uint8_t *block, size_t bytes);
+
+/* Fibonacci hashing. */
+static inline size_t vrs_block_slot(const uint8_t *block) {
+    return (uintptr_t)block * 0x9e3779b97f4a7c15u >> (64 - VRS_BLOCK_CACHE_BITS);
+}
+
+static inline bool vrs_holds_block(const VrsDecodedBlock *entry, VrsBlockDecoder *decoder, const uint8_t *block,
+                                   size_t bytes) {
+    return memcmp(&entry->ends[0], block, 8) == 0 && memcmp(&entry->ends[1], block + bytes - 8, 8) == 0 &&
+           entry->decoder == decoder;
+}
