@@ -135,3 +135,11 @@ const VrsPicture *vrs_frame_player_read(VrsFramePlayer *player, uint32_t target,
                ? &player->stored
                : NULL;
 }
+
+bool vrs_player_play_step(VrsPlayer *player, uint32_t step, const VrsPlayOptions *options, VrsError *error) {
+    VRS_ASSERT(step < player->scene->step_count);
+    const char *problem = vrs_step(player->scene, step)->problem;
+    player->played = VRS_ANY_PASS;
+    return problem ? vrs_fail(error, "%s cannot be played: %s", vrs_step_title(player->scene, step).text, problem)
+                   : vrs_play_alone(player, player->scene->steps[step], options, error);
+}

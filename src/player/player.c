@@ -2,7 +2,6 @@
 #include "player/player.h"
 
 #include "base/options.h"
-#include "player/frame.h"
 #include "profile/device.h"
 
 #include <stdlib.h>
@@ -174,15 +173,9 @@ bool vrs_player_play(VrsPlayer *player, uint32_t pass, const VrsPlayOptions *giv
     return has_played;
 }
 
-/* Whole frames have no shared objects, so there is nothing to seek. */
-bool vrs_player_play_step(VrsPlayer *player, uint32_t step, const VrsPlayOptions *given, VrsError *error) {
-    VRS_ASSERT(step < player->scene->step_count);
-    const char *problem = vrs_step(player->scene, step)->problem;
+bool vrs_play_alone(VrsPlayer *player, uint32_t index, const VrsPlayOptions *given, VrsError *error) {
+    VRS_ASSERT(!player->scene->objects);
     VrsPlayOptions options;
-    player->played = VRS_ANY_PASS;
-    if (problem)
-        return vrs_fail(error, "%s cannot be played: %s", vrs_step_title(player->scene, step).text, problem);
     return vrs_take_options(&options, sizeof options, given, error) &&
-           change_undefined_byte(player, options.undefined_byte, error) &&
-           play_next(player, player->scene->steps[step], &options, error);
+           change_undefined_byte(player, options.undefined_byte, error) && play_next(player, index, &options, error);
 }
