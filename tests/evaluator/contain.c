@@ -292,8 +292,8 @@ static bool is_finite(const VrsVariable *output, Range range) {
 
 static bool contains(const VrsVariable *output, Range range, uint32_t bits) {
     const double x = number(output, bits);
-    return !range.is_present || range.origin ||
-           (isnan(x) ? !is_finite(output, range) : x >= number(output, range.low) && x <= number(output, range.high));
+    return !range.is_present || !is_finite(output, range) ||
+           (x >= number(output, range.low) && x <= number(output, range.high));
 }
 
 /* Says what escaped, if there is a trace. A geometry shader that emits other vertices is not judged. */

@@ -5,36 +5,36 @@
 
 /* What a device may do. Without any, it rounds to nearest. */
 #define FREEDOMS(X)                                                                                                    \
-    X(ROUNDING, "rounding")         /* either neighbour of an inexact result */                                        \
-    X(ERRORS, "errors")             /* those of the appendix's tables */                                               \
-    X(FUSING, "fusing")             /* a product that is added is not rounded */                                       \
-    X(REORDERING, "reordering")     /* another form of a formula that an instruction inherits from */                  \
-    X(MIRRORING, "mirroring")       /* the error of a dot product, root, mix or the like changes sides */              \
-    X(FLUSHING, "flushing")         /* denormal operands and results of arithmetic are zero */                         \
-    X(RELAXING, "relaxing")         /* a float with RelaxedPrecision is a half */                                      \
-    X(UNDEFINED, "undefined")       /* any value, where SPIR-V or GLSL.std.450 says so */                              \
-    X(FAR_ANGLES, "far-angles")     /* anything from -1 to 1, for sines and cosines beyond pi */                       \
-    X(FAR_DIVISORS, "far-divisors") /* any value, for a divisor near the ends of the format */                         \
-    X(DERIVATIVES, "derivatives")   /* fine ones, where coarse ones would do */                                        \
-    X(SECOND_ROW, "second-row")     /* coarse ones from the quad's second row or column */                             \
-    X(INPUTS, "inputs")             /* anywhere in their ranges, and not in the middle */                              \
-    /* Vulkan allows the rest too, but bounds do not cover them. */                                                    \
+    X(ROUNDING, "rounding")             /* either neighbour of an inexact result */                                    \
+    X(ERRORS, "errors")                 /* those of the appendix's tables */                                           \
+    X(FUSING, "fusing")                 /* a product that is added is not rounded */                                   \
+    X(REORDERING, "reordering")         /* another form of a formula that an instruction inherits from */              \
+    X(MIRRORING, "mirroring")           /* the error of a dot product, root, mix or the like changes sides */          \
+    X(FLUSHING, "flushing")             /* denormal operands and results of arithmetic are zero */                     \
+    X(RELAXING, "relaxing")             /* a float with RelaxedPrecision is a half */                                  \
+    X(UNDEFINED, "undefined")           /* any value, where SPIR-V or GLSL.std.450 says so */                          \
+    X(FAR_ANGLES, "far-angles")         /* anything from -1 to 1, for sines and cosines beyond pi */                   \
+    X(FAR_DIVISORS, "far-divisors")     /* any value, for a divisor near the ends of the format */                     \
+    X(DERIVATIVES, "derivatives")       /* fine ones, where coarse ones would do */                                    \
+    X(SECOND_ROW, "second-row")         /* coarse ones from the quad's second row or column */                         \
+    X(INPUTS, "inputs")                 /* anywhere in their ranges, and not in the middle */                          \
     X(INFINITIES, "infinities")         /* any value, for an operand or a result that is infinite or NaN */            \
     X(OVERFLOWS, "overflows")           /* single precision overflows to infinity, and not to the largest float */     \
-    X(WILD_ANGLES, "wild-angles")       /* any value at all, for sines and cosines beyond pi */                        \
-    X(REVERSED_EDGES, "reversed-edges") /* any value, for SmoothStep with edge0 > edge1 */                             \
     X(EXACT_FLUSHING, "exact-flushing") /* denormal operands of comparisons, FMin, Floor and the like are zero */      \
-    X(TINY_ERRORS, "tiny-errors")       /* errors of a few denormals of single precision: 0 / 3 < 0 */                 \
-    X(FAR_MIRRORING, "far-mirroring")   /* mirroring in the other formulas: mod(x, x) is -x */                         \
     X(DIVERGENT_LOOKUPS, "divergent-lookups") /* any value, and not only any level, if a quad has parted */            \
     X(ZERO_SIGNS, "zero-signs")               /* the sign of a zero is ignored */                                      \
     X(RELAXED_RANGE, "relaxed-range")         /* any value, for a float with RelaxedPrecision from 2^14 on */          \
     X(RELAXED_INTEGERS, "relaxed-integers")   /* an integer with RelaxedPrecision has 16 bits */                       \
-    X(SUBGROUPS, "subgroups")                 /* each quad is alone in its subgroup */
+    /* Vulkan allows the rest too, but bounds do not cover them. */                                                    \
+    X(WILD_ANGLES, "wild-angles")       /* any value at all, for sines and cosines beyond pi */                        \
+    X(REVERSED_EDGES, "reversed-edges") /* any value, for SmoothStep with edge0 > edge1 */                             \
+    X(TINY_ERRORS, "tiny-errors")       /* errors of a few denormals of single precision: 0 / 3 < 0 */                 \
+    X(FAR_MIRRORING, "far-mirroring")   /* mirroring in the other formulas: mod(x, x) is -x */                         \
+    X(SUBGROUPS, "subgroups")           /* each quad is alone in its subgroup */
 
 #define FREEDOM_ENUMERATOR(name, text) FREE_##name,
 typedef enum Freedom { FREEDOMS(FREEDOM_ENUMERATOR) FREEDOM_COUNT } Freedom;
-enum { COVERED_FREEDOMS = (1 << FREE_INFINITIES) - 1 };
+enum { COVERED_FREEDOMS = (1 << FREE_WILD_ANGLES) - 1 };
 
 /* Errors that all lean one way add up to the ends of a result's bounds, which independent ones seldom reach. */
 typedef enum Lean { LEAN_UP, LEAN_DOWN, LEAN_OUTWARDS, LEAN_INWARDS, LEAN_EITHER_END, LEAN_ANYWHERE, LEANS } Lean;

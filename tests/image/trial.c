@@ -111,7 +111,7 @@ Bounds trial_bound(VrsLookupBounds *bounds, const Trial *low, const Trial *high,
     const VrsSampler sampler = sampler_of(low);
     Bounds result;
     VrsRow offsets[2][3];
-    const VrsLookupRange range = {kind, component, ~(VrsLaneMask)0, describe(low, offsets[0], result.low),
+    const VrsLookupRange range = {kind, component, describe(low, offsets[0], result.low),
                                   describe(high, offsets[1], result.high)};
     result.undefined = vrs_bound_lookup(bounds, low->isa, &low->texture, &sampler, &range);
     return result;

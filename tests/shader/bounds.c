@@ -104,6 +104,9 @@ static void check_cases(const Case *cases, size_t count) {
 
 /* The ends of a result that may be off by `error`, and a slack of `slack` times that. */
 #define AROUND(value, error, slack) (value) - (error), (value) + (error), (slack) * (error)
+/* The same for a half whose neighbours are `step` apart. */
+#define HALVES_AROUND(value, error, step)                                                                              \
+    ceil(((value) - (error)) / (step)) * (step), floor(((value) + (error)) / (step)) * (step), 0
 
 START_TEST(arithmetic_is_correctly_rounded_either_way) {
     const Case cases[] = {
@@ -178,8 +181,8 @@ START_TEST(halves_and_relaxed_floats_have_half_precision) {
         {"r = H(e) + H(f);", {{1}, {0.5f}}, 1.5, 1.5, 0},
         {"r = H(e) + H(f);", {{1}, {0x1p-12f}}, 1, 1 + HALF_ULP, 0},
         {"r = H(e) * H(f);", {{0x1p-8f}, {0x1p-8f}}, 0, 0x1p-16, 0x1p-24},
-        {"r = H(e) / H(f);", {{1.125f}, {1}}, AROUND(1.125, 2.5 * HALF_ULP, 0.2)},
-        {"r = sin(H(e));", {{1}}, AROUND(sin(1), 0x1p-7, 0.01)},
+        {"r = H(e) / H(f);", {{1.125f}, {1}}, HALVES_AROUND(1.125, 2.5 * HALF_ULP, HALF_ULP)},
+        {"r = sin(H(e));", {{1}}, HALVES_AROUND(sin(1), 0x1p-7, HALF_ULP / 2)},
         {"mediump float m = e; r = m;", {{1.0001f}}, 1, 1 + HALF_ULP, 0},
         {"mediump float m = e; r = m * m;", {{1 + 0x1p-10f}}, 1 + 2 * HALF_ULP, 1 + 3 * HALF_ULP, 0},
     };
@@ -206,6 +209,25 @@ START_TEST(branches_and_loops_give_hulls) {
     check_cases(cases, VRS_COUNT(cases));
     Bounds endless = bound(loop, (Inputs){{0, INFINITY}});
     ck_assert(endless.origin && !(endless.origin & VRS_ORIGIN_UNDEFINED));
+}
+
+START_TEST(a_condition_keeps_operands_in_their_domain) {
+    const Case cases[] = {
+        {"r = x > 0.0 ? sqrt(x) : 1.0;", {{-1, 4}}, 0, 2, 32 * ULP},
+        {"r = mix(sqrt(x * 4.0), 1.0, x < 0.25);", {{-1, 4}}, 1, 4, 64 * ULP},
+        {"r = 2.0; if (x > y && y > 0.0) r = 1.0 / x;", {{-1, 1}, {0.25f, 0.5f}}, 1, 4, 32 * ULP},
+    };
+    check_cases(cases, VRS_COUNT(cases));
+    ck_assert(bound("r = x > -0.5 ? sqrt(x) : 1.0;", (Inputs){{-1, 4}}).origin);
+    ck_assert(bound("r = 0.0; if (x > 0.0) r = sqrt(x); r += sqrt(x);", (Inputs){{-1, 4}}).origin);
+}
+
+START_TEST(a_value_that_is_used_twice_is_the_same) {
+    const Case cases[] = {
+        {"r = x / (x + y);", {{1, 3}, {1, 1}}, 0.5, 0.75, 16 * ULP},
+        {"float whole; r = modf(x, whole);", {{6.75f, 7.25f}}, 0, 1, 0},
+    };
+    check_cases(cases, VRS_COUNT(cases));
 }
 
 /* Lane n has x = n * n, so the rows of the first quad have the differences 1 and 5. */
@@ -245,6 +267,8 @@ START_TEST(the_first_cause_is_named) {
         {"float a[16]; a[int(f)] = 1.0;\nr = a[int(e)];", {{3}, {4}}, true},
         {"r = 0.0; if (e < 1.0)\nr = dFdx(x);", {.step = 1}, true},
         {"\nif (log(x) < 1.0)\nr = 1.0; else r = 2.0;", {{0}}, true},
+        {"\nr = min(x, 1.0);", {{0, INFINITY}}, false},
+        {"\nr = e > 0.0 ? 1.0 : 2.0;", {{1e-40f}}, false},
         {"\nr = data[int(x)];", {{0, 1}}, false},
         {"\nr = data[int(e)];", {{4}}, false},
         {"\nr = float(atomicAdd(count, 1u));\nr = 0.0 / r;", {{0}}, false},
@@ -297,7 +321,7 @@ START_TEST(an_unsure_vertex_has_no_bounds) {
 }
 
 START_TEST(exact_values_have_no_ends) {
-    ck_assert(bound("r = count > 3u ? max(e, data[1]) : 2.0 * 4.0;", (Inputs){{0}}).is_exact);
+    ck_assert(bound("r = count > 3u ? data[1] : 2.0 * 4.0;", (Inputs){{0}}).is_exact);
 }
 
 START_TEST(the_widener_is_named) {
@@ -312,6 +336,8 @@ void add_bounds_tests(TCase *tests) {
     tcase_add_test(tests, formulas_are_bounded_whole);
     tcase_add_test(tests, halves_and_relaxed_floats_have_half_precision);
     tcase_add_test(tests, branches_and_loops_give_hulls);
+    tcase_add_test(tests, a_condition_keeps_operands_in_their_domain);
+    tcase_add_test(tests, a_value_that_is_used_twice_is_the_same);
     tcase_add_test(tests, lanes_read_each_other);
     tcase_add_test(tests, a_discard_may_or_must_happen);
     tcase_add_test(tests, the_first_cause_is_named);

@@ -26,11 +26,10 @@ static double logarithm(double value) {
 
 /* "Derivative Operations": fine or coarse, so along either row or column of the quad. */
 static void differentiate(const VrsLookupRange *range, uint32_t first, uint32_t axes, Footprint *footprint) {
-    const bool whole = (range->running >> first & 15) == 15;
     for (uint32_t axis = 0; axis < axes; axis++) {
         Range at[QUAD_LANES];
         for (uint32_t n = 0; n < QUAD_LANES; n++)
-            at[n] = whole ? position_range(range->low.coord[axis], range->high.coord[axis], first + n) : ANYTHING;
+            at[n] = position_range(range->low.coord[axis], range->high.coord[axis], first + n);
         footprint->coord[axis] = range_hull(range_hull(at[0], at[1]), range_hull(at[2], at[3]));
         footprint->along[0][axis] = range_hull(range_subtract(at[1], at[0]), range_subtract(at[3], at[2]));
         footprint->along[1][axis] = range_hull(range_subtract(at[2], at[0]), range_subtract(at[3], at[1]));

@@ -9,7 +9,6 @@
 #include <string.h>
 
 enum {
-
     MOST_PRECISION_BITS = 16, /* a device that claims more is held to these, which fit our fixed point */
     CACHES = 256,
 };

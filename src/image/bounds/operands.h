@@ -18,7 +18,6 @@ typedef enum VrsLookupKind { VRS_LOOKUP_SAMPLE, VRS_LOOKUP_GATHER, VRS_LOOKUP_LO
  * as their format has it. No result is the same row as an operand, and its lanes outside `low.lanes` get anything. */
 typedef struct VrsLookupRange {
     VrsLookupKind kind;
-    uint32_t component;  /* of a gather */
-    VrsLaneMask running; /* an implicit level of detail may be any, unless all of its quad is among these */
+    uint32_t component; /* of a gather */
     VrsLookup low, high;
 } VrsLookupRange;

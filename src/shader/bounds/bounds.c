@@ -9,6 +9,7 @@ enum { PRIVATE_PLANES = 3, SPIRV_HEADER_WORDS = 5 };
 /* What held outside a branch. */
 typedef struct Branch {
     Node *taken, *sure, *effects[EFFECTS];
+    Narrowing narrowing;
 } Branch;
 
 static bool is_plain_word(const Bounder *b, const Node *written) {
@@ -27,31 +28,48 @@ static const Node *find_boolean(const Bounder *b, const Node *node) {
     return node->op == VRS_OP_AND && facts_of(b, mask)->is_boolean && !is_plain_word(b, mask) ? mask : NULL;
 }
 
+/* An instruction may assume that no operand is infinite or NaN, and so give anything for one that is. Most rules pass
+ * an infinite end on, but these would hide it. */
+static bool hides_infinity(const Node *node) {
+    for (uint32_t n = 0; n < node->count; n++)
+        if (is_zero(node->args[n]) && (node->kind == NODE_CALL || is_op(node, VRS_OP_FMUL) || node->count == 3))
+            return true;
+    return is_op(node, VRS_OP_NMIN) || is_op(node, VRS_OP_NMAX) || is_op(node, VRS_OP_TO_HALF) ||
+           is_formula(node, FORMULA_INVERSE_SQRT) || is_float_comparison(node);
+}
+
 /* The rules that depend on all their operands. */
 static Range bound_operation(Bounder *b) {
+    Ir *ir = b->ir;
     const Node *node = b->at;
     const bool on_floats = node->kind == NODE_CALL || node->op < VRS_OP_FIRST_EXACT;
-    const Precision *p = node->width == WIDTH_HALF ? &HALF : &SINGLE;
+    const Precision *p = node->width == WIDTH_HALF ? &b->half : &SINGLE;
     Range x[MAX_FORMULA_OPERANDS] = {0};
     Origins origins = {0};
+    const bool takes_float = on_floats || is_float_comparison(node) || is_op(node, VRS_OP_TO_INT) ||
+                             is_op(node, VRS_OP_TO_UINT) || is_op(node, VRS_OP_TO_HALF);
+    Node *is_unbounded = WORD(0);
     for (uint32_t n = 0; n < node->count; n++) {
         x[n] = vrs_range_of(b, node->args[n]);
-        const bool takes_float = on_floats || (node->op >= VRS_OP_FEQ && node->op <= VRS_OP_FLE) ||
-                                 node->op == VRS_OP_TO_INT || node->op == VRS_OP_TO_UINT || node->op == VRS_OP_TO_HALF;
         if (takes_float && !is_float_range(&x[n]))
             x[n] = vrs_as_exact(b, x[n]);
         vrs_add_origins(b, &origins, &x[n].origins);
         x[n].origins.count = 0;
         if (on_floats && p->is_half) /* an operand may have been rounded too */
             x[n] = vrs_round_to_half_range(b, x[n]);
+        if (hides_infinity(node))
+            is_unbounded = OP2(OR, is_unbounded, vrs_is_unbounded(b, x[n]));
     }
     Range result = node->kind == NODE_CALL ? vrs_bound_formula(b, p, x)
                    : on_floats             ? vrs_bound_float(b, p, x)
                                            : vrs_bound_word(b, x);
+    vrs_lose_if(b, &result, is_unbounded, NULL);
     vrs_add_later_origins(b, &origins, &result.origins);
     result.origins = origins;
     return result;
 }
+
+static void define(Bounder *b);
 
 static Range bound_value(Bounder *b) {
     Ir *ir = b->ir;
@@ -69,12 +87,18 @@ static Range bound_value(Bounder *b) {
         vrs_lose_if(b, &result, condition.high, condition.low);
         return result;
     }
-    if (is_op(node, VRS_OP_COPY) || is_op(node, VRS_OP_CANONICAL) || is_formula(node, FORMULA_PACKED))
+    if (is_op(node, VRS_OP_COPY) || is_formula(node, FORMULA_PACKED))
         return vrs_range_of(b, node->args[0]);
+    if (is_op(node, VRS_OP_CANONICAL)) { /* the bits of a computed zero are not known */
+        const Range x = vrs_range_of(b, node->args[0]);
+        return x.kind == RANGE_EXACT ? vrs_as_kind(b, x, RANGE_ENDS) : x;
+    }
     if (is_op(node, VRS_OP_FROM_HALF) && is_op(node->args[0], VRS_OP_TO_HALF))
         return vrs_round_to_half_range(b, vrs_range_of(b, node->args[0]->args[0]));
-    if (is_op(node, VRS_OP_SELECT))
-        return vrs_bound_select(b);
+    if (is_op(node, VRS_OP_SELECT)) {
+        const Range first = vrs_range_if(b, node->args[1], true, define);
+        return vrs_bound_select(b, first, vrs_range_if(b, node->args[2], false, define));
+    }
     const Node *boolean = find_boolean(b, node);
     return boolean ? vrs_bound_logic(b, boolean, node->args[boolean == node->args[0] ? node->count - 1 : 0])
                    : bound_operation(b);
@@ -114,10 +138,12 @@ static void enter_branch(Bounder *b, Branch *branch) {
         b->sure = OP2(AND, b->sure, condition.low);
     b->whole_quads = NULL;
     vrs_ir_open(ir, REGION_IF, condition.high);
+    vrs_narrow_by(b, &branch->narrowing, b->at->args[0], true);
 }
 
-static void leave_branch(Bounder *b, const Branch *branch) {
+static void leave_branch(Bounder *b, Branch *branch) {
     Ir *ir = b->ir;
+    vrs_end_narrowing(b, &branch->narrowing);
     vrs_ir_close(ir);
     for (uint32_t n = 0; n < EFFECTS; n++)
         b->effects[n] = OP3(SELECT, branch->taken, b->effects[n], branch->effects[n]);
@@ -175,7 +201,9 @@ void vrs_unit_bound(Unit *unit, Unit *written, const VrsProgramInfo *info) {
     Ir *ir = &unit->ir;
     vrs_ir_init(ir, job, info->code);
     job->instruction = info->code + SPIRV_HEADER_WORDS;
-    Bounder b = {ir, unit, written, info, .sure = WORD(ALL_ONES), .effects = {WORD(0), WORD(0)}};
+    Bounder b = {ir, unit, written, info, HALF, .sure = WORD(ALL_ONES), .effects = {WORD(0), WORD(0)}};
+    if (written->ir.has_relaxed)
+        b.half.largest = LARGEST_RELAXED;
     vrs_find_facts(&b);
     walk(&b, written->ir.per_draw.first);
     walk(&b, written->ir.entry.first);

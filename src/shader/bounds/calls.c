@@ -201,21 +201,26 @@ static void look_up(Bounder *b) {
     Ir *ir = b->ir;
     const Node *call = b->at;
     Node *args[BOUND_OPERANDS] = {0}, *bounds[BOUND_RESULTS];
-    Range all = {0};
-    Origins of_coordinates = {0};
+    Range all = {0}, coordinates = {0};
+    Node *is_unbounded[2] = {WORD(0), WORD(0)};
     for (uint32_t n = 0; n < IMAGE_OPERANDS; n++) {
         if (!call->args[n])
             continue;
-        const bool is_float = call->op != CALL_FETCH && (n <= IMAGE_LAYER || n >= IMAGE_DREF);
+        const bool is_float = call->op != CALL_FETCH && ((n >= IMAGE_COORD && n <= IMAGE_LAYER) || n >= IMAGE_DREF);
+        const bool is_coordinate = n >= IMAGE_COORD && n < IMAGE_LAYER;
         Range x = vrs_range_of(b, call->args[n]);
         x = n < IMAGE_COORD ? vrs_as_exact(b, x) : is_float ? vrs_as_ends(b, x) : vrs_as_integer(b, x);
         args[n] = x.low;
         args[BOUND_HIGH_ENDS + n] = x.high == x.low ? NULL : x.high;
-        vrs_add_origins(b, n >= IMAGE_COORD && n < IMAGE_LAYER ? &of_coordinates : &all.origins, &x.origins);
+        vrs_add_origins(b, is_coordinate ? &coordinates.origins : &all.origins, &x.origins);
+        if (is_float)
+            is_unbounded[is_coordinate] = OP2(OR, is_unbounded[is_coordinate], vrs_is_unbounded(b, x));
     }
-    vrs_add_origins(b, &all.origins, &of_coordinates);
-    Node *diverged = call->detail & IMAGE_IMPLICIT_LOD ? OP1(NOT, vrs_quad_is_whole(b, &of_coordinates)) : WORD(0);
-    args[BOUND_DIVERGED] = has_bits(diverged, 0) ? NULL : diverged;
+    vrs_lose_if(b, &all, is_unbounded[false], NULL);
+    vrs_lose_if(b, &coordinates, is_unbounded[true], NULL);
+    vrs_add_origins(b, &all.origins, &coordinates.origins);
+    if (call->detail & IMAGE_IMPLICIT_LOD)
+        vrs_require_quad(b, &all, &coordinates.origins);
     if (call->op == CALL_FETCH && reads_own_stores(b))
         vrs_lose_if(b, &all, WORD(ALL_ONES), NULL);
     const uint32_t kind = call->op | call->immediate << BOUND_KIND_BITS;

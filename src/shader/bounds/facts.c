@@ -20,10 +20,6 @@ static bool is_float_arithmetic(const Node *node) {
            (is_call(node, CALL_SCAN) && node->detail < VRS_OP_FIRST_EXACT);
 }
 
-static bool is_float_comparison(const Node *node) {
-    return is_op(node, VRS_OP_FEQ) || is_op(node, VRS_OP_FLT) || is_op(node, VRS_OP_FLE);
-}
-
 static bool is_truncation(const Node *node) {
     return is_op(node, VRS_OP_TO_INT) || is_op(node, VRS_OP_TO_UINT);
 }
@@ -78,7 +74,9 @@ static bool may_be_boolean(const Bounder *b, const Node *node) {
 static bool may_be_exact(const Bounder *b, const Node *node) {
     switch (node->kind) {
     case NODE_INPUT: return !vrs_input_bounds(b, node);
-    case NODE_ARITHMETIC: return node->op >= VRS_OP_FIRST_EXACT && node->op < VRS_OP_TO_INT;
+    case NODE_ARITHMETIC:
+        return node->op >= VRS_OP_FIRST_EXACT && node->op < VRS_OP_TO_INT && !is_float_comparison(node) &&
+               node->op != VRS_OP_CANONICAL;
     case NODE_CALL:
         if (node->op == CALL_LOAD)
             return node->detail <= SPACE_UNIFORM_BUFFER && is_constant(node->args[1]);
@@ -87,17 +85,26 @@ static bool may_be_exact(const Bounder *b, const Node *node) {
     }
 }
 
+/* Its operands may yet say otherwise. */
+static bool may_be_half(const Node *node) {
+    return vrs_ir_fits(node, WIDTH_HALF) || node->kind == NODE_VARIABLE || passes_on(node, 0) || passes_on(node, 1) ||
+           is_formula(node, FORMULA_UNDEFINED);
+}
+
 static Need need_of_operand(const Node *node, uint32_t operand, Need own) {
     if (is_op(node, VRS_OP_FDIV))
         return operand == 1 ? NEED_SIGN : NEED_WIDTH;
     if (is_op(node, VRS_OP_SQRT) || is_op(node, VRS_OP_LOG2) || is_formula(node, FORMULA_LOG) ||
-        is_formula(node, FORMULA_INVERSE_SQRT) || is_formula(node, FORMULA_POW) || is_op(node, VRS_OP_FEQ))
+        is_formula(node, FORMULA_INVERSE_SQRT) || is_formula(node, FORMULA_POW) ||
+        (is_op(node, VRS_OP_FEQ) && node->args[0] != node->args[1]))
         return NEED_SIGN;
-    if (is_float_comparison(node) || is_truncation(node) || is_formula(node, FORMULA_ROUND) ||
+    if ((is_float_comparison(node) && node->args[0] != node->args[1]) || is_truncation(node) ||
+        is_formula(node, FORMULA_ROUND) ||
         (node->kind == NODE_ARITHMETIC && node->op >= VRS_OP_FLOOR && node->op <= VRS_OP_TRUNC))
         return NEED_EXACTNESS;
     if (passes_on(node, 0) || passes_on(node, 1) || is_op(node, VRS_OP_FNEG) || is_op(node, VRS_OP_NMIN) ||
-        is_formula(node, FORMULA_MIX) || (node->kind == NODE_ARITHMETIC && node->op <= VRS_OP_FNMA))
+        is_op(node, VRS_OP_ROUND_HALF) || is_formula(node, FORMULA_MIX) ||
+        (node->kind == NODE_ARITHMETIC && node->op <= VRS_OP_FNMA))
         return own;
     return node->kind == NODE_ARITHMETIC && node->op <= VRS_OP_NMAX && own != NEED_WIDTH ? NEED_EXACTNESS : NEED_WIDTH;
 }
@@ -132,6 +139,8 @@ static void pass_along(Finder *f, uint32_t at) {
             settle(f, &own->is_exact, false);
         if (!operand->is_boolean && (passes_on(node, n) || is_logic(node)))
             settle(f, &own->is_boolean, false);
+        if (!operand->is_half && passes_on(node, n))
+            settle(f, &own->is_half, false);
         /* A constant is shared by all types. */
         if (is_constant(node->args[n]) || is_formula(node->args[n], FORMULA_UNDEFINED))
             continue;
@@ -152,8 +161,9 @@ static void pass_along(Finder *f, uint32_t at) {
 static void list_node(void *context, Node *node) {
     Finder *f = context;
     f->nodes[f->count++] = node;
-    *facts_of(f->b, node) = (Facts){gives_float(f->b, node), may_be_boolean(f->b, node),
-                                    is_logic(node) || is_op(node, VRS_OP_SHL), may_be_exact(f->b, node)};
+    *facts_of(f->b, node) =
+        (Facts){gives_float(f->b, node), may_be_boolean(f->b, node), is_logic(node) || is_op(node, VRS_OP_SHL),
+                may_be_exact(f->b, node), may_be_half(node)};
 }
 
 void vrs_find_facts(Bounder *b) {

@@ -6,7 +6,7 @@
 /* Ours once more, for the widened end. */
 #define END_ROUNDING (BALL_ROUNDING + OWN_ROUNDING)
 
-/* In units of FLT_EPSILON: the device's rounding of the part that is radius, and up to four steps of our own. */
+/* In units of FLT_EPSILON: up to six steps of our own. */
 enum { SLACK_PER_STEP = 3 };
 
 /* ---- What holds in every run ---- */
@@ -84,6 +84,11 @@ static Range finish_ends(Bounder *b, const Precision *p, Range limits, Node *low
     return p->is_half ? vrs_round_to_half_range(b, result) : result;
 }
 
+/* The radius becomes infinite where a value of the ball overflows. */
+static Node *with_rounding(Ir *ir, Node *size, Node *radius) {
+    return MAD(ADD(size, radius), REAL(BALL_ROUNDING), radius);
+}
+
 Range vrs_bound_sum(Bounder *b, const Precision *p, Range x, Range y, bool subtract) {
     Ir *ir = b->ir;
     Range sum = {RANGE_BALL, .least = sum_limit(p, x.least, subtract ? -y.most : y.least, -1),
@@ -99,7 +104,7 @@ Range vrs_bound_sum(Bounder *b, const Precision *p, Range x, Range y, bool subtr
     x = vrs_as_ball(b, x);
     y = vrs_as_ball(b, y);
     sum.middle = subtract ? SUB(x.middle, y.middle) : ADD(x.middle, y.middle);
-    sum.radius = MAD(size_of(ir, &sum), REAL(BALL_ROUNDING), ADD(x.radius, y.radius));
+    sum.radius = with_rounding(ir, size_of(ir, &sum), ADD(x.radius, y.radius));
     sum.slack = VRS_MAX(x.slack, y.slack) + SLACK_PER_STEP;
     return sum;
 }
@@ -160,9 +165,9 @@ Range vrs_bound_product(Bounder *b, const Precision *p, Range x, Range y) {
     x = vrs_as_ball(b, x);
     y = vrs_as_ball(b, y);
     product.middle = MUL(x.middle, y.middle);
-    Node *size = size_of(ir, &product), *radius = MAD(size, REAL(BALL_ROUNDING), flush_error(ir, size));
+    Node *size = size_of(ir, &product), *radius = flush_error(ir, size);
     radius = MAD(x.radius, size_of(ir, &y), MAD(y.radius, size_of(ir, &x), radius));
-    product.radius = has_exact ? radius : MAD(x.radius, y.radius, radius);
+    product.radius = with_rounding(ir, size, has_exact ? radius : MAD(x.radius, y.radius, radius));
     product.slack = x.slack + y.slack + SLACK_PER_STEP;
     return product;
 }
@@ -193,6 +198,24 @@ static Range product_or_square(Bounder *b, const Precision *p, const Range *x, b
                      : vrs_bound_product(b, p, x[0], x[1]);
 }
 
+/* x / (x + y) rises with x and falls with y, where neither is negative. The sum is rounded once. */
+static void narrow_share(Bounder *b, const Precision *p, Range x, Range *quotient) {
+    enum { OWN_STEPS = 4 };
+    Ir *ir = b->ir;
+    const Node *part = b->at->args[0], *sum = b->at->args[1];
+    if (!is_op(sum, VRS_OP_FADD) || sum->width != b->at->width || (sum->args[0] != part && sum->args[1] != part))
+        return;
+    Range y = vrs_flushed_ends(b, vrs_range_of(b, sum->args[sum->args[0] == part]));
+    y = p->is_half ? vrs_round_to_half_range(b, y) : y;
+    /* The two instructions may each round or flush x in their own way. */
+    const float error = (p->is_half ? 3 * p->ulp * (1 + 3 * p->ulp) : p->ulp) + OWN_STEPS * OWN_ROUNDING;
+    Node *holds = OP2(AND, LESS(REAL(p->least_normal), x.low), OP2(FLE, REAL(0), y.low));
+    Node *low = MUL(DIV(x.low, ADD(x.low, y.high)), REAL(1 - error));
+    Node *high = MUL(DIV(x.high, ADD(x.high, y.low)), REAL(1 + error));
+    quotient->low = OP3(SELECT, holds, greater(ir, low, quotient->low), quotient->low);
+    quotient->high = OP3(SELECT, holds, lesser(ir, high, quotient->high), quotient->high);
+}
+
 static Range quotient(Bounder *b, const Precision *p, Range x, Range y) {
     Ir *ir = b->ir;
     x = vrs_flushed_ends(b, x);
@@ -201,6 +224,7 @@ static Range quotient(Bounder *b, const Precision *p, Range x, Range y) {
     Range inverse = {.low = DIV(REAL(1), y.high), .high = DIV(REAL(1), y.low), .least = y.least >= 0 ? 0 : -INFINITY};
     Range result = {RANGE_ENDS, .least = x.least >= 0 && y.least >= 0 ? 0 : -INFINITY, .most = INFINITY};
     multiply_ends(ir, &x, &inverse, &result.low, &result.high);
+    narrow_share(b, p, x, &result);
     result = vrs_widen_ends(b, p, result, DIVISION_ULPS, 2 * OWN_ROUNDING);
     /* The table gives a quotient by zero a precision, so only 0 / 0 is called a fault. */
     Node *is_small = size.least >= p->least_normal ? WORD(0) : LESS(size.low, REAL(p->least_normal));
@@ -215,13 +239,12 @@ static Range extreme(Bounder *b, Range x, Range y, bool is_greater) {
     Ir *ir = b->ir;
     Node *(*pick)(Ir *, Node *, Node *) = is_greater ? greater : lesser;
     float (*pick_limit)(float, float) = is_greater ? fmaxf : fminf;
-    const bool is_exact = x.kind == RANGE_EXACT && y.kind == RANGE_EXACT;
-    x = is_exact ? x : vrs_as_kind(b, x, RANGE_ENDS);
-    y = is_exact ? y : vrs_as_kind(b, y, RANGE_ENDS);
-    return (Range){x.kind,
+    x = vrs_flushed_ends(b, x);
+    y = vrs_flushed_ends(b, y);
+    return (Range){RANGE_ENDS,
                    x.is_half && y.is_half,
                    x.often_exact && y.often_exact,
-                   (x.is_flushed || x.least == x.most) && (y.is_flushed || y.least == y.most),
+                   true,
                    .low = pick(ir, x.low, y.low),
                    .high = pick(ir, x.high, y.high),
                    .least = pick_limit(x.least, y.least),
@@ -229,9 +252,10 @@ static Range extreme(Bounder *b, Range x, Range y, bool is_greater) {
 }
 
 static Range whole_number(Bounder *b, VrsOpcode op, Range x) {
-    x = vrs_as_ends(b, x);
+    x = op == VRS_OP_FLOOR ? vrs_flushed_ends(b, x) : vrs_as_ends(b, x);
     return (Range){x.kind,
                    x.is_half,
+                   true,
                    true,
                    .low = vrs_ir_op(b->ir, op, x.low, NULL, NULL),
                    .high = vrs_ir_op(b->ir, op, x.high, NULL, NULL),
@@ -247,7 +271,23 @@ static Range fraction(Bounder *b, const Precision *p, Range x) {
     Node *low = OP2(AND, stays, sum_end(b, x.low, less, -1, keeps_exact, true));
     Node *high = OP3(SELECT, stays, sum_end(b, x.high, less, 1, keeps_exact, true), REAL(1));
     Range result = finish_ends(b, p, (Range){.least = 0, .most = 1}, low, high, keeps_exact);
-    vrs_lose_if(b, &result, OP1(NOT, LESS(SUB(x.high, x.low), REAL(INFINITY))), NULL);
+    vrs_lose_if(b, &result, vrs_is_unbounded(b, x), NULL);
+    return result;
+}
+
+/* x - trunc(x), as in modf, and x - floor(x) stay within one, even where the whole number can go both ways. */
+static Range difference(Bounder *b, const Precision *p, const Range *x) {
+    Ir *ir = b->ir;
+    const Node *whole = b->at->args[1];
+    Range result = vrs_bound_sum(b, p, x[0], x[1], true);
+    if (p->is_half || whole->width != WIDTH_WORD || !(is_op(whole, VRS_OP_TRUNC) || is_op(whole, VRS_OP_FLOOR)) ||
+        whole->args[0] != b->at->args[0])
+        return result;
+    /* A negative denormal may be flushed for only one of the two. */
+    Node *least = OP2(AND, LESS(vrs_as_ends(b, x[0]).low, REAL(0)), REAL(whole->op == VRS_OP_TRUNC ? -1 : -FLT_MIN));
+    result = vrs_as_ends(b, result);
+    result = vrs_ends(b, greater(ir, result.low, least), result.high, x[0].least >= 0 ? 0 : -1, 1);
+    vrs_lose_if(b, &result, vrs_is_unbounded(b, x[0]), NULL);
     return result;
 }
 
@@ -256,8 +296,8 @@ Range vrs_bound_float(Bounder *b, const Precision *p, const Range *x) {
     const Node *node = b->at;
     const bool is_square = node->count > 1 && node->args[0] == node->args[1];
     switch (node->op) {
-    case VRS_OP_FADD:
-    case VRS_OP_FSUB: return vrs_bound_sum(b, p, x[0], x[1], node->op == VRS_OP_FSUB);
+    case VRS_OP_FADD: return vrs_bound_sum(b, p, x[0], x[1], false);
+    case VRS_OP_FSUB: return difference(b, p, x);
     case VRS_OP_FMUL: return product_or_square(b, p, x, is_square);
     case VRS_OP_FDIV: return quotient(b, p, x[0], x[1]);
     case VRS_OP_FMA:
@@ -265,8 +305,8 @@ Range vrs_bound_float(Bounder *b, const Precision *p, const Range *x) {
     case VRS_OP_FNMA: return vrs_bound_sum(b, p, x[2], product_or_square(b, p, x, is_square), true);
     case VRS_OP_SQUARE: return product_or_square(b, p, x, true);
     case VRS_OP_SQUARE_ADD: return vrs_bound_sum(b, p, product_or_square(b, p, x, true), x[1], false);
-    case VRS_OP_FNEG: return negated(b, x[0]);
-    case VRS_OP_FABS: return magnitude(b, x[0]);
+    case VRS_OP_FNEG: return negated(b, x[0].kind == RANGE_BALL ? x[0] : vrs_flushed_ends(b, x[0]));
+    case VRS_OP_FABS: return magnitude(b, x[0].kind == RANGE_BALL ? x[0] : vrs_flushed_ends(b, x[0]));
     case VRS_OP_NMIN:
     case VRS_OP_NMAX: return extreme(b, x[0], x[1], node->op == VRS_OP_NMAX);
     case VRS_OP_FLOOR:

@@ -8,25 +8,32 @@ static float roundings(const Precision *p, float count) {
     return first_order * (1 + first_order);
 }
 
-/* `size` bounds each of the `steps` intermediate values. Any may be flushed, and one of halves may overflow. */
-static Range finish(Bounder *b, const Precision *p, Range ball, Node *size, uint32_t steps) {
-    Ir *ir = b->ir;
-    if (!p->is_half) {
-        ball.radius = ADD(ball.radius, OP2(FMIN, MUL(size, REAL(steps)), REAL((float)steps * FLT_MIN)));
-        return ball;
-    }
-    Node *flushed = OP2(FMIN, MUL(size, REAL(steps)), REAL((float)steps * HALF.least_normal));
-    ball.radius = ADD(ball.radius, ADD(flushed, unless_zero(ir, size, (float)steps * HALF.least_denormal)));
-    ball.radius =
-        OP3(SELECT, LESS(MUL(size, REAL(1 + roundings(p, steps))), REAL(HALF.largest)), ball.radius, REAL(INFINITY));
-    return vrs_limit_to_half(b, ball, 0);
+/* Any of `steps` intermediate values, none of which is above `size`, may be flushed or rounded as a denormal. */
+static Node *flush_errors(Ir *ir, const Precision *p, Node *size, uint32_t steps) {
+    Node *flushed = OP2(FMIN, MUL(size, REAL(steps)), REAL((float)steps * p->least_normal));
+    return p->is_half ? ADD(flushed, unless_zero(ir, size, (float)steps * p->least_denormal)) : flushed;
 }
 
-/* In any order of summation, a term meets one rounding as a product and at most count - 1 in sums. */
+/* An intermediate value of up to `size` may overflow. */
+static Range finish(Bounder *b, const Precision *p, Range ball, Node *size, uint32_t steps) {
+    Ir *ir = b->ir;
+    ball.radius = OP3(SELECT, LESS(size, REAL(p->largest / (1 + roundings(p, steps)))), ball.radius, REAL(INFINITY));
+    return p->is_half ? vrs_limit_to_half(b, ball, 0) : ball;
+}
+
+/* The error of a product of halves. One that is clear of the denormals cannot be flushed. */
+static Node *term_error(Ir *ir, Node *size, Node *radius) {
+    Node *most = MAD(size, REAL(1 + 4 * FLT_EPSILON), radius);
+    Node *may_be_tiny = LESS(size, MAD(radius, REAL(2), REAL(2 * HALF.least_normal)));
+    return ADD(half_ulp(ir, most), OP2(AND, may_be_tiny, flush_errors(ir, &HALF, most, 1)));
+}
+
+/* In any order of summation each term is rounded, and so are count - 2 partial sums and the whole. No partial sum is
+ * larger than that of all terms of one sign. */
 static Range dot(Bounder *b, const Precision *p, const Range *factors, uint32_t count) {
     Ir *ir = b->ir;
     Range sum = new_ball(REAL(0), REAL(0), 0);
-    Node *size = REAL(0);
+    Node *size = REAL(0), *error = REAL(0);
     bool is_positive = true, are_squares = true;
     for (uint32_t n = 0; n < count; n++) {
         const Range *pair = factors + 2 * n;
@@ -38,16 +45,33 @@ static Range dot(Bounder *b, const Precision *p, const Range *factors, uint32_t 
         size = MAD(size_of(ir, &x), size_of(ir, &y), size);
         /* The larger term first, so that no partial sum is denormal. */
         const Range *rough = pair[0].kind == RANGE_EXACT ? &y : &x, *fine = rough == &x ? &y : &x;
-        sum.radius = MAD(fine->radius, size_of(ir, rough), MAD(rough->radius, size_of(ir, fine), sum.radius));
+        Node *radius = p->is_half ? REAL(0) : sum.radius;
+        radius = MAD(fine->radius, size_of(ir, rough), MAD(rough->radius, size_of(ir, fine), radius));
         if (pair[0].kind != RANGE_EXACT && pair[1].kind != RANGE_EXACT)
-            sum.radius = MAD(x.radius, y.radius, sum.radius);
+            radius = MAD(x.radius, y.radius, radius);
+        sum.radius = p->is_half ? ADD(sum.radius, radius) : radius;
+        if (p->is_half)
+            error = ADD(error, term_error(ir, MUL(size_of(ir, &x), size_of(ir, &y)), MUL(radius, REAL(1 + p->ulp))));
         sum.slack = VRS_MAX(sum.slack, x.slack + y.slack);
     }
     size = ADD(are_squares ? sum.middle : size, sum.radius);
-    sum.radius = MAD(size, REAL(roundings(p, count)), sum.radius);
-    sum.slack += 2 * count + 2;
+    Node *whole = is_positive ? size : ADD(ABS(sum.middle), sum.radius);
+    Node *partial = is_positive ? size : MUL(ADD(size, whole), REAL(0.5f));
+    if (p->is_half) {
+        Node *growth = REAL(roundings(p, count));
+        error = MAD(half_ulp(ir, MAD(size, growth, partial)), REAL(count - 2), error);
+        error = ADD(MAD(size, REAL(count * FLT_EPSILON), error), half_ulp(ir, MAD(size, growth, whole)));
+        /* Terms of one sign do not cancel into a denormal. */
+        error = is_positive ? error : ADD(error, flush_errors(ir, p, size, count - 1));
+    } else {
+        Node *terms = ADD(size, MAD(partial, REAL(count - 2), whole)); /* which overflows before any step does */
+        error =
+            MAD(terms, REAL(roundings(p, 1) * (1 + roundings(p, 2 * count))), flush_errors(ir, p, size, 2 * count - 1));
+    }
+    sum.radius = ADD(sum.radius, error);
+    sum.slack += 2 * count + 4;
     sum.least = is_positive ? 0 : -INFINITY;
-    return finish(b, p, sum, size, 2 * count - 1);
+    return p->is_half ? finish(b, p, sum, size, count) : sum;
 }
 
 static Node *weighed_end(Ir *ir, const Range *x, Node *weight, bool is_high) {
@@ -70,26 +94,32 @@ static Range narrow_mix(Bounder *b, Range mix, const Range *operands, Node *erro
     mix.low = greater(ir, mix.low, SUB(lesser(ir, ends[0][0], ends[0][1]), error));
     mix.high = lesser(ir, mix.high, ADD(greater(ir, ends[1][0], ends[1][1]), error));
     mix.is_flushed = false;
-    return mix;
+    return mix.is_half ? vrs_limit_to_half(b, mix, 0) : mix;
 }
 
-/* x * (1 - a) + y * a, which may be rearranged into x + (y - x) * a or x - x * a + y * a. In each, the terms |x|, |x a|
- * and |y a| meet at most two roundings before the last. Where a is zero, none of them rounds. */
+/* x * (1 - a) + y * a. Before the last sum, the values that are rounded in its arrangements are
+ *     1 - a, x (1 - a), y a;    y - x, (y - x) a;    x a, y a, and x - x a or x + y a or y a - x a.
+ * Where a is 0 none of them rounds, and where it is 1 no product does. */
 static Range mix(Bounder *b, const Precision *p, const Range *operands) {
     enum { STEPS = 4, OWN_STEPS = 8 };
     Ir *ir = b->ir;
     Range x = vrs_as_ball(b, operands[0]), y = vrs_as_ball(b, operands[1]), a = vrs_as_ball(b, operands[2]);
     Node *span = SUB(y.middle, x.middle), *share = ADD(size_of(ir, &a), a.radius);
+    Node *rest = ADD(ABS(SUB(REAL(1), a.middle)), a.radius);
     Range result = new_ball(MAD(span, a.middle, x.middle), NULL, x.slack + y.slack + a.slack + OWN_STEPS);
-    Node *radius = MAD(y.radius, share, MUL(x.radius, ADD(ABS(SUB(REAL(1), a.middle)), a.radius)));
-    radius = MAD(a.radius, ABS(span), radius);
-    Node *x_size = ADD(size_of(ir, &x), x.radius), *both = ADD(x_size, ADD(size_of(ir, &y), y.radius));
-    Node *terms = MAD(both, share, x_size);
-    Node *error = MAD(terms, REAL(roundings(p, 2)), MUL(ADD(ABS(result.middle), radius), REAL(roundings(p, 1))));
-    /* y - x may overflow, or be flushed before it is multiplied. */
+    Node *radius = MAD(a.radius, ABS(span), MAD(y.radius, share, MUL(x.radius, rest)));
+    Node *x_size = ADD(size_of(ir, &x), x.radius), *y_size = ADD(size_of(ir, &y), y.radius);
+    Node *xa = MUL(x_size, share), *ya = MUL(y_size, share), *both = ADD(x_size, y_size), *products = ADD(xa, ya);
+    Node *terms = ADD(products, x_size);
+    if (p->is_half) /* in which anything else is that far from 1 */
+        products = OP2(AND, LESS(REAL(b->written->ir.has_relaxed ? -1 : p->ulp / 4), rest), products);
+    Node *rounded = ADD(ya, greater(ir, MUL(MUL(x_size, rest), REAL(2)), ADD(products, greater(ir, x_size, xa))));
+    Node *error = MUL(ADD(rounded, ADD(ABS(result.middle), radius)), REAL(roundings(p, 1) * (1 + roundings(p, STEPS))));
+    error = MAD(terms, REAL(2 * OWN_ROUNDING), ADD(error, flush_errors(ir, p, terms, STEPS)));
+    /* y - x may be flushed before it is multiplied. */
     error = MAD(OP2(FMIN, both, REAL(p->least_normal)), share, error);
     result.radius = ADD(radius, OP2(AND, LESS(REAL(0), share), error));
-    result = finish(b, p, result, p->is_half ? greater(ir, terms, both) : terms, STEPS);
+    result = finish(b, p, result, greater(ir, terms, both), STEPS);
     if (facts_of(b, b->at)->need != NEED_SIGN)
         return result;
     error = ADD(error, MAD(terms, REAL(OWN_STEPS * OWN_ROUNDING), REAL(2 * STEPS * p->least_normal)));

@@ -5,17 +5,13 @@
 #define PI_BELOW 0x1.921fb4p1f
 #define PI_ABOVE 0x1.921fb6p1f
 
-static Node *is_unbounded(Ir *ir, const Range *ends) {
-    return isfinite(ends->least) && isfinite(ends->most) ? WORD(0)
-                                                         : OP1(NOT, LESS(SUB(ends->high, ends->low), REAL(INFINITY)));
-}
-
 static Range root(Bounder *b, const Precision *p, Range x) {
     Ir *ir = b->ir;
     x = vrs_flushed_ends(b, x);
     Range exact = {RANGE_ENDS, .low = OP1(SQRT, x.low), .high = OP1(SQRT, x.high), .least = 0,
                    .most = x.most >= 0 ? sqrtf(x.most) : 0};
-    Range result = vrs_widen_ends(b, p, exact, SQRT_ULPS, OWN_ROUNDING);
+    const float inherited = INVERSE_SQRT_ULPS * p->ulp; /* from 1.0 / inversesqrt() */
+    Range result = vrs_widen_ends(b, p, exact, DIVISION_ULPS, inherited / (1 - inherited) + OWN_ROUNDING);
     if (x.least < 0)
         vrs_lose_if(b, &result, LESS(x.low, REAL(0)), LESS(x.high, REAL(0)));
     return result;
@@ -49,7 +45,7 @@ static Range exponential(Bounder *b, const Precision *p, Range x, bool is_natura
     /* The error in denormal halves is greatest at the least normal one, which is 2^-14. */
     result = p->is_half ? vrs_limit_to_half(b, result, p->exp_ulps + EXP_ULPS_PER_UNIT * -log2f(HALF.least_denormal))
                         : result;
-    vrs_lose_if(b, &result, is_unbounded(b->ir, &x), NULL);
+    vrs_lose_if(b, &result, vrs_is_unbounded(b, x), NULL);
     return result;
 }
 

@@ -12,8 +12,8 @@ static Range compare(Bounder *b, VrsOpcode op, Range x, Range y) {
     Ir *ir = b->ir;
     Range result = {RANGE_BOOLEAN};
     if (op == VRS_OP_FEQ && b->at->args[0] == b->at->args[1]) {
-        result.low = LESS(SUB(x.high, x.low), REAL(INFINITY));
-        result.high = WORD(ALL_ONES);
+        result.low = result.high = WORD(ALL_ONES); /* a NaN has an origin */
+        result.is_decided = true;
     } else if (op == VRS_OP_FEQ) {
         result.low = OP2(AND, OP2(FLE, x.high, y.low), OP2(FLE, y.high, x.low));
         result.high = OP2(AND, OP2(FLE, x.low, y.high), OP2(FLE, y.low, x.high));
@@ -90,6 +90,16 @@ static Range on_exact_words(Bounder *b, const Range *x) {
     return result;
 }
 
+/* A denormal may count as zero. That is so rare that it is not worth a second outcome. */
+static Range compare_exactly(Bounder *b, const Range *x) {
+    Ir *ir = b->ir;
+    Range result = on_exact_words(b, x);
+    Node *size = greater(ir, ABS(x[0].low), ABS(x[1].low));
+    if (!(x[0].least == x[0].most && x[0].least != 0) && !(x[1].least == x[1].most && x[1].least != 0))
+        vrs_lose_if(b, &result, OP2(AND, LESS(REAL(0), size), LESS(size, REAL(FLT_MIN))), NULL);
+    return result;
+}
+
 static Range on_integers(Bounder *b, VrsOpcode op, const Range *operands) {
     Ir *ir = b->ir;
     Range x = vrs_as_integer(b, operands[0]), y = vrs_as_integer(b, operands[b->at->count - 1]), result;
@@ -154,7 +164,7 @@ Range vrs_bound_word(Bounder *b, const Range *x) {
     case VRS_OP_FEQ:
     case VRS_OP_FLT:
     case VRS_OP_FLE:
-        return is_exact ? on_exact_words(b, x) : compare(b, op, vrs_as_ends(b, x[0]), vrs_as_ends(b, x[1]));
+        return is_exact ? compare_exactly(b, x) : compare(b, op, vrs_flushed_ends(b, x[0]), vrs_flushed_ends(b, x[1]));
     case VRS_OP_TO_INT:
     case VRS_OP_TO_UINT: return to_integer(b, op, x[0]);
     case VRS_OP_TO_HALF: return to_half_bits(b, x[0]);

@@ -16,7 +16,8 @@ static Node *holds_in_quad(Ir *ir, Node *condition) {
     return OP2(IEQ, OP2(AND, OP2(SHR, ballot(ir, condition), first), WORD(WHOLE_QUAD)), WORD(WHOLE_QUAD));
 }
 
-Node *vrs_quad_is_whole(Bounder *b, const Origins *origins) {
+/* A boolean: all four lanes surely come here, and have none of the origins. */
+static Node *quad_is_whole(Bounder *b, const Origins *origins) {
     Ir *ir = b->ir;
     if (origins->count)
         return holds_in_quad(ir, OP2(AND, is_surely_here(b), OP2(IEQ, vrs_greatest_origin(b, origins), WORD(0))));
@@ -24,6 +25,13 @@ Node *vrs_quad_is_whole(Bounder *b, const Origins *origins) {
         b->whole_quads =
             ir->region->conditional || b->has_killed ? holds_in_quad(ir, is_surely_here(b)) : WORD(ALL_ONES);
     return b->whole_quads;
+}
+
+void vrs_require_quad(Bounder *b, Range *result, const Origins *origins) {
+    Ir *ir = b->ir;
+    Node *is_broken = OP1(NOT, quad_is_whole(b, origins));
+    const bool may_diverge = ir->region->conditional || b->has_killed;
+    vrs_lose_if(b, result, is_broken, may_diverge ? OP1(NOT, holds_in_quad(ir, WORD(ALL_ONES))) : NULL);
 }
 
 static Node *difference(Ir *ir, Node *value, uint32_t axis) {
@@ -51,10 +59,7 @@ static Range derivative(Bounder *b, Range x) {
     }
     Range result = new_ball(middle, radius, x.slack + OWN_STEPS);
     result.origins = x.origins;
-    /* Where a lane of the quad does not come here, the derivative is undefined. */
-    Node *is_broken = OP1(NOT, vrs_quad_is_whole(b, &x.origins));
-    const bool may_diverge = ir->region->conditional || b->has_killed;
-    vrs_lose_if(b, &result, is_broken, may_diverge ? OP1(NOT, holds_in_quad(ir, WORD(ALL_ONES))) : NULL);
+    vrs_require_quad(b, &result, &x.origins);
     return result;
 }
 
@@ -89,7 +94,7 @@ static Range scan_floats(Bounder *b, Range x, Node *identity) {
     x = vrs_as_kind(b, vrs_flushed_ends(b, x), RANGE_ENDS);
     Node *low = call_with(b, x.low, identity), *high = call_with(b, x.high, identity);
     if (op == VRS_OP_FADD) {
-        const Precision *p = x.is_half ? &HALF : &SINGLE;
+        const Precision *p = x.is_half ? &b->half : &SINGLE;
         Node *size = call_with(b, greater(ir, ABS(x.low), ABS(x.high)), identity);
         Node *error = MAD(size, REAL(VRS_SUBGROUP_SIZE * (ROUNDING_ULPS * p->ulp + OWN_ROUNDING)),
                           unless_zero(ir, size, VRS_SUBGROUP_SIZE * p->least_normal));
@@ -97,7 +102,7 @@ static Range scan_floats(Bounder *b, Range x, Node *identity) {
         high = ADD(high, error);
     }
     Range result = vrs_ends(b, low, high, -INFINITY, INFINITY);
-    vrs_lose_if(b, &result, WORD(op == VRS_OP_FMUL ? ALL_ONES : 0), NULL);
+    vrs_lose_if(b, &result, op == VRS_OP_FMUL ? WORD(ALL_ONES) : vrs_in_any_lane(ir, vrs_is_unbounded(b, x)), NULL);
     return result;
 }
 

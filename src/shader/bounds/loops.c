@@ -15,6 +15,7 @@ typedef struct Words {
 typedef struct Variable {
     const Node *written;
     RangeKind kind;
+    bool is_half;
     Words carried; /* from turn to turn. For a result: its hull over the exits that the lane may have taken. */
     Words now;     /* that hull at the present place */
     Words empty;   /* the hull of no exit */
@@ -52,6 +53,18 @@ static Range range_from(Words words, RangeKind kind) {
     range.origins = (Origins){1, {words.at[WORD_ORIGIN]}};
     range.widener = words.at[WORD_WIDENER];
     return range;
+}
+
+static Words words_for(Bounder *b, const Variable *variable, const Node *value) {
+    const Range range = vrs_range_of(b, value);
+    return words_of(b, variable->is_half ? vrs_round_to_half_range(b, range) : range, variable->kind);
+}
+
+static void set_variable(Bounder *b, const Variable *variable, Words words, bool often_exact) {
+    Range range = range_from(words, variable->kind);
+    range.is_half = variable->is_half;
+    range.often_exact |= often_exact;
+    set_range(b, variable->written, range);
 }
 
 static Words empty_hull(Bounder *b, RangeKind kind) {
@@ -100,13 +113,11 @@ static void declare(Bounder *b, Loop *loop, const Node *written) {
     Ir *ir = b->ir;
     Variable *variable = &loop->variables[loop->count++];
     *variable = (Variable){written, vrs_kind_for(b, written)};
+    variable->is_half = variable->kind == RANGE_ENDS && facts_of(b, written)->is_half;
     const Node *entering = written->next;
     if (entering->kind == NODE_MOVE && entering->target == written) {
-        Range first = vrs_range_of(b, entering->args[0]);
-        variable->carried = new_variables(ir, words_of(b, first, variable->kind), true);
-        Range range = range_from(variable->carried, variable->kind);
-        range.often_exact = first.often_exact;
-        set_range(b, written, range);
+        variable->carried = new_variables(ir, words_for(b, variable, entering->args[0]), true);
+        set_variable(b, variable, variable->carried, vrs_range_of(b, entering->args[0]).often_exact);
         return;
     }
     Words empty = variable->kind == RANGE_EXACT ? (Words){{WORD(0)}} : empty_hull(b, variable->kind);
@@ -206,7 +217,7 @@ void vrs_bound_break(Bounder *b) {
         loop->variables[n].now = loop->variables[n].empty;
     for (const Node *move = b->at->next; move->kind == NODE_MOVE; move = move->next) {
         Variable *variable = find_variable(b, move->target);
-        Words value = words_of(b, vrs_range_of(b, move->args[0]), variable->kind);
+        Words value = words_for(b, variable, move->args[0]);
         if (loop->is_unsure)
             widen_hull(b, variable, value, condition.high);
         else
@@ -248,7 +259,7 @@ void vrs_bound_repeat(Bounder *b, const Node *first) {
     }
     for (const Node *move = first; move->kind == NODE_MOVE; move = move->next) {
         const Variable *variable = find_variable(b, move->target);
-        carry_words(ir, &moves, variable->carried, words_of(b, vrs_range_of(b, move->args[0]), variable->kind));
+        carry_words(ir, &moves, variable->carried, words_for(b, variable, move->args[0]));
     }
     for (const Variable *variable = loop->variables; variable < loop->variables + loop->count; variable++)
         if (variable->result.at[WORD_LOW])
@@ -268,7 +279,7 @@ void vrs_bound_loop_end(Bounder *b) {
     vrs_ir_close(ir);
     for (const Variable *variable = loop->variables; variable < loop->variables + loop->count; variable++)
         if (variable->result.at[WORD_LOW])
-            set_range(b, variable->written, range_from(variable->result, variable->kind));
+            set_variable(b, variable, variable->result, false);
     if (loop->has_effects)
         memcpy(b->effects, loop->result_effects, sizeof b->effects);
     b->sure = loop->outer_sure;

@@ -7,9 +7,8 @@
 #define ROUNDING_ULPS 1.0f
 #define DIVISION_ULPS 2.5f
 #define INVERSE_SQRT_ULPS 2.0f
-#define SQRT_ULPS (INVERSE_SQRT_ULPS + DIVISION_ULPS) /* inherited from 1.0 / inversesqrt() */
-#define LOG_ULPS 3.0f                                 /* outside [0.5, 2] */
-#define EXP_ULPS_PER_UNIT 2.0f                        /* of |x| */
+#define LOG_ULPS 3.0f          /* outside [0.5, 2] */
+#define EXP_ULPS_PER_UNIT 2.0f /* of |x| */
 
 typedef struct Precision {
     bool is_half;
@@ -27,6 +26,9 @@ typedef struct Precision {
 /* The columns of "Precision of Individual Operations". RelaxedPrecision gets the second. */
 static const Precision SINGLE = {false, 0x1p-23f, 0x1p-126f, 0x1p-149f, FLT_MAX, 0x1p126f, 3, 0x1p-21f, 0x1p-11f, 4096};
 static const Precision HALF = {true, 0x1p-10f, 0x1p-14f, 0x1p-24f, 65504, 0x1p14f, 1, 0x1p-7f, 0x1p-7f, 5};
+
+/* SPIR-V's "Relaxed Precision" promises only the values below 2^14. */
+#define LARGEST_RELAXED 0x1.ffcp13f
 
 /* The bounds are themselves computed in single precision, rounded to nearest. These are relative, but for the sine. */
 #define OWN_ROUNDING 0x1p-24f

@@ -83,6 +83,14 @@ void vrs_lose_if(Bounder *b, Range *range, Node *may, Node *must) {
     vrs_add_later_origins(b, &range->origins, &(Origins){1, {origin}});
 }
 
+Node *vrs_is_unbounded(Bounder *b, Range x) {
+    Ir *ir = b->ir;
+    if (isfinite(x.least) && isfinite(x.most))
+        return WORD(0);
+    x = vrs_as_ends(b, x);
+    return OP1(NOT, LESS(x.least >= 0 ? x.high : SUB(x.high, x.low), REAL(INFINITY)));
+}
+
 Range vrs_as_exact(Bounder *b, Range x) {
     Ir *ir = b->ir;
     if (x.kind == RANGE_EXACT)
@@ -90,9 +98,10 @@ Range vrs_as_exact(Bounder *b, Range x) {
     x = x.kind == RANGE_BALL ? vrs_as_ends(b, x) : x;
     Range exact = vrs_exact_range(x.low);
     exact.origins = x.origins;
-    /* The ends of a float do not say which sign a zero has. */
     Node *differ = x.low == x.high ? WORD(0) : OP1(NOT, OP2(IEQ, x.low, x.high));
-    vrs_lose_if(b, &exact, x.kind == RANGE_ENDS ? OP2(OR, differ, OP2(FEQ, x.low, REAL(0))) : differ, NULL);
+    if (x.kind == RANGE_ENDS) /* which do not say what sign a zero has */
+        differ = OP2(OR, OP2(OR, differ, LESS(ABS(x.low), REAL(FLT_MIN))), vrs_is_unbounded(b, x));
+    vrs_lose_if(b, &exact, differ, NULL);
     return exact;
 }
 
@@ -126,8 +135,8 @@ Range vrs_as_boolean(Bounder *b, Range x) {
         return x;
     x = vrs_as_exact(b, x);
     Node *is_bounded = OP2(IEQ, vrs_greatest_origin(b, &x.origins), WORD(0));
-    return (Range){RANGE_BOOLEAN, .low = OP2(AND, x.low, is_bounded), .high = OP2(OR, x.high, OP1(NOT, is_bounded)),
-                   .origins = x.origins};
+    return (Range){RANGE_BOOLEAN, .is_decided = true, .low = OP2(AND, x.low, is_bounded),
+                   .high = OP2(OR, x.high, OP1(NOT, is_bounded)), .origins = x.origins};
 }
 
 Range vrs_as_ends(Bounder *b, Range x) {

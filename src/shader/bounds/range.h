@@ -9,7 +9,7 @@
 
 typedef enum RangeKind {
     RANGE_EXACT, /* `low` and `high` are the one word, of any type */
-    RANGE_ENDS,  /* floats, of which neither is NaN */
+    RANGE_ENDS,  /* floats, of which neither is NaN. If one is infinite, the value may be anything. */
     RANGE_BALL,  /* a float as `middle` and `radius`, in which sums and products take fewer steps. NaN is unbounded. */
     RANGE_INTEGER, /* ends, ordered as signed */
     RANGE_BITS,    /* `low` has the bits that must be set, and `high` those that may: for fields packed into a word */
@@ -30,6 +30,7 @@ typedef struct Range {
     bool is_half;     /* rounding it to a half leaves it in the range */
     bool often_exact; /* it came from exact values by steps that need not have rounded */
     bool is_flushed;  /* its ends reach zero if they hold a denormal */
+    bool is_decided;  /* a boolean that goes only one way, unless it has an origin */
     uint32_t slack;   /* the radius may be too small by so many times FLT_EPSILON of itself */
     Node *low, *high;
     Node *middle, *radius;
@@ -46,6 +47,7 @@ typedef struct Facts {
     bool is_float, is_boolean; /* words have no types, so these are inferred. Either being false loses only width. */
     bool is_packed;            /* made by operations on bits */
     bool is_exact;             /* and has no origin */
+    bool is_half;              /* or is chosen among halves */
     Need need;
     Range *range;
     Node *is_computed;            /* of a select, unless NULL: the lanes in which it did not pick garbage */
@@ -63,12 +65,13 @@ typedef struct Bounder {
     Ir *ir;
     Unit *unit, *written;
     const VrsProgramInfo *info;
+    Precision half; /* with the range of RelaxedPrecision, if the shader has any */
     Facts *facts;   /* by Node.id */
     const Node *at; /* the node of `written` that is being bounded */
     Node *sure;     /* a boolean: every legal run of the lane comes here, unless it was discarded */
     Node *effects[EFFECTS];
     bool has_killed;
-    Node *whole_quads; /* vrs_quad_is_whole() of the present place, or NULL */
+    Node *whole_quads; /* a boolean: all four lanes surely come here. NULL until it is needed. */
     struct Loop *loop;
 } Bounder;
 
@@ -88,6 +91,8 @@ void vrs_add_origins(Bounder *b, Origins *origins, const Origins *others);
 void vrs_add_later_origins(Bounder *b, Origins *origins, const Origins *later);
 /* Makes b->at an origin where `may` holds, and the shader's fault where `must` does too. `must` may be NULL. */
 void vrs_lose_if(Bounder *b, Range *range, Node *may, Node *must);
+/* A boolean: the float may be infinite or NaN. */
+Node *vrs_is_unbounded(Bounder *b, Range x);
 Node *vrs_greatest_origin(Bounder *b, const Origins *origins);
 /* One word, with an origin where the range holds more. */
 Range vrs_as_exact(Bounder *b, Range x);
@@ -108,9 +113,9 @@ RangeKind vrs_kind_for(const Bounder *b, const Node *written);
 Range vrs_ends(Bounder *b, Node *low, Node *high, float least, float most);
 /* Moves an end outwards by `share` of itself, or to zero if it may be flushed. `side` is -1 or 1. */
 Node *vrs_widen_end(Bounder *b, Node *end, float side, Node *share, bool is_positive);
-/* Widens the ends by `ulps` of the precision and by the relative error of our own computation. */
-Range vrs_widen_ends(Bounder *b, const Precision *p, Range x, float ulps, float own_error);
-/* Allows for the denormals and the overflow of halves, where the error is `ulps`. */
+/* Widens the ends by `ulps` of the precision and by a share of themselves, which has our own error. */
+Range vrs_widen_ends(Bounder *b, const Precision *p, Range x, float ulps, float share);
+/* For a result of half precision whose ends have its error, of `ulps`: allows for denormals and overflow. */
 Range vrs_limit_to_half(Bounder *b, Range x, float ulps);
 Range vrs_round_to_half_range(Bounder *b, Range x);
 /* Ends that allow for a denormal being flushed. */
@@ -134,11 +139,31 @@ Range vrs_bound_word(Bounder *b, const Range *x);
 
 /* ---- select.c. The results have the origins that they depend on. ---- */
 
-Range vrs_bound_select(Bounder *b);
+/* `x` and `y` are its sides. */
+Range vrs_bound_select(Bounder *b, Range x, Range y);
 /* AND, OR, XOR, IEQ or NOT, of which the first operand is a boolean. */
 Range vrs_bound_logic(Bounder *b, const Node *first, const Node *second);
 /* Of two ranges of one kind, which is not a ball. */
 Range vrs_hull(Bounder *b, Range x, Range y);
+
+/* ---- narrowing.c ---- */
+
+enum { MAX_NARROWED = 32 };
+
+/* The values that have other ranges for now, and their own. */
+typedef struct Narrowing {
+    uint32_t count;
+    struct {
+        const Node *node;
+        Range *range;
+    } saved[MAX_NARROWED];
+} Narrowing;
+
+/* Until vrs_end_narrowing(), what the condition compares has only the values that give it that outcome. */
+void vrs_narrow_by(Bounder *b, Narrowing *narrowing, const Node *condition, bool outcome);
+void vrs_end_narrowing(Bounder *b, Narrowing *narrowing);
+/* The range of one side of b->at, a select, in the runs that take it. `bound` gives b->at a range. */
+Range vrs_range_if(Bounder *b, const Node *side, bool outcome, void (*bound)(Bounder *));
 
 /* ---- calls.c, lanes.c ---- */
 
@@ -147,8 +172,8 @@ Range vrs_bound_input(Bounder *b);
 Range vrs_bound_between_lanes(Bounder *b);
 /* Of the subgroup. */
 Node *vrs_in_any_lane(Ir *ir, Node *condition);
-/* A boolean: all four lanes surely come here, and have none of the origins. */
-Node *vrs_quad_is_whole(Bounder *b, const Origins *origins);
+/* For a result that takes a derivative of a value with those origins. It is undefined unless the whole quad is here. */
+void vrs_require_quad(Bounder *b, Range *result, const Origins *origins);
 
 /* ---- loops.c. Each takes b->at. ---- */
 
@@ -182,6 +207,10 @@ static inline void set_range(Bounder *b, const Node *written, Range range) {
 
 static inline bool is_float_range(const Range *x) {
     return x->kind == RANGE_ENDS || x->kind == RANGE_BALL;
+}
+
+static inline bool is_float_comparison(const Node *node) {
+    return is_op(node, VRS_OP_FEQ) || is_op(node, VRS_OP_FLT) || is_op(node, VRS_OP_FLE);
 }
 
 /* Every legal run of the lane comes here. */
@@ -233,6 +262,11 @@ static inline Node *unless_zero(Ir *ir, Node *size, float amount) {
  * processors are slow. */
 static inline Node *flush_error(Ir *ir, Node *size) {
     return OP2(FMIN, size, REAL(FLT_MIN));
+}
+
+/* Of a half of that size or less, in the normal range. */
+static inline Node *half_ulp(Ir *ir, Node *size) {
+    return MUL(OP2(AND, size, REAL(INFINITY)), REAL(HALF.ulp));
 }
 
 /* The radius with its slack. */

@@ -26,20 +26,32 @@ static float widen_limit(const Precision *p, float limit, float side, float shar
                                        : wider;
 }
 
-Range vrs_widen_ends(Bounder *b, const Precision *p, Range x, float ulps, float own_error) {
+/* A value just inside the end may have the next larger unit. */
+static Node *widen_by_half_ulps(Ir *ir, Node *end, float side, float ulps, bool is_positive) {
+    return MAD(half_ulp(ir, MUL(is_positive ? end : ABS(end), REAL(1 + 2 * ulps * HALF.ulp))), REAL(side * ulps), end);
+}
+
+Range vrs_widen_ends(Bounder *b, const Precision *p, Range x, float ulps, float share) {
     Ir *ir = b->ir;
     /* Errors of several steps multiply. The last term is for the rounding of the widened end. */
-    const float first_order = ulps * p->ulp + own_error, share = first_order * (1 + 2 * first_order) + FLT_EPSILON / 2;
-    Range wider = vrs_ends(b, vrs_widen_end(b, x.low, -1, REAL(share), x.least >= 0),
-                           vrs_widen_end(b, x.high, 1, REAL(share), x.least >= 0),
-                           widen_limit(p, x.least, -1, 2 * share), widen_limit(p, x.most, 1, 2 * share));
+    const float first_order = ulps * p->ulp + share, whole = first_order * (1 + 2 * first_order) + FLT_EPSILON / 2;
+    Node *ends[] = {x.low, x.high};
+    for (uint32_t n = 0; n < 2; n++) {
+        const float side = n ? 1 : -1;
+        ends[n] = vrs_widen_end(b, ends[n], side,
+                                REAL(p->is_half ? share * (1 + 2 * first_order) + FLT_EPSILON : whole), x.least >= 0);
+        if (p->is_half)
+            ends[n] = widen_by_half_ulps(ir, ends[n], side, ulps, x.least >= 0);
+    }
+    Range wider =
+        vrs_ends(b, ends[0], ends[1], widen_limit(p, x.least, -1, 2 * whole), widen_limit(p, x.most, 1, 2 * whole));
     wider.is_flushed = true;
     return p->is_half ? vrs_limit_to_half(b, wider, ulps) : wider;
 }
 
 /* `usual` is the end if it is normal. A denormal end goes outwards by `step`, and at least to zero. */
-static Node *limit_end(Ir *ir, const Range *x, float side, Node *usual, float step) {
-    const float to_single = 0x1p112f; /* the first value beyond the halves to the first beyond the floats */
+static Node *limit_end(Bounder *b, const Range *x, float side, Node *usual, float step) {
+    Ir *ir = b->ir;
     Node *end = side < 0 ? x->low : x->high;
     if (x->least < HALF.least_normal && x->most > -HALF.least_normal) {
         Node *small = REAL(0);
@@ -47,30 +59,10 @@ static Node *limit_end(Ir *ir, const Range *x, float side, Node *usual, float st
             small = OP2(AND, side < 0 ? LESS(end, REAL(0)) : LESS(REAL(0), end), ADD(end, REAL(side * step)));
         usual = OP3(SELECT, LESS(x->least >= 0 ? end : ABS(end), REAL(HALF.least_normal)), small, usual);
     }
-    if (side < 0 ? x->least >= -HALF.largest : x->most <= HALF.largest)
+    if (side < 0 ? x->least >= -b->half.largest : x->most <= b->half.largest)
         return usual;
-    return MUL(MUL(usual, REAL(to_single)), REAL(1 / to_single));
-}
-
-/* An overflow may give the largest half instead of infinity. */
-static Range with_half_ends(Bounder *b, Range x, Node *low, Node *high) {
-    Ir *ir = b->ir;
-    x.low = x.most > HALF.largest ? OP2(FMIN, low, REAL(HALF.largest)) : low;
-    x.high = x.least < -HALF.largest ? OP2(FMAX, high, REAL(-HALF.largest)) : high;
-    for (int side = -1; side <= 1; side += 2) {
-        float *limit = side < 0 ? &x.least : &x.most;
-        if (!vrs_exact_range(REAL(*limit)).is_half)
-            *limit = widen_limit(&HALF, *limit, (float)side, 2 * HALF.ulp);
-    }
-    x.kind = RANGE_ENDS;
-    x.is_half = true;
-    return x;
-}
-
-Range vrs_limit_to_half(Bounder *b, Range x, float ulps) {
-    x = vrs_as_kind(b, x, RANGE_ENDS);
-    const float step = ulps * HALF.least_denormal;
-    return with_half_ends(b, x, limit_end(b->ir, &x, -1, x.low, step), limit_end(b->ir, &x, 1, x.high, step));
+    Node *largest = REAL(side * b->half.largest);
+    return OP3(SELECT, side < 0 ? LESS(end, largest) : LESS(largest, end), REAL(side * INFINITY), usual);
 }
 
 static Node *next_half(Ir *ir, Node *end, float side, bool is_positive) {
@@ -79,13 +71,32 @@ static Node *next_half(Ir *ir, Node *end, float side, bool is_positive) {
     return OP2(AND, OP2(IADD, end, OP2(AND, grows, WORD(BITS_BELOW_HALF))), WORD(~BITS_BELOW_HALF));
 }
 
-Range vrs_round_to_half_range(Bounder *b, Range x) {
-    Ir *ir = b->ir;
-    if (x.is_half)
-        return x;
+/* Each end goes to the next half outwards for a `direction` of 1, and inwards for -1. */
+static Range with_half_ends(Bounder *b, Range x, float direction, float step) {
     x = vrs_as_kind(b, x, RANGE_ENDS);
-    return with_half_ends(b, x, limit_end(ir, &x, -1, next_half(ir, x.low, -1, x.least >= 0), HALF.least_denormal),
-                          limit_end(ir, &x, 1, next_half(ir, x.high, 1, x.least >= 0), HALF.least_denormal));
+    Range result = x;
+    for (int side = -1; side <= 1; side += 2) {
+        Node **end = side < 0 ? &result.low : &result.high;
+        float *limit = side < 0 ? &result.least : &result.most;
+        Node *usual = direction != 0 ? next_half(b->ir, *end, (float)side * direction, x.least >= 0) : *end;
+        *end = limit_end(b, &x, (float)side, usual, step);
+        if (fabsf(*limit) > b->half.largest)
+            *limit = (float)side * INFINITY;
+        else if (!vrs_exact_range(vrs_ir_constant(b->ir, float_bits(*limit))).is_half)
+            *limit = widen_limit(&b->half, *limit, (float)side, 2 * HALF.ulp);
+    }
+    result.is_half = true;
+    return result;
+}
+
+/* The result is a half, unless RelaxedPrecision lets it have more digits. */
+Range vrs_limit_to_half(Bounder *b, Range x, float ulps) {
+    return with_half_ends(b, x, b->written->ir.has_relaxed ? 0 : -1, ulps * HALF.least_denormal);
+}
+
+Range vrs_round_to_half_range(Bounder *b, Range x) {
+    const bool is_too_large = x.least == x.most && fabsf(x.least) > b->half.largest;
+    return x.is_half && !is_too_large ? x : with_half_ends(b, x, 1, HALF.least_denormal);
 }
 
 Range vrs_flushed_ends(Bounder *b, Range x) {

@@ -29,7 +29,7 @@ static Node *was_computed(Bounder *b, const Node *value) {
     return ran;
 }
 
-/* Which of two ranges a lane may take. If the condition is exact, these are it and its opposite. */
+/* Which of two ranges a lane may take. An exact one takes either, unless its condition has an origin. */
 typedef struct Choice {
     Node *first, *second;
     bool is_exact;
@@ -83,10 +83,9 @@ static Range choose_ends(Bounder *b, Choice choice, Range x, Range y) {
                    .high = OP3(SELECT, choice.first, x.high, y.high)};
 }
 
-static Range choose(Bounder *b, Range condition, const Node *first, const Node *second) {
+static Range choose(Bounder *b, Range condition, const Node *first, Range x, const Node *second, Range y) {
     Ir *ir = b->ir;
-    Range x = vrs_range_of(b, first), y = second ? vrs_range_of(b, second) : vrs_exact_range(WORD(0));
-    Choice choice = {condition.high, OP1(NOT, condition.low), condition.low == condition.high};
+    Choice choice = {condition.high, OP1(NOT, condition.low), condition.is_decided};
     Node *takes_first = OP2(AND, choice.first, was_computed(b, first));
     Node *takes_second = second ? OP2(AND, choice.second, was_computed(b, second)) : choice.second;
     if (takes_first != choice.first || takes_second != choice.second)
@@ -100,6 +99,7 @@ static Range choose(Bounder *b, Range condition, const Node *first, const Node *
     x = is_ball ? vrs_as_ball(b, x) : vrs_as_kind(b, x, kind);
     y = is_ball ? vrs_as_ball(b, y) : vrs_as_kind(b, y, kind);
     Range result = is_ball ? choose_ball(b, choice, x, y) : choose_ends(b, choice, x, y);
+    result.is_decided = choice.is_exact && x.is_decided && y.is_decided;
     result.is_half = x.is_half && y.is_half;
     result.is_flushed = x.is_flushed && y.is_flushed;
     result.often_exact = x.often_exact && y.often_exact;
@@ -111,9 +111,9 @@ static Range choose(Bounder *b, Range condition, const Node *first, const Node *
     return result;
 }
 
-Range vrs_bound_select(Bounder *b) {
+Range vrs_bound_select(Bounder *b, Range x, Range y) {
     Node *const *args = b->at->args;
-    return choose(b, vrs_as_boolean(b, vrs_range_of(b, args[0])), args[1], args[2]);
+    return choose(b, vrs_as_boolean(b, vrs_range_of(b, args[0])), args[1], x, args[2], y);
 }
 
 Range vrs_bound_logic(Bounder *b, const Node *first, const Node *second) {
@@ -121,12 +121,14 @@ Range vrs_bound_logic(Bounder *b, const Node *first, const Node *second) {
     const VrsOpcode op = b->at->op;
     Range x = vrs_as_boolean(b, vrs_range_of(b, first)), result = {RANGE_BOOLEAN};
     if (op == VRS_OP_NOT)
-        return (Range){RANGE_BOOLEAN, .low = OP1(NOT, x.high), .high = OP1(NOT, x.low), .origins = x.origins};
+        return (Range){RANGE_BOOLEAN, .is_decided = x.is_decided, .low = OP1(NOT, x.high), .high = OP1(NOT, x.low),
+                       .origins = x.origins};
     if (!facts_of(b, second)->is_boolean) {
         VRS_ASSERT(op == VRS_OP_AND);
-        return choose(b, x, second, NULL);
+        return choose(b, x, second, vrs_range_of(b, second), NULL, vrs_exact_range(WORD(0)));
     }
     Range y = vrs_as_boolean(b, vrs_range_of(b, second));
+    result.is_decided = x.is_decided && y.is_decided;
     if (op == VRS_OP_XOR || op == VRS_OP_IEQ) {
         Node *value = vrs_ir_op(ir, op, x.low, y.low, NULL);
         Node *is_unsure = OP2(OR, OP2(XOR, x.low, x.high), OP2(XOR, y.low, y.high));

@@ -23,12 +23,6 @@ uint32_t vrs_evaluate_bound_lookup(const Group *group, Invocation *self, const N
     describe(group, self, node, rows, given);
     VrsLookupRange range = describe_range(given, node->detail, node->immediate);
     range.low.lanes = 1u << lane;
-    for (uint32_t corner = 0; corner < 4; corner++) {
-        const Invocation *neighbour = invocation_at(group, self->index / 4 * 4 + corner);
-        if (neighbour && is_active(neighbour) && !neighbour->killed &&
-            !is_true(operand_value(neighbour, node, BOUND_DIVERGED)))
-            range.running |= 1u << corner;
-    }
     for (uint32_t n = 0; n < MAX_CALL_RESULTS; n++) {
         range.low.result[n] = memset(&results[BOUND_LOW + n], 0, sizeof *results);
         range.high.result[n] = memset(&results[BOUND_HIGH + n], 0, sizeof *results);

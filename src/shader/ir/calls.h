@@ -80,8 +80,7 @@ typedef enum ImageOperand {
 enum { BOUND_KIND_BITS = 8, BOUND_KIND_MASK = (1 << BOUND_KIND_BITS) - 1 };
 typedef enum BoundOperand {
     BOUND_HIGH_ENDS = IMAGE_OPERANDS,
-    BOUND_DIVERGED = 2 * IMAGE_OPERANDS, /* a boolean: the quad may have diverged, so derivatives may be anything */
-    BOUND_OPERANDS
+    BOUND_OPERANDS = 2 * IMAGE_OPERANDS,
 } BoundOperand;
 typedef enum BoundResult {
     BOUND_LOW,

@@ -50,6 +50,8 @@ static bool folds_exactly(VrsOpcode op, Width width, const Node *a, const Node *
     case VRS_OP_TO_HALF: return vrs_ir_fits(a, WIDTH_HALF);
     default: return op >= VRS_OP_FIRST_EXACT;
     }
+    if (width == WIDTH_HALF && fabs(exact) >= 1 / least) /* beyond RelaxedPrecision */
+        return false;
     const uint32_t bits = float_bits((float)exact);
     return (float)exact == exact && narrow_bits(bits, width) == bits && (exact == 0 || fabs(exact) >= least) &&
            (op >= VRS_OP_FIRST_EXACT || (vrs_ir_fits(a, width) && (!b || vrs_ir_fits(b, width))));

@@ -23,10 +23,9 @@ void vrs_call_bound_lookup(Run *run, const Call *call) {
     VrsRow spares[BOUND_OPERANDS], later_results[BOUND_UNDEFINED];
     const VrsRow *rows[BOUND_OPERANDS] = {0};
     VRS_ASSERT(call->count == BOUND_OPERANDS);
-    for (uint32_t n = IMAGE_COORD; n < BOUND_DIVERGED; n++)
+    for (uint32_t n = IMAGE_COORD; n < BOUND_OPERANDS; n++)
         rows[n] = row_of(run, call->operands[n], &spares[n]);
     VrsLookupRange range = describe_range(rows, call->detail, call->immediate);
-    range.running = lanes_with(lanes_of(run, call->operands[BOUND_DIVERGED]), 0, lanes_alive(run));
     for (uint32_t axis = 0; axis < 2; axis++)
         range.low.derivative_scale[axis] = run->batch ? run->batch->lod_scale[axis] : NULL;
 

@@ -2,6 +2,7 @@
 #include "base/util.h"
 #include "shader/spirv/translator.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { BYTE_BITS = 8, MAX_OPERANDS = 4 };
@@ -98,7 +99,7 @@ static Node *float_scalar(Translator *t, SpvOp op, Node *a, Node *b) {
     case SpvOpFConvert: return convert_float(t, a);
     case SpvOpQuantizeToF16: return quantize(ir, a);
     case SpvOpIsNan: return OP1(NOT, OP2(FEQ, a, a));
-    case SpvOpIsInf: return OP2(FEQ, OP1(FABS, a), REAL(INFINITY));
+    case SpvOpIsInf: return OP2(FLT, REAL(FLT_MAX), OP1(FABS, a));
     case SpvOpFOrdEqual: return OP2(FEQ, a, b);
     case SpvOpFUnordNotEqual: return OP1(NOT, OP2(FEQ, a, b));
     case SpvOpFOrdNotEqual: return OP2(OR, OP2(FLT, a, b), OP2(FLT, b, a));

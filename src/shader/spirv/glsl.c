@@ -319,8 +319,14 @@ static void pack(Translator *t, Packing packing, uint32_t count) {
     Ir *ir = t->ir;
     Vector v = vector_operand(t, 0, count);
     uint32_t bits = WORD_BITS / count;
-    Node *packed = WORD(0), *codes[1 + MAX_VECTOR];
+    Node *packed = WORD(0), *codes[1 + MAX_VECTOR], *are_numbers = WORD(ALL_ONES);
+    /* For bounds: the result is one word, so a component that may be infinite spoils the codes of all. */
+    for (uint32_t n = 0; ir->as_written && n < count; n++) {
+        Node *value = packing == PACK_HALF ? OP1(FROM_HALF, OP1(TO_HALF, v.at[n])) : v.at[n];
+        are_numbers = OP2(AND, are_numbers, OP2(FEQ, value, value));
+    }
     for (uint32_t n = 0; n < count; n++) {
+        v.at[n] = OP3(SELECT, are_numbers, v.at[n], REAL(0));
         Node *share = clamp(ir, v.at[n], REAL(packing == PACK_SNORM ? -1 : 0), REAL(1));
         Node *unrounded = OP2(FMUL, share, largest_code(ir, packing, bits));
         Node *whole = OP1(TO_INT, ir->as_written ? FORMULA(ROUND, unrounded) : OP1(ROUND, unrounded));

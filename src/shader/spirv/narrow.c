@@ -15,13 +15,24 @@ bool vrs_is_relaxed(Translator *t, uint32_t id) {
     return t->ir->as_written && is_decorated(vrs_module_id(&t->module, id)->decorations, SpvDecorationRelaxedPrecision);
 }
 
+/* SPIR-V's "Relaxed Precision": an integer "can be truncated" to 16 bits. */
+static Node *relax_scalar(Ir *ir, Node *value, const Type *scalar) {
+    if (scalar->kind == SpvOpTypeFloat) {
+        ir->has_relaxed = true;
+        return vrs_ir_narrow(ir, value, WIDTH_HALF);
+    }
+    if (scalar->kind != SpvOpTypeInt || scalar->width != WIDTH_WORD)
+        return value;
+    const int32_t least = scalar->is_signed ? INT16_MIN : 0;
+    return undefined_if(ir, value, OP2(OR, OP2(ILT, value, WORD(least)), OP2(ILT, WORD(least + UINT16_MAX), value)));
+}
+
 Value vrs_relax(Translator *t, bool is_relaxed, Value value) {
     if (!is_relaxed || !t->ir->as_written || value.place)
         return value;
     Value relaxed = vrs_new_value(t, value.type);
     for (uint32_t n = 0; n < value.type->scalars; n++)
-        relaxed.scalars[n] =
-            vrs_ir_narrow(t->ir, value.scalars[n], vrs_scalar_is_float(value.type, n) ? WIDTH_HALF : WIDTH_WORD);
+        relaxed.scalars[n] = relax_scalar(t->ir, value.scalars[n], vrs_scalar_type(value.type, n));
     return relaxed;
 }
 
