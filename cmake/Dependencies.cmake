@@ -6,6 +6,7 @@ find_package(Vulkan 1.3.239 REQUIRED)
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(SPNG REQUIRED IMPORTED_TARGET spng)
+pkg_check_modules(OPENEXR REQUIRED IMPORTED_TARGET OpenEXR>=3.1) # the first with a C library
 pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(CRYPTO REQUIRED IMPORTED_TARGET libcrypto) # for base64
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)

@@ -166,7 +166,8 @@ const char *vrs_files_prefix(const VrsSceneFiles *files) {
     return files->prefix;
 }
 
-static bool find_file(VrsSceneFiles *files, const char *name, char path[PATH_MAX], uint64_t *size, VrsError *error) {
+static bool find_file(VrsSceneFiles *files, const char *name, char path[PATH_MAX], bool is_packed, uint64_t *size,
+                      VrsError *error) {
     if (!find_path(files, name, path, error))
         return false;
     if (files->zip) {
@@ -175,7 +176,7 @@ static bool find_file(VrsSceneFiles *files, const char *name, char path[PATH_MAX
         const bool found = zip_stat(files->zip, path, 0, &entry) == 0 ||
                            fail_zip(error, zip_get_error(files->zip), files->prefix, name);
         pthread_mutex_unlock(&files->zip_lock);
-        *size = entry.size;
+        *size = is_packed ? entry.comp_size : entry.size;
         return found;
     }
     struct stat status;
@@ -187,7 +188,12 @@ static bool find_file(VrsSceneFiles *files, const char *name, char path[PATH_MAX
 
 bool vrs_files_size(VrsSceneFiles *files, const char *name, uint64_t *size, VrsError *error) {
     char path[PATH_MAX];
-    return find_file(files, name, path, size, error);
+    return find_file(files, name, path, false, size, error);
+}
+
+bool vrs_files_packed_size(VrsSceneFiles *files, const char *name, uint64_t *size, VrsError *error) {
+    char path[PATH_MAX];
+    return find_file(files, name, path, true, size, error);
 }
 
 static bool fail_size(const VrsSceneFiles *files, const char *name, uint64_t size, VrsError *error) {
@@ -213,7 +219,7 @@ static bool read_zip_entry(VrsSceneFiles *files, const char *name, const char *p
 bool vrs_files_read(VrsSceneFiles *files, const char *name, void *bytes, uint64_t size, VrsError *error) {
     char path[PATH_MAX];
     uint64_t actual = 0;
-    if (!find_file(files, name, path, &actual, error))
+    if (!find_file(files, name, path, false, &actual, error))
         return false;
     if (actual != size)
         return fail_size(files, name, size, error);

@@ -16,6 +16,8 @@ const char *vrs_files_main(const VrsSceneFiles *files);
 const char *vrs_files_prefix(const VrsSceneFiles *files);
 
 bool vrs_files_size(VrsSceneFiles *files, const char *name, uint64_t *size, VrsError *error);
+/* What it takes in the zip, or on disk. */
+bool vrs_files_packed_size(VrsSceneFiles *files, const char *name, uint64_t *size, VrsError *error);
 
 /* Fails unless the file has exactly `size` bytes. */
 bool vrs_files_read(VrsSceneFiles *files, const char *name, void *bytes, uint64_t size, VrsError *error);

@@ -1,0 +1,71 @@
+#include "contents/texels.h"
+
+#include "base/error.h"
+#include "base/util.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { RGBA = 4, BATCH = 64 };
+
+static const VrsFormat *plane_format(const VkImageCreateInfo *image, const VkImageSubresourceLayers *subresource) {
+    return vrs_format(vrs_plane_format(image->format, subresource->aspectMask));
+}
+
+bool vrs_can_read_texels(const VkImageCreateInfo *image, const VkImageSubresourceLayers *subresource) {
+    return plane_format(image, subresource) != NULL;
+}
+
+bool vrs_read_texels(const VrsScene *scene, const VkImageCreateInfo *image, const VkImageSubresourceLayers *subresource,
+                     const VrsData *data, VrsStoredTexels *texels, VrsError *error) {
+    *texels = (VrsStoredTexels){*plane_format(image, subresource), vrs_level_extent(image, subresource->mipLevel),
+                                subresource->layerCount, image->samples, malloc(data->size)};
+    texels->is_uniform = data->size == texels->format.bytes;
+    /* A view of a 3D image's slices gives them as layers. */
+    if (image->imageType == VK_IMAGE_TYPE_3D && !texels->is_uniform) {
+        const VkImageSubresourceLayers whole = {subresource->aspectMask, subresource->mipLevel, 0, 1};
+        texels->extent.depth = (uint32_t)(data->size * texels->extent.depth / vrs_image_part_bytes(image, &whole));
+        texels->layers = 1;
+    }
+    for (VrsField *field = texels->format.layout.fields; field < texels->format.layout.fields + RGBA; field++)
+        field->coding = field->coding == VRS_CODING_SRGB ? VRS_CODING_UNORM : field->coding;
+    return texels->bytes ? vrs_scene_read_data(scene, data, texels->bytes, error) : vrs_fail_memory(error);
+}
+
+/* `blocks` is the row of blocks, or of texels, that holds row `y`. */
+static void gather_words(const VrsStoredTexels *texels, const uint8_t *blocks, uint32_t y, uint32_t x, uint32_t count,
+                         VrsRow *words) {
+    const VrsFormat *format = &texels->format;
+    const size_t side = vrs_format_block_size(format), size = format->layout.bytes;
+    uint32_t decoded[VRS_BLOCK_SIZE * VRS_BLOCK_SIZE * VRS_TEXEL_WORDS];
+    for (uint32_t i = 0; i < count; i++) {
+        const uint8_t *texel = texels->is_uniform ? texels->bytes : blocks + (x + i) / side * format->bytes;
+        if (format->decode_block) {
+            if (i % side == 0)
+                format->decode_block(texel, (uint8_t *)decoded);
+            texel = (const uint8_t *)decoded + (y % side * side + i % side) * size;
+        }
+        uint32_t packed[VRS_TEXEL_WORDS] = {0};
+        memcpy(packed, texel, size);
+        for (uint32_t word = 0; word < VRS_TEXEL_WORDS; word++)
+            words[word].u[i] = packed[word];
+    }
+}
+
+void vrs_decode_texel_row(const VrsStoredTexels *texels, uint32_t sample, uint32_t row, VkClearColorValue *values) {
+    const VkExtent3D extent = texels->extent;
+    const size_t side = vrs_format_block_size(&texels->format), slices = row / extent.height;
+    const size_t slice = (slices / extent.depth * texels->samples + sample) * extent.depth + slices % extent.depth;
+    const uint32_t y = row % extent.height;
+    const size_t offset = (slice * vrs_divide_up(extent.height, side) + y / side) * vrs_divide_up(extent.width, side) *
+                          texels->format.bytes;
+    VrsRow words[VRS_TEXEL_WORDS], rgba[RGBA];
+    memset(words, 0, sizeof words);
+    for (uint32_t x = 0; x < extent.width; x += BATCH) {
+        const uint32_t count = VRS_MIN(BATCH, extent.width - x);
+        gather_words(texels, texels->bytes + (texels->is_uniform ? 0 : offset), y, x, count, words);
+        vrs_format_decode(VRS_ISA_SCALAR, &texels->format, words, (VrsRow *const[])VRS_FOUR_ROWS(rgba), count);
+        for (uint32_t i = 0; i < count; i++)
+            values[x + i] = (VkClearColorValue){.uint32 = {rgba[0].u[i], rgba[1].u[i], rgba[2].u[i], rgba[3].u[i]}};
+    }
+}
