@@ -79,6 +79,3 @@ const char *vrs_stage_suffix(VkShaderStageFlags stages) {
     default: return "shader";
     }
 }
-const char *vrs_step_kind_name(VrsStepKind k) {
-    return (const char *[]){"pass", "dispatch", "transfer", "present"}[k];
-} // TEMP

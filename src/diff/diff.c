@@ -354,6 +354,8 @@ VrsVerdict *vrs_diff_judge(VrsDiff *diff, uint32_t pass, VrsError *error) {
     VrsFullVerdict *verdict =
         vrs_verdict_create(pass, name, vrs_profile_name(diff->options.profile), diff->options.profile_argument);
     VrsError problem = {.out_of_memory = !verdict};
+    if (verdict)
+        verdict->is_of_capture = !diff->options.against && !diff->options.use_gpu && !diff->options.exact;
     const uint64_t float_modes = vrs_float_modes_enter();
     const bool judged = verdict && judge_pass(diff, verdict, &problem);
     vrs_float_modes_leave(float_modes);

@@ -95,9 +95,10 @@ static void write_word(FILE *out, VrsEscape *escape, const char *word) {
     escape(out, "'");
 }
 
-void vrs_write_explain_command(FILE *out, VrsEscape *escape, const VrsReportItem *item, const VrsWrongRegion *region) {
+static void write_command(FILE *out, VrsEscape *escape, const char *command, const VrsReportItem *item,
+                          const VrsWrongRegion *region) {
     const char *profile = vrs_full_verdict(item->verdict)->profile_argument;
-    fputs(*item->path == '-' ? "vrsref explain ./" : "vrsref explain ", out);
+    fprintf(out, "vrsref %s %s", command, *item->path == '-' ? "./" : "");
     write_word(out, escape, item->path);
     if (profile) {
         fputs(" --profile ", out);
@@ -108,6 +109,10 @@ void vrs_write_explain_command(FILE *out, VrsEscape *escape, const VrsReportItem
         fprintf(out, " --layer %u", region->layer);
     if (region)
         fprintf(out, " --pixel %d,%d", region->worst.x, region->worst.y);
+}
+
+void vrs_write_explain_command(FILE *out, VrsEscape *escape, const VrsReportItem *item, const VrsWrongRegion *region) {
+    write_command(out, escape, "explain", item, region);
 }
 
 void vrs_write_worst_place(FILE *out, VrsEscape *escape, const VrsVerdict *verdict, const VrsWrongRegion *region) {
@@ -169,6 +174,11 @@ static void write_causes(FILE *out, VrsEscape *escape, const VrsReportItem *item
         fputs("\n    ", out);
         vrs_write_explain_command(out, escape, item, region);
         fputc('\n', out);
+        if (i == 0 && vrs_full_verdict(verdict)->is_of_capture) {
+            fputs("    ", out);
+            write_command(out, escape, "shrink", item, region);
+            fputs(" -o small.vrs\n", out);
+        }
     }
 }
 

@@ -9,6 +9,7 @@ typedef struct VrsFullVerdict {
     VrsVerdict public;
     VrsArena arena;
     const char *profile_argument; /* for the explain command; NULL if that finds the profile by itself */
+    bool is_of_capture;           /* by its own results and the specification, as `shrink` judges */
     VrsDiffPlane *planes;         /* one for each target, with `actual`, `reference` and `classes` */
     uint32_t plane_count;
     const char **notes; /* what the capture left out */

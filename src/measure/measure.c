@@ -26,7 +26,7 @@ static uint32_t counted_draws(const VrsPlayer *player, VkBuffer buffer, VkDevice
     return VRS_MIN(count, most);
 }
 
-static uint32_t draws_of(const VrsPlayer *player, const VrsCommand *command) {
+uint32_t vrs_draws_of(const VrsPlayer *player, const VrsCommand *command) {
     const VrsCmdDrawIndirectCount *counted = command->arguments;
     switch (command->id) {
     case VRS_CMD_DRAW_INDIRECT:
@@ -50,7 +50,7 @@ static void number_draws(const Plays *plays) {
     uint32_t next = 1;
     for (uint32_t i = 0; i < plays->draws.count; i++) {
         plays->draw_numbers[i] = next;
-        next += draws_of(plays->player, plays->draws.items[i].command);
+        next += vrs_draws_of(plays->player, plays->draws.items[i].command);
     }
 }
 

@@ -7,3 +7,6 @@
 
 /* Plays an instrumented copy of a measurable pass of the player's scene, on another instance of the player's device. */
 bool vrs_measure_pass(const VrsPlayer *player, uint32_t pass, VrsMeasurement *measurement, VrsError *error);
+
+/* How many numbers the reference gives a draw command of the pass that the player has prepared. */
+uint32_t vrs_draws_of(const VrsPlayer *player, const VrsCommand *command);

@@ -62,6 +62,7 @@ struct VrsPlayer {
 
 /* For the owner of a scene that has changed the arguments of a pass's commands. */
 static inline void vrs_forget_commands(VrsPlayer *player, uint32_t pass) {
+    vrs_arena_free(&player->passes[pass].arena);
     player->passes[pass].arguments = NULL;
 }
 
@@ -86,6 +87,8 @@ bool vrs_create_blank_buffer(VrsPlayer *player, VkDeviceSize size, VkDeviceAddre
 bool vrs_create_blank_image(VrsPlayer *player, const VkImageCreateInfo *info, VrsLiveObject *live, VrsError *error);
 bool vrs_upload_part(VrsPlayer *player, const VkImageCreateInfo *info, const VrsLiveObject *live,
                      const VrsImagePart *part, VrsError *error);
+/* For the owner of a scene that has changed the contents of a buffer or image. */
+bool vrs_reload_resource(VrsPlayer *player, const VrsObject *object, VrsError *error);
 /* Gives the listed buffers and images their first contents again, where those still matter. */
 bool vrs_restore_resources(VrsPlayer *player, const VrsObject *objects, bool undefined_too, VrsError *error);
 /* Fills with the undefined byte, unless that is zero, the images that the pass reads in an undefined way. */

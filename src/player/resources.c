@@ -36,6 +36,15 @@ bool vrs_create_blank_buffer(VrsPlayer *player, VkDeviceSize size, VkDeviceAddre
     return true;
 }
 
+static bool load_buffer(VrsPlayer *player, const VrsObject *object, VrsError *error) {
+    const VrsLiveObject *live = &player->objects[object->index];
+    if (!fill_buffer(player->scene, object->buffer, live->allocation.bytes, error))
+        return false;
+    if (object->is_written)
+        memcpy(live->initial.bytes, live->allocation.bytes, object->buffer->size);
+    return true;
+}
+
 bool vrs_create_buffer(VrsPlayer *player, const VrsObject *object, VrsError *error) {
     VrsPlayerDevice *device = &player->device;
     VrsLiveObject *live = &player->objects[object->index];
@@ -43,10 +52,8 @@ bool vrs_create_buffer(VrsPlayer *player, const VrsObject *object, VrsError *err
     if (!allocate_buffer(device, buffer->size, buffer->device_address, live, error) ||
         (object->is_written && !vrs_allocate_buffer(device, buffer->size, 0, &live->initial, error)))
         return vrs_blame(error, object->place);
-    if (!fill_buffer(player->scene, buffer, live->allocation.bytes, error))
+    if (!load_buffer(player, object, error))
         return false;
-    if (object->is_written)
-        memcpy(live->initial.bytes, live->allocation.bytes, buffer->size);
     live->handle = (uint64_t)live->allocation.buffer;
     return true;
 }
@@ -107,7 +114,7 @@ static bool stage_parts(VrsPlayer *player, const VrsSceneImage *image, const Vrs
     VkDeviceSize offset = 0;
     for (uint32_t i = 0; i < image->part_count; i++)
         offset = vrs_next_part_offset(&image->info, &image->parts[i], offset);
-    if (!vrs_allocate_buffer(&player->device, offset, 0, staging, error))
+    if (!staging->buffer && !vrs_allocate_buffer(&player->device, offset, 0, staging, error))
         return vrs_blame(error, place);
     offset = 0;
     for (const VrsImagePart *part = image->parts; part < image->parts + image->part_count; part++) {
@@ -252,6 +259,15 @@ bool vrs_create_image(VrsPlayer *player, const VrsObject *object, VrsError *erro
     if (!needs_restoring(object, true))
         vrs_free_allocation(device, &live->initial);
     return true;
+}
+
+bool vrs_reload_resource(VrsPlayer *player, const VrsObject *object, VrsError *error) {
+    VrsLiveObject *live = &player->objects[object->index];
+    if (object->type == VK_OBJECT_TYPE_BUFFER)
+        return !live->handle || load_buffer(player, object, error);
+    return !live->handle || !is_uploaded(object->image) ||
+           (stage_parts(player, object->image, object->place, &live->initial, error) &&
+            initialise_image(player, object->image, live, error));
 }
 
 bool vrs_restore_resources(VrsPlayer *player, const VrsObject *objects, bool undefined_too, VrsError *error) {

@@ -239,6 +239,9 @@ struct VrsScene {
 /* NULL if the pass has no name, or only the number that a capture gives it instead. */
 const char *vrs_given_pass_name(const VrsScene *scene, uint32_t pass);
 
+/* The member of a scene or pass that holds such objects, as "images". */
+const char *vrs_section_key(VkObjectType type);
+
 /* That of the view's image, else its own. NULL if neither has one, or `view` is NULL. */
 const char *vrs_view_name(const VrsObject *view);
 

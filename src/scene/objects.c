@@ -42,6 +42,10 @@ static const Section *section_of(VkObjectType type) {
     return section;
 }
 
+const char *vrs_section_key(VkObjectType type) {
+    return section_keys[section_of(type) - sections];
+}
+
 static VkShaderStageFlagBits stage_of(const char *file, bool *is_glsl) {
     static const struct {
         const char *glsl, *spirv;

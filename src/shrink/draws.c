@@ -1,0 +1,145 @@
+/* Finding the draws and primitives that matter, by halving. */
+#include "measure/measure.h"
+#include "shrink/cut.h"
+
+#include <stdlib.h>
+
+enum { TRIANGLE = 3 };
+
+typedef struct Draw {
+    VrsCommand *command;
+    uint32_t *amount, full_amount; /* the draw is left out while this argument is 0 */
+    uint32_t number, numbers;      /* the first of those that it has in the whole pass, and how many */
+    uint32_t new_number;
+    bool is_measured; /* the device showed it in the region, whatever the reference does */
+} Draw;
+
+static uint32_t *amount_of(const VrsCommand *command) {
+    switch (command->id) {
+    case VRS_CMD_DRAW: return &((VrsCmdDraw *)command->arguments)->vertexCount;
+    case VRS_CMD_DRAW_INDEXED: return &((VrsCmdDrawIndexed *)command->arguments)->indexCount;
+    case VRS_CMD_DRAW_INDIRECT:
+    case VRS_CMD_DRAW_INDEXED_INDIRECT: return &((VrsCmdDrawIndirect *)command->arguments)->drawCount;
+    default: return &((VrsCmdDrawIndirectCount *)command->arguments)->maxDrawCount;
+    }
+}
+
+static void forget_commands(VrsCut *cut) {
+    vrs_forget_commands(cut->reference, cut->options->pass);
+    if (cut->device)
+        vrs_forget_commands(cut->device, cut->options->pass);
+}
+
+static bool check(VrsCut *cut, bool *holds) {
+    forget_commands(cut);
+    return vrs_check_cut(cut, holds);
+}
+
+static bool leave_out(VrsCut *cut, Draw *draws, uint32_t count) {
+    bool has_any = false, holds = true;
+    for (uint32_t i = 0; i < count; i++) {
+        has_any |= !draws[i].is_measured && draws[i].full_amount;
+        *draws[i].amount = draws[i].is_measured ? draws[i].full_amount : 0;
+    }
+    if (has_any && !check(cut, &holds))
+        return false;
+    for (uint32_t i = 0; !holds && i < count; i++)
+        *draws[i].amount = draws[i].full_amount;
+    return holds || count == 1 ||
+           (leave_out(cut, draws, count / 2) && leave_out(cut, draws + count / 2, count - count / 2));
+}
+
+/* Takes multiples of `unit` off the end of a range, or off its start if there is a `first`. */
+static bool trim(VrsCut *cut, uint32_t *first, uint32_t *count, uint32_t unit) {
+    for (uint32_t step = *count > unit ? unit << vrs_log2(*count / unit) : 0; step >= unit; step /= 2) {
+        if (step >= *count)
+            continue;
+        bool holds = false;
+        *count -= step;
+        if (first)
+            *first += step;
+        if (!check(cut, &holds))
+            return false;
+        *count += holds ? 0 : step;
+        if (first && !holds)
+            *first -= step;
+    }
+    return true;
+}
+
+static bool trim_ends(VrsCut *cut, uint32_t *first, uint32_t *count, uint32_t unit) {
+    return trim(cut, NULL, count, unit) && trim(cut, first, count, unit);
+}
+
+/* The checks refuse a step that the topology does not allow, or that a shader sees in PrimitiveId. */
+static bool trim_draw(VrsCut *cut, const VrsCommand *command) {
+    VrsCmdDraw *plain = command->arguments;
+    VrsCmdDrawIndexed *indexed = command->arguments;
+    if (command->id == VRS_CMD_DRAW)
+        return trim_ends(cut, &plain->firstInstance, &plain->instanceCount, 1) &&
+               trim_ends(cut, &plain->firstVertex, &plain->vertexCount, TRIANGLE);
+    return command->id != VRS_CMD_DRAW_INDEXED ||
+           (trim_ends(cut, &indexed->firstInstance, &indexed->instanceCount, 1) &&
+            trim_ends(cut, &indexed->firstIndex, &indexed->indexCount, TRIANGLE));
+}
+
+static int compare_number(const void *number, const void *entry) {
+    const uint32_t wanted = *(const uint32_t *)number;
+    const Draw *draw = entry;
+    return wanted < draw->number ? -1 : wanted - draw->number >= draw->numbers;
+}
+
+static Draw *draw_of(const VrsMeasuredRun *run, Draw *draws, uint32_t count) {
+    return bsearch(&run->draw, draws, count, sizeof *draws, compare_number);
+}
+
+static void remove_left_out(VrsCut *cut, Draw *draws, uint32_t count) {
+    VrsScenePass *pass = cut->pass;
+    uint32_t kept = 0, number = 1;
+    Draw *draw = draws;
+    pass->draw_count = 0;
+    for (uint32_t i = 0; i < pass->command_count; i++) {
+        const bool is_draw = vrs_command_draws(pass->commands[i].id), is_kept = !is_draw || *draw->amount;
+        if (is_kept)
+            pass->commands[kept++] = pass->commands[i];
+        if (is_draw) {
+            draw->new_number = number;
+            number += is_kept ? draw->numbers : 0;
+            pass->draw_count += is_kept;
+            draw++;
+        }
+    }
+    pass->command_count = kept;
+    for (VrsMeasuredRun *run = cut->measured.runs; run < cut->measured.runs + cut->measured.count; run++)
+        if ((draw = draw_of(run, draws, count)))
+            run->draw += draw->new_number - draw->number;
+}
+
+bool vrs_cut_draws(VrsCut *cut) {
+    VrsScenePass *pass = cut->pass;
+    Draw *draws = vrs_cut_alloc(cut, pass->command_count, sizeof *draws);
+    if (!draws)
+        return false;
+    uint32_t count = 0, number = 1;
+    for (VrsCommand *command = pass->commands; command < pass->commands + pass->command_count; command++) {
+        if (!vrs_command_draws(command->id))
+            continue;
+        draws[count] =
+            (Draw){command, amount_of(command), *amount_of(command), number, vrs_draws_of(cut->reference, command)};
+        number += draws[count++].numbers;
+    }
+    for (size_t i = 0; i < cut->measured.count; i++) {
+        Draw *draw = draw_of(&cut->measured.runs[i], draws, count);
+        if (draw)
+            draw->is_measured = true;
+    }
+    if (!leave_out(cut, draws, count))
+        return false;
+    remove_left_out(cut, draws, count);
+    vrs_drop_dead_commands(pass);
+    for (uint32_t i = 0; i < pass->command_count; i++)
+        if (!trim_draw(cut, &pass->commands[i]))
+            return false;
+    forget_commands(cut);
+    return true;
+}

@@ -1,0 +1,55 @@
+/* A shrunk capture keeps its pixel's verdict, and a faulty driver still draws that fault from it. */
+#include "helpers.h"
+
+static const struct {
+    const char *fault, *scene, *cause;
+} faults[] = {
+    {"ignore-attachment", "yard", "attachment-ignored"},
+    {"coarse-depth", "yard", "coarse-depth"},
+    {"lod-ignores-rate", "yard", "lod-ignores-rate"},
+    {"density-too-large", "density", "density-area-too-large"},
+};
+
+/* Runs the command that the diff prints. */
+static TestRun shrink(const char *driver_fault, const char *options) {
+    return test_run("command=$(" TEST_VRSREF
+                    " diff faulty.vrs | sed -n 's/^ *vrsref shrink/shrink/p'); " TEST_FAULTY TEST_VRSREF " $command %s",
+                    driver_fault, options);
+}
+
+START_TEST(the_driver_repeats_its_fault) {
+    capture_faulty(faults[_i].fault, faults[_i].scene, "");
+    test_expect(shrink(faults[_i].fault, "--device gpu --strip"), 0, faults[_i].cause);
+    expect_failed(judge("small.vrs", NULL), faults[_i].cause, "");
+    test_expect(test_run(TEST_FAULTY TEST_VRSREF " diff small.vrs --device gpu", faults[_i].fault), 1, "FAILED");
+    test_expect(test_run(TEST_FAULTY TEST_VRSREF " diff small.vrs --device gpu", "none"), 0, "1 passed");
+}
+
+START_TEST(a_device_without_the_fault_is_refused_and_the_output_spared) {
+    capture_faulty("ignore-attachment", "yard", "");
+    test_expect(test_run("echo earlier > small.vrs"), 0, "");
+    test_expect(shrink("none", "--device gpu"), 2, "does not draw what the capture holds");
+    test_expect(test_run("ls small* && cat small*"), 0, "small.vrs\nearlier\n");
+    test_expect(test_run(TEST_VRSREF " shrink faulty.vrs --pixel 1,1 -o ./faulty.vrs"), 2, "would replace the input");
+    test_expect(test_run(TEST_VRSREF " shrink faulty.vrs --pixel 128,1 -o x.vrs"), 2, "draws 128x96 pixels");
+    test_expect(test_run(TEST_VRSREF " shrink yard.json --pixel 1,1 -o x.vrs"), 2, "no picture that a device drew");
+}
+
+START_TEST(an_engines_pass_loses_draws_texels_and_names) {
+    test_expect(test_run("cp '" VRS_SOURCE_DIR "/tests/godot/mobile.vrs' . && " TEST_VRSREF
+                         " shrink mobile.vrs --pass 2 --pixel 130,88 --strip -o small.vrs"),
+                0, "with 2 of 6 draws");
+    expect_passed(judge("small.vrs", NULL), VRS_PIXEL_MATCHING, 0);
+    test_expect(test_run("python3 -m zipfile -e small.vrs small && python3 -m zipfile -e mobile.vrs large && "
+                         "grep -rql RenderBuffer large && grep -rql scene_data large && "
+                         "! grep -rl -e RenderBuffer -e scene_data -e 'Command Graph' small"),
+                0, "");
+    test_expect(test_run("test $(stat -c %%s small.vrs) -lt $(($(stat -c %%s mobile.vrs) / 4))"), 0, "");
+}
+
+void vrs_add_tests(TCase *tests) {
+    use_scene_folders(tests);
+    tcase_add_loop_test(tests, the_driver_repeats_its_fault, 0, sizeof faults / sizeof *faults);
+    tcase_add_test(tests, a_device_without_the_fault_is_refused_and_the_output_spared);
+    tcase_add_test(tests, an_engines_pass_loses_draws_texels_and_names);
+}
