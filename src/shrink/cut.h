@@ -10,6 +10,7 @@ typedef struct VrsCut {
     const VrsShrinkOptions *options;
     VrsScene *scene;
     VrsScenePass *pass;
+    uint32_t index; /* of the pass */
     VkRect2D region;
     VrsPlayer *reference, *device; /* the second may be NULL */
     VrsMeasurement measured;       /* within the region */

@@ -25,9 +25,9 @@ static uint32_t *amount_of(const VrsCommand *command) {
 }
 
 static void forget_commands(VrsCut *cut) {
-    vrs_forget_commands(cut->reference, cut->options->pass);
+    vrs_forget_commands(cut->reference, cut->index);
     if (cut->device)
-        vrs_forget_commands(cut->device, cut->options->pass);
+        vrs_forget_commands(cut->device, cut->index);
 }
 
 static bool check(VrsCut *cut, bool *holds) {

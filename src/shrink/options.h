@@ -4,7 +4,7 @@
 
 typedef struct VrsShrinkOptions {
     const char *input, *output;
-    uint32_t pass;
+    const char *pass; /* its number or label; NULL for the first */
     VkOffset3D pixel; /* z is the layer */
     bool strips;
     VrsPlayerOptions player; /* the profile to judge by; with `use_gpu`, the device on which each cut is checked */

@@ -32,7 +32,7 @@ static bool narrow_measurement(VrsCut *cut) {
         return true;
     VrsMeasurement *measured = &cut->measured;
     VrsData *data = vrs_cut_alloc(cut, 1, sizeof *data);
-    if (!data || !vrs_read_measurement(cut->scene, cut->options->pass, measured, cut->error))
+    if (!data || !vrs_read_measurement(cut->scene, cut->index, measured, cut->error))
         return false;
     size_t kept = 0;
     for (size_t i = 0; i < measured->count; i++) {
@@ -70,7 +70,7 @@ static bool is_in_region(const VrsCut *cut, const VrsPicture *picture, size_t ro
 }
 
 bool vrs_settle_results(VrsCut *cut) {
-    if (!vrs_player_play(cut->reference, cut->options->pass, NULL, cut->error))
+    if (!vrs_player_play(cut->reference, cut->index, NULL, cut->error))
         return false;
     for (uint32_t i = 0; i < cut->pass->target_count; i++) {
         if (!cut->pass->targets[i].captured)

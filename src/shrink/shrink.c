@@ -2,6 +2,7 @@
 #include "shrink/shrink.h"
 
 #include "base/rect.h"
+#include "scene/find_pass.h"
 #include "shrink/cut.h"
 
 #include <errno.h>
@@ -22,6 +23,7 @@ typedef struct Cause {
 typedef struct Shrinker {
     const VrsShrinkOptions *options;
     VrsShrinkResult *result;
+    uint32_t pass;
     Cause wanted;
     VkRect2D area;
     char draft[PATH_MAX];
@@ -95,30 +97,33 @@ static bool has_captured_target(const VrsScenePass *pass) {
     return false;
 }
 
-static bool check_choice(const VrsScene *scene, const VrsShrinkOptions *options, VrsError *error) {
-    if (options->pass >= scene->pass_count)
-        return vrs_fail(error, "there is no pass %u; the last is %u", options->pass, scene->pass_count - 1);
-    const VrsScenePass *pass = &scene->passes[options->pass];
+static bool check_choice(Shrinker *shrinker, const VrsScene *scene) {
+    const VrsShrinkOptions *options = shrinker->options;
+    VrsError *error = shrinker->error;
+    if (!vrs_tool_find_pass(scene, options->pass ? options->pass : "0", VRS_ANY_FRAME, &shrinker->pass, error))
+        return false;
+    const VrsScenePass *pass = &scene->passes[shrinker->pass];
     const VkRect2D area = pass->render_area;
     if (pass->problem)
-        return vrs_fail(error, "pass %u cannot be played: %s", options->pass, pass->problem);
+        return vrs_fail(error, "pass %u cannot be played: %s", shrinker->pass, pass->problem);
     if (!has_captured_target(pass))
-        return vrs_fail(error, "pass %u holds no picture that a device drew, so no pixel has a verdict", options->pass);
+        return vrs_fail(error, "pass %u holds no picture that a device drew, so no pixel has a verdict",
+                        shrinker->pass);
     if (scene->objects)
         return vrs_fail(error, "the passes of %s share objects; shrink takes a capture", options->input);
     return (contains(area, options->pixel) && (uint32_t)options->pixel.z < pass->layers) ||
-           vrs_fail(error, "pass %u draws %ux%u pixels from %d,%d in layers 0 to %u", options->pass, area.extent.width,
+           vrs_fail(error, "pass %u draws %ux%u pixels from %d,%d in layers 0 to %u", shrinker->pass, area.extent.width,
                     area.extent.height, area.offset.x, area.offset.y, pass->layers - 1);
 }
 
 static bool find_verdict(Shrinker *shrinker) {
     const VrsShrinkOptions *options = shrinker->options;
     VrsScene *scene = vrs_scene_open(options->input, shrinker->error);
-    const bool is_found = scene && check_choice(scene, options, shrinker->error) &&
-                          judge(shrinker, scene, options->pass, &shrinker->wanted);
+    const bool is_found =
+        scene && check_choice(shrinker, scene) && judge(shrinker, scene, shrinker->pass, &shrinker->wanted);
     if (is_found) {
-        shrinker->area = scene->passes[options->pass].render_area;
-        shrinker->result->draws_before = scene->passes[options->pass].draw_count;
+        shrinker->area = scene->passes[shrinker->pass].render_area;
+        shrinker->result->draws_before = scene->passes[shrinker->pass].draw_count;
         memcpy(shrinker->result->cause, shrinker->wanted.name, sizeof shrinker->wanted.name);
     }
     vrs_scene_close(scene);
@@ -136,7 +141,7 @@ static Outcome make_cuts(Shrinker *shrinker, VrsCut *cut, bool spares_images) {
     const VrsShrinkOptions *options = shrinker->options;
     if (!vrs_confine_to_region(cut) || !vrs_open_reference(cut) || !vrs_settle_results(cut))
         return FAILED;
-    const Outcome confined = compare_verdict(shrinker, cut->scene, options->pass, REGION_TOO_SMALL);
+    const Outcome confined = compare_verdict(shrinker, cut->scene, shrinker->pass, REGION_TOO_SMALL);
     if (confined != KEPT)
         return confined;
     if (options->player.use_gpu && !(cut->device = vrs_player_create(cut->scene, &options->player, cut->error)))
@@ -153,10 +158,11 @@ static Outcome make_cuts(Shrinker *shrinker, VrsCut *cut, bool spares_images) {
 
 static Outcome attempt(Shrinker *shrinker, VkRect2D region, bool spares_images) {
     const VrsShrinkOptions *options = shrinker->options;
-    VrsCut cut = {options, vrs_scene_open(options->input, shrinker->error), .region = region, .error = shrinker->error};
+    VrsCut cut = {options, vrs_scene_open(options->input, shrinker->error), .index = shrinker->pass, .region = region,
+                  .error = shrinker->error};
     if (!cut.scene)
         return FAILED;
-    cut.pass = &cut.scene->passes[options->pass];
+    cut.pass = &cut.scene->passes[shrinker->pass];
     const Outcome outcome = make_cuts(shrinker, &cut, spares_images);
     shrinker->result->region = region;
     shrinker->result->checks += cut.checks;

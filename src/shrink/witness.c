@@ -52,7 +52,7 @@ static bool digest_bounds(VrsCut *cut, uint64_t *result) {
     const VrsChoices choices = {.user = &digest, .wants = wanted_cells, .bounds = &request};
     const VrsPassControls controls = {VRS_STRUCTURE_TYPE_PASS_CONTROLS, .choices = &choices};
     const VrsPlayOptions options = VRS_PLAY_OPTIONS(.controls = &controls);
-    const bool is_played = request.lookups ? vrs_player_play(cut->reference, cut->options->pass, &options, cut->error)
+    const bool is_played = request.lookups ? vrs_player_play(cut->reference, cut->index, &options, cut->error)
                                            : vrs_fail_memory(cut->error);
     vrs_lookup_bounds_destroy(request.lookups);
     *result = digest.sum;
@@ -61,7 +61,7 @@ static bool digest_bounds(VrsCut *cut, uint64_t *result) {
 
 /* Of what the capture holds, if there is no player. */
 static bool digest_values(VrsCut *cut, VrsPlayer *player, uint64_t *digest) {
-    if (player && !vrs_player_play(player, cut->options->pass, NULL, cut->error))
+    if (player && !vrs_player_play(player, cut->index, NULL, cut->error))
         return false;
     *digest = 0;
     for (uint32_t i = 0; i < cut->pass->target_count; i++) {

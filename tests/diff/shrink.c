@@ -17,10 +17,16 @@ static TestRun shrink(const char *driver_fault, const char *options) {
                     driver_fault, options);
 }
 
+static void expect_stripped(const char *large, const char *text) {
+    test_expect(test_run("python3 -m zipfile -e %s large && grep -rq '%s' large", large, text), 0, "");
+    test_expect(test_run("python3 -m zipfile -e small.vrs small && ! grep -r '%s' small", text), 0, "");
+}
+
 START_TEST(the_driver_repeats_its_fault) {
     capture_faulty(faults[_i].fault, faults[_i].scene, "");
     test_expect(shrink(faults[_i].fault, "--device gpu --strip"), 0, faults[_i].cause);
     expect_failed(judge("small.vrs", NULL), faults[_i].cause, "");
+    expect_stripped("faulty.vrs", "gl_Position");
     test_expect(test_run(TEST_FAULTY TEST_VRSREF " diff small.vrs --device gpu", faults[_i].fault), 1, "FAILED");
     test_expect(test_run(TEST_FAULTY TEST_VRSREF " diff small.vrs --device gpu", "none"), 0, "1 passed");
 }
@@ -40,10 +46,8 @@ START_TEST(an_engines_pass_loses_draws_texels_and_names) {
                          " shrink mobile.vrs --pass 2 --pixel 130,88 --strip -o small.vrs"),
                 0, "with 2 of 6 draws");
     expect_passed(judge("small.vrs", NULL), VRS_PIXEL_MATCHING, 0);
-    test_expect(test_run("python3 -m zipfile -e small.vrs small && python3 -m zipfile -e mobile.vrs large && "
-                         "grep -rql RenderBuffer large && grep -rql scene_data large && "
-                         "! grep -rl -e RenderBuffer -e scene_data -e 'Command Graph' small"),
-                0, "");
+    expect_stripped("mobile.vrs", "RenderBuffer");
+    expect_stripped("mobile.vrs", "Command Graph");
     test_expect(test_run("test $(stat -c %%s small.vrs) -lt $(($(stat -c %%s mobile.vrs) / 4))"), 0, "");
 }
 

@@ -2,6 +2,7 @@
 #include "contents/contents.h"
 
 #include "cli.h"
+#include "scene/find_pass.h"
 
 #include <stdio.h>
 
@@ -20,10 +21,9 @@ static VrsScene *open_selection(const CliArguments *arguments, VrsSelection *sel
         return NULL;
     VrsError error;
     VrsScene *scene = vrs_scene_open(arguments->operands[0], &error);
-    if (!scene)
-        cli_error("%s", error.message);
-    else if (cli_number(arguments, "pass", 0, CLI_ANY_NUMBER, &selection->pass))
+    if (scene && vrs_tool_find_pass(scene, cli_value(arguments, "pass"), selection->frame, &selection->pass, &error))
         return scene;
+    cli_error("%s", error.message);
     vrs_scene_close(scene);
     return NULL;
 }

@@ -23,9 +23,13 @@ static void print_result(const VrsShrinkOptions *options, const VrsShrinkResult 
 
 static CliStatus run(const CliArguments *arguments) {
     CliProgress progress = {0};
-    VrsShrinkOptions options = {
-        arguments->operands[0],         cli_value(arguments, "output"), .strips = cli_flag(arguments, "strip"),
-        .player = VRS_PLAYER_OPTIONS(), .progress = show_progress,      .user = &progress};
+    VrsShrinkOptions options = {arguments->operands[0],
+                                cli_value(arguments, "output"),
+                                .pass = cli_value(arguments, "pass"),
+                                .strips = cli_flag(arguments, "strip"),
+                                .player = VRS_PLAYER_OPTIONS(),
+                                .progress = show_progress,
+                                .user = &progress};
     if (!options.output || !cli_value(arguments, "pixel"))
         return cli_error("shrink needs --pixel X,Y and -o OUT.vrs");
     VrsError error;
@@ -34,8 +38,7 @@ static CliStatus run(const CliArguments *arguments) {
     uint32_t pixel[2], layer = 0;
     VrsProfile *profile;
     if (!cli_pair(arguments, "pixel", ',', CLI_ANY_NUMBER, pixel) ||
-        !cli_number(arguments, "layer", 0, CLI_ANY_NUMBER, &layer) ||
-        !cli_number(arguments, "pass", 0, CLI_ANY_NUMBER, &options.pass) || !cli_given_profile(arguments, &profile))
+        !cli_number(arguments, "layer", 0, CLI_ANY_NUMBER, &layer) || !cli_given_profile(arguments, &profile))
         return CLI_ERROR;
     options.pixel = (VkOffset3D){(int32_t)pixel[0], (int32_t)pixel[1], (int32_t)layer};
     options.player.profile = profile;
