@@ -6,7 +6,10 @@
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared. */
 #define EACH_BLOCK_VECTOR(lane)                                                                                        \
     _Pragma("GCC unroll 4") for (int lane = 0; (lane) < VRS_BLOCK_LANES; (lane) += VEC_WIDTH)
+#define EACH_CELL_VECTOR(lane) _Pragma("GCC unroll 8") for (int lane = 0; (lane) < VRS_LANES; (lane) += VEC_WIDTH)
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+enum { CELL_VECTORS = VRS_LANES / VEC_WIDTH };
 
 /* A row of the batch as the write's pixels see it, from `lane` on. Reads up to 12 words past the row's end. */
 VEC_INLINE vi spread_to_pixels(const VrsBlockWrite *write, const VrsRow *row, int lane) {

@@ -78,8 +78,9 @@ typedef struct VrsCoverKernels {
                         VrsCellMasks *masks);
     /* Covers and tests depth in one go, for each primitive in turn, and adds the cells where it won samples to its
      * claim. If the job has owners those samples get its number, which counts from `first_owner`. It does no bounds or
-     * stencil test. */
-    void (*claim)(const VrsCoverJob *job, VrsClaim *claims, uint32_t count, VrsCellSet cells, int32_t first_owner);
+     * stencil test. Returns the cells of all the claims. */
+    VrsCellSet (*claim)(const VrsCoverJob *job, VrsClaim *claims, uint32_t count, VrsCellSet cells,
+                        int32_t first_owner);
     /* The samples of a cell that still bear the mark. Returns their pixels. */
     VrsLaneMask (*find_owned)(const VrsPlanes *owners, uint32_t cell, int32_t owner, VrsCellMasks *masks);
     /* The pixels of a one-sample cell whose mark is from `first` to `last`, if at least `changes` of them have another

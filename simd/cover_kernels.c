@@ -2,6 +2,8 @@
 #include "simd/cover_cells.h"
 
 enum { MAX_EDGES = 4, EDGE_LIMIT = 1 << 30 };
+/* A primitive that spans fewer blocks seldom covers a cell. */
+enum { LARGE_BLOCKS = 4 };
 
 /* Edge functions within a tile, scaled so that a pixel to the right adds dx. A sample is inside where all are >= 0. */
 typedef struct Edges {
@@ -92,7 +94,7 @@ VEC_INLINE VrsCellSet whole_cells(const Edges *edges, int count, const Box *box)
     if (left > right || top > bottom)
         return 0;
     VrsCellSet whole = 0;
-    for (int cell = 0; cell < VRS_TILE_CELLS; cell += VEC_WIDTH) {
+    for (int cell = top * VRS_CELLS_ACROSS & -VEC_WIDTH; cell < (bottom + 1) * VRS_CELLS_ACROSS; cell += VEC_WIDTH) {
         const vi x = ((vi_iota() + cell) & (VRS_CELLS_ACROSS - 1)) * VRS_CELL_SIZE,
                  y = (vi_iota() + cell) & -VRS_CELL_SIZE;
         vi signs = vi_splat(0);
@@ -123,6 +125,42 @@ VEC_INLINE void take_whole_cells(const VrsCoverJob *job, VrsCellSet cells, Actio
             else if (job->owners.rows)
                 vec_fill(&job->owners.rows[cell * samples + sample], (uint32_t)owner, VRS_LANES);
     }
+}
+
+VEC_INLINE VrsCellSet claim_cells_with(const VrsCoverJob *job, DepthSource source, VrsCellSet cells, int32_t owner) {
+    const Comparison comparison = comparison_of(job->tests->depth_compare);
+    const bool writes = job->tests->writes_depth;
+    VrsCellSet won = 0;
+    for (uint32_t sample = 0; sample < job->samples; sample++)
+        VRS_EACH_BIT(cell, cells) {
+            vm passed[CELL_VECTORS], any = vm_from_bits(0);
+            VrsRow *stored = vrs_cell_rows(&job->depth, (uint32_t)cell, sample);
+            const CellDepths depths = cell_depths(&source, &job->positions[sample], (uint32_t)cell);
+            EACH_CELL_VECTOR(lane) {
+                const vi depth = depth_in_cell(&source, &depths, lane);
+                any |= passed[lane / VEC_WIDTH] = passes(comparison, depth, vi_load(stored->u + lane));
+                if (writes)
+                    vi_store_masked(stored->u + lane, passed[lane / VEC_WIDTH], depth);
+            }
+            won |= (VrsCellSet)(vm_bits(any) != 0) << cell;
+            if (job->owners.rows && vm_bits(any))
+                EACH_CELL_VECTOR(lane) {
+                    vi_store_masked(vrs_cell_rows(&job->owners, (uint32_t)cell, sample)->u + lane,
+                                    passed[lane / VEC_WIDTH], vi_splat(owner));
+                }
+        }
+    return won;
+}
+
+/* Tests depth in cells that the primitive covers whole. Returns those where it won samples. */
+static __attribute__((noinline)) VrsCellSet claim_whole_cells(const VrsCoverJob *shared, const VrsPrimitive *primitive,
+                                                              VrsCellSet cells, int32_t owner) {
+    const VrsCoverJob job = *shared;
+    DepthSource source = depth_source(&job, primitive);
+    if (source.scale != 0)
+        return claim_cells_with(&job, source, cells, owner);
+    source.scale = 0; /* a constant, for a loop of its own */
+    return claim_cells_with(&job, source, cells, owner);
 }
 
 /* Each edge function at the samples of the tile's first block. */
@@ -158,20 +196,26 @@ VEC_INLINE VrsCellSet walk(const VrsCoverJob *shared, const VrsPrimitive *primit
     const Comparison comparison = comparison_of(job.tests->depth_compare);
     Edges edges;
     set_edges(&edges, count, &job, primitive, dilation);
+    VrsCellSet touched = 0;
+    const bool only_covers = action == RECORD || !tests_depth;
+    const bool is_large = box.right - box.left >= LARGE_BLOCKS && box.bottom - box.top >= LARGE_BLOCKS;
+    if ((only_covers || is_large) && !(~job.sample_mask << (32 - samples))) {
+        touched = cells & whole_cells(&edges, count, &box);
+        cells ^= touched;
+        if (only_covers)
+            take_whole_cells(&job, touched, action, samples, masks, owner);
+        else if (touched)
+            touched = claim_whole_cells(shared, primitive, touched, owner);
+        if (!cells)
+            return touched;
+    }
     FirstBlock first[VRS_MAX_SAMPLES];
     for (uint32_t sample = 0; sample < samples; sample++)
         set_first_block(&first[sample], &edges, count, &job.positions[sample]);
-
-    VrsCellSet touched = 0;
-    if ((action == RECORD || !tests_depth) && !(~job.sample_mask << (32 - samples))) {
-        touched = cells & whole_cells(&edges, count, &box);
-        cells ^= touched;
-        take_whole_cells(&job, touched, action, samples, masks, owner);
-    }
     for (int32_t row = box.top; row <= box.bottom; row++) {
         const int32_t y = row * VRS_BLOCK_SIDE;
         uint32_t candidates = ((2u << box.right) - (1u << box.left)) & blocks_of_row(cells, row);
-        if (box.right - box.left > 1)
+        if (candidates && box.right - box.left > 1)
             candidates &= candidates_in_row(&edges, count, y);
         VRS_EACH_BIT(column, candidates) {
             const int32_t x = (int32_t)column * VRS_BLOCK_SIDE;
@@ -275,7 +319,7 @@ VEC_INLINE VrsCellSet cells_of_primitive(const VrsCoverJob *job, const VrsPrimit
 }
 
 /* Depth only comes nearer during a call, so the farthest depths from its start stay on the safe side. */
-static void claim(const VrsCoverJob *shared, VrsClaim *claims, uint32_t count, VrsCellSet cells, int32_t owner) {
+static VrsCellSet claim(const VrsCoverJob *shared, VrsClaim *claims, uint32_t count, VrsCellSet cells, int32_t owner) {
     enum { WORTH_FINDING_DEPTHS = 8 };
     const VrsCoverJob job = *shared; /* copies, which the stores below cannot change */
     const VrsSampleTests tests = *job.tests;
@@ -299,6 +343,7 @@ static void claim(const VrsCoverJob *shared, VrsClaim *claims, uint32_t count, V
     }
     if (tests.writes_depth)
         job.farthest->known &= ~won;
+    return won;
 }
 
 static VrsLaneMask find_owned(const VrsPlanes *owners, uint32_t cell, int32_t owner, VrsCellMasks *masks) {
@@ -328,9 +373,35 @@ static VrsLaneMask find_mixed(const VrsRow *owners, int32_t first, int32_t last,
     return (uint32_t)__builtin_popcountll(pixels & ~same) >= changes ? pixels : 0;
 }
 
+/* For a draw that has only a depth test. */
+VEC_INLINE VrsLaneMask test_cell_depth(const VrsCoverJob *job, const DepthSource *source, uint32_t cell,
+                                       VrsCellMasks *masks) {
+    const Comparison comparison = comparison_of(job->tests->depth_compare);
+    const bool writes = job->tests->writes_depth;
+    VrsLaneMask pixels = 0;
+    for (uint32_t sample = 0; sample < job->samples; sample++) {
+        const CellDepths depths = cell_depths(source, &job->positions[sample], cell);
+        const VrsLaneMask covered = masks->samples[sample];
+        uint32_t *stored = vrs_cell_rows(&job->depth, cell, sample)->u;
+        VrsLaneMask passed = 0;
+        EACH_CELL_VECTOR(lane) {
+            const vi depth = depth_in_cell(source, &depths, lane);
+            const vm passing = passes(comparison, depth, vi_load(stored + lane));
+            passed |= (VrsLaneMask)vm_bits(passing) << lane;
+            if (writes)
+                vi_store_masked(stored + lane, passing & vm_from_bits(covered >> lane), depth);
+        }
+        pixels |= masks->samples[sample] = covered & passed;
+    }
+    return pixels;
+}
+
 static VrsLaneMask test_cell(const VrsCoverJob *job, const VrsPrimitive *primitive, uint32_t cell,
                              VrsCellMasks *masks) {
     const DepthSource source = depth_source(job, primitive);
+    const VrsSampleTests *tests = job->tests;
+    if (tests->depth && !tests->stencil && !tests->bounds && !tests->nearly_equal)
+        return test_cell_depth(job, &source, cell, masks);
     const VrsStencilFace *face = &job->tests->faces[primitive->front_facing];
     VrsLaneMask pixels = 0;
     for (uint32_t sample = 0; sample < job->samples; sample++) {

@@ -1,7 +1,6 @@
 /* The depth bounds, stencil and depth tests on one vector of a block. Part of cover_kernels.c. */
 #pragma once
-#include "simd/cover.h"
-#include "simd/vec.h"
+#include "simd/block.h"
 
 /* A comparison as one range check of a - b, which cannot overflow for depth or stencil values. */
 typedef struct Comparison {
@@ -45,12 +44,40 @@ VEC_INLINE vi depth_as_stored(const DepthSource *source, vf depth) {
     return source->scale != 0 ? vi_round(depth * source->scale) : (vi)depth;
 }
 
+/* In subpixels along one axis, for the block whose corner is at `pixel` of the tile. */
+VEC_INLINE vf from_origin(const int32_t *positions, int32_t tile, int32_t pixel) {
+    enum { TO_SUBPIXELS = VRS_SUBPIXEL_BITS - VRS_SAMPLE_LOCATION_BITS };
+    return vf_from_int((vi_load(positions) << TO_SUBPIXELS) + (tile + pixel * VRS_SUBPIXELS));
+}
+
 /* At the samples of the block whose corner is pixel x, y of the tile, from `lane` on. */
 VEC_INLINE vi depth_at(const DepthSource *source, const VrsBlockPositions *positions, int32_t x, int32_t y, int lane) {
-    enum { TO_SUBPIXELS = VRS_SUBPIXEL_BITS - VRS_SAMPLE_LOCATION_BITS };
-    vf dx = vf_from_int((vi_load(positions->x + lane) << TO_SUBPIXELS) + (source->x + x * VRS_SUBPIXELS));
-    vf dy = vf_from_int((vi_load(positions->y + lane) << TO_SUBPIXELS) + (source->y + y * VRS_SUBPIXELS));
+    const vf dx = from_origin(positions->x + lane, source->x, x), dy = from_origin(positions->y + lane, source->y, y);
     return depth_as_stored(source, source->at + (source->dx * dx + source->dy * dy));
+}
+
+/* The plane's two terms in a cell's left and right blocks, and in its upper and lower ones. */
+typedef struct CellDepths {
+    vf x[2][VRS_BLOCK_LANES / VEC_WIDTH], y[2][VRS_BLOCK_LANES / VEC_WIDTH];
+} CellDepths;
+
+VEC_INLINE CellDepths cell_depths(const DepthSource *source, const VrsBlockPositions *positions, uint32_t cell) {
+    CellDepths terms;
+#pragma GCC unroll 2
+    for (int32_t half = 0; half < 2; half++)
+        EACH_BLOCK_VECTOR(lane) {
+            const int32_t x = (int32_t)vrs_cell_x(cell) + half * VRS_BLOCK_SIDE,
+                          y = (int32_t)vrs_cell_y(cell) + half * VRS_BLOCK_SIDE;
+            terms.x[half][lane / VEC_WIDTH] = source->dx * from_origin(positions->x + lane, source->x, x);
+            terms.y[half][lane / VEC_WIDTH] = source->dy * from_origin(positions->y + lane, source->y, y);
+        }
+    return terms;
+}
+
+/* As depth_at(). */
+VEC_INLINE vi depth_in_cell(const DepthSource *source, const CellDepths *terms, int lane) {
+    const int quarter = lane / VRS_BLOCK_LANES, part = lane % VRS_BLOCK_LANES / VEC_WIDTH;
+    return depth_as_stored(source, source->at + (terms->x[quarter % 2][part] + terms->y[quarter / 2][part]));
 }
 
 /* The same for one sample, which is dx, dy subpixels from the plane's origin. */

@@ -136,5 +136,23 @@ static void store_tile(const VrsPlanes *planes, uint32_t sample, const VrsTileWi
     move_tile(planes, sample, window, true);
 }
 
-const VrsOutputKernels VRS_PER_ISA(vrs_output_kernels) = {store,  blend_bytes, spread,        blend,     merge,
-                                                          narrow, fill,        average_bytes, load_tile, store_tile};
+static void fill_window(const VrsTileWindow *window, const void *texel) {
+    uint8_t line[CACHE_LINE];
+    for (uint32_t at = 0; at < sizeof line; at++)
+        line[at] = ((const uint8_t *)texel)[at & (window->texel_bytes - 1)];
+    const size_t bytes = (size_t)window->width * window->texel_bytes, pitch = window->row_pitch;
+    for (uint8_t *row = window->data, *end = row + window->height * pitch; row != end; row += pitch) {
+        size_t at = 0;
+        for (; at + sizeof line <= bytes; at += sizeof line) {
+            __builtin_prefetch(row + pitch + at, 1);
+#pragma GCC unroll 16
+            for (size_t part = 0; part < sizeof line; part += sizeof(vi))
+                vi_store(row + at + part, vi_load(line + part));
+        }
+        if (at < bytes)
+            memcpy(row + at, line, bytes - at);
+    }
+}
+
+const VrsOutputKernels VRS_PER_ISA(vrs_output_kernels) = {
+    store, blend_bytes, spread, blend, merge, narrow, fill, average_bytes, load_tile, store_tile, fill_window};

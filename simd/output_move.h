@@ -6,6 +6,8 @@
 #include "simd/quad.h"
 #include "simd/vec.h"
 
+enum { CACHE_LINE = 64 };
+
 typedef uint32_t Eight __attribute__((vector_size(32)));
 typedef uint16_t EightHalves __attribute__((vector_size(16)));
 typedef uint8_t EightBytes __attribute__((vector_size(8)));
@@ -132,7 +134,6 @@ VEC_INLINE uint32_t *lane_in(const VrsPlanes *planes, uint32_t sample, uint32_t 
 
 /* A tile's rows are too short for the processor to see them coming. */
 VEC_INLINE void prefetch_rows(const VrsTileWindow *window, uint32_t first, uint32_t end, uint32_t bytes) {
-    enum { CACHE_LINE = 64 };
     for (uint32_t row = first; row < end && row < window->height; row++)
         for (uint32_t at = 0; at < window->width * bytes; at += CACHE_LINE)
             __builtin_prefetch(window->data + row * window->row_pitch + at);

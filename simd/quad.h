@@ -23,6 +23,13 @@ static inline __attribute__((always_inline)) void vrs_quad_store(void *to, VrsQu
     memcpy(to, &quad, sizeof quad);
 }
 
+/* The lanes of each quad that has any of these. */
+static inline uint64_t vrs_whole_quads(uint64_t lanes) {
+    const uint64_t first_of_quads = 0x1111111111111111u;
+    lanes |= lanes >> 1;
+    return ((lanes | lanes >> 2) & first_of_quads) * 0xf;
+}
+
 /* Moves bits only, so it serves integers too. */
 static inline __attribute__((always_inline)) void vrs_quad_transpose(VrsQuad q[4]) {
     const VrsQuad low01 = VRS_SHUFFLE(VrsQuadOfInts, q[0], q[1], 0, 4, 1, 5),

@@ -4,17 +4,18 @@
 
 #include "raster/coverage/coverage.h"
 #include "raster/geometry/geometry.h"
+#include "raster/tile/tile.h"
 
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUND_BYTES = 24 << 20, CACHE_LINE = 64 };
+enum { ROUND_BYTES = 24 << 20, CACHE_LINE = 64, SPANS_PER_THREAD = 64, LONGEST_SPAN = 32 };
 
 typedef struct Round {
     _Alignas(CACHE_LINE) atomic_uint next_chunk;
     _Alignas(CACHE_LINE) atomic_size_t bytes;
-    _Alignas(CACHE_LINE) atomic_uint_fast64_t next_tile;
+    _Alignas(CACHE_LINE) atomic_uint_fast64_t next_span;
 } Round;
 
 bool vrs_team_init(VrsTeam *team, VrsSubpass *subpass) {
@@ -58,13 +59,16 @@ static void take_chunks(VrsThread *thread, VrsQueue *queue, Round *round) {
     VrsSubpass *subpass = thread->worker.subpass;
     /* Threads that take turns at most of a round must not each keep that much. */
     vrs_pool_trim(&thread->binned, 2 * (size_t)ROUND_BYTES / (size_t)omp_get_num_threads());
-    if (!vrs_bins_start(&thread->bins, &thread->binned, subpass->tiles_across,
-                        subpass->tiles_across * subpass->tiles_down))
-        vrs_give_up(subpass, VRS_OUT_OF_MEMORY, 0);
+    thread->bins.tiles = NULL;
     while (!vrs_has_failed(subpass) && atomic_load(&round->bytes) < ROUND_BYTES) {
         const uint32_t index = atomic_fetch_add(&round->next_chunk, 1);
         if (index >= queue->chunk_count)
             return;
+        if (!thread->bins.tiles && !vrs_bins_start(&thread->bins, &thread->binned, subpass->tiles_across,
+                                                   subpass->tiles_across * subpass->tiles_down)) {
+            vrs_give_up(subpass, VRS_OUT_OF_MEMORY, 0);
+            return;
+        }
         const size_t before = vrs_pool_used(&thread->binned);
         vrs_bins_start_chunk(&thread->bins, index);
         vrs_process_chunk(&thread->worker, &thread->bins, &queue->chunks[index]);
@@ -72,30 +76,80 @@ static void take_chunks(VrsThread *thread, VrsQueue *queue, Round *round) {
     }
 }
 
+/* What a thread needs to draw tiles. */
+typedef struct Painter {
+    VrsWorker *worker;
+    const VrsThread *threads;
+    uint32_t thread_count;
+    const VrsQueue *queue;
+    bool last, skips_empty_tiles;
+    VrsBinReader *readers;
+    VrsTileDrawer *drawer; /* is made for the first that needs it */
+} Painter;
+
+static uint32_t open_bins(const Painter *painter, uint32_t index) {
+    uint32_t count = 0;
+    for (const VrsThread *other = painter->threads; other < painter->threads + painter->thread_count; other++) {
+        if (!other->bins.tiles)
+            continue;
+        if (other->bins.tiles[index].first)
+            painter->readers[count++] = vrs_bin_reader(&other->bins.tiles[index]);
+        if (other->bins.overflow.first)
+            painter->readers[count++] = vrs_bin_reader(&other->bins.overflow);
+    }
+    return count;
+}
+
+/* Tiles `first` to `end` of one row. Empty neighbours are cleared together. */
+static void draw_span(Painter *painter, uint32_t first, uint32_t end, uint32_t layer) {
+    VrsSubpass *subpass = painter->worker->subpass;
+    uint32_t first_empty = first;
+    for (uint32_t index = first; index < end && !vrs_has_failed(subpass); index++) {
+        const uint32_t reader_count = open_bins(painter, index);
+        if (!reader_count && painter->skips_empty_tiles)
+            continue;
+        if (first_empty < index)
+            vrs_clear_in_memory(subpass, first_empty, index - first_empty, layer, painter->last);
+        first_empty = index + 1;
+        if (painter->drawer || (painter->drawer = vrs_tile_drawer_create(painter->worker)))
+            vrs_draw_tile(painter->drawer, index, layer, painter->readers, reader_count, painter->queue->chunks,
+                          painter->last);
+        else
+            vrs_give_up(subpass, VRS_OUT_OF_MEMORY, 0);
+    }
+    if (first_empty < end)
+        vrs_clear_in_memory(subpass, first_empty, end - first_empty, layer, painter->last);
+}
+
+/* A large attachment is shared out in spans of several tiles, which read and write longer runs of memory. */
+static uint32_t span_of(const VrsSubpass *subpass, uint32_t threads) {
+    const uint64_t tiles = (uint64_t)subpass->tiles_across * subpass->tiles_down * subpass->layer_count;
+    return (uint32_t)VRS_CLAMP(tiles / threads / SPANS_PER_THREAD, 1, LONGEST_SPAN);
+}
+
 static void take_tiles(VrsWorker *worker, const VrsThread *all, uint32_t count, const VrsQueue *queue, Round *round,
                        bool last) {
     VrsSubpass *subpass = worker->subpass;
-    const uint64_t tile_count = subpass->tiles_across * subpass->tiles_down;
     vrs_pool_reset(&worker->scratch);
-    VrsTileDrawer *drawer = vrs_tile_drawer_create(worker);
-    VrsBinReader *readers = VRS_POOL_NEW(&worker->scratch, VrsBinReader, 2 * count);
-    if (!drawer || !readers) {
+    Painter painter = {worker,
+                       all,
+                       count,
+                       queue,
+                       last,
+                       vrs_empty_tiles_need_no_planes(subpass, last),
+                       VRS_POOL_NEW(&worker->scratch, VrsBinReader, 2 * count)};
+    if (!painter.readers) {
         vrs_give_up(subpass, VRS_OUT_OF_MEMORY, 0);
         return;
     }
+    const uint32_t across = subpass->tiles_across, span = span_of(subpass, count);
+    const uint64_t row_spans = vrs_divide_up(across, span), layer_spans = row_spans * subpass->tiles_down;
     for (uint64_t next; !vrs_has_failed(subpass) &&
-                        (next = atomic_fetch_add(&round->next_tile, 1)) < tile_count * subpass->layer_count;) {
-        const uint32_t index = (uint32_t)(next % tile_count), layer = (uint32_t)(next / tile_count);
-        if (subpass->info.view_mask && !(subpass->info.view_mask >> layer & 1))
-            continue;
-        uint32_t reader_count = 0;
-        for (const VrsThread *other = all; other < all + count; other++) {
-            if (other->bins.tiles[index].first)
-                readers[reader_count++] = vrs_bin_reader(&other->bins.tiles[index]);
-            if (other->bins.overflow.first)
-                readers[reader_count++] = vrs_bin_reader(&other->bins.overflow);
-        }
-        vrs_draw_tile(drawer, index, layer, readers, reader_count, queue->chunks, last);
+                        (next = atomic_fetch_add(&round->next_span, 1)) < layer_spans * subpass->layer_count;) {
+        const uint32_t layer = (uint32_t)(next / layer_spans), row = (uint32_t)(next % layer_spans / row_spans);
+        const uint32_t column = (uint32_t)(next % row_spans) * span;
+        if (!subpass->info.view_mask || subpass->info.view_mask >> layer & 1)
+            draw_span(&painter, row * across + column, row * across + VRS_MIN(column + span, across), layer);
     }
 }
 
@@ -133,7 +187,7 @@ void vrs_team_run(VrsTeam *team, VrsQueue *queue, bool last) {
         subpass->begun = true;
         queue->job_count = 0;
         atomic_store(&round.bytes, 0);
-        atomic_store(&round.next_tile, 0);
+        atomic_store(&round.next_span, 0);
     }
     for (VrsObserver *observer = subpass->observers; observer; observer = observer->next)
         if (observer->after_chunks && !vrs_has_failed(subpass))

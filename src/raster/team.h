@@ -15,7 +15,7 @@ typedef struct VrsQueue {
 typedef struct VrsThread {
     _Alignas(64) VrsWorker worker; /* a cache line apart from the next thread */
     VrsPool binned;
-    VrsBins bins;
+    VrsBins bins; /* has no tiles unless the thread took a chunk in this round */
 } VrsThread;
 
 typedef struct VrsTeam {

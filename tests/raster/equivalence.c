@@ -33,6 +33,17 @@ START_TEST(a_pass_gives_the_same_bytes_in_every_manner) {
     fflush(stdout);
 }
 
+/* Under a query, each primitive's part of a cell is a batch by itself. */
+START_TEST(sharing_a_batch_changes_no_subgroup) {
+    for (uint64_t seed = 0; seed < PASSES_PER_SET; seed++) {
+        const Manner shared = {vrs_isa_best(), .fragment = FRAGMENT_SUBGROUPS};
+        Manner alone = shared;
+        alone.queried = true;
+        expect_digest(seed, shared, render_random_pass(seed, alone), "shared batches");
+    }
+}
+
 void add_equivalence_tests(TCase *tests) {
+    tcase_add_test(tests, sharing_a_batch_changes_no_subgroup);
     tcase_add_loop_test(tests, a_pass_gives_the_same_bytes_in_every_manner, 0, SETS);
 }

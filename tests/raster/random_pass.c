@@ -257,6 +257,7 @@ Canvas *draw_random_pass(uint64_t seed, Manner manner) {
             canvas->fragment = one_in(&seed, 4) ? canvas->fragment : FRAGMENT_MIXED;
             canvas->state.fragment.depth_stencil.stencil_test = false;
         }
+        canvas->fragment = manner.fragment ? manner.fragment : canvas->fragment;
         canvas_draw(canvas, vertices, count);
         if (one_in(&seed, 8))
             clear_a_part(canvas, &seed);

@@ -9,6 +9,7 @@ typedef struct Manner {
     bool queried, with_statistics; /* each forces the ordered path */
     bool flushed;                  /* after each draw, so that the tiles are stored and loaded again */
     bool with_bounds;              /* which may change the picture */
+    Shader fragment;               /* if given, every draw has it, and the picture is another */
 } Manner;
 
 /* Returns the digest of its attachments. One seed in four has NaNs, infinities and huge numbers in its vertices. */

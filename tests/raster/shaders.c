@@ -63,6 +63,10 @@ static const char *const SOURCES[SHADER_COUNT] = {
     [VERTEX_ROOT] = VERTEX("", "smooth_color.g = flat_color.g = sqrt(color.g);"),
     [FRAGMENT_ATTACHMENT] = FRAGMENT("layout(input_attachment_index = 0, binding = 0) uniform subpassInput earlier;",
         "color = subpassLoad(earlier);"),
+    [FRAGMENT_SUBGROUPS] = FRAGMENT(EXTENSION(KHR_shader_subgroup_arithmetic) EXTENSION(KHR_shader_subgroup_ballot),
+        "if (smooth_color.g < 0.2) discard;"
+        "color = vec4(fract(subgroupAdd(gl_FragCoord.xy) / 37), subgroupBallot(true).x % 251 / 250.0,"
+        "             gl_SubgroupInvocationID / 16.0 + dFdx(linear_color.r));"),
 };
 /* clang-format on */
 

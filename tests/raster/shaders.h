@@ -26,6 +26,7 @@ typedef enum Shader {
     FRAGMENT_ROOT = RANDOM_SHADER_COUNT, /* flat red, the square root of flat green, and flat blue; no alpha */
     VERTEX_ROOT,                         /* green is its square root */
     FRAGMENT_ATTACHMENT,                 /* what the input attachment at binding 0 holds */
+    FRAGMENT_SUBGROUPS,                  /* shows who shares its subgroup, and discards some */
     SHADER_COUNT
 } Shader;
 

@@ -49,7 +49,9 @@ static void draw_section(VrsTileDrawer *drawer, const VrsChunk *chunk, VrsBinRea
     }
     if (drawer->batch.job != chunk->job)
         vrs_shade_fragments(&drawer->batch);
-    drawer->tile.changed |= plan->written;
+    drawer->tile.drawn |= plan->written;
+    vrs_need_attachments(&drawer->tile, (uint32_t)(plan->tests.depth || plan->tests.bounds) << VRS_DEPTH_INDEX |
+                                            (uint32_t)plan->tests.stencil << VRS_STENCIL_INDEX);
     if (ordered)
         vrs_draw_in_order(&drawer->ordered, chunk, reader);
     else
@@ -84,7 +86,7 @@ void vrs_draw_tile(VrsTileDrawer *drawer, uint32_t index, uint32_t layer, VrsBin
     vrs_forget_depths(&drawer->visibility);
     if (reader || subpass->resampled)
         vrs_find_tile_rates(&tile->rates, &subpass->info, &subpass->density, tile->area, layer);
-    vrs_load_attachments(tile);
+    vrs_begin_attachments(tile);
     VRS_TELL_OBSERVERS(subpass->observers, begin_tile, tile);
     while (reader) {
         if (chunks[chunk].job->plan)

@@ -51,6 +51,7 @@ static void draw_cells(VrsOrdered *path, VrsCoverJob *job, const VrsChunk *chunk
         const VrsCellSet touched =
             vrs_cover_area(path->tile, job, plan, primitive, (uint32_t)area,
                            cells & vrs_cells_of_area(path->tile, plan, primitive, area), path->covered);
+        path->tile->drawn_cells |= touched;
         VrsCellSet inner = 0;
         if (vrs_reads(&plan->linkage, VRS_SLOT_FULLY_COVERED)) {
             job->positions = plan->pattern->centers[area];

@@ -107,9 +107,9 @@ void vrs_claim_samples(VrsVisibility *path, const VrsChunk *chunk, VrsBinReader 
         VrsClaim *claims = path->claims + path->claim_count;
         VRS_EACH_BIT(area, vrs_sample_areas(path->tile, plan)) {
             job.positions = plan->pattern->samples[area];
-            path->tile->subpass->cover->claim(&job, claims, count,
-                                              vrs_cells_of_area(path->tile, plan, claims->primitive, area),
-                                              (int32_t)(path->first_claim + path->claim_count));
+            path->tile->drawn_cells |= path->tile->subpass->cover->claim(
+                &job, claims, count, vrs_cells_of_area(path->tile, plan, claims->primitive, area),
+                (int32_t)(path->first_claim + path->claim_count));
         }
         path->claim_count += plan->shades ? count : 0;
         if (path->claim_count > VRS_MAX_CLAIMS - AT_ONCE)

@@ -170,6 +170,8 @@ static void plan_path(VrsPlan *plan, const VrsSubpass *subpass, bool replaces_al
     plan->needs_coverage = vrs_has_inputs_at(linkage, VRS_GROUP_CENTROID) || traits & VRS_SHADER_INTERPOLATES ||
                            vrs_reads(linkage, VRS_SLOT_SAMPLE_MASK) || vrs_reads(linkage, VRS_SLOT_FULLY_COVERED);
     plan->isolates = traits & (VRS_SHADER_INTERLOCKS | VRS_SHADER_USES_SUBGROUPS);
+    plan->isolates_batches = plan->isolates && (traits & (VRS_SHADER_INTERLOCKS | VRS_SHADER_WRITES_MEMORY) ||
+                                                observed || subpass->observers || subpass->hooks);
     plan_test_order(plan, observed);
     const bool writes_color = plan->written & ((1u << VRS_MAX_COLOR_ATTACHMENTS) - 1);
     plan->shades =

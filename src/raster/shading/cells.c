@@ -3,13 +3,15 @@
 #include "raster/shading/runs.h"
 #include "raster/shading/shade.h"
 
-static void shade_as_cell(VrsFragments *batch, uint32_t cell, VrsLaneMask pixels) {
+static void shade_as_cell(VrsFragments *batch, uint32_t cell, VrsLaneMask pixels, const VrsLaneMask *samples) {
     const VrsBlockLayout *layout = &batch->subpass->sizes[0].blocks[0][(1 << VRS_BLOCK_QUADS) - 1];
 #pragma GCC unroll 4
     for (uint32_t quarter = 0; quarter < VRS_CELL_BLOCKS; quarter++) {
         batch->write_count = quarter;
-        start_write(batch, layout, cell * VRS_CELL_BLOCKS + quarter, quarter * VRS_BLOCK_QUADS, 0, 0)->samples[0] =
-            (uint16_t)vrs_block_bits(pixels, quarter);
+        VrsBlockWrite *write =
+            start_write(batch, layout, cell * VRS_CELL_BLOCKS + quarter, quarter * VRS_BLOCK_QUADS, 0, 0);
+        for (uint32_t sample = 0; sample < batch->job->plan->samples; sample++)
+            write->samples[sample] = (uint16_t)vrs_block_bits(samples[sample], quarter);
     }
     batch->write_count = VRS_CELL_BLOCKS;
     batch->quad_count = VRS_BATCH_QUADS;
@@ -24,13 +26,14 @@ static void place_cell(VrsFragments *batch, uint32_t cell, uint32_t size, VrsRow
 }
 
 void vrs_shade_whole_cell(VrsFragments *batch, const VrsCellFragments *cell, VrsFinalRate rate) {
-    VRS_ASSERT(!batch->quad_count && rate.size == 0 && batch->job->plan->samples == 1);
+    VRS_ASSERT(!batch->quad_count && rate.size == 0);
     join_run(batch, cell);
     batch->runs.items->end_lane = VRS_LANES;
     place_cell(batch, cell->cell, 0, &batch->x, &batch->y);
     for (uint32_t quad = 0; quad < VRS_BATCH_QUADS; quad++)
         batch->quads[quad] = rate;
-    shade_as_cell(batch, cell->cell, cell->pixels);
+    shade_as_cell(batch, cell->cell, cell->pixels,
+                  batch->job->plan->samples == 1 ? &cell->pixels : cell->alive->samples);
 }
 
 /* Primitives' own rates give the lanes different sizes. */
@@ -69,5 +72,5 @@ void vrs_shade_by_pixel(VrsFragments *batch, uint32_t cell, VrsLaneMask pixels, 
     else
         place_cell(batch, cell, vrs_rate_in_cell(batch->tile, plan, batch->runs.items->primitive, cell).size, &batch->x,
                    &batch->y);
-    shade_as_cell(batch, cell, pixels);
+    shade_as_cell(batch, cell, pixels, &pixels);
 }

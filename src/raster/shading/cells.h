@@ -2,7 +2,7 @@
 #pragma once
 #include "raster/shading/batch.h"
 
-/* At 1x1 and one sample, into an empty batch. */
+/* A cell that has fragments in all its quads, at 1x1, into an empty batch. */
 void vrs_shade_whole_cell(VrsFragments *batch, const VrsCellFragments *cell, VrsFinalRate rate);
 
 /* The primitive of each pixel of a cell is claims[numbers[lane] - first], and its chunk likewise. */

@@ -126,7 +126,9 @@ static void write_target(const VrsFragments *batch, uint32_t index) {
 }
 
 void vrs_write_colors(const VrsFragments *batch) {
-    VRS_EACH_BIT(index, batch->job->plan->written & ((1u << VRS_MAX_COLOR_ATTACHMENTS) - 1)) {
+    const uint32_t colors = batch->job->plan->written & ((1u << VRS_MAX_COLOR_ATTACHMENTS) - 1);
+    vrs_need_attachments(batch->tile, colors);
+    VRS_EACH_BIT(index, colors) {
         write_target(batch, (uint32_t)index);
     }
 }

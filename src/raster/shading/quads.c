@@ -119,14 +119,27 @@ INLINE void add_block(VrsFragments *batch, const Invocations *from, VrsLaneMask 
     add_writes(batch, from, &batch->subpass->sizes[from->size], quarter, taken, first_quad);
 }
 
-/* The quads that start in one block stay together, which keeps the texture lookups of a vector close. */
+/* By their first pixels. */
+INLINE VrsLaneMask quads_of(VrsLaneMask fragments, uint32_t size) {
+    const VrsLaneMask pairs = fragments | fragments >> vrs_lane_at(vrs_size_width(size), 0);
+    return (pairs | pairs >> vrs_lane_at(0, vrs_size_height(size))) & quad_origins(size);
+}
+
+INLINE uint32_t count_quads(VrsLaneMask quads) {
+    const VrsLaneMask each_byte = 0x0101010101010101;
+    return (uint32_t)(((quads & each_byte) + (quads >> 4 & each_byte)) * each_byte >> 56);
+}
+
+/* The quads that start in one block stay together, which keeps the texture lookups of a vector close. Isolated ones
+ * all stay together, so that their subgroups are the same whatever came before. */
 INLINE void add_invocations(VrsFragments *batch, Invocations from) {
     const VrsLaneMask fragments = fragments_of(&from);
-    const VrsLaneMask pairs = fragments | fragments >> vrs_lane_at(vrs_size_width(from.size), 0);
+    VrsLaneMask quads = quads_of(fragments, from.size);
+    if (batch->job->plan->isolates && batch->quad_count + count_quads(quads) > VRS_BATCH_QUADS)
+        vrs_shade_fragments(batch);
     VrsQuad x, y;
     place_first_quad(batch, &from, &x, &y);
-    for (VrsLaneMask quads = (pairs | pairs >> vrs_lane_at(0, vrs_size_height(from.size))) & quad_origins(from.size);
-         quads;) {
+    while (quads) {
         const uint32_t quarter = (uint32_t)__builtin_ctzll(quads) / VRS_BLOCK_LANES;
         const uint32_t present = vrs_block_bits(quads, quarter), count = present * 0x1111 >> 12 & 15;
         if (batch->quad_count + count > VRS_BATCH_QUADS)
@@ -162,6 +175,13 @@ INLINE void add_plain(VrsFragments *batch, const VrsCellFragments *cell, VrsFina
         add_invocations(batch, (Invocations){cell, cell->alive, cell->pixels, rate, size, 1, true});
 }
 
+/* What is added next starts a subgroup. The quads that are skipped have no live lane. */
+static void isolate(VrsFragments *batch) {
+    if (batch->job->plan->isolates_batches)
+        vrs_shade_fragments(batch);
+    batch->quad_count = (uint32_t)vrs_round_up(batch->quad_count, VRS_SUBGROUP_SIZE / 4);
+}
+
 /* Neighbouring sample indices share an invocation, which is shaded at the first of them. */
 static void add_each_invocation(VrsFragments *batch, const VrsCellFragments *cell, VrsFinalRate rate,
                                 uint32_t samples) {
@@ -175,7 +195,7 @@ static void add_each_invocation(VrsFragments *batch, const VrsCellFragments *cel
         rate.sample = (uint8_t)first;
         add_invocations(batch, (Invocations){cell, &own, pixels, rate, rate.size, samples, false});
         if (batch->job->plan->isolates)
-            vrs_shade_fragments(batch);
+            isolate(batch);
     }
 }
 
@@ -188,11 +208,12 @@ void vrs_add_fragments(VrsFragments *batch, const VrsCellFragments *cell) {
     const uint32_t samples = job->plan->samples;
     const VrsFinalRate rate = vrs_rate_in_cell(batch->tile, job->plan, cell->primitive, cell->cell);
     VRS_ASSERT(vrs_is_size(rate.size) && rate.invocations <= samples);
-    if (rate.invocations != 1 || job->plan->needs_coverage || job->plan->isolates) {
+    if (rate.invocations != 1 || job->plan->needs_coverage) {
         add_each_invocation(batch, cell, rate, samples);
         return;
     }
-    if (rate.size == 0 && samples == 1 && !~cell->pixels && !batch->quad_count) {
+    if (rate.size == 0 && quads_of(cell->pixels, 0) == quad_origins(0) && (!batch->quad_count || job->plan->isolates)) {
+        vrs_shade_fragments(batch);
         vrs_shade_whole_cell(batch, cell, rate);
         return;
     }
@@ -207,4 +228,6 @@ void vrs_add_fragments(VrsFragments *batch, const VrsCellFragments *cell) {
     case 9: add_plain(batch, cell, rate, 9, samples); break;
     default: add_plain(batch, cell, rate, 10, samples); break;
     }
+    if (job->plan->isolates)
+        isolate(batch);
 }

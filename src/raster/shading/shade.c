@@ -3,6 +3,7 @@
 #include "raster/shading/colors.h"
 #include "raster/shading/inputs.h"
 #include "raster/shading/queries.h"
+#include "simd/quad.h"
 
 #include <string.h>
 
@@ -72,12 +73,12 @@ static void test_late(VrsFragments *batch) {
 
 static bool run_shader(VrsFragments *batch) {
     const VrsJob *job = batch->job;
-    const VrsLaneMask quads = vrs_first_lanes(4 * batch->quad_count);
-    VRS_ASSERT(batch->live && !(batch->live & ~quads));
+    VRS_ASSERT(batch->live && !(batch->live & ~vrs_first_lanes(4 * batch->quad_count)));
     VRS_ASSERT(job->plan->linkage.row_count < batch->tile->worker->row_count);
     batch->shader.rows = batch->tile->worker->rows;
     batch->shader.uniforms = job->uniforms[VRS_STAGE_FRAGMENT];
-    batch->shader.lanes = job->plan->linkage.fragment_traits & VRS_SHADER_USES_QUADS ? quads : batch->live;
+    batch->shader.lanes =
+        job->plan->linkage.fragment_traits & VRS_SHADER_USES_QUADS ? vrs_whole_quads(batch->live) : batch->live;
     batch->shader.helpers = batch->shader.lanes & ~batch->live;
     batch->shader.discarded = 0;
     if (batch->subpass->hooks)

@@ -23,7 +23,8 @@ bool vrs_place_tile(VrsTile *tile, uint32_t index, uint32_t layer) {
     tile->x = (int32_t)(index % tile->subpass->tiles_across * VRS_TILE_SIZE);
     tile->y = (int32_t)(index / tile->subpass->tiles_across * VRS_TILE_SIZE);
     tile->layer = layer;
-    tile->changed = 0;
+    tile->changed = tile->drawn = 0;
+    tile->drawn_cells = 0;
     tile->area = vrs_intersect_rects(area, (VkRect2D){{tile->x, tile->y}, {VRS_TILE_SIZE, VRS_TILE_SIZE}});
     const VrsHooks *hooks = tile->subpass->hooks;
     tile->wanted = !tile->area.extent.width ? 0 : hooks ? hooks->wanted_cells(tile) : ~(VrsCellSet)0;

@@ -10,7 +10,11 @@ typedef struct VrsTile {
     VkRect2D area;     /* its part of the render area */
     VrsCellSet wanted; /* the cells to draw: all, unless a hook asks for fewer */
     VrsPlanes planes[VRS_ATTACHMENT_COUNT];
-    uint32_t changed; /* a bit per attachment */
+    /* These have a bit for each attachment. */
+    uint32_t missing; /* not yet in the planes */
+    uint32_t changed; /* anywhere */
+    uint32_t drawn;   /* changed in `drawn_cells` at most */
+    VrsCellSet drawn_cells;
     VrsTileRates rates;
 } VrsTile;
 
@@ -24,15 +28,28 @@ bool vrs_place_tile(VrsTile *tile, uint32_t index, uint32_t layer);
 /* Whether every tile has something to clear, resample or resolve, even with no primitive in it. */
 bool vrs_tiles_have_own_work(const VrsSubpass *subpass, bool last);
 
-/* Where loads are resampled, the tile must have its rates. `last` is set when the subpass ends with this store. */
-void vrs_load_attachments(VrsTile *tile);
+/* Clears, and loads what observers may look at; other loads wait for vrs_need_attachments(). Where loads are resampled,
+ * the tile must have its rates. */
+void vrs_begin_attachments(VrsTile *tile);
+void vrs_load_attachments(VrsTile *tile, uint32_t attachments);
 /* Returns a bit for each attachment that `what` names, present or not. */
 uint32_t vrs_clear_attachments(VrsTile *tile, const VkClearAttachment *what, VkRect2D rect);
+/* `last` is set when the subpass ends with this store. */
 void vrs_store_attachments(VrsTile *tile, bool last);
+
+/* Whether a tile without primitives has at most to be cleared, and vrs_clear_in_memory() can do that. */
+bool vrs_empty_tiles_need_no_planes(const VrsSubpass *subpass, bool last);
+/* Does the subpass's clears for `count` tiles of one row. */
+void vrs_clear_in_memory(const VrsSubpass *subpass, uint32_t first, uint32_t count, uint32_t layer, bool last);
 
 VrsLaneMask vrs_pixels_within(const VrsTile *tile, uint32_t cell, VkRect2D rect);
 /* The tile's part of one sample of a surface. */
 VrsTileWindow vrs_window_on(const VrsTile *tile, const VrsSurface *surface, uint32_t sample);
+
+static inline void vrs_need_attachments(VrsTile *tile, uint32_t attachments) {
+    if (tile->missing & attachments)
+        vrs_load_attachments(tile, tile->missing & attachments);
+}
 
 static inline VrsFinalRate vrs_rate_in_cell(const VrsTile *tile, const VrsPlan *plan, const VrsPrimitive *primitive,
                                             uint32_t cell) {

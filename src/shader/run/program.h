@@ -5,6 +5,7 @@
 #include "shader/ir/calls.h"
 #include "shader/shader.h"
 #include "shader/stores.h"
+#include "simd/quad.h"
 #include "simd/shader.h"
 
 /* A row's number, or a scalar's with OPERAND_SCALAR set. */
@@ -143,12 +144,8 @@ static inline VrsLaneMask lanes_with_effects(const Run *run) {
 
 /* Where a derivative may look, the lanes beside an active one need their values too. */
 static inline VrsLaneMask lanes_reading(const Run *run) {
-    const VrsLaneMask first_of_quads = 0x1111111111111111u;
-    VrsLaneMask lanes = run->machine.active;
-    if (!(run->program->interface.traits & VRS_SHADER_USES_QUADS))
-        return lanes;
-    lanes |= lanes >> 1;
-    return ((lanes | lanes >> 2) & first_of_quads) * 0xf;
+    const VrsLaneMask lanes = run->machine.active;
+    return run->program->interface.traits & VRS_SHADER_USES_QUADS ? vrs_whole_quads(lanes) : lanes;
 }
 
 #define FOR_EACH_LANE(lane, lanes)                                                                                     \
