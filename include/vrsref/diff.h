@@ -92,7 +92,7 @@ VRS_API void vrs_verdict_free(VrsVerdict *verdict);
 /* Start from VRS_DIFF_OPTIONS(). With neither `against` nor `use_gpu`, a capture's own results are judged. */
 typedef struct VrsDiffOptions {
     size_t size;
-    const char *against;     /* a PNG, as vrs_picture_save_png would save the target */
+    const char *against;     /* the target as vrs_picture_save_png saves it; or _raw, if it ends in .raw or .bin */
     const char *image;       /* the target that `against` shows, as vrs_scene_find_target takes it; or NULL */
     bool use_gpu;            /* plays the scene on a device of the system's Vulkan loader, and judges that */
     const char *device_name; /* with `use_gpu`: a part of the name of the device to take */
@@ -101,6 +101,7 @@ typedef struct VrsDiffOptions {
     const char *profile_argument; /* what `--profile` takes to get it, for the commands in reports; or NULL */
     bool exact;                   /* any other byte is wrong */
     float tolerance;              /* steps of 1/255 by which all bounds are widened */
+    const char *pass; /* the number or a label of the pass that `against` shows; NULL for the last that draws `image` */
 } VrsDiffOptions;
 #define VRS_DIFF_OPTIONS(...)                                                                                          \
     { .size = sizeof(VrsDiffOptions), __VA_ARGS__ }

@@ -13,6 +13,8 @@
 #include "diff/verdict.h"
 #include "measure/measure.h"
 #include "scene/bounds.h"
+#include "scene/files.h"
+#include "scene/find_pass.h"
 #include "scene/model.h"
 
 #include <stdio.h>
@@ -46,10 +48,9 @@ static bool open_source(VrsDiff *diff, VrsError *error) {
         return vrs_fail(error, "the tolerance must be from 0 to %d", MAX_TOLERANCE);
     if (options->against && options->use_gpu)
         return vrs_fail(error, "either an image or a device can be judged, not both");
-    if (options->against) {
-        diff->against_pass = VRS_ANY_PASS;
-        return vrs_scene_find_target(diff->scene, options->image, &diff->against_pass, &diff->against_target, error);
-    }
+    if (options->against)
+        return vrs_tool_find_pass(diff->scene, options->pass, VRS_ANY_FRAME, &diff->against_pass, error) &&
+               vrs_scene_find_target(diff->scene, options->image, &diff->against_pass, &diff->against_target, error);
     if (!options->use_gpu)
         return is_capture(diff->scene) ||
                vrs_fail(error, "the scene holds no captured results: give --against IMAGE.png or --device gpu");
@@ -96,8 +97,13 @@ bool vrs_diff_covers(const VrsDiff *diff, uint32_t pass) {
         return false;
     const VrsScenePass *entry = &diff->scene->passes[pass];
     if (diff->options.against)
-        return pass == diff->against_pass || (pass > diff->against_pass && entry->problem);
+        return pass == diff->against_pass || (!diff->options.pass && pass > diff->against_pass && entry->problem);
     return entry->problem || entry->rendering || entry->render_pass;
+}
+
+static bool is_against_png(const VrsDiff *diff) {
+    const char *path = diff->options.against;
+    return path && !vrs_name_ends_with(path, ".raw") && !vrs_name_ends_with(path, ".bin");
 }
 
 static bool is_judged(const VrsDiff *diff, const VrsScenePass *pass, uint32_t target) {
@@ -124,7 +130,7 @@ static bool list_planes(const VrsDiff *diff, VrsComparison *comparison) {
         if (!is_judged(diff, pass, i))
             continue;
         const VrsPicture picture = vrs_target_picture(target);
-        if (!vrs_plane_init(&comparison->planes[comparison->plane_count++], &picture, i, diff->options.against,
+        if (!vrs_plane_init(&comparison->planes[comparison->plane_count++], &picture, i, is_against_png(diff),
                             comparison->error))
             return false;
         *extent = (VkExtent3D){VRS_MIN(extent->width, picture.width), VRS_MIN(extent->height, picture.height),
@@ -176,6 +182,19 @@ static bool load_result(const VrsScene *scene, const VrsSceneTarget *target, Vrs
     return ok;
 }
 
+static bool load_raw(const char *path, const VrsSceneTarget *target, VrsDiffPlane *plane, VrsError *error) {
+    VrsPicture picture = vrs_target_picture(target);
+    size_t size;
+    char *texels = vrs_read_file(path, VRS_LIMIT_RESOURCE_BYTES, &size, error);
+    picture.texels = texels;
+    const bool ok = texels &&
+                    (size == picture.size || vrs_fail(error, "%s has %zu bytes, but the texels of \"%s\" take %zu",
+                                                      path, size, picture.name, picture.size)) &&
+                    load_picture(plane, &picture, error);
+    free(texels);
+    return ok;
+}
+
 static bool play_on_gpu(const VrsDiff *diff, const VrsComparison *comparison) {
     return !diff->gpu || vrs_player_play(diff->gpu, comparison->pass, NULL, comparison->error) ||
            vrs_fail_at(comparison->error, "on %s", vrs_player_device_name(diff->gpu));
@@ -183,15 +202,17 @@ static bool play_on_gpu(const VrsDiff *diff, const VrsComparison *comparison) {
 
 static bool load_actual(const VrsDiff *diff, VrsComparison *comparison) {
     VrsError *error = comparison->error;
-    if (diff->options.against) {
+    const VrsSceneTarget *targets = diff->scene->passes[comparison->pass].targets;
+    if (is_against_png(diff)) {
         if (!load_png(diff->options.against, comparison->planes, error))
             return false;
         comparison->planes->opaque = !diff->options.exact && is_opaque(comparison->planes);
         return true;
     }
+    if (diff->options.against)
+        return load_raw(diff->options.against, &targets[diff->against_target], comparison->planes, error);
     if (!play_on_gpu(diff, comparison))
         return false;
-    const VrsSceneTarget *targets = diff->scene->passes[comparison->pass].targets;
     for (VrsDiffPlane *plane = comparison->planes; plane < comparison->planes + comparison->plane_count; plane++)
         if (!(diff->gpu ? load_picture(plane, vrs_player_read(diff->gpu, plane->target, error), error)
                         : load_result(diff->scene, &targets[plane->target], plane, error)))

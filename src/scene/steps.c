@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/util.h"
+#include "scene/step_summary.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -21,6 +22,12 @@ VrsStepTitle vrs_step_title(const VrsScene *scene, uint32_t step) {
     snprintf(title.text, sizeof title.text, "step %u (%s%s%s%.*s%s)", step, vrs_step_kind_name(pass->kind), number,
              name ? ", \"" : "", length, name ? name : "", name ? "\"" : "");
     return title;
+}
+
+bool vrs_tool_summarize_step(const VrsScene *scene, uint32_t step, VrsStepSummary *summary) {
+    if (step < scene->step_count)
+        *summary = (VrsStepSummary){vrs_step(scene, step)->kind, vrs_step(scene, step)->problem};
+    return step < scene->step_count;
 }
 
 uint32_t vrs_step_of_pass(const VrsScene *scene, uint32_t pass) {

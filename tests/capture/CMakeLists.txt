@@ -7,6 +7,8 @@ vrs_add_test(capture_layer SOURCES attachments.c choice.c inputs.c limits.c main
 add_dependencies(test_capture_layer vrsref_capture_layer vrsref_cli vrsref_faulty_layer)
 vrs_add_test(capture_command SOURCES command.c USES ${support})
 add_dependencies(test_capture_command vrsref_capture_layer vrsref_cli)
+vrs_add_test(capture_frames SOURCES frames.c game.c transfers.c ../support/scene.c USES ${support})
+add_dependencies(test_capture_frames vrsref_capture_layer vrsref_offscreen_layer vrsref_cli vrsref_faulty_layer)
 
 # The test links this copy of the layer, which the loader then finds loaded.
 add_library(vrs_test_failing_layer SHARED ../driver/failing_allocator.c $<TARGET_OBJECTS:vrs_capture>)

@@ -87,7 +87,8 @@ void gpu_open_instance(Gpu *gpu) {
 
 static void open_device(Gpu *gpu) {
     VkPhysicalDeviceFragmentShadingRateFeaturesKHR rates = {TYPE(PHYSICAL_DEVICE_FRAGMENT_SHADING_RATE_FEATURES_KHR),
-                                                            .pipelineFragmentShadingRate = true};
+                                                            .pipelineFragmentShadingRate = true,
+                                                            .attachmentFragmentShadingRate = gpu->has_rate_attachments};
     VkPhysicalDeviceFragmentDensityMapOffsetFeaturesQCOM offset = {
         TYPE(PHYSICAL_DEVICE_FRAGMENT_DENSITY_MAP_OFFSET_FEATURES_QCOM), NULL, !!(gpu->features & GPU_MAP_OFFSET)};
     VkPhysicalDeviceFragmentDensityMap2FeaturesEXT density2 = {

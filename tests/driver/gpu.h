@@ -43,6 +43,7 @@ typedef struct Gpu {
     void *extension_features;         /* its struct, or NULL */
     uint32_t api_version;             /* 0 for 1.3 */
     jmp_buf *escape;                  /* if set, where a failed call goes instead of failing the test */
+    bool has_rate_attachments;
 
     VkInstance instance;
     VkPhysicalDevice physical;

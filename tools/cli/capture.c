@@ -2,6 +2,7 @@
 #include "base/capture_settings.h"
 #include "cli.h"
 #include "launch.h"
+#include "scene/step_summary.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -141,6 +142,18 @@ static bool zip_folder(const char *folder, const char *output, bool has_steps) {
     return false;
 }
 
+static void summarize_steps(const VrsScene *scene, const char *output) {
+    uint32_t count = 0, missed = 0, presents = 0;
+    for (VrsStepSummary step; vrs_tool_summarize_step(scene, count, &step); count++) {
+        presents += step.kind == VRS_STEP_PRESENT;
+        if (step.problem && missed++ < MAX_LISTED_PROBLEMS && step.kind != VRS_STEP_PASS)
+            fprintf(stderr, "step %u (%s) is not captured: %s\n", count, vrs_step_kind_name(step.kind), step.problem);
+    }
+    if (count)
+        fprintf(stderr, "%s: captured %u of %u steps, with %u %s\n", output, count - missed, count, presents,
+                presents == 1 ? "present" : "presents");
+}
+
 /* Returns whether any pass was captured. On standard error, which leaves standard output to the program. */
 static bool summarize(const char *output) {
     VrsError error;
@@ -156,6 +169,7 @@ static bool summarize(const char *output) {
             fprintf(stderr, "pass %u (%s) is not captured: %s\n", i, vrs_scene_pass_name(scene, i),
                     vrs_scene_pass_problem(scene, i));
     fprintf(stderr, "%s: captured %u of %u chosen %s\n", output, count - missed, count, count == 1 ? "pass" : "passes");
+    summarize_steps(scene, output);
     vrs_scene_close(scene);
     return missed < count;
 }

@@ -92,6 +92,10 @@ bool cli_given_profile(const CliArguments *arguments, VrsProfile **profile);
 /* Prints "vrsref: " and the message on standard error, and returns CLI_ERROR. */
 __attribute__((format(printf, 1, 2))) CliStatus cli_error(const char *format, ...);
 
+/* As a PNG, or as exact texels if the path has one of these extensions. */
+#define CLI_RAW_EXTENSIONS ".raw or .bin"
+bool cli_save_picture(const VrsPicture *picture, const char *path, VrsError *error);
+
 /* Prints and frees a report from the library, with a final newline; if it is NULL, prints `error` instead. */
 CliStatus cli_print_report(char *report, const VrsError *error);
 /* The same into a file. Returns false once it has printed an error. */

@@ -73,7 +73,7 @@ void cli_judge_pair(const CliComparison *job, const VrsComparedPicture *picture,
 }
 
 static bool read_options(CliComparison *job) {
-    static const char *const of_scenes[] = {"image", "device", "profile", "pass", "allow-skipped", "shard"};
+    static const char *const of_scenes[] = {"raw", "image", "device", "profile", "pass", "allow-skipped", "shard"};
     const CliArguments *arguments = job->arguments;
     if (!job->against)
         return !cli_error("%s is a picture: give --against and another picture, or a folder", arguments->operands[0]);

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/util.h"
 #include "compare.h"
+#include "scene/find_pass.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -21,7 +22,7 @@ typedef struct Job {
     const CliArguments *arguments;
     VrsDiffOptions options;
     VrsProfile *profile;
-    uint32_t pass;
+    uint32_t pass;       /* of the scene at hand */
     uint32_t shard[2];   /* this one, from 1, and their number */
     const char *goldens; /* the folder that --against names, or NULL */
     bool accept;
@@ -48,6 +49,10 @@ static void scene_name(const char *path, char name[PATH_MAX]) {
     snprintf(name, PATH_MAX, "%.*s", (int)(dot ? (size_t)(dot - file) : strlen(file)), file);
 }
 
+static const char *golden_extension(const CliArguments *arguments) {
+    return cli_flag(arguments, "raw") ? "raw" : "png";
+}
+
 static bool check_names_differ(const CliArguments *arguments) {
     char(*names)[PATH_MAX] = calloc(arguments->operand_count, sizeof *names);
     bool ok = names || !cli_error("out of memory");
@@ -55,8 +60,8 @@ static bool check_names_differ(const CliArguments *arguments) {
         scene_name(arguments->operands[i], names[i]);
         for (int j = 0; ok && j < i; j++)
             if (strcmp(names[i], names[j]) == 0)
-                ok = !cli_error("%s and %s would share the image %s.png", arguments->operands[j],
-                                arguments->operands[i], names[i]);
+                ok = !cli_error("%s and %s would share the image %s.%s", arguments->operands[j], arguments->operands[i],
+                                names[i], golden_extension(arguments));
     }
     free(names);
     return ok;
@@ -70,20 +75,26 @@ static bool read_source(Job *job) {
     job->options.use_gpu = device.use_gpu;
     job->options.device_name = device.device_name;
     job->options.image = cli_value(arguments, "image");
+    job->options.pass = cli_value(arguments, "pass");
     job->accept = cli_flag(arguments, "accept");
+    const bool is_raw = cli_flag(arguments, "raw");
     if (!against)
-        return !(job->accept || job->options.image) ||
-               !cli_error("--%s needs --against", job->accept ? "accept" : "image");
+        return !(job->accept || job->options.image || is_raw) ||
+               !cli_error("--%s needs --against", job->accept ? "accept"
+                                                  : is_raw    ? "raw"
+                                                              : "image");
     if (job->options.use_gpu)
         return !cli_error("give --against or --device gpu, not both");
-    /* Only a .png is ever replaced, so a scene that slipped into this place is safe. */
-    if (job->accept && !cli_has_extension(against, ".png") && !vrs_make_folders(against, &job->error))
+    /* Only a picture is ever replaced, so a scene that slipped into this place is safe. */
+    if (job->accept && !cli_has_extension(against, ".png, .raw or .bin") && !vrs_make_folders(against, &job->error))
         return !cli_error("%s", job->error.message);
     struct stat status;
     if (stat(against, &status) == 0 && S_ISDIR(status.st_mode)) {
         job->goldens = against;
         return check_names_differ(arguments);
     }
+    if (is_raw && !cli_has_extension(against, CLI_RAW_EXTENSIONS))
+        return !cli_error("with --raw, --against names a folder or a .raw file, which %s is not", against);
     return arguments->operand_count == 1 ||
            !cli_error("%s is not a folder: with several scenes, --against names one with NAME.png for each", against);
 }
@@ -91,8 +102,7 @@ static bool read_source(Job *job) {
 static bool read_options(Job *job) {
     const CliArguments *arguments = job->arguments;
     uint32_t tolerance = 0;
-    if (!read_source(job) || !cli_number(arguments, "pass", 0, VRS_ANY_PASS - 1, &job->pass) ||
-        !cli_number(arguments, "tolerance", 0, MAX_TOLERANCE, &tolerance) ||
+    if (!read_source(job) || !cli_number(arguments, "tolerance", 0, MAX_TOLERANCE, &tolerance) ||
         !cli_pair(arguments, "shard", '/', MAX_SHARDS, job->shard))
         return false;
     if (job->shard[0] < 1 || job->shard[0] > job->shard[1])
@@ -137,15 +147,15 @@ static bool record_verdict(Job *job, const char *path, const VrsVerdict *verdict
 }
 
 /* Saves what the reference draws over the image that it was held against. */
-static bool write_golden(const VrsScene *scene, const VrsDiffOptions *options, VrsError *error) {
-    uint32_t pass = VRS_ANY_PASS, target;
+static bool write_golden(const VrsScene *scene, uint32_t pass, const VrsDiffOptions *options, VrsError *error) {
+    uint32_t target;
     if (!vrs_scene_find_target(scene, options->image, &pass, &target, error))
         return false;
     VrsPlayer *player =
         vrs_player_create(scene, &(VrsPlayerOptions)VRS_PLAYER_OPTIONS(.profile = options->profile), error);
     const VrsPicture *picture =
         player && vrs_player_play(player, pass, NULL, error) ? vrs_player_read(player, target, error) : NULL;
-    const bool ok = picture && vrs_picture_save_png(picture, options->against, error);
+    const bool ok = picture && cli_save_picture(picture, options->against, error);
     vrs_player_destroy(player);
     return ok;
 }
@@ -168,7 +178,7 @@ static bool judge_pass(Job *job, const char *path, const VrsScene *scene, VrsDif
     if (verdict && verdict->outcome != VRS_OUTCOME_PASSED && may_accept(job, scene, diff, pass)) {
         vrs_verdict_free(verdict);
         VrsError error;
-        if (!write_golden(scene, &job->options, &error))
+        if (!write_golden(scene, job->pass, &job->options, &error))
             return record_error(job, path, error.message);
         fprintf(stderr, "wrote %s\n", job->options.against);
         verdict = vrs_diff_judge(diff, pass, &job->error);
@@ -199,12 +209,14 @@ static bool judge_file(Job *job, const char *path, const char *progress) {
     char name[PATH_MAX], golden[2 * PATH_MAX + sizeof "/.png"];
     if (job->goldens) {
         scene_name(path, name);
-        snprintf(golden, sizeof golden, "%s/%s.png", job->goldens, name);
+        snprintf(golden, sizeof golden, "%s/%s.%s", job->goldens, name, golden_extension(job->arguments));
         job->options.against = golden;
     }
     VrsError error;
     VrsScene *scene = vrs_scene_open(path, &error);
-    VrsDiff *diff = scene ? vrs_diff_create(scene, &job->options, &error) : NULL;
+    VrsDiff *diff = scene && vrs_tool_find_pass(scene, job->options.pass, VRS_ANY_FRAME, &job->pass, &error)
+                        ? vrs_diff_create(scene, &job->options, &error)
+                        : NULL;
     const bool ok = diff ? judge_passes(job, path, scene, diff, progress) : record_error(job, path, error.message);
     vrs_diff_destroy(diff);
     vrs_scene_close(scene);
@@ -254,7 +266,7 @@ static CliStatus run(const CliArguments *arguments) {
         return cli_compare(arguments);
     if (cli_flag(arguments, "mask") || cli_flag(arguments, "max-error"))
         return cli_error("--mask and --max-error are for two pictures, two folders of frames or two captures");
-    Job job = {.arguments = arguments, .options = VRS_DIFF_OPTIONS(), .pass = VRS_ANY_PASS, .shard = {1, 1}};
+    Job job = {.arguments = arguments, .options = VRS_DIFF_OPTIONS(), .shard = {1, 1}};
     CliStatus status = CLI_ERROR;
     if (read_options(&job)) {
         if (!open_outputs(&job) || !judge_files(&job))
@@ -279,6 +291,7 @@ const CliCommand cli_diff = {
     .options =
         {
             {"against", "IMAGE.png|DIR", "judge this image, or DIR/NAME.png for each scene"},
+            {"raw", NULL, "take DIR/NAME.raw: exact texels, as for an image that ends in .raw"},
             {"image", "NAME", "the scene's image that --against shows (default: as for `vrsref render`)"},
             {"device", "gpu|NAME", "judge what a real driver draws: the first GPU, or one by a part of its name"},
             CLI_OPTION_PROFILE,
@@ -287,7 +300,7 @@ const CliCommand cli_diff = {
             {"tolerance", "STEPS", "allow this many more steps of 1/255 as precision"},
             {"max-error", "FLIP", "let NEW differ from OLD up to this mean FLIP"},
             {"mask", "MASK.png", "ignore the pixels of NEW and OLD in which this is neither black nor transparent"},
-            {"pass", "N", "judge only this pass, counting from 0"},
+            {"pass", "N|LABEL", "judge only this pass, counting from 0; it is the one that --against shows"},
             {"allow-skipped", NULL, "passes that the layer declined are listed, but leave the exit status alone"},
             {"shard", "I/N", "judge only every Nth scene, starting with the Ith"},
             {"report", "OUT.html", "write a report with pictures", .extensions = ".html or .htm"},

@@ -38,6 +38,11 @@ CliStatus cli_print_report(char *report, const VrsError *error) {
     return CLI_SUCCESS;
 }
 
+bool cli_save_picture(const VrsPicture *picture, const char *path, VrsError *error) {
+    return (cli_has_extension(path, CLI_RAW_EXTENSIONS) ? vrs_picture_save_raw : vrs_picture_save_png)(picture, path,
+                                                                                                       error);
+}
+
 bool cli_save_report(const char *path, char *report, VrsError *error) {
     const bool ok = report && vrs_write_file(path, report, strlen(report), error);
     free(report);

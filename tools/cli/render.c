@@ -66,14 +66,9 @@ static bool play_up_to_picture(Job *job) {
     return (job->picture = vrs_player_read(job->player, job->target, &job->error));
 }
 
-static bool is_raw(const char *path) {
-    return cli_has_extension(path, ".raw or .bin");
-}
-
 static bool save(Job *job) {
     const char *output = cli_value(job->arguments, "output"), *map = cli_value(job->arguments, "rate-map");
-    return (!output ||
-            (is_raw(output) ? vrs_picture_save_raw : vrs_picture_save_png)(job->picture, output, &job->error)) &&
+    return (!output || cli_save_picture(job->picture, output, &job->error)) &&
            (!map || vrs_rate_map_save_png(job->pixels, vrs_scene_pass_extent(job->scene, job->pass), map, &job->error));
 }
 
@@ -238,16 +233,15 @@ static CliStatus render_frame(Job *job, const VrsPlayerOptions *options) {
 
 static bool read_frame_options(Job *job) {
     const CliArguments *arguments = job->arguments;
-    const char *image = cli_value(arguments, "rate-image"), *output = cli_value(arguments, "output"),
-               *map = cli_value(arguments, "rate-map");
+    const char *image = cli_value(arguments, "rate-image");
     job->is_whole = image || cli_value(arguments, "frame");
     if (cli_value(arguments, "rate-encoding") && !image)
         return !cli_error("--rate-encoding needs --rate-image");
     if (image && cli_value(arguments, "force-rate"))
         return !cli_error("give --rate-image or --force-rate, not both");
-    if (image && ((output && strcmp(image, output) == 0) || (map && strcmp(image, map) == 0)))
-        return !cli_error("%s is the rate image, and would be overwritten", image);
-    if (job->is_whole && map && !cli_value(arguments, "pass"))
+    if (image && !cli_spares_input(arguments, image, &job->error))
+        return !cli_error("%s", job->error.message);
+    if (job->is_whole && cli_value(arguments, "rate-map") && !cli_value(arguments, "pass"))
         return !cli_error("in a whole frame, --rate-map needs --pass");
     return cli_number(arguments, "frame", 0, VRS_ANY_FRAME - 1, &job->frame);
 }

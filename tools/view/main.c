@@ -22,7 +22,8 @@ static CliStatus run(const CliArguments *arguments) {
     SessionOptions options = {.path = arguments->operands[0],
                               .image = image,
                               .pass = cli_value(arguments, "pass"),
-                              .diff = VRS_DIFF_OPTIONS(.against = cli_value(arguments, "against"), .image = image)};
+                              .diff = VRS_DIFF_OPTIONS(.against = cli_value(arguments, "against"), .image = image,
+                                                       .pass = cli_value(arguments, "pass"))};
     uint32_t pixel[2];
     VrsProfile *profile;
     if (!cli_pair(arguments, "pixel", ',', INT32_MAX, pixel) ||
