@@ -11,6 +11,7 @@ bool vrs_copy_start(VrsSceneCopy *copy, uint32_t pass) {
     if (!(copy->scene.passes = VRS_COPY_ITEMS(copy, original->passes, pass + 1, pass + 1)))
         return false;
     copy->scene.pass_count = pass + 1;
+    copy->scene.other_count = copy->scene.step_count = 0;
     copy->pass = &copy->scene.passes[pass];
     return true;
 }
