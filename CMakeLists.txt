@@ -16,7 +16,7 @@ include(cmake/package/vrsref-add-test.cmake)
 # In dependency order: a folder may use only those before it.
 foreach(folder src/base simd src/rate src/profile src/image src/shader src/pipeline src/raster src/window src/driver
                src/schema src/readback src/scene src/player src/measure src/contents src/layer src/capture src/offscreen
-               src/report src/diff src/debug src/shrink src/compare src tools)
+               src/report src/diff src/debug src/shrink src/compare src/changes src/tune src tools)
   add_subdirectory(${folder})
 endforeach()
 

@@ -52,16 +52,6 @@ static bool compare_passes(VrsPlayer *player, const VrsScene *scene, const VrsPr
     return played;
 }
 
-/* A program sizes its rate image for the device that it finds, so a scene's texel size should not end the comparison.
- */
-static void accept_any_texel_size(VrsRateDevice *device) {
-    enum { LARGEST_TEXEL = 256 };
-    VkPhysicalDeviceFragmentShadingRatePropertiesKHR *limits = &device->rate_properties;
-    limits->minFragmentShadingRateAttachmentTexelSize = (VkExtent2D){8, 8};
-    limits->maxFragmentShadingRateAttachmentTexelSize = (VkExtent2D){LARGEST_TEXEL, LARGEST_TEXEL};
-    limits->maxFragmentShadingRateAttachmentTexelSizeAspectRatio = LARGEST_TEXEL;
-}
-
 bool vrs_compare_profile(VrsPlayer *player, const VrsScene *scene, VrsProfileComparison *comparison, VrsError *error) {
     VrsProfile profile;
     const bool is_built_in = vrs_find_builtin_profile(comparison->name, &profile);
@@ -70,7 +60,7 @@ bool vrs_compare_profile(VrsPlayer *player, const VrsScene *scene, VrsProfileCom
     if (comparison->compared)
         return true;
     VrsError again = {0};
-    accept_any_texel_size(&profile.device);
+    vrs_accept_any_texel_size(&profile.device);
     comparison->compared = compare_passes(player, scene, &profile, comparison, &again);
     if (comparison->refusal.out_of_memory || again.out_of_memory)
         return vrs_fail_memory(error);

@@ -10,9 +10,12 @@
 
 enum { RGBA = 4, LARGEST_CODE = 15, FULL = 255 };
 
-VrsRateEncoding vrs_scene_rate_encoding(const VrsScene *scene) {
-    return scene->engine && strncmp(scene->engine, "Godot", strlen("Godot")) == 0 ? VRS_RATE_ENCODING_GODOT
-                                                                                  : VRS_RATE_ENCODING_VULKAN;
+bool vrs_choose_rate_encoding(const VrsScene *scene, const char *name, VrsRateEncoding *encoding, VrsError *error) {
+    const bool is_godot =
+        name ? strcmp(name, "godot") == 0 : scene->engine && strncmp(scene->engine, "Godot", strlen("Godot")) == 0;
+    *encoding = is_godot ? VRS_RATE_ENCODING_GODOT : VRS_RATE_ENCODING_VULKAN;
+    return !name || is_godot || strcmp(name, "vulkan") == 0 ||
+           vrs_fail(error, "the encoding of a rate image is vulkan or godot, not \"%s\"", name);
 }
 
 /* Godot would take such a picture for 1x1 throughout. */
@@ -29,8 +32,8 @@ static bool holds_codes(const VrsScene *scene, const VrsRateImage *image) {
 bool vrs_rate_image_open(const VrsScene *scene, const char *path, const char *encoding, VrsRateImage *image,
                          VrsError *error) {
     *image = (VrsRateImage){0};
-    if (encoding && strcmp(encoding, "vulkan") != 0 && strcmp(encoding, "godot") != 0)
-        return vrs_fail(error, "the encoding of a rate image is vulkan or godot, not \"%s\"", encoding);
+    if (!vrs_choose_rate_encoding(scene, encoding, &image->encoding, error))
+        return false;
     size_t size;
     char *file = vrs_read_file(path, VRS_LIMIT_PNG_BYTES, &size, error);
     if (!file)
@@ -39,9 +42,8 @@ bool vrs_rate_image_open(const VrsScene *scene, const char *path, const char *en
     free(file);
     if (!image->rgba)
         return vrs_fail_at(error, "%s", path);
-    if (encoding ? strcmp(encoding, "godot") == 0
-                 : vrs_scene_rate_encoding(scene) == VRS_RATE_ENCODING_GODOT && !holds_codes(scene, image))
-        image->encoding = VRS_RATE_ENCODING_GODOT;
+    if (!encoding && image->encoding == VRS_RATE_ENCODING_GODOT && holds_codes(scene, image))
+        image->encoding = VRS_RATE_ENCODING_VULKAN;
     return true;
 }
 

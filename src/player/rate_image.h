@@ -20,10 +20,10 @@ typedef struct VrsRateImage {
     VrsRateEncoding encoding;
 } VrsRateImage;
 
-/* That of the engine which was captured. */
-VrsRateEncoding vrs_scene_rate_encoding(const VrsScene *scene);
+/* `name` is "vulkan", "godot", or NULL for that of the engine which was captured. */
+bool vrs_choose_rate_encoding(const VrsScene *scene, const char *name, VrsRateEncoding *encoding, VrsError *error);
 
-/* `encoding` is "vulkan", "godot", or NULL for the scene's. The caller frees `rgba`. */
+/* `encoding` is such a name. The caller frees `rgba`. */
 bool vrs_rate_image_open(const VrsScene *scene, const char *path, const char *encoding, VrsRateImage *image,
                          VrsError *error);
 

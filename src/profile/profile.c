@@ -70,6 +70,14 @@ void vrs_name_after_device(VrsProfile *profile, const char *device, const char *
     keep_ascii(profile->description);
 }
 
+void vrs_accept_any_texel_size(VrsRateDevice *device) {
+    enum { LARGEST_TEXEL = 256 };
+    VkPhysicalDeviceFragmentShadingRatePropertiesKHR *limits = &device->rate_properties;
+    limits->minFragmentShadingRateAttachmentTexelSize = (VkExtent2D){8, 8};
+    limits->maxFragmentShadingRateAttachmentTexelSize = (VkExtent2D){LARGEST_TEXEL, LARGEST_TEXEL};
+    limits->maxFragmentShadingRateAttachmentTexelSizeAspectRatio = LARGEST_TEXEL;
+}
+
 VrsProfile *vrs_profile_copy(const VrsProfile *profile, VrsError *error) {
     VrsProfile *copy = malloc(sizeof *copy);
     if (copy)

@@ -33,3 +33,7 @@ bool vrs_list_rate(VrsRateDevice *device, VkExtent2D size, VkSampleCountFlags sa
 void vrs_derive_rates(VrsRateDevice *device);
 
 bool vrs_has_rates(const VrsRateDevice *device);
+
+/* A program sizes its rate image for the device that it finds, so a scene's texel size should not keep it from being
+ * tried on another. */
+void vrs_accept_any_texel_size(VrsRateDevice *device);

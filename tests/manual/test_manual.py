@@ -32,6 +32,7 @@ PRELUDES = {
     "vrsref capture -o frame.vrs -- vrsref render examples/foveated --device gpu",
     ("diff.md", "console"): f"{FAULTY} VRSREF_FAULT=ignore-attachment vrsref capture -o run.vrs -- "
     f"vrsref render {shlex.quote(str(SOURCE))}/tests/diff/scenes/yard.json --device gpu",
+    ("tuning.md", "console"): f"sed -i s,examples/triangle,{shlex.quote(str(SOURCE))}/tests/diff/scenes/yard.json, game",
     ("diff.md", "sh"): "vrsref capture -o level1.vrs -- ./game; vrsref diff level1.vrs --against goldens --accept",
 }
 

@@ -12,9 +12,16 @@ enum { LARGEST_PNG = INT_MAX, MAX_TOLERANCE = 255 };
 
 typedef bool Comparer(CliComparison *job);
 
-static bool is_scene_folder(const char *path) {
-    char file[PATH_MAX];
-    return snprintf(file, sizeof file, "%s/scene.json", path) < PATH_MAX && access(file, F_OK) == 0;
+static bool has_entry(const char *folder, const char *name) {
+    char path[PATH_MAX];
+    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX && access(path, F_OK) == 0;
+}
+
+/* A folder with a scene that was written by hand may also hold goldens. */
+static bool is_capture(const char *path) {
+    return cli_is_folder(path)
+               ? has_entry(path, "scene.json") && has_entry(path, "profile.json") && has_entry(path, "passes")
+               : cli_has_extension(path, ".vrs");
 }
 
 static Comparer *choose_comparer(const CliArguments *arguments) {
@@ -23,9 +30,9 @@ static Comparer *choose_comparer(const CliArguments *arguments) {
         return cli_compare_pictures;
     if (!against || arguments->operand_count > 1)
         return NULL;
-    if (cli_is_folder(first) && !is_scene_folder(first) && !cli_has_extension(against, ".png"))
+    if (cli_is_folder(first) && !has_entry(first, "scene.json") && !cli_has_extension(against, ".png"))
         return cli_compare_folders;
-    return NULL;
+    return is_capture(against) ? cli_compare_captures : NULL;
 }
 
 bool cli_is_comparison(const CliArguments *arguments) {

@@ -20,6 +20,7 @@ CliStatus cli_compare(const CliArguments *arguments);
 /* Each adds its pairs to the report. */
 bool cli_compare_pictures(CliComparison *job);
 bool cli_compare_folders(CliComparison *job);
+bool cli_compare_captures(CliComparison *job);
 
 /* Fills in the outcome and all that follows from it, for a pair with two pictures. The pair then points to
  * `difference` and to `note`. */
