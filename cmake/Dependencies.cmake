@@ -12,6 +12,15 @@ pkg_check_modules(CRYPTO REQUIRED IMPORTED_TARGET libcrypto) # for base64
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(CHECK IMPORTED_TARGET check)
 
+# Encodes the machine code of shaders, which only x86-64 gets. It comes with no file for pkg-config.
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  find_path(VRSREF_ZYDIS_INCLUDE_DIR Zydis/Encoder.h REQUIRED)
+  find_library(VRSREF_ZYDIS_LIBRARY Zydis REQUIRED)
+  add_library(Zydis UNKNOWN IMPORTED)
+  set_target_properties(Zydis PROPERTIES IMPORTED_LOCATION ${VRSREF_ZYDIS_LIBRARY}
+                                         INTERFACE_INCLUDE_DIRECTORIES ${VRSREF_ZYDIS_INCLUDE_DIR})
+endif()
+
 # PkgConfig::SHADERC is the GLSL compiler and the SPIR-V validator. Debian 12's shared libshaderc lacks glslang's
 # symbols and cannot be linked, so there the static libraries are used.
 include(CheckLibraryExists)

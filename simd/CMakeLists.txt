@@ -17,9 +17,7 @@ if(kernels)
     target_include_directories(vrs_simd_${isa} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
     target_compile_definitions(vrs_simd_${isa} PRIVATE VRS_COMPILE_${isa})
     # Line tables alone: tracking the variables of inlined vector code doubles the compile time.
-    target_compile_options(vrs_simd_${isa} PRIVATE ${flags_${isa}} -g1 -Wno-psabi -foptimize-sibling-calls)
+    target_compile_options(vrs_simd_${isa} PRIVATE ${flags_${isa}} -g1 -Wno-psabi)
     target_sources(vrs_simd PRIVATE $<TARGET_OBJECTS:vrs_simd_${isa}>)
   endforeach()
 endif()
-# Zen predicts an indirect jump from the low bits of the last few targets, so aligned handlers all look alike to it.
-set_source_files_properties(shader_kernels.c PROPERTIES COMPILE_OPTIONS -falign-functions=1)

@@ -1,37 +1,24 @@
-/* The machine that runs shaders. A program is an array of instructions; each names the handler that does its work on
- * a whole row and then jumps to the next one's. Where the vector registers can hold a row, the last result stays in
- * them, and is called the accumulator. Where they can hold two, the second is called the spare. */
+/* The machine that runs shaders, and its interpreter. A program is an array of instructions; each names the handler
+ * that does its work on a whole row. */
 #pragma once
 #include "simd/isa.h"
 #include "simd/row.h"
 #include "simd/shader_ops.h"
 
-/* Where an operand is. */
-typedef enum VrsSource { VRS_FROM_ROW, VRS_FROM_SCALAR, VRS_FROM_ACCUMULATOR, VRS_FROM_SPARE, VRS_SOURCES } VrsSource;
+/* A form has a bit for each operand, which is set for a scalar and clear for a row. */
+enum { VRS_FORMS = 8 };
 
-/* The sources of three operands as one number. An absent operand counts as VRS_FROM_ROW. */
-#define VRS_FORM(a, b, c) ((a) + VRS_SOURCES * ((b) + VRS_SOURCES * (c)))
-enum { VRS_FORMS = VRS_SOURCES * VRS_SOURCES * VRS_SOURCES };
+typedef struct VrsInstruction VrsInstruction;
+typedef struct VrsMachine VrsMachine;
 
-typedef enum VrsDestination {
-    VRS_TO_BOTH, /* a row and the accumulator */
-    VRS_TO_ACCUMULATOR,
-    VRS_TO_ROW,
-    VRS_TO_SPARE, /* and to the accumulator */
-    VRS_DESTINATIONS
-} VrsDestination;
+/* Returns the instruction to go on with, or NULL to stop. */
+typedef const VrsInstruction *VrsHandler(VrsMachine *machine, const VrsInstruction *instruction);
 
-/* Of a type that only the kernels know. */
-typedef void (*VrsHandler)(void);
-
-/* Operands and results are numbers of rows or of scalars. Handlers are limited by their accesses to the cache, so all
- * four fit one load. */
-typedef struct VrsInstruction {
-    VrsHandler handler;
+struct VrsInstruction {
+    VrsHandler *handler;
     union {
-        uint64_t packed;
         struct {
-            uint16_t operands[3], result;
+            uint16_t operands[3], result; /* numbers of rows or of scalars */
         };
         struct {
             uint16_t condition;
@@ -42,11 +29,14 @@ typedef struct VrsInstruction {
         uint32_t cost; /* of one turn of a loop */
         uint32_t call; /* means something to VrsMachine.call alone */
     };
-} VrsInstruction;
+    uint8_t control; /* VrsControl */
+    uint8_t op;      /* VrsOpcode, of VRS_CONTROL_NONE */
+    uint8_t form;
+    uint8_t last_reads; /* a bit for each operand whose value nothing reads again */
+};
 
-/* Arithmetic ignores the active lanes: it computes all, and the compiler selects. None of these keeps the
- * accumulator. */
 typedef enum VrsControl {
+    VRS_CONTROL_NONE,    /* arithmetic, which ignores the active lanes: the compiler selects */
     VRS_CONTROL_IF,      /* saves the active lanes, keeps those that meet the condition, and jumps if none does */
     VRS_CONTROL_LOOP,    /* saves the active lanes, and drops those that were killed */
     VRS_CONTROL_RESTORE, /* ends either */
@@ -59,25 +49,27 @@ typedef enum VrsControl {
     VRS_CONTROLS
 } VrsControl;
 
-typedef struct VrsMachine {
+struct VrsMachine {
     VrsRow *rows;
     const uint32_t *scalars;
     VrsLaneMask active, leaving, killed;
     VrsLaneMask *saved;
-    int64_t budget; /* the machine stops when a loop makes this negative */
-    /* Does what is not arithmetic. Returns the instruction to go on with, or NULL to stop. */
-    const VrsInstruction *(*call)(struct VrsMachine *machine, const VrsInstruction *instruction);
-} VrsMachine;
+    int64_t budget;   /* the machine stops when a loop makes this negative */
+    VrsHandler *call; /* does what is neither arithmetic nor control */
+};
 
 typedef struct VrsShaderKernels {
-    void (*run)(VrsMachine *machine, const VrsInstruction *first);
-    /* Once operands that commute are in order, the forms of rows and scalars exist, going to VRS_TO_BOTH if they
-     * set the accumulator and else to VRS_TO_ROW. Any other may be NULL. */
-    VrsHandler (*arithmetic)(VrsOpcode op, uint32_t form, VrsDestination destination);
-    VrsHandler control[VRS_CONTROLS][VRS_SOURCES]; /* by the source of the one operand */
+    /* NULL for a form that the operation's shape rules out. Of two operands that commute, a row comes first. */
+    VrsHandler *(*arithmetic)(VrsOpcode op, uint32_t form);
+    VrsHandler *control[VRS_CONTROLS];
 } VrsShaderKernels;
 
 VRS_DECLARE_KERNELS(VrsShaderKernels, vrs_shader_kernels)
+
+static inline void vrs_interpret(VrsMachine *machine, const VrsInstruction *first) {
+    for (const VrsInstruction *at = first; at;)
+        at = at->handler(machine, at);
+}
 
 typedef struct VrsOpInfo {
     uint32_t (*evaluate)(uint32_t a, uint32_t b, uint32_t c); /* for one lane */

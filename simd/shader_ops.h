@@ -30,20 +30,20 @@
     X(SQRT,       UNARY,       7, vf_sqrt(fa))                                                                         \
     X(FLOOR,      UNARY,       1, vf_floor(fa))                                                                        \
     X(FRACT,      UNARY,       1, fa - vf_floor(fa))                                                                   \
-    X(ROUND,      SLOW_UNARY,  2, vf_round(fa))                                                                        \
-    X(TRUNC,      SLOW_UNARY,  2, vf_copy_sign(vf_floor(vf_abs(fa)), fa))                                              \
-    X(EXP2,       SLOW_UNARY,  6, vf_exp2(fa))                                                                         \
-    X(LOG2,       SLOW_UNARY,  8, vf_log2(fa))                                                                         \
-    X(SIN,        SLOW_UNARY,  8, vf_sin(fa))                                                                          \
-    X(COS,        SLOW_UNARY,  8, vf_cos(fa))                                                                          \
-    X(ATAN2,      SLOW_BINARY, 14, vf_atan2(fa, fb))                                                                   \
-    X(HALF_DIV,   SLOW_BINARY, 7, vf_round_half(fa / fb))                                                              \
-    X(HALF_SQRT,  SLOW_UNARY,  9, vf_round_half(vf_sqrt(fa)))                                                          \
-    X(HALF_EXP2,  SLOW_UNARY,  8, vf_round_half(vf_exp2(fa)))                                                          \
-    X(HALF_LOG2,  SLOW_UNARY,  10, vf_round_half(vf_log2(fa)))                                                         \
-    X(HALF_SIN,   SLOW_UNARY,  10, vf_round_half(vf_sin(fa)))                                                          \
-    X(HALF_COS,   SLOW_UNARY,  10, vf_round_half(vf_cos(fa)))                                                          \
-    X(HALF_ATAN2, SLOW_BINARY, 16, vf_round_half(vf_atan2(fa, fb)))                                                    \
+    X(ROUND,      UNARY,       2, vf_round(fa))                                                                        \
+    X(TRUNC,      UNARY,       2, vf_copy_sign(vf_floor(vf_abs(fa)), fa))                                              \
+    X(EXP2,       UNARY,       6, vf_exp2(fa))                                                                         \
+    X(LOG2,       UNARY,       8, vf_log2(fa))                                                                         \
+    X(SIN,        UNARY,       8, vf_sin(fa))                                                                          \
+    X(COS,        UNARY,       8, vf_cos(fa))                                                                          \
+    X(ATAN2,      BINARY,      14, vf_atan2(fa, fb))                                                                   \
+    X(HALF_DIV,   BINARY,      7, vf_round_half(fa / fb))                                                              \
+    X(HALF_SQRT,  UNARY,       9, vf_round_half(vf_sqrt(fa)))                                                          \
+    X(HALF_EXP2,  UNARY,       8, vf_round_half(vf_exp2(fa)))                                                          \
+    X(HALF_LOG2,  UNARY,       10, vf_round_half(vf_log2(fa)))                                                         \
+    X(HALF_SIN,   UNARY,       10, vf_round_half(vf_sin(fa)))                                                          \
+    X(HALF_COS,   UNARY,       10, vf_round_half(vf_cos(fa)))                                                          \
+    X(HALF_ATAN2, BINARY,      16, vf_round_half(vf_atan2(fa, fb)))                                                    \
     X(ROUND_HALF, UNARY,       2, vf_round_half(fa))
 
 #define VRS_EXACT_OPS(X)                                                                                               \
@@ -55,16 +55,16 @@
     X(FLE,        BINARY,      1, vi_boolean(vf_le(fa, fb)))                                                           \
     X(IEQ,        COMMUTING,   1, vi_boolean(vi_eq(a, b)))                                                             \
     X(ILT,        BINARY,      1, vi_boolean(vi_lt(a, b)))                                                             \
-    X(ULT,        SLOW_BINARY, 2, ua < ub)                                                                             \
+    X(ULT,        BINARY,      2, ua < ub)                                                                             \
     X(IADD,       COMMUTING,   1, ua + ub)                                                                             \
     X(ISUB,       BINARY,      1, ua - ub)                                                                             \
     X(IMUL,       COMMUTING,   1, ua * ub)                                                                             \
-    X(UMUL_HIGH,  SLOW_BINARY, 4, vu_multiply_high(ua, ub))                                                            \
-    X(UDIV,       SLOW_BINARY, 16, vu_divide(ua, ub))                                                                  \
-    X(IMIN,       SLOW_BINARY, 2, vi_min(a, b))                                                                        \
-    X(IMAX,       SLOW_BINARY, 2, vi_max(a, b))                                                                        \
-    X(UMIN,       SLOW_BINARY, 2, vi_min(a ^ INT32_MIN, b ^ INT32_MIN) ^ INT32_MIN)                                    \
-    X(UMAX,       SLOW_BINARY, 2, vi_max(a ^ INT32_MIN, b ^ INT32_MIN) ^ INT32_MIN)                                    \
+    X(UMUL_HIGH,  BINARY,      4, vu_multiply_high(ua, ub))                                                            \
+    X(UDIV,       BINARY,      16, vu_divide(ua, ub))                                                                  \
+    X(IMIN,       BINARY,      2, vi_min(a, b))                                                                        \
+    X(IMAX,       BINARY,      2, vi_max(a, b))                                                                        \
+    X(UMIN,       BINARY,      2, vi_min(a ^ INT32_MIN, b ^ INT32_MIN) ^ INT32_MIN)                                    \
+    X(UMAX,       BINARY,      2, vi_max(a ^ INT32_MIN, b ^ INT32_MIN) ^ INT32_MIN)                                    \
     X(AND,        COMMUTING,   1, a & b)                                                                               \
     X(OR,         COMMUTING,   1, a | b)                                                                               \
     X(XOR,        COMMUTING,   1, a ^ b)                                                                               \
@@ -72,15 +72,15 @@
     X(SHL,        BINARY,      1, ua << (ub & 31))                                                                     \
     X(SHR,        BINARY,      1, ua >> (ub & 31))                                                                     \
     X(SAR,        BINARY,      1, a >> (b & 31))                                                                       \
-    X(BIT_COUNT,  SLOW_UNARY,  6, vu_count_bits(ua))                                                                   \
-    X(TOP_BIT,    SLOW_UNARY,  4, vu_top_bit(ua))                                                                      \
-    X(REVERSE,    SLOW_UNARY,  10, vu_reverse_bits(ua))                                                                \
+    X(BIT_COUNT,  UNARY,       6, vu_count_bits(ua))                                                                   \
+    X(TOP_BIT,    UNARY,       4, vu_top_bit(ua))                                                                      \
+    X(REVERSE,    UNARY,       10, vu_reverse_bits(ua))                                                                \
     X(TO_INT,     UNARY,       2, vi_from_float(fa))                                                                   \
-    X(TO_UINT,    SLOW_UNARY,  4, vu_from_float(fa))                                                                   \
+    X(TO_UINT,    UNARY,       4, vu_from_float(fa))                                                                   \
     X(FROM_INT,   UNARY,       1, vf_from_int(a))                                                                      \
-    X(FROM_UINT,  SLOW_UNARY,  2, vf_from_unsigned(ua))                                                                \
-    X(TO_HALF,    SLOW_UNARY,  8, vi_to_half(vf_canonical(fa)))                                                                   \
-    X(FROM_HALF,  SLOW_UNARY,  6, vf_canonical(vf_from_half(a & 0xffff)))
+    X(FROM_UINT,  UNARY,       2, vf_from_unsigned(ua))                                                                \
+    X(TO_HALF,    UNARY,       8, vi_to_half(vf_canonical(fa)))                                                        \
+    X(FROM_HALF,  UNARY,       6, vf_canonical(vf_from_half(a & 0xffff)))
 
 // clang-format on
 
@@ -91,12 +91,10 @@ typedef enum VrsOpcode { VRS_OPS(VRS_OP_ENUMERATOR) VRS_OP_COUNT, VRS_OP_FIRST_E
 
 typedef enum VrsOpShape {
     VRS_SHAPE_UNARY,
-    VRS_SHAPE_MOVING,     /* unary, of a scalar too */
-    VRS_SHAPE_SLOW_UNARY, /* the slow shapes do not use the accumulator */
+    VRS_SHAPE_MOVING, /* unary, of a scalar too */
     VRS_SHAPE_BINARY,
     VRS_SHAPE_COMMUTING,
     VRS_SHAPE_BOUND, /* the second operand is a constant */
-    VRS_SHAPE_SLOW_BINARY,
     VRS_SHAPE_TERNARY,
     VRS_SHAPE_FUSED,  /* the first two operands commute */
     VRS_SHAPE_BOUNDS, /* the second and third operands are constants */

@@ -30,25 +30,32 @@ static void *keep(Emitter *e, const void *from, size_t count, size_t size) {
     return from ? memcpy(memory, from, count * size) : memory;
 }
 
-static VrsSource source_of(const Node *node) {
-    return is_varying(node) ? VRS_FROM_ROW : VRS_FROM_SCALAR;
+static bool is_last_read(const Node *reader, const Node *value) {
+    const bool in_variable = value->kind == NODE_VARIABLE || (value->kind == NODE_ARITHMETIC && value->link);
+    return value->stored && value->last_use == reader->position && !in_variable;
 }
 
-static VrsInstruction *add_instruction(Emitter *e, VrsHandler handler, uint32_t cost) {
+static VrsInstruction *add_instruction(Emitter *e, VrsControl control, uint32_t cost) {
     VrsInstruction *instruction = &e->instructions[e->instruction_count++];
-    VRS_ASSERT(handler && e->instruction_count <= e->unit->order_count + 1);
-    instruction->handler = handler;
+    VRS_ASSERT(e->instruction_count <= e->unit->order_count + 1);
+    *instruction = (VrsInstruction){e->program->kernels->control[control], .control = control};
     e->cost += cost;
     e->open_steps = NULL;
     return instruction;
 }
 
-static VrsInstruction *add_control(Emitter *e, VrsControl control, VrsSource source) {
-    return add_instruction(e, e->program->kernels->control[control][source], 1);
+static VrsInstruction *add_control(Emitter *e, VrsControl control) {
+    return add_instruction(e, control, 1);
+}
+
+static void set_operand(VrsInstruction *instruction, uint32_t index, const Node *reader, const Node *value) {
+    instruction->operands[index] = value->home;
+    instruction->form |= !is_varying(value) << index;
+    instruction->last_reads |= is_last_read(reader, value) << index;
 }
 
 static Call *add_call(Emitter *e, CallKind kind) {
-    add_control(e, VRS_CONTROL_CALL, VRS_FROM_ROW)->call = e->call_count;
+    add_control(e, VRS_CONTROL_CALL)->call = e->call_count;
     Call *call = &e->calls[e->call_count++];
     *call = (Call){kind};
     for (uint32_t n = 0; n < VRS_COUNT(call->results); n++)
@@ -83,35 +90,45 @@ static void emit_scalar(Emitter *e, const Node *node, const Node *result) {
     add_step(e, node, result);
 }
 
-static void emit_arithmetic(Emitter *e, const Node *node) {
-    const Encoding *encoding = &e->unit->encodings[node->position];
-    VrsHandler handler = e->program->kernels->arithmetic(node->op, encoding->form, encoding->destination);
-    VrsInstruction *instruction = add_instruction(e, handler, vrs_op_info[node->op].cost);
+/* `node` gives the operands. */
+static void emit_operation(Emitter *e, VrsOpcode op, const Node *node, const Node *result) {
+    VrsInstruction *instruction = add_instruction(e, VRS_CONTROL_NONE, vrs_op_info[op].cost);
+    const VrsOpShape shape = vrs_op_info[op].shape;
+    const bool swap = (shape == VRS_SHAPE_COMMUTING || shape == VRS_SHAPE_FUSED) && !is_varying(node->args[0]) &&
+                      is_varying(node->args[1]);
     for (uint32_t n = 0; n < node->count; n++)
-        instruction->operands[n] = encoding->operands[n]->home;
-    instruction->result = node->home;
+        set_operand(instruction, n, node, node->args[swap && n < 2 ? 1 - n : n]);
+    instruction->result = result->home;
+    instruction->op = op;
+    instruction->handler = e->program->kernels->arithmetic(op, instruction->form);
+    VRS_ASSERT(instruction->handler);
 }
 
-static void emit_copy(Emitter *e, const Node *from, const Node *to, bool leaving_lanes_only) {
-    if (is_varying(from) && from->home == to->home)
-        return;
-    VrsHandler copy = e->program->kernels->arithmetic(VRS_OP_COPY, source_of(from), VRS_TO_BOTH);
-    copy = copy ? copy : e->program->kernels->arithmetic(VRS_OP_COPY, source_of(from), VRS_TO_ROW);
-    VrsInstruction *instruction =
-        leaving_lanes_only ? add_control(e, VRS_CONTROL_MOVE, source_of(from)) : add_instruction(e, copy, 1);
-    instruction->operands[0] = from->home;
-    instruction->result = to->home;
+static void emit_arithmetic(Emitter *e, const Node *node) {
+    emit_operation(e, node->op, node, node);
+}
+
+static void emit_copy(Emitter *e, const Node *node, const Node *to) {
+    if (!is_varying(node->args[0]) || node->args[0]->home != to->home)
+        emit_operation(e, VRS_OP_COPY, node, to);
 }
 
 static void emit_move(Emitter *e, const Node *move) {
-    if (is_varying(move->target))
-        emit_copy(e, move->args[0], move->target, move->op == MOVE_LEAVING && move->region->divergent);
-    else
+    if (!is_varying(move->target)) {
         emit_scalar(e, move, move->target);
+    } else if (move->op == MOVE_LEAVING && move->region->divergent) {
+        VrsInstruction *instruction = add_control(e, VRS_CONTROL_MOVE);
+        set_operand(instruction, 0, move, move->args[0]);
+        instruction->result = move->target->home;
+    } else {
+        emit_copy(e, move, move->target);
+    }
 }
 
 static void emit_call(Emitter *e, const Node *node) {
     Call *call = add_call(e, node->op);
+    if (node->count && node->args[0])
+        e->instructions[e->instruction_count - 1].last_reads = is_last_read(node, node->args[0]);
     Operand *operands = keep(e, NULL, node->count, sizeof *operands);
     for (uint32_t n = 0; n < node->count; n++) {
         const Node *arg = node->args[n];
@@ -130,8 +147,8 @@ static void emit_call(Emitter *e, const Node *node) {
 }
 
 static void emit_test(Emitter *e, const Node *node, VrsControl control) {
-    VrsInstruction *instruction = add_control(e, control, e->unit->encodings[node->position].form);
-    instruction->condition = node->args[0]->home;
+    VrsInstruction *instruction = add_control(e, control);
+    set_operand(instruction, 0, node, node->args[0]);
     instruction->invert = node->immediate;
     instruction->level = e->level;
 }
@@ -152,23 +169,23 @@ static void emit_node(Emitter *e, const Node *node) {
         break;
     case NODE_RESULT: e->calls[e->call_count - 1].results[node->immediate] = node->home; break;
     case NODE_MOVE: emit_move(e, node); break;
-    case NODE_OUTPUT: emit_copy(e, node->args[0], node, false); break;
+    case NODE_OUTPUT: emit_copy(e, node, node); break;
     case NODE_IF:
         emit_test(e, node, VRS_CONTROL_IF);
         deepen(e);
         break;
     case NODE_LOOP:
-        add_control(e, VRS_CONTROL_LOOP, VRS_FROM_ROW)->level = e->level;
+        add_control(e, VRS_CONTROL_LOOP)->level = e->level;
         deepen(e);
         break;
     case NODE_BREAK: emit_test(e, node, VRS_CONTROL_BREAK); break;
-    case NODE_LEAVE: add_control(e, VRS_CONTROL_LEAVE, VRS_FROM_ROW); break;
+    case NODE_LEAVE: add_control(e, VRS_CONTROL_LEAVE); break;
     case NODE_REPEAT: {
-        VrsInstruction *repeat = add_control(e, VRS_CONTROL_REPEAT, VRS_FROM_ROW);
+        VrsInstruction *repeat = add_control(e, VRS_CONTROL_REPEAT);
         repeat->cost = e->cost - e->cost_at[e->level - 1];
         break;
     }
-    case NODE_END: add_control(e, VRS_CONTROL_RESTORE, VRS_FROM_ROW)->level = --e->level; break;
+    case NODE_END: add_control(e, VRS_CONTROL_RESTORE)->level = --e->level; break;
     default: break;
     }
 }
@@ -266,7 +283,9 @@ VrsProgram *vrs_unit_emit(const Unit *unit, const VrsProgramInfo *info, VrsArena
     *program = (VrsProgram){
         .interface = unit->interface,
         .isa = info->isa,
-        .kernels = unit->kernels,
+        .kernels = vrs_shader_kernels(info->isa),
+        .tier = keep(&e, NULL, 1, sizeof(Tier)),
+        .constant_scalars = unit->constant_scalars,
         .shared_scalars = unit->shared_scalars,
         .run_scalars = unit->run_scalars,
         .scalar_count = unit->scalar_count,
@@ -282,13 +301,14 @@ VrsProgram *vrs_unit_emit(const Unit *unit, const VrsProgramInfo *info, VrsArena
         e.instruction_at[at] = e.instruction_count;
         emit_node(&e, unit->order[at]);
     }
-    add_control(&e, VRS_CONTROL_STOP, VRS_FROM_ROW);
+    add_control(&e, VRS_CONTROL_STOP);
     VRS_ASSERT(e.level == 0);
     aim_jumps(&e);
     lay_out_rows(&e);
     /* Batches that take turns at a barrier all spend their budgets before any runs out. */
     program->loop_budget = LOOP_BUDGET / (e.has_barriers ? count_batches(unit) : 1);
     program->instructions = keep(&e, e.instructions, e.instruction_count, sizeof *e.instructions);
+    program->instruction_count = e.instruction_count;
     program->calls = keep(&e, e.calls, e.call_count, sizeof *e.calls);
     program->steps = keep(&e, e.steps, e.step_count, sizeof *e.steps);
     program->arena = *arena;

@@ -7,6 +7,7 @@
 #include "shader/compile.h"
 #include "shader/emit.h"
 #include "shader/ir/spirv_name.h"
+#include "shader/jit/jit.h"
 #include "shader/passes/passes.h"
 #include "shader/spirv/module.h"
 #include "shader/spirv/translate.h"
@@ -28,7 +29,7 @@ static const struct {
 } passes[] = {
     PASS(clear_variables), PASS(absorb_negations), PASS(remove_dead), PASS(lower_halves),
     PASS(flatten),         PASS(remove_dead),      PASS(order),       PASS(find_rates),
-    PASS(schedule),        PASS(encode),           PASS(allocate),
+    PASS(schedule),        PASS(allocate),
 };
 
 static bool dumps_ir(void) {
@@ -106,7 +107,6 @@ static bool try_steps(Job *job, Unit *unit, const VrsProgramInfo *info, VrsArena
         return false;
     translate(unit, job, info);
     if (program) {
-        unit->kernels = vrs_shader_kernels(info->isa);
         run_passes(unit);
         unit->interface.operations = count_operations(unit);
         *program = vrs_unit_emit(unit, info, arena);
@@ -133,7 +133,9 @@ VrsProgram *vrs_program_create(const VrsProgramInfo *info, VrsError *error) {
     Job job = {.error = error, .doublings = info->bounds == VRS_BOUNDS_NONE ? 0 : doublings_for_bounds};
     Unit unit;
     VrsProgram *program = NULL;
-    compile(&job, &unit, info, &program);
+    JitMode mode;
+    if (vrs_jit_read_mode(&mode, error) && compile(&job, &unit, info, &program))
+        vrs_jit_attach(program, mode);
     vrs_arena_free(&job.arena);
     return program;
 }
@@ -154,7 +156,10 @@ bool vrs_program_looks_supported(const VrsProgramInfo *info) {
 }
 
 void vrs_program_destroy(VrsProgram *program) {
-    VrsArena arena = program ? program->arena : (VrsArena){0};
+    if (!program)
+        return;
+    vrs_jit_detach(program);
+    VrsArena arena = program->arena;
     vrs_arena_free(&arena);
 }
 

@@ -31,6 +31,7 @@ START_TEST(commands_exist_only_where_they_are_enabled) {
 
 START_TEST(bad_variable_is_explained) {
     static const char *const CASES[][3] = {{"VRSREF_ISA", "sse9", "\"sse9\" is not one of"},
+                                           {"VRSREF_JIT", "off", "\"off\" is not one of"},
                                            {"VRSREF_PROFILE", "nvidai", "\"nvidia\""}};
     setenv(CASES[_i][0], CASES[_i][1], 1);
     ck_assert_ptr_nonnull(freopen("/dev/null", "w", stderr));
@@ -111,7 +112,7 @@ START_TEST(devices_with_different_profiles_work_at_once) {
 void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, exports_only_its_entry_points);
     tcase_add_test(tests, commands_exist_only_where_they_are_enabled);
-    tcase_add_loop_test(tests, bad_variable_is_explained, 0, 2);
+    tcase_add_loop_test(tests, bad_variable_is_explained, 0, 3);
     tcase_add_test(tests, hosts_rounding_mode_is_set_aside_and_kept);
     tcase_add_test(tests, devices_with_different_profiles_work_at_once);
 }

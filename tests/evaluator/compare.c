@@ -4,6 +4,7 @@
 #include "base/util.h"
 #include "shader/compile.h"
 #include "shader/eval/evaluator.h"
+#include "shader/jit/jit.h"
 #include "support/test.h"
 #include "world.h"
 
@@ -290,6 +291,18 @@ static bool run_program(Comparison *c, const VrsProgram *program) {
     return equal;
 }
 
+static bool runs_as_evaluated(Comparison *c, const VrsProgram *program, const uint32_t *expected) {
+    memcpy(c->world->memory, c->initial, c->world->bytes);
+    return run_program(c, program) && has_expected_memory(c, expected);
+}
+
+static bool runs_as_machine_code(Comparison *c, const VrsProgram *program, const uint32_t *expected) {
+    if (!vrs_jit_supports(c->world->info.isa))
+        return true;
+    return vrs_jit_generate(program) ? runs_as_evaluated(c, program, expected)
+                                     : vrs_fail(&c->round->why, "none was generated");
+}
+
 static Outcome run_everywhere(Comparison *c) {
     World *world = c->world;
     uint32_t *expected = memcpy(zeros(world->bytes, 1), world->memory, world->bytes);
@@ -297,12 +310,12 @@ static Outcome run_everywhere(Comparison *c) {
     for (VrsIsa isa = 0; isa < VRS_ISA_COUNT && outcome == OUTCOME_EQUAL; isa++) {
         if (!vrs_isa_available(isa))
             continue;
-        memcpy(world->memory, c->initial, world->bytes);
         world->info.isa = isa;
         VrsProgram *program = vrs_program_create(&world->info, &c->round->why);
-        if (!program || !run_program(c, program) || !has_expected_memory(c, expected)) {
+        const bool interpreted = program && runs_as_evaluated(c, program, expected);
+        if (!interpreted || !runs_as_machine_code(c, program, expected)) {
             outcome = program ? OUTCOME_DIFFERENT : OUTCOME_REFUSED;
-            vrs_fail_at(&c->round->why, "%s", vrs_isa_name(isa));
+            vrs_fail_at(&c->round->why, "%s%s", vrs_isa_name(isa), interpreted ? " machine code" : "");
         }
         vrs_program_destroy(program);
     }

@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "device.h"
+#include "shader/jit/jit.h"
 #include "support/test.h"
 #include "world.h"
 
@@ -170,6 +171,7 @@ static void run_bounds_program(Check *c) {
     VrsError error;
     VrsProgram *program = vrs_program_create(&info, &error);
     ck_assert_msg(program, "seed %lu: %s", c->wanted->seed, error.message);
+    ck_assert(vrs_jit_generate(program) == vrs_jit_supports(info.isa));
     const VrsInterface *interface = vrs_program_interface(program);
     const uint32_t words = interface->output_count + 1, most = interface->geometry.max_vertices;
     void *uniforms = zeros(interface->uniform_bytes, 1);

@@ -1,5 +1,7 @@
-/* Compiles any bytes as SPIR-V for each stage, and runs what is accepted. Seed it with .spv files. */
+/* Compiles any bytes as SPIR-V for each stage, and runs what is accepted, interpreted and as machine code.
+ * Seed it with .spv files. */
 #include "base/util.h"
+#include "shader/jit/jit.h"
 #include "shader/run/program.h"
 
 #include <stdlib.h>
@@ -54,8 +56,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         VrsProgramInfo info = {(const uint32_t *)data, size, stages[n], "main", NULL, layout, BINDINGS, vrs_isa_best()};
         VrsError error;
         VrsProgram *program = vrs_program_create(&info, &error);
-        if (program && program->interface.row_count <= MOST_ROWS)
+        if (program && program->interface.row_count <= MOST_ROWS) {
             run_in_exact_memory(program);
+            if (vrs_jit_generate(program))
+                run_in_exact_memory(program);
+        }
         vrs_program_destroy(program);
     }
     return 0;

@@ -1,87 +1,119 @@
-/* Every handler of every instruction set, in each of its forms, against the operation's scalar evaluator. */
+/* Every operation in each of its forms, as a handler and as machine code, against its scalar evaluator. */
 #include "base/util.h"
 #include "harness.h"
-#include "simd/shader.h"
+#include "shader/ir/unit.h"
+#include "shader/jit/jit.h"
+#include "shader/run/program.h"
 
 #include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 
-enum { OPERANDS = 3, RESULT = OPERANDS, SEEN, ONE = OPERANDS };
+enum { OPERANDS = 3, RESULT = OPERANDS, ROUNDS = 12 };
 
 static uint32_t random_operand(uint64_t *seed) {
-    uint32_t bits = test_random(seed);
-    float small = test_random_between(seed, -4, 4);
-    if (bits % 2)
-        memcpy(&bits, &small, sizeof bits);
-    return bits % 13 ? bits : bits & 0xff800000;
+    static const uint32_t edges[] = {0,          0x80000000, 0x7f800000, 0xff800000, 0xffc12345, 0x7f800001,
+                                     0x4f000000, 0x4f800000, 0xcf000000, 0x477ff000, 0x33000000, 0x00800000};
+    const uint32_t bits = test_random(seed);
+    switch (test_random(seed) % 4) {
+    case 0: return float_bits(test_random_between(seed, -4, 4));
+    case 1: return edges[bits % VRS_COUNT(edges)] + (int32_t)test_random(seed) % 2;
+    case 2: return bits >> test_random(seed) % 32;
+    default: return bits;
+    }
 }
 
 static bool is_nan(uint32_t bits) {
     return (bits & INT32_MAX) > 0x7f800000;
 }
 
+/* A program of one operation. With all operands scalar, that is a scalar step. */
 typedef struct Trial {
-    VrsRow rows[SEEN + 1];
-    uint32_t scalars[ONE + 1];
-    VrsInstruction code[OPERANDS + 4];
-    uint32_t length;
+    VrsRow rows[RESULT + 1];
+    uint32_t scalars[RESERVED_SCALARS + RESULT + 1];
+    VrsOpcode op;
+    uint32_t form;
+    VrsInstruction instructions[2];
+    Call call;
+    ScalarStep step;
+    Tier tier;
+    VrsProgram program;
 } Trial;
 
-/* A product with one is the only copy that every register can take part in. */
-static void add_copy(Trial *trial, const VrsShaderKernels *kernels, VrsSource from, uint16_t row, VrsDestination to) {
-    VrsHandler handler = kernels->arithmetic(VRS_OP_FMUL, VRS_FORM(from, VRS_FROM_SCALAR, 0), to);
-    trial->code[trial->length++] = (VrsInstruction){handler, .operands = {row, ONE}, .result = SEEN};
+static void write_program(Trial *t, VrsIsa isa, bool of_scalars, bool with_constants) {
+    const VrsShaderKernels *kernels = vrs_shader_kernels(vrs_isa_available(isa) ? isa : VRS_ISA_SCALAR);
+    const uint32_t first = RESERVED_SCALARS;
+    t->instructions[0] =
+        (VrsInstruction){kernels->arithmetic(t->op, t->form), .result = RESULT, .op = t->op, .form = t->form};
+    for (uint32_t n = 0; n < operand_count(t->op); n++)
+        t->instructions[0].operands[n] = t->form >> n & 1 ? first + n : n;
+    if (of_scalars)
+        t->instructions[0] = (VrsInstruction){.control = VRS_CONTROL_CALL};
+    t->instructions[1] = (VrsInstruction){kernels->control[VRS_CONTROL_STOP], .control = VRS_CONTROL_STOP};
+    t->call = (Call){CALL_SCALARS, 1};
+    t->step = (ScalarStep){vrs_op_info[t->op].evaluate, {first, first + 1, first + 2}, first + RESULT, .kind = t->op};
+    t->program = (VrsProgram){.isa = isa,
+                              .instructions = t->instructions,
+                              .instruction_count = VRS_COUNT(t->instructions),
+                              .tier = &t->tier,
+                              .calls = &t->call,
+                              .steps = &t->step,
+                              .constants = t->scalars,
+                              .constant_scalars = first + (with_constants ? OPERANDS : 0),
+                              .run_scalars = VRS_COUNT(t->scalars),
+                              .saved_row = VRS_COUNT(t->rows)};
 }
 
-static void try_handler(const VrsShaderKernels *kernels, VrsOpcode op, uint32_t form, VrsDestination to) {
-    uint64_t seed = op * VRS_FORMS + form;
-    VrsSource sources[] = {form % VRS_SOURCES, form / VRS_SOURCES % VRS_SOURCES, form / VRS_SOURCES / VRS_SOURCES};
-    Trial trial = {.scalars = {random_operand(&seed), random_operand(&seed), random_operand(&seed), 0x3f800000}};
-    for (uint32_t n = 0; n < OPERANDS * VRS_LANES; n++) {
-        uint32_t bits = random_operand(&seed);
-        trial.rows[n / VRS_LANES].u[n % VRS_LANES] = is_nan(bits) ? 0x7fc00000 : bits;
-    }
-    for (VrsSource source = VRS_FROM_SPARE; source >= VRS_FROM_ACCUMULATOR; source--)
-        for (uint32_t n = 0; n < OPERANDS; n++)
-            if (sources[n] == source)
-                add_copy(&trial, kernels, VRS_FROM_ROW, n,
-                         source == VRS_FROM_SPARE ? VRS_TO_SPARE : VRS_TO_ACCUMULATOR);
-    /* An operand in a register names a row that would give another result. */
-    VrsInstruction *tested = &trial.code[trial.length++];
-    *tested = (VrsInstruction){kernels->arithmetic(op, form, to), .result = RESULT};
-    for (uint32_t n = 0; n < OPERANDS; n++)
-        tested->operands[n] = sources[n] <= VRS_FROM_SCALAR ? n : SEEN;
-    if (to != VRS_TO_ROW)
-        add_copy(&trial, kernels, to == VRS_TO_SPARE ? VRS_FROM_SPARE : VRS_FROM_ACCUMULATOR, 0, VRS_TO_BOTH);
-    trial.code[trial.length].handler = kernels->control[VRS_CONTROL_STOP][0];
-    kernels->run(&(VrsMachine){trial.rows, trial.scalars}, trial.code);
-
+static void run_and_check(Trial *t, bool of_scalars) {
+    Run run = {{t->rows, t->scalars, UINT64_MAX}, &t->program, .scalars = t->scalars};
+    const MachineCode *code = t->tier.code;
+    t->rows[RESULT] = (VrsRow){0};
+    if (code)
+        code->run(code, &run.machine, 0);
+    else
+        vrs_interpret(&run.machine, t->instructions);
     for (uint32_t lane = 0; lane < VRS_LANES; lane++) {
         uint32_t x[OPERANDS];
         for (uint32_t n = 0; n < OPERANDS; n++)
-            x[n] = sources[n] == VRS_FROM_SCALAR ? trial.scalars[n] : trial.rows[n].u[lane];
-        uint32_t expected = vrs_op_info[op].evaluate(x[0], x[1], x[2]);
-        uint32_t stored = trial.rows[RESULT].u[lane], seen = trial.rows[SEEN].u[lane];
-        bool row_is_right = stored == expected || (op < VRS_OP_FIRST_EXACT && is_nan(stored) && is_nan(expected));
-        bool register_is_right = seen == expected || (is_nan(seen) && is_nan(expected));
-        if ((to == VRS_TO_ROW || to == VRS_TO_BOTH ? !row_is_right : stored != 0) ||
-            (to != VRS_TO_ROW && !register_is_right))
-            ck_abort_msg("operation %d, form %u, destination %d: %#x, %#x, %#x do not give %#x", op, form, to, x[0],
-                         x[1], x[2], expected);
+            x[n] = t->form >> n & 1 ? t->scalars[RESERVED_SCALARS + n] : t->rows[n].u[lane];
+        const uint32_t expected = vrs_op_info[t->op].evaluate(x[0], x[1], x[2]);
+        const uint32_t got = of_scalars ? t->scalars[RESERVED_SCALARS + RESULT] : t->rows[RESULT].u[lane];
+        if (got != expected && !(t->op < VRS_OP_FIRST_EXACT && is_nan(got) && is_nan(expected)))
+            ck_abort_msg("operation %d, form %u, %s: %#x, %#x, %#x give %#x, not %#x", t->op, t->form,
+                         code ? "machine code" : "handler", x[0], x[1], x[2], got, expected);
     }
 }
 
-START_TEST(each_handler_agrees_with_the_evaluator) {
-    const VrsShaderKernels *kernels = vrs_shader_kernels(vrs_isa_available(_i) ? _i : VRS_ISA_SCALAR);
+/* Code for an instruction set that the processor lacks is only generated. */
+static void try_form(VrsIsa isa, VrsOpcode op, uint32_t form, bool of_scalars) {
+    uint64_t seed = op * VRS_FORMS + form;
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        Trial t = {.op = op, .form = form};
+        for (uint32_t n = 0; n < OPERANDS * VRS_LANES; n++)
+            t.rows[n / VRS_LANES].u[n % VRS_LANES] = t.scalars[RESERVED_SCALARS + n / VRS_LANES] =
+                random_operand(&seed);
+        write_program(&t, isa, of_scalars, round % 2);
+        if (vrs_isa_available(isa) && !of_scalars)
+            run_and_check(&t, false);
+        ck_assert(vrs_jit_generate(&t.program) == vrs_jit_supports(isa));
+        if (vrs_isa_available(isa) && t.tier.code)
+            run_and_check(&t, of_scalars);
+        vrs_jit_detach(&t.program);
+    }
+}
+
+START_TEST(each_operation_agrees_with_the_evaluator) {
+    const VrsIsa isa = vrs_isa_available(_i) ? _i : VRS_ISA_SCALAR;
+    const VrsIsa generated = vrs_jit_supports(_i) && vrs_isa_available(VRS_ISA_AVX2) ? (VrsIsa)_i : isa;
     for (VrsOpcode op = 0; op < VRS_OP_COUNT; op++) {
         uint32_t tried = 0;
-        for (uint32_t n = 0; n < VRS_FORMS * VRS_DESTINATIONS; n++) {
-            if (kernels->arithmetic(op, n % VRS_FORMS, n / VRS_FORMS)) {
-                try_handler(kernels, op, n % VRS_FORMS, n / VRS_FORMS);
+        for (uint32_t form = 0; form < VRS_FORMS; form++) {
+            if (vrs_shader_kernels(isa)->arithmetic(op, form)) {
+                try_form(generated, op, form, false);
                 tried++;
             }
         }
         ck_assert_uint_gt(tried, 0);
+        try_form(generated, op, VRS_FORMS - 1, true);
     }
 }
 END_TEST
@@ -97,7 +129,7 @@ static void check_variety(const void *output, const void *context) {
     ck_assert_uint_gt(differing, VRS_LANES / 2);
 }
 
-/* The scalar kernels keep every value in a row, so they judge the others' use of registers. */
+/* The interpreter keeps every value in a row, so it judges the machine code's use of registers. */
 START_TEST(random_expressions_give_the_same_bits_everywhere) {
     static const char *const shapes[] = {
         "%s + %s",     "%s * %s", "%s - %s",   "%s / (abs(%s) + 1)", "%s * %s + %s",    "%s * %s - %s",
@@ -128,6 +160,6 @@ START_TEST(random_expressions_give_the_same_bits_everywhere) {
 END_TEST
 
 void add_form_tests(TCase *tests) {
-    tcase_add_loop_test(tests, each_handler_agrees_with_the_evaluator, 0, VRS_ISA_COUNT);
+    tcase_add_loop_test(tests, each_operation_agrees_with_the_evaluator, 0, VRS_ISA_COUNT);
     tcase_add_loop_test(tests, random_expressions_give_the_same_bits_everywhere, 0, 4);
 }

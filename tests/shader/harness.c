@@ -1,6 +1,7 @@
 #include "harness.h"
 
 #include "base/util.h"
+#include "shader/jit/jit.h"
 
 #include <spirv-tools/libspirv.h>
 #include <stdlib.h>
@@ -40,6 +41,7 @@ TestShader *test_shader(VkShaderStageFlagBits stage, const char *source, bool op
     TestSpirv spirv = test_compile_glsl(stage, source, optimise);
     VrsProgramInfo info = test_program_info(stage, spirv, vrs_isa_best());
     TestShader *shader = test_shader_from_info(&info);
+    ck_assert(vrs_jit_generate(shader->program) == vrs_jit_supports(info.isa));
     free(spirv.words);
     return shader;
 }
@@ -93,12 +95,13 @@ bool test_dispatch(TestShader *shader, uint32_t workgroups) {
     return true;
 }
 
-static void *compute(TestSpirv spirv, VrsIsa isa, void *input, size_t input_bytes, size_t output_bytes) {
+static void *compute(TestSpirv spirv, VrsIsa isa, bool as_code, void *input, size_t input_bytes, size_t output_bytes) {
     VrsProgramInfo info = test_program_info(VK_SHADER_STAGE_COMPUTE_BIT, spirv, isa);
     TestShader *shader = test_shader_from_info(&info);
     void *output = calloc(1, output_bytes);
     test_set_buffer(shader, 0, input, input_bytes);
     test_set_buffer(shader, 1, output, output_bytes);
+    ck_assert(!as_code || vrs_jit_generate(shader->program));
     ck_assert(test_dispatch(shader, 1));
     test_shader_free(shader);
     return output;
@@ -108,14 +111,15 @@ void test_compute_everywhere(const char *source, void *input, size_t input_bytes
                              void (*check)(const void *output, const void *context), const void *context) {
     for (int optimise = 0; optimise < 2; optimise++) {
         TestSpirv spirv = test_compile_glsl(VK_SHADER_STAGE_COMPUTE_BIT, source, optimise);
-        void *scalar = compute(spirv, VRS_ISA_SCALAR, input, input_bytes, output_bytes);
+        void *scalar = compute(spirv, VRS_ISA_SCALAR, false, input, input_bytes, output_bytes);
         check(scalar, context);
         for (VrsIsa isa = VRS_ISA_SCALAR + 1; isa < VRS_ISA_COUNT; isa++) {
-            if (!vrs_isa_available(isa))
-                continue;
-            void *output = compute(spirv, isa, input, input_bytes, output_bytes);
-            ck_assert_msg(!memcmp(output, scalar, output_bytes), "%s differs from scalar", vrs_isa_name(isa));
-            free(output);
+            for (int as_code = 0; vrs_isa_available(isa) && as_code <= vrs_jit_supports(isa); as_code++) {
+                void *output = compute(spirv, isa, as_code, input, input_bytes, output_bytes);
+                ck_assert_msg(!memcmp(output, scalar, output_bytes), "%s%s differs from scalar", vrs_isa_name(isa),
+                              as_code ? " machine code" : "");
+                free(output);
+            }
         }
         free(scalar);
         free(spirv.words);

@@ -19,7 +19,7 @@ typedef struct TestShader {
 VrsProgramInfo test_program_info(VkShaderStageFlagBits stage, TestSpirv spirv, VrsIsa isa);
 /* Fails the test if the shader is refused. The rows start as noise. */
 TestShader *test_shader_from_info(const VrsProgramInfo *info);
-/* With the best instruction set. */
+/* With the best instruction set, and as machine code if that has any. */
 TestShader *test_shader(VkShaderStageFlagBits stage, const char *source, bool optimise);
 void test_shader_free(TestShader *shader);
 
@@ -32,8 +32,9 @@ const VrsRow *test_output(const TestShader *shader, uint32_t slot);
 bool test_run(TestShader *shader, VrsLaneMask lanes);
 bool test_dispatch(TestShader *shader, uint32_t workgroups);
 
-/* Runs one workgroup with `input` at binding 0 and `output` at binding 1, on each instruction set, as glslang wrote it
- * and as spirv-opt did, and calls `check` each time. Fails if the instruction sets differ by a bit. */
+/* Runs one workgroup with `input` at binding 0 and `output` at binding 1, on each instruction set with and without
+ * machine code, as glslang wrote it and as spirv-opt did, and calls `check` each time. Fails if the instruction sets
+ * differ by a bit. */
 void test_compute_everywhere(const char *source, void *input, size_t input_bytes, size_t output_bytes,
                              void (*check)(const void *output, const void *context), const void *context);
 
@@ -44,6 +45,7 @@ void add_flow_tests(TCase *tests);
 void add_arithmetic_tests(TCase *tests);
 void add_narrow_tests(TCase *tests);
 void add_form_tests(TCase *tests);
+void add_machine_code_tests(TCase *tests);
 void add_ir_tests(TCase *tests);
 void add_memory_tests(TCase *tests);
 void add_lane_tests(TCase *tests);

@@ -107,10 +107,8 @@ static void lower_rate(Unit *unit) {
 /* The sine is read early in each turn, and the cosine is made after that. */
 static void share_row(Unit *unit) {
     Node *sine = find_node(unit, NODE_ARITHMETIC, VRS_OP_SIN), *cosine = find_node(unit, NODE_ARITHMETIC, VRS_OP_COS);
-    unit->kernels = vrs_shader_kernels(VRS_ISA_SCALAR);
     vrs_pass_order(unit);
     vrs_pass_find_rates(unit);
-    vrs_pass_encode(unit);
     vrs_pass_allocate(unit);
     cosine->home = sine->home;
 }

@@ -13,6 +13,7 @@ void vrs_add_tests(TCase *tests) {
     add_arithmetic_tests(tests);
     add_narrow_tests(tests);
     add_form_tests(tests);
+    add_machine_code_tests(tests);
     add_ir_tests(tests);
     add_memory_tests(tests);
     add_lane_tests(tests);

@@ -3,6 +3,7 @@
 #include "base/environment.h"
 #include "base/error.h"
 #include "profile/profile.h"
+#include "shader/jit/jit.h"
 
 static bool choose_isa(VrsIsa *isa, VrsError *error) {
     const char *name = vrs_variable("VRSREF_ISA");
@@ -58,8 +59,9 @@ static VkResult enable_extensions(VkInstance instance, const VkInstanceCreateInf
 
 static VkResult configure(VkInstance instance, const VkInstanceCreateInfo *info) {
     VrsError error = {0};
+    JitMode mode;
     if (vrs_offer_init(&instance->physical.offer, &error) && choose_isa(&instance->physical.isa, &error) &&
-        choose_profile(instance, &error))
+        vrs_jit_read_mode(&mode, &error) && choose_profile(instance, &error))
         return enable_extensions(instance, info);
     if (error.out_of_memory)
         return VK_ERROR_OUT_OF_HOST_MEMORY;

@@ -10,13 +10,6 @@ enum { MAX_INTERFACE_SCALARS = 2048 };
 /* The first scalars hold the address of the draw's VrsBindings. */
 enum { RESERVED_SCALARS = 2 };
 
-/* How a node that works on rows is run. */
-typedef struct Encoding {
-    Node *operands[3];
-    uint8_t form;        /* VRS_FORM; of a branch, the VrsSource of its condition */
-    uint8_t destination; /* VrsDestination */
-} Encoding;
-
 /* Holds from `word` of the module up to that of the next. */
 typedef struct SourceLine {
     uint32_t word;
@@ -46,15 +39,13 @@ typedef struct Unit {
     uint32_t table_words;
     Worklist work;
     uint32_t verified; /* the last Node.seen */
-    const VrsShaderKernels *kernels;
-    /* The live nodes of ir.entry and ir.body, and an encoding for each. */
+    /* The live nodes of ir.entry and ir.body. */
     Node **order;
-    Encoding *encodings;
     uint32_t order_count;
     uint32_t row_count;
-    /* Each count includes those before it: the scalars that a draw hands to its runs, those that a run works out, and
-     * those that only binding needs. */
-    uint32_t shared_scalars, run_scalars, scalar_count;
+    /* Each count includes those before it: the constants that runs read, all that a draw hands to its runs, those that
+     * a run works out, and those that only binding needs. */
+    uint32_t constant_scalars, shared_scalars, run_scalars, scalar_count;
 } Unit;
 
 /* Calls `visit` for each node, in the order of execution: those of ir.per_draw, and then those of a run. */

@@ -7,7 +7,11 @@ enum { MAX_VALUE_ROWS = 1 << 14, MAX_RUN_SCALARS = UINT16_MAX };
 static void allocate_scalars(Unit *unit) {
     uint32_t count = RESERVED_SCALARS;
     for (Node *node = unit->ir.per_draw.first; node; node = node->next)
-        if (node->user_count)
+        if (node->user_count && is_constant(node))
+            node->home = count++;
+    unit->constant_scalars = count;
+    for (Node *node = unit->ir.per_draw.first; node; node = node->next)
+        if (node->user_count && !is_constant(node))
             node->home = count++;
     unit->shared_scalars = count;
     for (uint32_t at = 0; at < unit->order_count; at++)
@@ -21,6 +25,15 @@ static void allocate_scalars(Unit *unit) {
         if (!node->user_count)
             node->home = count++;
     unit->scalar_count = count;
+}
+
+/* A call with several results has no value itself. */
+static void find_stored(Unit *unit) {
+    for (uint32_t at = 0; at < unit->order_count; at++) {
+        Node *node = unit->order[at];
+        node->stored = has_value(node) && is_varying(node) && node->user_count &&
+                       (node->kind != NODE_CALL || node->users[0]->kind != NODE_RESULT);
+    }
 }
 
 /* A value from outside a loop is needed in every turn, and so until the loop's end. */
@@ -123,6 +136,7 @@ static void allocate_rows(Unit *unit) {
 
 void vrs_pass_allocate(Unit *unit) {
     allocate_scalars(unit);
+    find_stored(unit);
     find_last_uses(unit);
     carry_in_place(unit);
     extend_variables(unit);

@@ -18,7 +18,5 @@ void vrs_pass_order(Unit *unit);
 
 void vrs_pass_find_rates(Unit *unit);
 void vrs_pass_schedule(Unit *unit);
-/* Decides what passes through the accumulator and the spare. */
-void vrs_pass_encode(Unit *unit);
 /* Gives each value its row or its scalar. */
 void vrs_pass_allocate(Unit *unit);

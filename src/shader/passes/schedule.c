@@ -34,18 +34,13 @@ static Link *chain_of(const Scheduler *s, const Node *node) {
     return link_of(s, link_of(s, node)->tail);
 }
 
-static bool uses_accumulator(const Node *node) {
-    return is_row_arithmetic(node) && vrs_op_info[node->op].shape != VRS_SHAPE_SLOW_UNARY &&
-           vrs_op_info[node->op].shape != VRS_SHAPE_SLOW_BINARY;
-}
-
 /* The latest operand that nothing else uses. A chain stops at a call, or a sum of many lookups would keep all their
  * results until the last. */
 static Node *choose_previous(const Scheduler *s, const Node *node, uint32_t after_calls) {
     Node *chosen = NULL;
-    for (uint32_t n = 0; uses_accumulator(node) && n < node->count; n++) {
+    for (uint32_t n = 0; is_row_arithmetic(node) && n < node->count; n++) {
         Node *arg = node->args[n];
-        if (is_in_stretch(s, arg) && arg->position >= after_calls && uses_accumulator(arg) && arg->user_count == 1 &&
+        if (is_in_stretch(s, arg) && arg->position >= after_calls && is_row_arithmetic(arg) && arg->user_count == 1 &&
             (!chosen || arg->position > chosen->position))
             chosen = arg;
     }
@@ -82,9 +77,9 @@ static void place_chain(Scheduler *s, const Node *tail) {
 
 /* The tail of a chain that can start, with a user of `node`. Searches from user `*next` on. */
 static Node *chain_from(const Scheduler *s, const Node *node, uint32_t *next) {
-    for (; uses_accumulator(node) && *next < node->user_count; ++*next) {
+    for (; is_row_arithmetic(node) && *next < node->user_count; ++*next) {
         const Node *user = node->users[*next];
-        if (is_in_stretch(s, user) && uses_accumulator(user) && link_of(s, user)->head == user && !user->scheduled &&
+        if (is_in_stretch(s, user) && is_row_arithmetic(user) && link_of(s, user)->head == user && !user->scheduled &&
             !chain_of(s, user)->waiting)
             return link_of(s, user)->tail;
     }

@@ -8,6 +8,8 @@
 #include "simd/quad.h"
 #include "simd/shader.h"
 
+#include <stdatomic.h>
+
 /* A row's number, or a scalar's with OPERAND_SCALAR set. */
 typedef uint32_t Operand;
 #define OPERAND_SCALAR 0x80000000u
@@ -33,17 +35,31 @@ typedef struct ScalarStep {
     uint8_t kind, detail, bytes;
 } ScalarStep;
 
+/* Runs from an instruction, as vrs_interpret() does. */
+typedef struct MachineCode {
+    void (*run)(const struct MachineCode *code, VrsMachine *machine, uint32_t first);
+} MachineCode;
+
+/* All that changes in a program. The thread whose run uses up the patience generates code, while others interpret. */
+typedef struct Tier {
+    _Atomic(const MachineCode *) code;
+    _Atomic int64_t patience; /* in instructions interpreted, roughly */
+    bool (*generate)(const VrsProgram *program);
+} Tier;
+
 struct VrsProgram {
     VrsArena arena; /* holds the program itself too */
     VrsInterface interface;
     VrsIsa isa;
     const VrsShaderKernels *kernels;
     const VrsInstruction *instructions;
+    uint32_t instruction_count;
+    Tier *tier;
     const Call *calls;
     const ScalarStep *steps; /* the first `bind_steps` run once per draw */
     uint32_t bind_steps;
     const uint32_t *constants; /* what all the scalars start as */
-    uint32_t shared_scalars, run_scalars, scalar_count;
+    uint32_t constant_scalars, shared_scalars, run_scalars, scalar_count;
     const uint32_t *tables;
     uint32_t table_bytes;
     const VrsLayoutBinding *layout;
@@ -62,6 +78,7 @@ typedef struct Run {
     VrsBatch *batch;   /* NULL in a compute shader */
     uint32_t *scalars; /* NULL if they are only read */
     VrsLaneMask helpers, demoted;
+    VrsLaneMask fine_derivatives;                  /* all lanes or none, where the shader leaves the choice */
     VrsLaneMask in_strip;                          /* lanes whose next vertex continues a strip */
     uint32_t system_values[SYSTEM_INVOCATION + 1]; /* the last is that of lane 0 */
     uint32_t seen;                                 /* VrsOrderSeen bits, for all lanes together */
@@ -75,6 +92,8 @@ CallFunction vrs_call_load, vrs_call_store, vrs_call_atomic, vrs_call_buffer_siz
 CallFunction vrs_call_image, vrs_call_bound_lookup;
 CallFunction vrs_call_derivative, vrs_call_active_only, vrs_call_ballot, vrs_call_shuffle, vrs_call_scan;
 
+/* Not for a barrier. */
+CallFunction *vrs_call_function(const Call *call);
 void vrs_run_steps(Run *run, const ScalarStep *steps, uint32_t count);
 /* `op` is an SpvOp. Returns what was there. */
 uint32_t vrs_atomic(const Run *run, uint32_t op, uint32_t *word, uint32_t value, uint32_t comparator);

@@ -120,6 +120,10 @@ static CallFunction *const call_functions[CALL_KINDS] = {
     [CALL_SCALARS] = call_scalars,
 };
 
+CallFunction *vrs_call_function(const Call *call) {
+    return call_functions[call->kind];
+}
+
 static const VrsInstruction *make_call(VrsMachine *machine, const VrsInstruction *instruction) {
     Run *run = (Run *)machine;
     const Call *call = &run->program->calls[instruction->call];
@@ -154,6 +158,7 @@ static void begin_run(Run *run, const VrsProgram *program, const void *uniforms,
     run->scalars = NULL;
     run->helpers = run->demoted = run->in_strip = 0;
     run->system_values[SYSTEM_INVOCATION] = 0;
+    run->fine_derivatives = run->bindings->other_derivatives ? UINT64_MAX : 0;
     run->seen = 0;
     run->workgroup_memory = NULL;
     run->resume = program->instructions;
@@ -165,11 +170,29 @@ static void begin_run(Run *run, const VrsProgram *program, const void *uniforms,
         memset(rows + program->private_row, 0, (program->batch_rows - program->private_row) * sizeof *rows);
 }
 
+static void interpret(Run *run, const VrsInstruction *first) {
+    const VrsProgram *program = run->program;
+    Tier *tier = program->tier;
+    const int64_t budget = run->machine.budget;
+    vrs_interpret(&run->machine, first);
+    if (atomic_load_explicit(&tier->patience, memory_order_relaxed) <= 0)
+        return;
+    const VrsInstruction *end = run->resume ? run->resume : program->instructions + program->instruction_count;
+    const int64_t work = VRS_MAX(end - first, 1) + budget - run->machine.budget;
+    const int64_t before = atomic_fetch_sub_explicit(&tier->patience, work, memory_order_relaxed);
+    if (before > 0 && before <= work)
+        tier->generate(program);
+}
+
 /* Runs to the end or to a barrier. */
 static bool continue_run(Run *run) {
     const VrsInstruction *first = run->resume;
     run->resume = NULL;
-    run->program->kernels->run(&run->machine, first);
+    const MachineCode *code = atomic_load_explicit(&run->program->tier->code, memory_order_acquire);
+    if (code)
+        code->run(code, &run->machine, first - run->program->instructions);
+    else
+        interpret(run, first);
     return run->machine.budget >= 0;
 }
 
