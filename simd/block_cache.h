@@ -3,6 +3,7 @@
 #pragma once
 #include "simd/sample.h"
 
+#include <stddef.h>
 #include <string.h>
 
 enum { VRS_BLOCK_CACHE_BITS = 10 };
@@ -16,11 +17,6 @@ typedef struct VrsDecodedBlock {
 /* The calling thread's entries, which last until it ends. NULL if there is no memory for them. */
 VrsDecodedBlock *vrs_block_cache(void);
 void vrs_decode_into(VrsDecodedBlock *entry, VrsBlockDecoder *decoder, const uint8_t *block, size_t bytes);
-
-/* Fibonacci hashing. */
-static inline size_t vrs_block_slot(const uint8_t *block) {
-    return (uintptr_t)block * 0x9e3779b97f4a7c15u >> (64 - VRS_BLOCK_CACHE_BITS);
-}
 
 static inline bool vrs_holds_block(const VrsDecodedBlock *entry, VrsBlockDecoder *decoder, const uint8_t *block,
                                    size_t bytes) {

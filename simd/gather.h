@@ -87,3 +87,14 @@ VEC_INLINE void gather_planes(const uint8_t *data, size_t stride, const uint32_t
 }
 
 #endif
+
+/* gather_words() for these vectors of a row. */
+VEC_INLINE void gather_rows(const uint8_t *data, size_t stride, int count, const VrsRow *elements, Vectors vectors,
+                            VrsRow *rows) {
+    EACH_OF (n, vectors) {
+        vi words[4];
+        gather_words(data, stride, &elements->u[n], count, words);
+        EACH_UNROLLED (k, count)
+            vi_store(&rows[k].u[n], words[k]);
+    }
+}

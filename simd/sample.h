@@ -24,7 +24,7 @@ typedef void VrsBlockDecoder(const uint8_t *block, uint8_t *texels);
  *
  * Memory is counted in elements, which are texels or compressed blocks. Element x of row y of a layer or slice is
  * number first[level] + layer * layer_pitch[level] + sample * sample_pitch + y * row_pitch[level] + x. Of an image,
- * one element past the last may be read too. */
+ * 16 bytes from any element on may be read. */
 typedef struct VrsTexture {
     uint32_t first[VRS_LEVEL_TABLE], row_pitch[VRS_LEVEL_TABLE], layer_pitch[VRS_LEVEL_TABLE];
     uint32_t sample_pitch;
@@ -88,6 +88,7 @@ typedef struct VrsLookup {
     float bias;                        /* added unless the level of detail is explicit */
     VrsRow *result[4];                 /* a depth comparison gives result[0] */
     VrsRow *observed_lod;              /* receives the level of detail after biases and the sampler's clamps */
+    VrsLaneMask *scalar_lanes;         /* the lanes that needed scalar code are added to it */
 } VrsLookup;
 
 typedef struct VrsSampleKernels {

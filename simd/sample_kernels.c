@@ -42,39 +42,49 @@ static Filter *choose_filter(const VrsTexture *texture, const VrsSampler *sample
     return simple_edges ? filter_rgba8 : filter_any;
 }
 
-/* Probe number `index` of those of `lanes` that have so many. Gives those lanes. */
+/* Probe number `index` of `lanes`, which have so many. Gives those that have another. */
 static VrsLaneMask aim_probe(const Probe *center, float index, VrsLaneMask lanes, VrsRow coord[3], VrsRow *weights) {
     const Placement *placement = center->placement;
-    VrsLaneMask probing_lanes = 0;
+    const uint32_t dimensions = center->texture->dimensions;
+    const bool cube = center->texture->cube;
+    VrsLaneMask going_on = 0;
     EACH_OF (n, vectors_of(lanes)) {
         vf count = vf_load(&placement->probes.f[n]), share = 1 / count, along = (index + 0.5f) * share - 0.5f;
-        for (uint32_t axis = 0; axis < center->texture->dimensions; axis++) {
+        EACH_UNROLLED (axis, 3) {
+            if (axis == 2 && dimensions < 3)
+                break;
             vf moved = vf_fma(along, vf_load(&placement->major_axis[axis].f[n]), vf_load(&center->coord[axis]->f[n]));
-            vf_store(&coord[axis].f[n], center->texture->cube ? vf_saturate(moved) : moved);
+            vf_store(&coord[axis].f[n], cube ? vf_saturate(moved) : moved);
         }
-        vm probing = vf_lt(vf_splat(index), count);
-        vf_store(&weights->f[n], vf_select(probing, vf_splat(1), vf_splat(0)));
-        probing_lanes |= lanes_of(probing, n);
+        vf_store(&weights->f[n], vf_select(vf_lt(vf_splat(index), count), vf_splat(1), vf_splat(0)));
+        going_on |= lanes_of(vf_lt(vf_splat(index + 1), count), n);
     }
-    return probing_lanes & lanes;
+    return going_on & lanes;
 }
 
 /* "Texel Anisotropic Filtering": probes spread evenly over the footprint's longer axis. */
 static void filter_anisotropic(const Probe *center, Filter *filter, VrsRow *const rgba[4]) {
-    VrsReduction reduction = center->sampler->reduction;
+    const VrsReduction reduction = center->sampler->reduction;
+    const bool averages = reduction == VRS_REDUCE_AVERAGE;
     VrsRow coord[3], weights;
     Components values;
     components_like(&values, rgba);
     Probe probe = *center;
     probe.coord = (const VrsRow *const[]){&coord[0], &coord[1], &coord[2]};
-    begin_reduction(reduction, rgba);
-    for (int index = 0; (probe.lanes = aim_probe(center, (float)index, probe.lanes, coord, &weights)); index++) {
-        filter(&probe, values.rgba);
-        reduce(reduction, &weights, values.rgba, rgba, vectors_of(probe.lanes));
+    if (!averages)
+        begin_reduction(reduction, rgba);
+    for (int index = 0; probe.lanes; index++) {
+        const VrsLaneMask going_on = aim_probe(center, (float)index, probe.lanes, coord, &weights);
+        filter(&probe, averages && !index ? rgba : values.rgba);
+        if (!averages || index)
+            reduce(reduction, &weights, values.rgba, rgba, vectors_of(probe.lanes));
+        probe.lanes = going_on;
     }
-    for (int c = 0; c < 4; c++)
-        EACH_OF (n, rgba[c] && reduction == VRS_REDUCE_AVERAGE ? center->placement->vectors : 0)
-            vf_store(&rgba[c]->f[n], vf_load(&rgba[c]->f[n]) / vf_load(&center->placement->probes.f[n]));
+    for (int c = 0; c < 4; c++) {
+        VrsRow *totals = rgba[c];
+        EACH_OF (n, totals && averages ? center->placement->vectors : 0)
+            vf_store(&totals->f[n], vf_load(&totals->f[n]) / vf_load(&center->placement->probes.f[n]));
+    }
 }
 
 static void sample(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookup *lookup) {
@@ -83,8 +93,10 @@ static void sample(const VrsTexture *texture, const VrsSampler *sampler, const V
     Probe probe = {texture, sampler, lookup, &placement, placement.coord, lookup->lanes};
     Filter *filter = choose_filter(texture, sampler, lookup);
     bool anisotropic = placement.anisotropic && !has_integers(texture);
-    if (filter == filter_rgba8 && !anisotropic && !has_swizzle(texture)) {
-        filter_rgba8(&probe, lookup->result);
+    /* A result may be an operand's row. Only these read operands after they have begun to write. */
+    const bool reads_late = anisotropic || filter == filter_rgba8_cube || lookup->dref || texture->dimensions == 3;
+    if (!reads_late && !has_swizzle(texture)) {
+        filter(&probe, lookup->result);
     } else {
         Components components;
         components_init(&components, texture, lookup->result);

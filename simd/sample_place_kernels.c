@@ -219,10 +219,12 @@ VEC_INLINE vf final_lod(const VrsSampler *sampler, const VrsLookup *lookup, vf b
 VEC_INLINE void place_on_levels(const VrsTexture *restrict texture, const VrsSampler *restrict sampler,
                                 const VrsLookup *restrict lookup, Placement *restrict placement) {
     const VrsRow *given = lookup->lod ? lookup->lod : &zeros;
-    if (lookup->lod_source == VRS_LOD_EXPLICIT && !lookup->min_lod && lanes_agree(given, -1, lookup->lanes)) {
+    if (lookup->lod_source == VRS_LOD_EXPLICIT && !lookup->min_lod &&
+        (!lookup->lod || lanes_agree(given, -1, lookup->lanes))) {
         const vf lod = final_lod(sampler, lookup, vf_splat(given->f[__builtin_ctzll(lookup->lanes)]), 0);
         const int32_t levels = select_levels(texture, sampler, lod)[0];
-        fill_row(&placement->lod, ((vu)lod)[0]);
+        if (lookup->observed_lod || sampler->linear_mag != sampler->linear_min)
+            fill_row(&placement->lod, ((vu)lod)[0]);
         fill_row(&placement->levels, levels);
         placement->level = levels >> VRS_FILTER_BITS;
         placement->blended = levels % FILTER_ONE ? lookup->lanes : 0;
@@ -255,7 +257,7 @@ void place_at_base(const VrsTexture *texture, const VrsLookup *lookup, Placement
     fill_row(&placement->levels, 0);
     placement->level = 0;
     placement->blended = 0;
-    placement->linear = lookup->lanes;
+    placement->linear = UINT64_MAX;
 }
 
 void place_lookup(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookup *lookup, Placement *placement) {

@@ -10,6 +10,7 @@
 enum {
     WEIGHT_BITS = 14,
     TEXEL_BYTES = 4,
+    TINY_TEXELS = 16,
     /* What linear_from_srgb() makes of 255. At this scale the straight part of the curve has a whole slope. */
     SRGB_ONE = 29651,
     SRGB_SLOPE = 9,
@@ -68,8 +69,9 @@ VEC_INLINE VrsLaneMask aim(const bool repeat[2], const vf at[2], uint64_t n, Sha
     return lanes_of(vi_eq((vi)((vu)(top ^ (size - 1)) << 16), vi_splat(0)), n);
 }
 
-/* At the first level or the second. `one_level` promises that the lanes agree on it. */
-VEC_INLINE void aim_level(const Probe *probe, int second, bool one_level, Vectors vectors, Pairs *pairs) {
+/* At the first level or the second. `one_level` promises that the lanes agree on it, and `alone` that they blend it
+ * with no other and have no layers. */
+VEC_INLINE void aim_level(const Probe *probe, int second, bool one_level, bool alone, Vectors vectors, Pairs *pairs) {
     const VrsTexture *texture = probe->texture;
     const Placement *placement = probe->placement;
     const VrsAddressMode modes[2] = {texture->cube ? VRS_ADDRESS_CLAMP_TO_EDGE : probe->sampler->address[0],
@@ -82,24 +84,23 @@ VEC_INLINE void aim_level(const Probe *probe, int second, bool one_level, Vector
         const vf at[2] = {bound(modes[0], vf_load(&coord[0]->f[n])), bound(modes[1], vf_load(&coord[1]->f[n]))};
         const vi levels = vi_load(&placement->levels.u[n]);
         Shape shape = one_level ? common : shape_of_levels(texture, level_number(levels, second));
-        if (layer)
+        if (!alone && layer)
             shape.first += shape.layer_pitch * (vu)vi_load(&layer->u[n]);
-        seam |= aim(repeat, at, n, shape, level_weight(levels, second), pairs);
+        seam |= aim(repeat, at, n, shape, alone ? vi_splat(FILTER_ONE) : level_weight(levels, second), pairs);
     }
     pairs->seam = repeat[0] ? seam & probe->lanes : 0;
 }
 
-static void load_level(const Probe *probe, int second, Vectors vectors, Pairs *pairs) {
-    const uint8_t *const data = probe->texture->data;
-    if (probe->placement->level == LEVELS_DIFFER)
-        aim_level(probe, second, false, vectors, pairs);
-    else
-        aim_level(probe, second, true, vectors, pairs);
-    EACH_OF (n, vectors)
+/* Inlined, its moves would be made into shuffles, which are slower. */
+static __attribute__((noinline)) void load_pairs(const uint8_t *data, Vectors vectors, Pairs *pairs) {
+    EACH_OF (n, vectors) {
+        const uint32_t *elements = &pairs->elements[0].u[n];
+        uint64_t *texels = &pairs->texels[0][n];
         EACH_UNROLLED (k, VEC_WIDTH)
             EACH_UNROLLED (row, 2)
-                memcpy(&pairs->texels[row][n + k], data + (size_t)pairs->elements[row].u[n + k] * TEXEL_BYTES,
+                memcpy(texels + row * VRS_LANES + k, data + (size_t)elements[row * VRS_LANES + k] * TEXEL_BYTES,
                        2 * TEXEL_BYTES);
+    }
     for (VrsLaneMask seam = pairs->seam; seam; seam &= seam - 1) {
         int n = __builtin_ctzll(seam);
         for (int row = 0; row < 2; row++) {
@@ -107,6 +108,16 @@ static void load_level(const Probe *probe, int second, Vectors vectors, Pairs *p
             memcpy((uint8_t *)&pairs->texels[row][n] + TEXEL_BYTES, data + element * TEXEL_BYTES, TEXEL_BYTES);
         }
     }
+}
+
+static void load_level(const Probe *probe, int second, Vectors vectors, Pairs *pairs) {
+    if (probe->placement->level == LEVELS_DIFFER)
+        aim_level(probe, second, false, false, vectors, pairs);
+    else if (probe->placement->blended || probe->placement->layer)
+        aim_level(probe, second, true, false, vectors, pairs);
+    else
+        aim_level(probe, 0, true, true, vectors, pairs);
+    load_pairs(probe->texture->data, vectors, pairs);
 }
 
 VEC_INLINE vh vh_splat(int value) {
@@ -138,32 +149,52 @@ VEC_INLINE void accumulate(const Pairs *pairs, uint64_t n, bool srgb, VrsRow *co
     }
 }
 
+VEC_INLINE vf value_of_sum(vi sum, bool srgb) {
+    return vf_from_int(sum) * (1.0f / (srgb ? SRGB_ONE : UINT8_MAX) / (1 << WEIGHT_BITS));
+}
+
 VEC_INLINE void blend(const Pairs pairs[2], const Vectors vectors[2], bool srgb, VrsRow *const results[4]) {
     EACH_OF (n, vectors[0]) {
         vi sums[4] = {0};
         accumulate(&pairs[0], n, srgb, results, sums);
         if (vectors[1] >> n & 1)
             accumulate(&pairs[1], n, srgb, results, sums);
-#pragma GCC unroll 4
-        for (int k = 0; k < 4; k++) {
-            float scale = 1.0f / (srgb && k < 3 ? SRGB_ONE : UINT8_MAX) / (1 << WEIGHT_BITS);
+        EACH_UNROLLED (k, 4)
             if (results[k])
-                vf_store(&results[k]->f[n], vf_from_int(sums[k]) * scale);
-        }
+                vf_store(&results[k]->f[n], value_of_sum(sums[k], srgb && k < 3));
     }
 }
 
+/* Engines bind a tiny texture of one colour wherever a material has none. */
+static bool fill_if_flat(const VrsTexture *texture, bool srgb, VrsRow *const results[4]) {
+    const uint8_t *first = texture->data + (size_t)texture->first[0] * TEXEL_BYTES;
+    for (uint32_t y = 0; y < texture->size[1]; y++)
+        for (uint32_t x = 0; x < texture->size[0]; x++)
+            if (memcmp(first + (y * texture->row_pitch[0] + x) * TEXEL_BYTES, first, TEXEL_BYTES) != 0)
+                return false;
+    EACH_UNROLLED (k, 4) {
+        const vh code = (vh)vi_splat(first[k]);
+        const vi sum = (vi)(srgb && k < 3 ? linear_from_srgb(code) : code) << WEIGHT_BITS;
+        if (results[k])
+            fill_row(results[k], ((vu)value_of_sum(sum, srgb && k < 3))[0]);
+    }
+    return true;
+}
+
 void filter_rgba8(const Probe *probe, VrsRow *const rgba[4]) {
-    const VrsField *fields = probe->texture->layout.fields;
+    const VrsTexture *texture = probe->texture;
+    const bool bgra = texture->layout.fields[0].shift != 0, srgb = texture->layout.fields[0].coding == VRS_CODING_SRGB;
+    VrsRow *const by_byte[4] = {rgba[bgra ? 2 : 0], rgba[1], rgba[bgra ? 0 : 2], rgba[3]};
+    if (texture->size[0] * texture->size[1] <= TINY_TEXELS && texture->levels == 1 && !probe->placement->layer &&
+        fill_if_flat(texture, srgb, by_byte))
+        return;
+
     /* A level that has no weight would add exactly nothing. */
     const Vectors vectors[2] = {vectors_of(probe->lanes), vectors_of(probe->lanes & probe->placement->blended)};
     Pairs pairs[2];
     for (int second = 0; second < 2 && vectors[second]; second++)
         load_level(probe, second, vectors[second], &pairs[second]);
-
-    bool bgra = fields[0].shift != 0;
-    VrsRow *const by_byte[4] = {rgba[bgra ? 2 : 0], rgba[1], rgba[bgra ? 0 : 2], rgba[3]};
-    if (fields[0].coding == VRS_CODING_SRGB)
+    if (srgb)
         blend(pairs, vectors, true, by_byte);
     else
         blend(pairs, vectors, false, by_byte);

@@ -3,7 +3,7 @@
  *   place   from the operands to a layer, a face and levels
  *   aim     from those to the elements and weights of a level's taps
  *   load    from elements to packed texels, whatever they mean
- *   filter  from those to a weighted sum, wherever they came from
+ *   sum     from those to a weighted sum, wherever they came from
  *
  * Each stage goes through the vectors that have an active lane, and leaves rows for the next. Every lane of such a
  * vector, active or not, gets an element that may be read. */
@@ -47,7 +47,7 @@ typedef struct Placement {
     VrsLaneMask linear;  /* the others take the nearest texel */
     VrsRow face_coord[2], layer_row;
     VrsRow face;
-    VrsRow lod;                   /* after the sampler's clamps */
+    VrsRow lod;                   /* after the sampler's clamps; only if it is observed, or chooses the filter */
     VrsRow levels;                /* in fixed point: the first level, and the weight of the next */
     VrsRow probes, major_axis[3]; /* if anisotropic: how many probes to average, and the line that they lie along */
 } Placement;
@@ -146,6 +146,6 @@ void gather_texels(const VrsTexture *texture, const VrsSampler *sampler, const V
 
 /* ---- sample_rgba8_kernels.c ---- */
 
-/* Its results may be the same rows as the lookup's operands. It clamps at the edges of a cube's faces. */
+/* It clamps at the edges of a cube's faces. */
 #define filter_rgba8 VRS_PER_ISA(vrs_filter_rgba8)
 void filter_rgba8(const Probe *probe, VrsRow *const rgba[4]);

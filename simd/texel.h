@@ -40,7 +40,8 @@ typedef struct VrsTexelKernels {
     void (*encode)(const VrsTexelLayout *layout, const VrsRow *const rgba[4], VrsRow *words, uint32_t lanes);
     /* These move the texels whose numbers are in `elements`, for exactly the given lanes. */
     void (*load)(const uint8_t *data, uint32_t bytes, const VrsRow *elements, VrsRow *words, uint32_t lanes);
-    void (*store)(uint8_t *data, uint32_t bytes, const VrsRow *elements, const VrsRow *words, VrsLaneMask lanes);
+    /* Gives the lanes that it stored one by one. */
+    VrsLaneMask (*store)(uint8_t *data, uint32_t bytes, const VrsRow *elements, const VrsRow *words, VrsLaneMask lanes);
     /* The lanes in which two runs of `lanes` texels are not the same. */
     VrsLaneMask (*differ)(const uint8_t *a, const uint8_t *b, uint32_t bytes, uint32_t lanes);
 } VrsTexelKernels;

@@ -32,14 +32,21 @@ typedef struct FieldReader {
     vf high, low; /* the reciprocal of the largest code as a sum, which makes a product as good as a division */
 } FieldReader;
 
+#define EXACT(bits) (1.0 / ((1 << (bits)) - 1))
+#define RECIPROCAL(bits) [bits] = {(float)EXACT(bits), (float)(EXACT(bits) - (float)EXACT(bits))}
+
 /* `coding` is the field's, and a constant where speed matters. */
 VEC_INLINE FieldReader field_reader(VrsCoding coding, VrsField field) {
-    const uint32_t mask = largest(field.bits);
-    FieldReader reader = {(vu)vi_splat(field.shift), (vu)vi_splat(field.bits), (vu)vi_splat((int32_t)mask)};
+    /* By the bits that a normalized format has beside its sign. */
+    static const float reciprocals[][2] = {RECIPROCAL(1),  RECIPROCAL(2),  RECIPROCAL(4),  RECIPROCAL(5),
+                                           RECIPROCAL(6),  RECIPROCAL(7),  RECIPROCAL(8),  RECIPROCAL(9),
+                                           RECIPROCAL(10), RECIPROCAL(15), RECIPROCAL(16), RECIPROCAL(24)};
+    FieldReader reader = {(vu)vi_splat(field.shift), (vu)vi_splat(field.bits),
+                          (vu)vi_splat((int32_t)largest(field.bits))};
     if (coding == VRS_CODING_UNORM || coding == VRS_CODING_SNORM) {
-        const double exact = 1.0 / (coding == VRS_CODING_SNORM ? mask / 2 : mask);
-        reader.high = vf_splat((float)exact);
-        reader.low = vf_splat((float)(exact - (float)exact));
+        const float *reciprocal = reciprocals[field.bits - (coding == VRS_CODING_SNORM)];
+        reader.high = vf_splat(reciprocal[0]);
+        reader.low = vf_splat(reciprocal[1]);
     }
     return reader;
 }

@@ -1,4 +1,5 @@
 /* Conversion between packed texels and values, one component of a whole row at a time. */
+#include "simd/gather.h"
 #include "simd/texel_fields.h"
 
 /* ---- Decoding ---- */
@@ -51,6 +52,8 @@ VEC_INLINE vi round_clamped(vf value, float low, float high) {
  * Conversions"). Real drivers take the first, and programs rely on it: a blur would turn infinity into NaN. */
 VEC_INLINE vi half_from_float(vf value) {
     const float limit = 65504;
+    if (__builtin_expect(is_all(vf_le(vf_abs(value), vf_splat(limit))), true))
+        return vi_to_half(value);
     vf finite = vf_clamp(value, vf_splat(-limit), vf_splat(limit));
     return vi_to_half(vf_select(vf_lt(vf_abs(value), vf_splat(__builtin_inff())), finite, vf_canonical(value)));
 }
@@ -137,10 +140,24 @@ static void encode_unorm_word(const VrsField fields[4], const VrsRow *const rgba
     }
 }
 
+/* Two halves in each word. */
+static void encode_half_pairs(uint32_t count, const VrsRow *const rgba[4], VrsRow *words, uint32_t lanes) {
+    for (uint32_t word = 0; word < count; word++) {
+        const float *low = rgba[2 * word]->f, *high = rgba[2 * word + 1]->f;
+        for (uint32_t n = 0; n < lanes; n += VEC_WIDTH)
+            vi_store(&words[word].u[n],
+                     half_from_float(vf_load(low + n)) | (vi)((vu)half_from_float(vf_load(high + n)) << 16));
+    }
+}
+
 static void encode(const VrsTexelLayout *layout, const VrsRow *const rgba[4], VrsRow *words, uint32_t lanes) {
     const VrsField *fields = layout->fields;
     if (layout->bytes <= 4 && fields[0].coding == VRS_CODING_UNORM && fields[3].coding == VRS_CODING_UNORM) {
         encode_unorm_word(fields, rgba, words, lanes);
+        return;
+    }
+    if (fields[0].coding == VRS_CODING_HALF && layout->bytes % 4 == 0) {
+        encode_half_pairs(layout->bytes / 4, rgba, words, lanes);
         return;
     }
     if (layout->fields[0].coding == VRS_CODING_SHARED_EXPONENT) {
@@ -157,8 +174,11 @@ static void encode(const VrsTexelLayout *layout, const VrsRow *const rgba[4], Vr
 /* ---- Memory ---- */
 
 VEC_INLINE void load_sized(const uint8_t *data, size_t bytes, const VrsRow *elements, VrsRow *words, uint32_t lanes) {
+    const uint32_t gathered = bytes == 4 || bytes == 8 || bytes == 16 ? lanes / VEC_WIDTH * VEC_WIDTH : 0;
+    if (gathered)
+        gather_rows(data, bytes, (int)bytes / 4, elements, ALL_VECTORS & vrs_first_lanes(gathered), words);
 #pragma GCC unroll 4
-    for (uint32_t n = 0; n < lanes; n++) {
+    for (uint32_t n = gathered; n < lanes; n++) {
         const uint8_t *texel = data + elements->u[n] * bytes;
 #pragma GCC unroll 4
         for (size_t at = 0; at < bytes; at += 4) {
@@ -182,34 +202,87 @@ static void load(const uint8_t *data, uint32_t bytes, const VrsRow *elements, Vr
     }
 }
 
-VEC_INLINE void store_sized(uint8_t *data, size_t bytes, const VrsRow *elements, const VrsRow *words,
-                            VrsLaneMask lanes) {
-    for (; lanes; lanes &= lanes - 1) {
-        int n = __builtin_ctzll(lanes);
-        uint8_t *texel = data + elements->u[n] * bytes;
-        for (size_t at = 0; at < bytes; at += 4)
-            memcpy(texel + at, &words[at / 4].u[n], bytes - at < 4 ? bytes - at : 4);
+/* Each writes a vector's texels side by side. The compiler makes shuffles of these loops. */
+#define STORE_RUN(Texel, expression)                                                                                   \
+    Texel texels[VEC_WIDTH];                                                                                           \
+    for (int k = 0; k < VEC_WIDTH; k++)                                                                                \
+        texels[k] = (Texel)(expression);                                                                               \
+    memcpy(to, texels, sizeof texels)
+
+VEC_INLINE void store_run(uint8_t *to, size_t bytes, const VrsRow *words, uint64_t n) {
+    const uint32_t *low = &words[0].u[n];
+    if (bytes == 1) {
+        STORE_RUN(uint8_t, low[k]);
+    } else if (bytes == 2) {
+        STORE_RUN(uint16_t, low[k]);
+    } else if (bytes == 4) {
+        STORE_RUN(uint32_t, low[k]);
+    } else if (bytes == 8) {
+        STORE_RUN(uint64_t, low[k] | (uint64_t)words[1].u[n + k] << 32);
+    } else {
+        STORE_RUN(vp, ((vp){words[0].i[n + k], words[1].i[n + k], words[2].i[n + k], words[3].i[n + k]}));
     }
 }
 
-static void store(uint8_t *data, uint32_t bytes, const VrsRow *elements, const VrsRow *words, VrsLaneMask lanes) {
-    switch (bytes) {
-    case 1: store_sized(data, 1, elements, words, lanes); break;
-    case 4: store_sized(data, 4, elements, words, lanes); break;
-    case 8: store_sized(data, 8, elements, words, lanes); break;
-    case 16: store_sized(data, 16, elements, words, lanes); break;
-    default: store_sized(data, bytes, elements, words, lanes); break;
+VEC_INLINE VrsLaneMask store_sized(uint8_t *data, size_t bytes, bool in_runs, const VrsRow *elements,
+                                   const VrsRow *words, VrsLaneMask lanes) {
+    const uint32_t whole = (1u << VEC_WIDTH) - 1;
+    EACH_OF (n, vectors_of(lanes)) {
+        uint32_t active = lanes >> n & whole;
+        if (in_runs && active == whole &&
+            is_all(vi_eq(vi_load(&elements->u[n]), (vi)((vu)vi_iota() + elements->u[n])))) {
+            store_run(data + elements->u[n] * bytes, bytes, words, n);
+            lanes &= ~((VrsLaneMask)whole << n);
+            continue;
+        }
+        for (; active; active &= active - 1) {
+            const uint64_t lane = n + (uint64_t)__builtin_ctz(active);
+            uint8_t *texel = data + elements->u[lane] * bytes;
+            for (size_t at = 0; at < bytes; at += 4)
+                memcpy(texel + at, &words[at / 4].u[lane], bytes - at < 4 ? bytes - at : 4);
+        }
     }
+    return lanes;
+}
+
+static VrsLaneMask store(uint8_t *data, uint32_t bytes, const VrsRow *elements, const VrsRow *words,
+                         VrsLaneMask lanes) {
+    switch (bytes) {
+    case 1: return store_sized(data, 1, true, elements, words, lanes);
+    case 2: return store_sized(data, 2, true, elements, words, lanes);
+    case 4: return store_sized(data, 4, true, elements, words, lanes);
+    case 8: return store_sized(data, 8, true, elements, words, lanes);
+    case 16: return store_sized(data, 16, true, elements, words, lanes);
+    default: return store_sized(data, bytes, false, elements, words, lanes);
+    }
+}
+
+/* `lanes` fills whole vectors. */
+VEC_INLINE VrsLaneMask differ_sized(const uint8_t *a, const uint8_t *b, int words, uint32_t lanes) {
+    VrsLaneMask different = 0;
+    for (size_t n = 0; n < lanes; n += VEC_WIDTH) {
+        uint32_t changes[VRS_TEXEL_WORDS * VEC_WIDTH], folded[VEC_WIDTH];
+        EACH_UNROLLED (k, words) {
+            const size_t at = 4 * (words * n + k * VEC_WIDTH);
+            vi_store(changes + k * VEC_WIDTH, vi_load(a + at) ^ vi_load(b + at));
+        }
+        for (int lane = 0; lane < VEC_WIDTH; lane++) {
+            folded[lane] = 0;
+            EACH_UNROLLED (k, words)
+                folded[lane] |= changes[words * lane + k];
+        }
+        different |= lanes_of(vm_not(vi_eq(vi_load(folded), vi_splat(0))), n);
+    }
+    return different;
 }
 
 static VrsLaneMask differ(const uint8_t *a, const uint8_t *b, uint32_t bytes, uint32_t lanes) {
-    VrsLaneMask different = 0;
-    uint32_t n = 0;
-    if (bytes == 4)
-        for (; n + VEC_WIDTH <= lanes; n += VEC_WIDTH)
-            different |= (VrsLaneMask)vm_bits(vm_not(vi_eq(vi_load(a + 4 * n), vi_load(b + 4 * n)))) << n;
-    else if (memcmp(a, b, lanes * bytes) == 0)
-        return 0;
+    uint32_t n = bytes == 4 || bytes == 8 || bytes == 16 ? lanes / VEC_WIDTH * VEC_WIDTH : 0;
+    VrsLaneMask different = bytes == 4   ? differ_sized(a, b, 1, n)
+                            : bytes == 8 ? differ_sized(a, b, 2, n)
+                                         : differ_sized(a, b, 4, n);
+    if (n == lanes || memcmp(a + n * bytes, b + n * bytes, (lanes - n) * bytes) == 0)
+        return different;
     for (; n < lanes; n++)
         different |= (VrsLaneMask)(memcmp(a + n * bytes, b + n * bytes, bytes) != 0) << n;
     return different;

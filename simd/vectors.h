@@ -25,6 +25,10 @@ VEC_INLINE VrsLaneMask lanes_of(vm mask, uint64_t n) {
     return (VrsLaneMask)vm_bits(mask) << n;
 }
 
+VEC_INLINE bool is_all(vm mask) {
+    return vm_bits(mask) == (1u << VEC_WIDTH) - 1;
+}
+
 VEC_INLINE void fill_row(VrsRow *row, uint32_t bits) {
     EACH_UNROLLED (k, VRS_LANES / VEC_WIDTH)
         vi_store(&row->u[k * VEC_WIDTH], vi_splat((int32_t)bits));

@@ -4,6 +4,8 @@
 #include "image/texture.h"
 #include "image/transfer.h"
 
+enum { TEXEL_COST = 64 }; /* in the bytes that are copied meanwhile */
+
 /* Maps the target's texels along one axis to unnormalized coordinates in the source. */
 typedef struct Mapping {
     uint32_t first, count; /* of the texels that are written */
@@ -38,7 +40,7 @@ static void blit_row(const void *context, uint32_t y, uint32_t layer) {
     const VrsTexelLayout *layout = &vrs_format(blit->target.format)->layout;
     VrsRow coord[3], columns, rgba[4], words[VRS_TEXEL_WORDS];
     VrsLookup lookup = {.coord = {&coord[0], &coord[1], &coord[2]}, .result = VRS_FOUR_ROWS(rgba)};
-    if (blit->source.dimensions < 3)
+    if (blit->source.dimensions < 3 && blit->source.layers > 1)
         lookup.layer = &coord[2];
     fill_coordinates(&coord[1], &blit->axes[1], y, 0);
     fill_coordinates(&coord[2], &blit->axes[2], layer, 0);
@@ -80,7 +82,7 @@ static void blit_plane(Blit *blit, const VrsImage *target, const VkImageBlit2 *r
                         axes[2].first,
                         axes[2].count};
     blit->target = vrs_surface_crop(&level, &rect);
-    vrs_for_each_row(&blit->target, blit_row, blit);
+    vrs_for_each_row(&blit->target, TEXEL_COST, blit_row, blit);
 }
 
 void vrs_blit_image(VrsIsa isa, const VrsImage *source, const VrsImage *target, const VkImageBlit2 *region,

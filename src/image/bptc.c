@@ -44,11 +44,16 @@ typedef struct Bits {
     uint64_t low, high;
 } Bits;
 
+/* `count` is below 64. */
+static inline void skip(Bits *bits, uint32_t count) {
+    bits->low = bits->low >> count | bits->high << 1 << (63 - count);
+    bits->high >>= count;
+}
+
 /* `count` is below 32. */
 static inline uint32_t take(Bits *bits, uint32_t count) {
     uint32_t value = (uint32_t)bits->low & ((1u << count) - 1);
-    bits->low = bits->low >> count | bits->high << 1 << (63 - count);
-    bits->high >>= count;
+    skip(bits, count);
     return value;
 }
 
@@ -57,14 +62,20 @@ static const char *partition(uint32_t subsets, uint32_t number) {
 }
 
 static int first_endpoint(char letter) {
-    return 2 * (letter < 'a' ? letter - 'A' : letter - 'a');
+    return 2 * ((letter | ('a' - 'A')) - 'a');
 }
 
+/* No block has more than 63 bits of indices in a row. */
 static void take_weights(Bits *bits, const char *letters, uint32_t index_bits, int32_t weights[VRS_BLOCK_TEXELS]) {
     static const uint8_t steps[3][16] = {
         {0, 21, 43, 64}, {0, 9, 18, 27, 37, 46, 55, 64}, {0, 4, 9, 13, 17, 21, 26, 30, 34, 38, 43, 47, 51, 55, 60, 64}};
-    for (int n = 0; n < VRS_BLOCK_TEXELS; n++)
-        weights[n] = steps[index_bits - 2][take(bits, index_bits - (letters[n] < 'a'))];
+    uint32_t used = 0;
+    for (int n = 0; n < VRS_BLOCK_TEXELS; n++) {
+        const uint32_t count = index_bits - (letters[n] < 'a');
+        weights[n] = steps[index_bits - 2][bits->low >> used & ((1u << count) - 1)];
+        used += count;
+    }
+    skip(bits, used);
 }
 
 static int32_t interpolate(int32_t from, int32_t to, int32_t weight) {
@@ -84,20 +95,35 @@ static const Bc7Mode bc7_modes[] = {
     {1, 0, 0, 0, 7, 7, 1, 0, 4, 0}, {2, 6, 0, 0, 5, 5, 1, 0, 2, 0},
 };
 
-static void take_bc7_endpoints(Bits *bits, const Bc7Mode *mode, int32_t endpoints[MAX_ENDPOINTS][4]) {
+/* An endpoint has each component in 16 bits of its own, so that all are worked on at once. */
+#define EACH_COMPONENT 0x0001000100010001u
+#define ALPHA_BYTE 0x00ff000000000000u
+
+/* From `width` bits to 8, with the top ones repeated below. */
+static uint64_t widen(uint64_t components, uint32_t width) {
+    const uint64_t top = components << (8 - width);
+    return (top | top >> width) & UINT8_MAX * EACH_COMPONENT;
+}
+
+static void take_bc7_endpoints(Bits *bits, const Bc7Mode *mode, uint64_t endpoints[MAX_ENDPOINTS]) {
     uint32_t count = 2 * mode->subsets, p_bits = mode->endpoint_p | mode->shared_p, p = 0;
-    const uint32_t widths[4] = {mode->color, mode->color, mode->color, mode->alpha};
-    for (int c = 0; c < 4; c++)
+    for (int c = 0; c < 4; c++) {
+        const uint32_t width = c < 3 ? mode->color : mode->alpha;
         for (uint32_t n = 0; n < count; n++)
-            endpoints[n][c] = (int32_t)take(bits, widths[c]);
+            endpoints[n] |= (bits->low >> n * width & ((1u << width) - 1)) << 16 * c;
+        skip(bits, count * width);
+    }
     for (uint32_t n = 0; n < count; n++) {
         if (mode->endpoint_p || n % 2 == 0)
             p = take(bits, p_bits);
-        for (int c = 0; c < 4; c++) {
-            uint32_t width = widths[c] + p_bits, top = ((uint32_t)endpoints[n][c] << p_bits | p) << (8 - width);
-            endpoints[n][c] = widths[c] ? (int32_t)(top | top >> width) : UINT8_MAX;
-        }
+        const uint64_t whole = endpoints[n] << p_bits | p * EACH_COMPONENT;
+        endpoints[n] = widen(whole & ~ALPHA_BYTE, mode->color + p_bits) |
+                       (mode->alpha ? widen(whole & ALPHA_BYTE, mode->alpha + p_bits) : ALPHA_BYTE);
     }
+}
+
+static uint64_t interpolate_all(const uint64_t ends[2], uint64_t weight) {
+    return ((WEIGHT_ONE - weight) * ends[0] + weight * ends[1] + WEIGHT_ONE / 2 * EACH_COMPONENT) >> 6;
 }
 
 void vrs_decode_bc7(const uint8_t *block, uint8_t *texels) {
@@ -112,7 +138,8 @@ void vrs_decode_bc7(const uint8_t *block, uint8_t *texels) {
     take(&bits, number + 1);
     const char *letters = partition(mode->subsets, take(&bits, mode->partition));
     uint32_t rotation = take(&bits, mode->rotation), selection = take(&bits, mode->index_selection);
-    int32_t endpoints[MAX_ENDPOINTS][4], weights[2][VRS_BLOCK_TEXELS];
+    uint64_t endpoints[MAX_ENDPOINTS] = {0};
+    int32_t weights[2][VRS_BLOCK_TEXELS];
     take_bc7_endpoints(&bits, mode, endpoints);
     take_weights(&bits, letters, mode->index, weights[0]);
     if (mode->second_index)
@@ -121,11 +148,15 @@ void vrs_decode_bc7(const uint8_t *block, uint8_t *texels) {
     const int32_t *color_weights = weights[selection], *alpha_weights = weights[mode->second_index && !selection];
     uint32_t alpha_place = (rotation + 3) % 4;
     for (int n = 0; n < VRS_BLOCK_TEXELS; n++, texels += 4) {
-        const int32_t *from = endpoints[first_endpoint(letters[n])], *to = endpoints[first_endpoint(letters[n]) + 1];
-        for (int c = 0; c < 4; c++)
-            texels[c] = (uint8_t)interpolate(from[c], to[c], color_weights[n]);
-        texels[3] = texels[alpha_place];
-        texels[alpha_place] = (uint8_t)interpolate(from[3], to[3], alpha_weights[n]);
+        const uint64_t *ends = &endpoints[first_endpoint(letters[n])], color = interpolate_all(ends, color_weights[n]);
+        texels[0] = (uint8_t)color;
+        texels[1] = (uint8_t)(color >> 16);
+        texels[2] = (uint8_t)(color >> 32);
+        texels[3] = (uint8_t)(color >> 48);
+        if (mode->second_index) {
+            texels[3] = texels[alpha_place];
+            texels[alpha_place] = (uint8_t)(interpolate_all(ends, alpha_weights[n]) >> 48);
+        }
     }
 }
 

@@ -43,21 +43,46 @@ static bool prepare(Clear *clear, const VrsSurface *surface, const VkClearRect *
     return true;
 }
 
+static void fill(uint8_t *to, size_t bytes, const uint8_t pattern[PATTERN_BYTES]) {
+    /* The C library has the widest stores, and most clears are to zero. */
+    if (memcmp(pattern, pattern + 1, PATTERN_BYTES - 1) == 0) {
+        memset(to, *pattern, bytes);
+        return;
+    }
+    for (; bytes > PATTERN_BYTES; bytes -= PATTERN_BYTES, to += PATTERN_BYTES)
+        memcpy(to, pattern, PATTERN_BYTES);
+    memcpy(to, pattern, bytes);
+}
+
 static void clear_row(const void *context, uint32_t y, uint32_t layer) {
     const Clear *clear = context;
-    for (uint32_t sample = 0; sample < clear->surface.samples; sample++) {
-        uint8_t *to = vrs_surface_texel(&clear->surface, 0, y, layer, sample);
-        size_t left = (size_t)clear->surface.width * clear->surface.texel_bytes;
-        for (; left > PATTERN_BYTES; left -= PATTERN_BYTES, to += PATTERN_BYTES)
-            memcpy(to, clear->pattern, PATTERN_BYTES);
-        memcpy(to, clear->pattern, left);
-    }
+    for (uint32_t sample = 0; sample < clear->surface.samples; sample++)
+        fill(vrs_surface_texel(&clear->surface, 0, y, layer, sample),
+             (size_t)clear->surface.width * clear->surface.texel_bytes, clear->pattern);
+}
+
+typedef struct WordFill {
+    uint8_t *target;
+    uint32_t pattern[PATTERN_BYTES / 4];
+} WordFill;
+
+static void fill_range(const void *context, uint64_t first, uint64_t end) {
+    const WordFill *words = context;
+    fill(words->target + 4 * first, 4 * (end - first), (const uint8_t *)words->pattern);
+}
+
+void vrs_fill_words(uint8_t *target, uint64_t count, uint32_t word) {
+    WordFill words = {target};
+    for (size_t n = 0; n < VRS_COUNT(words.pattern); n++)
+        words.pattern[n] = word;
+    if (count)
+        vrs_share_work(count, 4 * count, fill_range, &words);
 }
 
 void vrs_clear_surface(const VrsSurface *surface, const VkClearRect *rect, const VkClearValue *value) {
     Clear clear;
     if (prepare(&clear, surface, rect, value))
-        vrs_for_each_row_serially(&clear.surface, clear_row, &clear);
+        vrs_for_each_row(&clear.surface, 0, clear_row, &clear);
 }
 
 void vrs_clear_image(const VrsImage *image, const VkImageSubresourceRange *range, const VkClearValue *value) {
@@ -72,7 +97,7 @@ void vrs_clear_image(const VrsImage *image, const VkImageSubresourceRange *range
             VrsSurface surface = vrs_image_surface(image, image->planes[n].aspect & range->aspectMask, level);
             Clear clear;
             if (prepare(&clear, &surface, &rect, value))
-                vrs_for_each_row(&clear.surface, clear_row, &clear);
+                vrs_for_each_row(&clear.surface, surface.texel_bytes, clear_row, &clear);
         }
     }
 }

@@ -22,7 +22,7 @@ static void copy_row(const void *context, uint32_t y, uint32_t layer) {
 static void copy_surface(VrsSurface source, VrsSurface target) {
     vrs_surface_limit(&target, source.width, source.height, source.layers);
     if (target.data && source.texel_bytes == target.texel_bytes && source.samples == target.samples)
-        vrs_for_each_row(&target, copy_row, &(Copy){source, target});
+        vrs_for_each_row(&target, target.texel_bytes, copy_row, &(Copy){source, target});
 }
 
 static uint32_t in_elements(const VrsSurface *surface, uint32_t texels) {
@@ -70,6 +70,21 @@ static VrsSurface buffer_part(uint8_t *buffer, uint64_t size, const VkBufferImag
 static VrsSurface buffer_copy_part(const VrsImage *image, const VkBufferImageCopy2 *region) {
     const VkImageSubresourceLayers *subresource = &region->imageSubresource;
     return image_part(image, subresource, subresource->aspectMask, region->imageOffset, region->imageExtent);
+}
+
+typedef struct ByteCopy {
+    const uint8_t *source;
+    uint8_t *target;
+} ByteCopy;
+
+static void copy_range(const void *context, uint64_t first, uint64_t end) {
+    const ByteCopy *copy = context;
+    memmove(copy->target + first, copy->source + first, end - first);
+}
+
+void vrs_copy_bytes(const uint8_t *source, uint8_t *target, uint64_t size) {
+    const bool overlap = (uintptr_t)source - (uintptr_t)target < size || (uintptr_t)target - (uintptr_t)source < size;
+    vrs_share_work(size, overlap ? 0 : size, copy_range, &(ByteCopy){source, target});
 }
 
 void vrs_copy_buffer_to_image(const uint8_t *buffer, uint64_t size, const VrsImage *image,

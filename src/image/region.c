@@ -1,8 +1,11 @@
 #include "image/region.h"
 #include "base/assert.h"
+#include "base/lane_counts.h"
 #include "base/util.h"
 
-enum { PARALLEL_BYTES = 256 << 10 };
+#include <omp.h>
+
+enum { SHARED_COST = 256 << 10, PARTS_PER_THREAD = 4 };
 
 void vrs_surface_limit(VrsSurface *surface, uint32_t width, uint32_t height, uint32_t layers) {
     surface->width = VRS_MIN(surface->width, width);
@@ -39,22 +42,39 @@ VrsSurface vrs_region_surface(const VrsImage *image, const VkImageSubresourceLay
     return vrs_surface_crop(&level, &rect);
 }
 
-void vrs_for_each_row_serially(const VrsSurface *surface, VrsRowTask *task, const void *context) {
-    for (uint32_t layer = 0; layer < surface->layers; layer++)
-        for (uint32_t y = 0; y < surface->height; y++)
-            task(context, y, layer);
+static void run_range(VrsRangeTask *task, const void *context, uint64_t first, uint64_t end) {
+    const uint64_t modes = vrs_float_modes_enter();
+    task(context, first, end);
+    vrs_float_modes_leave(modes);
 }
 
-void vrs_for_each_row(const VrsSurface *surface, VrsRowTask *task, const void *context) {
-    VRS_ASSERT((uint64_t)surface->layers * surface->height <= UINT32_MAX);
-    uint32_t rows = surface->layers * surface->height;
-    bool large = (uint64_t)rows * surface->width * surface->samples * surface->texel_bytes >= PARALLEL_BYTES;
-#pragma omp parallel if (large)
-    {
-        uint64_t modes = vrs_float_modes_enter();
-#pragma omp for schedule(static) nowait
-        for (uint32_t row = 0; row < rows; row++)
-            task(context, row % surface->height, row / surface->height);
-        vrs_float_modes_leave(modes);
+void vrs_share_work(uint64_t count, uint64_t cost, VrsRangeTask *task, const void *context) {
+    if (cost < SHARED_COST) {
+        run_range(task, context, 0, count);
+        return;
     }
+    /* A thread that wakes late leaves its parts to the others. */
+    const uint64_t step = vrs_divide_up(count, (uint64_t)omp_get_max_threads() * PARTS_PER_THREAD);
+#pragma omp parallel for schedule(dynamic)
+    for (uint64_t first = 0; first < count; first += step)
+        run_range(task, context, first, VRS_MIN(first + step, count));
+}
+
+typedef struct Rows {
+    uint32_t height;
+    VrsRowTask *task;
+    const void *context;
+} Rows;
+
+static void run_rows(const void *context, uint64_t first, uint64_t end) {
+    const Rows *rows = context;
+    for (uint32_t row = (uint32_t)first; row < end; row++)
+        rows->task(rows->context, row % rows->height, row / rows->height);
+}
+
+void vrs_for_each_row(const VrsSurface *surface, uint32_t sample_cost, VrsRowTask *task, const void *context) {
+    const uint64_t rows = (uint64_t)surface->layers * surface->height, texels = rows * surface->width;
+    VRS_ASSERT(rows <= UINT32_MAX);
+    VRS_COUNT_LANES(VRS_WORK_TRANSFERS, VRS_VECTOR_PATH, texels);
+    vrs_share_work(rows, texels * surface->samples * sample_cost, run_rows, &(Rows){surface->height, task, context});
 }

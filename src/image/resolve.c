@@ -97,7 +97,7 @@ void vrs_resolve_surface(VrsIsa isa, const VrsSurface *source, const VrsSurface 
                          VkResolveModeFlagBits mode) {
     Resolve resolve = {isa, vrs_surface_crop(source, rect), vrs_surface_crop(target, rect), .mode = mode};
     if (prepare(&resolve))
-        vrs_for_each_row_serially(&resolve.target, resolve_row, &resolve);
+        vrs_for_each_row(&resolve.target, 0, resolve_row, &resolve);
 }
 
 void vrs_resolve_image(VrsIsa isa, const VrsImage *source, const VrsImage *target, const VkImageResolve2 *region) {
@@ -107,5 +107,5 @@ void vrs_resolve_image(VrsIsa isa, const VrsImage *source, const VrsImage *targe
         .mode = VK_RESOLVE_MODE_AVERAGE_BIT};
     vrs_surface_limit(&resolve.source, region->extent.width, region->extent.height, UINT32_MAX);
     if (prepare(&resolve))
-        vrs_for_each_row(&resolve.target, resolve_row, &resolve);
+        vrs_for_each_row(&resolve.target, resolve.source.samples * resolve.source.texel_bytes, resolve_row, &resolve);
 }

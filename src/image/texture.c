@@ -206,8 +206,12 @@ VrsLaneMask vrs_texture_encode(VrsIsa isa, const VrsTexture *texture, const VrsL
 void vrs_texture_store(VrsIsa isa, const VrsTexture *texture, const VrsLookup *lookup, const VrsRow *const rgba[4]) {
     VrsRow elements, words[VRS_TEXEL_WORDS];
     const VrsLaneMask lanes = vrs_texture_encode(isa, texture, lookup, rgba, &elements, words);
-    if (lanes)
+    if (!lanes)
+        return;
+    const VrsLaneMask singly =
         vrs_texel_kernels(isa)->store(texture->data, texture->element_bytes, &elements, words, lanes);
+    if (lookup->scalar_lanes)
+        *lookup->scalar_lanes |= singly;
 }
 
 VrsLaneMask vrs_texture_locate(VrsIsa isa, const VrsTexture *texture, const VrsLookup *lookup,

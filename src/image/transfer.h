@@ -3,6 +3,8 @@
 #pragma once
 #include "image/image.h"
 
+/* The two may overlap. */
+void vrs_copy_bytes(const uint8_t *source, uint8_t *target, uint64_t size);
 void vrs_copy_buffer_to_image(const uint8_t *buffer, uint64_t size, const VrsImage *image,
                               const VkBufferImageCopy2 *region);
 void vrs_copy_image_to_buffer(const VrsImage *image, uint8_t *buffer, uint64_t size, const VkBufferImageCopy2 *region);
@@ -11,6 +13,7 @@ void vrs_copy_image(const VrsImage *source, const VrsImage *target, const VkImag
 void vrs_blit_image(VrsIsa isa, const VrsImage *source, const VrsImage *target, const VkImageBlit2 *region,
                     VkFilter filter);
 
+void vrs_fill_words(uint8_t *target, uint64_t count, uint32_t word);
 /* The range's aspects choose between value->color and value->depthStencil. */
 void vrs_clear_image(const VrsImage *image, const VkImageSubresourceRange *range, const VkClearValue *value);
 /* Every sample, on the calling thread. The surface's format chooses the member of `value`. */

@@ -192,7 +192,46 @@ START_TEST(no_region_reaches_outside) {
     }
 }
 
+/* Large enough to be shared among threads. */
+START_TEST(buffers_are_copied_and_filled_to_the_byte) {
+    enum { BYTES = 300004 };
+    uint8_t *actual = malloc(2 * BYTES + 8), *expected = malloc(2 * BYTES + 8);
+    for (size_t n = 0; n < 2 * BYTES + 8; n++)
+        actual[n] = expected[n] = (uint8_t)(n * n >> 3);
+    const size_t targets[] = {BYTES + 3, 5};
+    for (size_t n = 0; n < VRS_COUNT(targets); n++) {
+        vrs_copy_bytes(actual + 1, actual + targets[n], BYTES);
+        memmove(expected + targets[n], expected + 1, BYTES);
+    }
+    ck_assert(memcmp(actual, expected, 2 * BYTES + 8) == 0);
+    const uint32_t word = _i ? 0x01020304 : 0x07070707;
+    vrs_fill_words(actual + 4, BYTES / 4, word);
+    for (size_t at = 4; at <= BYTES; at += 4)
+        memcpy(expected + at, &word, sizeof word);
+    ck_assert(memcmp(actual, expected, 2 * BYTES + 8) == 0);
+    free(actual);
+    free(expected);
+}
+
+START_TEST(a_resolve_finds_each_texel_that_differs) {
+    uint64_t seed = 2;
+    for (int trial = 0; trial < 500; trial++) {
+        const uint32_t bytes = 1u << trial % 5, count = 1 + test_random(&seed) % VRS_LANES;
+        uint8_t a[VRS_LANES * VRS_MAX_TEXEL_BYTES] = {0}, b[sizeof a] = {0};
+        VrsLaneMask expected = 0;
+        for (int n = 0; n < 3; n++) {
+            const uint32_t at = test_random(&seed) % (VRS_LANES * bytes);
+            b[at] = 1;
+            expected |= 1ull << at / bytes;
+        }
+        EACH_ISA (isa)
+            ck_assert_uint_eq(vrs_texel_kernels(isa)->differ(a, b, bytes, count), expected & vrs_first_lanes(count));
+    }
+}
+
 void vrs_add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, buffers_are_copied_and_filled_to_the_byte, 0, 2);
+    tcase_add_test(tests, a_resolve_finds_each_texel_that_differs);
     tcase_add_test(tests, buffers_are_addressed_by_row_length_and_image_height);
     tcase_add_test(tests, a_large_multisampled_image_goes_there_and_back);
     tcase_add_test(tests, a_compressed_block_copies_as_one_texel);

@@ -12,7 +12,7 @@ static void copy_bytes(VrsExecutor *executor, const void *arguments) {
     const ByteCopy *copy = arguments;
     uint64_t size = VRS_MIN(copy->source.size, copy->target.size);
     if (size)
-        memmove(copy->target.data, copy->source.data, size);
+        vrs_copy_bytes(copy->source.data, copy->target.data, size);
 }
 
 void vkCmdCopyBuffer(VkCommandBuffer commands, VkBuffer source, VkBuffer target, uint32_t count,
@@ -42,9 +42,8 @@ typedef struct Fill {
 } Fill;
 
 static void fill_buffer(VrsExecutor *executor, const void *arguments) {
-    const Fill fill = *(const Fill *)arguments;
-    for (uint64_t i = 0; i < fill.target.size / sizeof fill.word; i++)
-        memcpy(fill.target.data + i * sizeof fill.word, &fill.word, sizeof fill.word);
+    const Fill *fill = arguments;
+    vrs_fill_words(fill->target.data, fill->target.size / sizeof fill->word, fill->word);
 }
 
 void vkCmdFillBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size, uint32_t word) {

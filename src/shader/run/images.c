@@ -1,4 +1,5 @@
 /* Calls on images. Lanes may name different descriptors; each distinct pair is then looked up in turn. */
+#include "base/lane_counts.h"
 #include "base/util.h"
 #include "image/texture.h"
 #include "shader/run/program.h"
@@ -27,12 +28,18 @@ static const uint8_t PLACE_OF_OPERAND[IMAGE_OPERANDS] = {[IMAGE_COORD] = PLACES(
                                                          [IMAGE_DATA] = PLACES(data),
                                                          PLACE(data[3])};
 
+/* A lookup is quicker without these, and has the same result. */
+enum { ABSENT_IF_ZERO = 1 << IMAGE_LAYER | 1 << IMAGE_SAMPLE | 1 << IMAGE_LOD };
+
 /* Most operands are absent, so only the others are visited. */
 static void read_operands(const Run *run, const Call *call, ImageCall *image, VrsRow spares[IMAGE_OPERANDS]) {
     /* An initializer would become a string instruction, which takes longer to start than all of this. */
     static const ImageCall absent, *volatile const blank = &absent;
     *image = *blank;
     FOR_EACH_LANE(n, call->present >> IMAGE_COORD << IMAGE_COORD) {
+        if (ABSENT_IF_ZERO >> n & 1 && call->operands[n] >= OPERAND_SCALAR &&
+            !in_lane(lanes_of(run, call->operands[n]), 0))
+            continue;
         *(const VrsRow **)((uint8_t *)image + PLACE_OF_OPERAND[n]) = row_of(run, call->operands[n], &spares[n]);
     }
     VrsLookup *lookup = &image->lookup;
@@ -113,19 +120,24 @@ static void look_up(const Run *run, const Call *call, const ImageCall *image) {
     }
 }
 
+static inline VrsLaneMask lanes_with(Lanes descriptors, uint32_t descriptor) {
+    uint32_t changes = 0;
+    if (descriptors.mask)
+        for (uint32_t lane = 0; lane < VRS_LANES; lane++)
+            changes |= descriptors.words[lane] ^ descriptor;
+    VrsLaneMask others = 0;
+    for (uint32_t lane = 0; changes && lane < VRS_LANES; lane++)
+        others |= (VrsLaneMask)(descriptors.words[lane] != descriptor) << lane;
+    return ~others;
+}
+
 /* Takes the descriptors of the first of `lanes`, and returns the lanes that share them. */
 static VrsLaneMask pick_descriptors(const Run *run, const Call *call, VrsLaneMask lanes, ImageCall *image) {
     Lanes textures = lanes_of(run, call->operands[IMAGE_TEXTURE]),
           samplers = lanes_of(run, call->operands[IMAGE_SAMPLER]);
     image->texture = in_lane(textures, __builtin_ctzll(lanes));
     image->sampler = in_lane(samplers, __builtin_ctzll(lanes));
-    if (!textures.mask && !samplers.mask)
-        return lanes;
-    VrsLaneMask sharing = 0;
-    for (uint32_t lane = 0; lane < VRS_LANES; lane++)
-        sharing |= (VrsLaneMask)(in_lane(textures, lane) == image->texture && in_lane(samplers, lane) == image->sampler)
-                   << lane;
-    return sharing & lanes;
+    return lanes & lanes_with(textures, image->texture) & lanes_with(samplers, image->sampler);
 }
 
 static void keep_lanes(const Run *run, const Call *call, const VrsLookup *lookup) {
@@ -136,13 +148,25 @@ static void keep_lanes(const Run *run, const Call *call, const VrsLookup *lookup
     }
 }
 
+static void count_lanes(CallKind kind, VrsLaneMask lanes, VrsLaneMask scalar) {
+    if (kind == CALL_IMAGE_ATOMIC) {
+        VRS_COUNT_MASK(VRS_WORK_ATOMICS, VRS_SCALAR_PATH, lanes);
+    } else if (kind == CALL_SAMPLE || kind == CALL_GATHER || kind == CALL_FETCH || kind == CALL_IMAGE_STORE) {
+        const VrsLaneWork work = kind == CALL_IMAGE_STORE ? VRS_WORK_IMAGE_STORES : VRS_WORK_LOOKUPS;
+        VRS_COUNT_MASK(work, VRS_VECTOR_PATH, lanes & ~scalar);
+        VRS_COUNT_MASK(work, VRS_SCALAR_PATH, scalar);
+    }
+}
+
 void vrs_call_image(Run *run, const Call *call) {
     VrsRow spares[IMAGE_OPERANDS], later_results[MAX_CALL_RESULTS];
     ImageCall image;
     read_operands(run, call, &image, spares);
     bool writes =
         call->kind == CALL_IMAGE_STORE || (call->kind == CALL_IMAGE_ATOMIC && call->immediate != SpvOpAtomicLoad);
-    VrsLaneMask lanes = writes ? lanes_with_effects(run) : lanes_reading(run);
+    const VrsLaneMask all = writes ? lanes_with_effects(run) : lanes_reading(run);
+    VrsLaneMask lanes = all, scalar = 0;
+    image.lookup.scalar_lanes = &scalar;
     /* Helpers get zero from an atomic, whoever shares their batch. */
     if (writes && result_of(run, call, 0))
         fill_row(result_of(run, call, 0), 0);
@@ -152,9 +176,13 @@ void vrs_call_image(Run *run, const Call *call) {
         for (uint32_t n = 0; n < MAX_CALL_RESULTS; n++)
             image.lookup.result[n] = first || !result_of(run, call, n) ? result_of(run, call, n) : &later_results[n];
         look_up(run, call, &image);
-        if (!first)
+        if (!first) {
             keep_lanes(run, call, &image.lookup);
+            scalar |= image.lookup.lanes;
+        }
     }
+    if (vrs_counts_lanes)
+        count_lanes(call->kind, all, scalar);
     if (call->kind == CALL_IMAGE_ATOMIC && result_of(run, call, 0))
         run->seen |= VRS_SEEN_ATOMIC;
 }
