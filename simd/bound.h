@@ -1,10 +1,8 @@
 /* Kernels for the bounds of lookups: the filter for the usual, narrow ranges, and the errors that every result gets.
  * src/image/bounds/ has the filter for any range. */
 #pragma once
+#include "simd/fixed_function.h"
 #include "simd/sample.h"
-
-/* "Floating-Point Computation": what is computed outside of shaders is accurate to about 1 part in 10^5. */
-#define VRS_FIXED_FUNCTION_ERROR 1e-5f
 
 /* One component of lookups with exact arithmetic. A texel that is NaN spans -infinity to infinity. */
 typedef struct VrsFiltered {

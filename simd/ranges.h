@@ -1,11 +1,8 @@
 /* Kernels for the bounds of what lies outside shaders: interpolation, depth, blending and conversion to a format. */
 #pragma once
+#include "simd/fixed_function.h"
 #include "simd/output.h"
 #include "simd/texel.h"
-
-/* "Floating-Point Computation": a result outside shaders is accurate to about 1 part in 10^5. Vulkan does not say of
- * which operations a coordinate or an interpolated value is made, so each counts as one, of the size of its terms. */
-#define VRS_FIXED_FUNCTION_ERROR 1e-5f
 
 /* One output of a vertex. The ends may be integers; the other two words are as VrsPart has them. */
 typedef struct VrsVertexRange {

@@ -184,10 +184,12 @@ START_TEST(halves_and_relaxed_floats_have_half_precision) {
         {"r = H(e) / H(f);", {{1.125f}, {1}}, HALVES_AROUND(1.125, 2.5 * HALF_ULP, HALF_ULP)},
         {"r = sin(H(e));", {{1}}, HALVES_AROUND(sin(1), 0x1p-7, HALF_ULP / 2)},
         {"mediump float m = e; r = m;", {{1.0001f}}, 1, 1 + HALF_ULP, 0},
+        {"mediump float m = e; r = min(m, 65504.0);", {{2}}, 2, 2, 0},
         {"mediump float m = e; r = m * m;", {{1 + 0x1p-10f}}, 1 + 2 * HALF_ULP, 1 + 3 * HALF_ULP, 0},
     };
     check_cases(cases, VRS_COUNT(cases));
     ck_assert(isinf(bound("r = H(e) * H(e);", (Inputs){{300}}).high));
+    ck_assert(isinf(bound("mediump float m = e; r = m * m;", (Inputs){{128}}).high));
 }
 
 START_TEST(branches_and_loops_give_hulls) {

@@ -36,10 +36,10 @@ VrsEnds vrs_exported_depth(const VrsTestedBlock *block, uint32_t lane) {
     const bool known =
         isfinite(ends[0]) && isfinite(ends[1]) && !vrs_output_at(block, VRS_SLOT_FRAG_DEPTH, VRS_PART_ORIGIN, lane);
     for (int n = 0; n < 2; n++)
-        ends[n] = known ? VRS_CLAMP(ends[n], limits[0], limits[1]) : limits[n];
+        ends[n] = known ? VRS_CLAMP(ends[n], limits[0], limits[1]) + 0.0f : limits[n]; /* no -0 */
     VrsEnds stored;
     memcpy(&stored, ends, sizeof stored);
-    return scale != 0 ? (VrsEnds){(int32_t)(ends[0] * scale), (int32_t)ceilf(ends[1] * scale)} : stored;
+    return scale != 0 ? (VrsEnds){(int32_t)((double)ends[0] * scale), (int32_t)ceil((double)ends[1] * scale)} : stored;
 }
 
 VrsEnds vrs_tested_depth(const VrsTestedBlock *block, uint32_t lane) {

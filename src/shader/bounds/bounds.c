@@ -38,6 +38,15 @@ static bool hides_infinity(const Node *node) {
            is_formula(node, FORMULA_INVERSE_SQRT) || is_float_comparison(node);
 }
 
+/* Engines keep a value with RelaxedPrecision finite by min(x, 65504.0), which is beyond the range that it promises.
+ * That is taken to leave every value inside the range alone. */
+static bool is_far_limit(const Bounder *b, const Node *operand) {
+    if (b->at->width != WIDTH_HALF || !is_constant(operand))
+        return false;
+    const float outwards = is_op(b->at, VRS_OP_NMIN) ? 1.0f : is_op(b->at, VRS_OP_NMAX) ? -1.0f : 0;
+    return outwards * constant_float(operand) > b->half.largest && fabsf(constant_float(operand)) <= HALF.largest;
+}
+
 /* The rules that depend on all their operands. */
 static Range bound_operation(Bounder *b) {
     Ir *ir = b->ir;
@@ -51,6 +60,8 @@ static Range bound_operation(Bounder *b) {
     Node *is_unbounded = WORD(0);
     for (uint32_t n = 0; n < node->count; n++) {
         x[n] = vrs_range_of(b, node->args[n]);
+        if (is_far_limit(b, node->args[n]))
+            x[n] = vrs_exact_range(REAL(copysignf(b->half.largest, x[n].least)));
         if (takes_float && !is_float_range(&x[n]))
             x[n] = vrs_as_exact(b, x[n]);
         vrs_add_origins(b, &origins, &x[n].origins);
