@@ -13,7 +13,7 @@ struct VrsFramePlayer {
 };
 
 VrsFramePlayer *vrs_frame_player_create(const VrsScene *scene, const VrsPlayerOptions *options, VrsError *error) {
-    if (!vrs_find_frame(scene, VRS_LAST_FRAME, &(VrsFrameSteps){0}, error) && !scene->step_count)
+    if (!vrs_check_whole_frames(scene, error))
         return NULL;
     VrsFramePlayer *player = calloc(1, sizeof *player);
     if (player ? (player->base = vrs_player_create(scene, options, error)) &&

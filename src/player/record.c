@@ -79,6 +79,9 @@ bool vrs_prepare_pass(VrsPlayer *player, uint32_t index, VrsError *error) {
         !(vrs_check_rate_attachments(player, pass, error) && vrs_check_rate_commands(player, pass, error) &&
           vrs_check_density_pass(player, pass, error)))
         return false;
+    if (pass->kind == VRS_STEP_PRESENT)
+        return vrs_realize(player, VRS_OBJECT(pass->targets->view->view->image), error) &&
+               (live->arguments = translate_commands(player, pass, &live->arena, error));
     return check_pass_limits(player, pass, error) && realize_addressed_buffers(player, player->scene->objects, error) &&
            realize_addressed_buffers(player, pass->objects, error) &&
            (!pass->rendering || (live->rendering = translated_copy(player, &live->arena, &vrs_type_VkRenderingInfo,

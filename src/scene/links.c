@@ -1,6 +1,7 @@
 /* Reading the steps of whole frames, and holding their links to what the steps write. */
 #include "scene/loader.h"
 #include "scene/steps.h"
+#include "schema/transfer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -83,10 +84,22 @@ static bool read_pass_step(VrsLoader *loader, const json_t *json, const VrsPlace
     return true;
 }
 
+static bool check_work(const VrsScenePass *step, VrsError *error) {
+    if (step->problem || step->kind == VRS_STEP_PRESENT)
+        return true;
+    const VrsCommandId last = step->command_count ? step->commands[step->command_count - 1].id : VRS_COMMAND_COUNT;
+    if (step->kind == VRS_STEP_TRANSFER)
+        return (step->command_count == 1 && vrs_command_transfers(last)) ||
+               vrs_fail_in(error, step->place, "a transfer step holds one transfer command");
+    return last == VRS_CMD_DISPATCH || last == VRS_CMD_DISPATCH_INDIRECT ||
+           vrs_fail_in(error, step->place, "the commands of a dispatch step end in a dispatch");
+}
+
 bool vrs_read_step(VrsLoader *loader, const json_t *json, const VrsPlace *place, VrsScenePass *other, uint32_t *index) {
     if (json_object_get(json, "pass"))
         return read_pass_step(loader, json, place, index);
-    return read_kind(json, place, &other->kind, loader->reader.error) && vrs_read_pass(loader, json, place, other);
+    return read_kind(json, place, &other->kind, loader->reader.error) && vrs_read_pass(loader, json, place, other) &&
+           check_work(other, loader->reader.error);
 }
 
 static bool are_alike(const VrsObject *a, const VrsObject *b) {

@@ -88,10 +88,14 @@ static uint32_t last_frame(const VrsScene *scene) {
     return vrs_step(scene, scene->step_count - 1)->frame;
 }
 
+bool vrs_check_whole_frames(const VrsScene *scene, VrsError *error) {
+    return scene->step_count || vrs_fail(error, "this holds passes, but no whole frames; make a capture of those with "
+                                                "`vrsref capture --whole-frames --frames N -o OUT.vrs -- PROGRAM`");
+}
+
 bool vrs_find_frame(const VrsScene *scene, uint32_t frame, VrsFrameSteps *steps, VrsError *error) {
-    if (!scene->step_count)
-        return vrs_fail(error, "this holds passes, but no whole frames; make a capture of those with "
-                               "`vrsref capture --whole-frames --frames N -o OUT.vrs -- PROGRAM`");
+    if (!vrs_check_whole_frames(scene, error))
+        return false;
     *steps = (VrsFrameSteps){frame == VRS_LAST_FRAME ? last_frame(scene) : frame};
     while (steps->first < scene->step_count && vrs_step(scene, steps->first)->frame != steps->frame)
         steps->first++;

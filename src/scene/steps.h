@@ -28,7 +28,10 @@ typedef struct VrsFrameSteps {
     uint32_t last, target;
 } VrsFrameSteps;
 
-/* The error lists the frames that there are, or says how to capture whole ones. */
+/* The error says how to capture some. */
+bool vrs_check_whole_frames(const VrsScene *scene, VrsError *error);
+
+/* Checks that too. The error lists the frames that there are. */
 #define VRS_LAST_FRAME UINT32_MAX
 bool vrs_find_frame(const VrsScene *scene, uint32_t frame, VrsFrameSteps *steps, VrsError *error);
 

@@ -7,6 +7,7 @@
 #include "support/scene.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #define RATES                                                                                                          \
     {                                                                                                                  \
@@ -80,6 +81,14 @@ START_TEST(each_input_names_its_last_writer) {
     /* The history: DRAW_FINAL only reads it, and the frame before is not captured. */
     ck_assert_uint_eq(image_writer(scene, ACCUMULATE, DRAW_FINAL), VRS_NO_STEP);
     ck_assert_uint_eq(image_writer(scene, GAME_STEPS + ACCUMULATE, DRAW_FINAL), ACCUMULATE);
+    VrsPlayer *alone = vrs_player_create(scene, NULL, NULL);
+    const VrsPicture *presented =
+        vrs_player_play_step(alone, PRESENT, NULL, NULL) ? vrs_player_read(alone, 0, NULL) : NULL;
+    uint32_t *drawn = captured_texels(scene, scene->steps[DRAW_FINAL], 0);
+    ck_assert(presented && presented->is_opaque);
+    expect_words(presented->texels, drawn, TARGET_PIXELS);
+    free(drawn);
+    vrs_player_destroy(alone);
     test_expect(test_run(TEST_VRSREF " diff '%s'", session_folder()), 0, "6 passed");
 }
 

@@ -120,6 +120,7 @@ START_TEST(a_transfer_must_stay_inside_its_objects) {
         {UPLOAD("'imageExtent': [4, 4], 'bufferRowLength': 5"), "reaches past the buffer's 64 bytes"},
         {UPLOAD("'imageExtent': [4, 4], 'imageOffset': [1, 0, 0]"), "lies outside"},
         {UPLOAD("'imageExtent': [1, 1], 'imageOffset': [-1, 0, 0]"), "lies outside"},
+        {"'cmd': 'vkCmdFillBuffer', 'dstBuffer': null", "dstBuffer"},
         {"'cmd': 'vkCmdFillBuffer', 'dstBuffer': 'b', 'dstOffset': 2", "whole words"},
         {"'cmd': 'vkCmdCopyBuffer', 'srcBuffer': 'b', 'dstBuffer': 'b', 'pRegions': [[0, 60, 8]]", "reaches past"},
         {COPY("vkCmdCopyImage", "blocks", "small", "'extent': [16, 16]"), "do not suit"},
