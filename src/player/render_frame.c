@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "player/frame.h"
+#include "profile/profile.h"
 
 #include <stdlib.h>
 
@@ -72,13 +73,20 @@ static bool play_and_finish(Play *play, VrsFramePlayer *player, VrsError *error)
 bool vrs_tool_render_frame(const VrsScene *scene, const VrsPlayerOptions *options, const VrsFrameRequest *request,
                            VrsError *error) {
     Play play = {scene, request};
+    VrsPlayerOptions lenient = *options;
+    VrsProfile profile;
+    if (options->profile) {
+        profile = *options->profile;
+        vrs_accept_any_texel_size(&profile.device);
+        lenient.profile = &profile;
+    }
     VrsFramePlayer *player = NULL;
     const bool is_done =
         vrs_find_frame(scene, request->frame, &play.steps, error) &&
         ((request->pass == VRS_ANY_PASS && !request->image) || choose_attachment(&play, error)) &&
         (!request->rate_image ||
          vrs_rate_image_open(scene, request->rate_image, request->rate_encoding, &play.rate_image, error)) &&
-        (player = vrs_frame_player_create(scene, options, error)) && play_and_finish(&play, player, error);
+        (player = vrs_frame_player_create(scene, &lenient, error)) && play_and_finish(&play, player, error);
     vrs_frame_player_destroy(player);
     free(play.rate_image.rgba);
     return is_done;

@@ -144,13 +144,17 @@ static void expect_file(const char *name, const uint32_t *words) {
 }
 
 START_TEST(the_command_plays_a_frame_and_says_what_stands_in) {
-    static Game own = {.map = RATES}, fine = {0};
+    static Game own = {.map = RATES}, fine = {0}, clamped = {.map = {{5}, {0}, {5}, {4}}};
     run_game(&own);
     run_game(&fine);
+    run_game(&clamped);
     run_game(&(Game){"0-1", .map = RATES});
     const char *folder = session_folder();
     test_expect(test_run(IN_SESSION RENDER "--frame 1 -o a.raw", folder), 0, "played 18 of 18 steps, from frame 0 on");
     expect_file("a.raw", own.pictures[1]);
+    /* This device has texels of 8x8 only, and no fragment above 2x2. */
+    test_expect(test_run(IN_SESSION RENDER "--frame 1 --profile amd-rdna3 -o a.raw", folder), 0, "played 18 of 18");
+    expect_file("a.raw", clamped.pictures[1]);
     ck_assert(vrs_png_save(test_path("fine.png"), (uint8_t[]){0, 0, 0, 255}, 1, 1, NULL));
     test_expect(test_run(IN_SESSION RENDER "--frame 1 --rate-image '%s' --pass final -o a.raw --json", folder,
                          test_path("fine.png")),
