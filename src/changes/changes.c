@@ -137,14 +137,19 @@ static bool is_writer(const json_t *steps, const json_t *number) {
     return false;
 }
 
-/* A transfer into a buffer counts only if a later step's result differs for it. */
+static bool fills_buffer(const VrsScenePass *step) {
+    return step->store_count && step->stores->object->type == VK_OBJECT_TYPE_BUFFER;
+}
+
+/* A transfer into a buffer, or one that only one capture has, counts only if a later step's result differs for it. */
 static void drop_harmless_transfers(Job *job) {
     json_t *steps = job->changes.steps;
     for (size_t i = json_array_size(steps); i-- > 0;) {
-        const json_t *number = json_object_get(json_array_get(steps, i), "step");
-        const VrsScenePass *step = number ? vrs_step(job->scenes[VRS_NEW], json_integer_value(number)) : NULL;
-        if (step && step->kind == VRS_STEP_TRANSFER && step->store_count &&
-            step->stores->object->type == VK_OBJECT_TYPE_BUFFER && !is_writer(steps, number)) {
+        const json_t *ours = json_object_get(json_array_get(steps, i), "step");
+        const json_t *theirs = json_object_get(json_array_get(steps, i), "oldStep");
+        const VrsScenePass *step =
+            vrs_step(job->scenes[ours ? VRS_NEW : VRS_OLD], json_integer_value(ours ? ours : theirs));
+        if (step->kind == VRS_STEP_TRANSFER && (!ours || !theirs || fills_buffer(step)) && !is_writer(steps, ours)) {
             json_array_remove(steps, i);
             job->changes.harmless_transfers++;
         }

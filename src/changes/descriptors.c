@@ -71,7 +71,8 @@ static void compare_descriptor(VrsStepPair *pair, const VrsBound bound[VRS_SIDES
         const VkDescriptorImageInfo *now = &write->pImageInfo[ours.index],
                                     *before = &theirs.write->pImageInfo[theirs.index];
         const VrsObject *view = VRS_OBJECT(now->imageView);
-        const VrsSubject image = vrs_subject("texture", view ? VRS_OBJECT(view->view->image) : NULL, "%s", place.what);
+        const VrsSubject image = vrs_subject(type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? "storage-image" : "texture",
+                                             view ? VRS_OBJECT(view->view->image) : NULL, "%s", place.what);
         const VrsSubject sampler = vrs_subject("state", NULL, "the sampler of %s", place.what);
         vrs_compare_views(pair, &image, view, VRS_OBJECT(before->imageView));
         vrs_compare_infos(pair, &sampler, VRS_OBJECT(now->sampler), VRS_OBJECT(before->sampler));

@@ -49,11 +49,11 @@ static bool was_shown(const json_t *steps, size_t index, const json_t *input) {
     return false;
 }
 
-/* A rate image is news whoever made it. An attachment, or a texture of an earlier frame's making, never is. */
+/* A rate image is news whoever made it. What an earlier frame may have left never is. */
 static bool is_news(const json_t *steps, size_t index, const json_t *input) {
     const bool is_history =
         is_of_kind(input, "texture") && json_object_get(input, "writer") && !find_writer(steps, input);
-    return !is_of_kind(input, "attachment") && !is_history &&
+    return !is_of_kind(input, "attachment") && !is_of_kind(input, "storage-image") && !is_history &&
            (is_of_kind(input, "rate-image") || is_from_outside(steps, input)) && !was_shown(steps, index, input);
 }
 
@@ -128,8 +128,7 @@ char *vrs_changed_steps_text(const VrsFrameChanges *changes, VrsError *error) {
                 shown < MOST_STEPS ? "further steps that differ for the same causes" : "further steps that differ",
                 json_array_size(steps) - shown);
     if (changes->harmless_transfers)
-        fprintf(text.stream, "transfers into buffers that differ to no effect in this frame: %u\n",
-                changes->harmless_transfers);
+        fprintf(text.stream, "other transfers that differ, with no effect found: %u\n", changes->harmless_transfers);
     for (size_t i = 0; i < json_array_size(lost_steps) && i < MOST_STEPS; i++) {
         fputs("not compared: ", text.stream);
         vrs_write_plain(text.stream, text_of(json_array_get(lost_steps, i), "title"));
