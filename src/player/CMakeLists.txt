@@ -1,5 +1,6 @@
 vrs_embed_shader(shaders paint_vert paint.vert)
 vrs_embed_shader(shaders paint_frag paint.frag)
+vrs_embed_shader(shaders paint_color_frag paint.frag -DCOLOR)
 
 vrs_add_module(player
   SOURCES adapt.c density_rules.c device.c features.c frame.c linked.c memory.c names.c objects.c paint.c picture.c

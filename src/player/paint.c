@@ -7,6 +7,7 @@
 #include "readback/readback.h"
 
 #include "base/assert.h"
+#include "paint_color_frag.h"
 #include "paint_frag.h"
 #include "paint_vert.h"
 
@@ -79,6 +80,8 @@ static VkResult start_painter(VrsPainter *painter, const VrsPlayerDevice *device
         result = create_module(device, vrs_paint_vert, sizeof vrs_paint_vert, &painter->vertex);
     if (result == VK_SUCCESS)
         result = create_module(device, vrs_paint_frag, sizeof vrs_paint_frag, &painter->fragment);
+    if (result == VK_SUCCESS)
+        result = create_module(device, vrs_paint_color_frag, sizeof vrs_paint_color_frag, &painter->color_fragment);
     if (result != VK_SUCCESS)
         vrs_painter_finish(painter, device);
     return result;
@@ -92,6 +95,7 @@ void vrs_painter_finish(VrsPainter *painter, const VrsPlayerDevice *device) {
         device->DestroyPipeline(device->handle, pipeline->handle, NULL);
         free(pipeline);
     }
+    device->DestroyShaderModule(device->handle, painter->color_fragment, NULL);
     device->DestroyShaderModule(device->handle, painter->fragment, NULL);
     device->DestroyShaderModule(device->handle, painter->vertex, NULL);
     device->DestroyPipelineLayout(device->handle, painter->layout, NULL);
@@ -109,7 +113,8 @@ static VkResult create_pipeline(const Layer *layer, VrsPaintPipeline *pipeline) 
     const VkPipelineShaderStageCreateInfo stages[] = {{VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, NULL, 0,
                                                        VK_SHADER_STAGE_VERTEX_BIT, painter->vertex, "main"},
                                                       {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, NULL, 0,
-                                                       VK_SHADER_STAGE_FRAGMENT_BIT, painter->fragment, "main"}};
+                                                       VK_SHADER_STAGE_FRAGMENT_BIT,
+                                                       colors ? painter->color_fragment : painter->fragment, "main"}};
     const VkPipelineRenderingCreateInfo formats = {
         VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, .colorAttachmentCount = colors,
         .pColorAttachmentFormats = &layer->format,

@@ -2,7 +2,9 @@
 // Writes stored texels to one sample. The pipeline's attachments and masks choose which output counts.
 layout(binding = 0) readonly buffer Plane { uint words[]; };
 layout(push_constant) uniform Paint { uint first_byte, width, texel_bytes, sample_index, depth_max, stencil_bit; };
+#ifdef COLOR // validation warns of an output that has no attachment
 layout(location = 0) out uvec4 color;
+#endif
 
 float depth_of(uint bits) {
     uint code = bits & depth_max;
@@ -20,7 +22,9 @@ void main() {
         bits.x = bitfieldExtract(bits.x, int(byte % 4 * 8), int(texel_bytes * 8));
     for (uint i = 1; i < texel_bytes / 4; i++)
         bits[i] = words[byte / 4 + i];
+#ifdef COLOR
     color = bits;
+#endif
     gl_FragDepth = depth_of(bits.x);
     gl_SampleMask[0] = (bits.x & stencil_bit) == stencil_bit ? 1 << sample_index : 0;
 }

@@ -8,7 +8,7 @@ typedef struct VrsPaintPipeline VrsPaintPipeline;
 typedef struct VrsPainter {
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
-    VkShaderModule vertex, fragment;
+    VkShaderModule vertex, fragment, color_fragment;
     VrsPaintPipeline *pipelines;
 } VrsPainter;
 
