@@ -113,7 +113,7 @@ def threads_table(setup: Setup, ours: Driver) -> None:
 
 def bytes_table(setup: Setup, ours: Driver, isas: list[str]) -> None:
     """Each instruction set with and without machine code, and between them 1, 2 and 7 threads."""
-    ways = [(isa, code) for isa in isas for code in ("1", "0") if code == "0" or isa.startswith("avx")]
+    ways = [(isa, code) for isa in isas for code in ("always", "never") if code == "never" or isa.startswith("avx")]
     print_heading("Whether each way of running gives the same bytes, with the project's rates", ["project", *METHODS.values()])
     differing = []
     for project in setup.projects():
