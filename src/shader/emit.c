@@ -23,6 +23,10 @@ typedef struct Emitter {
     uint32_t level, levels;
     bool has_barriers;
     Call *open_steps; /* the call that the next scalar step may join */
+    struct {
+        const Node *node;
+        ScalarStep *step;
+    } open_load; /* the scalar load that the next step may follow */
 } Emitter;
 
 static void *keep(Emitter *e, const void *from, size_t count, size_t size) {
@@ -41,6 +45,7 @@ static VrsInstruction *add_instruction(Emitter *e, VrsControl control, uint32_t 
     *instruction = (VrsInstruction){e->program->kernels->control[control], .control = control};
     e->cost += cost;
     e->open_steps = NULL;
+    e->open_load.node = NULL;
     return instruction;
 }
 
@@ -54,13 +59,26 @@ static void set_operand(VrsInstruction *instruction, uint32_t index, const Node 
     instruction->last_reads |= is_last_read(reader, value) << index;
 }
 
-static Call *add_call(Emitter *e, CallKind kind) {
-    add_control(e, VRS_CONTROL_CALL)->call = e->call_count;
+static Call *list_call(Emitter *e, CallKind kind) {
     Call *call = &e->calls[e->call_count++];
     *call = (Call){kind};
     for (uint32_t n = 0; n < VRS_COUNT(call->results); n++)
         call->results[n] = OPERAND_ABSENT;
     return call;
+}
+
+static Call *add_call(Emitter *e, CallKind kind) {
+    add_control(e, VRS_CONTROL_CALL)->call = e->call_count;
+    return list_call(e, kind);
+}
+
+static void join_step(Emitter *e, const Node *node, ScalarStep *step) {
+    if (e->open_load.node && are_joined_loads(e->open_load.node, node) && e->open_load.step->following < UINT8_MAX) {
+        e->open_load.step->following++;
+        return;
+    }
+    e->open_load.node = node->width == WIDTH_WORD && node->detail != SPACE_ADDRESS ? node : NULL;
+    e->open_load.step = step;
 }
 
 static void add_step(Emitter *e, const Node *node, const Node *result) {
@@ -77,6 +95,7 @@ static void add_step(Emitter *e, const Node *node, const Node *result) {
         VRS_ASSERT(!is_varying(node->args[n]));
         step->operands[n] = node->args[n]->home;
     }
+    join_step(e, node, step);
 }
 
 static void emit_scalar(Emitter *e, const Node *node, const Node *result) {
@@ -125,10 +144,24 @@ static void emit_move(Emitter *e, const Node *move) {
     }
 }
 
-static void emit_call(Emitter *e, const Node *node) {
+/* A load may be left to the instruction of the one before. */
+static Call *place_call(Emitter *e, const Node *node) {
+    if (node->position && are_joined_loads(e->unit->order[node->position - 1], node)) {
+        Call *first = &e->calls[e->instructions[e->instruction_count - 1].call];
+        if (first->following + 1 < MAX_JOINED_LOADS) {
+            first->following++;
+            e->cost++;
+            return list_call(e, CALL_LOAD);
+        }
+    }
     Call *call = add_call(e, node->op);
     if (node->count && node->args[0])
         e->instructions[e->instruction_count - 1].last_reads = is_last_read(node, node->args[0]);
+    return call;
+}
+
+static void emit_call(Emitter *e, const Node *node) {
+    Call *call = place_call(e, node);
     Operand *operands = keep(e, NULL, node->count, sizeof *operands);
     for (uint32_t n = 0; n < node->count; n++) {
         const Node *arg = node->args[n];

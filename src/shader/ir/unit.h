@@ -84,3 +84,9 @@ static inline bool is_pure(const Node *node) {
     return node->kind == NODE_ARITHMETIC || is_call(node, CALL_BUFFER_SIZE) || is_call(node, CALL_SYSTEM_VALUE) ||
            (is_call(node, CALL_LOAD) && node->detail <= SPACE_UNIFORM_BUFFER);
 }
+
+/* Whether they are loads that differ only in their displacements. */
+static inline bool are_joined_loads(const Node *a, const Node *b) {
+    return is_call(a, CALL_LOAD) && is_call(b, CALL_LOAD) && a->rate == b->rate && a->detail == b->detail &&
+           a->width == b->width && a->args[0] == b->args[0] && a->args[1] == b->args[1];
+}

@@ -1,7 +1,7 @@
-/* Orders the nodes between one branch and the next, so that as many values as possible pass through the accumulator.
+/* Orders the nodes between one branch and the next, so that machine code needs few registers and makes few calls.
  *
- * A value that one node uses, straight away, costs neither a store nor a load. So nodes are linked into chains along
- * such values, and the chains keep the order of the source, which keeps few rows in use. */
+ * Nodes are linked into chains along the values that have one user, and the chains keep the order of the source. Loads
+ * from one address come together, to be one call. */
 #include "shader/passes/passes.h"
 
 typedef struct Link {
@@ -16,6 +16,7 @@ typedef struct Scheduler {
     uint32_t first, end; /* of the stretch being ordered */
     uint32_t count;
     bool memory_is_constant;
+    Job *job;
 } Scheduler;
 
 static bool is_movable(const Scheduler *s, const Node *node) {
@@ -86,8 +87,7 @@ static Node *chain_from(const Scheduler *s, const Node *node, uint32_t *next) {
     return NULL;
 }
 
-/* A chain that starts with the last result saves a load. One of a single node can leave that result in the
- * accumulator for yet another. */
+/* A chain that starts with the last result finds it in a register. */
 static void place_chains(Scheduler *s, const Node *tail) {
     place_chain(s, tail);
     uint32_t next = 0;
@@ -101,22 +101,41 @@ static void place_chains(Scheduler *s, const Node *tail) {
     }
 }
 
+static void place_joined_loads(Scheduler *s, const Node *load) {
+    if (!is_call(load, CALL_LOAD) || !is_movable(s, load))
+        return;
+    const Node *address = load->args[load->args[1]->rate > RATE_DRAW];
+    for (uint32_t n = 0; address->rate > RATE_DRAW && n < address->user_count; n++) {
+        const Node *user = address->users[n];
+        vrs_job_spend(s->job, 1);
+        if (is_in_stretch(s, user) && !user->scheduled && are_joined_loads(load, user))
+            place_chain(s, user);
+    }
+}
+
 static void order_stretch(Scheduler *s) {
     link_chains(s);
     /* Scalar work goes first, so that one call does it all. */
-    for (uint32_t at = s->first; at < s->end; at++)
-        if (!is_varying(s->from[at]) && !s->links[at].waiting && is_movable(s, s->from[at]))
-            place_chain(s, s->from[at]);
-    for (uint32_t at = s->first; at < s->end; at++)
-        if (!s->from[at]->scheduled && !s->links[at].next)
+    for (uint32_t at = s->first; at < s->end; at++) {
+        const Node *node = s->from[at];
+        if (!is_varying(node) && !node->scheduled && !s->links[at].waiting && is_movable(s, node)) {
+            place_chain(s, node);
+            place_joined_loads(s, node);
+        }
+    }
+    for (uint32_t at = s->first; at < s->end; at++) {
+        if (!s->from[at]->scheduled && !s->links[at].next) {
             place_chains(s, s->from[at]);
+            place_joined_loads(s, s->from[at]);
+        }
+    }
     VRS_ASSERT(s->count == s->end);
 }
 
 void vrs_pass_schedule(Unit *unit) {
     Scheduler s = {unit->order, JOB_NEW(unit->ir.job, Node *, unit->order_count),
                    JOB_NEW(unit->ir.job, Link, unit->order_count),
-                   .memory_is_constant = !(unit->interface.traits & VRS_SHADER_WRITES_MEMORY)};
+                   .memory_is_constant = !(unit->interface.traits & VRS_SHADER_WRITES_MEMORY), .job = unit->ir.job};
     while (s.count < unit->order_count) {
         s.first = s.end = s.count;
         while (s.end < unit->order_count && has_value(s.from[s.end]))

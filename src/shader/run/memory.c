@@ -222,16 +222,29 @@ void vrs_call_buffer_size(Run *run, const Call *call) {
         result_of(run, call, 0)->u[lane] = buffer_size(run, in_lane(lanes_of(run, call->operands[0]), lane));
 }
 
+/* Does the load of a word and those that follow it. */
+static void load_scalars(const Run *run, const ScalarStep *first) {
+    uint32_t *scalars = run->scalars;
+    const Memory memory = find_memory(run, first->detail, scalars[first->operands[0]]);
+    const uint64_t offset = scalars[first->operands[1]];
+    for (const ScalarStep *step = first, *last = first + first->following; step <= last; step++)
+        scalars[step->result] = read_word(bytes_at(memory, offset + step->immediate, WORD_BYTES));
+}
+
 void vrs_run_steps(Run *run, const ScalarStep *steps, uint32_t count) {
     uint32_t *scalars = run->scalars;
     for (const ScalarStep *step = steps; step < steps + count; step++) {
         uint32_t a = scalars[step->operands[0]], b = scalars[step->operands[1]], *result = &scalars[step->result];
-        if (step->evaluate)
+        if (step->evaluate) {
             *result = step->evaluate(a, b, scalars[step->operands[2]]);
-        else if (step->kind == CALL_LOAD)
+        } else if (step->following) {
+            load_scalars(run, step);
+            step += step->following;
+        } else if (step->kind == CALL_LOAD) {
             *result =
                 read_bytes(find_bytes(run, step->detail, a, (uint64_t)b + step->immediate, step->bytes), step->bytes);
-        else
+        } else {
             *result = step->kind == CALL_BUFFER_SIZE ? buffer_size(run, a) : run->system_values[step->detail];
+        }
     }
 }

@@ -33,6 +33,7 @@ typedef struct ScalarStep {
     uint32_t operands[3], result;
     uint32_t immediate;
     uint8_t kind, detail, bytes;
+    uint8_t following; /* loads of words that differ from this one only in `immediate` */
 } ScalarStep;
 
 /* Runs from an instruction, as vrs_interpret() does. */
