@@ -188,6 +188,29 @@ START_TEST(one_color_has_narrow_bounds_wherever_it_is_read) {
     free(low.image.data);
 }
 
+/* A footprint of 2 by 16 texels has level 1, and up to half a level more by the scale factor's bounds. */
+START_TEST(anisotropy_excludes_the_isotropic_level) {
+    const float per_level = 0.2f;
+    uint64_t seed = 3;
+    Trial trial;
+    make_plain(&trial, &seed, VK_FORMAT_R8G8B8A8_UNORM);
+    for (uint32_t level = 0; level < trial.texture.levels; level++) {
+        const VrsSurface surface = vrs_image_surface(&trial.image, VK_IMAGE_ASPECT_COLOR_BIT, level);
+        const int side = 32 >> level;
+        for (int n = 0; n < side * side; n++)
+            test_set_texel(&surface, n % side, n / side, 0, 0, (VkClearColorValue){{per_level * (float)level}});
+    }
+    trial.model.sampler.anisotropyEnable = VK_TRUE;
+    trial.model.sampler.maxAnisotropy = 16;
+    trial.lod_source = VRS_LOD_GRADIENTS;
+    trial.dx[0].f[0] = 2.0f / 32;
+    trial.dy[1].f[0] = 16.0f / 32;
+    const Bounds bounds = trial_bound(NULL, &trial, &trial, VRS_LOOKUP_SAMPLE, 0);
+    ck_assert(is_within(&bounds, 0, 0, per_level) && is_within(&bounds, 0, 0, 1.5f * per_level));
+    ck_assert(!is_within(&bounds, 0, 0, 2 * per_level));
+    free(trial.image.data);
+}
+
 /* Depth rises by a sixteenth with each texel along x. */
 START_TEST(a_comparison_is_sure_where_all_texels_agree) {
     Trial trial = {test_image((VkImageCreateInfo){.format = VK_FORMAT_D16_UNORM, .extent = {16, 16}}),
@@ -288,6 +311,7 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, legal_errors_lie_inside, 0, TRIAL_VIEW_TYPES);
     tcase_add_loop_test(tests, mistakes_lie_outside, 0, MISTAKES);
     tcase_add_test(tests, one_color_has_narrow_bounds_wherever_it_is_read);
+    tcase_add_test(tests, anisotropy_excludes_the_isotropic_level);
     tcase_add_test(tests, a_comparison_is_sure_where_all_texels_agree);
     tcase_add_loop_test(tests, a_fetch_spans_its_range_and_is_undefined_outside, 0, 2);
     tcase_add_loop_test(tests, the_reference_lies_inside_for_any_bits, 0, VRS_LOOKUP_FETCH + 1);

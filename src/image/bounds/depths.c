@@ -13,10 +13,6 @@ bool vrs_holds_depths(const VrsTexture *texture) {
            (field.coding == VRS_CODING_UNORM && texture->element_bytes == sizeof(uint16_t));
 }
 
-static const uint8_t *address_of(const VrsTexture *texture, Slice slice, uint32_t x, uint32_t y) {
-    return texture->data + (size_t)element_at(texture, slice, x, y) * texture->element_bytes;
-}
-
 static TexelRange range_of_floats(const VrsTexture *texture, Slice slice, Box box) {
     float least = INFINITY, most = -INFINITY;
     for (uint32_t y = box.first[1]; y <= box.last[1]; y++) {

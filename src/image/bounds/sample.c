@@ -253,7 +253,7 @@ VrsLaneMask vrs_bound_sample(Source *source, const VrsSampler *sampler, VrsLooku
         const uint32_t lane = __builtin_ctzll(left);
         set_lane(&components, lane, sample_lane(&filter, range, lane, needs_lod ? &lods[lane] : &first_level));
     }
-    /* Each of four weights, or of eight, may be rounded by half a step.  */
+    /* Each of four weights, or of eight, may be rounded by half a step. */
     const float weight_error = (texture->dimensions == 3 ? 2.0f : 1.0f) / (float)(1 << limits.sub_texel_bits);
     /* The weights' sum is inexact with thirds at a cube's corner, with shares of probes, or with a third axis. */
     const VrsFilterError error = {has_known_weights(&filter, range) ? &selection.stages : NULL, &selection.off_center,

@@ -8,6 +8,7 @@
 /* Larger numbers are tighter and slower, and any are sound. */
 enum {
     MOST_SINGLE_TEXELS = 64, /* in a box; beyond, it is rounded outward to blocks or larger squares */
+    MOST_BYTE_TEXELS = 512,  /* likewise, where they need not be decoded */
     MOST_SQUARES = 16,
     MOST_DEPTHS = 1 << 8,  /* in a box of a shadow map; beyond, it may hold any depth */
     MOST_TEXELS = 1 << 20, /* likewise, of any texture */
@@ -38,6 +39,7 @@ Source *vrs_find_source(TexelCache *cache, VrsIsa isa, const VrsTexture *texture
         memcpy(&source->texture, texture, sizeof *texture);
         source->cache = cache;
         source->holds_depths = vrs_holds_depths(texture);
+        source->holds_bytes = vrs_find_byte_values(texture, isa, &source->bytes);
         source->key = (uint64_t)++cache->source_count << 32;
         vrs_find_precision(texture, &source->precision);
     }
@@ -104,6 +106,14 @@ static TexelRange hull_of_squares(Source *source, Slice slice, uint32_t scale, B
 
 static void summarize(Source *source, Slice slice, uint32_t scale, uint32_t x, uint32_t y, Summary *summary) {
     summary->known = true;
+    const uint32_t side = VRS_BLOCK_SIZE << scale;
+    if (source->holds_bytes && (uint64_t)side * side <= MOST_BYTE_TEXELS) {
+        const Box box = {{x * side, y * side},
+                         {VRS_MIN((x + 1) * side, size_of_level(&source->texture, 0, slice.level)) - 1,
+                          VRS_MIN((y + 1) * side, size_of_level(&source->texture, 1, slice.level)) - 1}};
+        summary->hull = vrs_range_of_bytes(&source->texture, &source->bytes, slice, box);
+        return;
+    }
     if (scale == 0) {
         summary->hull = block_at(source, slice, x, y)->hull;
         return;
@@ -176,12 +186,13 @@ TexelRange vrs_box_range(Source *source, Slice slice, Box box) {
     const uint64_t texels = parts_of(box, 1);
     if (source->holds_depths && texels <= MOST_DEPTHS)
         return vrs_range_of_depths(&source->texture, slice, box);
+    if (source->holds_bytes && texels <= MOST_BYTE_TEXELS)
+        return vrs_range_of_bytes(&source->texture, &source->bytes, slice, box);
     if (texels > (source->compares ? MOST_DEPTHS : MOST_TEXELS))
         return source->precision.all;
     if (texels > MOST_SINGLE_TEXELS)
         return squares_range(source, slice, box);
     TexelRange hull = source->precision.none;
-
     for (uint32_t y = box.first[1] / VRS_BLOCK_SIZE * VRS_BLOCK_SIZE; y <= box.last[1]; y += VRS_BLOCK_SIZE)
         for (uint32_t x = box.first[0] / VRS_BLOCK_SIZE * VRS_BLOCK_SIZE; x <= box.last[0]; x += VRS_BLOCK_SIZE)
             hull = texel_hull(&source->precision, hull, block_range(source, slice, box, x, y));

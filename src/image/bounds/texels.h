@@ -1,6 +1,7 @@
 /* The range of a texel or of a box of texels, from what one thread has decoded before. */
 #pragma once
 #include "image/bounds/box.h"
+#include "image/bounds/bytes.h"
 #include "image/bounds/precision.h"
 
 enum { CACHED_BLOCK_BITS = 11, SUMMARY_SCALES = VRS_LEVEL_TABLE };
@@ -24,7 +25,8 @@ typedef struct Source {
     uint64_t key; /* of its first block, less that block's place */
     Summary *summaries[VRS_LEVEL_TABLE][SUMMARY_SCALES];
     LastBox last_boxes[VRS_LEVEL_TABLE];
-    bool holds_depths;
+    bool holds_depths, holds_bytes;
+    ByteValues bytes;
     bool compares; /* the present lookup does */
     struct Source *next;
 } Source;
@@ -66,6 +68,10 @@ static inline const Block *block_at(Source *source, Slice slice, uint32_t x, uin
 }
 
 static inline TexelRange texel_at(Source *source, Slice slice, uint32_t x, uint32_t y) {
+    if (source->holds_bytes) {
+        const Rgba value = value_of_bytes(&source->bytes, address_of(&source->texture, slice, x, y));
+        return (TexelRange){value, value};
+    }
     const Block *block = block_at(source, slice, x / VRS_BLOCK_SIZE, y / VRS_BLOCK_SIZE);
     return block->texels[y % VRS_BLOCK_SIZE * VRS_BLOCK_SIZE + x % VRS_BLOCK_SIZE];
 }
