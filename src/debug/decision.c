@@ -90,6 +90,35 @@ void vrs_print_decision(FILE *out, const VrsRateDecision *decision, VrsRateSet l
     print_other_legal_rates(out, decision->rate, legal, decision->illegal);
 }
 
+static bool is_same_rate(VrsRate a, VrsRate b) {
+    return a.width == b.width && a.height == b.height && a.invocations == b.invocations;
+}
+
+void vrs_print_decisive_steps(FILE *out, const VrsRateDecision *decision, const char *texel) {
+    const VrsRateStep *latest = decision->steps, *winner = decision->steps, *change = NULL;
+    for (const VrsRateStep *step = decision->steps; step < decision->steps + decision->step_count; step++) {
+        if (step->kind <= VRS_STEP_ATTACHMENT)
+            latest = step;
+        else if (step->kind != VRS_STEP_COMBINE)
+            change = step;
+        else if (step->value == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_REPLACE_KHR ||
+                 !is_same_rate(step->result, step->input))
+            winner = is_same_rate(step->result, step->right) ? latest : step;
+    }
+    if (winner->kind == VRS_STEP_COMBINE) {
+        fprintf(out, "from %s(%s, %s)", vrs_combiner_name(winner->value), NAME(winner->input), NAME(winner->right));
+    } else if (winner->absent) {
+        fprintf(out, "as the combiner takes the %s's rate, which is absent", vrs_step_name(winner->kind));
+    } else {
+        fprintf(out, "as the %s gives ", vrs_step_name(winner->kind));
+        print_source(out, winner, texel);
+    }
+    if (change) {
+        fputs("; ", out);
+        print_change(out, change);
+    }
+}
+
 void vrs_print_density(FILE *out, const float density[2], VrsRate area, VrsRateSet legal, const char *texel) {
     const bool defined = vrs_density_is_defined(density[0], density[1]);
     vrs_print_heading(out, "density");

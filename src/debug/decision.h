@@ -7,6 +7,8 @@
 
 /* `texel` says where the attachment's value was read, as "texel 3,4"; it may be NULL. */
 void vrs_print_decision(FILE *out, const VrsRateDecision *decision, VrsRateSet legal, const char *texel);
+/* Without a newline: the source whose rate won, and the last limit or condition that changed it. */
+void vrs_print_decisive_steps(FILE *out, const VrsRateDecision *decision, const char *texel);
 void vrs_put_decision(json_t **object, const VrsRateDecision *decision, VrsRateSet legal);
 
 void vrs_print_density(FILE *out, const float density[2], VrsRate area, VrsRateSet legal, const char *texel);

@@ -117,7 +117,10 @@ static void print_shading(FILE *out, const VrsFragmentRecord *record) {
         vrs_print_heading(out, "lookup");
         fprintf(out, "set %u, binding %u, at LOD %.3f\n", lookup->set, lookup->binding, lookup->lod);
     }
-    for (uint32_t i = 0; i < VRS_TRACE_MAX_COLORS && !record->discarded; i++) {
+}
+
+static void print_outputs(FILE *out, const VrsFragmentRecord *record) {
+    for (uint32_t i = 0; i < VRS_TRACE_MAX_COLORS && record->shaded && !record->discarded; i++) {
         const VrsTargetRecord *target = &record->targets[i];
         if (!target->outputs)
             continue;
@@ -144,17 +147,18 @@ static void print_color_changes(FILE *out, const VrsFragmentRecord *record, cons
     }
 }
 
+static const char *const fates[] = {
+    [VRS_FATE_NO_INVOCATION] = "dropped, as the rate is none",
+    [VRS_FATE_MASKED] = "masked by pSampleMask",
+    [VRS_FATE_DISCARDED] = "discarded by the shader",
+    [VRS_FATE_SHADER_MASKED] = "masked by the shader's SampleMask or alpha",
+    [VRS_FATE_FAILED_DEPTH_BOUNDS] = "failed the depth bounds test",
+    [VRS_FATE_FAILED_STENCIL] = "failed the stencil test",
+    [VRS_FATE_FAILED_DEPTH] = "failed the depth test",
+    [VRS_FATE_WRITTEN] = "written",
+};
+
 static void print_sample(FILE *out, const VrsFragmentRecord *record, uint32_t index) {
-    static const char *const fates[] = {
-        [VRS_FATE_NO_INVOCATION] = "dropped, as the rate is none",
-        [VRS_FATE_MASKED] = "masked by pSampleMask",
-        [VRS_FATE_DISCARDED] = "discarded by the shader",
-        [VRS_FATE_SHADER_MASKED] = "masked by the shader's SampleMask or alpha",
-        [VRS_FATE_FAILED_DEPTH_BOUNDS] = "failed the depth bounds test",
-        [VRS_FATE_FAILED_STENCIL] = "failed the stencil test",
-        [VRS_FATE_FAILED_DEPTH] = "failed the depth test",
-        [VRS_FATE_WRITTEN] = "written",
-    };
     const VrsSampleRecord *sample = &record->samples[index];
     print_numbered_heading(out, "sample", index);
     VRS_ASSERT(sample->fate < VRS_COUNT(fates) && fates[sample->fate]);
@@ -169,13 +173,52 @@ static void print_sample(FILE *out, const VrsFragmentRecord *record, uint32_t in
         print_color_changes(out, record, sample);
 }
 
-void vrs_print_fragment(FILE *out, const VrsFragmentRecord *record, const VrsMeasuredPixel *measured) {
+void vrs_print_decided(FILE *out, const VrsFragmentRecord *record, const VrsMeasuredPixel *measured) {
     print_origin(out, record);
     print_rate(out, record);
     vrs_print_measured_beside(out, measured, record);
+}
+
+void vrs_print_shaded(FILE *out, const VrsFragmentRecord *record) {
     print_coverage(out, record);
     print_shading(out, record);
+}
+
+void vrs_print_outcome(FILE *out, const VrsFragmentRecord *record) {
+    print_outputs(out, record);
     for (uint32_t i = 0; i < record->sample_count; i++)
         if (record->samples[i].fate != VRS_FATE_NOT_COVERED)
             print_sample(out, record, i);
+}
+
+void vrs_print_fragment(FILE *out, const VrsFragmentRecord *record, const VrsMeasuredPixel *measured) {
+    vrs_print_decided(out, record, measured);
+    vrs_print_shaded(out, record);
+    vrs_print_outcome(out, record);
+}
+
+void vrs_print_draw(FILE *out, const VrsFragmentRecord *record) {
+    fprintf(out, "draw %u", record->draw);
+    if (record->label && !(record->pass_name && strcmp(record->label, record->pass_name) == 0))
+        vrs_print_name(out, record->label);
+    fprintf(out, ", primitive %u", record->primitive);
+}
+
+void vrs_print_rate_reason(FILE *out, const VrsFragmentRecord *record) {
+    char texel[64];
+    snprintf(texel, sizeof texel, "texel %d,%d", record->texel.x, record->texel.y);
+    fprintf(out, "%s, ", vrs_rate_name(record->rate).text);
+    if (record->has_density)
+        fprintf(out, "as the density map gives %.4g, %.4g in %s", record->density[0], record->density[1], texel);
+    else
+        vrs_print_decisive_steps(out, &record->decision, texel);
+}
+
+void vrs_print_hidden_fragment(FILE *out, const VrsFragmentRecord *record) {
+    VrsSampleFate furthest = VRS_FATE_NO_INVOCATION;
+    for (uint32_t i = 0; i < record->sample_count; i++)
+        furthest = VRS_MAX(furthest, record->samples[i].fate);
+    vrs_print_draw(out, record);
+    fprintf(out, ", at %s: %s\n", vrs_rate_name(record->rate).text,
+            furthest == VRS_FATE_WRITTEN ? "drawn over" : fates[furthest]);
 }

@@ -299,11 +299,10 @@ static void report_target(const Values *values, uint32_t pass, const Target *tar
     }
 }
 
-bool vrs_explain_values(VrsPlayer *player, const VrsScene *scene, uint32_t pass, const VrsExplainOptions *options,
+bool vrs_explain_values(VrsPlayer *player, const VrsScene *scene, uint32_t pass, VkOffset2D pixel, uint32_t layer,
                         FILE *out, json_t **list, VrsError *error) {
     const uint32_t count = scene->passes[pass].target_count;
-    Values values = {&scene->passes[pass], options->pixel.x, options->pixel.y, options->layer,
-                     calloc(count + 1, sizeof(Target))};
+    Values values = {&scene->passes[pass], pixel.x, pixel.y, layer, calloc(count + 1, sizeof(Target))};
     if (!values.targets)
         return vrs_fail_memory(error);
     bool ok = true;

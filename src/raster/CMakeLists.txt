@@ -12,6 +12,7 @@ vrs_add_module(raster
           observers/trace_record.c observers/trace_shader.c observers/tracer.c observers/warn_draw.c
           observers/warn_pass.c observers/warner.c
           variations/maps.c variations/stages.c variations/undefined.c variations/variations.c
+          inspection/inspector.c bounds/inspect.c
           bounds/bounds.c bounds/colors.c bounds/fragments.c bounds/input_attachments.c bounds/inputs.c bounds/logic.c
           bounds/merge.c bounds/planes.c bounds/primitives.c bounds/resolve.c bounds/sample_tests.c bounds/sources.c
           bounds/state.c bounds/tests.c bounds/vertices.c

@@ -82,8 +82,9 @@ typedef struct VrsChoices {
     int8_t poison;
     bool resamples_loads; /* under a density map, any attachment is loaded as subsampledLoads has it */
 
-    const struct VrsStoreObserver *stores; /* or NULL */
-    const struct VrsBoundsRequest *bounds; /* or NULL: see bounds_request.h */
+    const struct VrsStoreObserver *stores;  /* or NULL */
+    const struct VrsBoundsRequest *bounds;  /* or NULL: see bounds_request.h */
+    const struct VrsInspection *inspection; /* or NULL: see inspection.h */
 
     /* ---- Faults ---- */
 

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "raster/bounds/bounds.h"
+#include "raster/inspection/inspector.h"
 #include "raster/observers/observers.h"
 #include "raster/plan/rates.h"
 #include "raster/team.h"
@@ -63,6 +64,7 @@ void vrs_raster_begin(VrsRaster *raster, const VrsPassInfo *pass) {
     raster->draw_count = pass->first_draw;
     if (vrs_subpass_begin(subpass, pass, &raster->refusal) &&
         !(vrs_attach_observers(subpass, &raster->observers, raster->team.size) && vrs_vary_subpass(subpass) &&
+          vrs_attach_inspector(subpass) &&
           vrs_begin_bounds(&raster->bounds, subpass, raster->team.size, &raster->refusal)))
         out_of_memory(raster);
 }
@@ -139,7 +141,8 @@ static const VrsPlan *find_plan(VrsRaster *raster, const VrsDraw *draw) {
     VrsPlan *plan = vrs_plan_create(&raster->pool, &subpass->info, draw);
     if (plan && subpass->hooks)
         vrs_vary_state(subpass, plan);
-    if (!plan || !vrs_plan_derive(plan, &raster->pool, subpass, draw, raster->plan_count ? raster->plans[0] : NULL)) {
+    if (!plan || !vrs_inspect_draw(subpass, plan, &raster->pool, draw, raster->draw_count) ||
+        !vrs_plan_derive(plan, &raster->pool, subpass, draw, raster->plan_count ? raster->plans[0] : NULL)) {
         out_of_memory(raster);
         return NULL;
     }

@@ -8,4 +8,6 @@ bool vrs_program_looks_supported(const VrsProgramInfo *info);
 
 /* The IR as translation leaves it. It points into info->code. */
 Unit *vrs_unit_create(const VrsProgramInfo *info, VrsError *error);
+/* The same with Job.marks. */
+Unit *vrs_unit_create_marked(const VrsProgramInfo *info, VrsError *error);
 void vrs_unit_destroy(Unit *unit);

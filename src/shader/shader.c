@@ -172,17 +172,26 @@ typedef struct KeptUnit {
     Job job;
 } KeptUnit;
 
-Unit *vrs_unit_create(const VrsProgramInfo *info, VrsError *error) {
+static Unit *create_unit(const VrsProgramInfo *info, Job job) {
     KeptUnit *kept = calloc(1, sizeof *kept);
     if (!kept) {
-        vrs_fail_memory(error);
+        vrs_fail_memory(job.error);
         return NULL;
     }
-    kept->job.error = error;
+    kept->job = job;
     if (compile(&kept->job, &kept->unit, info, NULL))
         return &kept->unit;
     vrs_unit_destroy(&kept->unit);
     return NULL;
+}
+
+Unit *vrs_unit_create(const VrsProgramInfo *info, VrsError *error) {
+    return create_unit(info, (Job){.error = error});
+}
+
+Unit *vrs_unit_create_marked(const VrsProgramInfo *info, VrsError *error) {
+    const uint32_t doublings_for_marks = 2;
+    return create_unit(info, (Job){.error = error, .doublings = doublings_for_marks, .marks = true});
 }
 
 void vrs_unit_destroy(Unit *unit) {

@@ -53,7 +53,7 @@ struct CliArguments {
 
 extern const CliCommand cli_render, cli_rate, cli_run, cli_capture, cli_diff, cli_explain, cli_check, cli_view,
     cli_profile;
-extern const CliCommand cli_info, cli_extract, cli_shrink, cli_tune;
+extern const CliCommand cli_info, cli_extract, cli_step, cli_shrink, cli_tune;
 
 /* Parses what follows the command's name, which is argv[0], and runs the command or prints its help. */
 CliStatus cli_dispatch(const CliCommand *command, int argc, char **argv);

@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
-static const CliCommand *const commands[] = {&cli_render, &cli_rate, &cli_run,     &cli_capture, &cli_diff,
-                                             &cli_tune,   &cli_info, &cli_extract, &cli_explain, &cli_shrink,
-                                             &cli_check,  &cli_view, &cli_profile};
+static const CliCommand *const commands[] = {&cli_render, &cli_rate,  &cli_run,     &cli_capture, &cli_diff,
+                                             &cli_tune,   &cli_info,  &cli_extract, &cli_explain, &cli_step,
+                                             &cli_shrink, &cli_check, &cli_view,    &cli_profile};
 
 static void print_overview(FILE *stream) {
     fputs("vrsref, the reference for Vulkan variable-rate shading\n\n"

@@ -1,6 +1,7 @@
 #include "raster/bounds/fragments.h"
 
 #include "raster/bounds/inputs.h"
+#include "raster/bounds/inspect.h"
 #include "raster/bounds/primitives.h"
 #include "raster/bounds/vertices.h"
 #include "raster/shading/shade.h"
@@ -29,6 +30,8 @@ bool vrs_shade_with_bounds(VrsBoundsThread *thread) {
     thread->shader.lanes = batch->shader.lanes;
     thread->shader.helpers = batch->shader.helpers;
     memcpy(thread->shader.lod_scale, batch->shader.lod_scale, sizeof batch->shader.lod_scale);
+    if (batch->job->plan->inspected && !vrs_inspect_with_bounds(thread))
+        return false;
     vrs_fill_input_ranges(thread);
     return vrs_run_stage(thread, batch->job, &stage, &thread->shader);
 }

@@ -51,7 +51,8 @@ static void link_fragment_stage(VrsLinkage *linkage, const VrsInterface *stage) 
     }
 }
 
-void vrs_link(VrsLinkage *linkage, const VrsProgram *vertex, const VrsProgram *geometry, const VrsProgram *fragment) {
+void vrs_link(VrsLinkage *linkage, const VrsProgram *vertex, const VrsProgram *geometry, const VrsProgram *fragment,
+              const VrsInterface *wider) {
     *linkage =
         (VrsLinkage){vertex, geometry, fragment, vrs_program_interface(geometry ? geometry : vertex), .words = 1};
     linkage->row_count = VRS_MAX(vrs_program_interface(vertex)->row_count, linkage->last->row_count);
@@ -59,6 +60,6 @@ void vrs_link(VrsLinkage *linkage, const VrsProgram *vertex, const VrsProgram *g
         linkage->outputs[slot] = linkage->input_rows[slot] = linkage->output_rows[slot] = VRS_ABSENT;
     link_last_stage(linkage);
     if (fragment)
-        link_fragment_stage(linkage, vrs_program_interface(fragment));
+        link_fragment_stage(linkage, wider ? wider : vrs_program_interface(fragment));
     linkage->words = (uint32_t)vrs_round_up(linkage->words, 4);
 }

@@ -34,7 +34,9 @@ typedef struct VrsLinkage {
     uint32_t word_rows[VRS_MAX_VERTEX_WORDS];
 } VrsLinkage;
 
-void vrs_link(VrsLinkage *linkage, const VrsProgram *vertex, const VrsProgram *geometry, const VrsProgram *fragment);
+/* `wider` is NULL, or the fragment shader's interface with further inputs to fill. */
+void vrs_link(VrsLinkage *linkage, const VrsProgram *vertex, const VrsProgram *geometry, const VrsProgram *fragment,
+              const VrsInterface *wider);
 
 /* Whether the fragment shader has an input in VRS_GROUP_CENTROID or in VRS_GROUP_SAMPLE. */
 static inline bool vrs_has_inputs_at(const VrsLinkage *linkage, uint32_t group) {

@@ -164,7 +164,7 @@ static bool is_seen_whole(const VrsSubpass *subpass) {
 static void plan_path(VrsPlan *plan, const VrsSubpass *subpass, bool replaces_all) {
     const VrsLinkage *linkage = &plan->linkage;
     const uint32_t traits = linkage->fragment_traits;
-    const bool observed = plan->counted || is_seen_whole(subpass);
+    const bool observed = plan->counted || plan->inspected || is_seen_whole(subpass);
     plan->narrows = traits & VRS_SHADER_DISCARDS || vrs_exports(linkage, VRS_SLOT_SAMPLE_MASK) ||
                     (plan->state.output.multisample.alpha_to_coverage && linkage->fragment);
     plan->needs_coverage = vrs_has_inputs_at(linkage, VRS_GROUP_CENTROID) || traits & VRS_SHADER_INTERPOLATES ||
@@ -210,7 +210,7 @@ bool vrs_plan_derive(VrsPlan *plan, VrsPool *pool, const VrsSubpass *subpass, co
     if (!plan->pattern)
         return false;
     vrs_link(&plan->linkage, draw->stages[VRS_STAGE_VERTEX], draw->stages[VRS_STAGE_GEOMETRY],
-             draw->stages[VRS_STAGE_FRAGMENT]);
+             draw->stages[VRS_STAGE_FRAGMENT], plan->inspected);
     for (uint32_t index = 0; index < VRS_CLAMP(plan->state.pre_raster.viewport_count, 1, VRS_MAX_VIEWPORTS); index++)
         plan_viewport(plan, pass, index);
     plan_triangles(plan);

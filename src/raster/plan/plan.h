@@ -30,11 +30,12 @@ typedef struct VrsPlan {
     VrsDrawState state;
 
     /* Departures from the state, which may be set before the rest is derived. */
-    float point_size_error; /* added to sizes above 1 */
-    bool unclipped_points;  /* points are not clipped to the view's sides */
-    bool coarse_coverage;   /* VrsHooks.coverage is called */
-    bool coarse_depth;      /* a coarse fragment's samples all have the depth of its centre */
-    uint8_t depth_slack;    /* for VrsSampleTests.nearly_equal */
+    float point_size_error;        /* added to sizes above 1 */
+    bool unclipped_points;         /* points are not clipped to the view's sides */
+    bool coarse_coverage;          /* VrsHooks.coverage is called */
+    bool coarse_depth;             /* a coarse fragment's samples all have the depth of its centre */
+    uint8_t depth_slack;           /* for VrsSampleTests.nearly_equal */
+    const VrsInterface *inspected; /* if a debugger wants one of its invocations: with all declared inputs */
 
     VrsLinkage linkage;
     uint32_t samples; /* rasterizationSamples */

@@ -180,6 +180,7 @@ static void walk(Bounder *b, const Node *first) {
             vrs_bound_loop(b, variables ? variables : node);
             variables = NULL;
             break;
+        case NODE_MARK: vrs_bound_mark(b); break;
         case NODE_BREAK: vrs_bound_break(b); break;
         case NODE_REPEAT:
             vrs_bound_repeat(b, moves ? moves : node);

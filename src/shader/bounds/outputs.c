@@ -1,5 +1,6 @@
 /* The parts of each output. */
 #include "shader/bounds/range.h"
+#include "shader/ir/marks.h"
 
 static uint32_t add_output(Bounder *b, VrsVariable variable, VrsPart part) {
     variable.part = part;
@@ -40,6 +41,22 @@ void vrs_bound_emit(Bounder *b) {
                 words[add_output(b, b->written->outputs[n], part)] = parts[part];
     }
     vrs_ir_call(ir, b->at->op, 0, 0, b->at->count ? b->unit->output_count : 0, words);
+}
+
+void vrs_bound_mark(Bounder *b) {
+    Ir *ir = b->ir;
+    const uint32_t count = b->at->immediate;
+    Node **words = JOB_NEW(ir->job, Node *, MARK_PARTS * count);
+    for (uint32_t n = 0; n < count; n++) {
+        Range x = vrs_range_of(b, b->at->args[n]);
+        const bool is_float = is_float_range(&x);
+        x = is_float ? vrs_as_ends(b, x) : vrs_as_integer(b, x);
+        Node *const parts[MARK_PARTS] = {x.low, x.high, vrs_greatest_origin(b, &x.origins), WORD(is_float)};
+        memcpy(words + MARK_PARTS * n, parts, sizeof parts);
+    }
+    Node *mark = vrs_ir_append(ir->region, vrs_ir_node(ir, NODE_MARK, MARK_PARTS * count, words));
+    mark->immediate = count;
+    mark->detail = b->at->detail;
 }
 
 void vrs_bound_outputs(Bounder *b) {

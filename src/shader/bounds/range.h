@@ -188,6 +188,7 @@ void vrs_bound_loop_end(Bounder *b);
 
 void vrs_bound_outputs(Bounder *b);
 void vrs_bound_emit(Bounder *b);
+void vrs_bound_mark(Bounder *b);
 
 /* ---- widener.c ---- */
 

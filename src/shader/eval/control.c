@@ -80,6 +80,7 @@ static void act(const Group *group, Invocation *self, const Node *node) {
             self->values[node->target->id] = operand_value(self, node, 0);
         break;
     case NODE_OUTPUT: self->outputs[node->immediate] = operand_value(self, node, 0); break;
+    case NODE_MARK: break;
     case NODE_IF: stops = !meets_condition(self, node); break;
     case NODE_LOOP:
     case NODE_REPEAT: stops = self->killed; break;

@@ -63,6 +63,11 @@ uint32_t vrs_evaluate_op(VrsOpcode op, Width width, uint32_t a, uint32_t b, uint
 /* The bytes that a load, a store or an atomic reaches, or NULL if they are outside its memory. */
 uint8_t *vrs_evaluate_address(const Group *group, const Invocation *self, const Node *node);
 
+/* The same for the texel of an image store or atomic, which has `*size` bytes. */
+uint8_t *vrs_evaluate_texel(const Group *group, const Invocation *self, const Node *node, uint32_t *size);
+/* The level of detail at which a CALL_SAMPLE reads, after biases and the sampler's clamps. */
+float vrs_evaluate_lod(const Group *group, const Invocation *self, const Node *node);
+
 static inline bool is_active(const Invocation *invocation) {
     return invocation->waits_for == 0;
 }

@@ -36,6 +36,34 @@ uint32_t vrs_evaluate_bound_lookup(const Group *group, Invocation *self, const N
     return self->results[0];
 }
 
+uint8_t *vrs_evaluate_texel(const Group *group, const Invocation *self, const Node *node, uint32_t *size) {
+    const uint32_t lane = self->index % 4;
+    const VrsTexture *texture = vrs_evaluate_descriptor(group, operand_value(self, node, IMAGE_TEXTURE)).texture;
+    VrsRow rows[IMAGE_OPERANDS], elements, words[VRS_TEXEL_WORDS];
+    const VrsRow *given[IMAGE_OPERANDS] = {0};
+    describe(group, self, node, rows, given);
+    VrsLookup lookup = describe_lookup(given, node->detail);
+    lookup.lanes = 1u << lane;
+    if (!(vrs_texture_encode(VRS_ISA_SCALAR, texture, &lookup, given + IMAGE_DATA, &elements, words) & lookup.lanes))
+        return NULL;
+    *size = texture->element_bytes;
+    return texture->data + (size_t)elements.u[lane] * texture->element_bytes;
+}
+
+float vrs_evaluate_lod(const Group *group, const Invocation *self, const Node *node) {
+    const uint32_t lane = self->index % 4;
+    VrsRow rows[IMAGE_OPERANDS], lod = {0}, texel;
+    const VrsRow *given[IMAGE_OPERANDS] = {0};
+    describe(group, self, node, rows, given);
+    VrsLookup lookup = describe_lookup(given, node->detail);
+    lookup.lanes = 1u << lane;
+    lookup.result[0] = &texel;
+    lookup.observed_lod = &lod;
+    vrs_texture_sample(VRS_ISA_SCALAR, vrs_evaluate_descriptor(group, operand_value(self, node, IMAGE_TEXTURE)).texture,
+                       vrs_evaluate_descriptor(group, operand_value(self, node, IMAGE_SAMPLER)).sampler, &lookup);
+    return lod.f[lane];
+}
+
 uint32_t vrs_evaluate_image(const Group *group, Invocation *self, const Node *node) {
     const VrsIsa isa = VRS_ISA_SCALAR;
     const uint32_t lane = self->index % 4;

@@ -33,6 +33,10 @@ uint32_t vrs_evaluate_stage(const Group *group, Invocation *self, const Node *no
     switch (node->op) {
     case CALL_SYSTEM_VALUE: return system_value(around, self, node->detail);
     case CALL_OPAQUE: return 0;
+    case CALL_WIDEN_ATTACHMENT: /* by nothing, unless Surroundings.revise does */
+        self->results[1] = operand_value(self, node, 3);
+        self->results[2] = 0;
+        return self->results[0] = operand_value(self, node, 2);
     case CALL_IS_HELPER: return truth(self->helper);
     case CALL_INTERPOLATE:
         return around->interpolate(around->user, self->index, &group->unit->inputs[node->immediate], node->detail,

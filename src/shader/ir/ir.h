@@ -30,6 +30,7 @@ typedef enum NodeKind {
     NODE_REPEAT,
     NODE_END,    /* `link` is its beginning */
     NODE_OUTPUT, /* (value); `immediate` is its number among the shader's outputs */
+    NODE_MARK,   /* only under Job.marks, and never in a program: see marks.h */
 } NodeKind;
 
 /* How often a value changes. A uniform one is the same in all active lanes. */

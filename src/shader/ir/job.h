@@ -15,6 +15,7 @@ typedef struct Job {
     size_t bytes;
     uint64_t steps;
     uint32_t doublings;          /* of the limits on memory, steps and operations */
+    bool marks;                  /* translation leaves a NODE_MARK for each instruction */
     const uint32_t *instruction; /* the SPIR-V instruction that a failure is reported at, or NULL */
 } Job;
 

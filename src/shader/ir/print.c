@@ -24,8 +24,8 @@ static const char *const call_names[CALL_KINDS] = {
     CALL_NAME(FORMULA),      CALL_NAME(OPAQUE),        CALL_NAME(BOUND_LOOKUP),
 };
 
-static const char *const kind_names[] = {"constant", "input", "",      "",      "result", "variable", "move",
-                                         "if",       "loop",  "break", "leave", "repeat", "end",      "output"};
+static const char *const kind_names[] = {"constant", "input", "",      "",       "result", "variable", "move", "if",
+                                         "loop",     "break", "leave", "repeat", "end",    "output",   "mark"};
 static const char *const width_names[] = {"32", "i8", "i16", "f16"};
 static const char *const rate_names[] = {"constant", "draw", "uniform", "varying"};
 static const char *const move_names[] = {"entering", "repeating", "leaving"};

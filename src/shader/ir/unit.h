@@ -30,7 +30,8 @@ typedef struct Unit {
     Progress progress;
     SourceLine *lines;
     uint32_t line_count;
-    VrsInterface interface; /* the stage, the traits and the geometry */
+    const struct Module *module; /* under Job.marks, with its types and constants */
+    VrsInterface interface;      /* the stage, the traits and the geometry */
     VrsVariable *inputs, *outputs;
     uint32_t input_count, output_count;
     uint32_t workgroup_size[3];

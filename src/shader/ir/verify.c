@@ -107,6 +107,7 @@ static const char *check_control(Verifier *v, const Node *node) {
         REQUIRE(v->exit && v->exit->link == node, "a leave follows no break");
         v->exit = NULL;
         return NULL;
+    case NODE_MARK: return NULL;
     case NODE_REPEAT: REQUIRE(in_loop, "a repeat is outside a loop's own region"); return NULL;
     case NODE_END:
         REQUIRE(v->depth && node->link == v->open[v->depth] && node->link->link == node,

@@ -267,6 +267,7 @@ Block *vrs_run_block(Translator *t, Block *block) {
     for (const uint32_t *at = block->first; at != block->terminator; at += length_of(at)) {
         t->at = t->job->instruction = at;
         if (opcode_of(at) == SpvOpFunctionCall) {
+            vrs_mark_before(t);
             if (!call(t))
                 return NULL;
         } else if (opcode_of(at) != SpvOpPhi) {
@@ -274,8 +275,10 @@ Block *vrs_run_block(Translator *t, Block *block) {
         } else {
             vrs_job_spend(t->job, 1);
         }
+        vrs_mark_after(t);
     }
     t->at = t->job->instruction = block->terminator;
+    vrs_mark_before(t);
     if (!has_merge(block, SpvOpSelectionMerge))
         return terminate(t, block);
     Block *merge = vrs_block(t, word_of(t->job, block->merge, 1));

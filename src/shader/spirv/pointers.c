@@ -114,6 +114,8 @@ void vrs_translate_variable(Translator *t) {
     /* Workgroup memory always starts as zeros, which is the only initializer that it may have. */
     if (length_of(t->at) > 4 && storage != SpvStorageClassWorkgroup)
         vrs_store(t, pointer, operand(t, 4));
+    if (!t->frame)
+        vrs_mark_after(t);
 }
 
 /* ---- Access chains ---- */

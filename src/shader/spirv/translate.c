@@ -153,4 +153,5 @@ void vrs_unit_translate(Unit *unit, Job *job, const VrsProgramInfo *info) {
     }
     job->instruction = NULL;
     vrs_read_source_lines(&t.module, unit);
+    vrs_finish_marks(&t);
 }

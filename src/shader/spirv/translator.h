@@ -5,6 +5,8 @@
 #include "shader/ir/unit.h"
 #include "shader/spirv/module.h"
 
+#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
+
 enum { WORD_BYTES = 4, WORD_BITS = 32, MAX_VECTOR = 4 };
 
 typedef struct Member {
@@ -111,6 +113,18 @@ bool vrs_translate_entry_point(Translator *t);
 /* ---- lines.c ---- */
 
 void vrs_read_source_lines(const Module *module, Unit *unit);
+/* For debug information, which nothing has validated. Identifier `number`, if it is an instruction of that kind with at
+ * least `words`; the text of an OpString or an OpExtInstImport; and whether `at` is that instruction of DebugInfo. */
+const uint32_t *vrs_debug_definition(const Module *module, uint32_t number, SpvOp op, uint32_t words);
+const char *vrs_debug_string(const Module *module, uint32_t number, SpvOp op);
+bool vrs_is_debug(const Module *module, const uint32_t *at, uint32_t instruction, uint32_t words);
+
+/* ---- marks.c. These do nothing without Job.marks. ---- */
+
+/* For t->at: before a call or a terminator, and after any other instruction or a call. */
+void vrs_mark_before(Translator *t);
+void vrs_mark_after(Translator *t);
+void vrs_finish_marks(Translator *t);
 
 /* ---- values.c ---- */
 
