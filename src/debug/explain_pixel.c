@@ -4,6 +4,7 @@
 #include "base/options.h"
 #include "debug/fragment.h"
 #include "debug/invocation/invocation.h"
+#include "debug/path.h"
 #include "debug/subject.h"
 #include "debug/text.h"
 #include "debug/values.h"
@@ -34,7 +35,7 @@ typedef struct Explanation {
 /* ---- A pass as text ---- */
 
 static void print_answer(const Explanation *e, uint32_t pass, size_t first) {
-    const VrsFragmentList *list = &e->subject.fragments;
+    const VrsFragmentList *list = &e->subject.path.fragments;
     fputs("\nIn ", e->answer);
     vrs_print_place(e->answer, (VrsDrawPlace){pass, .pass_name = vrs_given_pass_name(e->scene, pass)});
     uint32_t visible = 0;
@@ -58,11 +59,11 @@ static void print_answer(const Explanation *e, uint32_t pass, size_t first) {
 
 static bool is_in_full(const VrsSubject *subject, size_t index) {
     return subject->question.all || subject->question.fragment == index + 1 ||
-           !vrs_is_hidden(&subject->fragments, index);
+           !vrs_is_hidden(&subject->path.fragments, index);
 }
 
 static void print_fragments(const Explanation *e, size_t first, const VrsMeasuredPixel *measured) {
-    const VrsFragmentList *list = &e->subject.fragments;
+    const VrsFragmentList *list = &e->subject.path.fragments;
     for (size_t n = first; n < list->count; n++) {
         if (!is_in_full(&e->subject, n))
             continue;
@@ -99,7 +100,7 @@ static void note_skipped_pass(Explanation *e, uint32_t pass, const char *problem
 static bool explain_pass(void *user, uint32_t pass, size_t first, const char *problem, VrsError *error) {
     Explanation *e = user;
     const VrsPixelQuestion *question = &e->subject.question;
-    const VrsFragmentList *list = &e->subject.fragments;
+    const VrsFragmentList *list = &e->subject.path.fragments;
     if (problem) {
         note_skipped_pass(e, pass, problem);
         return true;
@@ -107,7 +108,8 @@ static bool explain_pass(void *user, uint32_t pass, size_t first, const char *pr
     VrsMeasuredPixel measured = {0};
     const bool ok = vrs_find_measured(&measured, e->scene, pass, question->pixel, question->layer, error);
     if (e->answer) {
-        print_answer(e, pass, first);
+        if (!e->subject.is_followed)
+            print_answer(e, pass, first);
         print_fragments(e, first, &measured);
     } else {
         vrs_append_measured(&e->measured, &measured, pass);
@@ -118,20 +120,23 @@ static bool explain_pass(void *user, uint32_t pass, size_t first, const char *pr
         vrs_json_append(&e->fragments, json);
     }
     free(measured.fragments);
-    return ok && vrs_explain_values(e->player, e->scene, pass, question->pixel, question->layer, e->details, &e->values,
-                                    error);
+    /* Bounds take longer than all the way back, and only the pixel's cell has been drawn. */
+    return ok && (e->subject.is_followed || vrs_explain_values(e->player, e->scene, pass, question->pixel, question->layer, e->details, &e->values,
+                                    error));
 }
 
 static bool explain(Explanation *e, VrsError *error) {
     const VrsPixelQuestion *question = &e->subject.question;
     if (!vrs_trace_subject(&e->subject, e->player, e->scene, explain_pass, e, error))
         return false;
+    if (e->answer && e->subject.is_followed)
+        vrs_print_pixel_path(e->answer, e->scene, &e->subject.path);
     if (!question->shader && !question->fragment)
         return true;
     const VrsFragmentRecord *record = vrs_chosen_fragment(&e->subject, error);
     if (!record || !question->shader)
         return record;
-    e->chosen = (size_t)(record - e->subject.fragments.records) + 1;
+    e->chosen = (size_t)(record - e->subject.path.fragments.records) + 1;
     return record->shaded ? vrs_find_invocation(&e->invocation, e->player, e->scene, record, error)
                           : vrs_fail(error, "no shader ran for fragment %zu", e->chosen);
 }
@@ -148,6 +153,8 @@ static char *explain_as_json(Explanation *e, VrsError *error) {
                   vrs_player_device_name(e->player), "fragments", e->fragments, "skippedPasses", e->skipped);
     vrs_json_put(&json, "measured", e->measured);
     vrs_json_put(&json, "values", e->values);
+    if (explained && e->subject.is_followed)
+        vrs_put_pixel_path(&json, e->scene, &e->subject.path);
     if (explained && e->chosen) {
         json_t *shader = vrs_encode_invocation(&e->invocation);
         vrs_json_put(&shader, "fragment", json_integer((json_int_t)e->chosen));
@@ -165,8 +172,12 @@ static bool print_explanation(Explanation *e, VrsError *error) {
     if (!vrs_text_begin(&details, error))
         return false;
     e->details = details.stream;
-    fprintf(e->answer, "Pixel %d,%d of layer %u, on %s\n", asked->pixel.x, asked->pixel.y, asked->layer,
-            vrs_player_device_name(e->player));
+    fprintf(e->answer, "Pixel %d,%d of layer %u", asked->pixel.x, asked->pixel.y, asked->layer);
+    if (asked->frame != VRS_ANY_FRAME)
+        fprintf(e->answer, " in frame %u", asked->frame);
+    fputs(", on ", e->answer);
+    vrs_print_escaped(e->answer, vrs_player_device_name(e->player));
+    fputc('\n', e->answer);
     const bool explained = explain(e, error);
     char *rest = vrs_text_finish(&details, explained ? error : NULL);
     const bool ok = explained && rest;
@@ -201,8 +212,9 @@ char *vrs_explain_pixel(VrsPlayer *player, const VrsScene *scene, const VrsExpla
     VrsExplainOptions options;
     if (!vrs_take_options(&options, sizeof options, given, error))
         return NULL;
-    const VrsPixelQuestion question = {options.pixel, options.layer, options.pass, .all = true,
-                                       .format = options.format};
+    char pass[sizeof "4294967295"];
+    snprintf(pass, sizeof pass, "%u", options.pass);
+    const VrsPixelQuestion question = {options.pixel, options.layer, options.pass == VRS_ANY_PASS ? NULL : pass, VRS_ANY_FRAME, .all = true, .format = options.format};
     return vrs_tool_explain(player, scene, &question, error);
 }
 

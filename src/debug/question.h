@@ -1,12 +1,15 @@
 /* What `explain` and `step` ask of the library. */
 #pragma once
+#include "scene/find_pass.h"
+
 #include <stdio.h>
 #include <vrsref/explain.h>
 
 typedef struct VrsPixelQuestion {
     VkOffset2D pixel;
     uint32_t layer;
-    uint32_t pass; /* or VRS_ANY_PASS */
+    const char *pass; /* a number or a label, or NULL for all */
+    uint32_t frame;   /* or VRS_ANY_FRAME. Without a pass, the pixel is a presented one, and is followed back. */
     /* From 1, as the report counts them. With 0, the last that shows in the pixel and was shaded. */
     uint32_t fragment;
     bool all;    /* hidden fragments in full */

@@ -1,12 +1,13 @@
 /* The fragments that a question is about. */
 #pragma once
+#include "debug/follow/follow.h"
 #include "debug/question.h"
-#include "debug/replay.h"
 
 /* Start from the question. */
 typedef struct VrsSubject {
-    VrsPixelQuestion question;
-    VrsFragmentList fragments;
+    VrsPixelQuestion question; /* once a pixel has been followed back, about its surface */
+    VrsPixelPath path;         /* if it has. Its `fragments` serve in either case. */
+    bool is_followed;
 } VrsSubject;
 
 /* Is told of each pass that has the pixel, just after it was played: its fragments are those from `first` on. Or it is

@@ -187,7 +187,11 @@ void vrs_device_barrier(const VrsPlayerDevice *device) {
 }
 
 bool vrs_device_begin(VrsPlayerDevice *device, VrsError *error) {
-    const VkCommandBufferBeginInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+    return vrs_device_begin_with(device, NULL, error);
+}
+
+bool vrs_device_begin_with(VrsPlayerDevice *device, const void *chain, VrsError *error) {
+    const VkCommandBufferBeginInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, chain,
                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     VkResult result = device->ResetCommandPool(device->handle, device->pool, 0);
     if (result == VK_SUCCESS)

@@ -82,6 +82,7 @@ bool vrs_device_check(VrsPlayerDevice *device, VkResult result, const char *acti
 
 /* Between these two, record into `device->commands`. All earlier work is visible to it, and it to all later work. */
 bool vrs_device_begin(VrsPlayerDevice *device, VrsError *error);
+bool vrs_device_begin_with(VrsPlayerDevice *device, const void *chain, VrsError *error);
 bool vrs_device_finish(VrsPlayerDevice *device, VrsError *error);
 void vrs_device_barrier(const VrsPlayerDevice *device);
 

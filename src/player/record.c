@@ -5,6 +5,7 @@
 #include "raster/draw_counts.h"
 #include "schema/copy.h"
 #include "schema/transfer.h"
+#include "raster/played_step.h"
 
 #include <vrsref/driver.h>
 
@@ -213,7 +214,8 @@ bool vrs_run_pass(VrsPlayer *player, uint32_t index, const VrsPlayOptions *optio
     if (controls.trace)
         controls.trace = vrs_name_trace(&named, controls.trace, player->scene, index);
     VRS_ASSERT(player->prepared == index && player->passes[index].arguments);
-    if (!vrs_device_begin(device, error))
+    const VrsPlayedStep played = {VRS_STRUCTURE_TYPE_PLAYED_STEP, NULL, index, choices.inspection};
+    if (!vrs_device_begin_with(device, device->is_reference ? &played : NULL, error))
         return false;
     begin_label(device, pass->name);
     begin_pass(device, &player->passes[index], options->controls || controls.choices ? &controls : NULL);

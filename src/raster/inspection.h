@@ -3,6 +3,13 @@
 #include "pipeline/state.h"
 #include "shader/inspect/rerun.h"
 
+typedef struct VrsDispatch {
+    const VrsProgramInfo *shader;
+    const VrsProgram *program;
+    const VrsBindings *bindings;
+    const uint32_t *base, *count; /* three of each */
+} VrsDispatch;
+
 /* Any function may be NULL. They are called one at a time, and what they are given lasts as long as the call. */
 typedef struct VrsInspection {
     void *user;
@@ -21,7 +28,6 @@ typedef struct VrsInspection {
     /* Under VrsChoices.bounds, instead of those two. Each input then has its ends and its origin. */
     void (*bounded)(void *user, const VrsShaderRun *run);
 
-    /* Instead of each dispatch, where the VrsPassControls extend VkCommandBufferBeginInfo. */
-    void (*dispatch)(void *user, const VrsProgramInfo *shader, const VrsBindings *bindings, const uint32_t base[3],
-                     const uint32_t count[3]);
+    /* Instead of each dispatch: see played_step.h. */
+    void (*dispatch)(void *user, const VrsDispatch *dispatch);
 } VrsInspection;

@@ -34,6 +34,12 @@ typedef struct VrsRateFeatures {
     bool robust_attachment; /* maintenance7, on a device with robustFragmentShadingRateAttachmentAccess */
 } VrsRateFeatures;
 
+/* A list of the debug labels that are open, the innermost first. */
+typedef struct VrsLabel {
+    struct VrsLabel *next;
+    char name[];
+} VrsLabel;
+
 /* The struct is copied; what it points to stays valid until vrs_raster_end(). */
 typedef struct VrsPassInfo {
     VkRect2D area; /* inside every attachment */
@@ -53,6 +59,9 @@ typedef struct VrsPassInfo {
     uint32_t number;     /* of the render pass on this queue, from 0; for traces */
     uint32_t subpass;    /* likewise */
     uint32_t first_draw; /* how many draws the earlier subpasses had */
+    /* For a debugger: the scene's number under a player, and else `number`. The labels last for vrs_raster_begin(). */
+    uint32_t shown_number;
+    const VrsLabel *labels;
 } VrsPassInfo;
 
 /* What queries count. */

@@ -5,7 +5,8 @@
 /* clang-format off */
 #define PIXEL_OPTIONS                                                                                                  \
     {"pixel", "X,Y", "the pixel, from the top left corner"},                                                           \
-    {"pass", "N", "only this pass, counted from 0"},                                                                   \
+    {"frame", "N", "follow the pixel that this whole frame presents back to its draw"},                                \
+    {"pass", "N|LABEL", "only this pass, counted from 0"},                                                             \
     {"layer", "N", "the layer, or the view under multiview (default 0)"},                                              \
     {"fragment", "N", "this fragment, as `explain` counts them, and not the last that shows"},                         \
     CLI_OPTION_PROFILE
@@ -13,9 +14,9 @@
 
 static bool read_question(const CliArguments *arguments, VrsPixelQuestion *question) {
     uint32_t pixel[2] = {UINT32_MAX, UINT32_MAX};
-    *question = (VrsPixelQuestion){.pass = VRS_ANY_PASS};
+    *question = (VrsPixelQuestion){.pass = cli_value(arguments, "pass"), .frame = VRS_ANY_FRAME};
     const bool ok = cli_pair(arguments, "pixel", ',', INT32_MAX, pixel) &&
-                    cli_number(arguments, "pass", 0, INT32_MAX, &question->pass) &&
+                    cli_number(arguments, "frame", 0, VRS_ANY_FRAME - 1, &question->frame) &&
                     cli_number(arguments, "layer", 0, INT32_MAX, &question->layer) &&
                     cli_number(arguments, "fragment", 1, INT32_MAX, &question->fragment);
     question->pixel = (VkOffset2D){(int32_t)pixel[0], (int32_t)pixel[1]};

@@ -184,10 +184,15 @@ class Stop(NamedTuple):
         return self.stage == "step" and word(self.step["kind"], "VRS_STEP_") in kinds
 
 
+def is_coarse(rate: Value) -> bool:
+    return int(rate["width"]) * int(rate["height"]) > 1
+
+
 Condition = Callable[[Stop], bool]
 
 CONDITIONS: dict[str, Condition] = {
     "": lambda stop: stop.stage == "primitive",
+    "coarse": lambda stop: stop.stage == "rate" and is_coarse(stop.record["rate"]),
     "clamped": lambda stop: stop.step_is("clamp", "clamp input", "cap") and bool(stop.record["decision"]["clamped"]),
     "forced": lambda stop: stop.step_is("force"),
     "illegal": lambda stop: stop.stage == "step" and bool(stop.step["illegal"]),
@@ -243,19 +248,37 @@ def resume_until(condition: Condition) -> None:
 # ---- Commands ----
 
 
+BREAK_SYNTAX = re.compile(
+    r"""(?: (?P<x>\d+) \s*[,\ ]\s* (?P<y>\d+) | coarse )
+        (?: \s+pass\s+ (?: "(?P<quoted>[^"]+)" | (?P<word>[^\s"]+) ) )?
+        (?: \s+if\s+ (?P<condition>.+) )?""",
+    re.VERBOSE,
+)
+
+
+def tell_running_driver(x: int, y: int, chosen_pass: str) -> None:
+    if not gdb.lookup_static_symbol("vrs_debug_pixel"):
+        raise gdb.GdbError("The driver is not loaded yet. Set the pixel before `run`, or after vkCreateInstance.")
+    gdb.execute(f"set var vrs_debug_pixel.x = {x}, vrs_debug_pixel.y = {y}, vrs_debug_coarse = {int(x < 0)}")
+    text = gdb.lookup_static_symbol("vrs_debug_pass").value()
+    gdb.selected_inferior().write_memory(text.address, chosen_pass.encode()[: text.type.sizeof - 1] + b"\0")
+
+
 def vrs_break(argument: str) -> None:
-    """Stop at each fragment on a pixel, or only where a condition holds.
-    Usage: vrs break X,Y [if CONDITION]
+    """Stop at each fragment on a pixel, or at each coarse fragment; in one pass, or only where a condition holds.
+    Usage: vrs break X,Y|coarse [pass N|"LABEL"] [if CONDITION]
     In a running program it takes effect from the next render pass. `help vrs until` lists the conditions."""
-    match = re.fullmatch(r"(\d+)\s*[, ]\s*(\d+)(?:\s+if\s+(.+))?", argument.strip())
+    match = BREAK_SYNTAX.fullmatch(argument.strip())
     if not match:
-        raise gdb.GdbError("Usage: vrs break X,Y [if CONDITION]")
-    x, y, condition = int(match[1]), int(match[2]), parse_condition(match[3] or "")
-    gdb.execute(f"set environment VRSREF_BREAK {x},{y}")
+        raise gdb.GdbError('Usage: vrs break X,Y|coarse [pass N|"LABEL"] [if CONDITION]')
+    x, y, condition = int(match["x"] or -1), int(match["y"] or -1), parse_condition(match["condition"] or "")
+    chosen_pass = match["quoted"] or match["word"] or ""
+    gdb.execute("set environment VRSREF_BREAK " + ("coarse" if x < 0 else f"{x},{y}"))
+    gdb.execute("unset environment VRSREF_BREAK_PASS")
+    if chosen_pass:
+        gdb.execute(f"set environment VRSREF_BREAK_PASS={chosen_pass}")
     if gdb.selected_inferior().pid:
-        if not gdb.lookup_static_symbol("vrs_debug_pixel"):
-            raise gdb.GdbError("The driver is not loaded yet. Set the pixel before `run`, or after vkCreateInstance.")
-        gdb.execute(f"set var vrs_debug_pixel.x = {x}, vrs_debug_pixel.y = {y}")
+        tell_running_driver(x, y, chosen_pass)
     if PixelBreakpoint.current and PixelBreakpoint.current.is_valid():
         PixelBreakpoint.current.delete()
     PixelBreakpoint.current = PixelBreakpoint(condition)
@@ -273,7 +296,7 @@ def vrs_next(argument: str) -> None:
 
 def vrs_until(argument: str) -> None:
     """Go on until a condition holds.
-    Usage: vrs until clamped | forced | illegal | discarded | hidden | written | rate WxH | draw N"""
+    Usage: vrs until coarse | clamped | forced | illegal | discarded | hidden | written | rate WxH | draw N"""
     resume_until(parse_condition(argument))
 
 

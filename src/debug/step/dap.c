@@ -66,7 +66,7 @@ static bool take_question(const json_t *arguments, VrsPixelQuestion *question, V
         return vrs_fail(error, "which pixel? Give \"pixel\": [X, Y]");
     return take_number(json_array_get(pixel, 0), "pixel", (uint32_t *)&question->pixel.x, error) &&
            take_number(json_array_get(pixel, 1), "pixel", (uint32_t *)&question->pixel.y, error) &&
-           take_number(json_object_get(arguments, "pass"), "pass", &question->pass, error) &&
+           take_number(json_object_get(arguments, "frame"), "frame", &question->frame, error) &&
            take_number(json_object_get(arguments, "layer"), "layer", &question->layer, error) &&
            take_number(json_object_get(arguments, "fragment"), "fragment", &question->fragment, error);
 }
@@ -74,9 +74,14 @@ static bool take_question(const json_t *arguments, VrsPixelQuestion *question, V
 static json_t *launch(Adapter *a, const Request *kind, json_t *arguments, VrsError *error) {
     VrsPixelQuestion question = a->question;
     const char *path = a->path, *profile = NULL;
+    const json_t *pass = json_object_get(arguments, "pass");
+    char number[sizeof "-9223372036854775808"];
+    snprintf(number, sizeof number, "%" JSON_INTEGER_FORMAT, json_integer_value(pass));
+    question.pass = json_is_integer(pass) ? number : question.pass;
     if (a->debugger)
         return refuse(error, "a fragment has been launched already");
     if (!take_text(arguments, "program", &path, error) || !take_text(arguments, "profile", &profile, error) ||
+        (!json_is_integer(pass) && !take_text(arguments, "pass", &question.pass, error)) ||
         !take_question(arguments, &question, error))
         return NULL;
     if (!path)

@@ -1,6 +1,7 @@
 /* Command pools, the life of a command buffer, secondary command buffers and labels. */
 #include "driver/commands/density.h"
 #include "driver/record/record.h"
+#include "raster/played_step.h"
 
 struct VkCommandPool_T {
     VrsObject object;
@@ -60,8 +61,16 @@ VkResult vkResetCommandBuffer(VkCommandBuffer commands, VkCommandBufferResetFlag
     return VK_SUCCESS;
 }
 
+static void note_played_step(VrsExecutor *executor, const void *arguments) {
+    executor->played = arguments;
+}
+
 VkResult vkBeginCommandBuffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info) {
-    return vkResetCommandBuffer(commands, 0);
+    const VkResult result = vkResetCommandBuffer(commands, 0);
+    const VrsPlayedStep *played = vrs_find_struct(info->pNext, VRS_STRUCTURE_TYPE_PLAYED_STEP);
+    if (played)
+        vrs_record(commands, note_played_step, played, sizeof *played);
+    return result;
 }
 
 VkResult vkEndCommandBuffer(VkCommandBuffer commands) {

@@ -3,6 +3,8 @@
 #include "driver/record/compile.h"
 #include "driver/record/record.h"
 #include "driver/resource/resource.h"
+#include "raster/inspection.h"
+#include "raster/played_step.h"
 
 #include <omp.h>
 
@@ -59,6 +61,12 @@ static void dispatch(VrsExecutor *executor, const void *arguments) {
     const VrsProgram *program = vrs_executor_program(executor, pipeline->shaders[VRS_COMPUTE_SHADER]);
     if (!total || !program)
         return;
+    const VrsInspection *inspection = executor->played ? executor->played->inspection : NULL;
+    if (inspection && inspection->dispatch) {
+        inspection->dispatch(inspection->user, &(VrsDispatch){vrs_shader_info(pipeline->shaders[VRS_COMPUTE_SHADER]), program,
+                                                              &executor->bound.bindings[VK_PIPELINE_BIND_POINT_COMPUTE], grid->base, grid->count});
+        return;
+    }
     const VrsInterface *interface = vrs_program_interface(program);
     /* A team that changed its size from one dispatch to the next would start threads anew. */
     int threads = total > 1 ? omp_get_max_threads() : 1;

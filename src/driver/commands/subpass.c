@@ -3,6 +3,7 @@
 #include "base/pass_area.h"
 #include "image/support.h"
 #include "image/transfer.h"
+#include "raster/played_step.h"
 
 VrsSurface vrs_view_surface(VkImageView view, VkImageAspectFlagBits aspect) {
     if (!view)
@@ -119,6 +120,8 @@ static void begin_subpass(VrsExecutor *executor, const void *arguments) {
     }
     VrsPassInfo info = subpass->info;
     info.number = executor->passes - 1;
+    info.shown_number = executor->played ? executor->played->pass : info.number;
+    info.labels = executor->labels;
     info.first_draw = executor->draws;
     if (subpass->density)
         info.density = subpass->density->map;

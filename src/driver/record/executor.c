@@ -38,6 +38,7 @@ void vrs_executor_start(VrsExecutor *executor) {
     if (!mirrored)
         vrs_executor_fail(executor, "out of memory");
     VRS_ASSERT(!executor->in_subpass); /* its draws would point to what is cleared here */
+    executor->played = NULL;
     memset(&executor->bound, 0, sizeof executor->bound);
     executor->merged_is_current = false;
     for (int point = 0; point < VRS_BIND_POINTS; point++) {

@@ -15,12 +15,6 @@ typedef struct VrsBoundState {
     uint32_t index_bytes;
 } VrsBoundState;
 
-/* A label may stay open from one command buffer to the next, so the executor has its own copy. */
-typedef struct VrsLabel {
-    struct VrsLabel *next;
-    char name[];
-} VrsLabel;
-
 /* Running totals. A query's result is their growth from its beginning to its end. */
 typedef struct VrsTotals {
     VrsCounters graphics;
@@ -42,8 +36,10 @@ typedef struct VrsExecutor {
     uint32_t passes; /* render passes begun */
     uint32_t draws;  /* in this render pass */
 
-    VrsLabel *labels;        /* the innermost first */
+    VrsLabel *labels;        /* copies, as one may stay open from one command buffer to the next */
     VrsLabel *closed_labels; /* which queued draws may still point to */
+
+    const struct VrsPlayedStep *played; /* or NULL */
 
     VrsTotals totals;
     uint32_t active_queries;

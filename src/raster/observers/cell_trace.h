@@ -25,6 +25,7 @@ typedef struct VrsCellTrace {
     VrsObserver observer;
     const VrsTrace *listener;
     VkRect2D traced, stopped; /* the pixels for the listener, and for the debugger */
+    bool stops_if_coarse;
 
     const VrsTile *tile;
     const VrsChunk *chunk;
@@ -54,6 +55,10 @@ static inline VkOffset2D vrs_traced_pixel(const VrsCellTrace *trace, uint32_t la
 static inline bool vrs_rect_holds(VkRect2D rect, VkOffset2D pixel) {
     return (uint32_t)(pixel.x - rect.offset.x) < rect.extent.width &&
            (uint32_t)(pixel.y - rect.offset.y) < rect.extent.height;
+}
+
+static inline bool vrs_stops_at(const VrsCellTrace *trace, VkOffset2D pixel) {
+    return vrs_rect_holds(trace->stopped, pixel) && (!trace->stops_if_coarse || trace->rate.size);
 }
 
 /* The lane of the first pixel of the fragment that holds `lane`. */

@@ -3,12 +3,11 @@
 #include "base/environment.h"
 #include "raster/observers/records.h"
 #include "raster/observers/statistics.h"
-#include "raster/observers/trace_break.h"
 #include "raster/observers/tracer.h"
 
 void vrs_read_observer_settings(VrsObserverSettings *settings) {
     settings->warnings.enabled = vrs_switched_on("VRSREF_CHECK");
-    settings->break_pixel = vrs_read_break_variable();
+    settings->stop = vrs_read_break_variables();
 }
 
 static bool attach(VrsSubpass *subpass, VrsObserver *observer) {
@@ -23,8 +22,8 @@ bool vrs_attach_observers(VrsSubpass *subpass, VrsObserverSettings *settings, ui
     const VrsPassInfo *pass = &subpass->info;
     const VrsPassControls *controls = &pass->controls;
     const VrsTrace *trace = controls->trace;
-    const VkRect2D set = vrs_debugger_pixel();
-    const VkRect2D stopped = vrs_intersect_rects(set.extent.width ? set : settings->break_pixel, pass->area);
+    const VrsBreak stop = vrs_break_in_pass(&settings->stop, pass);
+    const VkRect2D stopped = vrs_intersect_rects(stop.pixels, pass->area);
     const VkRect2D traced = trace && trace->fragment ? vrs_intersect_rects(trace->area, pass->area) : (VkRect2D){0};
     const bool warns = settings->warnings.enabled || (trace && trace->warning);
     return (!controls->statistics || attach(subpass, vrs_statistics_observer(subpass, thread_count))) &&
@@ -32,5 +31,5 @@ bool vrs_attach_observers(VrsSubpass *subpass, VrsObserverSettings *settings, ui
            (!controls->pixels || attach(subpass, vrs_records_observer(subpass))) &&
            (!warns || attach(subpass, vrs_warning_observer(subpass, &settings->warnings))) &&
            ((!traced.extent.width && !stopped.extent.width) ||
-            attach(subpass, vrs_trace_observer(subpass, traced, stopped)));
+            attach(subpass, vrs_trace_observer(subpass, traced, stopped, stop.coarse)));
 }

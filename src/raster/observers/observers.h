@@ -1,11 +1,12 @@
 /* Who watches a subpass: VrsPassControls, a debugger through VRSREF_BREAK, or the user through VRSREF_CHECK. */
 #pragma once
+#include "raster/observers/trace_break.h"
 #include "raster/observers/warner.h"
 #include "raster/subpass/subpass.h"
 
 /* What the environment asks for, for the life of the rasterizer. */
 typedef struct VrsObserverSettings {
-    VkRect2D break_pixel;
+    VrsBreak stop;
     VrsPrintedWarnings warnings;
 } VrsObserverSettings;
 

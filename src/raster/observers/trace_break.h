@@ -1,6 +1,8 @@
 /* Stopping in a debugger at a pixel: docs/debugging.md. The names here are what tools/gdb/vrsref.py and users'
  * own scripts rely on, so they are kept like a public interface. */
 #pragma once
+#include "raster/raster.h"
+
 #include <vrsref/trace.h>
 
 typedef enum VrsDebugStage {
@@ -15,9 +17,19 @@ typedef enum VrsDebugStage {
 /* Does nothing: it is there to break on. `step` is NULL except at VRS_DEBUG_STEP. */
 void vrs_debug_step(VrsDebugStage stage, const VrsFragmentRecord *record, const VrsRateStep *step);
 
-/* Each gives one pixel, or an empty rectangle: that of VRSREF_BREAK, and that which a debugger has set since. */
-VkRect2D vrs_read_break_variable(void);
-VkRect2D vrs_debugger_pixel(void);
+enum { VRS_BREAK_PASS_BYTES = 256 };
+
+/* All zero stops nowhere. */
+typedef struct VrsBreak {
+    VkRect2D pixels;
+    bool coarse;                     /* only at fragments of several pixels, and at one pixel of each */
+    char pass[VRS_BREAK_PASS_BYTES]; /* a number, a part of a label, or nothing for any */
+} VrsBreak;
+
+/* VRSREF_BREAK and VRSREF_BREAK_PASS. */
+VrsBreak vrs_read_break_variables(void);
+/* That, or what a debugger has set since, if it concerns the pass. */
+VrsBreak vrs_break_in_pass(const VrsBreak *from_variables, const VrsPassInfo *pass);
 
 /* Calls vrs_debug_step for each stage of a finished record. */
 void vrs_debug_fragment(const VrsFragmentRecord *record);

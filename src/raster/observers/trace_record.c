@@ -121,6 +121,14 @@ static void describe_shading(const VrsTracedInvocation *run, VrsFragmentRecord *
         record->targets[index].output = run->colors[index];
 }
 
+static bool is_first_covered(const VrsFragmentRecord *record) {
+    uint32_t n = 0;
+    while (n + 1 < VRS_TRACE_MAX_SIDE * VRS_TRACE_MAX_SIDE && !record->coverage[n / VRS_TRACE_MAX_SIDE][n % VRS_TRACE_MAX_SIDE])
+        n++;
+    return (uint32_t)(record->pixel.x - record->rectangle.offset.x) == n % VRS_TRACE_MAX_SIDE &&
+           (uint32_t)(record->pixel.y - record->rectangle.offset.y) == n / VRS_TRACE_MAX_SIDE;
+}
+
 static void report_pixel(const VrsCellTrace *trace, const VrsFragmentRecord *shared, uint32_t lane) {
     for (uint32_t first = 0; first < shared->sample_count; first += vrs_samples_per_invocation(trace)) {
         VrsFragmentRecord record = *shared;
@@ -131,8 +139,11 @@ static void report_pixel(const VrsCellTrace *trace, const VrsFragmentRecord *sha
         const VrsTracedInvocation *run = vrs_traced_invocation(trace, lane, first);
         if (run)
             describe_shading(run, &record);
-        if (vrs_rect_holds(trace->stopped, record.pixel))
+        if (vrs_stops_at(trace, record.pixel) && (!trace->stops_if_coarse || is_first_covered(&record))) {
+            record.pass = trace->tile->subpass->info.shown_number;
             vrs_debug_fragment(&record);
+            record.pass = shared->pass;
+        }
         if (vrs_rect_holds(trace->traced, record.pixel))
             trace->listener->fragment(trace->listener->user, &record);
     }

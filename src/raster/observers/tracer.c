@@ -12,7 +12,7 @@ static VrsLaneMask watched_pixels(const VrsCellTrace *trace) {
         covered |= trace->covered.samples[sample];
     VRS_EACH_BIT(lane, covered) {
         const VkOffset2D pixel = vrs_traced_pixel(trace, (uint32_t)lane);
-        watched |= (VrsLaneMask)(vrs_rect_holds(trace->traced, pixel) || vrs_rect_holds(trace->stopped, pixel)) << lane;
+        watched |= (VrsLaneMask)(vrs_rect_holds(trace->traced, pixel) || vrs_stops_at(trace, pixel)) << lane;
     }
     return watched;
 }
@@ -181,7 +181,7 @@ static uint64_t tiles_under(VkRect2D rect) {
     return tiles_along(rect.offset.x, rect.extent.width) * tiles_along(rect.offset.y, rect.extent.height);
 }
 
-VrsObserver *vrs_trace_observer(VrsSubpass *subpass, VkRect2D traced, VkRect2D stopped) {
+VrsObserver *vrs_trace_observer(VrsSubpass *subpass, VkRect2D traced, VkRect2D stopped, bool stops_if_coarse) {
     const VrsPassInfo *pass = &subpass->info;
     VrsCellTrace *trace = VRS_POOL_NEW(&subpass->memory, VrsCellTrace, 1);
     if (!trace)
@@ -197,5 +197,6 @@ VrsObserver *vrs_trace_observer(VrsSubpass *subpass, VkRect2D traced, VkRect2D s
     trace->listener = pass->controls.trace;
     trace->traced = traced;
     trace->stopped = stopped;
+    trace->stops_if_coarse = stops_if_coarse;
     return &trace->observer;
 }

@@ -4,4 +4,4 @@
 
 /* For the pixels of the pass's VrsTrace, and those where a debugger stops. In the subpass's memory; NULL when that runs
  * out. */
-VrsObserver *vrs_trace_observer(VrsSubpass *subpass, VkRect2D traced, VkRect2D stopped);
+VrsObserver *vrs_trace_observer(VrsSubpass *subpass, VkRect2D traced, VkRect2D stopped, bool stops_if_coarse);
