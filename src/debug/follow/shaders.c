@@ -17,7 +17,7 @@ typedef struct Weigher {
     const VrsWalk *walk;
     VrsStepImages images;
     Unit *unit;
-    VrsWeights weights;
+    VrsTexelWeights weights;
     VrsError *error;
     bool failed;
 
@@ -104,9 +104,10 @@ static bool finish(VrsReads *reads, Weigher *w, bool ok) {
 /* ---- A fragment ---- */
 
 static const VrsVariable *translate(void *user, const VrsProgramInfo *shader, uint32_t *input_count) {
+    static const VrsVariable no_further_inputs[1];
     Weigher *w = user;
     w->failed = !(w->unit = vrs_unit_create(shader, w->error));
-    return w->failed ? NULL : w->unit->outputs; /* any array serves, as it needs no further inputs */
+    return w->failed ? NULL : no_further_inputs;
 }
 
 static void weigh_fragment(void *user, const VrsShaderRun *run) {

@@ -175,7 +175,7 @@ static bool watch(void *user, const Group *group, const Node *node) {
 
 /* ---- The way back ---- */
 
-static bool add_texels(VrsWeights *weights, const Tape *tape, const Entry *entry) {
+static bool add_texels(VrsTexelWeights *weights, const Tape *tape, const Entry *entry) {
     const Footprint *footprint = &tape->footprints[entry->footprint - 1];
     if (!VRS_RESERVE(&weights->texels, &weights->capacity, weights->count + FOOTPRINT_TEXELS))
         return false;
@@ -191,7 +191,7 @@ static int compare_addresses(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-static void merge_texels(VrsWeights *weights) {
+static void merge_texels(VrsTexelWeights *weights) {
     size_t kept = 0;
     if (weights->count)
         qsort(weights->texels, weights->count, sizeof *weights->texels, compare_addresses);
@@ -206,7 +206,7 @@ static void merge_texels(VrsWeights *weights) {
     weights->count = kept;
 }
 
-static bool sweep(VrsWeights *weights, Tape *tape) {
+static bool sweep(VrsTexelWeights *weights, Tape *tape) {
     for (uint32_t n = 0; n < COLORS && tape->entries; n++)
         tape->entries[tape->results[n]].indirect = ++tape->entries[tape->results[n]].direct;
     for (size_t at = tape->count; --at;) {
@@ -224,7 +224,7 @@ static bool sweep(VrsWeights *weights, Tape *tape) {
     return true;
 }
 
-bool vrs_weigh_texels(VrsWeights *weights, const Unit *unit, const VrsShaderRun *run, uint32_t location, const uint8_t *texel, VrsError *error) {
+bool vrs_weigh_texels(VrsTexelWeights *weights, const Unit *unit, const VrsShaderRun *run, uint32_t location, const uint8_t *texel, VrsError *error) {
     Tape tape = {unit, run, location, texel, error, .count = 1};
     weights->count = 0;
     const bool ok = vrs_rerun(unit, run, watch, &tape, error) && (sweep(weights, &tape) || vrs_fail_memory(error));

@@ -11,11 +11,11 @@ typedef struct VrsWeighedTexel {
 } VrsWeighedTexel;
 
 /* All zero is empty. Free `texels`. */
-typedef struct VrsWeights {
+typedef struct VrsTexelWeights {
     VrsWeighedTexel *texels; /* each once. Only those of images with one or two dimensions count. */
     size_t count, capacity;
-} VrsWeights;
+} VrsTexelWeights;
 
 /* The result is the fragment's colour at `location`, or what a workgroup last stores to `texel`. */
-bool vrs_weigh_texels(VrsWeights *weights, const struct Unit *unit, const VrsShaderRun *run, uint32_t location,
+bool vrs_weigh_texels(VrsTexelWeights *weights, const struct Unit *unit, const VrsShaderRun *run, uint32_t location,
                       const uint8_t *texel, VrsError *error);
