@@ -8,6 +8,7 @@
 #include "contents/selection.h"
 #include "contents/stored.h"
 #include "scene/files.h"
+#include "scene/given_name.h"
 #include "scene/steps.h"
 
 #include <stdio.h>
@@ -37,16 +38,6 @@ static json_t *name_json(const char *name) {
     return name && *name ? vrs_json_text(name) : json_null();
 }
 
-/* A capture calls what the program did not name by its kind and a number. */
-static const char *given_name(const VrsObject *object) {
-    const char *kind = object->type == VK_OBJECT_TYPE_IMAGE      ? "image "
-                       : object->type == VK_OBJECT_TYPE_PIPELINE ? "pipeline "
-                                                                 : "shader ";
-    const char *number =
-        object->name && strncmp(object->name, kind, strlen(kind)) == 0 ? object->name + strlen(kind) : "";
-    return *number && !number[strspn(number, "0123456789")] ? NULL : object->name;
-}
-
 static json_t *number_json(uint32_t number) {
     return number == VRS_ALL ? json_null() : json_integer(number);
 }
@@ -70,7 +61,7 @@ static json_t *enter(Catalogue *catalogue, const Key *key, json_t *entry) {
  * by a file that it held. */
 static Key image_key(const VrsObject *image, const char *file) {
     const VkImageCreateInfo *info = &image->image->info;
-    const char *mark = given_name(image) ? image->name : file;
+    const char *mark = vrs_given_name(image) ? image->name : file;
     Key key;
     if (image->resource)
         snprintf(key.text, sizeof key.text, "%llu", (unsigned long long)image->resource);
@@ -85,7 +76,7 @@ static json_t *image_index(Lister *lister, const VrsObject *image) {
     const VkImageCreateInfo *info = &image->image->info;
     const Key key = image_key(image, image->image->part_count ? image->image->parts->data.file : NULL);
     return enter(&lister->images, &key,
-                 json_pack("{so ss? s[iii] si si si si}", "name", name_json(given_name(image)), "format",
+                 json_pack("{so ss? s[iii] si si si si}", "name", name_json(vrs_given_name(image)), "format",
                            vrs_enum_name(&vrs_enum_VkFormat, info->format), "extent", info->extent.width,
                            info->extent.height, info->extent.depth, "levels", info->mipLevels, "layers",
                            info->arrayLayers, "samples", info->samples, "storedBytes", 0));
@@ -97,7 +88,7 @@ static json_t *shader_index(Lister *lister, const VrsObject *shader) {
     Key key;
     snprintf(key.text, sizeof key.text, "%u %s", code->file ? 0 : shader->index, code->file ? code->file : "");
     return enter(&lister->shaders, &key,
-                 json_pack("{so ss so si}", "name", name_json(given_name(shader)), "stage",
+                 json_pack("{so ss so si}", "name", name_json(vrs_given_name(shader)), "stage",
                            vrs_stage_suffix(vrs_shader_stages(lister->scene, lister->step, shader)), "file",
                            name_json(code->file), "storedBytes", 0));
 }
@@ -176,7 +167,7 @@ static json_t *draw_json(Lister *lister, const VrsCommand *draw, const VrsObject
     for (uint32_t i = 0; i < count; i++)
         vrs_json_append(&shaders, shader_index(lister, VRS_OBJECT(stages[i].module)));
     return json_pack("{so ss so so so}", "label", name_json(draw->label), "command",
-                     vrs_command_types[draw->id].arguments->name, "pipeline", name_json(given_name(pipeline)),
+                     vrs_command_types[draw->id].arguments->name, "pipeline", name_json(vrs_given_name(pipeline)),
                      "shaders", shaders, "pipelineRate", draw_rate_json(pipeline->graphics, set));
 }
 

@@ -57,9 +57,15 @@ static void print_answer(const Explanation *e, uint32_t pass, size_t first) {
     }
 }
 
+/* Of a pixel that was followed back, the other subpasses are steps on the way. */
+static bool is_listed(const VrsSubject *subject, size_t index) {
+    const VrsFragmentRecord *surface = subject->path.surface;
+    return !surface || surface->subpass == subject->path.fragments.records[index].subpass;
+}
+
 static bool is_in_full(const VrsSubject *subject, size_t index) {
     return subject->question.all || subject->question.fragment == index + 1 ||
-           !vrs_is_hidden(&subject->path.fragments, index);
+           (is_listed(subject, index) && !vrs_is_hidden(&subject->path.fragments, index));
 }
 
 static void print_fragments(const Explanation *e, size_t first, const VrsMeasuredPixel *measured) {
@@ -71,7 +77,7 @@ static void print_fragments(const Explanation *e, size_t first, const VrsMeasure
         vrs_print_fragment(e->details, &list->records[n], measured);
     }
     for (size_t n = first, hidden = 0; n < list->count; n++) {
-        if (is_in_full(&e->subject, n))
+        if (is_in_full(&e->subject, n) || !is_listed(&e->subject, n))
             continue;
         if (!hidden++)
             fprintf(e->details, "\nHidden in pass %u (see --fragment N or --all):\n", list->records[n].pass);
@@ -121,8 +127,8 @@ static bool explain_pass(void *user, uint32_t pass, size_t first, const char *pr
     }
     free(measured.fragments);
     /* Bounds take longer than all the way back, and only the pixel's cell has been drawn. */
-    return ok && (e->subject.is_followed || vrs_explain_values(e->player, e->scene, pass, question->pixel, question->layer, e->details, &e->values,
-                                    error));
+    return ok && (e->subject.is_followed || vrs_explain_values(e->player, e->scene, pass, question->pixel,
+                                                               question->layer, e->details, &e->values, error));
 }
 
 static bool explain(Explanation *e, VrsError *error) {
@@ -214,7 +220,8 @@ char *vrs_explain_pixel(VrsPlayer *player, const VrsScene *scene, const VrsExpla
         return NULL;
     char pass[sizeof "4294967295"];
     snprintf(pass, sizeof pass, "%u", options.pass);
-    const VrsPixelQuestion question = {options.pixel, options.layer, options.pass == VRS_ANY_PASS ? NULL : pass, VRS_ANY_FRAME, .all = true, .format = options.format};
+    const VrsPixelQuestion question = {options.pixel, options.layer, options.pass == VRS_ANY_PASS ? NULL : pass,
+                                       VRS_ANY_FRAME, .all = true,   .format = options.format};
     return vrs_tool_explain(player, scene, &question, error);
 }
 

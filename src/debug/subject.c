@@ -7,7 +7,8 @@ static bool has_pixel(VkExtent3D extent, const VrsPixelQuestion *question) {
            question->layer < extent.depth;
 }
 
-static bool follow(VrsSubject *subject, VrsPlayer *player, const VrsScene *scene, VrsPassTaker *take, void *user, VrsError *error) {
+static bool follow(VrsSubject *subject, VrsPlayer *player, const VrsScene *scene, VrsPassTaker *take, void *user,
+                   VrsError *error) {
     VrsPixelQuestion *question = &subject->question;
     const VkOffset3D pixel = {question->pixel.x, question->pixel.y, (int32_t)question->layer};
     subject->is_followed = true;
@@ -20,7 +21,8 @@ static bool follow(VrsSubject *subject, VrsPlayer *player, const VrsScene *scene
     }
     question->pixel = surface->pixel;
     question->layer = surface->layer;
-    question->fragment = question->fragment ? question->fragment : (uint32_t)(surface - subject->path.fragments.records) + 1;
+    question->fragment =
+        question->fragment ? question->fragment : (uint32_t)(surface - subject->path.fragments.records) + 1;
     return !take || take(user, surface->pass, 0, NULL, error);
 }
 
@@ -65,8 +67,13 @@ void vrs_free_subject(VrsSubject *subject) {
 const VrsFragmentRecord *vrs_chosen_fragment(const VrsSubject *subject, VrsError *error) {
     const VrsFragmentList *list = &subject->path.fragments;
     const VrsPixelQuestion *question = &subject->question;
+    if (!list->count && *subject->path.obstacle.message) {
+        vrs_fail(error, "the pixel cannot be followed to a draw: %s", subject->path.obstacle.message);
+        return NULL;
+    }
     if (!list->count) {
-        vrs_fail(error, "%s pixel %d,%d", subject->is_followed ? "no draw made" : "no primitive covers", question->pixel.x, question->pixel.y);
+        vrs_fail(error, "%s pixel %d,%d", subject->is_followed ? "no draw made" : "no primitive covers",
+                 question->pixel.x, question->pixel.y);
         return NULL;
     }
     if (question->fragment > list->count) {

@@ -96,7 +96,7 @@ static bool check_index(const VrsPlayer *player, uint32_t pass, VrsError *error)
     return (player->scene && pass < player->scene->pass_count) || vrs_fail(error, "there is no pass %u", pass);
 }
 
-static bool prepare(VrsPlayer *player, uint32_t pass, VrsError *error) {
+bool vrs_prepare_alone(VrsPlayer *player, uint32_t pass, VrsError *error) {
     const uint32_t before = player->prepared;
     if (before != pass && before != VRS_ANY_PASS && owns_resources(&player->scene->passes[before]))
         vrs_release_pass(player, before);
@@ -108,14 +108,14 @@ static bool prepare(VrsPlayer *player, uint32_t pass, VrsError *error) {
 }
 
 bool vrs_player_prepare(VrsPlayer *player, uint32_t pass, VrsError *error) {
-    return check_index(player, pass, error) && prepare(player, pass, error);
+    return check_index(player, pass, error) && vrs_prepare_alone(player, pass, error);
 }
 
 /* Plays a pass whose shared inputs stand ready. */
 static bool play_next(VrsPlayer *player, uint32_t index, const VrsPlayOptions *options, VrsError *error) {
     const VrsScenePass *pass = &player->scene->passes[index];
     VrsLivePass *live = &player->passes[index];
-    if (!prepare(player, index, error) ||
+    if (!vrs_prepare_alone(player, index, error) ||
         (live->is_spent && pass->accumulates && !vrs_restore_resources(player, pass->objects, false, error)) ||
         !vrs_overwrite_undefined_reads(player, pass, error))
         return false;

@@ -69,6 +69,7 @@ static inline void vrs_forget_commands(VrsPlayer *player, uint32_t pass) {
 /* player.c */
 void vrs_release_pass(VrsPlayer *player, uint32_t index);
 /* A pass or other step of a scene without shared objects. */
+bool vrs_prepare_alone(VrsPlayer *player, uint32_t index, VrsError *error);
 bool vrs_play_alone(VrsPlayer *player, uint32_t index, const VrsPlayOptions *given, VrsError *error);
 
 /* memory.c */

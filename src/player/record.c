@@ -3,9 +3,9 @@
 #include "player/player.h"
 #include "raster/choices.h"
 #include "raster/draw_counts.h"
+#include "raster/played_step.h"
 #include "schema/copy.h"
 #include "schema/transfer.h"
-#include "raster/played_step.h"
 
 #include <vrsref/driver.h>
 

@@ -14,3 +14,8 @@ vrs_add_test(debug_check SOURCES check.c USES vrs_test_patched_scene)
 vrs_add_test(debug_gdb SOURCES gdb.c USES vrs_test_patched_scene)
 vrs_add_test(debug_warnings SOURCES warnings.c USES vrs_raster vrs_profile)
 vrs_add_test(debug_memory SOURCES memory.c USES vrsref PkgConfig::JANSSON)
+
+foreach(name shader step frame)
+  add_test(NAME debug_${name} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py
+                                      ${PROJECT_BINARY_DIR} ${VRSREF_GLSLANG})
+endforeach()

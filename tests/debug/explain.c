@@ -27,13 +27,14 @@
 static const struct {
     const char *patches[8];
     const char *options;
-    const char *parts[8];
+    const char *parts[9];
 } cases[] = {
     {{RATE_IMAGE("0, 9, 5, 10"), RATE("1, 1", "KEEP", "MAX"),
       COMMANDS("{'cmd': 'vkCmdDraw', 'vertexCount': 3, 'label': 'sky\\n'}")},
      "--pixel 21,7",
      {"Fragment 1: pass 0, draw 1 \"sky\\x0a\", primitive 0 (provoking vertex 0, back-facing)",
-      "attachment   4x2 (value 9 in texel 1,0, for the 16x16 pixels at 16,0)", "MAX(1x1, 4x2) = 4x2", "4x2 at 20,6",
+      "attachment   4x2 (value 9 in texel 1,0, for the 16x16 pixels at 16,0)", "MAX(1x1, 4x2) = 4x2",
+      "4x2, as the attachment gives 4x2 (value 9 in texel 1,0)\n", "4x2 at 20,6",
       "coverage      #  #  #  #\n                # [#] #  #\n", "at FragCoord 22, 7, 0.25, 1",
       "smooth xy = 22, 7; d/dx 4, 0; d/dy 0, 2", "colour 0 \"color\" (0, 0, 0, 0) -> (22, 7, 0, 0.5)\n"}},
     {{SIZE("2, 2"), COMMANDS("{'cmd': 'vkCmdSetScissor', 'pScissors': [[[5, 0], [9, 9]]]}, " DRAW("0"))},
@@ -44,18 +45,22 @@ static const struct {
      {"no primitive covers the pixel"}},
     {{SIZE("4, 4"), SAMPLES("4")},
      "--pixel 0,0",
-     {"4x4 -> 4x2", "also legal   2x4", "[####] ####", "sample 3     written"}},
+     {"4x2, as the pipeline gives 4x4; 4x4 -> 4x2: ", "also legal   2x4", "[####] ####", "sample 3     written"}},
     {{SIZE("2, 2"), SHADERS("cover", "depth"), DEPTH_TEST},
      "--pixel 0,0 --profile intel-arc",
      {"fragmentShadingRateWithShaderDepthStencilWrites is false", "the shader's depth 0.125 against 1"}},
     {{DEPTH_TEST, COMMANDS(DRAW("1") "," DRAW("0") "," DRAW("2"))},
      "--pixel 31,31",
+     {"by fragment 2.\n  draw 2, primitive 0: 1x1, as the pipeline gives 1x1\n\nFragment 2:",
+      "fragment 1   draw 1, primitive 0, at 1x1: drawn over\n  fragment 3   draw 3, primitive 0, at 1x1: failed the depth test\n\n"}},
+    {{DEPTH_TEST, COMMANDS(DRAW("1") "," DRAW("0") "," DRAW("2"))},
+     "--pixel 31,31 --all",
      {"written; depth 0.5 against 1", "written; depth 0.25 against 0.5",
       "failed the depth test; depth 0.75 against 0.25", "last written by fragment 2."}},
     {{STENCIL_TEST(
           "{'compareOp': 'EQUAL', 'passOp': 'INCREMENT_AND_CLAMP', 'failOp': 'INVERT', 'compareMask': 255, 'writeMask': 255}"),
       COMMANDS(DRAW("0") "," DRAW("0"))},
-     "--pixel 3,3",
+     "--pixel 3,3 --fragment 2",
      {"written; stencil 0 -> 1", "failed the stencil test; stencil 1 -> 254"}},
     {{BLENDING, COMMANDS(DRAW("0") "," DRAW("0"))},
      "--pixel 1,2",
@@ -65,7 +70,7 @@ static const struct {
      "--pixel 0,0",
      {"sample 0     masked by pSampleMask", "sample 1     masked by the shader's", "sample 2     written"}},
     {{PIPELINE("'pMultisampleState': {'pSampleMask': 0}")},
-     "--pixel 0,0",
+     "--pixel 0,0 --all",
      {"shaded       no", "masked by pSampleMask"}},
     {{SHADERS("rated", "plain"), RATE("1, 1", "REPLACE", "KEEP"), COMMANDS(DRAW("37"))},
      "--pixel 0,0",
@@ -75,7 +80,7 @@ static const struct {
      "--pixel 31,31 --json",
      {"\"primitive\": 2,\n      \"provokingVertex\": 0"}},
     {{SIZE("4, 4"), TEXTURED}, "--pixel 9,9", {"set 0, binding 3, at LOD 2.000"}},
-    {{ENUM_RATE("NO_INVOCATIONS")}, "--pixel 0,0", {"none: nothing is drawn", "dropped, as the rate is none"}},
+    {{ENUM_RATE("NO_INVOCATIONS")}, "--pixel 0,0 --all", {"none: nothing is drawn", "dropped, as the rate is none"}},
     {{SAMPLES("4"), ENUM_RATE("2_INVOCATIONS_PER_PIXEL")},
      "--pixel 0,0",
      {"1x1x2", "last written by fragment 1 and 2."}},
@@ -104,6 +109,8 @@ static const char *const refusals[][2] = {
     {"--pixel 32,0", "outside the frame of 32x32 pixels"},
     {"--pixel 0,0 --layer 1", "and 1 layer"},
     {"--pixel 0,0 --pass 1 --json", "there is no pass 1"},
+    {"--pixel 0,0 --fragment 2", "the pixel has fragments 1 to 1"},
+    {"--pixel 0,0 --frame 0", "--whole-frames"},
 };
 
 START_TEST(refuses_a_pixel_that_is_not_there) {

@@ -56,6 +56,6 @@ typedef struct VrsPixelPath {
 
 /* `player` is an ordinary one, on the reference. `frame` may be VRS_LAST_FRAME. The pixel's z is the layer. Free the
  * path even if this fails. */
-VRS_API bool vrs_tool_follow_pixel(VrsPixelPath *path, VrsPlayer *player, const VrsScene *scene, uint32_t frame, VkOffset3D pixel,
-                                   VrsError *error);
+VRS_API bool vrs_tool_follow_pixel(VrsPixelPath *path, VrsPlayer *player, const VrsScene *scene, uint32_t frame,
+                                   VkOffset3D pixel, VrsError *error);
 VRS_API void vrs_tool_free_path(VrsPixelPath *path);

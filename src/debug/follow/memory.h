@@ -7,7 +7,7 @@ typedef struct VrsStepImages {
     struct VrsStepImage {
         const VrsObject *object;
         VrsImage storage;
-    } *items; /* the caller frees them */
+    } * items; /* the caller frees them */
     size_t count, capacity;
 } VrsStepImages;
 

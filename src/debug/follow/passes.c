@@ -55,7 +55,8 @@ static bool prevails(const VrsFragmentRecord *record, const Blends *blends, uint
         return true;
     if (state->colorBlendOp == VK_BLEND_OP_MIN || state->colorBlendOp == VK_BLEND_OP_MAX)
         return added > 0;
-    if (state->srcColorBlendFactor == VK_BLEND_FACTOR_DST_COLOR || state->dstColorBlendFactor == VK_BLEND_FACTOR_SRC_COLOR)
+    if (state->srcColorBlendFactor == VK_BLEND_FACTOR_DST_COLOR ||
+        state->dstColorBlendFactor == VK_BLEND_FACTOR_SRC_COLOR)
         return false;
     const float kept = state->dstColorBlendFactor == VK_BLEND_FACTOR_ZERO                  ? 0
                        : state->dstColorBlendFactor == VK_BLEND_FACTOR_SRC_ALPHA           ? alpha
@@ -69,7 +70,8 @@ static uint32_t choose_sample(const VrsFragmentList *list, const Blends *blends,
     uint32_t draws[VRS_TRACE_MAX_SAMPLES] = {0}, count = 0, best = 0;
     for (const VrsFragmentRecord *record = list->records; record < list->records + list->count; record++)
         for (uint32_t n = 0; record->subpass == subpass && n < (count = record->sample_count); n++)
-            draws[n] = changes(record, blends, index, n) && prevails(record, blends, index, n) ? record->draw : draws[n];
+            draws[n] =
+                changes(record, blends, index, n) && prevails(record, blends, index, n) ? record->draw : draws[n];
     for (uint32_t n = 0, most = 0; n < count; n++) {
         uint32_t equal = 0;
         for (uint32_t k = 0; k < count; k++)
@@ -86,8 +88,12 @@ static VrsHop *add_draw(VrsWalk *walk, VrsHopKind kind, const VrsFragmentRecord 
         return NULL;
     hop->draw = record->draw;
     hop->rate = record->rate;
-    const bool has_label = record->label && !(record->pass_name && strcmp(record->label, record->pass_name) == 0);
-    return !has_label || (hop->label = vrs_arena_string(&walk->path->arena, record->label)) || vrs_fail_memory(error) ? hop : NULL;
+    /* A draw without a label of its own has the pass's, which may be only a number. */
+    const bool has_label =
+        record->label && (record->pass_name || strcmp(record->label, vrs_step(walk->scene, walk->step)->name) != 0);
+    return !has_label || (hop->label = vrs_arena_string(&walk->path->arena, record->label)) || vrs_fail_memory(error)
+               ? hop
+               : NULL;
 }
 
 /* A draw that tests depth is a surface. So is one that reads nothing that the capture has made. */
@@ -111,14 +117,17 @@ static bool follow_fragment(VrsWalk *walk, const VrsFragmentRecord *record, uint
 static bool follow_subpass(VrsWalk *walk, Blends *blends, uint32_t index, VrsError *error) {
     const uint32_t number = walk->scene->steps[walk->step], subpass = walk->subpasses;
     const VrsTexel texel = walk->texel;
-    const VkOffset3D pixel = {texel.at.x, texel.at.y, (int32_t)(texel.layer - first_layer(vrs_attachment_view(&walk->scene->passes[number], subpass, index, false)))};
+    const VkOffset3D pixel = {
+        texel.at.x, texel.at.y,
+        (int32_t)(texel.layer - first_layer(vrs_attachment_view(&walk->scene->passes[number], subpass, index, false)))};
     VrsFragmentList *list = &walk->path->fragments;
     vrs_free_fragments(list);
     if (!vrs_trace_pixel(list, walk->player, number, pixel, &(VrsInspection){blends, .state = note_blend}, error))
         return false;
     if (blends->lacks_memory)
         return vrs_fail_memory(error);
-    const uint32_t sample = texel.sample < VRS_TRACE_MAX_SAMPLES ? texel.sample : choose_sample(list, blends, subpass, index);
+    const uint32_t sample =
+        texel.sample < VRS_TRACE_MAX_SAMPLES ? texel.sample : choose_sample(list, blends, subpass, index);
     for (size_t n = list->count; n--;) {
         const VrsFragmentRecord *record = &list->records[n];
         if (record->subpass != subpass || !changes(record, blends, index, sample))
@@ -136,14 +145,18 @@ static bool follow_subpass(VrsWalk *walk, Blends *blends, uint32_t index, VrsErr
 
 static bool follow_load(VrsWalk *walk, const VrsScenePass *pass, VrsError *error) {
     const VrsTexel texel = walk->texel;
-    for (const VrsSceneTarget *target = pass->targets; walk->subpasses == 0 && target < pass->targets + pass->target_count; target++) {
-        if (target->aspect != texel.aspect || !vrs_view_shows(target->view, texel) || target->load_op == VK_ATTACHMENT_LOAD_OP_LOAD)
+    for (const VrsSceneTarget *target = pass->targets;
+         walk->subpasses == 0 && target < pass->targets + pass->target_count; target++) {
+        if (target->aspect != texel.aspect || !vrs_view_shows(target->view, texel) ||
+            target->load_op == VK_ATTACHMENT_LOAD_OP_LOAD)
             continue;
         walk->has_ended = true;
         if (target->load_op == VK_ATTACHMENT_LOAD_OP_CLEAR)
             return vrs_add_hop(walk, VRS_HOP_CLEAR, error);
-        return vrs_fail(error, "%s draws nothing on texel %d,%d, and does not load it: it is undefined, unless vkCmdClearAttachments set it",
-                        vrs_step_title(walk->scene, walk->step).text, texel.at.x, texel.at.y);
+        return vrs_fail(
+            error,
+            "%s draws nothing on texel %d,%d, and does not load it: it is undefined, unless vkCmdClearAttachments set it",
+            vrs_step_title(walk->scene, walk->step).text, texel.at.x, texel.at.y);
     }
     vrs_leave_step(walk, texel);
     return true;
@@ -163,8 +176,9 @@ bool vrs_follow_pass(VrsWalk *walk, VrsError *error) {
         if (!vrs_add_hop(walk, VRS_HOP_RESOLVE, error))
             return false;
         const uint32_t layer = walk->texel.layer - first_layer(vrs_attachment_view(pass, subpass, index, true));
-        walk->texel = (VrsTexel){VRS_OBJECT(source->view->image), walk->texel.aspect, source->view->subresourceRange.baseMipLevel,
-                                 first_layer(source) + layer, VRS_ANY_SAMPLE, walk->texel.at};
+        walk->texel =
+            (VrsTexel){VRS_OBJECT(source->view->image), walk->texel.aspect, source->view->subresourceRange.baseMipLevel,
+                       first_layer(source) + layer,     VRS_ANY_SAMPLE,     walk->texel.at};
     }
     index = vrs_find_attachment(pass, subpass, walk->texel, false);
     Blends blends = {0};

@@ -31,6 +31,13 @@ typedef struct Weigher {
 
 /* ---- Choosing ---- */
 
+static bool is_finite(const VrsFormat *format, const uint8_t *texel) {
+    VkClearColorValue value;
+    vrs_format_decode_one(format, texel, &value);
+    return vrs_format_is_integer(format) ||
+           (isfinite(value.float32[0]) && isfinite(value.float32[1]) && isfinite(value.float32[2]));
+}
+
 /* The greater is followed, whatever the weights are. 0 cannot be followed. */
 static uint32_t rank_of(const Weigher *w, const VrsWeighedTexel *weighed, VrsTexel texel) {
     const VrsScene *scene = w->walk->scene;
@@ -39,12 +46,16 @@ static uint32_t rank_of(const Weigher *w, const VrsWeighedTexel *weighed, VrsTex
     const uint32_t step = is_own ? w->walk->step : vrs_texel_writer(texel);
     const VrsScenePass *writer = step == VRS_NO_STEP ? NULL : vrs_step(scene, step);
     if (!writer || !(fabsf(weighed->direct) + fabsf(weighed->indirect) > 0) ||
-        (writer->kind == VRS_STEP_TRANSFER && writer->command_count && writer->commands->id == VRS_CMD_COPY_BUFFER_TO_IMAGE))
+        (writer->kind == VRS_STEP_TRANSFER && writer->command_count &&
+         writer->commands->id == VRS_CMD_COPY_BUFFER_TO_IMAGE))
         return 0;
-    /* Depth, exposure and motion steer a colour, and are not its source. Nor is TAA's history, while the frame has one. */
+    /* Depth, exposure and motion steer a colour, and are not its source. Nor is TAA's history, while the frame has one.
+     */
     const VrsFormat *format = vrs_format(texel.image->image->info.format);
-    const bool is_color = format && format->aspects == VK_IMAGE_ASPECT_COLOR_BIT && format->layout.fields[2].coding != VRS_CODING_ABSENT;
-    const bool traits[] = {!weighed->is_finite, is_color, writer->frame == own->frame, weighed->direct != 0};
+    const bool is_color =
+        format && format->aspects == VK_IMAGE_ASPECT_COLOR_BIT && format->layout.fields[2].coding != VRS_CODING_ABSENT;
+    const bool traits[] = {is_color && !is_finite(format, weighed->address), is_color, writer->frame == own->frame,
+                           weighed->direct != 0};
     uint32_t rank = 1;
     for (size_t n = 0; n < sizeof traits; n++)
         rank = 2 * rank + traits[n];
@@ -82,7 +93,8 @@ static void choose(VrsReads *reads, const Weigher *w) {
         const VrsTexel texel = vrs_texel_at_address(&w->images, weighed->address);
         const uint32_t rank = texel.image ? rank_of(w, weighed, texel) : 0;
         const bool is_direct = weighed->direct != 0;
-        if (!rank || rank < best_rank || (rank == best_rank && weight_of(weighed, is_direct) <= weight_of(best, is_direct)))
+        if (!rank || rank < best_rank ||
+            (rank == best_rank && weight_of(weighed, is_direct) <= weight_of(best, is_direct)))
             continue;
         best = weighed;
         best_rank = rank;
@@ -112,7 +124,8 @@ static const VrsVariable *translate(void *user, const VrsProgramInfo *shader, ui
 
 static void weigh_fragment(void *user, const VrsShaderRun *run) {
     Weigher *w = user;
-    w->failed = w->failed || (!w->is_found && !vrs_weigh_texels(&w->weights, w->unit, run, w->location, NULL, w->error));
+    w->failed =
+        w->failed || (!w->is_found && !vrs_weigh_texels(&w->weights, w->unit, run, w->location, NULL, w->error));
 }
 
 static void check_fragment(void *user, const VrsShaderRun *run) {
@@ -120,10 +133,13 @@ static void check_fragment(void *user, const VrsShaderRun *run) {
     w->is_found |= vrs_drew_record(run, w->record);
 }
 
-bool vrs_weigh_fragment(VrsReads *reads, const VrsWalk *walk, const VrsFragmentRecord *record, uint32_t location, VrsError *error) {
+bool vrs_weigh_fragment(VrsReads *reads, const VrsWalk *walk, const VrsFragmentRecord *record, uint32_t location,
+                        VrsError *error) {
     Weigher w = {walk, .error = error, .record = record, .location = location};
     const VrsInspection inspection = {&w, .begin = translate, .filled = weigh_fragment, .shaded = check_fragment};
-    return finish(reads, &w, vrs_find_step_images(&w.images, walk, error) && vrs_inspect_fragment(walk->player, record, inspection, NULL, false, error));
+    return finish(reads, &w,
+                  vrs_find_step_images(&w.images, walk, error) &&
+                      vrs_inspect_fragment(walk->player, record, inspection, NULL, false, error));
 }
 
 /* ---- A dispatch ---- */
@@ -137,7 +153,8 @@ static void note_store(void *user, const VrsShaderStore *store) {
 static void find_workgroup(void *user, const VrsDispatch *dispatch) {
     Weigher *w = user;
     const VrsInterface *interface = vrs_program_interface(dispatch->program);
-    VrsRow *rows = aligned_alloc(sizeof(VrsRow), (interface->row_count + interface->uniform_bytes / sizeof(VrsRow) + 1) * sizeof(VrsRow));
+    VrsRow *rows = aligned_alloc(
+        sizeof(VrsRow), (interface->row_count + interface->uniform_bytes / sizeof(VrsRow) + 1) * sizeof(VrsRow));
     if ((w->failed = !rows && !vrs_fail_memory(w->error)))
         return;
     const VrsStoreObserver observer = {note_store, w};
@@ -160,14 +177,17 @@ static void weigh_workgroup(void *user, const VrsDispatch *dispatch) {
     VrsShaderRun run = {dispatch->bindings};
     memcpy(run.workgroup, w->workgroup, sizeof run.workgroup);
     memcpy(run.workgroup_count, dispatch->count, sizeof run.workgroup_count);
-    w->failed = !(w->unit = vrs_unit_create(dispatch->shader, w->error)) || !vrs_weigh_texels(&w->weights, w->unit, &run, 0, w->texel, w->error);
+    w->failed = !(w->unit = vrs_unit_create(dispatch->shader, w->error)) ||
+                !vrs_weigh_texels(&w->weights, w->unit, &run, 0, w->texel, w->error);
 }
 
 /* Each play starts from the stored inputs. */
 static bool play_dispatch(Weigher *w, void (*instead)(void *user, const VrsDispatch *dispatch)) {
     const VrsChoices choices = {.inspection = &(VrsInspection){w, .dispatch = instead}};
     const VrsPassControls controls = {VRS_STRUCTURE_TYPE_PASS_CONTROLS, .choices = &choices};
-    return vrs_player_play_step(w->walk->player, w->walk->step, &(VrsPlayOptions)VRS_PLAY_OPTIONS(.controls = &controls), w->error) && !w->failed;
+    return vrs_player_play_step(w->walk->player, w->walk->step,
+                                &(VrsPlayOptions)VRS_PLAY_OPTIONS(.controls = &controls), w->error) &&
+           !w->failed;
 }
 
 bool vrs_weigh_dispatch(VrsReads *reads, const VrsWalk *walk, VrsError *error) {

@@ -9,5 +9,6 @@ typedef struct VrsReads {
     struct VrsHopRead images[VRS_HOP_READS];
 } VrsReads;
 
-bool vrs_weigh_fragment(VrsReads *reads, const VrsWalk *walk, const VrsFragmentRecord *record, uint32_t location, VrsError *error);
+bool vrs_weigh_fragment(VrsReads *reads, const VrsWalk *walk, const VrsFragmentRecord *record, uint32_t location,
+                        VrsError *error);
 bool vrs_weigh_dispatch(VrsReads *reads, const VrsWalk *walk, VrsError *error);

@@ -19,9 +19,9 @@ typedef struct Region {
 static bool holds(const VrsTransferSide *side, VrsTexel texel) {
     const VkImageSubresourceRange range = side->range;
     const int64_t at[] = {texel.at.x, texel.at.y};
-    bool inside = VRS_OBJECT(side->image) == texel.image && range.aspectMask & texel.aspect && texel.level >= range.baseMipLevel &&
-                  texel.level - range.baseMipLevel < range.levelCount && texel.layer >= range.baseArrayLayer &&
-                  texel.layer - range.baseArrayLayer < range.layerCount;
+    bool inside = VRS_OBJECT(side->image) == texel.image && range.aspectMask & texel.aspect &&
+                  texel.level >= range.baseMipLevel && texel.level - range.baseMipLevel < range.levelCount &&
+                  texel.layer >= range.baseArrayLayer && texel.layer - range.baseArrayLayer < range.layerCount;
     for (int axis = 0; axis < 2 && !side->is_whole; axis++)
         inside &= (at[axis] < side->corners[0][axis]) != (at[axis] < side->corners[1][axis]);
     return inside;
@@ -53,7 +53,7 @@ static bool follow_transfer(VrsWalk *walk, VrsError *error) {
         vrs_leave_step(walk, texel);
         return true;
     }
-    const VrsHopKind kind = region.target.is_whole                         ? VRS_HOP_CLEAR
+    const VrsHopKind kind = region.target.is_whole                        ? VRS_HOP_CLEAR
                             : command->id == VRS_CMD_COPY_BUFFER_TO_IMAGE ? VRS_HOP_UPLOAD
                             : command->id == VRS_CMD_BLIT_IMAGE           ? VRS_HOP_BLIT
                             : command->id == VRS_CMD_RESOLVE_IMAGE        ? VRS_HOP_RESOLVE
@@ -62,8 +62,10 @@ static bool follow_transfer(VrsWalk *walk, VrsError *error) {
         return false;
     const VkImageSubresourceRange source = region.source.range;
     if (!(walk->has_ended = kind >= VRS_HOP_CLEAR))
-        vrs_leave_step(walk, (VrsTexel){VRS_OBJECT(region.source.image), source.aspectMask & texel.aspect ? texel.aspect : source.aspectMask,
-                                        source.baseMipLevel, source.baseArrayLayer + texel.layer - region.target.range.baseArrayLayer,
+        vrs_leave_step(walk, (VrsTexel){VRS_OBJECT(region.source.image),
+                                        source.aspectMask & texel.aspect ? texel.aspect : source.aspectMask,
+                                        source.baseMipLevel,
+                                        source.baseArrayLayer + texel.layer - region.target.range.baseArrayLayer,
                                         kind == VRS_HOP_RESOLVE ? VRS_ANY_SAMPLE : texel.sample,
                                         {map_back(&region, 0, texel.at.x), map_back(&region, 1, texel.at.y)}});
     return true;
@@ -99,18 +101,21 @@ static bool follow_step(VrsWalk *walk, VrsError *error) {
     }
 }
 
-bool vrs_tool_follow_pixel(VrsPixelPath *path, VrsPlayer *player, const VrsScene *scene, uint32_t frame, VkOffset3D pixel, VrsError *error) {
+bool vrs_tool_follow_pixel(VrsPixelPath *path, VrsPlayer *player, const VrsScene *scene, uint32_t frame,
+                           VkOffset3D pixel, VrsError *error) {
     VrsFrameSteps steps;
     if (!vrs_find_frame(scene, frame, &steps, error))
         return false;
     const VrsSceneTarget *target = &vrs_step(scene, steps.last)->targets[steps.target];
     const VkImageSubresourceRange range = target->view->view->subresourceRange;
     const VkExtent3D extent = vrs_view_extent(target->view);
-    if ((uint32_t)pixel.x >= extent.width || (uint32_t)pixel.y >= extent.height || (uint32_t)pixel.z >= range.layerCount)
-        return vrs_fail(error, "pixel %d,%d of layer %d is outside the frame of %ux%u pixels and %u layer%s", pixel.x, pixel.y, pixel.z,
-                        extent.width, extent.height, range.layerCount, range.layerCount == 1 ? "" : "s");
+    if ((uint32_t)pixel.x >= extent.width || (uint32_t)pixel.y >= extent.height ||
+        (uint32_t)pixel.z >= range.layerCount)
+        return vrs_fail(error, "pixel %d,%d of layer %d is outside the frame of %ux%u pixels and %u layer%s", pixel.x,
+                        pixel.y, pixel.z, extent.width, extent.height, range.layerCount,
+                        range.layerCount == 1 ? "" : "s");
     path->frame = steps.frame;
-    const VrsTexel texel = {VRS_OBJECT(target->view->view->image), target->aspect, range.baseMipLevel,
+    const VrsTexel texel = {VRS_OBJECT(target->view->view->image),    target->aspect, range.baseMipLevel,
                             range.baseArrayLayer + (uint32_t)pixel.z, VRS_ANY_SAMPLE, {pixel.x, pixel.y}};
     /* Each turn leads to an earlier step, or an earlier subpass. */
     for (VrsWalk walk = {path, player, scene, texel, steps.last, UINT32_MAX}; !walk.has_ended;)

@@ -15,13 +15,13 @@ VrsHop *vrs_add_hop(VrsWalk *walk, VrsHopKind kind, VrsError *error) {
 
 void vrs_leave_step(VrsWalk *walk, VrsTexel texel) {
     const uint32_t writer = vrs_texel_writer(texel);
-    const char *name = texel.image->name ? texel.image->name : "an image";
     const char *problem = writer == VRS_NO_STEP ? NULL : vrs_step(walk->scene, writer)->problem;
     texel.image = writer == VRS_NO_STEP ? NULL : vrs_object_in_step(walk->scene, writer, texel.image);
     if (problem)
         vrs_fail(&walk->path->obstacle, "%s was not captured: %s", vrs_step_title(walk->scene, writer).text, problem);
     else if (!texel.image)
-        vrs_fail(&walk->path->obstacle, "texel %d,%d of \"%s\" was written before the capture began, or by the host", texel.at.x, texel.at.y, name);
+        vrs_fail(&walk->path->obstacle, "what step %u finds in texel %d,%d is older than the capture, or from the host",
+                 walk->step, texel.at.x, texel.at.y);
     walk->has_ended = problem || !texel.image;
     walk->texel = texel;
     walk->step = writer;

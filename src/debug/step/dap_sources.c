@@ -45,7 +45,8 @@ json_t *vrs_encode_source(const VrsDebugger *d, const char *scene_path, const Vr
         vrs_json_put(&json, "path", vrs_json_text(path));
     else
         vrs_json_put(&json, "sourceReference",
-                     json_integer(source == &d->report ? REPORT_NUMBER : source - d->invocation.sources.items + FIRST_FILE_NUMBER));
+                     json_integer(source == &d->report ? REPORT_NUMBER
+                                                       : source - d->invocation.sources.items + FIRST_FILE_NUMBER));
     return json;
 }
 
@@ -55,7 +56,8 @@ const VrsSource *vrs_decode_source(const VrsDebugger *d, const json_t *json) {
         return &d->report;
     if (number >= FIRST_FILE_NUMBER && number - FIRST_FILE_NUMBER < d->invocation.sources.count)
         return &d->invocation.sources.items[number - FIRST_FILE_NUMBER];
-    const char *path = json_string_value(json_object_get(json, "path")), *name = json_string_value(json_object_get(json, "name"));
+    const char *path = json_string_value(json_object_get(json, "path")),
+               *name = json_string_value(json_object_get(json, "name"));
     return path || name ? vrs_debugger_find_source(d, path ? path : name) : NULL;
 }
 

@@ -63,8 +63,10 @@ static void dispatch(VrsExecutor *executor, const void *arguments) {
         return;
     const VrsInspection *inspection = executor->played ? executor->played->inspection : NULL;
     if (inspection && inspection->dispatch) {
-        inspection->dispatch(inspection->user, &(VrsDispatch){vrs_shader_info(pipeline->shaders[VRS_COMPUTE_SHADER]), program,
-                                                              &executor->bound.bindings[VK_PIPELINE_BIND_POINT_COMPUTE], grid->base, grid->count});
+        inspection->dispatch(inspection->user,
+                             &(VrsDispatch){vrs_shader_info(pipeline->shaders[VRS_COMPUTE_SHADER]), program,
+                                            &executor->bound.bindings[VK_PIPELINE_BIND_POINT_COMPUTE], grid->base,
+                                            grid->count});
         return;
     }
     const VrsInterface *interface = vrs_program_interface(program);

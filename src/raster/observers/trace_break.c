@@ -54,7 +54,8 @@ static bool is_chosen(const char *text, const VrsPassInfo *pass) {
 VrsBreak vrs_break_in_pass(const VrsBreak *from_variables, const VrsPassInfo *pass) {
     VrsBreak where = *from_variables;
     if (vrs_debug_coarse || vrs_debug_pixel.x >= 0) {
-        where = (VrsBreak){vrs_debug_coarse ? ALL_PIXELS : (VkRect2D){{vrs_debug_pixel.x, vrs_debug_pixel.y}, {1, 1}}, vrs_debug_coarse};
+        where = (VrsBreak){vrs_debug_coarse ? ALL_PIXELS : (VkRect2D){{vrs_debug_pixel.x, vrs_debug_pixel.y}, {1, 1}},
+                           vrs_debug_coarse};
         for (size_t n = 0; n + 1 < sizeof where.pass; n++)
             where.pass[n] = vrs_debug_pass[n];
     }

@@ -123,7 +123,8 @@ static void describe_shading(const VrsTracedInvocation *run, VrsFragmentRecord *
 
 static bool is_first_covered(const VrsFragmentRecord *record) {
     uint32_t n = 0;
-    while (n + 1 < VRS_TRACE_MAX_SIDE * VRS_TRACE_MAX_SIDE && !record->coverage[n / VRS_TRACE_MAX_SIDE][n % VRS_TRACE_MAX_SIDE])
+    while (n + 1 < VRS_TRACE_MAX_SIDE * VRS_TRACE_MAX_SIDE &&
+           !record->coverage[n / VRS_TRACE_MAX_SIDE][n % VRS_TRACE_MAX_SIDE])
         n++;
     return (uint32_t)(record->pixel.x - record->rectangle.offset.x) == n % VRS_TRACE_MAX_SIDE &&
            (uint32_t)(record->pixel.y - record->rectangle.offset.y) == n / VRS_TRACE_MAX_SIDE;

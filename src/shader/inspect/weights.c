@@ -24,7 +24,6 @@ typedef struct Entry {
     float slopes[OPERANDS];
     uint32_t footprint; /* of a lookup's result, from 1 */
     uint8_t texels;     /* a bit for each of that footprint's that it stands for */
-    bool is_finite;
     float direct, indirect;
 } Entry;
 
@@ -46,7 +45,8 @@ static size_t words_per_invocation(const Unit *unit) {
 }
 
 static Link *links_of(const Tape *tape, const Group *group, const Invocation *self) {
-    return tape->links + tape->unit->workgroup_bytes / sizeof(uint32_t) + (size_t)(self - group->invocations) * words_per_invocation(tape->unit);
+    return tape->links + tape->unit->workgroup_bytes / sizeof(uint32_t) +
+           (size_t)(self - group->invocations) * words_per_invocation(tape->unit);
 }
 
 static Link operand_link(const Link *links, const Node *node, uint32_t index) {
@@ -92,13 +92,14 @@ static bool is_lookup(const Node *node) {
 }
 
 /* The lookup's own link holds the number of its footprint. */
-static Link link_result(Tape *tape, const Invocation *self, const Link *links, const Node *node) {
+static Link link_result(Tape *tape, const Link *links, const Node *node) {
     const Node *lookup = node->args[0];
     if (!is_lookup(lookup) || !links[lookup->id])
         return 0;
     Entry entry = {.footprint = links[lookup->id],
-                   .texels = lookup->op == CALL_GATHER ? 1 << node->immediate : node->immediate < COLORS ? 0xf : 0,
-                   .is_finite = !(lookup->detail & IMAGE_FLOAT_TEXELS) || isfinite(as_float(self->values[node->id]))};
+                   .texels = lookup->op == CALL_GATHER  ? 1 << node->immediate
+                             : node->immediate < COLORS ? 0xf
+                                                        : 0};
     for (uint32_t n = 0; n < OPERANDS; n++)
         entry.from[n] = operand_link(links, lookup, IMAGE_COORD + n);
     return add_entry(tape, entry);
@@ -143,7 +144,7 @@ static void follow_node(Tape *tape, const Group *group, const Invocation *self, 
     switch (node->kind) {
     case NODE_ARITHMETIC: links[node->id] = link_arithmetic(tape, self, links, node); break;
     case NODE_CALL: links[node->id] = link_call(tape, group, self, links, node); break;
-    case NODE_RESULT: links[node->id] = link_result(tape, self, links, node); break;
+    case NODE_RESULT: links[node->id] = link_result(tape, links, node); break;
     case NODE_VARIABLE: links[node->id] = 0; break;
     case NODE_MOVE:
         if (node->op != MOVE_LEAVING || self->leaving)
@@ -164,7 +165,9 @@ static bool watch(void *user, const Group *group, const Node *node) {
     if (tape->count > MOST_ENTRIES || tape->footprint_count > MOST_ENTRIES)
         return vrs_fail(tape->error, "the shader runs too long to be followed step by step");
     if (!tape->links)
-        tape->links = calloc(tape->unit->workgroup_bytes / sizeof(uint32_t) + group->count * words_per_invocation(tape->unit), sizeof(Link));
+        tape->links =
+            calloc(tape->unit->workgroup_bytes / sizeof(uint32_t) + group->count * words_per_invocation(tape->unit),
+                   sizeof(Link));
     if (!tape->links || !VRS_RESERVE(&tape->entries, &tape->capacity, tape->count + group->count) ||
         !VRS_RESERVE(&tape->footprints, &tape->footprint_capacity, tape->footprint_count + group->count))
         return vrs_fail_memory(tape->error);
@@ -181,13 +184,14 @@ static bool add_texels(VrsTexelWeights *weights, const Tape *tape, const Entry *
         return false;
     for (uint32_t n = 0; n < FOOTPRINT_TEXELS; n++)
         if (entry->texels >> n & 1 && footprint->texels[n] && footprint->shares[n] > 0)
-            weights->texels[weights->count++] = (VrsWeighedTexel){footprint->texels[n], entry->direct * footprint->shares[n],
-                                                                  entry->indirect * footprint->shares[n], entry->is_finite};
+            weights->texels[weights->count++] = (VrsWeighedTexel){
+                footprint->texels[n], entry->direct * footprint->shares[n], entry->indirect * footprint->shares[n]};
     return true;
 }
 
 static int compare_addresses(const void *a, const void *b) {
-    const uintptr_t x = (uintptr_t)((const VrsWeighedTexel *)a)->address, y = (uintptr_t)((const VrsWeighedTexel *)b)->address;
+    const uintptr_t x = (uintptr_t)((const VrsWeighedTexel *)a)->address,
+                    y = (uintptr_t)((const VrsWeighedTexel *)b)->address;
     return (x > y) - (x < y);
 }
 
@@ -198,10 +202,9 @@ static void merge_texels(VrsTexelWeights *weights) {
     for (size_t n = 0; n < weights->count; n++) {
         const VrsWeighedTexel texel = weights->texels[n];
         if (!kept || weights->texels[kept - 1].address != texel.address)
-            weights->texels[kept++] = (VrsWeighedTexel){texel.address, .is_finite = true};
+            weights->texels[kept++] = (VrsWeighedTexel){texel.address};
         weights->texels[kept - 1].direct += texel.direct;
         weights->texels[kept - 1].indirect += texel.indirect;
-        weights->texels[kept - 1].is_finite &= texel.is_finite;
     }
     weights->count = kept;
 }
@@ -224,7 +227,8 @@ static bool sweep(VrsTexelWeights *weights, Tape *tape) {
     return true;
 }
 
-bool vrs_weigh_texels(VrsTexelWeights *weights, const Unit *unit, const VrsShaderRun *run, uint32_t location, const uint8_t *texel, VrsError *error) {
+bool vrs_weigh_texels(VrsTexelWeights *weights, const Unit *unit, const VrsShaderRun *run, uint32_t location,
+                      const uint8_t *texel, VrsError *error) {
     Tape tape = {unit, run, location, texel, error, .count = 1};
     weights->count = 0;
     const bool ok = vrs_rerun(unit, run, watch, &tape, error) && (sweep(weights, &tape) || vrs_fail_memory(error));

@@ -7,7 +7,6 @@ typedef struct VrsWeighedTexel {
     const uint8_t *address;
     float direct;   /* through its value */
     float indirect; /* also through the coordinates of later lookups, as in a colour table */
-    bool is_finite;
 } VrsWeighedTexel;
 
 /* All zero is empty. Free `texels`. */
