@@ -57,43 +57,62 @@ static void write_grid(FILE *out, const VrsTuneOptions *options, Axes axes) {
         fprintf(out, "<path class=\"limit\" d=\"M%d %.1fh%d\"/>", LEFT, y_of(axes, options->min_saving), WIDTH);
 }
 
-/* A label moves down until it is clear of those before it. */
-static void write_points(FILE *out, const VrsTuning *tuning, Axes axes, double (*labels)[2]) {
-    enum { LINE = 13, NEAR = 70 };
+typedef struct Point {
+    const VrsCandidate *candidate;
+    double x, y, label_y;
+} Point;
+
+/* A label lies right of its point, and moves down until it is clear of the other points and of the labels before it. */
+static void place_label(Point *points, uint32_t count, uint32_t index) {
+    enum { LINE = 13, LABEL_WIDTH = 70 };
+    Point *point = &points[index];
+    for (bool is_clear = false; !is_clear; point->label_y += is_clear ? 0 : LINE) {
+        is_clear = true;
+        for (const Point *other = points; other < points + count; other++) {
+            const double right = other->x - point->x;
+            const bool hides_point = right > 4 && right < LABEL_WIDTH && fabs(other->y - point->label_y) < LINE - 3;
+            const bool hides_label =
+                other < point && fabs(right) < LABEL_WIDTH && fabs(other->label_y - point->label_y) < LINE - 1;
+            is_clear &= !hides_point && !hides_label;
+        }
+    }
+}
+
+static void write_points(FILE *out, const VrsTuning *tuning, Axes axes, Point *points) {
     static const uint32_t colors[] = {[VRS_CANDIDATE_CAPTURED] = 0xe0b94a,
                                       [VRS_CANDIDATE_GIVEN] = 0x7fb2e8,
                                       [VRS_CANDIDATE_PROPOSED] = 0x4cc47c,
                                       [VRS_CANDIDATE_UNIFORM] = 0x8a90a0};
-    for (uint32_t i = 0, count = 0; i < tuning->row_count; i++) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < tuning->row_count; i++) {
         const VrsCandidate *candidate = tuning->rows[i];
         if (candidate->refusal)
             continue;
-        const double x = labels[count][0] = x_of(axes, candidate->difference.flip);
-        const double y = labels[count][1] = y_of(axes, vrs_invocations_saved(vrs_saving_of(tuning, candidate)));
-        for (uint32_t earlier = 0; earlier < count; earlier++)
-            if (fabs(labels[earlier][0] - x) < NEAR && fabs(labels[earlier][1] - labels[count][1]) < LINE - 1) {
-                labels[count][1] = labels[earlier][1] + LINE;
-                earlier = UINT32_MAX;
-            }
+        const double y = y_of(axes, vrs_invocations_saved(vrs_saving_of(tuning, candidate)));
+        points[count++] = (Point){candidate, x_of(axes, candidate->difference.flip), y, y};
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const Point *point = &points[i];
+        place_label(points, count, i);
+        fprintf(out, "<path d=\"M%.1f %.1fV%.1fh6\"/>", point->x, point->y, point->label_y);
         fprintf(out, "<g fill=\"#%06x\"><circle cx=\"%.1f\" cy=\"%.1f\" r=\"4\"/><text x=\"%.1f\" y=\"%.1f\">",
-                colors[candidate->kind], x, y, x + 8, labels[count][1] + 4);
-        vrs_write_markup(out, candidate->name);
+                colors[point->candidate->kind], point->x, point->y, point->x + 8, point->label_y + 4);
+        vrs_write_markup(out, point->candidate->name);
         fputs("</text></g>\n", out);
-        count++;
     }
 }
 
 static bool write_plot(FILE *out, const VrsTuning *tuning) {
-    double(*labels)[2] = calloc(tuning->row_count, sizeof *labels);
-    if (!labels)
+    Point *points = calloc(tuning->row_count, sizeof *points);
+    if (!points)
         return false;
     const Axes axes = find_axes(tuning);
     fprintf(out, "<svg class=\"plot\" role=\"img\" aria-label=\"saving against error\" viewBox=\"0 0 %d %d\">\n",
             LEFT + WIDTH + RIGHT_MARGIN, TOP + HEIGHT + BOTTOM_MARGIN);
     write_grid(out, tuning->frame.options, axes);
-    write_points(out, tuning, axes, labels);
+    write_points(out, tuning, axes, points);
     fputs("</svg>\n", out);
-    free(labels);
+    free(points);
     return true;
 }
 
