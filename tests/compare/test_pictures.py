@@ -24,6 +24,7 @@ class Pictures(unittest.TestCase):
     def diff(self, status, *arguments):
         run = subprocess.run([VRSREF, "diff", *arguments], capture_output=True, text=True)
         self.assertEqual(run.returncode, status, run.stdout + run.stderr)
+        self.assertNotRegex(run.stderr, "Sanitizer|runtime error")  # which also exit with 1
         return run
 
     def pairs(self, status, *arguments):

@@ -6,6 +6,7 @@ to the screen. Each test program takes: BUILD_DIR GLSLANG
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -102,6 +103,7 @@ def vrsref(status, *arguments):
     environment |= {"VK_DRIVER_FILES": str(BUILD / "vrsref_icd.json"), "OMP_NUM_THREADS": "1"}
     run = subprocess.run([BUILD / "vrsref", *map(str, arguments)], env=environment, capture_output=True, text=True)
     assert run.returncode == status, f"{arguments}: status {run.returncode}\n{run.stdout}{run.stderr}"
+    assert not re.search("Sanitizer|runtime error", run.stderr), run.stderr  # which also exit with 1
     return run
 
 
