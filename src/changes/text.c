@@ -49,12 +49,17 @@ static bool was_shown(const json_t *steps, size_t index, const json_t *input) {
     return false;
 }
 
+/* What a step is about to write over differs as soon as an earlier frame did. */
+static bool is_leftover(const json_t *input) {
+    return is_of_kind(input, "attachment") || is_of_kind(input, "storage-image");
+}
+
 /* A rate image is news whoever made it. What an earlier frame may have left never is. */
 static bool is_news(const json_t *steps, size_t index, const json_t *input) {
     const bool is_history =
         is_of_kind(input, "texture") && json_object_get(input, "writer") && !find_writer(steps, input);
-    return !is_of_kind(input, "attachment") && !is_of_kind(input, "storage-image") && !is_history &&
-           (is_of_kind(input, "rate-image") || is_from_outside(steps, input)) && !was_shown(steps, index, input);
+    return !is_leftover(input) && !is_history && (is_of_kind(input, "rate-image") || is_from_outside(steps, input)) &&
+           !was_shown(steps, index, input);
 }
 
 static void write_note(FILE *out, const json_t *note) {
@@ -86,18 +91,19 @@ static void write_step(FILE *out, const json_t *steps, size_t index, bool only_n
     const json_t *results = is_transfer(step) ? NULL : json_object_get(step, "results");
     for (size_t i = 0; i < json_array_size(results) && i < MOST_RESULTS; i++)
         write_note(out, json_array_get(results, i));
-    size_t shown = 0, left_out = 0;
+    bool has_cause = false;
+    for (size_t i = 0; i < json_array_size(inputs); i++)
+        has_cause |= !is_leftover(json_array_get(inputs, i));
+    size_t shown = 0;
     for (size_t i = 0; i < json_array_size(inputs); i++) {
         const json_t *input = json_array_get(inputs, i);
-        if (shown == MOST_INPUTS) {
-            left_out++;
-        } else if (!only_news || is_news(steps, index, input)) {
+        if (only_news ? !is_news(steps, index, input) : has_cause && is_leftover(input))
+            continue;
+        if (shown++ < MOST_INPUTS)
             write_note(out, input);
-            shown++;
-        }
     }
-    if (left_out)
-        fprintf(out, "  and %zu more inputs, which --json lists\n", left_out);
+    if (shown > MOST_INPUTS)
+        fprintf(out, "  and %zu more inputs, which --json lists\n", shown - MOST_INPUTS);
 }
 
 static bool has_news(const json_t *steps, size_t index) {

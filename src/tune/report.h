@@ -23,11 +23,16 @@ static inline VrsSaving vrs_saving_of(const VrsTuning *tuning, const VrsCandidat
     return vrs_frame_saving(&tuning->frame, candidate, &tuning->at_1x1, VRS_PASSES_WITH_RATES);
 }
 
-/* The limits are for what the user asked about: the given candidates and the proposal, or else the captured rates. */
+/* The limits are for what the user asked about: the given candidates and the proposal, or else the captured rates. A
+ * profile beside a proposal only says which device that is for. */
 static inline bool vrs_is_held_to_limits(const VrsTuning *tuning, const VrsCandidate *candidate) {
-    return tuning->has_limits && !candidate->refusal && tuning->blocking_step == VRS_NO_STEP &&
-           (candidate->kind == VRS_CANDIDATE_CAPTURED ? tuning->row_count == 1
-                                                      : candidate->kind != VRS_CANDIDATE_UNIFORM);
+    const VrsTuneOptions *options = tuning->frame.options;
+    if (!tuning->has_limits || candidate->refusal || tuning->blocking_step != VRS_NO_STEP)
+        return false;
+    if (candidate->kind == VRS_CANDIDATE_GIVEN)
+        return (options->max_error >= 0 || options->min_saving >= 0) &&
+               (options->rate_image_count || !options->proposes);
+    return candidate->kind == VRS_CANDIDATE_PROPOSED || tuning->row_count == 1;
 }
 
 typedef enum VrsMiss { VRS_MISSES_ERROR = 1, VRS_MISSES_SAVING = 2, VRS_MISSES_TILE_ERROR = 4 } VrsMiss;

@@ -24,9 +24,11 @@ class Changes(unittest.TestCase):
 
     def test_constants_are_told_from_such_words(self):
         game = scene(push=(7, 0.25), block=(8, 9, 0.75))
-        self.assertEqual(inputs_of(compare(1, game), "paint"), {("constant", "set 0, binding 1"): "byte 32 has 0.75, and had 0.5"})
+        expected = {("constant", "set 0, binding 1"): "byte 32 has 0.75, and had 0.5"}
+        self.assertEqual(inputs_of(compare(1, game), "paint"), expected)
         game = scene(push=(0, 1), block=(8, 9, 0.5))
-        self.assertEqual(inputs_of(compare(1, game), "paint"), {("constant", "the push constants"): "byte 4 has 1, and had 0.25"})
+        expected = {("constant", "the push constants"): "byte 4 has 1, and had 0.25"}
+        self.assertEqual(inputs_of(compare(1, game), "paint"), expected)
 
     def test_each_kind_of_input_is_named(self):
         game = scene(rates=LEFT_HALF_2X2[:-1] + [10], blue=100)
@@ -48,8 +50,10 @@ class Changes(unittest.TestCase):
         game = scene()
         game["pipelines"]["paint"] = pipeline("depth.frag")
         game["passes"][0]["commands"][-1]["label"] = "<b a=\"'&>"
-        text = vrsref(1, "diff", capture("new", game), "--against", "game.vrs", "--report", "r.html", "--junit", "r.xml").stdout
-        self.assertRegex(text, r'first to differ: step \d+ \(pass 0, "paint"\)\n +result: .*\n +shader: the fragment shader.*, in draw 1')
+        reports = "--report", "r.html", "--junit", "r.xml"
+        text = vrsref(1, "diff", capture("new", game), "--against", "game.vrs", *reports).stdout
+        step = r'first to differ: step \d+ \(pass 0, "paint"\)'
+        self.assertRegex(text, step + r"\n +result: .*\n +shader: the fragment shader.*, in draw 1")
         self.assertIn("(<b a=\"'&>)", ElementTree.parse("r.xml").find(".//failure").text)
         self.assertNotIn("<b a", Path("r.html").read_text())
 

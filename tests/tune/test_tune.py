@@ -85,9 +85,11 @@ class Tune(unittest.TestCase):
 
     def test_a_proposal_beats_the_captured_density_map(self):
         game = scene()
-        game["images"]["rates"] = {"format": "R8G8_UNORM", "extent": [4, 4], "data": {"uint8": [[127] * 4, [255] * 4] * 4}}
+        left_half = {"uint8": [[127] * 4, [255] * 4] * 4}
+        game["images"]["rates"] = {"format": "R8G8_UNORM", "extent": [4, 4], "data": left_half}
         game["pipelines"]["paint"] = pipeline(has_rates=False)
-        game["passes"][0]["rendering"]["pNext"] = {"VkRenderingFragmentDensityMapAttachmentInfoEXT": {"imageView": "rates"}}
+        attachment = {"VkRenderingFragmentDensityMapAttachmentInfoEXT": {"imageView": "rates"}}
+        game["passes"][0]["rendering"]["pNext"] = attachment
         result = as_json(0, "tune", capture("density", game), "--propose", "d.png")
         (proposal,) = by_kind(result, "proposed")
         self.assertTrue(0 < proposal["flip"] <= result["flip"] and proposal["saving"] > result["saving"] == 3 / 8)
@@ -95,16 +97,19 @@ class Tune(unittest.TestCase):
 
     def test_candidates_stand_side_by_side(self):
         vrsref(0, "tune", "game.vrs", "--propose", "coarse.png", "--tile-error", 1)
-        vrsref(0, "tune", "game.vrs", "--propose", "fine.png", "--tile-error", 0)
+        vrsref(0, "tune", "game.vrs", "--propose", "fine.png", "--max-error", 0, "--profile", "nvidia")
         images = "--rate-image", "coarse.png", "--rate-image", "fine.png"
-        result = as_json(1, "tune", "game.vrs", *images, "--profile", "nvidia", "--profile", "amd-rdna3", "--max-error", 0)
+        profiles = "--profile", "nvidia", "--profile", "amd-rdna3"
+        result = as_json(1, "tune", "game.vrs", *images, *profiles, "--max-error", 0)
         rows = [(each["name"], each["invocations"], each["passed"]) for each in by_kind(result, "given")]
         expected = [("nvidia", 16), ("amd-rdna3", 4)]
         self.assertEqual(rows[0::2], [(f"coarse.png on {name}", PIXELS // area, False) for name, area in expected])
-        self.assertEqual(rows[1::2], [(f"fine.png on {name}", PIXELS // 2 // area + PIXELS // 2, True) for name, area in expected])
+        half = PIXELS // 2
+        self.assertEqual(rows[1::2], [(f"fine.png on {name}", half // area + half, True) for name, area in expected])
         self.assertEqual(result["invocations"], PIXELS // 16)
         self.assertIn("quest-3 cannot be played", vrsref(2, "tune", "game.vrs", "--profile", "quest-3").stdout)
-        self.assertIn("would replace the input", vrsref(2, "tune", "game.vrs", *images, "--propose", "./fine.png").stderr)
+        refusal = vrsref(2, "tune", "game.vrs", *images, "--propose", "./fine.png").stderr
+        self.assertIn("would replace the input", refusal)
 
     def test_a_step_that_stands_in_passes_no_limit(self):
         zipfile.ZipFile("game.vrs").extractall("damaged")
