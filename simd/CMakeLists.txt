@@ -21,3 +21,5 @@ if(kernels)
     target_sources(vrs_simd PRIVATE $<TARGET_OBJECTS:vrs_simd_${isa}>)
   endforeach()
 endif()
+# Zen predicts an indirect jump from the low bits of the last few targets, so aligned handlers all look alike to it.
+set_source_files_properties(shader_kernels.c PROPERTIES COMPILE_OPTIONS -falign-functions=1)

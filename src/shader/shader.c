@@ -29,7 +29,7 @@ static const struct {
 } passes[] = {
     PASS(clear_variables), PASS(absorb_negations), PASS(remove_dead), PASS(lower_halves),
     PASS(flatten),         PASS(remove_dead),      PASS(order),       PASS(find_rates),
-    PASS(schedule),        PASS(allocate),
+    PASS(schedule),        PASS(interleave),       PASS(allocate),
 };
 
 static bool dumps_ir(void) {

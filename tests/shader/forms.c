@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { OPERANDS = 3, RESULT = OPERANDS, ROUNDS = 12 };
+enum { OPERANDS = 3, RESULT = OPERANDS, UNUSED, ROUNDS = 12 };
 
 static uint32_t random_operand(uint64_t *seed) {
     static const uint32_t edges[] = {0,          0x80000000, 0x7f800000, 0xff800000, 0xffc12345, 0x7f800001,
@@ -26,20 +26,21 @@ static bool is_nan(uint32_t bits) {
     return (bits & INT32_MAX) > 0x7f800000;
 }
 
-/* A program of one operation. With all operands scalar, that is a scalar step. */
+/* A program of one operation. With all operands scalar, that is a scalar step. Another follows it, as machine code
+ * takes more vectors at a time where it rounds to halves. */
 typedef struct Trial {
-    VrsRow rows[RESULT + 1];
+    VrsRow rows[UNUSED + 1];
     uint32_t scalars[RESERVED_SCALARS + RESULT + 1];
     VrsOpcode op;
     uint32_t form;
-    VrsInstruction instructions[2];
+    VrsInstruction instructions[3];
     Call call;
     ScalarStep step;
     Tier tier;
     VrsProgram program;
 } Trial;
 
-static void write_program(Trial *t, VrsIsa isa, bool of_scalars, bool with_constants) {
+static void write_program(Trial *t, VrsIsa isa, bool of_scalars, bool with_constants, bool with_halves) {
     const VrsShaderKernels *kernels = vrs_shader_kernels(vrs_isa_available(isa) ? isa : VRS_ISA_SCALAR);
     const uint32_t first = RESERVED_SCALARS;
     t->instructions[0] =
@@ -48,7 +49,9 @@ static void write_program(Trial *t, VrsIsa isa, bool of_scalars, bool with_const
         t->instructions[0].operands[n] = t->form >> n & 1 ? first + n : n;
     if (of_scalars)
         t->instructions[0] = (VrsInstruction){.control = VRS_CONTROL_CALL};
-    t->instructions[1] = (VrsInstruction){kernels->control[VRS_CONTROL_STOP], .control = VRS_CONTROL_STOP};
+    const VrsOpcode next = with_halves ? VRS_OP_ROUND_HALF : VRS_OP_COPY;
+    t->instructions[1] = (VrsInstruction){kernels->arithmetic(next, 0), .result = UNUSED, .op = next};
+    t->instructions[2] = (VrsInstruction){kernels->control[VRS_CONTROL_STOP], .control = VRS_CONTROL_STOP};
     t->call = (Call){CALL_SCALARS, 1};
     t->step = (ScalarStep){vrs_op_info[t->op].evaluate, {first, first + 1, first + 2}, first + RESULT, .kind = t->op};
     t->program = (VrsProgram){.isa = isa,
@@ -91,7 +94,7 @@ static void try_form(VrsIsa isa, VrsOpcode op, uint32_t form, bool of_scalars) {
         for (uint32_t n = 0; n < OPERANDS * VRS_LANES; n++)
             t.rows[n / VRS_LANES].u[n % VRS_LANES] = t.scalars[RESERVED_SCALARS + n / VRS_LANES] =
                 random_operand(&seed);
-        write_program(&t, isa, of_scalars, round % 2);
+        write_program(&t, isa, of_scalars, round % 2, round / 2 % 2);
         if (vrs_isa_available(isa) && !of_scalars)
             run_and_check(&t, false);
         ck_assert(vrs_jit_generate(&t.program) == vrs_jit_supports(isa));

@@ -18,5 +18,6 @@ void vrs_pass_order(Unit *unit);
 
 void vrs_pass_find_rates(Unit *unit);
 void vrs_pass_schedule(Unit *unit);
+void vrs_pass_interleave(Unit *unit);
 /* Gives each value its row or its scalar. */
 void vrs_pass_allocate(Unit *unit);

@@ -310,6 +310,16 @@ static void add_move(Block *block, const VrsInstruction *move) {
     write_result(block, move->result, SELECT(block->leaving, value, read_operand(block, move->result, false)));
 }
 
+/* Four vectors leave registers for few values, and skip fewer lanes. They pay where results are rounded to halves,
+ * which takes three times as long as making them. */
+static uint32_t choose_parts(const VrsInstruction *first) {
+    const uint32_t lookahead = 32, operations_per_rounding = 4;
+    uint32_t count = 0, roundings = 0;
+    for (; count < lookahead && first[count].control == VRS_CONTROL_NONE; count++)
+        roundings += first[count].op == VRS_OP_ROUND_HALF;
+    return roundings * operations_per_rounding > count ? MAX_GROUP_VECTORS : 2;
+}
+
 static bool is_full(const Block *block) {
     return block->step_count > MAX_BLOCK_STEPS - SPARE_STEPS;
 }
@@ -318,7 +328,7 @@ void vrs_block_begin(Block *block, bool of_scalars) {
     block->number++;
     block->of_scalars = of_scalars;
     block->vector_bytes = of_scalars ? XMM_BYTES : row_vector_bytes(block->program);
-    block->parts = of_scalars ? 1 : 2;
+    block->parts = 1;
     block->tests = false;
     block->leaving = NONE;
     block->step_count = 0;
@@ -328,6 +338,8 @@ void vrs_block_begin(Block *block, bool of_scalars) {
 bool vrs_block_add_instruction(Block *block, const VrsInstruction *instruction) {
     if (is_full(block))
         return false;
+    if (!block->step_count)
+        block->parts = choose_parts(instruction);
     const Operand operands[] = {operand_of(instruction, 0), operand_of(instruction, 1), operand_of(instruction, 2)};
     switch (instruction->control) {
     case VRS_CONTROL_NONE:

@@ -328,7 +328,7 @@ static void put_loop(Block *block, Assembler *a) {
     put_steps(block, a);
     if (skips)
         vrs_x86_aim(a, skip, a->size);
-    if (block->tests)
+    if (block->tests && lanes < VRS_LANES)
         PUT(a, ROR, in_register(TESTED), immediate(lanes));
     PUT(a, ADD, in_register(GROUP_ROWS), immediate(row_bytes));
     PUT(a, ADD, in_register(GROUP_BYTE), immediate(lanes / CHAR_BIT));
