@@ -29,6 +29,9 @@ static const Rule rules[] = {
     {'F', "distance($V, $V)"}, {'F', "$V[$3]"}, {'F', "$V[$3]"}, {'F', "$V[$I % 3u]"}, {'F', "many[$I % 12u]"},
     {'F', "table[$I % 6u]"}, {'F', "U.f[$I % 4u][$4]"}, {'F', "unpackHalf2x16(packHalf2x16($V.xy))[$2]"},
     {'F', "unpackUnorm4x8($U)[$4]"}, {'F', "uintBitsToFloat(floatBitsToUint($F) ^ 0x80000000u)"},
+    {'F', "(f[0] > 0.0 ? sqrt(f[0]) : $F)"}, {'F', "(f[1] > 0.$9 && $B ? log2(f[1] + 0.$2) : $F)"},
+    {'F', "mix(pow(f[2] * 1.$9, 0.4), f[2] * 12.9, f[2] < 0.00$9)"}, {'F', "(f[3] <= f[0] ? $F : 1.0 / (f[3] - 0.$2))"},
+    {'F', "(f[0] / (f[0] + $F))"}, {'F', "(f[1] - floor(f[1]))"},
     {'F', "(f[$4] * 1e-38 * P.f)"}, {'F', "helper($F)", IN_MAIN},
     {'F', "float($H)", HALVES}, {'F', "float($H)", HALVES}, {'F', "float($H)", HALVES}, {'F', "float($H)", HALVES},
     {'F', "$D", RELAXED}, {'F', "$D", RELAXED}, {'F', "$D", RELAXED}, {'F', "$D", RELAXED},
@@ -66,6 +69,9 @@ static const Rule rules[] = {
     {'H', "sqrt(abs($H))"}, {'H', "inversesqrt(abs($H) + 0.1hf)"}, {'H', "pow(abs($H) + 0.1hf, $H)"}, {'H', "exp($H)"},
     {'H', "log(abs($H) + 0.1hf)"}, {'H', "sin($H)"}, {'H', "cos($H)"}, {'H', "atan($H, h)"}, {'H', "max(-$H, $H)"},
     {'H', "fract($H)"}, {'H', "mix($H, $H, $H)"}, {'H', "($B ? $H : $H)"}, {'H', "(h * 0.0001hf * $H)"},
+    {'H', "dot(f16vec3($H, $H, h), f16vec3($V))"}, {'H', "dot(f16vec2(h, $H), f16vec2(0.000$9hf, $H))"},
+    {'H', "length(f16vec3($H, $H, h))"}, {'H', "mix($H, $H, $2.0hf)"}, {'H', "mix(h * 0.000$9hf, $H, clamp($H, 0.0hf, 1.0hf))"},
+    {'H', "smoothstep(0.$9hf, 1.$9hf, $H)"}, {'H', "(h / (h + $H))"}, {'H', "(h > 0.$2hf ? sqrt(h) : $H)"},
     {'H', "float16_t($U % 4099u)"}, {'H', "($H * 30000.0hf)", RISKS}, {'H', "(h * 60000.0hf * floor($H))", RISKS},
     /* RelaxedPrecision, which an operation has if no operand is highp */
     {'D', "m[$2]", LEAF}, {'D', "m[$2]", LEAF}, {'D', "U.r", LEAF}, {'D', "(m[$2] * $3.$9)", LEAF},
@@ -73,6 +79,7 @@ static const Rule rules[] = {
     {'D', "sqrt(abs($D))"}, {'D', "pow(abs($D) + 0.1, $D)"}, {'D', "exp2($D)"}, {'D', "log2(abs($D) + 0.1)"}, {'D', "sin($D)"},
     {'D', "atan($D)"}, {'D', "floor($D)"}, {'D', "fract($D)"}, {'D', "max($D, 0.$9$9)"}, {'D', "mix($D, $D, $D)"},
     {'D', "dot(m, m.yx)"}, {'D', "normalize(m).x"}, {'D', "(m.x * 0.0001 * $D)"}, {'D', "dFdx($D)", QUADS},
+    {'D', "(m.x / (m.x + $D))"}, {'D', "(m.y >= 0.$2 ? inversesqrt(m.y + 0.0$2) : $D)"},
     {'D', "($D * 20000.0)", RISKS}, {'D', "(m.x * 60000.0 * floor($D))", RISKS},
     /* Unsigned integers, and indices that glslang must not find constant */
     {'U', "u[$2]", LEAF}, {'U', "u[$2]", LEAF}, {'U', "i", LEAF}, {'U', "U.u[$4]", LEAF}, {'U', "$9u", LEAF},
@@ -104,6 +111,7 @@ static const Rule rules[] = {
     {'S', "{ precise float p = $F * $F + $F; f[$4] = p; }", LEAF},
     {'S', "if ($B) break;", LEAF | IN_LOOP}, {'S', "if ($B) continue;", LEAF | IN_LOOP}, {'S', "if ($B && $B) $R", LEAF},
     {'S', "if ($B && $B) discard;", LEAF | FRAGMENT}, {'S', "if ($B && $B) demote;", LEAF | FRAGMENT},
+    {'S', "if (f[0] > 0.$2) { f[1] = sqrt(f[0]); $S }"}, {'S', "if (f[2] < f[3] || $B) { $S } else { f[0] = $F / f[2]; }"},
     {'S', "if ($B) { $S }"}, {'S', "if ($B) { $S } else { $S }"}, {'S', "if ($B) { $S $S } else { $S }"},
     {'S', "for (uint i = 0; i < $5u; i++) { $L }"}, {'S', "for (uint n = $U % 5u, i = 0; i < n; i++) { $L $L }"},
     {'S', "for (uint i = 0; i < U.u[$4]; i++) { $L $L }"}, {'S', "{ uint i = 0; do { $L } while (++i < 4u && $B); }"},
@@ -113,7 +121,7 @@ static const Rule rules[] = {
 };
 
 static const char head[] =
-    "#version 460\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+    "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
     "#extension GL_EXT_nonuniform_qualifier : require\n#extension GL_KHR_shader_subgroup_arithmetic : require\n"
     "#extension GL_KHR_shader_subgroup_ballot : require\n#extension GL_KHR_shader_subgroup_vote : require\n"
     "#extension GL_KHR_shader_subgroup_quad : require\n#extension GL_EXT_demote_to_helper_invocation : require\n"
@@ -148,6 +156,8 @@ char *random_tame_program(uint64_t seed, VkShaderStageFlagBits *stage) {
     allowed |= allowed & FRAGMENT ? one_time_in(&writer, 2, QUADS) : 0;
     *stage = allowed & FRAGMENT ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_VERTEX_BIT;
     const uint32_t statements = test_random(&writer.seed) % 5;
+    /* Halves have tighter rules where nothing has RelaxedPrecision. */
+    fprintf(writer.file, "#version 460\n%s", allowed & RELAXED ? "" : "#define mediump highp\n");
     fprintf(writer.file, "%slayout(location = 1) %s in uvec4 b;\n", head, allowed & FRAGMENT ? "flat" : "");
     fprintf(writer.file, "void finish() { o0 = f; o1 = u; o2 = v; %s%s}\n", allowed & HALVES ? "o3 = h; " : "",
             allowed & RELAXED ? "o4 = m; " : "");

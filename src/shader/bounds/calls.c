@@ -23,8 +23,10 @@ static Node *input_part(Bounder *b, const Node *written, VrsPart part) {
 Range vrs_bound_input(Bounder *b) {
     const uint32_t given = vrs_input_bounds(b, b->at);
     Range range = vrs_exact_range(input_part(b, b->at, given & VRS_INPUT_HAS_ENDS ? VRS_PART_LOW : VRS_PART_VALUE));
+    Node **ends = facts_of(b, b->at)->ends;
+    ends[0] = ends[1] = range.low;
     if (given & VRS_INPUT_HAS_ENDS) {
-        Node *high = input_part(b, b->at, VRS_PART_HIGH);
+        Node *high = ends[1] = input_part(b, b->at, VRS_PART_HIGH);
         range = b->written->inputs[b->at->immediate].is_float ? vrs_ends(b, range.low, high, -INFINITY, INFINITY)
                                                               : (Range){RANGE_INTEGER, .low = range.low, .high = high};
     }
@@ -33,17 +35,16 @@ Range vrs_bound_input(Bounder *b) {
     return range;
 }
 
-static Node *interpolate_end(Bounder *b, Node *end, Node *x, Node *y) {
-    Node *input = end->kind == NODE_INPUT ? end : end->args[0];
-    VRS_ASSERT(input->kind == NODE_INPUT);
+static Node *interpolate_end(Bounder *b, bool is_high, Node *x, Node *y) {
+    Node *input = facts_of(b, b->at->args[0])->ends[is_high];
     return vrs_ir_call(b->ir, CALL_INTERPOLATE, b->at->detail, input->immediate, 3, (Node *[]){input, x, y});
 }
 
 /* An attribute is monotonic along any line, so its ends are at corners of the offset's range. */
 static Range interpolate(Bounder *b) {
     Ir *ir = b->ir;
-    Range input = vrs_range_of(b, b->at->args[0]), place[2] = {0};
-    Origins origins = input.origins;
+    Range place[2] = {0};
+    Origins origins = vrs_range_of(b, b->at->args[0]).origins;
     for (uint32_t n = 0; n < 2 && b->at->args[1 + n]; n++) {
         place[n] = vrs_range_of(b, b->at->args[1 + n]);
         place[n] = b->at->detail == VRS_AT_OFFSET ? vrs_as_ends(b, place[n]) : vrs_as_exact(b, place[n]);
@@ -53,7 +54,7 @@ static Range interpolate(Bounder *b) {
     for (uint32_t corner = 0; corner < (place[0].low == place[0].high && place[1].low == place[1].high ? 1 : 4);
          corner++) {
         Node *x = corner & 1 ? place[0].high : place[0].low, *y = corner & 2 ? place[1].high : place[1].low;
-        Node *ends[] = {interpolate_end(b, input.low, x, y), interpolate_end(b, input.high, x, y)};
+        Node *ends[] = {interpolate_end(b, false, x, y), interpolate_end(b, true, x, y)};
         low = low ? lesser(ir, low, ends[0]) : ends[0];
         high = high ? greater(ir, high, ends[1]) : ends[1];
     }

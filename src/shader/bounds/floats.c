@@ -208,8 +208,9 @@ static void narrow_share(Bounder *b, const Precision *p, Range x, Range *quotien
     Range y = vrs_flushed_ends(b, vrs_range_of(b, sum->args[sum->args[0] == part]));
     y = p->is_half ? vrs_round_to_half_range(b, y) : y;
     /* The two instructions may each round or flush x in their own way. */
-    const float error = (p->is_half ? 3 * p->ulp * (1 + 3 * p->ulp) : p->ulp) + OWN_STEPS * OWN_ROUNDING;
-    Node *holds = OP2(AND, LESS(REAL(p->least_normal), x.low), OP2(FLE, REAL(0), y.low));
+    const float error = (p->is_half || uses_may_differ(b, part) ? 3 * HALF.ulp * (1 + 3 * HALF.ulp) : p->ulp) +
+                        OWN_STEPS * OWN_ROUNDING;
+    Node *holds = OP2(AND, LESS(REAL(x.is_half ? HALF.least_normal : FLT_MIN), x.low), OP2(FLE, REAL(0), y.low));
     Node *low = MUL(DIV(x.low, ADD(x.low, y.high)), REAL(1 - error));
     Node *high = MUL(DIV(x.high, ADD(x.high, y.low)), REAL(1 + error));
     quotient->low = OP3(SELECT, holds, greater(ir, low, quotient->low), quotient->low);
@@ -280,8 +281,8 @@ static Range difference(Bounder *b, const Precision *p, const Range *x) {
     Ir *ir = b->ir;
     const Node *whole = b->at->args[1];
     Range result = vrs_bound_sum(b, p, x[0], x[1], true);
-    if (p->is_half || whole->width != WIDTH_WORD || !(is_op(whole, VRS_OP_TRUNC) || is_op(whole, VRS_OP_FLOOR)) ||
-        whole->args[0] != b->at->args[0])
+    if (p->is_half || uses_may_differ(b, b->at->args[0]) || whole->width != WIDTH_WORD ||
+        !(is_op(whole, VRS_OP_TRUNC) || is_op(whole, VRS_OP_FLOOR)) || whole->args[0] != b->at->args[0])
         return result;
     /* A negative denormal may be flushed for only one of the two. */
     Node *least = OP2(AND, LESS(vrs_as_ends(b, x[0]).low, REAL(0)), REAL(whole->op == VRS_OP_TRUNC ? -1 : -FLT_MIN));

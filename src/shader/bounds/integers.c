@@ -150,7 +150,7 @@ static Range on_bits(Bounder *b, VrsOpcode op, const Range *operands) {
 /* The bits of a half are one word only if it is exact. */
 static Range to_half_bits(Bounder *b, Range x) {
     Ir *ir = b->ir;
-    Range result = vrs_as_exact(b, vrs_round_to_half_range(b, x));
+    Range result = vrs_as_exact(b, vrs_as_kind(b, vrs_round_to_half_range(b, x), RANGE_ENDS));
     const Origins origins = result.origins;
     result = vrs_exact_range(OP1(TO_HALF, result.low));
     result.origins = origins;

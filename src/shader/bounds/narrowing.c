@@ -16,7 +16,8 @@ void vrs_end_narrowing(Bounder *b, Narrowing *narrowing) {
         facts_of(b, narrowing->saved[narrowing->count - 1].node)->range = narrowing->saved[narrowing->count - 1].range;
 }
 
-/* The node lies on that side of `other`, unless the comparison saw a denormal as zero. */
+/* The node lies on that side of `other`, unless the comparison saw it flushed or rounded. Its range never gets empty.
+ */
 static void narrow(Bounder *b, Narrowing *narrowing, const Node *node, const Node *other, float side, bool is_strict) {
     Ir *ir = b->ir;
     Range x = vrs_range_of(b, node), limit = vrs_range_of(b, other);
@@ -24,21 +25,26 @@ static void narrow(Bounder *b, Narrowing *narrowing, const Node *node, const Nod
         return;
     x = vrs_as_ends(b, x);
     limit = vrs_as_kind(b, limit, RANGE_ENDS);
-    const float tiny = x.is_half || limit.is_half ? HALF.least_normal : FLT_MIN;
-    const bool is_known = is_constant(other) && (fabsf(constant_float(other)) >= tiny || (is_zero(other) && is_strict));
+    const bool is_half = x.is_half, may_differ = uses_may_differ(b, node);
+    const float tiny = is_half || limit.is_half ? HALF.least_normal : FLT_MIN, value = constant_float(other);
+    const bool is_known = is_constant(other) && (value == 0 ? is_strict : fabsf(value) >= tiny && !may_differ);
     Node *end = side > 0 ? limit.low : limit.high;
-    end = is_known ? REAL(constant_float(other)) : SUB(end, REAL(side * 2 * tiny));
+    end = is_known ? REAL(value)
+                   : SUB(end, MAD(ABS(end), REAL(may_differ ? side * 2 * HALF.ulp : 0), REAL(side * 2 * tiny)));
     if (side > 0) {
         x.low = greater(ir, x.low, end);
-        x.least = is_known ? fmaxf(x.least, constant_float(other)) : x.least;
+        x.high = greater(ir, x.high, end);
     } else {
+        x.low = lesser(ir, x.low, end);
         x.high = lesser(ir, x.high, end);
-        x.most = is_known ? fminf(x.most, constant_float(other)) : x.most;
     }
+    float (*pick)(float, float) = side > 0 ? fmaxf : fminf;
+    x.least = pick(x.least, is_known ? value : -INFINITY);
+    x.most = pick(x.most, is_known ? value : INFINITY);
     x.is_half &= is_known && limit.is_half;
     x.is_flushed &= is_known;
     facts_of(b, node)->range = JOB_NEW(ir->job, Range, 1);
-    *facts_of(b, node)->range = x;
+    *facts_of(b, node)->range = is_half ? vrs_round_to_half_range(b, x) : x;
 }
 
 /* Where an operand may be NaN the condition has an origin, and so has all that depends on it. */
@@ -98,6 +104,8 @@ static bool revise(Bounder *b, Revision *r, const Node *node) {
 
 Range vrs_range_if(Bounder *b, const Node *side, bool outcome, void (*bound)(Bounder *)) {
     const Node *select = b->at;
+    if (side == select->args[0]) /* as in && and || */
+        return vrs_exact_range(vrs_ir_constant(b->ir, outcome ? ALL_ONES : 0));
     Revision r = {.region = select->region, .oldest = UINT32_MAX, .bound = bound};
     vrs_narrow_by(b, &r.narrowing, select->args[0], outcome);
     for (uint32_t n = 0; n < r.narrowing.count; n++)

@@ -50,6 +50,7 @@ typedef struct Facts {
     bool is_half;              /* or is chosen among halves */
     Need need;
     Range *range;
+    Node *ends[2];                /* of an input: its parts */
     Node *is_computed;            /* of a select, unless NULL: the lanes in which it did not pick garbage */
     Node *width, *relative_width; /* of a float, for wideners */
 } Facts;
@@ -212,6 +213,11 @@ static inline bool is_float_range(const Range *x) {
 
 static inline bool is_float_comparison(const Node *node) {
     return is_op(node, VRS_OP_FEQ) || is_op(node, VRS_OP_FLT) || is_op(node, VRS_OP_FLE);
+}
+
+/* Under RelaxedPrecision each use may or may not round the value, which has no node for that. */
+static inline bool uses_may_differ(const Bounder *b, const Node *written) {
+    return b->written->ir.has_relaxed && written->width == WIDTH_HALF;
 }
 
 /* Every legal run of the lane comes here. */

@@ -47,7 +47,8 @@ static bool folds_exactly(VrsOpcode op, Width width, const Node *a, const Node *
     case VRS_OP_TO_INT:
     case VRS_OP_TO_UINT: return x >= 0 && x <= INT32_MAX;
     case VRS_OP_FROM_HALF: return (a->immediate & HALF_EXPONENT_MASK) || !(a->immediate & HALF_FRACTION_MASK);
-    case VRS_OP_TO_HALF: return vrs_ir_fits(a, WIDTH_HALF);
+    case VRS_OP_TO_HALF: return vrs_ir_fits(a, WIDTH_HALF) && x != 0;
+    case VRS_OP_CANONICAL: return x != 0; /* whose sign is not known */
     default: return op >= VRS_OP_FIRST_EXACT;
     }
     if (width == WIDTH_HALF && fabs(exact) >= 1 / least) /* beyond RelaxedPrecision */

@@ -49,6 +49,8 @@ Node *vrs_widen(Ir *ir, Node *value, const Type *scalar) {
 
 /* A half that was only moved keeps its bits, even those of a NaN. */
 Node *vrs_to_bits(Ir *ir, Node *value, const Type *scalar) {
+    if (ir->as_written && scalar->kind == SpvOpTypeFloat && scalar->width == WIDTH_WORD && is_constant(value))
+        return OP1(CANONICAL, value); /* which may be a folded zero */
     if (scalar->width != WIDTH_HALF)
         return scalar->kind == SpvOpTypeFloat ? vrs_ir_canonical(ir, value) : value;
     if (is_op(value, VRS_OP_FROM_HALF))
