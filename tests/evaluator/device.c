@@ -254,6 +254,14 @@ static bool works_on_whole_vectors(const Literal *literal) {
            (literal->extended >= GLSLstd450Length && literal->extended <= GLSLstd450Refract);
 }
 
+/* Whether scalar n of the result is made from scalar k of the operand. */
+static bool is_used(const Literal *literal, uint32_t n, uint32_t operand, uint32_t k) {
+    if (literal->op < SpvOpVectorTimesMatrix || literal->op > SpvOpMatrixTimesMatrix)
+        return literal->extended != GLSLstd450Cross || k != n;
+    const uint32_t rows = literal->rows ? literal->rows : 1, inner = literal->sizes[0] / rows;
+    return operand == 0 ? k % rows == n % rows : k / inner == n / rows;
+}
+
 static double float_result(Step *s) {
     const Literal *literal = s->literal;
     const uint32_t n = s->call->detail, first = bits_of(s, 0, n);
@@ -274,8 +282,9 @@ static double float_result(Step *s) {
     for (uint32_t operand = 0; operand < literal->operand_count; operand++) {
         const bool is_exponent = literal->extended == GLSLstd450Ldexp && operand == 1;
         for (uint32_t k = is_whole ? 0 : n; k < (is_whole ? literal->sizes[operand] : n + 1); k++)
-            operands.at[operand][k] =
-                is_exponent ? (int32_t)bits_of(s, operand, k) : float_of(s, bits_of(s, operand, k));
+            operands.at[operand][k] = !is_used(literal, n, operand, k) ? 0
+                                      : is_exponent                    ? (int32_t)bits_of(s, operand, k)
+                                                                       : float_of(s, bits_of(s, operand, k));
         if (literal->op == SpvOpFAdd || literal->op == SpvOpFSub)
             fuse(s, operand, &operands.at[operand][n]);
     }
