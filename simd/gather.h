@@ -7,6 +7,12 @@
 
 enum { PLANES = 8 };
 
+/* Workgroups and cells mostly follow each other along x, on more rows and images than the processor keeps track of. */
+VEC_INLINE void prefetch_along_row(const uint8_t *texel) {
+    enum { AHEAD = 128 };
+    __builtin_prefetch((const void *)((uintptr_t)texel + AHEAD)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 #if VEC_WIDTH == 1
 
 VEC_INLINE void gather_words(const uint8_t *data, size_t stride, const uint32_t *elements, int count, vi words[]) {
@@ -87,6 +93,11 @@ VEC_INLINE void gather_planes(const uint8_t *data, size_t stride, const uint32_t
 }
 
 #endif
+
+/* Whether a vector's elements follow each other. */
+VEC_INLINE bool is_run(const uint32_t *elements) {
+    return is_all(vi_eq(vi_load(elements), (vi)((vu)vi_iota() + *elements)));
+}
 
 /* gather_words() for these vectors of a row. */
 VEC_INLINE void gather_rows(const uint8_t *data, size_t stride, int count, const VrsRow *elements, Vectors vectors,

@@ -30,10 +30,12 @@ VEC_INLINE Vectors aim_inside(const Probe *probe, const Part *part, bool squares
     const VrsRow *const coords[2] = {probe->coord[0], probe->coord[1]}, *const layer = part->layer;
     const VrsRow *const levels = &probe->placement->levels;
     const int second = part->second;
+    const bool blends = probe->placement->blended;
     const Shape common = shape_of_level(texture, one_level ? probe->placement->level + second : 0);
     const int32_t repeats[2] = {-(sampler->address[0] == VRS_ADDRESS_REPEAT && !texture->cube),
                                 -(sampler->address[1] == VRS_ADDRESS_REPEAT && !texture->cube)};
     VrsLaneMask left = 0;
+    vi fractions = {0};
     EACH_OF (n, taps->vectors) {
         const Shape shape = one_level ? common : shape_of_levels(texture, level_number(vi_load(&levels->u[n]), second));
         vf coord[2] = {vf_load(&coords[0]->f[n]), vf_load(&coords[1]->f[n])};
@@ -61,10 +63,18 @@ VEC_INLINE Vectors aim_inside(const Probe *probe, const Part *part, bool squares
         left |= lanes_of(vi_lt(beyond, vi_splat(0)), n);
         if (squares) {
             vi_store(&taps->elements[2].u[n], (vi)(element + shape.row_pitch) & ~(beyond >> 31));
-            weigh_square(taps, n, level_weight(vi_load(&levels->u[n]), second), fixed);
+            fractions |= fixed[0] | fixed[1];
+            if (blends)
+                weigh_square(taps, n, level_weight(vi_load(&levels->u[n]), second), fixed);
+            else
+                weigh_square(taps, n, vi_splat(FILTER_ONE), fixed);
         }
     }
-    return vectors_of(left & part->lanes);
+    left &= part->lanes;
+    /* A pass over a whole image often looks at the centres of texels, where only the first tap has weight. */
+    if (squares && !left && part->may_drop_taps && is_all(vi_eq(fractions & (FILTER_ONE - 1), vi_splat(0))))
+        taps->count = 1;
+    return vectors_of(left);
 }
 
 VEC_INLINE Vectors aim_inside_as_needed(const Probe *probe, const Part *part, bool squares, Taps *taps) {
@@ -82,15 +92,15 @@ VEC_INLINE Vectors aim_inside_as_needed(const Probe *probe, const Part *part, bo
 }
 
 void aim_taps(const Probe *probe, const Part *part, Taps *taps) {
-    begin_taps(taps, probe->lookup, part->lanes, part->lanes & part->linear ? SQUARE : 1);
-    if (taps->count == SQUARE) {
-        if (!(part->lanes & ~part->linear))
-            taps->scattered = aim_inside_as_needed(probe, part, true, taps);
-        if (taps->scattered)
-            wrap_squares(probe, part, taps->scattered, taps);
-    } else {
-        const Vectors left = aim_inside_as_needed(probe, part, false, taps);
-        if (left)
-            wrap_points(probe, part, left, taps);
-    }
+    const bool squares = part->lanes & part->linear, mixed = squares && part->lanes & ~part->linear;
+    begin_taps(taps, probe->lookup, part->lanes, squares ? SQUARE : 1);
+    const Vectors left = mixed     ? taps->vectors
+                         : squares ? aim_inside_as_needed(probe, part, true, taps)
+                                   : aim_inside_as_needed(probe, part, false, taps);
+    if (taps->count == SQUARE)
+        taps->scattered = left;
+    if (left && squares)
+        wrap_squares(probe, part, left, taps);
+    else if (left)
+        wrap_points(probe, part, left, taps);
 }

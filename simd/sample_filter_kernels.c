@@ -62,10 +62,10 @@ VEC_INLINE void add_taps(const Probe *probe, Taps *taps, bool fresh, VrsRow *con
         reduce_taps(probe, taps, fresh, rgba);
 }
 
-VEC_INLINE void aim_and_weigh(const Probe *probe, const Part *part, Taps *taps) {
-    aim_taps(probe, part, taps);
+/* A single tap has the weight of its level. */
+VEC_INLINE void weigh_points(const Probe *probe, int second, Taps *taps) {
     EACH_OF (n, taps->count == 1 ? taps->vectors : 0) {
-        const vi weight = level_weight(vi_load(&probe->placement->levels.u[n]), part->second);
+        const vi weight = level_weight(vi_load(&probe->placement->levels.u[n]), second);
         vf_store(&taps->weights[0].f[n], vf_from_int(weight) * (1.0f / FILTER_ONE));
     }
 }
@@ -75,7 +75,8 @@ static void aim_slice(const Probe *probe, Part part, int next, Taps *taps) {
     VrsRow slices, weights;
     const VrsLaneMask outside = wrap_slices(probe, &part, next, &slices, &weights);
     part.layer = &slices;
-    aim_and_weigh(probe, &part, taps);
+    aim_taps(probe, &part, taps);
+    weigh_points(probe, part.second, taps);
     for (uint32_t tap = 0; tap < taps->count; tap++) {
         taps->outside[tap] |= outside;
         EACH_OF (n, taps->vectors)
@@ -83,34 +84,51 @@ static void aim_slice(const Probe *probe, Part part, int next, Taps *taps) {
     }
 }
 
-void filter_any(const Probe *probe, VrsRow *const rgba[4]) {
-    const VrsSampler *sampler = probe->sampler;
-    const Placement *placement = probe->placement;
-    const bool in_depth = probe->texture->dimensions == 3;
-    Taps taps[2];
-    if (has_integers(probe->texture) || !(sampler->linear_mag || sampler->linear_min || sampler->linear_mip)) {
-        const Part nearest = {probe->lanes, 0, placement->layer};
-        if (in_depth)
-            aim_slice(probe, nearest, 0, taps);
-        else
-            aim_taps(probe, &nearest, taps);
-        load_taps(probe->texture, taps);
-        read_and_compare(probe, taps, 0, rgba);
-        return;
-    }
-    const Part parts[2] = {{probe->lanes, placement->linear, placement->layer, 0},
-                           {probe->lanes & placement->blended, placement->linear, placement->layer, 1}};
-    const int levels = parts[1].lanes ? 2 : 1;
-    for (int level = 0; in_depth && level < levels; level++) {
-        for (int next = 0; next < (parts[level].lanes & placement->linear ? 2 : 1); next++) {
+static void filter_in_depth(const Probe *probe, const Part parts[2], Taps *taps, VrsRow *const rgba[4]) {
+    for (int level = 0; level < 2 && parts[level].lanes; level++) {
+        for (int next = 0; next < (parts[level].lanes & parts[level].linear ? 2 : 1); next++) {
             aim_slice(probe, parts[level], next, taps);
             add_taps(probe, taps, !level && !next, rgba);
         }
     }
-    for (int level = 0; !in_depth && level < levels; level++)
-        aim_and_weigh(probe, &parts[level], &taps[level]);
-    for (int level = 0; !in_depth && level < levels; level++)
+}
+
+/* Whether the weighted sum of one texel has its bits. A float may be a signalling NaN, which summing would change. */
+static bool sums_to_itself(const Probe *probe) {
+    return probe->sampler->reduction == VRS_REDUCE_AVERAGE &&
+           probe->texture->layout.fields[0].coding != VRS_CODING_FLOAT;
+}
+
+void filter_any(const Probe *probe, VrsRow *const rgba[4]) {
+    const VrsSampler *sampler = probe->sampler;
+    const Placement *placement = probe->placement;
+    const bool filters =
+        !has_integers(probe->texture) && (sampler->linear_mag || sampler->linear_min || sampler->linear_mip);
+    const VrsLaneMask linear = filters ? placement->linear : 0,
+                      blended = filters ? probe->lanes & placement->blended : 0;
+    const Part parts[2] = {{probe->lanes, linear, placement->layer, 0, true},
+                           {blended, linear, placement->layer, 1, true}};
+    Taps taps[2];
+    if (probe->texture->dimensions < 3) {
+        aim_taps(probe, &parts[0], &taps[0]);
+    } else if (!filters) {
+        aim_slice(probe, parts[0], 0, &taps[0]);
+    } else {
+        filter_in_depth(probe, parts, &taps[0], rgba);
+        return;
+    }
+    if (!filters || (taps[0].count == 1 && !blended && sums_to_itself(probe))) {
+        load_taps(probe->texture, &taps[0]);
+        read_and_compare(probe, &taps[0], 0, rgba);
+        return;
+    }
+    /* Both levels are aimed at before any result is written. */
+    if (blended)
+        aim_taps(probe, &parts[1], &taps[1]);
+    for (int level = 0; level < (blended ? 2 : 1); level++) {
+        weigh_points(probe, level, &taps[level]);
         add_taps(probe, &taps[level], !level, rgba);
+    }
 }
 
 /* "Texel Gathering". */

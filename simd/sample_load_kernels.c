@@ -3,9 +3,47 @@
 #include "simd/sample_taps.h"
 #include "simd/texel_fields.h"
 
-VEC_INLINE void load_pairs(const uint8_t *data, int bytes, Vectors paired, Taps *taps) {
+/* A vector's texels that lie side by side. The compiler makes shuffles of these loops. */
+VEC_INLINE void load_run(const uint8_t *first, int bytes, vi words[2]) {
+    typedef uint16_t Short __attribute__((aligned(1)));
+    typedef uint32_t Word __attribute__((aligned(1)));
+    uint32_t run[2][VEC_WIDTH];
+    if (bytes == 1 || bytes == 4) {
+        words[0] = bytes == 1 ? vi_load_bytes(first) : vi_load(first);
+        return;
+    }
+    for (int lane = 0; lane < VEC_WIDTH; lane++) {
+        run[0][lane] = bytes == 2 ? ((const Short *)first)[lane] : ((const Word *)first)[2 * lane];
+        run[1][lane] = bytes == 2 ? 0 : ((const Word *)first)[2 * lane + 1];
+    }
+    EACH_UNROLLED (k, 2)
+        words[k] = vi_load(run[k]);
+}
+
+VEC_INLINE void load_points(const uint8_t *data, int bytes, Taps *taps) {
     const int count = (bytes + 3) / 4;
+    EACH_OF (n, taps->scattered) {
+        const uint32_t *elements = &taps->elements[0].u[n];
+        const uint8_t *first = data + (size_t)*elements * bytes;
+        vi words[2];
+        prefetch_along_row(first);
+        if (is_run(elements))
+            load_run(first, bytes, words);
+        else
+            gather_words(data, bytes, elements, count, words);
+        EACH_UNROLLED (k, count)
+            vi_store(&taps->words[0][k].u[n], words[k]);
+    }
+}
+
+VEC_INLINE void load_narrow(const uint8_t *data, int bytes, Vectors paired, Taps *taps) {
+    const int count = (bytes + 3) / 4;
+    if (taps->count == 1) {
+        load_points(data, bytes, taps);
+        return;
+    }
     EACH_OF (n, paired) {
+        prefetch_along_row(data + (size_t)taps->elements[2].u[n] * bytes);
         EACH_UNROLLED (row, 2) {
             vi words[VRS_TEXEL_WORDS];
             gather_words(data, bytes, &taps->elements[2 * row].u[n], bytes < 4 ? 1 : 2 * count, words);
@@ -15,7 +53,7 @@ VEC_INLINE void load_pairs(const uint8_t *data, int bytes, Vectors paired, Taps 
                 vi_store(&taps->words[2 * row + k / count][k % count].u[n], words[k]);
         }
     }
-    for (uint32_t tap = 0; taps->scattered && tap < taps->count; tap++)
+    for (uint32_t tap = 0; taps->scattered && tap < SQUARE; tap++)
         gather_rows(data, bytes, count, &taps->elements[tap], taps->scattered, taps->words[tap]);
 }
 
@@ -55,10 +93,10 @@ void load_taps(const VrsTexture *texture, Taps *taps) {
     if (!texture->dimensions && (bytes < 4 || bytes % 3 == 0))
         load_near_end(texture, taps);
     switch (bytes) {
-    case 1: load_pairs(texture->data, 1, paired, taps); break;
-    case 2: load_pairs(texture->data, 2, paired, taps); break;
-    case 4: load_pairs(texture->data, 4, paired, taps); break;
-    case 8: load_pairs(texture->data, 8, paired, taps); break;
+    case 1: load_narrow(texture->data, 1, paired, taps); break;
+    case 2: load_narrow(texture->data, 2, paired, taps); break;
+    case 4: load_narrow(texture->data, 4, paired, taps); break;
+    case 8: load_narrow(texture->data, 8, paired, taps); break;
     default: load_wide(texture->data, bytes, paired, taps);
     }
 }

@@ -11,6 +11,8 @@ enum {
     WEIGHT_BITS = 14,
     TEXEL_BYTES = 4,
     TINY_TEXELS = 16,
+    LAST_OF_QUAD = VEC_WIDTH < 4 ? 0 : 3,
+    CACHED_TEXELS = 1 << 16, /* a larger texture is seldom in the nearer caches */
     /* What linear_from_srgb() makes of 255. At this scale the straight part of the curve has a whole slope. */
     SRGB_ONE = 29651,
     SRGB_SLOPE = 9,
@@ -110,14 +112,20 @@ static __attribute__((noinline)) void load_pairs(const uint8_t *data, Vectors ve
     }
 }
 
-static void load_level(const Probe *probe, int second, Vectors vectors, Pairs *pairs) {
+static void aim_and_prefetch(const Probe *probe, int second, Vectors vectors, Pairs *pairs) {
     if (probe->placement->level == LEVELS_DIFFER)
         aim_level(probe, second, false, false, vectors, pairs);
     else if (probe->placement->blended || probe->placement->layer)
         aim_level(probe, second, true, false, vectors, pairs);
     else
         aim_level(probe, 0, true, true, vectors, pairs);
-    load_pairs(probe->texture->data, vectors, pairs);
+    const uint8_t *const data = probe->texture->data;
+    EACH_OF (n, probe->texture->size[0] * probe->texture->size[1] > CACHED_TEXELS ? vectors : 0) {
+        for (uint64_t quad = n; quad < n + VEC_WIDTH; quad += 4) {
+            __builtin_prefetch(data + (size_t)pairs->elements[0].u[quad] * TEXEL_BYTES);
+            __builtin_prefetch(data + (size_t)pairs->elements[1].u[quad + LAST_OF_QUAD] * TEXEL_BYTES);
+        }
+    }
 }
 
 VEC_INLINE vh vh_splat(int value) {
@@ -193,7 +201,9 @@ void filter_rgba8(const Probe *probe, VrsRow *const rgba[4]) {
     const Vectors vectors[2] = {vectors_of(probe->lanes), vectors_of(probe->lanes & probe->placement->blended)};
     Pairs pairs[2];
     for (int second = 0; second < 2 && vectors[second]; second++)
-        load_level(probe, second, vectors[second], &pairs[second]);
+        aim_and_prefetch(probe, second, vectors[second], &pairs[second]);
+    for (int second = 0; second < 2 && vectors[second]; second++)
+        load_pairs(texture->data, vectors[second], &pairs[second]);
     if (srgb)
         blend(pairs, vectors, true, by_byte);
     else

@@ -141,11 +141,12 @@ void begin_reduction(VrsReduction reduction, VrsRow *const rgba[4]);
 /* A value that has no weight has no effect, even if it is infinite or NaN. */
 void reduce(VrsReduction reduction, const VrsRow *weights, VrsRow *const values[4], VrsRow *const rgba[4],
             Vectors vectors);
+/* `rgba` may be the rows of operands, unless there is a depth reference or a third dimension. */
 void filter_any(const Probe *probe, VrsRow *const rgba[4]);
 void gather_texels(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookup *lookup, uint32_t component);
 
 /* ---- sample_rgba8_kernels.c ---- */
 
-/* It clamps at the edges of a cube's faces. */
+/* `rgba` may be the rows of operands. It clamps at the edges of a cube's faces. */
 #define filter_rgba8 VRS_PER_ISA(vrs_filter_rgba8)
 void filter_rgba8(const Probe *probe, VrsRow *const rgba[4]);

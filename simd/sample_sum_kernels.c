@@ -7,6 +7,7 @@
 #include "simd/sample_taps.h"
 #include "simd/texel_fields.h"
 
+/* What tells whether plain sums may be wrong. */
 typedef struct Doubt {
     vi least; /* of the bits that the sums began with; negative zero is the least integer */
     vf sums;
@@ -143,7 +144,7 @@ VEC_INLINE void load_shared_halves(const uint8_t *data, size_t top, size_t botto
     memcpy(halves + 8, data + bottom * HALVES_BYTES, 2 * HALVES_BYTES);
     EACH_UNROLLED (k, SQUARE * 4 / VEC_WIDTH)
         vf_store(floats + k * VEC_WIDTH, vf_load_halves(halves + k * VEC_WIDTH));
-    /* Spreading a float from memory takes no shuffle. */
+    /* Keeps the floats in memory, from where spreading one over a vector takes no shuffle. */
     __asm__("" : "+m"(floats));
     EACH_UNROLLED (c, 4)
         EACH_UNROLLED (tap, SQUARE)
@@ -159,6 +160,7 @@ VEC_INLINE void add_half_squares(const uint8_t *data, const Taps *taps, Vectors 
         add_halves(taps, n, values, components, fresh, rgba);
     }
     EACH_OF (n, taps->vectors & ~taps->scattered & ~shared) {
+        prefetch_along_row(data + (size_t)bottom[n] * HALVES_BYTES);
         load_halves(data, top + n, bottom + n, values);
         add_halves(taps, n, values, components, fresh, rgba);
     }
@@ -166,12 +168,12 @@ VEC_INLINE void add_half_squares(const uint8_t *data, const Taps *taps, Vectors 
 
 static void add_four_halves(const uint8_t *data, const Taps *taps, bool fresh, VrsRow *const rgba[4]) {
     VrsRow *const rows[4] = {rgba[0], rgba[1], rgba[2], rgba[3]};
-    VrsLaneMask others = 0;
+    VrsLaneMask alike = 0;
     EACH_UNROLLED (k, VRS_LANES / VEC_WIDTH) {
         const int32_t *elements = &taps->elements[0].i[k * VEC_WIDTH];
-        others |= lanes_of(vi_eq(vi_load(elements), vi_splat(*elements)), k * VEC_WIDTH);
+        alike |= lanes_of(vi_eq(vi_load(elements), vi_splat(*elements)), k * VEC_WIDTH);
     }
-    const Vectors shared = taps->vectors & ~taps->scattered & ~vectors_of(~others);
+    const Vectors shared = taps->vectors & ~taps->scattered & ~vectors_of(~alike);
     if (rows[3])
         add_half_squares(data, taps, shared, 4, fresh, rows);
     else

@@ -66,6 +66,7 @@ typedef struct Part {
     VrsLaneMask lanes, linear;
     const VrsRow *layer; /* or slice */
     int second;          /* 1 on the second level */
+    bool may_drop_taps;  /* those that have no weight */
 } Part;
 
 /* ---- sample_aim_kernels.c ---- */

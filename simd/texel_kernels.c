@@ -229,8 +229,8 @@ VEC_INLINE VrsLaneMask store_sized(uint8_t *data, size_t bytes, bool in_runs, co
     const uint32_t whole = (1u << VEC_WIDTH) - 1;
     EACH_OF (n, vectors_of(lanes)) {
         uint32_t active = lanes >> n & whole;
-        if (in_runs && active == whole &&
-            is_all(vi_eq(vi_load(&elements->u[n]), (vi)((vu)vi_iota() + elements->u[n])))) {
+        if (in_runs && active == whole && is_run(&elements->u[n])) {
+            prefetch_along_row(data + elements->u[n] * bytes);
             store_run(data + elements->u[n] * bytes, bytes, words, n);
             lanes &= ~((VrsLaneMask)whole << n);
             continue;

@@ -13,10 +13,11 @@ VEC_INLINE Vectors vectors_of(VrsLaneMask lanes) {
     return ((((lanes & ~last) + ~last) | lanes) & last) >> (VEC_WIDTH - 1);
 }
 
-/* `n` is the first lane of each. */
+/* `n` is the first lane of each. NOLINTBEGIN(bugprone-macro-parentheses): it is declared */
 #define EACH_OF(n, vectors)                                                                                            \
     for (uint64_t n##_left = (vectors), n; n##_left && ((n) = __builtin_ctzll(n##_left), true);                        \
          n##_left &= n##_left - 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* For a constant count. */
 #define EACH_UNROLLED(k, count) _Pragma("GCC unroll 16") for (int k = 0; (k) < (count); (k)++)

@@ -112,6 +112,19 @@ static const VrsRow *make_row(Trial *trial, float low, float high, bool integers
     return row;
 }
 
+/* Through the centres of the first level's texels, as a pass over a whole image does. */
+static void walk_along_rows(Trial *trial, VrsRow *x, VrsRow *y) {
+    const uint32_t *size = trial->texture.size, run = VRS_MAX(VRS_MIN(size[0] - 1, 16) / 4 * 4, 1);
+    for (uint32_t lane = 0; lane < VRS_LANES; lane++) {
+        x->u[lane] = lane % run;
+        y->u[lane] = lane / run % VRS_MAX(size[1] - 1, 1);
+        if (trial->instruction != FETCH) {
+            x->f[lane] = ((float)x->u[lane] + 0.5f) / (float)size[0];
+            y->f[lane] = ((float)y->u[lane] + 0.5f) / (float)size[1];
+        }
+    }
+}
+
 static void make_lookup(Trial *trial) {
     const bool fetch = trial->instruction == FETCH, offsets = !below(trial, 4);
     const VrsLaneMask some = (VrsLaneMask)test_random(&trial->seed) << below(trial, 33) | 1ull << below(trial, 64);
@@ -126,6 +139,8 @@ static void make_lookup(Trial *trial) {
         lookup->dx[axis] = make_row(trial, -0.3f, 0.3f, false);
         lookup->dy[axis] = make_row(trial, -0.1f, 0.1f, false);
     }
+    if (!below(trial, 5))
+        walk_along_rows(trial, (VrsRow *)lookup->coord[0], (VrsRow *)lookup->coord[1]);
     lookup->layer = trial->texture.dimensions < 3 && below(trial, 2) ? make_row(trial, -0.5f, 2, fetch) : NULL;
     lookup->lod = below(trial, 3) ? make_row(trial, -0.9f, fetch ? 2 : 3, fetch) : NULL;
     lookup->sample = trial->texture.samples > 1 ? make_row(trial, 0, 2, true) : NULL;

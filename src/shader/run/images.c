@@ -6,7 +6,7 @@
 
 #include <limits.h>
 #include <spirv/unified1/spirv.h>
-#include <stdlib.h>
+#include <string.h>
 
 typedef struct ImageCall {
     VrsLookup lookup;
@@ -34,8 +34,10 @@ enum { ABSENT_IF_ZERO = 1 << IMAGE_LAYER | 1 << IMAGE_SAMPLE | 1 << IMAGE_LOD };
 /* Most operands are absent, so only the others are visited. */
 static void read_operands(const Run *run, const Call *call, ImageCall *image, VrsRow spares[IMAGE_OPERANDS]) {
     /* An initializer would become a string instruction, which takes longer to start than all of this. */
-    static const ImageCall absent, *volatile const blank = &absent;
-    *image = *blank;
+    static const VrsLookup absent, *volatile const blank = &absent;
+    _Static_assert(sizeof absent <= 256, "a longer copy becomes one too");
+    image->lookup = *blank;
+    memset(image->data, 0, sizeof image->data);
     FOR_EACH_LANE(n, call->present >> IMAGE_COORD << IMAGE_COORD) {
         if (ABSENT_IF_ZERO >> n & 1 && call->operands[n] >= OPERAND_SCALAR &&
             !in_lane(lanes_of(run, call->operands[n]), 0))

@@ -127,8 +127,10 @@ static inline uint32_t in_lane(Lanes lanes, uint32_t lane) {
 }
 
 static inline void fill_row(VrsRow *row, uint32_t value) {
-    for (uint32_t lane = 0; lane < VRS_LANES; lane++)
-        row->u[lane] = value;
+    typedef uint32_t Words __attribute__((vector_size(16)));
+#pragma GCC unroll 16
+    for (uint32_t lane = 0; lane < VRS_LANES; lane += 4)
+        *(Words *)&row->u[lane] = (Words){value, value, value, value};
 }
 
 /* An operand as a row, which is `spare` for a scalar and NULL if it is absent. */
