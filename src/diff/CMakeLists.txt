@@ -1,4 +1,5 @@
-vrs_add_module(diff SOURCES alternatives.c blocks.c bounds.c causes.c comparison.c decisions.c deviations.c diff.c
+vrs_add_module(diff SOURCES alternatives.c blocks.c bounds.c causes.c classes.c comparison.c decisions.c
+                            depth_ties.c deviations.c diff.c evidence.c
                             faults.c freedoms.c gaps.c judge.c measured.c measured_causes.c neighbours.c origins.c plane.c
                             ranks.c regions.c report.c report_html.c report_json.c report_junit.c report_text.c revealing.c store_log.c
                             store_part.c stores.c structure.c survey.c tilers.c verdict.c

@@ -15,7 +15,7 @@ enum {
 };
 
 /* How unlikely the steps of a window must be by chance: on both axes together, and on each that is named. */
-static const double proving_chance = 0x1p-24, axis_chance = 0x1p-6;
+static const double proving_chance = 1.0 / (1 << VRS_CHANCE_BITS), axis_chance = 0x1p-6;
 
 /* "Along this axis, what must be shaded with one side is shaded with a longer one." The masks are of pairs. */
 static const struct Coarsening {

@@ -85,20 +85,29 @@ static bool start(VrsBounds *bounds) {
     return true;
 }
 
+bool vrs_start_request(const VrsComparison *comparison, VrsBoundsRequest *request) {
+    const VrsRateDevice *device = comparison->decisions.device;
+    *request = (VrsBoundsRequest){.subpixel_bits = device->subpixel_bits,
+                                  .lookups = vrs_lookup_bounds_create(vrs_lookup_limits(comparison->scene, device))};
+    return request->lookups || vrs_fail_memory(comparison->error);
+}
+
+void vrs_finish_request(VrsBoundsRequest *request) {
+    vrs_lookup_bounds_destroy(request->lookups);
+}
+
 bool vrs_render_bounds(VrsBounds *bounds, VrsVariant variant) {
     VrsComparison *comparison = bounds->comparison;
-    if (!bounds->planes && !start(bounds))
+    VrsBoundsRequest request;
+    if ((!bounds->planes && !start(bounds)) || !vrs_start_request(comparison, &request))
         return false;
-    const VrsRateDevice *device = comparison->decisions.device;
-    const VrsBoundsRequest request = {.user = bounds,
-                                      .take = take_tile,
-                                      .shaders = take_shaders,
-                                      .subpixel_bits = device->subpixel_bits,
-                                      .lookups =
-                                          vrs_lookup_bounds_create(vrs_lookup_limits(comparison->scene, device))};
+    request.user = bounds;
+    request.take = take_tile;
+    request.shaders = take_shaders;
+    request.tests_depth_ends = variant.tests_depth_ends;
     variant.bounds = &request;
-    const bool ok = request.lookups ? vrs_render_variant(comparison, &variant) : vrs_fail_memory(comparison->error);
-    vrs_lookup_bounds_destroy(request.lookups);
+    const bool ok = vrs_render_variant(comparison, &variant);
+    vrs_finish_request(&request);
     /* Making a PNG keeps the order of values, so it takes ends to ends. */
     for (const VrsPlaneBounds *plane = bounds->planes; ok && plane < bounds->planes + comparison->plane_count; plane++)
         for (int end = 0; end < 2 && plane->png_ends[end]; end++) {

@@ -24,6 +24,10 @@ typedef struct VrsSampleBounds {
     VrsSampleOrigin origin;
 } VrsSampleBounds;
 
+/* A request with the device's limits, and nothing else. */
+bool vrs_start_request(const VrsComparison *comparison, VrsBoundsRequest *request);
+void vrs_finish_request(VrsBoundsRequest *request);
+
 /* Replaces the bounds by those of a variant. The planes' `variant` is then unspecified. */
 bool vrs_render_bounds(VrsBounds *bounds, VrsVariant variant);
 

@@ -374,16 +374,11 @@ static void name_unknown(const VrsComparison *comparison, VrsRegion *region, con
         }
 }
 
-/* Nothing else fails a pixel whose value is within the tolerance. */
-static bool is_by_structure(const VrsComparison *comparison, const VrsRegion *region, const VrsMismatches *mismatches) {
+static bool is_by_structure(const VrsRegion *region, const VrsMismatches *mismatches) {
     for (size_t i = 0; i < mismatches->count; i++)
         if (mismatches->items[i].cell == region->worst_cell)
             return true;
-    const VrsDiffPlane *plane = &comparison->planes[region->public.target];
-    const VrsCell cell = vrs_nth_cell(comparison, region->worst_cell);
-    return !comparison->is_exact && plane->aspect == VK_IMAGE_ASPECT_COLOR_BIT &&
-           vrs_pixel_distance(plane, plane->base, vrs_cell_pixel(comparison, &cell, region->worst_bit)) <=
-               comparison->tolerance;
+    return mismatches->has_blocks && mismatches->has_blocks[region->worst_cell];
 }
 
 static void name_the_rest(const CauseSearch *search, const VrsMismatches *mismatches) {
@@ -393,8 +388,7 @@ static void name_the_rest(const CauseSearch *search, const VrsMismatches *mismat
         if (region->public.cause)
             continue;
         /* Once the rate is known to be wrong, the best fit names it, however much else differs. */
-        const VrsRate rate =
-            fitted_rate(search, r, is_by_structure(search->comparison, region, mismatches) ? 1 : fitting_share);
+        const VrsRate rate = fitted_rate(search, r, is_by_structure(region, mismatches) ? 1 : fitting_share);
         const uint32_t slot = worst_slot(search->comparison, region);
         if (rate.width && slot != VRS_NO_SLOT && !vrs_rate_equal(rate, decisions->slots[slot].chosen) &&
             !(vrs_has_density_map(decisions) && decisions->slots[slot].legal & vrs_rate_bit(rate)))

@@ -83,7 +83,7 @@ static bool render(VrsComparison *comparison, const VrsVariant *variant, VrsPixe
     Rendering rendering = {comparison, variant};
     VrsChoices choices = variant->in_earlier_passes ? (VrsChoices){0} : variant->choices;
     if (comparison->loads_depth && !variant->choices.exact_depths)
-        choices.more_depth_slack = VRS_MAX(choices.more_depth_slack, slack_for_moved_vertices(&variant->choices));
+        choices.more_depth_slack = slack_for_moved_vertices(&variant->choices);
     choices.bounds = variant->bounds;
     choices.user = &rendering;
     choices.rate_attachment = on_rate_attachment;

@@ -12,6 +12,9 @@
  * In a mask of a cell's pixels, bit 8 * y + x stands for pixel x, y. */
 enum { VRS_CELL_PIXELS = VRS_CELL_SIZE * VRS_CELL_SIZE };
 
+/* What chance alone would do less than once in 2 to the power of this is taken not to happen. */
+enum { VRS_CHANCE_BITS = 24 };
+
 /* Repeated, this is a finite value other than 0 and 1 in every format. */
 enum { VRS_POISON_BYTE = 0x3f };
 
@@ -26,12 +29,11 @@ typedef struct VrsComparison {
     const VrsScene *scene;
     uint32_t pass;
     VrsError *error;
-    float widening; /* in steps: what the user adds to each bound */
-    float
-        tolerance; /* that, and a margin for what has no bounds: stores, and values that are held against neighbours' */
+    float widening;        /* in steps: what the user adds to each bound */
     bool starts_undefined; /* some attachment does, or another input is undefined */
     bool has_anisotropy;   /* in a sampler that it may use */
     bool is_exact;         /* any other byte is wrong */
+    bool is_of_capture;    /* the results that the scene itself holds are judged */
     bool loads_depth;
     bool loads_foreign_depth; /* which the player takes as equal to the reference's where they nearly are */
     bool has_earlier_passes;  /* whose results it may read */
@@ -61,6 +63,8 @@ typedef struct VrsVariant {
                     const VrsRateQuery *query, VrsRate decided);
     const void *argument;                  /* for that function */
     const struct VrsBoundsRequest *bounds; /* or NULL */
+    bool tests_depth_ends;                 /* for vrs_render_bounds(): see VrsBoundsRequest */
+    bool is_apart;                         /* a sample is as in this variant or as in the others, and nothing between */
     uint32_t dropped_draw;
     bool in_earlier_passes; /* `choices` are for the passes that this one depends on, and not for itself */
 } VrsVariant;
@@ -81,6 +85,10 @@ bool vrs_render_variant(VrsComparison *comparison, const VrsVariant *variant);
 
 static inline void vrs_want_all(VrsComparison *comparison, bool wanted) {
     memset(comparison->wanted, wanted, comparison->cells);
+}
+
+static inline bool vrs_wants_any(const VrsComparison *comparison) {
+    return memchr(comparison->wanted, true, comparison->cells);
 }
 
 static inline VrsCell vrs_nth_cell(const VrsComparison *comparison, uint32_t index) {

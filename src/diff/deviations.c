@@ -26,17 +26,11 @@ static VrsOutside outside_rounding(const VrsComparison *comparison, const VrsDif
     return (VrsOutside){outside.below & beyond, outside.above & beyond};
 }
 
-static void admit_texel(VrsOutside *outside, const VrsComparison *comparison, const VrsDiffPlane *plane,
-                        const uint8_t *texel, const uint8_t *admitted) {
-    const VrsOutside of_this = outside_rounding(comparison, plane, texel, admitted);
-    outside->below &= of_this.below;
-    outside->above &= of_this.above;
-}
-
 void vrs_admit_pixel(VrsOutside *outside, const VrsComparison *comparison, const VrsDiffPlane *plane,
                      const uint8_t *texel, const uint8_t *version, size_t pixel) {
     for (uint32_t sample = 0; sample < plane->samples; sample++)
-        admit_texel(outside, comparison, plane, texel, vrs_plane_texel(plane, version, pixel, sample));
+        vrs_narrow_outside(outside,
+                           outside_rounding(comparison, plane, texel, vrs_plane_texel(plane, version, pixel, sample)));
 }
 
 static bool gather_pixel(VrsDeviations *deviations, const VrsComparison *comparison, VrsDeviation deviation,
@@ -94,8 +88,17 @@ bool vrs_deviations_gather(VrsDeviations *deviations, VrsComparison *comparison)
 void vrs_deviation_admit_variant(VrsDeviation *deviation, const VrsComparison *comparison) {
     VRS_ASSERT(comparison->wanted[deviation->cell]); /* a variant has no other cells */
     const VrsDiffPlane *plane = &comparison->planes[deviation->plane];
-    admit_texel(&deviation->outside, comparison, plane, vrs_deviation_texel(comparison, deviation, plane->actual),
-                vrs_deviation_texel(comparison, deviation, plane->variant));
+    vrs_narrow_outside(&deviation->outside,
+                       outside_rounding(comparison, plane, vrs_deviation_texel(comparison, deviation, plane->actual),
+                                        vrs_deviation_texel(comparison, deviation, plane->variant)));
+}
+
+VrsOutside vrs_outside_bounds(const VrsComparison *comparison, const VrsDiffPlane *plane, const uint8_t *texel,
+                              VrsSampleBounds ends) {
+    const VrsOutside outside = vrs_outside_ends(plane->format, texel, ends.low, ends.high);
+    return (VrsOutside){outside.below & ~ends.origin.components & beyond_tolerance(comparison, plane, texel, ends.low),
+                        outside.above & ~ends.origin.components &
+                            beyond_tolerance(comparison, plane, texel, ends.high)};
 }
 
 void vrs_deviation_admit_bounds(VrsDeviation *deviation, const VrsBounds *bounds) {
@@ -108,11 +111,7 @@ void vrs_deviation_admit_bounds(VrsDeviation *deviation, const VrsBounds *bounds
         vrs_plane_texel(plane, plane->actual, vrs_cell_pixel(comparison, &cell, deviation->bit), deviation->sample);
     if (ends.origin.components & vrs_deviating_components(deviation) && ends.origin.is_undefined)
         deviation->freedom = VRS_PIXEL_UNDEFINED;
-    const VrsOutside outside = vrs_outside_ends(plane->format, actual, ends.low, ends.high);
-    deviation->outside.below &=
-        outside.below & ~ends.origin.components & beyond_tolerance(comparison, plane, actual, ends.low);
-    deviation->outside.above &=
-        outside.above & ~ends.origin.components & beyond_tolerance(comparison, plane, actual, ends.high);
+    vrs_narrow_outside(&deviation->outside, vrs_outside_bounds(comparison, plane, actual, ends));
 }
 
 void vrs_deviations_classify(VrsDeviations *deviations, VrsComparison *comparison, VrsClassifier *classify,

@@ -28,6 +28,10 @@ bool vrs_deviations_gather(VrsDeviations *deviations, VrsComparison *comparison)
 void vrs_deviation_admit_variant(VrsDeviation *deviation, const VrsComparison *comparison);
 void vrs_deviation_admit_bounds(VrsDeviation *deviation, const VrsBounds *bounds);
 
+/* With the user's tolerance. An undefined component is inside. */
+VrsOutside vrs_outside_bounds(const VrsComparison *comparison, const VrsDiffPlane *plane, const uint8_t *texel,
+                              VrsSampleBounds ends);
+
 /* Takes all samples of a version's pixel, with their other roundings, into the hull that `texel` is held against. */
 void vrs_admit_pixel(VrsOutside *outside, const VrsComparison *comparison, const VrsDiffPlane *plane,
                      const uint8_t *texel, const uint8_t *version, size_t pixel);

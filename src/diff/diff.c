@@ -1,14 +1,11 @@
-/* Where the pictures under judgement come from, and the steps from them to a verdict. */
+/* Where the pictures under judgement come from: a capture, a device or an image. */
 #include "base/error.h"
 #include "base/file.h"
 #include "base/options.h"
 #include "base/png.h"
 #include "base/util.h"
-#include "diff/causes.h"
 #include "diff/gaps.h"
 #include "diff/judge.h"
-#include "diff/measured_causes.h"
-#include "diff/revealing.h"
 #include "diff/stores.h"
 #include "diff/verdict.h"
 #include "measure/measure.h"
@@ -17,13 +14,10 @@
 #include "scene/find_pass.h"
 #include "scene/model.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <vrsref/profile.h>
 
-/* In steps, where there are no bounds. Each of two drivers rounds once, and may filter with no more bits than the
- * texture has. */
-enum { BASE_TOLERANCE = 2, MAX_TOLERANCE = 255 };
+enum { MAX_TOLERANCE = 255 };
 
 static const size_t png_file_limit = (size_t)1 << 31;
 
@@ -220,11 +214,6 @@ static bool load_actual(const VrsDiff *diff, VrsComparison *comparison) {
     return true;
 }
 
-static bool check_results(const VrsDiff *diff, const VrsComparison *comparison, VrsFullVerdict *verdict) {
-    return diff->gpu || diff->options.against ||
-           vrs_check_results(&diff->scene->passes[comparison->pass], &verdict->public, comparison->error);
-}
-
 /* Damage to a capture's measurement is a failure. A device that cannot be measured is judged by its picture. */
 static bool load_measurement(const VrsDiff *diff, const VrsComparison *comparison, VrsMeasurement *measurement,
                              VrsFullVerdict *verdict) {
@@ -245,74 +234,23 @@ static bool load_measurement(const VrsDiff *diff, const VrsComparison *compariso
            vrs_fail_memory(comparison->error);
 }
 
-static bool note_shared_plays(const VrsScenePass *pass, VrsFullVerdict *verdict, VrsError *error) {
-    const uint32_t blended = verdict->public.measured_pixels ? vrs_count_blended_draws(pass) : 0;
-    if (blended < VRS_MOST_PLAYS)
-        return true;
-    char note[160];
-    snprintf(
-        note, sizeof note,
-        "%u draws blend, and take turns over %d plays: where two of one play overlap, the lower is judged by the picture alone",
-        blended, VRS_MOST_PLAYS - 1);
-    return (verdict->notes[verdict->note_count++] = vrs_arena_string(&verdict->arena, note)) || vrs_fail_memory(error);
-}
-
-static bool class_pixels(VrsComparison *comparison, bool exact, VrsMeasuredRates *measured, VrsMismatches *mismatches,
-                         VrsSurvey *survey) {
-    if (!vrs_judge_measured(measured, comparison, !exact) ||
-        (!exact && !vrs_class_pixels(comparison, mismatches, survey)))
-        return false;
-    if (exact)
-        vrs_class_pixels_exactly(comparison);
-    vrs_mark_wrong_rates(measured, comparison);
-    return true;
-}
-
-/* Under a density map many areas are legal, so a map that is shifted or flipped shows best in the picture. */
-static bool name_causes(VrsComparison *comparison, const VrsMeasuredRates *measured, VrsRegions *regions,
-                        const VrsMismatches *mismatches) {
-    if (vrs_has_density_map(&comparison->decisions))
-        return vrs_name_causes(comparison, regions, mismatches) &&
-               vrs_name_measured_causes(measured, comparison, regions);
-    return vrs_name_measured_causes(measured, comparison, regions) && vrs_name_causes(comparison, regions, mismatches);
-}
-
-static bool judge_comparison(const VrsDiff *diff, VrsComparison *comparison, VrsFullVerdict *verdict) {
-    const bool exact = diff->options.exact;
-    comparison->starts_undefined |= vrs_has_undefined_inputs(diff->scene, comparison);
-    VrsMeasuredRates measured = {0};
-    VrsMismatches mismatches = {0};
-    VrsRegions regions = {0};
-    const bool ok = load_measurement(diff, comparison, &measured.measurement, verdict) &&
-                    class_pixels(comparison, exact, &measured, &mismatches, &verdict->survey) &&
-                    vrs_check_classes(&diff->scene->passes[comparison->pass], comparison, verdict) &&
-                    vrs_regions_find(&regions, comparison) &&
-                    (regions.count || check_results(diff, comparison, verdict)) &&
-                    name_causes(comparison, &measured, &regions, &mismatches) &&
-                    vrs_measure_revealing(comparison, exact, measured.seen, &verdict->public.coarse_pixels,
-                                          &verdict->public.revealing_pixels) &&
-                    vrs_verdict_add_measured(verdict, comparison, &measured) &&
-                    note_shared_plays(&diff->scene->passes[comparison->pass], verdict, comparison->error) &&
-                    vrs_verdict_conclude(verdict, comparison, &regions);
-    vrs_regions_finish(&regions);
-    free(mismatches.items);
-    vrs_measured_finish(&measured);
-    return ok;
-}
-
 static void note_samplers(VrsComparison *comparison, const VrsObject *objects) {
     for (const VrsObject *object = objects; object; object = object->next)
         comparison->has_anisotropy |= object->type == VK_OBJECT_TYPE_SAMPLER && object->sampler->anisotropyEnable;
 }
 
 static bool judge_attachments(const VrsDiff *diff, VrsComparison *comparison, VrsFullVerdict *verdict) {
-    return load_actual(diff, comparison) &&
-           vrs_comparison_start(comparison, vrs_profile_rate_device(diff->options.profile)) &&
-           judge_comparison(diff, comparison, verdict);
+    VrsMeasuredRates measured = {0};
+    const bool ok = load_actual(diff, comparison) &&
+                    vrs_comparison_start(comparison, vrs_profile_rate_device(diff->options.profile)) &&
+                    load_measurement(diff, comparison, &measured.measurement, verdict) &&
+                    vrs_judge_planes(comparison, &measured, verdict);
+    vrs_measured_finish(&measured);
+    return ok;
 }
 
 static bool judge_stores(const VrsDiff *diff, VrsComparison *comparison, VrsFullVerdict *verdict) {
-    if (!check_results(diff, comparison, verdict))
+    if (!vrs_check_results(comparison, &verdict->public))
         return false;
     if (!diff->scene->passes[comparison->pass].draw_count)
         return vrs_find_nothing(verdict, comparison->error, "it keeps no attachment, and draws nothing");
@@ -320,17 +258,15 @@ static bool judge_stores(const VrsDiff *diff, VrsComparison *comparison, VrsFull
         return vrs_find_nothing(
             verdict, comparison->error,
             "it keeps no attachment, and a capture of format 1 holds no stores to buffers or images");
-    const VrsStoreSource source = {diff->scene, diff->gpu, vrs_profile_rate_device(diff->options.profile),
-                                   diff->options.exact};
+    const VrsStoreSource source = {diff->scene, diff->gpu, vrs_profile_rate_device(diff->options.profile)};
     return play_on_gpu(diff, comparison) && vrs_judge_stores(comparison, &source, verdict);
 }
 
-/* With room for one more. */
 static bool keep_notes(const VrsScenePass *pass, VrsFullVerdict *verdict, VrsError *error) {
-    bool ok = (verdict->notes = vrs_arena_alloc(&verdict->arena, pass->note_count + 1, sizeof *verdict->notes));
-    for (uint32_t i = 0; ok && i < pass->note_count; i++)
-        ok = (verdict->notes[verdict->note_count++] = vrs_arena_string(&verdict->arena, pass->notes[i]));
-    return ok || vrs_fail_memory(error);
+    for (uint32_t i = 0; i < pass->note_count; i++)
+        if (!vrs_verdict_note(verdict, pass->notes[i], error))
+            return false;
+    return true;
 }
 
 static bool check_captured(const VrsDiff *diff, VrsFullVerdict *verdict, VrsError *error) {
@@ -356,10 +292,10 @@ static bool judge_pass(const VrsDiff *diff, VrsFullVerdict *verdict, VrsError *e
                                 .scene = diff->scene,
                                 .pass = pass,
                                 .is_exact = diff->options.exact,
+                                .is_of_capture = !diff->gpu && !diff->options.against,
                                 .error = error,
                                 .loads_foreign_depth = vrs_loads_foreign_depth(diff->scene, &diff->scene->passes[pass]),
-                                .widening = diff->options.tolerance,
-                                .tolerance = BASE_TOLERANCE + diff->options.tolerance};
+                                .widening = diff->options.tolerance};
     note_samplers(&comparison, diff->scene->objects);
     note_samplers(&comparison, diff->scene->passes[pass].objects);
     for (uint32_t i = 0; i < pass; i++)

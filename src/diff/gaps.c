@@ -28,7 +28,11 @@ bool vrs_check_captured(const VrsScenePass *pass, VrsVerdict *verdict, VrsError 
                     pass->rate_view ? "rate image" : "density map", name_of(image));
 }
 
-bool vrs_check_results(const VrsScenePass *pass, VrsVerdict *verdict, VrsError *error) {
+bool vrs_check_results(const VrsComparison *comparison, VrsVerdict *verdict) {
+    const VrsScenePass *pass = &comparison->scene->passes[comparison->pass];
+    VrsError *error = comparison->error;
+    if (!comparison->is_of_capture)
+        return true;
     for (const VrsSceneTarget *target = pass->targets; target < pass->targets + pass->target_count; target++) {
         if (target->store_op != VK_ATTACHMENT_STORE_OP_STORE || target->captured)
             continue;

@@ -7,8 +7,8 @@
 /* Before a pass is played: whether the capture has the pass, and the rate image or density map that it read. */
 bool vrs_check_captured(const VrsScenePass *pass, VrsVerdict *verdict, VrsError *error);
 
-/* Whether the capture has the result of each attachment that the pass stores. */
-bool vrs_check_results(const VrsScenePass *pass, VrsVerdict *verdict, VrsError *error);
+/* Whether a capture whose own results are judged has that of each attachment that the pass stores. */
+bool vrs_check_results(const VrsComparison *comparison, VrsVerdict *verdict);
 
 /* Before a pass is called wrong: a captured buffer without contents plays as zeros, which the device need not have had.
  */

@@ -1,79 +1,58 @@
 #include "diff/judge.h"
 
-#include "diff/alternatives.h"
-#include "diff/freedoms.h"
-#include "diff/tilers.h"
+#include "diff/causes.h"
+#include "diff/classes.h"
+#include "diff/gaps.h"
+#include "diff/measured_causes.h"
+#include "diff/revealing.h"
+#include "measure/commands.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 
-enum { LEAST_ALLOWED_IN_CELL = 8, LEAST_ALLOWED_CELLS = 8, DECISIVE_RATIO = 4 };
-
-static bool gather(VrsEvidence *evidence) {
-    return vrs_deviations_gather(&evidence->deviations, evidence->comparison) &&
-           vrs_mismatches_gather(evidence->mismatches, evidence->comparison);
-}
-
-static bool choose(VrsEvidence *evidence, bool (*chooser)(VrsComparison *comparison, bool *changed)) {
-    bool changed = false;
-    return !vrs_want_evidence(evidence) || (chooser(evidence->comparison, &changed) && (!changed || gather(evidence)));
-}
-
-/* The coarse pixels that a freedom of texture lookups has allowed. */
-static uint64_t allowed_lookups(const VrsComparison *comparison, const VrsCell *cell, const VrsDiffPlane *plane) {
-    const uint32_t classes = 1u << VRS_PIXEL_LOD_RANGE | 1u << VRS_PIXEL_ANISOTROPY | 1u << VRS_PIXEL_INPUT_POSITION;
-    uint64_t allowed = 0;
-    VRS_EACH_BIT(bit, vrs_cell_mask(cell)) {
-        allowed |= (uint64_t)(classes >> plane->classes[vrs_cell_pixel(comparison, cell, bit)] & 1) << bit;
-    }
-    return allowed ? allowed & vrs_coarse_pixels(comparison, cell) : 0;
-}
-
-/* Pixel by pixel, a level of detail that ignores the rate may pass for one of those freedoms. It gives itself away by
- * fitting all of them far better than the base does, or the lowest legal level. */
-static bool mark_fixed_lod(VrsComparison *comparison) {
-    const VrsDiffPlane *end = comparison->planes + comparison->plane_count;
-    size_t cells = 0;
-    for (uint32_t i = 0; i < comparison->cells; i++) {
-        const VrsCell cell = vrs_nth_cell(comparison, i);
-        uint64_t allowed = 0;
-        for (const VrsDiffPlane *plane = comparison->planes; plane < end; plane++)
-            allowed |= plane->aspect == VK_IMAGE_ASPECT_COLOR_BIT ? allowed_lookups(comparison, &cell, plane) : 0;
-        cells += comparison->wanted[i] = __builtin_popcountll(allowed) >= LEAST_ALLOWED_IN_CELL;
-    }
-    if (cells < LEAST_ALLOWED_CELLS)
-        return true;
-    if (!vrs_render_variant(comparison, &(VrsVariant){.choices.lod_ignores_rate = true}))
+static bool class_pixels(VrsComparison *comparison, VrsMeasuredRates *measured, VrsMismatches *mismatches,
+                         VrsFullVerdict *verdict) {
+    if (!vrs_judge_measured(measured, comparison) || !vrs_class_pixels(comparison, mismatches, &verdict->survey))
         return false;
-    const double faulty = vrs_wanted_misfit(comparison, true) * DECISIVE_RATIO;
-    if (faulty >= vrs_wanted_misfit(comparison, false))
-        return true;
-    if (!vrs_render_variant(comparison, &(VrsVariant){.choices.lod_bias = VRS_LOWEST_LOD_BIAS}))
-        return false;
-    if (faulty >= vrs_wanted_misfit(comparison, true))
-        return true;
-    for (const VrsDiffPlane *plane = comparison->planes; plane < end; plane++)
-        for (uint32_t i = 0; i < comparison->cells; i++) {
-            const VrsCell cell = vrs_nth_cell(comparison, i);
-            VRS_EACH_BIT(bit, comparison->wanted[i] ? allowed_lookups(comparison, &cell, plane) : 0) {
-                plane->classes[vrs_cell_pixel(comparison, &cell, bit)] = VRS_PIXEL_WRONG;
-            }
-        }
-    return true;
+    vrs_mark_wrong_rates(measured, comparison);
+    return !*verdict->survey.problem.message ||
+           vrs_verdict_note(verdict, verdict->survey.problem.message, comparison->error);
 }
 
-bool vrs_class_pixels(VrsComparison *comparison, VrsMismatches *mismatches, VrsSurvey *survey) {
-    VrsEvidence evidence = {
-        .comparison = comparison, .mismatches = mismatches, .bounds = {comparison}, .survey = survey};
-    const bool ok = gather(&evidence) && choose(&evidence, vrs_choose_legal_rates) &&
-                    choose(&evidence, vrs_fit_tiler) && vrs_try_freedoms(&evidence);
-    vrs_bounds_finish(&evidence.bounds);
-    free(evidence.deviations.items);
-    return ok && vrs_mismatches_mark_wrong(mismatches, comparison) && mark_fixed_lod(comparison);
+/* Under a density map many areas are legal, so a map that is shifted or flipped shows best in the picture. */
+static bool name_causes(VrsComparison *comparison, const VrsMeasuredRates *measured, VrsRegions *regions,
+                        const VrsMismatches *mismatches) {
+    if (vrs_has_density_map(&comparison->decisions))
+        return vrs_name_causes(comparison, regions, mismatches) &&
+               vrs_name_measured_causes(measured, comparison, regions);
+    return vrs_name_measured_causes(measured, comparison, regions) && vrs_name_causes(comparison, regions, mismatches);
 }
 
-void vrs_class_pixels_exactly(VrsComparison *comparison) {
-    for (const VrsDiffPlane *plane = comparison->planes; plane < comparison->planes + comparison->plane_count; plane++)
-        for (size_t pixel = 0; pixel < comparison->pixels; pixel++)
-            plane->classes[pixel] =
-                vrs_pixels_equal(plane, plane->actual, plane->base, pixel) ? VRS_PIXEL_MATCHING : VRS_PIXEL_WRONG;
+static bool note_shared_plays(const VrsScenePass *pass, VrsFullVerdict *verdict, VrsError *error) {
+    const uint32_t blended = verdict->public.measured_pixels ? vrs_count_blended_draws(pass) : 0;
+    if (blended < VRS_MOST_PLAYS)
+        return true;
+    char note[160];
+    snprintf(
+        note, sizeof note,
+        "%u draws blend, and take turns over %d plays: where two of one play overlap, the lower is judged by the picture alone",
+        blended, VRS_MOST_PLAYS - 1);
+    return vrs_verdict_note(verdict, note, error);
+}
+
+bool vrs_judge_planes(VrsComparison *comparison, VrsMeasuredRates *measured, VrsFullVerdict *verdict) {
+    const VrsScenePass *pass = &comparison->scene->passes[comparison->pass];
+    comparison->starts_undefined |= vrs_has_undefined_inputs(comparison->scene, comparison);
+    VrsMismatches mismatches = {0};
+    VrsRegions regions = {0};
+    const bool ok =
+        class_pixels(comparison, measured, &mismatches, verdict) && vrs_check_classes(pass, comparison, verdict) &&
+        vrs_regions_find(&regions, comparison) && (regions.count || vrs_check_results(comparison, &verdict->public)) &&
+        name_causes(comparison, measured, &regions, &mismatches) &&
+        vrs_measure_revealing(comparison, measured->seen, &verdict->public.coarse_pixels,
+                              &verdict->public.revealing_pixels) &&
+        vrs_verdict_add_measured(verdict, comparison, measured) &&
+        note_shared_plays(pass, verdict, comparison->error) && vrs_verdict_conclude(verdict, comparison, &regions);
+    vrs_regions_finish(&regions);
+    vrs_mismatches_finish(&mismatches);
+    return ok;
 }

@@ -1,10 +1,7 @@
-/* Classing the pixels of a pass: the order in which evidence is gathered and freedoms are tried. */
+/* The steps from a pass's attachments to its verdict. */
 #pragma once
-#include "diff/structure.h"
-#include "diff/survey.h"
+#include "diff/verdict.h"
 
-/* Fills each plane's classes, and leaves in `mismatches` what structure has proved. The caller frees its items. */
-bool vrs_class_pixels(VrsComparison *comparison, VrsMismatches *mismatches, VrsSurvey *survey);
-
-/* Classes each pixel as matching or wrong. */
-void vrs_class_pixels_exactly(VrsComparison *comparison);
+/* `comparison` is started, and `measured` has no more than its measurement. Fails with the reason where there is no
+ * judgement. */
+bool vrs_judge_planes(VrsComparison *comparison, VrsMeasuredRates *measured, VrsFullVerdict *verdict);

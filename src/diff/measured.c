@@ -108,7 +108,7 @@ static bool follow_votes(VrsRateSlot *slot, const uint32_t votes[VRS_RATE_CODE_C
     return true;
 }
 
-bool vrs_judge_measured(VrsMeasuredRates *rates, VrsComparison *comparison, bool follows_device) {
+bool vrs_judge_measured(VrsMeasuredRates *rates, VrsComparison *comparison) {
     if (!rates->measurement.count)
         return true;
     VrsDecisions *decisions = &comparison->decisions;
@@ -121,7 +121,7 @@ bool vrs_judge_measured(VrsMeasuredRates *rates, VrsComparison *comparison, bool
     }
     const bool ok = vrs_visit_pieces(comparison, &rates->measurement, judge_piece, &tally);
     bool changed = false;
-    for (uint32_t slot = 0; follows_device && slot < decisions->slot_count; slot++)
+    for (uint32_t slot = 0; !comparison->is_exact && slot < decisions->slot_count; slot++)
         changed |= follow_votes(&decisions->slots[slot], tally.votes[slot]);
     free(tally.votes);
     for (size_t cell = 0; cell < comparison->cells; cell++) {

@@ -28,8 +28,8 @@ bool vrs_visit_pieces(const VrsComparison *comparison, const VrsMeasurement *mea
 /* Whether its rate is legal, and was shaded as reported. */
 bool vrs_is_right_piece(const VrsDecisions *decisions, const VrsMeasuredPiece *piece);
 
-/* Finds the wrong pixels. With `follows_device`, the base then gets the legal rates that the device chose. */
-bool vrs_judge_measured(VrsMeasuredRates *rates, VrsComparison *comparison, bool follows_device);
+/* Finds the wrong pixels. Unless the comparison is exact, the base then gets the legal rates that the device chose. */
+bool vrs_judge_measured(VrsMeasuredRates *rates, VrsComparison *comparison);
 
 /* Once the picture has been judged: a pixel with a wrong rate is wrong, whatever its colour. */
 void vrs_mark_wrong_rates(const VrsMeasuredRates *rates, VrsComparison *comparison);

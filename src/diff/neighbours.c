@@ -2,13 +2,9 @@
 
 #include "base/util.h"
 
-#include <math.h>
-
-/* In pixels: a line may move by one, and so come out from behind another. */
-enum { LINE_RADIUS = 2 };
-
-/* Of the neighbours' range: a value between two fragments may overshoot both. */
-static const double range_margin = 0.25;
+/* In pixels. "Bresenham Line Segment Rasterization" lets a fragment deviate by one, and a line that comes out from
+ * behind another has that twice. */
+enum { LINE_DEVIATION = 1, LINE_RADIUS = 2 * LINE_DEVIATION };
 
 typedef struct Place {
     const VrsComparison *comparison;
@@ -41,47 +37,54 @@ static size_t pixel_beside(const Place *place, int32_t across, int32_t down) {
            (VRS_CLAMP(place->x + across, 0, width - 1) - place->x);
 }
 
-/* Whether the deviating sample of one version lies among the values that another has within `radius` fragments. */
-static bool lies_among(const Place *place, const uint8_t *version, const uint8_t *other, int32_t radius) {
-    const VrsDiffPlane *plane = place->plane;
-    const VrsSteps value =
-        vrs_plane_steps(plane, vrs_plane_texel(plane, version, place->pixel, place->deviation->sample));
-    VrsSteps low = {{INFINITY, INFINITY, INFINITY, INFINITY}}, high = {{-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
-    const int32_t across = radius * place->width, down = radius * place->height;
-    const int32_t columns = 2 * across + 1, area = columns * (2 * down + 1);
-    for (int32_t i = 0; i < area * (int32_t)plane->samples; i++) {
-        const size_t pixel = pixel_beside(place, i % columns - across, i % area / columns - down);
-        const VrsSteps steps = vrs_plane_steps(plane, vrs_plane_texel(plane, other, pixel, i / area));
-        for (int c = 0; c < VRS_COMPONENTS; c++) {
-            low.at[c] = VRS_MIN(low.at[c], steps.at[c]);
-            high.at[c] = VRS_MAX(high.at[c], steps.at[c]);
-        }
-    }
-    for (int c = 0; c < VRS_COMPONENTS; c++) {
-        const double margin = place->comparison->tolerance + range_margin * (high.at[c] - low.at[c]);
-        if (vrs_deviating_components(place->deviation) >> c & 1 &&
-            (value.at[c] < low.at[c] - margin || value.at[c] > high.at[c] + margin))
-            return false;
-    }
-    return true;
+/* Those of all samples of the pixel so far from the place, held against a texel. */
+static VrsOutside outside_pixel(const Place *place, const VrsBounds *bounds, int32_t across, int32_t down,
+                                const uint8_t *texel) {
+    const size_t pixel = pixel_beside(place, across, down), row = pixel / place->comparison->extent.width;
+    const VrsCell from_it = {pixel % place->comparison->extent.width, row % place->comparison->extent.height,
+                             row / place->comparison->extent.height};
+    VrsOutside outside = VRS_OUTSIDE_ALL;
+    for (uint32_t sample = 0; sample < place->plane->samples; sample++)
+        vrs_narrow_outside(&outside,
+                           vrs_outside_bounds(place->comparison, place->plane, texel,
+                                              vrs_sample_bounds(bounds, place->deviation->plane, &from_it, 0, sample)));
+    return outside;
 }
 
-static bool is_borrowed(const Place *place, int32_t radius) {
-    return lies_among(place, place->plane->actual, place->plane->base, radius);
+static bool shows_line(const Place *place, int32_t across, int32_t down) {
+    const VrsComparison *comparison = place->comparison;
+    return vrs_draw_traits(&comparison->decisions, comparison->records[pixel_beside(place, across, down)].draw) &
+           VRS_DRAW_LINES;
 }
 
-/* Something may move by so many pixels, but not vanish. */
-static bool has_moved(Place place, int32_t radius) {
-    place.width = place.height = 1;
-    return is_borrowed(&place, radius) && lies_among(&place, place.plane->base, place.plane->actual, radius);
+/* Whether the sample lies in the hull of its own bounds and those of the pixels around, or of the lines among them. */
+static bool is_borrowed(const Place *place, const VrsBounds *bounds, int32_t width, int32_t height, bool from_lines) {
+    const uint8_t *actual = vrs_plane_texel(place->plane, place->plane->actual, place->pixel, place->deviation->sample);
+    VrsOutside outside = place->deviation->outside;
+    for (int32_t down = -height; down <= height; down++)
+        for (int32_t across = -width; across <= width && vrs_is_outside(outside); across++)
+            if (!from_lines || shows_line(place, across, down))
+                vrs_narrow_outside(&outside, outside_pixel(place, bounds, across, down, actual));
+    return !vrs_is_outside(outside);
+}
+
+/* Whether the device's values around reach the bounds of this pixel. */
+static bool remains(const Place *place, const VrsBounds *bounds) {
+    const uint8_t components = vrs_deviating_components(place->deviation);
+    VrsOutside outside = {components, components};
+    for (int32_t down = -LINE_RADIUS; down <= LINE_RADIUS; down++)
+        for (int32_t across = -LINE_RADIUS; across <= LINE_RADIUS; across++)
+            for (uint32_t sample = 0; sample < place->plane->samples && vrs_is_outside(outside); sample++)
+                vrs_narrow_outside(&outside, outside_pixel(place, bounds, 0, 0,
+                                                           vrs_plane_texel(place->plane, place->plane->actual,
+                                                                           pixel_beside(place, across, down), sample)));
+    return !vrs_is_outside(outside);
 }
 
 static bool is_near_line(const Place *place) {
-    const VrsComparison *comparison = place->comparison;
     for (int32_t down = -LINE_RADIUS; down <= LINE_RADIUS; down++)
         for (int32_t across = -LINE_RADIUS; across <= LINE_RADIUS; across++)
-            if (vrs_draw_traits(&comparison->decisions, comparison->records[pixel_beside(place, across, down)].draw) &
-                VRS_DRAW_LINES)
+            if (shows_line(place, across, down))
                 return true;
     return false;
 }
@@ -97,18 +100,50 @@ static bool is_near_edge(const Place *place) {
     return false;
 }
 
+/* A line may move, and so hide another. It may not vanish otherwise. */
+static bool has_moved_line(const Place *place, const VrsBounds *bounds) {
+    return is_borrowed(place, bounds, LINE_RADIUS, LINE_RADIUS, true) ||
+           (is_borrowed(place, bounds, LINE_RADIUS, LINE_RADIUS, false) && remains(place, bounds));
+}
+
+static bool may_be_line(const Place *place) {
+    return place->comparison->decisions.traits & VRS_DRAW_LINES && is_near_line(place);
+}
+
+static bool may_be_coarse_edge(const Place *place) {
+    return vrs_has_density_map(&place->comparison->decisions) && place->width * place->height > 1 &&
+           is_near_edge(place);
+}
+
 static VrsPixelClass allow_coverage(const VrsComparison *comparison, const VrsDeviation *deviation,
-                                    const void *unused) {
+                                    const void *bounds) {
     const Place place = place_of(comparison, deviation);
-    if (comparison->decisions.traits & VRS_DRAW_LINES && is_near_line(&place) && has_moved(place, LINE_RADIUS))
+    if (may_be_line(&place) && has_moved_line(&place, bounds))
         return VRS_PIXEL_LINE;
-    const bool coarse = place.width * place.height > 1;
-    if (vrs_has_density_map(&comparison->decisions) && coarse && is_near_edge(&place) && is_borrowed(&place, 1))
+    if (may_be_coarse_edge(&place) && is_borrowed(&place, bounds, place.width, place.height, false))
         return VRS_PIXEL_DENSITY_COVERAGE;
     return VRS_PIXEL_WRONG;
 }
 
-void vrs_allow_by_neighbours(VrsDeviations *deviations, VrsComparison *comparison) {
-    if (comparison->decisions.traits & VRS_DRAW_LINES || vrs_has_density_map(&comparison->decisions))
-        vrs_deviations_classify(deviations, comparison, allow_coverage, NULL);
+bool vrs_try_neighbours(VrsEvidence *evidence) {
+    VrsComparison *comparison = evidence->comparison;
+    VrsDeviations *deviations = &evidence->deviations;
+    vrs_want_all(comparison, false);
+    for (const VrsDeviation *deviation = deviations->items; deviation < deviations->items + deviations->count;
+         deviation++) {
+        const Place place = place_of(comparison, deviation);
+        if (!may_be_line(&place) && !may_be_coarse_edge(&place))
+            continue;
+        for (int i = 0; i < 9; i++) {
+            const int64_t cell = vrs_cell_neighbour(comparison, deviation->cell, i % 3 - 1, i / 3 - 1);
+            if (cell >= 0)
+                comparison->wanted[cell] = true;
+        }
+    }
+    if (!vrs_wants_any(comparison))
+        return true;
+    if (!vrs_render_bounds(&evidence->bounds, (VrsVariant){0}))
+        return false;
+    vrs_deviations_classify(deviations, comparison, allow_coverage, &evidence->bounds);
+    return true;
 }

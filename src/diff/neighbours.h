@@ -1,6 +1,5 @@
-/* Freedoms that move a value from one pixel to the next, which the pictures show without another rendering. */
+/* Freedoms of coverage that the reference cannot draw: a pixel may then have what its neighbours may. */
 #pragma once
-#include "diff/deviations.h"
+#include "diff/evidence.h"
 
-/* Allows the deviations beside non-strict lines and at the edges of coarse density fragments. */
-void vrs_allow_by_neighbours(VrsDeviations *deviations, VrsComparison *comparison);
+bool vrs_try_neighbours(VrsEvidence *evidence);

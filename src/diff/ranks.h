@@ -10,6 +10,12 @@ typedef struct VrsOutside {
 /* Of a hull that is still empty. */
 #define VRS_OUTSIDE_ALL ((VrsOutside){0xf, 0xf})
 
+/* Joins two hulls that one texel is held against. */
+static inline void vrs_narrow_outside(VrsOutside *outside, VrsOutside other) {
+    outside->below &= other.below;
+    outside->above &= other.above;
+}
+
 static inline bool vrs_is_outside(VrsOutside outside) {
     return outside.below | outside.above;
 }

@@ -47,20 +47,20 @@ static uint64_t sort_cell(const VrsComparison *comparison, uint32_t index, uint6
     return coarse;
 }
 
-static bool try_wrong_rate(VrsComparison *comparison, bool exact, bool coarser, const Masks *masks) {
+static bool try_wrong_rate(VrsComparison *comparison, bool coarser, const Masks *masks) {
     bool any = false;
     for (uint32_t i = 0; i < comparison->cells; i++)
         any |= comparison->wanted[i] = masks->with_wrong_rate[coarser][i] != 0;
     if (!any)
         return true;
-    if (coarser && !exact) {
+    if (coarser && !comparison->is_exact) {
         if (!vrs_render_blockiest(comparison))
             return false;
         vrs_want_all(comparison, true); /* windows take in their cells of any rate */
     }
     if (!vrs_render_variant(comparison, &(VrsVariant){.rate = wrong_rate_of_variant, .argument = &coarser}))
         return false;
-    if (!exact)
+    if (!comparison->is_exact)
         return vrs_structure_of_variant(comparison, coarser, masks->failing[coarser]);
     for (uint32_t i = 0; i < comparison->cells; i++) {
         const VrsCell cell = vrs_nth_cell(comparison, i);
@@ -72,8 +72,7 @@ static bool try_wrong_rate(VrsComparison *comparison, bool exact, bool coarser, 
     return true;
 }
 
-bool vrs_measure_revealing(VrsComparison *comparison, bool exact, const uint64_t *measured, uint64_t *coarse,
-                           uint64_t *revealing) {
+bool vrs_measure_revealing(VrsComparison *comparison, const uint64_t *measured, uint64_t *coarse, uint64_t *revealing) {
     const size_t cells = comparison->cells;
     uint64_t *memory = calloc(4 * cells, sizeof *memory);
     if (!memory)
@@ -84,7 +83,7 @@ bool vrs_measure_revealing(VrsComparison *comparison, bool exact, const uint64_t
         *coarse += __builtin_popcountll(pixels);
         *revealing += __builtin_popcountll(pixels & known);
     }
-    const bool ok = try_wrong_rate(comparison, exact, false, &masks) && try_wrong_rate(comparison, exact, true, &masks);
+    const bool ok = try_wrong_rate(comparison, false, &masks) && try_wrong_rate(comparison, true, &masks);
     for (size_t i = 0; ok && i < cells; i++) {
         const uint64_t finer = masks.with_wrong_rate[0][i], coarser = masks.with_wrong_rate[1][i];
         const uint64_t unnoticed = (finer & ~masks.failing[0][i]) | (coarser & ~masks.failing[1][i]);

@@ -5,5 +5,4 @@
 /* Counts the pixels of coarse fragments, and those of them at which the next finer rate and the next coarser one would
  * each fail, of those two that are illegal. Unless the comparison is exact, only structure counts. So do the pixels
  * in `measured`, a mask for each cell, which may be NULL. */
-bool vrs_measure_revealing(VrsComparison *comparison, bool exact, const uint64_t *measured, uint64_t *coarse,
-                           uint64_t *revealing);
+bool vrs_measure_revealing(VrsComparison *comparison, const uint64_t *measured, uint64_t *coarse, uint64_t *revealing);

@@ -13,7 +13,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { IMPRECISE_VARIANTS = 16 };
+enum {
+    IMPRECISE_VARIANTS = 16,
+    MARGIN_STEPS = 2, /* for errors of arithmetic: a bounds program stores nothing, so stores have no bounds */
+};
 
 typedef struct Stores {
     VrsComparison *comparison;
@@ -99,6 +102,10 @@ static bool find_stores(Stores *stores) {
     return ok;
 }
 
+static float margin_of(const VrsComparison *comparison) {
+    return MARGIN_STEPS + comparison->widening;
+}
+
 static bool read_actual(Stores *stores) {
     const VrsStoreSource *source = stores->source;
     VrsComparison *comparison = stores->comparison;
@@ -106,7 +113,7 @@ static bool read_actual(Stores *stores) {
         if (!(source->gpu ? vrs_player_read_store(source->gpu, &part->where, part->actual, comparison->error)
                           : vrs_scene_read_data(source->scene, &part->where.captured, part->actual, comparison->error)))
             return false;
-        vrs_store_part_class(part, source->exact ? -1 : comparison->tolerance, comparison->has_earlier_passes);
+        vrs_store_part_class(part, comparison->is_exact ? -1 : margin_of(comparison), comparison->has_earlier_passes);
     }
     return true;
 }
@@ -132,7 +139,7 @@ static bool try_variant(Stores *stores, VrsVariant variant, VrsPixelClass freedo
     if (!render(stores, variant))
         return false;
     for (VrsStorePart *part = stores->parts; part < stores->parts + stores->count; part++)
-        vrs_store_part_add_variant(part, freedom, stores->comparison->tolerance);
+        vrs_store_part_add_variant(part, freedom, margin_of(stores->comparison));
     return true;
 }
 
@@ -267,7 +274,7 @@ static bool judge(Stores *stores, VrsFullVerdict *verdict) {
         return false;
     if (!stores->count)
         return vrs_find_nothing(verdict, comparison->error, "it keeps no attachment, and stores to no buffer or image");
-    if (!read_actual(stores) || (!stores->source->exact && !try_freedoms(stores)))
+    if (!read_actual(stores) || (!comparison->is_exact && !try_freedoms(stores)))
         return false;
     if (has_wrong(stores))
         return vrs_check_buffers(&stores->source->scene->passes[comparison->pass], comparison->error) &&

@@ -7,7 +7,6 @@ typedef struct VrsStoreSource {
     const VrsScene *scene;
     VrsPlayer *gpu; /* that has just played the pass; NULL for a capture's own results */
     const VrsRateDevice *device;
-    bool exact;
 } VrsStoreSource;
 
 /* `comparison` has no planes, and is yet to be started. Fails with the reason where there is no judgement. */

@@ -275,7 +275,7 @@ static void make_wrong(const VrsComparison *comparison, const VrsDiffPlane *plan
 }
 
 /* The blockiest rendering can only take evidence away, so it is not made before there is some. */
-static bool mark_blocks(VrsComparison *comparison, const VrsDiffPlane *plane, uint64_t *found) {
+static bool mark_blocks(VrsComparison *comparison, const VrsDiffPlane *plane, uint64_t *found, bool *has_blocks) {
     if (plane->aspect != VK_IMAGE_ASPECT_COLOR_BIT || memcmp(plane->actual, plane->base, vrs_plane_size(plane)) == 0)
         return true;
     for (bool again = true; again;) {
@@ -288,8 +288,10 @@ static bool mark_blocks(VrsComparison *comparison, const VrsDiffPlane *plane, ui
         if (again && !vrs_render_blockiest(comparison))
             return false;
     }
-    for (uint32_t i = 0; i < comparison->cells; i++)
+    for (uint32_t i = 0; i < comparison->cells; i++) {
         make_wrong(comparison, plane, i, found[i]);
+        has_blocks[i] |= found[i] != 0;
+    }
     return true;
 }
 
@@ -298,14 +300,23 @@ bool vrs_mismatches_mark_wrong(VrsMismatches *mismatches, VrsComparison *compari
         return false;
     keep_proofs(mismatches, comparison);
     uint64_t *found = malloc(comparison->cells * sizeof *found);
-    bool ok = found || vrs_fail_memory(comparison->error);
-    for (uint32_t i = 0; found && ok && i < comparison->plane_count; i++)
-        ok = mark_blocks(comparison, &comparison->planes[i], found);
+    if (!found || !(mismatches->has_blocks = calloc(comparison->cells, sizeof *mismatches->has_blocks))) {
+        free(found);
+        return vrs_fail_memory(comparison->error);
+    }
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < comparison->plane_count; i++)
+        ok = mark_blocks(comparison, &comparison->planes[i], found, mismatches->has_blocks);
     free(found);
     for (size_t i = 0; i < mismatches->count; i++)
         make_wrong(comparison, &comparison->planes[mismatches->items[i].plane], mismatches->items[i].cell,
                    mismatches->items[i].pixels);
     return ok;
+}
+
+void vrs_mismatches_finish(VrsMismatches *mismatches) {
+    free(mismatches->items);
+    free(mismatches->has_blocks);
 }
 
 bool vrs_structure_of_variant(const VrsComparison *comparison, bool coarser, uint64_t *failing) {

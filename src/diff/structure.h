@@ -26,6 +26,7 @@ typedef struct VrsMismatch {
 typedef struct VrsMismatches {
     VrsMismatch *items;
     size_t count, capacity;
+    bool *has_blocks; /* for each cell, once they are marked: whether only a larger area proves its rate wrong */
 } VrsMismatches;
 
 /* After the pixels have been classed. */
@@ -39,6 +40,8 @@ void vrs_mismatches_drop_ties(VrsMismatches *mismatches, const VrsComparison *co
 
 /* Drops what is not proof, and makes the rest wrong, with the blocks that show only over larger areas. */
 bool vrs_mismatches_mark_wrong(VrsMismatches *mismatches, VrsComparison *comparison);
+
+void vrs_mismatches_finish(VrsMismatches *mismatches);
 
 /* The fragment size that the mismatches about one cell and slot point to. `first` is the first of them. */
 VrsRate vrs_apparent_rate(const VrsMismatches *mismatches, const VrsComparison *comparison, size_t first);

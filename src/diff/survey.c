@@ -1,5 +1,6 @@
 #include "diff/survey.h"
 
+#include "base/error.h"
 #include "base/util.h"
 #include "diff/ranks.h"
 
@@ -50,10 +51,16 @@ static void survey_pixel(VrsSurvey *survey, const VrsBounds *bounds, const VrsCe
 
 bool vrs_survey_bounds(VrsSurvey *survey, VrsBounds *bounds) {
     VrsComparison *comparison = bounds->comparison;
+    const bool is_needed = vrs_wants_any(comparison);
     for (uint32_t i = 0; i < comparison->cells; i++)
         comparison->wanted[i] |= is_sampled(comparison, i);
-    if (!vrs_render_bounds(bounds, (VrsVariant){0}))
-        return false;
+    if (!vrs_render_bounds(bounds, (VrsVariant){0})) {
+        if (is_needed || comparison->error->out_of_memory)
+            return false;
+        vrs_fail(&survey->problem, "no value needed its bounds, and their sharpness is unknown: %s",
+                 comparison->error->message);
+        return true;
+    }
     for (uint32_t i = 0; i < comparison->cells; i++) {
         const VrsCell cell = vrs_nth_cell(comparison, i);
         const bool counts = is_sampled(comparison, i);

@@ -15,7 +15,9 @@ typedef struct VrsSurvey {
     VrsUndefinedSource sources[VRS_MAX_UNDEFINED_SOURCES];
     uint32_t source_count;
     bool is_partly_defined; /* some sample is undefined in a shader, but not in all its components */
+    VrsError problem;       /* why there is no survey, if it has a message */
 } VrsSurvey;
 
-/* Renders the base's bounds in the wanted cells and in the sample, which it wants too. */
+/* Renders the base's bounds in the wanted cells and in the sample, which it wants too. If no cell was
+ * wanted, the verdict does not depend on them, and it is no failure that they cannot be had. */
 bool vrs_survey_bounds(VrsSurvey *survey, VrsBounds *bounds);

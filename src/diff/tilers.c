@@ -110,13 +110,18 @@ static bool is_uniform(const VrsComparison *comparison, const Block *block) {
     return true;
 }
 
-/* Whether any pixel is more than so many steps from the base. */
-static bool differs(const VrsComparison *comparison, const Block *block, float steps) {
+/* Whether any pixel differs from the base's: at all, or `clearly`, by more than a rounding. */
+static bool differs(const VrsComparison *comparison, const Block *block, bool clearly) {
     for (const VrsDiffPlane *plane = comparison->planes; plane < comparison->planes + comparison->plane_count; plane++)
         for (size_t n = 0; n < pixel_count(block->pixels); n++) {
             const size_t pixel = pixel_in(comparison, block->pixels, block->layer, n);
-            if (!vrs_pixels_equal(plane, plane->actual, plane->base, pixel) &&
-                vrs_pixel_distance(plane, plane->base, pixel) > steps)
+            if (vrs_pixels_equal(plane, plane->actual, plane->base, pixel))
+                continue;
+            VrsOutside outside = VRS_OUTSIDE_ALL;
+            if (clearly)
+                vrs_admit_pixel(&outside, comparison, plane, vrs_plane_texel(plane, plane->actual, pixel, 0),
+                                plane->base, pixel);
+            if (vrs_is_outside(outside))
                 return true;
         }
     return false;
@@ -163,8 +168,7 @@ static bool halves_agree(const VrsComparison *comparison, VkExtent2D area, VkExt
     for (size_t n = 0; n < block_count(comparison, half); n++) {
         const Block block = nth_block(comparison, half, n),
                     whole = block_at(comparison, area, block.x, block.y, block.layer);
-        if (!is_uniform(comparison, &block) || !differs(comparison, &block, comparison->tolerance) ||
-            is_legal(comparison, &whole))
+        if (!is_uniform(comparison, &block) || !differs(comparison, &block, true) || is_legal(comparison, &whole))
             continue;
         telling++;
         equal += is_uniform(comparison, &whole);
@@ -213,7 +217,7 @@ static bool adopt_area(VrsComparison *comparison, VkExtent2D area, bool *changed
     for (size_t n = 0; n < block_count(comparison, area); n++) {
         const Block block = nth_block(comparison, area, n);
         bool fits = is_uniform(comparison, &block) && comparison->wanted[cell_of(comparison, &block, 0)] &&
-                    differs(comparison, &block, 0) && is_legal(comparison, &block);
+                    differs(comparison, &block, false) && is_legal(comparison, &block);
         for (uint32_t i = 0; fits && i < comparison->plane_count; i++)
             fits = has_likely_value(comparison, &comparison->planes[i], &block);
         if (fits && !adopt(comparison, &block))

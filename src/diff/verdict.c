@@ -1,5 +1,6 @@
 #include "diff/verdict.h"
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/util.h"
 
@@ -32,6 +33,7 @@ void vrs_verdict_free(VrsVerdict *verdict) {
         return;
     vrs_planes_free(full->planes, full->plane_count);
     vrs_arena_free(&full->arena);
+    free(full->notes);
     free(full);
 }
 
@@ -48,6 +50,14 @@ VrsFullVerdict *vrs_verdict_create(uint32_t pass, const char *name, const char *
         return verdict;
     vrs_verdict_free(&verdict->public);
     return NULL;
+}
+
+bool vrs_verdict_note(VrsFullVerdict *verdict, const char *text, VrsError *error) {
+    const char *copy = vrs_arena_string(&verdict->arena, text);
+    if (!copy || !VRS_RESERVE(&verdict->notes, &verdict->note_capacity, verdict->note_count + 1))
+        return vrs_fail_memory(error);
+    verdict->notes[verdict->note_count++] = copy;
+    return true;
 }
 
 bool vrs_find_nothing(VrsFullVerdict *verdict, VrsError *error, const char *reason) {

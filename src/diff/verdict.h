@@ -12,8 +12,8 @@ typedef struct VrsFullVerdict {
     bool is_of_capture;           /* by its own results and the specification, as `shrink` judges */
     VrsDiffPlane *planes;         /* one for each target, with `actual`, `reference` and `classes` */
     uint32_t plane_count;
-    const char **notes; /* what the capture left out */
-    uint32_t note_count;
+    const char **notes; /* what the capture or the judgement left out */
+    size_t note_count, note_capacity;
     VrsSurvey survey;
     uint8_t *rates; /* for each pixel, the code of the base's rate, or VRS_NO_RATE */
 } VrsFullVerdict;
@@ -29,6 +29,9 @@ static inline const VrsFullVerdict *vrs_full_verdict(const VrsVerdict *verdict) 
 
 /* Not judged, as yet for no reason. NULL when memory runs out. */
 VrsFullVerdict *vrs_verdict_create(uint32_t pass, const char *name, const char *profile, const char *profile_argument);
+
+/* Copies the text. */
+bool vrs_verdict_note(VrsFullVerdict *verdict, const char *text, VrsError *error);
 
 /* Says that the pass has nothing to compare, and fails with the reason. */
 bool vrs_find_nothing(VrsFullVerdict *verdict, VrsError *error, const char *reason);

@@ -50,8 +50,7 @@ static json_t *store_runs(const Capture *capture, uint32_t pass, const VrsMeasur
     const void *bytes = measurement->count ? (const void *)measurement->runs : "";
     if (!vrs_write_file(path, bytes, measurement->count * sizeof *measurement->runs, error))
         return NULL;
-    json_t *member = json_pack("{ss sI sI}", "file", name, "runs", (json_int_t)measurement->count, "plays",
-                               (json_int_t)measurement->plays);
+    json_t *member = json_pack("{ss sI}", "file", name, "runs", (json_int_t)measurement->count);
     if (!member)
         vrs_fail_memory(error);
     return member;

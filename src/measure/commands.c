@@ -25,14 +25,21 @@ bool vrs_is_measurable(const VrsScenePass *pass) {
     return uses_rates;
 }
 
+static bool reports(const VkGraphicsPipelineCreateInfo *info) {
+    return vrs_find_stage(info, VK_SHADER_STAGE_FRAGMENT_BIT);
+}
+
+static bool takes_turns(const VkGraphicsPipelineCreateInfo *info) {
+    return reports(info) && vrs_may_blend(info);
+}
+
 uint32_t vrs_count_blended_draws(const VrsScenePass *pass) {
     uint32_t count = 0;
     bool blends = false;
     for (const VrsCommand *command = pass->commands; command < pass->commands + pass->command_count; command++) {
         const VrsObject *pipeline = bound_pipeline(command);
         if (pipeline)
-            blends =
-                vrs_find_stage(pipeline->graphics, VK_SHADER_STAGE_FRAGMENT_BIT) && vrs_may_blend(pipeline->graphics);
+            blends = takes_turns(pipeline->graphics);
         count += blends && vrs_command_draws(command->id);
     }
     return count;
@@ -65,8 +72,8 @@ static VrsCommand add_draw(Walk *walk, const VrsCommand *command) {
     const VkGraphicsPipelineCreateInfo *info = walk->pipeline->graphics;
     VrsReportedDraw *draw = &walk->draws->items[walk->draws->count++];
     *draw = (VrsReportedDraw){command, VRS_NO_PLAY, may_move_samples(info)};
-    if (vrs_find_stage(info, VK_SHADER_STAGE_FRAGMENT_BIT)) {
-        draw->play = vrs_may_blend(info) ? 1 + walk->blended_draws++ % (VRS_MOST_PLAYS - 1) : 0;
+    if (reports(info)) {
+        draw->play = takes_turns(info) ? 1 + walk->blended_draws++ % (VRS_MOST_PLAYS - 1) : 0;
         walk->draws->plays |= 1u << draw->play;
     }
     return (VrsCommand){VRS_CMD_SET_BLEND_CONSTANTS, &draw->constants, .place = command->place};

@@ -71,7 +71,6 @@ static bool measure_play(Plays *plays, uint32_t pass, uint32_t play, VrsMeasurem
         if (!report.picture || !vrs_add_runs(measurement, &report, error))
             return false;
     }
-    measurement->plays++;
     return true;
 }
 

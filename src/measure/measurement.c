@@ -59,7 +59,7 @@ bool vrs_read_measurement(const VrsScene *scene, uint32_t pass, VrsMeasurement *
         is_read = lies_within(&runs[i], &scene->passes[pass]) ||
                   vrs_fail_in(error, stored->runs->place, "run %zu lies outside the pass, or names no draw", i);
     if (is_read)
-        *measurement = (VrsMeasurement){runs, count, count, stored->plays};
+        *measurement = (VrsMeasurement){runs, count, count};
     else
         free(runs);
     return is_read;

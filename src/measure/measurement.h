@@ -16,7 +16,6 @@ typedef struct VrsMeasuredRun {
 typedef struct VrsMeasurement {
     VrsMeasuredRun *runs; /* the owner frees them */
     size_t count, capacity;
-    uint32_t plays;
 } VrsMeasurement;
 
 /* An area is a byte: its width less one in the high half, and its height less one in the low half. */

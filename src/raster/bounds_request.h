@@ -51,7 +51,7 @@ static inline size_t vrs_bounds_index(uint32_t x, uint32_t y, uint32_t sample) {
 typedef struct VrsBoundsRequest {
     void *user;
     /* Called once for each tile with cells that VrsChoices.wants, and each attachment that the pass stores or resolves
-     * to. One that only a later subpass needs may be given too. */
+     * to. One that only a later subpass needs may be given too. May be NULL. */
     void (*take)(void *user, const VrsTileBounds *bounds);
     /* If not NULL, is told of each draw, by one thread at a time. `stages` has one for each VrsStage, and lasts as long
      * as the pipeline. */
@@ -59,6 +59,11 @@ typedef struct VrsBoundsRequest {
     /* The device's subPixelPrecisionBits. If it is 0, vertices lie exactly where the other choices put them. */
     uint32_t subpixel_bits;
     struct VrsLookupBounds *lookups; /* for VrsBindings.lookup_bounds; may be NULL */
+    /* The depth test takes a fragment's depth as anywhere within its bounds, and not as the reference's. */
+    bool tests_depth_ends;
+    /* Stored colours are left at an end of their bounds: the high one in these lanes of each cell, else the low one. */
+    bool leaves_ends;
+    VrsLaneMask high_ends;
     /* If not NULL, is told of each fragment that may write the colour of `pixel`, in order: for each component, the
      * instruction that widened it most, or word 0. That makes shading slower. */
     void (*widened)(void *user, uint32_t attachment, uint32_t sample, const VrsSampleOrigin wideners[4]);

@@ -149,7 +149,6 @@ enum { VRS_MEASURED_RUN_BYTES = 16 };
 typedef struct VrsSceneMeasurement {
     const VrsData *runs; /* see measure/measurement.h */
     const char *problem; /* why there are none */
-    uint32_t plays;
 } VrsSceneMeasurement;
 
 typedef enum VrsUndefinedReadKind {

@@ -108,7 +108,6 @@ static bool read_measured(VrsLoader *loader, const json_t *json, VrsScenePass *p
     if (!json)
         return true;
     if (!vrs_check_keys(reader, json, place, NULL, (const char *[]){"file", "runs", "plays", "problem", NULL}) ||
-        !vrs_read_key(reader, VRS_AS(UNSIGNED, uint32_t), json, "plays", place, &measured->plays) ||
         !vrs_read_key(reader, VRS_AS(STRING, char *), json, "problem", place, &measured->problem))
         return false;
     if (measured->problem)

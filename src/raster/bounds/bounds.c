@@ -37,7 +37,8 @@ static void end_tile(VrsObserver *observer, const VrsTile *tile, bool last) {
     vrs_settle_stencil(thread);
     if (last)
         vrs_resolve_ranges(thread);
-    if (last && !tile->subpass->info.is_continued)
+    /* Ends that are left in memory wait until the tile has been stored. */
+    if (last && !tile->subpass->info.is_continued && !thread->pass->request.leaves_ends)
         vrs_give_ranges(thread);
 }
 

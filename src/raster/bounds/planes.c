@@ -317,6 +317,15 @@ static VrsTileRanges *read_ranges(const VrsBoundsThread *thread, VrsKeptAttachme
     return ranges;
 }
 
+static void leave_ends(const VrsBoundsThread *thread, const VrsKeptAttachment *kept, const VrsTileRanges *ranges) {
+    for (uint32_t sample = 0; sample < kept->surface.samples; sample++) {
+        for (uint32_t cell = 0; cell < VRS_TILE_CELLS; cell++)
+            copy_lanes(&ranges->high, &ranges->low, cell, sample, thread->pass->request.high_ends);
+        const VrsTileWindow window = vrs_window_on(thread->tile, &kept->surface, sample);
+        thread->pass->subpass->output->store_tile(&ranges->low, sample, &window);
+    }
+}
+
 static void give(VrsBoundsThread *thread, VrsKeptAttachment *kept) {
     const size_t room = (size_t)TILE_SAMPLES * VRS_MAX_TEXEL_BYTES;
     const VrsTile *tile = thread->tile;
@@ -335,7 +344,10 @@ static void give(VrsBoundsThread *thread, VrsKeptAttachment *kept) {
     bounds.high = lay_out(tile, &ranges->high, bounds.format->bytes, thread->texels + room);
     if (ranges->origins.rows)
         bounds.origins = lay_out(tile, &ranges->origins, sizeof *bounds.origins, thread->texels + 2 * room);
-    thread->pass->request.take(thread->pass->request.user, &bounds);
+    if (thread->pass->request.take)
+        thread->pass->request.take(thread->pass->request.user, &bounds);
+    if (thread->pass->request.leaves_ends && bounds.aspect == VK_IMAGE_ASPECT_COLOR_BIT)
+        leave_ends(thread, kept, ranges);
 }
 
 void vrs_give_ranges(VrsBoundsThread *thread) {

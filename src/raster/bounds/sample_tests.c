@@ -46,6 +46,13 @@ VrsEnds vrs_tested_depth(const VrsTestedBlock *block, uint32_t lane) {
     enum { SUBPIXELS_PER_STEP = VRS_SUBPIXELS / VRS_SAMPLE_STEPS };
     if (vrs_tests_export(block->thread, VRS_SLOT_FRAG_DEPTH))
         return vrs_exported_depth(block, lane);
+    if (block->range) {
+        _Alignas(VrsRow) uint32_t ends[2][VRS_BLOCK_LANES] = {0};
+        block->thread->pass->kernels->write_depth(block->range, block->positions, vrs_block_x(block->write->block),
+                                                  vrs_block_y(block->write->block), 1u << lane, 1u << lane, ends[0],
+                                                  ends[1]);
+        return (VrsEnds){(int32_t)ends[0][lane], (int32_t)ends[1][lane]};
+    }
     const VrsTile *tile = block->thread->tile;
     const int32_t x = (tile->x + (int32_t)vrs_block_x(block->write->block)) * VRS_SUBPIXELS;
     const int32_t y = (tile->y + (int32_t)vrs_block_y(block->write->block)) * VRS_SUBPIXELS;

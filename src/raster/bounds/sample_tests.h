@@ -29,6 +29,7 @@ typedef struct VrsTestedBlock {
     const VrsPrimitive *primitive;
     const VrsBlockPositions *positions;
     uint32_t sample;
+    const VrsDepthRange *range; /* if its ends are tested, and not the reference's depth */
 } VrsTestedBlock;
 
 static inline uint32_t vrs_doubts_in(const VrsTestedBlock *block, uint32_t index) {

@@ -13,8 +13,10 @@ static uint32_t side_of(uint32_t compare) {
 void vrs_plan_tests_with_bounds(VrsPassBounds *pass, VrsPlan *plan) {
     const VrsSampleTests *tests = &plan->tests;
     const uint32_t side = side_of(tests->depth_compare);
+    const bool tests_ends = pass->request.tests_depth_ends && tests->depth;
     const bool can_doubt =
-        plan->tests_late && (plan->narrows || plan->linkage.fragment_traits & VRS_SHADER_HAS_DEPTH_OUTPUT);
+        tests_ends ||
+        (plan->tests_late && (plan->narrows || plan->linkage.fragment_traits & VRS_SHADER_HAS_DEPTH_OUTPUT));
     if (can_doubt && tests->writes_depth && !pass->doubts_depth) {
         pass->doubts_depth = true;
         pass->compare = side;
@@ -22,7 +24,7 @@ void vrs_plan_tests_with_bounds(VrsPassBounds *pass, VrsPlan *plan) {
     pass->doubts_stencil |= tests->stencil && (can_doubt || pass->doubts_depth);
     const bool may_miss =
         tests->bounds || (tests->depth_compare != VRS_PASS_ALWAYS && (!side || side != pass->compare));
-    if ((pass->doubts_depth && may_miss) || (pass->doubts_stencil && tests->stencil)) {
+    if (tests_ends || (pass->doubts_depth && may_miss) || (pass->doubts_stencil && tests->stencil)) {
         pass->doubts_depth |= tests->writes_depth;
         plan->tests_early = false;
         plan->path = VRS_PATH_ORDERED;
@@ -71,14 +73,14 @@ static void write_depth(const VrsTestedBlock *block, const VrsDepthRange *range,
 /* The samples that the kernel cannot test: all that is not certain. */
 static uint32_t uncertain_samples(const VrsTestedBlock *block, uint32_t sure, uint32_t possible) {
     const VrsSampleTests *tests = block->tests;
-    if (vrs_tests_export(block->thread, VRS_SLOT_FRAG_DEPTH) ||
+    if (block->range || vrs_tests_export(block->thread, VRS_SLOT_FRAG_DEPTH) ||
         vrs_tests_export(block->thread, VRS_SLOT_FRAG_STENCIL_REF))
         return possible;
     return possible & (~sure | (tests->depth || tests->bounds ? vrs_doubts_in(block, VRS_DEPTH_INDEX) : 0) |
                        (tests->stencil ? vrs_doubts_in(block, VRS_STENCIL_INDEX) : 0));
 }
 
-static void test_write(VrsBoundsThread *thread, uint32_t index, const VrsDepthRange *range) {
+static void test_write(VrsBoundsThread *thread, uint32_t index, const VrsDepthRange *range, bool has_ends) {
     VrsFragments *batch = thread->batch;
     const VrsPlan *plan = batch->job->plan;
     const VrsBlockWrite *write = &batch->writes[index];
@@ -88,7 +90,8 @@ static void test_write(VrsBoundsThread *thread, uint32_t index, const VrsDepthRa
     VrsBlockWrite sure = after_shader ? thread->sure[index] : *write, certain = sure;
     VrsCoverJob job = vrs_cover_job(batch->tile, plan, &plan->tests);
     job.positions = plan->pattern->samples[plan->density || plan->coarse_depth ? write->size : 0];
-    VrsTestedBlock block = {thread, &plan->tests, write, batch->runs.items[write->run].primitive};
+    VrsTestedBlock block = {thread, &plan->tests, write, batch->runs.items[write->run].primitive,
+                            .range = thread->pass->request.tests_depth_ends ? range : NULL};
     uint32_t uncertain[VRS_MAX_SAMPLES];
     for (block.sample = 0; block.sample < plan->samples; block.sample++) {
         uncertain[block.sample] = uncertain_samples(&block, sure.samples[block.sample], possible.samples[block.sample]);
@@ -105,7 +108,7 @@ static void test_write(VrsBoundsThread *thread, uint32_t index, const VrsDepthRa
             may |= (uint32_t)outcome.may << lane;
             must |= (uint32_t)outcome.must << lane;
         }
-        if (range && may)
+        if (has_ends && may)
             write_depth(&block, range, must, may);
         thread->possible[index].samples[block.sample] &= (uint16_t)may;
         thread->sure[index].samples[block.sample] &= (uint16_t)must;
@@ -119,11 +122,12 @@ bool vrs_test_with_bounds(VrsBoundsThread *thread) {
     const bool has_ends = plan->tests.writes_depth && depth->low.rows;
     if (!has_ends && !vrs_tests_are_left(plan) && !(plan->tests.depth && depth->doubts))
         return true;
+    const bool has_range = has_ends || (thread->pass->request.tests_depth_ends && plan->tests.depth);
     VrsDepthRange range;
     for (uint32_t n = 0; n < batch->write_count; n++) {
-        if (has_ends && (!n || batch->writes[n].run != batch->writes[n - 1].run))
+        if (has_range && (!n || batch->writes[n].run != batch->writes[n - 1].run))
             range = vrs_depth_range(thread, batch->writes[n].run);
-        test_write(thread, n, has_ends ? &range : NULL);
+        test_write(thread, n, has_range ? &range : NULL, has_ends);
     }
     return !vrs_has_failed(batch->subpass);
 }
