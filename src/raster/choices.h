@@ -59,7 +59,7 @@ typedef struct VrsChoices {
      * equal depths stay equal. */
     float depth_noise;
     int8_t snap_noise;      /* a snapped vertex moves by this many subpixels times -1, 0 or 1, a hash of its position */
-    bool snaps_draws_apart; /* and of its draw: equal positions from other inputs need not be equal on another driver */
+    bool snaps_draws_apart; /* and of its draw and instance: what other inputs make equal here need not be elsewhere */
     float depth_bias_error; /* depth bias is multiplied by 1 + this */
     /* In tests that pass on equality, a depth counts as the stored one if two drivers' depths of one primitive may lie
      * that far apart. The player sets this where a capture loads another driver's depths, unless `exact_depths` is. */

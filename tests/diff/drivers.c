@@ -49,10 +49,32 @@ START_TEST(debug_information_changes_nothing_on_any_device) {
     test_expect(test_run(TEST_LAVAPIPE " " TEST_VRSREF " diff debug.json --device gpu"), 0, "allowed (precision");
 }
 
+/* Both triangles have nearly the depth of the pre-pass, so the reference shows the second. Lavapipe shows the first. */
+START_TEST(either_of_two_nearly_equal_depths_may_be_that_of_a_prepass) {
+    derive("ramp.frag", "drawn.frag", "s/RAMP/vec3(gl_PrimitiveID == 0 ? 0.9 : 0.3)/");
+    derive("prepass.json", "prepass.json", "s/\"vertexCount\": 3/\"vertexCount\": 6/");
+    capture_on(TEST_LAVAPIPE, "prepass.json");
+    expect_passed(judge("capture", NULL), VRS_PIXEL_TIE, 32 * 32);
+}
+
+/* A fragment that misses the loaded depth leaves the background, and no colour between that and its own. */
+START_TEST(a_prepass_does_not_excuse_darker_pixels) {
+    derive("ramp.frag", "drawn.frag", "s/RAMP/vec3(at.y < 4.0 ? 0.7 : 0.9)/");
+    capture_on(TEST_LAVAPIPE, "prepass.json");
+    test_expect(test_run("mv capture wrong"), 0, "");
+    derive("ramp.frag", "drawn.frag", "s/RAMP/vec3(0.9)/");
+    capture_on(TEST_LAVAPIPE, "prepass.json");
+    test_expect(test_run("cp wrong/data/* capture/data"), 0, "");
+    edit_pass(1, "p['results'] = json.load(open('wrong/passes/00000001.json'))['results']");
+    test_expect(test_run(TEST_VRSREF " diff capture --pass 1"), 1, " 128 wrong");
+}
+
 void vrs_add_tests(TCase *tests) {
     use_scene_folders(tests);
     tcase_add_loop_test(tests, a_real_gpu_passes, 0, sizeof captures / sizeof *captures);
     tcase_add_test(tests, lavapipe_passes_live);
+    tcase_add_test(tests, either_of_two_nearly_equal_depths_may_be_that_of_a_prepass);
+    tcase_add_test(tests, a_prepass_does_not_excuse_darker_pixels);
     tcase_add_test(tests, lavapipe_passes_with_narrow_types);
     tcase_add_test(tests, half_precision_does_not_excuse_a_darker_result);
     tcase_add_test(tests, debug_information_changes_nothing_on_any_device);

@@ -130,10 +130,14 @@ START_TEST(only_triangles_without_a_common_edge_may_crack) {
     derive_touching("joined", "0.0");
     render("cracked.json");
     expect_passed(judge_image("near.json"), VRS_PIXEL_TIE, 32);
-    expect_failed(judge_image("joined.json"), "unknown", "255 steps off");
+    expect_passed(judge_image("joined.json"), VRS_PIXEL_TIE, 32); /* its instances have other inputs */
     derive("joined.json", "apart.json",
            "s/\"instanceCount\": 2/\"firstInstance\": 1}, {\"cmd\": \"vkCmdDraw\", \"vertexCount\": 4/");
     expect_passed(judge_image("apart.json"), VRS_PIXEL_TIE, 32);
+    derive("joined.vert", "joined.vert",
+           "s/gl_InstanceIndex/(gl_VertexIndex >> 2)/g; s/gl_VertexIndex >> 1/(&) \\& 1/");
+    derive("joined.json", "joined.json", "s/\"instanceCount\": 2/\"vertexCount\": 8/; s/\"vertexCount\": 4, //");
+    expect_failed(judge_image("joined.json"), "unknown", "255 steps off");
 }
 
 /* Moving the vertices must not fail the test against the pre-pass, which would make every colour look like a tie. */

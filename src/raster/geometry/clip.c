@@ -84,8 +84,8 @@ static uint32_t planes_of(const VrsGeometry *geometry, const uint16_t *vertices,
 }
 
 /* With the kernel that places unclipped vertices, so that the edges which both kinds share stay watertight. */
-static uint32_t project(const VrsGeometry *geometry, const Polygon *polygon, const VrsViewportTransform *viewport,
-                        VrsCorner *corners) {
+static uint32_t project(const VrsGeometry *geometry, uint16_t vertex, const Polygon *polygon,
+                        const VrsViewportTransform *viewport, VrsCorner *corners) {
     VrsRow position[4] = {0};
     for (uint32_t i = 0; i < polygon->count; i++)
         for (int n = X; n <= W; n++)
@@ -94,8 +94,11 @@ static uint32_t project(const VrsGeometry *geometry, const Polygon *polygon, con
     const VrsRow *const rows[] = {&position[X], &position[Y], &position[Z], &position[W]};
     geometry->worker->subpass->vertex->project(viewport, rows, polygon->count, &out);
     const VrsSubpass *subpass = geometry->worker->subpass;
-    if (subpass->hooks)
-        subpass->hooks->vertices(subpass, geometry->chunk->job, rows, &out, polygon->count);
+    if (subpass->hooks) {
+        VrsRow instances;
+        vrs_fill_lanes(&instances, 0, VRS_LANES, geometry->instances ? geometry->instances[vertex] : 0);
+        subpass->hooks->vertices(subpass, geometry->chunk->job, rows, instances.u, &out, polygon->count);
+    }
     for (uint32_t i = 0; i < polygon->count; i++) {
         const double *weights = &polygon->corners[i].of[WEIGHTS];
         if (!(out.inverse_w.f[i] > 0) || !isfinite(out.z.f[i]))
@@ -121,5 +124,5 @@ uint32_t vrs_clip(const VrsGeometry *geometry, const uint16_t *vertices, uint32_
     const uint32_t plane_count = planes_of(geometry, vertices, count, viewport, to_sides, planes);
     for (uint32_t n = 0; n < plane_count && polygon.count >= count; n++)
         cut(&polygon, &planes[n], count == 3);
-    return polygon.count >= count ? project(geometry, &polygon, viewport, corners) : 0;
+    return polygon.count >= count ? project(geometry, vertices[0], &polygon, viewport, corners) : 0;
 }

@@ -91,6 +91,7 @@ static bool run_without_geometry_shader(VrsGeometry *geometry, const VrsAssemble
         outputs[i] = &geometry->worker->rows[stage->outputs[i].row];
     if (!vrs_reserve_vertices(geometry, input->vertex_count))
         return false;
+    geometry->instances = input->instance_indices;
     for (uint32_t first = 0; first < input->vertex_count; first += VRS_LANES) {
         const uint32_t lanes = VRS_MIN(VRS_LANES, input->vertex_count - first);
         if (!vrs_shade_vertices(geometry, input, first, lanes))

@@ -148,7 +148,8 @@ void vrs_keep_vertices(VrsGeometry *geometry, const VrsRow *const *outputs, uint
     kernels->project(&geometry->plan->viewports[0].transform, position, (uint32_t)vrs_round_up(lanes, 4), &projected);
     const VrsSubpass *subpass = geometry->worker->subpass;
     if (subpass->hooks)
-        subpass->hooks->vertices(subpass, geometry->chunk->job, position, &projected, lanes);
+        subpass->hooks->vertices(subpass, geometry->chunk->job, position,
+                                 geometry->instances ? geometry->instances + first : NULL, &projected, lanes);
     if (linkage->has_extras)
         keep_extras(geometry, outputs, lanes, &projected.outside);
     kernels->to_records(position, 4, lanes, geometry->positions + first);

@@ -19,8 +19,9 @@ typedef struct VrsGeometry {
     uint32_t vertex_count;
     VrsScreenVertex *screen;
     float (*positions)[4];
-    VrsVertexExtras *extras; /* NULL unless the linkage has them */
-    float *kept;             /* what fragments need: becomes chunk->vertices */
+    const uint32_t *instances; /* NULL after a geometry shader */
+    VrsVertexExtras *extras;   /* NULL unless the linkage has them */
+    float *kept;               /* what fragments need: becomes chunk->vertices */
     uint64_t clipped_primitives;
 } VrsGeometry;
 

@@ -15,9 +15,9 @@ struct VrsTile;
 
 /* None is NULL. Any thread may call them. */
 typedef struct VrsHooks {
-    /* After `position` has been taken to the framebuffer. */
+    /* After `position` has been taken to the framebuffer. `instances` has one for each lane, or is NULL. */
     void (*vertices)(const struct VrsSubpass *subpass, const struct VrsJob *job, const VrsRow *const position[4],
-                     VrsProjectedRows *vertices, uint32_t lanes);
+                     const uint32_t *instances, VrsProjectedRows *vertices, uint32_t lanes);
     /* The cells that must be drawn. Without any, the tile is left as it is. */
     VrsCellSet (*wanted_cells)(const struct VrsTile *tile);
     /* Where the plan has coarse_coverage, before a cell's covered samples are tested. `masks` has the whole tile's. It

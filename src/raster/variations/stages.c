@@ -24,11 +24,13 @@ static int32_t resnapped(int32_t subpixels, int8_t noise, uint32_t hash) {
 
 /* Equal vertices stay equal, so that edges stay watertight. */
 static void vary_vertices(const VrsSubpass *subpass, const VrsJob *job, const VrsRow *const position[4],
-                          VrsProjectedRows *vertices, uint32_t lanes) {
+                          const uint32_t *instances, VrsProjectedRows *vertices, uint32_t lanes) {
     const VrsChoices *choices = subpass->info.controls.choices;
     for (uint32_t lane = 0; lane < lanes && choices->snap_noise; lane++) {
         /* By the clip coordinates: vertices that differ in their last bit may snap apart. Both zeros are one. */
         uint32_t hash = mix(choices->seed, choices->snaps_draws_apart ? job->number << 16 : 0);
+        if (choices->snaps_draws_apart && instances && instances[lane])
+            hash = mix(hash, instances[lane]);
         for (int n = 0; n < 4; n++)
             hash = mix(hash, position[n]->f[lane] == 0 ? 0 : position[n]->u[lane]);
         vertices->x.i[lane] = resnapped(vertices->x.i[lane], choices->snap_noise, hash);
