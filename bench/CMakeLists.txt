@@ -12,3 +12,6 @@ endforeach()
 
 add_executable(bench_play play.c ${modules})
 target_link_libraries(bench_play PRIVATE vrsref)
+
+add_executable(bench_judge judge.c)
+target_link_libraries(bench_judge PRIVATE vrsref)

@@ -19,6 +19,7 @@ from timing import Driver, Failure, Job, Result
 
 SOURCE = Path(__file__).resolve().parent.parent
 FOVEATED = SOURCE / "examples/foveated/scene.json"
+CAPTURES = sorted([*SOURCE.glob("tests/diff/nvidia/*.vrs"), *SOURCE.glob("tests/godot/*.vrs")])
 SYSTEM_PEERS = {
     "lavapipe": Path(f"/usr/share/vulkan/icd.d/lvp_icd.{platform.machine()}.json"),
     "swiftshader": Path("/usr/lib/chromium/vk_swiftshader_icd.json"),
@@ -37,6 +38,7 @@ class Bench:
     isa: Optional[str]
     cpu_time: bool
     godot: engine.Setup
+    captures: list[Path]
 
     @property
     def folder(self) -> Path:
@@ -195,12 +197,18 @@ def tools_table(bench: Bench) -> None:
 
 
 def diff_table(bench: Bench) -> None:
-    print_heading("Processor time in ms of whole commands, on a GPU's captures", ["capture", "render", "diff"])
+    print_heading("Processor time in ms: of the pass that takes longest to draw, and of whole commands",
+                  ["capture", "drawing", "judging", "render", "diff"])
     job = bench.job(FOVEATED)
-    for capture in sorted([*SOURCE.glob("tests/diff/nvidia/*.vrs"), *SOURCE.glob("tests/godot/*.vrs")]):
+    for capture in bench.captures:
+        lines = timing.run_command([str(bench.build / "bench_judge"), str(capture)], job).splitlines()
+        if not lines:
+            raise Failure(f"no pass of {capture} passes")
+        drawing, judging = max(tuple(map(float, line.split()[1:])) for line in lines)
         drawn = timing.processor_ms(bench.vrsref("render", "--quiet", capture), job, bench.frames)
         judged = timing.processor_ms(bench.vrsref("diff", capture), job, bench.frames)
-        print_row([capture.stem, f"{drawn:.0f}", f"{judged:.0f} ({judged / drawn:.1f}x)"])
+        print_row([capture.stem, f"{drawing:.1f}", f"{judging:.0f} ({judging / drawing:.1f}x)",
+                   f"{drawn:.0f}", f"{judged:.0f} ({judged / drawn:.1f}x)"])
 
 
 def layer_table(bench: Bench) -> None:
@@ -244,6 +252,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--godot", default="godot", metavar="COMMAND", help="starts Godot 4.6, for the engine's tables")
     parser.add_argument("--demos", type=Path, metavar="FOLDER", help="holds Godot's demos: 3d/ of godot-demo-projects")
     parser.add_argument("-p", "--project", action="append", choices=engine.PROJECTS, help="only this; may be repeated")
+    parser.add_argument("--capture", action="append", type=Path, help="for the diff's table; may be repeated")
     parser.add_argument("--size", default="1280x720", help="of Godot's window")
     arguments = parser.parse_args()
     if arguments.threads < 1 or arguments.frames < 1:
@@ -266,7 +275,8 @@ def main() -> int:
         return 2
     godot = engine.Setup(shlex.split(arguments.godot), arguments.demos, names, arguments.size, arguments.frames)
     bench = Bench(arguments.build.resolve(), peers | dict(arguments.peer), arguments.workload or WORKLOADS,
-                  arguments.threads, arguments.frames, arguments.isa, arguments.cpu_time, godot)
+                  arguments.threads, arguments.frames, arguments.isa, arguments.cpu_time, godot,
+                  arguments.capture or CAPTURES)
     print(f"Threads: {bench.threads}. Medians of {bench.frames}." + " Frame times are CPU time." * bench.cpu_time)
     status = 0
     for name in TABLES if arguments.table == "all" else [arguments.table]:

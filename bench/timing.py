@@ -122,12 +122,13 @@ def cold_start_ms(job: Job) -> float:
     return 1000 * (end - start)
 
 
-def run_command(command: list[str], job: Job) -> None:
-    """Runs a command with the job's driver and threads."""
+def run_command(command: list[str], job: Job) -> str:
+    """Runs a command with the job's driver and threads, and returns its output."""
     done = subprocess.run(command, env=job.environment(), preexec_fn=job.confine, capture_output=True, text=True,
                           check=False)
     if done.returncode:
         raise Failure(f"{' '.join(command)} ended with status {done.returncode}:\n{done.stdout}{done.stderr}")
+    return done.stdout
 
 
 def processor_ms(command: list[str], job: Job, repeats: int) -> float:

@@ -125,7 +125,7 @@ static bool try_alpha_to_coverage(VrsEvidence *evidence) {
             vrs_try_variant(evidence, (VrsVariant){.choices.partial_alpha = 1}, VRS_PIXEL_ALPHA_TO_COVERAGE));
 }
 
-static const float lod_biases[] = {VRS_LOWEST_LOD_BIAS, VRS_HIGHEST_LOD_BIAS / 2, VRS_HIGHEST_LOD_BIAS};
+static const float lod_biases[] = {VRS_LOWEST_LOD_BIAS, VRS_HIGHEST_LOD_BIAS};
 
 /* The passes before leave an end of their bounds in each colour: the high one in these pixels of each cell. */
 static bool try_inherited_ends(VrsEvidence *evidence, VrsChoices choices, uint64_t high, VrsPixelClass freedom) {
