@@ -43,9 +43,15 @@ static void destroy_cache(TexelCache *cache) {
     free(cache);
 }
 
-void vrs_lookup_bounds_destroy(VrsLookupBounds *bounds) {
-    for (uint32_t n = 0; bounds && n < CACHES; n++)
+void vrs_lookup_bounds_forget(VrsLookupBounds *bounds) {
+    for (uint32_t n = 0; bounds && n < CACHES; n++) {
         destroy_cache(bounds->holders[n].cache);
+        bounds->holders[n].cache = NULL;
+    }
+}
+
+void vrs_lookup_bounds_destroy(VrsLookupBounds *bounds) {
+    vrs_lookup_bounds_forget(bounds);
     free(bounds);
 }
 

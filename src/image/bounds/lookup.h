@@ -12,6 +12,9 @@ typedef struct VrsLookupBounds VrsLookupBounds;
 VrsLookupBounds *vrs_lookup_bounds_create(VrsLookupLimits limits);
 void vrs_lookup_bounds_destroy(VrsLookupBounds *bounds); /* accepts NULL */
 
+/* After this, images may change. No thread may be using it. Accepts NULL. */
+void vrs_lookup_bounds_forget(VrsLookupBounds *bounds);
+
 /* A texel that is NaN gives the range from -infinity to infinity. Returns the lanes whose result may be undefined.
  * Without `bounds` the limits are the least, and nothing is remembered. */
 VrsLaneMask vrs_bound_lookup(VrsLookupBounds *bounds, VrsIsa isa, const VrsTexture *texture, const VrsSampler *sampler,

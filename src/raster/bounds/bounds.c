@@ -1,5 +1,6 @@
 #include "raster/bounds/bounds.h"
 
+#include "image/bounds/lookup.h"
 #include "raster/bounds/colors.h"
 #include "raster/bounds/fragments.h"
 #include "raster/bounds/planes.h"
@@ -140,6 +141,8 @@ void vrs_end_bounds(VrsPassBounds **bounds) {
         return;
     if (!vrs_has_failed(pass->subpass))
         give_the_rest(pass);
+    if (pass->request.leaves_ends) /* a later pass may draw over an image that this one has sampled */
+        vrs_lookup_bounds_forget(pass->request.lookups);
     if (pass->subpass->observers == &pass->observer)
         pass->subpass->observers = pass->observer.next;
     vrs_bounds_destroy(pass);
