@@ -217,6 +217,12 @@ VEC_INLINE VrsCellSet walk(const VrsCoverJob *shared, const VrsPrimitive *primit
         uint32_t candidates = ((2u << box.right) - (1u << box.left)) & blocks_of_row(cells, row);
         if (candidates && box.right - box.left > 1)
             candidates &= candidates_in_row(&edges, count, y);
+        vf row_terms[VRS_MAX_SAMPLES][VRS_BLOCK_LANES / VEC_WIDTH];
+        for (uint32_t sample = 0; action == CLAIM && sample < samples; sample++)
+            EACH_BLOCK_VECTOR(lane) {
+                row_terms[sample][lane / VEC_WIDTH] =
+                    source.dy * from_origin(job.positions[sample].y + lane, source.y, y);
+            }
         VRS_EACH_BIT(column, candidates) {
             const int32_t x = (int32_t)column * VRS_BLOCK_SIDE;
             const uint32_t cell = (uint32_t)(row >> 1) * VRS_CELLS_ACROSS + (uint32_t)(column >> 1);
@@ -224,14 +230,17 @@ VEC_INLINE VrsCellSet walk(const VrsCoverJob *shared, const VrsPrimitive *primit
             const uint32_t allowed = block_in_box(&box, x, y);
             uint32_t any = 0;
             for (uint32_t sample = 0; sample < samples; sample++) {
-                const uint32_t wanted = allowed & -(job.sample_mask >> sample & 1);
+                const uint32_t wanted = action == CLAIM ? allowed : allowed & -(job.sample_mask >> sample & 1);
+                if (action == CLAIM && !(job.sample_mask >> sample & 1))
+                    continue;
                 const size_t at = ((size_t)cell * samples + sample) * VRS_LANES + quarter * VRS_BLOCK_LANES;
                 uint32_t bits = 0;
                 EACH_BLOCK_VECTOR(lane) {
                     vm alive = inside(&first[sample], &edges, count, x, y, lane) & vm_from_bits(wanted >> lane);
                     if (action == CLAIM && tests_depth) {
                         uint32_t *stored = (uint32_t *)job.depth.rows + at + lane;
-                        vi depth = depth_at(&source, &job.positions[sample], x, y, lane);
+                        const vf term = source.dx * from_origin(job.positions[sample].x + lane, source.x, x);
+                        const vi depth = depth_of_terms(&source, term, row_terms[sample][lane / VEC_WIDTH]);
                         alive &= passes(comparison, depth, vi_load(stored));
                         if (writes_depth)
                             vi_store_masked(stored, alive, depth);

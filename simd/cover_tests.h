@@ -50,10 +50,14 @@ VEC_INLINE vf from_origin(const int32_t *positions, int32_t tile, int32_t pixel)
     return vf_from_int((vi_load(positions) << TO_SUBPIXELS) + (tile + pixel * VRS_SUBPIXELS));
 }
 
+VEC_INLINE vi depth_of_terms(const DepthSource *source, vf x, vf y) {
+    return depth_as_stored(source, source->at + (x + y));
+}
+
 /* At the samples of the block whose corner is pixel x, y of the tile, from `lane` on. */
 VEC_INLINE vi depth_at(const DepthSource *source, const VrsBlockPositions *positions, int32_t x, int32_t y, int lane) {
     const vf dx = from_origin(positions->x + lane, source->x, x), dy = from_origin(positions->y + lane, source->y, y);
-    return depth_as_stored(source, source->at + (source->dx * dx + source->dy * dy));
+    return depth_of_terms(source, source->dx * dx, source->dy * dy);
 }
 
 /* The plane's two terms in a cell's left and right blocks, and in its upper and lower ones. */
@@ -77,7 +81,7 @@ VEC_INLINE CellDepths cell_depths(const DepthSource *source, const VrsBlockPosit
 /* As depth_at(). */
 VEC_INLINE vi depth_in_cell(const DepthSource *source, const CellDepths *terms, int lane) {
     const int quarter = lane / VRS_BLOCK_LANES, part = lane % VRS_BLOCK_LANES / VEC_WIDTH;
-    return depth_as_stored(source, source->at + (terms->x[quarter % 2][part] + terms->y[quarter / 2][part]));
+    return depth_of_terms(source, terms->x[quarter % 2][part], terms->y[quarter / 2][part]);
 }
 
 /* The same for one sample, which is dx, dy subpixels from the plane's origin. */

@@ -1,8 +1,8 @@
 /* Primitives are transposed into tables with an entry per run, four runs at a time; each lane then looks its own up.
  * So a batch of sixteen tiny triangles costs little more than a batch from one. */
 #include "simd/interpolate.h"
+#include "simd/permute.h"
 #include "simd/quad.h"
-#include "simd/vec.h"
 
 #include <stddef.h>
 
@@ -119,10 +119,13 @@ static void prepare(VrsRuns *runs, uint32_t words) {
     }
 }
 
-typedef enum Spread { ONE_RUN, RUNS_OF_QUADS, RUN_PER_LANE } Spread;
+typedef enum Spread { ONE_RUN, FOUR_RUNS, RUNS_OF_QUADS, RUN_PER_LANE } Spread;
 
 VEC_INLINE Spread spread_of(const VrsRuns *runs) {
-    return runs->count == 1 ? ONE_RUN : runs->count == VRS_LANES ? RUN_PER_LANE : RUNS_OF_QUADS;
+    return runs->count == 1                     ? ONE_RUN
+           : VEC_WIDTH == 8 && runs->count <= 4 ? FOUR_RUNS
+           : runs->count == VRS_LANES           ? RUN_PER_LANE
+                                                : RUNS_OF_QUADS;
 }
 
 /* The entries of the vector's lanes. A vector of eight has two quads, and a narrower one lies within one. */
@@ -132,6 +135,8 @@ VEC_INLINE vf entries(const VrsRuns *runs, Spread spread, const VrsPerRun *table
         return vf_load(table->of + lane);
     if (spread == ONE_RUN)
         return (vf)vi_splat(((const int32_t *)table->of)[0]);
+    if (spread == FOUR_RUNS)
+        return (vf)vi_lookup4(table->of, vi_load(run));
     if (VEC_WIDTH == VRS_BATCH_QUADS)
         return (vf)vi_lookup16(table->of, vi_load(run));
     return (vf)vi_select(vi_lt(vi_iota(), vi_splat(4)), vi_splat(((const int32_t *)table->of)[run[0]]),
@@ -168,6 +173,7 @@ VEC_INLINE void weigh_runs(const VrsRuns *restrict runs, Spread spread, const Vr
 static void weigh(const VrsRuns *runs, const VrsRow *x, const VrsRow *y, bool perspective, VrsWeightRows *out) {
     switch (spread_of(runs)) {
     case ONE_RUN: weigh_runs(runs, ONE_RUN, x, y, perspective, out); break;
+    case FOUR_RUNS: weigh_runs(runs, FOUR_RUNS, x, y, perspective, out); break;
     case RUNS_OF_QUADS: weigh_runs(runs, RUNS_OF_QUADS, x, y, perspective, out); break;
     default: weigh_runs(runs, RUN_PER_LANE, x, y, perspective, out); break;
     }
@@ -177,29 +183,37 @@ VEC_INLINE void interpolate_runs(const VrsRuns *restrict runs, Spread spread, co
                                  const VrsWordPerRun *restrict words, uint32_t count, VrsRow *restrict rows,
                                  const uint32_t *restrict targets) {
     for (uint32_t n = 0; n < count; n++) {
-        float *row = rows[targets[n]].f;
+        vf values[VRS_LANES / VEC_WIDTH]; /* stored last, so that the tables are read once */
         EACH_VECTOR (lane) {
             vf value = entries(runs, spread, &words[n].first, lane);
             if (weights) {
                 value = vf_fma(entries(runs, spread, &words[n].second, lane), vf_load(weights->second.f + lane), value);
                 value = vf_fma(entries(runs, spread, &words[n].third, lane), vf_load(weights->third.f + lane), value);
             }
-            vf_store(row + lane, value);
+            values[lane / VEC_WIDTH] = value;
         }
+        float *row = rows[targets[n]].f;
+        EACH_VECTOR (lane)
+            vf_store(row + lane, values[lane / VEC_WIDTH]);
     }
 }
 
 static void interpolate(const VrsRuns *runs, const VrsWeightRows *weights, uint32_t first, uint32_t count, VrsRow *rows,
                         const uint32_t *targets) {
-    const Spread spread = spread_of(runs);
-    if (!weights)
-        interpolate_runs(runs, spread, NULL, runs->words + first, count, rows, targets);
-    else if (spread == ONE_RUN)
-        interpolate_runs(runs, ONE_RUN, weights, runs->words + first, count, rows, targets);
-    else if (spread == RUNS_OF_QUADS)
-        interpolate_runs(runs, RUNS_OF_QUADS, weights, runs->words + first, count, rows, targets);
-    else
-        interpolate_runs(runs, RUN_PER_LANE, weights, runs->words + first, count, rows, targets);
+    const VrsWordPerRun *words = runs->words + first;
+#define INTERPOLATE(spread)                                                                                            \
+    case spread:                                                                                                       \
+        if (weights)                                                                                                   \
+            interpolate_runs(runs, spread, weights, words, count, rows, targets);                                      \
+        else                                                                                                           \
+            interpolate_runs(runs, spread, NULL, words, count, rows, targets);                                         \
+        break
+    switch (spread_of(runs)) {
+        INTERPOLATE(ONE_RUN);
+        INTERPOLATE(FOUR_RUNS);
+        INTERPOLATE(RUNS_OF_QUADS);
+        INTERPOLATE(RUN_PER_LANE);
+    }
 }
 
 /* With the same operations as the depth test, so that FragCoord.z at a sample is what the test sees there. */

@@ -39,9 +39,9 @@ typedef struct VrsBlend {
     float lowest;
 } VrsBlend;
 
-/* A sum whose factors are each k[0] + k[1] * source alpha, into four UNORM bytes. Indexed by byte. */
+/* A sum whose factors are each k[0] + k[1] * source alpha, into four UNORM bytes. */
 typedef struct VrsByteBlend {
-    float source[4][2], destination[4][2];
+    float source[2][2], destination[2][2]; /* for the colours, and for alpha */
     uint32_t write_bits;
 } VrsByteBlend;
 

@@ -1,50 +1,82 @@
 #include "simd/block.h"
 #include "simd/output_move.h"
 
-static void store(const VrsPlanes *shared, const VrsBlockWrite *writes, uint32_t count, const VrsRow *words) {
-    const VrsPlanes planes = *shared;
-    for (uint32_t word = 0; word < planes.words; word++)
-        for (const VrsBlockWrite *write = writes; write < writes + count; write++) {
-            uint32_t *block = vrs_block_words(&planes, write->block, 0) + word * VRS_LANES;
+VEC_INLINE void store_words(const VrsPlanes planes, const VrsBlockWrite *writes, uint32_t count, const VrsRow *words) {
+    for (const VrsBlockWrite *next = writes; next < writes + count; next++) {
+        const VrsBlockWrite write = {next->lanes, next->block, next->first_lane, .size = next->size};
+        uint32_t *block = vrs_block_words(&planes, write.block, 0);
+        for (uint32_t word = 0; word < planes.words; word++, block += VRS_LANES) {
+            vi values[VRS_BLOCK_LANES / VEC_WIDTH];
             EACH_BLOCK_VECTOR(lane) {
-                vi value = spread_to_pixels(write, &words[word], lane);
-                for (size_t sample = 0; sample < planes.samples; sample++)
-                    vi_store_masked(block + sample * planes.words * VRS_LANES + lane,
-                                    vm_from_bits(write->samples[sample] >> lane), value);
+                values[lane / VEC_WIDTH] = spread_to_pixels(&write, &words[word], lane);
+            }
+            for (size_t sample = 0; sample < planes.samples; sample++) {
+                const uint32_t pixels = next->samples[sample];
+                EACH_BLOCK_VECTOR(lane) {
+                    vi_store_masked(block + sample * planes.words * VRS_LANES + lane, vm_from_bits(pixels >> lane),
+                                    values[lane / VEC_WIDTH]);
+                }
             }
         }
+    }
 }
 
-VEC_INLINE vf linear_factor(const float terms[2], vf alpha) {
-    return vf_fma(vf_splat(terms[1]), alpha, vf_splat(terms[0]));
+static void store(const VrsPlanes *planes, const VrsBlockWrite *writes, uint32_t count, const VrsRow *words) {
+    if (planes->samples == 1 && planes->words == 1)
+        store_words((VrsPlanes){planes->rows, 1, 1}, writes, count, words);
+    else
+        store_words(*planes, writes, count, words);
+}
+
+typedef struct ByteBlend {
+    vf source[2][2], destination[2][2];
+    vi write_bits;
+    const VrsRow *colors[4];
+} ByteBlend;
+
+VEC_INLINE void blend_block(const VrsPlanes planes, const VrsBlockWrite *write, bool is_coarse,
+                            const ByteBlend *blend) {
+    const VrsBlockWrite place = {write->lanes, write->block, write->first_lane};
+    EACH_BLOCK_VECTOR(lane) {
+        const vf alpha = vf_saturate((vf)spread_with(&place, is_coarse, blend->colors[3], lane));
+        vf added[4], kept[4];
+#pragma GCC unroll 4
+        for (int n = 0; n < 4; n++) {
+            const vf value = n == 3 ? alpha : vf_saturate((vf)spread_with(&place, is_coarse, blend->colors[n], lane));
+            added[n] = value * (float)UINT8_MAX * vf_fma(blend->source[n == 3][1], alpha, blend->source[n == 3][0]);
+            kept[n] = vf_fma(blend->destination[n == 3][1], alpha, blend->destination[n == 3][0]);
+        }
+        for (uint32_t sample = 0; sample < planes.samples; sample++) {
+            uint32_t *words = vrs_block_words(&planes, place.block, sample) + lane;
+            const vi before = vi_load(words);
+            vi sums[4];
+#pragma GCC unroll 4
+            for (int n = 0; n < 4; n++)
+                sums[n] = vi_round(vf_fma(vf_from_int((vi)((vu)before >> 8 * n & UINT8_MAX)), kept[n], added[n]));
+            const vi after = before ^ ((before ^ vi_pack_bytes(sums)) & blend->write_bits);
+            vi_store(words, vi_select(vm_from_bits(write->samples[sample] >> lane), after, before));
+        }
+    }
 }
 
 static void blend_bytes(const VrsPlanes *shared, const VrsBlockWrite *writes, uint32_t count, const VrsByteBlend *how,
                         const VrsRow *const source[4]) {
-    const VrsPlanes planes = *shared;
-    const VrsByteBlend blend = *how;
+    const VrsPlanes planes = {shared->rows, shared->samples, 1};
+    ByteBlend blend;
+    blend.write_bits = vi_splat((int32_t)how->write_bits);
+#pragma GCC unroll 4
+    for (int n = 0; n < 4; n++) {
+        blend.source[n / 2][n % 2] = vf_splat(how->source[n / 2][n % 2]);
+        blend.destination[n / 2][n % 2] = vf_splat(how->destination[n / 2][n % 2]);
+        blend.colors[n] = source[n];
+    }
     for (const VrsBlockWrite *write = writes; write < writes + count; write++)
-        EACH_BLOCK_VECTOR(lane) {
-            const vf alpha = vf_saturate((vf)spread_to_pixels(write, source[3], lane));
-            vf added[4], kept[4];
-#pragma GCC unroll 4
-            for (int n = 0; n < 4; n++) {
-                vf value = n == 3 ? alpha : vf_saturate((vf)spread_to_pixels(write, source[n], lane));
-                added[n] = value * (float)UINT8_MAX * linear_factor(blend.source[n], alpha);
-                kept[n] = linear_factor(blend.destination[n], alpha);
-            }
-            for (uint32_t sample = 0; sample < planes.samples; sample++) {
-                uint32_t *words = vrs_block_words(&planes, write->block, sample) + lane;
-                vu before = (vu)vi_load(words), after = {0};
-#pragma GCC unroll 4
-                for (int n = 0; n < 4; n++) {
-                    vf sum = vf_fma(vf_from_int((vi)(before >> 8 * n & UINT8_MAX)), kept[n], added[n]);
-                    after |= (vu)vi_round(vf_min(sum, vf_splat(UINT8_MAX))) << 8 * n;
-                }
-                vi_store_masked(words, vm_from_bits(write->samples[sample] >> lane),
-                                (vi)((after & blend.write_bits) | (before & ~blend.write_bits)));
-            }
-        }
+        if (write->size)
+            blend_block(planes, write, true, &blend);
+        else if (planes.samples == 1)
+            blend_block((VrsPlanes){planes.rows, 1, 1}, write, false, &blend);
+        else
+            blend_block(planes, write, false, &blend);
 }
 
 static void spread(const VrsBlockWrite *write, const VrsRow *row, uint32_t *pixels) {

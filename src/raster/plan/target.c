@@ -53,10 +53,9 @@ static bool as_line_in_alpha(VrsBlendFactor factor, float line[2]) {
 static bool as_byte_blend(VrsTarget *target) {
     bool fits = vrs_is_four_bytes(target->format);
     for (uint32_t n = 0; fits && n < 4; n++) {
-        const uint32_t byte = target->format->layout.fields[n].shift / 8;
         fits = target->blend.components[n].op == VRS_BLEND_ADD &&
-               as_line_in_alpha(target->blend.components[n].source, target->bytes.source[byte]) &&
-               as_line_in_alpha(target->blend.components[n].destination, target->bytes.destination[byte]);
+               as_line_in_alpha(target->blend.components[n].source, target->bytes.source[n == ALPHA]) &&
+               as_line_in_alpha(target->blend.components[n].destination, target->bytes.destination[n == ALPHA]);
     }
     target->bytes.write_bits = target->write_bits[0];
     return fits;
