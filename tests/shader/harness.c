@@ -88,9 +88,10 @@ bool test_run(TestShader *shader, VrsLaneMask lanes) {
 
 bool test_dispatch(TestShader *shader, uint32_t workgroups) {
     bind(shader);
-    for (uint32_t x = 0; x < workgroups; x++)
-        if (!vrs_program_run_workgroup(shader->program, shader->uniforms, shader->batch.rows, (uint32_t[]){x, 0, 0}, 1,
-                                       (uint32_t[]){workgroups, 1, 1}))
+    const uint32_t span = shader->interface->workgroups_per_run;
+    for (uint32_t x = 0; x < workgroups; x += span)
+        if (!vrs_program_run_workgroup(shader->program, shader->uniforms, shader->batch.rows, (uint32_t[]){x, 0, 0},
+                                       VRS_MIN(span, workgroups - x), (uint32_t[]){workgroups, 1, 1}))
             return false;
     return true;
 }

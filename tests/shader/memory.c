@@ -89,6 +89,22 @@ START_TEST(barriers_order_shared_memory) {
 }
 END_TEST
 
+/* Workgroup g makes g + 1 turns, and in each every invocation takes its neighbour's value and adds 1. */
+START_TEST(small_workgroups_share_a_batch_but_no_memory) {
+    TestShader *shader = compute_shader(
+        HEAD(
+            16) "#extension GL_KHR_shader_subgroup_arithmetic : require\n"
+                "shared uint last, ring[16];"
+                "void main() { uint g = gl_WorkGroupID.x; ring[n] += 100 * g + n; if (n == 15) last = g;"
+                "for (uint turn = 0; turn <= g; turn++) { barrier(); uint next = ring[(n + 1) % 16]; barrier(); ring[n] = next + 1; }"
+                "r[gl_GlobalInvocationID.x] = ring[n] + 1000 * last + 10000 * (subgroupAdd(g) + gl_SubgroupID); }",
+        _i);
+    ck_assert_uint_eq(shader->interface->workgroups_per_run, 4);
+    finish(shader, 7);
+    EXPECT(7 * 16, 161101 * (n / 16) + (n + n / 16 + 1) % 16 + 1);
+}
+END_TEST
+
 START_TEST(atomics_apply_in_lane_order) {
     finish(compute_shader(HEAD(70) "layout(binding = 0) buffer B { int zero, one, two; uint three, four, five; };"
                                    "void main() { r[n] = atomicAdd(zero, 2); atomicMin(one, 9 - int(n));"
@@ -252,6 +268,7 @@ void add_memory_tests(TCase *tests) {
     tcase_add_loop_test(tests, access_outside_a_buffer_reads_zero_and_writes_nothing, 0, 2);
     tcase_add_loop_test(tests, local_indices_are_clamped, 0, 2);
     tcase_add_loop_test(tests, barriers_order_shared_memory, 0, 2);
+    tcase_add_loop_test(tests, small_workgroups_share_a_batch_but_no_memory, 0, 2);
     tcase_add_loop_test(tests, atomics_apply_in_lane_order, 0, 2);
     tcase_add_loop_test(tests, device_addresses_are_checked, 0, 2);
     tcase_add_loop_test(tests, lanes_may_index_different_descriptors, 0, 2);

@@ -9,7 +9,7 @@
 #include <omp.h>
 
 /* Workgroups are handed out in about this many runs per thread: few enough to be cheap, enough to balance. */
-enum { RUNS_PER_THREAD = 16 };
+enum { RUNS_PER_THREAD = 64 };
 
 typedef struct Dispatch {
     uint32_t base[3], count[3];
@@ -40,7 +40,7 @@ static bool run_workgroups(const VrsProgram *program, const void *uniforms, VrsR
     {
         vrs_float_modes_enter();
         VrsRow *rows = scratch + omp_get_thread_num() * row_count;
-#pragma omp for schedule(dynamic)
+#pragma omp for schedule(dynamic) nowait
         for (uint64_t first = 0; first < total; first += run)
             for (uint64_t i = first; i < VRS_MIN(first + run, total) && finished; i++)
                 if (!run_span(program, uniforms, rows, grid, i))
@@ -71,19 +71,15 @@ static void dispatch(VrsExecutor *executor, const void *arguments) {
     }
     const VrsInterface *interface = vrs_program_interface(program);
     /* A team that changed its size from one dispatch to the next would start threads anew. */
-    int threads = total > 1 ? omp_get_max_threads() : 1;
+    int threads = spans_per_row(program, grid) * grid->count[1] * grid->count[2] > 1 ? omp_get_max_threads() : 1;
     size_t scratch_rows = (size_t)threads * interface->row_count;
-    VrsRow *scratch =
-        aligned_alloc(sizeof(VrsRow), (scratch_rows + interface->uniform_bytes / sizeof(VrsRow) + 1) * sizeof(VrsRow));
-    if (!scratch) {
-        vrs_executor_fail(executor, "out of memory");
+    VrsRow *scratch = vrs_executor_rows(executor, scratch_rows + interface->uniform_bytes / sizeof(VrsRow) + 1);
+    if (!scratch)
         return;
-    }
     void *uniforms = scratch + scratch_rows;
     vrs_program_bind(program, &executor->bound.bindings[VK_PIPELINE_BIND_POINT_COMPUTE], scratch, uniforms);
     if (!run_workgroups(program, uniforms, scratch, grid, threads))
         vrs_executor_fail(executor, "a compute shader ran past the loop budget: it may never end");
-    free(scratch);
     executor->totals.compute_invocations += total * interface->workgroup_invocations;
 }
 

@@ -27,6 +27,7 @@ void vrs_executor_destroy(VrsExecutor *executor) {
     free_labels(&executor->labels);
     vrs_addresses_free(&executor->addresses);
     vrs_raster_destroy(executor->raster);
+    free(executor->rows);
     free(executor);
 }
 
@@ -56,6 +57,17 @@ void vrs_executor_fail(VrsExecutor *executor, const char *reason) {
     if (!executor->failed)
         vrs_device_lose(executor->device, reason);
     executor->failed = true;
+}
+
+VrsRow *vrs_executor_rows(VrsExecutor *executor, size_t count) {
+    if (count > executor->row_count) {
+        free(executor->rows);
+        executor->rows = aligned_alloc(sizeof(VrsRow), count * sizeof(VrsRow));
+        executor->row_count = executor->rows ? count : 0;
+    }
+    if (!executor->rows)
+        vrs_executor_fail(executor, "out of memory");
+    return executor->rows;
 }
 
 void vrs_executor_begin_subpass(VrsExecutor *executor, const VrsPassInfo *info) {

@@ -41,6 +41,9 @@ typedef struct VrsExecutor {
 
     const struct VrsPlayedStep *played; /* or NULL */
 
+    VrsRow *rows; /* for compute shaders */
+    size_t row_count;
+
     VrsTotals totals;
     uint32_t active_queries;
 } VrsExecutor;
@@ -54,6 +57,9 @@ void vrs_executor_stop(VrsExecutor *executor);
 
 /* Loses the device, and skips the remaining commands. */
 void vrs_executor_fail(VrsExecutor *executor, const char *reason);
+
+/* Scratch that lasts until the next call. NULL after it has failed the executor. */
+VrsRow *vrs_executor_rows(VrsExecutor *executor, size_t count);
 
 void vrs_executor_begin_subpass(VrsExecutor *executor, const VrsPassInfo *info);
 void vrs_executor_end_subpass(VrsExecutor *executor);

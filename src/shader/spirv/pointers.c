@@ -77,6 +77,16 @@ static uint32_t place_private(Translator *t, const Id *variable, const Type *typ
     return reserve_bytes(t, &t->unit->private_bytes, type, MAX_PRIVATE_BYTES, "private arrays");
 }
 
+/* Returns the offset. The copies for the workgroups of a batch lie side by side. */
+static Node *place_shared(Translator *t, const Type *type) {
+    Ir *ir = t->ir;
+    const VrsInterface *interface = &t->unit->interface;
+    const uint32_t first = reserve_bytes(t, &t->workgroup_bytes, type, MAX_WORKGROUP_BYTES, "workgroup variables");
+    t->unit->workgroup_bytes = t->workgroup_bytes * interface->workgroups_per_run;
+    return OP2(IADD, OP2(IMUL, vrs_workgroup_in_batch(ir, interface), WORD(t->workgroup_bytes - first)),
+               WORD(first * interface->workgroups_per_run));
+}
+
 void vrs_translate_variable(Translator *t) {
     Ir *ir = t->ir;
     const Id *variable = vrs_module_id(&t->module, word(t, 2));
@@ -98,8 +108,7 @@ void vrs_translate_variable(Translator *t) {
     case SpvStorageClassWorkgroup:
         place->space = SPACE_WORKGROUP;
         if (is_stage(t, VK_SHADER_STAGE_COMPUTE_BIT))
-            pointer.scalars[POINTER_OFFSET] =
-                WORD(reserve_bytes(t, &t->unit->workgroup_bytes, type, MAX_WORKGROUP_BYTES, "workgroup variables"));
+            pointer.scalars[POINTER_OFFSET] = place_shared(t, type);
         break;
     case SpvStorageClassUniformConstant: place->kind = PLACE_DESCRIPTOR; __attribute__((fallthrough));
     case SpvStorageClassUniform:

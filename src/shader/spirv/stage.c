@@ -2,7 +2,7 @@
 #include "base/util.h"
 #include "shader/spirv/translator.h"
 
-enum { MAX_GEOMETRY_VERTICES = 1024, MAX_GEOMETRY_INVOCATIONS = 128 };
+enum { MAX_GEOMETRY_VERTICES = 1024, MAX_GEOMETRY_INVOCATIONS = 128, MAX_WORKGROUP_COPIES = 16 };
 
 static void read_mode(Translator *t, VrsInterface *interface) {
     SpvExecutionMode mode = word(t, 2);
@@ -48,16 +48,26 @@ static void read_mode(Translator *t, VrsInterface *interface) {
     }
 }
 
-/* Whether nothing tells an invocation who else is in its batch. Every subgroup feature needs a capability. */
-static bool invocations_are_independent(const Translator *t) {
+/* How many workgroups of this size may share a batch without an invocation being able to tell. Each gets its own copy
+ * of the workgroup variables, and a batch runs in lockstep, so barriers hold. Every subgroup feature needs a
+ * capability. Workgroups that cooperate and have atomics may wait for each other, and must then run in turn. */
+static uint32_t workgroups_in_batch(const Translator *t, uint32_t invocations) {
+    bool shares = false, has_subgroups = false, has_atomics = false;
+    if (invocations > VRS_LANES / 2)
+        return 1;
     for (const uint32_t *at = t->module.first; at < t->module.end; at += length_of(at)) {
-        bool shares = opcode_of(at) == SpvOpVariable && length_of(at) > 3 && at[3] == SpvStorageClassWorkgroup;
-        bool has_subgroups = opcode_of(at) == SpvOpCapability && length_of(at) > 1 &&
-                             at[1] >= SpvCapabilityGroupNonUniform && at[1] <= SpvCapabilityGroupNonUniformQuad;
-        if (shares || has_subgroups || opcode_of(at) == SpvOpControlBarrier)
-            return false;
+        const SpvOp op = opcode_of(at);
+        shares |= op == SpvOpControlBarrier ||
+                  (op == SpvOpVariable && length_of(at) > 3 && at[3] == SpvStorageClassWorkgroup);
+        has_subgroups |= op == SpvOpCapability && length_of(at) > 1 && at[1] >= SpvCapabilityGroupNonUniform &&
+                         at[1] <= SpvCapabilityGroupNonUniformQuad;
+        has_atomics |= op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor;
     }
-    return true;
+    if (!shares && !has_subgroups)
+        return VRS_LANES / invocations;
+    if (has_atomics || (has_subgroups && invocations % VRS_SUBGROUP_SIZE))
+        return 1;
+    return VRS_MIN(VRS_LANES / invocations, MAX_WORKGROUP_COPIES);
 }
 
 /* A constant decorated as WorkgroupSize overrides the execution mode. */
@@ -73,8 +83,7 @@ static void settle_workgroup_size(Translator *t) {
         INVALID(t, "a workgroup of %u x %u x %u does not have 1 to %d invocations", size[0], size[1], size[2],
                 VRS_MAX_WORKGROUP_INVOCATIONS);
     t->unit->interface.workgroup_invocations = (uint32_t)invocations;
-    t->unit->interface.workgroups_per_run =
-        invocations < VRS_LANES && invocations_are_independent(t) ? VRS_LANES / (uint32_t)invocations : 1;
+    t->unit->interface.workgroups_per_run = workgroups_in_batch(t, (uint32_t)invocations);
 }
 
 static void check_geometry(Translator *t, VrsInterface *interface) {
@@ -121,8 +130,7 @@ Node *vrs_subgroup_lane(Ir *ir) {
     return OP2(AND, system_value(ir, SYSTEM_INVOCATION), WORD(VRS_SUBGROUP_SIZE - 1));
 }
 
-/* Counted among the workgroups that share the batch, which follow each other along x. */
-static Node *workgroup_in_batch(Ir *ir, const VrsInterface *interface) {
+Node *vrs_workgroup_in_batch(Ir *ir, const VrsInterface *interface) {
     return interface->workgroups_per_run > 1
                ? OP2(UDIV, system_value(ir, SYSTEM_INVOCATION), WORD(interface->workgroup_invocations))
                : WORD(0);
@@ -130,12 +138,12 @@ static Node *workgroup_in_batch(Ir *ir, const VrsInterface *interface) {
 
 static Node *workgroup_id(Ir *ir, const VrsInterface *interface, uint32_t axis) {
     Node *first = system_value(ir, SYSTEM_WORKGROUP_ID + axis);
-    return axis ? first : OP2(IADD, first, workgroup_in_batch(ir, interface));
+    return axis ? first : OP2(IADD, first, vrs_workgroup_in_batch(ir, interface));
 }
 
 static Node *local_index(Ir *ir, const VrsInterface *interface) {
     return OP2(ISUB, system_value(ir, SYSTEM_INVOCATION),
-               OP2(IMUL, workgroup_in_batch(ir, interface), WORD(interface->workgroup_invocations)));
+               OP2(IMUL, vrs_workgroup_in_batch(ir, interface), WORD(interface->workgroup_invocations)));
 }
 
 static Node *local_id(Ir *ir, const Unit *unit, uint32_t axis) {
@@ -159,7 +167,7 @@ static Node *compute_built_in(Ir *ir, const Unit *unit, SpvBuiltIn built_in, uin
         return OP2(IADD, local_id(ir, unit, axis),
                    OP2(IMUL, workgroup_id(ir, &unit->interface, axis), WORD(size[axis])));
     case SpvBuiltInNumSubgroups: return WORD(vrs_divide_up(size[0] * size[1] * size[2], VRS_SUBGROUP_SIZE));
-    case SpvBuiltInSubgroupId: return OP2(UDIV, system_value(ir, SYSTEM_INVOCATION), WORD(VRS_SUBGROUP_SIZE));
+    case SpvBuiltInSubgroupId: return OP2(UDIV, local_index(ir, &unit->interface), WORD(VRS_SUBGROUP_SIZE));
     default: return NULL;
     }
 }

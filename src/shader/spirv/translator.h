@@ -85,8 +85,9 @@ typedef struct Translator {
     Output *outputs;
     uint32_t output_count;
     uint32_t table_capacity;
-    bool *in_memory; /* by identifier: variables that are indexed too freely for cells */
-    bool has_narrow; /* among the module's types */
+    uint32_t workgroup_bytes; /* of one of the workgroups that share a batch */
+    bool *in_memory;          /* by identifier: variables that are indexed too freely for cells */
+    bool has_narrow;          /* among the module's types */
     bool must_restart;
 } Translator;
 
@@ -201,6 +202,8 @@ void vrs_finish_outputs(Translator *t, bool reached);
 /* Scalar `index` of a built-in that the shader works out itself, or NULL if `built_in` is not one. */
 Node *vrs_computed_built_in(Translator *t, SpvBuiltIn built_in, uint32_t index);
 Node *vrs_subgroup_lane(Ir *ir);
+/* Counted among the workgroups that share the batch, which follow each other along x. */
+Node *vrs_workgroup_in_batch(Ir *ir, const VrsInterface *interface);
 
 /* ---- Arithmetic that several families share ---- */
 
