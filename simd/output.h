@@ -74,8 +74,9 @@ typedef struct VrsOutputKernels {
     void (*average_bytes)(const VrsRow *rows, uint32_t count, VrsRow *mean);
     void (*load_tile)(const VrsPlanes *planes, uint32_t sample, const VrsTileWindow *window);
     void (*store_tile)(const VrsPlanes *planes, uint32_t sample, const VrsTileWindow *window);
-    /* Straight in memory, where the window may be wider than a tile. The texel's size is a power of two. */
-    void (*fill_window)(const VrsTileWindow *window, const void *texel);
+    /* Straight in memory, where the window may be wider than a tile. The texel's size is a power of two. With
+     * `mostly_filled`, it writes only where it must. */
+    void (*fill_window)(const VrsTileWindow *window, const void *texel, bool mostly_filled);
 } VrsOutputKernels;
 
 VRS_DECLARE_KERNELS(VrsOutputKernels, vrs_output_kernels)

@@ -168,7 +168,15 @@ static void store_tile(const VrsPlanes *planes, uint32_t sample, const VrsTileWi
     move_tile(planes, sample, window, true);
 }
 
-static void fill_window(const VrsTileWindow *window, const void *texel) {
+VEC_INLINE bool holds_line(const uint8_t *memory, const uint8_t *line) {
+    vi difference = vi_splat(0);
+#pragma GCC unroll 16
+    for (size_t part = 0; part < CACHE_LINE; part += sizeof(vi))
+        difference |= vi_load(memory + part) ^ vi_load(line + part);
+    return !vm_bits(vm_not(vi_eq(difference, vi_splat(0))));
+}
+
+static void fill_window(const VrsTileWindow *window, const void *texel, bool mostly_filled) {
     uint8_t line[CACHE_LINE];
     for (uint32_t at = 0; at < sizeof line; at++)
         line[at] = ((const uint8_t *)texel)[at & (window->texel_bytes - 1)];
@@ -176,7 +184,9 @@ static void fill_window(const VrsTileWindow *window, const void *texel) {
     for (uint8_t *row = window->data, *end = row + window->height * pitch; row != end; row += pitch) {
         size_t at = 0;
         for (; at + sizeof line <= bytes; at += sizeof line) {
-            __builtin_prefetch(row + pitch + at, 1);
+            __builtin_prefetch(row + pitch + at);
+            if (mostly_filled && holds_line(row + at, line))
+                continue;
 #pragma GCC unroll 16
             for (size_t part = 0; part < sizeof line; part += sizeof(vi))
                 vi_store(row + at + part, vi_load(line + part));

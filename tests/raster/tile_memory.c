@@ -49,6 +49,36 @@ START_TEST(a_window_moves_its_texels_and_no_others) {
     }
 }
 
+/* Every other row is filled already, but for one byte. */
+static void fill_and_compare(const VrsOutputKernels *kernels, VrsTileWindow window, bool mostly_filled,
+                             uint64_t *seed) {
+    const uint8_t *texel = (const uint8_t *)"sixteen letters.";
+    const uint32_t bytes = window.texel_bytes;
+    for (uint32_t y = 0; y < VRS_TILE_SIZE; y++) {
+        for (uint32_t at = 0; at < ROW_PITCH; at++)
+            image[y][at] = y % 2 ? texel[at % bytes] : UNTOUCHED;
+        image[y][test_random(seed) % (VRS_TILE_SIZE * bytes)] = UNTOUCHED;
+    }
+    memcpy(stored, image, sizeof stored);
+    window.data = &stored[window.y][window.x * bytes];
+    kernels->fill_window(&window, texel, mostly_filled);
+    for (uint32_t y = 0; y < VRS_TILE_SIZE; y++)
+        for (uint32_t at = 0; at < ROW_PITCH; at++) {
+            const bool inside = at / bytes - window.x < window.width && y - window.y < window.height;
+            if (stored[y][at] != (inside ? texel[at % bytes] : image[y][at]))
+                ck_abort_msg("texel %u,%u of %u bytes", at / bytes, y, bytes);
+        }
+}
+
+START_TEST(a_window_is_filled_and_nothing_else) {
+    uint64_t seed = (uint64_t)_i;
+    for (VrsIsa isa = VRS_ISA_SCALAR; isa < VRS_ISA_COUNT; isa++)
+        for (uint32_t bytes = 1; vrs_isa_available(isa) && bytes <= MOST_BYTES; bytes *= 2)
+            fill_and_compare(vrs_output_kernels(isa),
+                             (VrsTileWindow){3, 5, 59 + 16 / bytes, 20, NULL, ROW_PITCH, bytes}, _i, &seed);
+}
+
 void add_tile_memory_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_window_is_filled_and_nothing_else, 0, 2);
     tcase_add_loop_test(tests, a_window_moves_its_texels_and_no_others, 0, sizeof TEXEL_SIZES / sizeof *TEXEL_SIZES);
 }

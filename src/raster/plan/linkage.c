@@ -36,7 +36,10 @@ static void link_fragment_stage(VrsLinkage *linkage, const VrsInterface *stage) 
         if (comes_from_vertices(linkage, input->slot))
             continue;
         linkage->input_rows[input->slot] = (int32_t)input->row;
-        linkage->reads_rare_built_ins |= input->slot < VRS_SLOT_FRAG_COORD || input->slot >= VRS_SLOT_POINT_COORD;
+        _Static_assert(VRS_SLOT_COUNT - VRS_SLOT_BUILT_INS <= 64, "each has a bit");
+        if (input->slot >= VRS_SLOT_BUILT_INS &&
+            (input->slot < VRS_SLOT_FRAG_COORD || input->slot >= VRS_SLOT_POINT_COORD))
+            linkage->rare_built_ins |= 1ull << (input->slot - VRS_SLOT_BUILT_INS);
     }
     for (uint32_t group = 0; group < VRS_GROUP_COUNT; group++) {
         const uint32_t first = linkage->words;

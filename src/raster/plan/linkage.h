@@ -25,7 +25,7 @@ typedef struct VrsLinkage {
     int32_t outputs[VRS_SLOT_COUNT], input_rows[VRS_SLOT_COUNT], output_rows[VRS_SLOT_COUNT];
     uint32_t clip_distances, cull_distances; /* a bit for each that is written */
     bool has_extras;                         /* anything of VrsVertexExtras is */
-    bool reads_rare_built_ins;               /* the fragment shader reads one that is not FragCoord */
+    uint64_t rare_built_ins;                 /* a bit for each that the fragment shader reads, but for FragCoord */
 
     uint32_t words; /* of a vertex */
     VrsWordRange groups[VRS_GROUP_COUNT];

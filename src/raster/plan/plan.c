@@ -182,7 +182,7 @@ static void plan_path(VrsPlan *plan, const VrsSubpass *subpass, bool replaces_al
     const bool plain_samples = !plan->tests.stencil && !plan->tests.bounds && !plan->tests.nearly_equal &&
                                !plan->dilation && !plan->coarse_coverage && !plan->scissors_fragments;
     plan->path = plain_samples && !observed && (only_colors || !plan->shades) ? VRS_PATH_VISIBILITY : VRS_PATH_ORDERED;
-    plan->shades_by_pixel = plan->samples == 1 && !(traits & VRS_SHADER_USES_QUADS) && !linkage->reads_rare_built_ins;
+    plan->shades_by_pixel = plan->samples == 1 && !(traits & VRS_SHADER_USES_QUADS) && !linkage->rare_built_ins;
 }
 
 VrsPlan *vrs_plan_create(VrsPool *pool, const VrsPassInfo *pass, const VrsDraw *draw) {

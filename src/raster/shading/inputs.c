@@ -1,5 +1,7 @@
 #include "raster/shading/inputs.h"
 
+#include "simd/quad.h"
+
 #include <string.h>
 
 static VrsRow *input_row(const VrsFragments *batch, uint32_t slot) {
@@ -106,10 +108,19 @@ static uint32_t built_in(const VrsFragments *batch, uint32_t slot, uint32_t run,
 static void fill_built_in(const VrsFragments *batch, uint32_t slot, VrsRow *row) {
     const bool per_lane = slot == VRS_SLOT_SAMPLE_MASK || slot == VRS_SLOT_FULLY_COVERED ||
                           (slot >= VRS_SLOT_POINT_COORD && slot < VRS_SLOT_FRAG_SIZE);
-    const uint32_t step = per_lane ? 1 : 4;
-    for (uint32_t run = 0; run < batch->runs.count; run++)
-        for (uint32_t lane = batch->runs.items[run].first_lane; lane < batch->runs.items[run].end_lane; lane += step)
-            vrs_fill_lanes(row, lane, lane + step, built_in(batch, slot, run, lane));
+    const bool per_run = slot == VRS_SLOT_PRIMITIVE_ID || slot == VRS_SLOT_VIEW_INDEX ||
+                         slot == VRS_SLOT_ATTACHMENT_TEXEL + 2 || slot == VRS_SLOT_FRONT_FACING;
+    for (uint32_t run = 0; run < batch->runs.count; run++) {
+        const uint32_t first = batch->runs.items[run].first_lane, end = batch->runs.items[run].end_lane;
+        uint32_t value = 0;
+        for (uint32_t lane = first; per_lane && lane < end; lane++)
+            row->u[lane] = built_in(batch, slot, run, lane);
+        for (uint32_t lane = first; !per_lane && lane < end; lane += 4) {
+            if (lane == first || !per_run)
+                value = built_in(batch, slot, run, lane);
+            memcpy(row->u + lane, (uint32_t[]){value, value, value, value}, 4 * sizeof value);
+        }
+    }
 }
 
 /* The pixel at FragCoord. At a shading rate that must be the same pixel of every fragment, even of one that hangs over
@@ -119,10 +130,11 @@ static void fill_attachment_texel(const VrsFragments *batch, uint32_t axis, VrsR
     const int32_t first = axis ? area.offset.y : area.offset.x;
     const int32_t last = first + (int32_t)(axis ? area.extent.height : area.extent.width) - 1;
     const VrsRow *position = axis ? &batch->y : &batch->x;
-    for (uint32_t lane = 0; lane < 4 * batch->quad_count; lane++) {
-        const int32_t pixel = (int32_t)position->f[lane];
-        row->i[lane] = batch->job->plan->density ? VRS_CLAMP(pixel, first, last) : pixel;
-    }
+    for (uint32_t lane = 0; lane < 4 * batch->quad_count; lane += 4)
+        vrs_quad_store(row->i + lane,
+                       (VrsQuad) __builtin_convertvector(vrs_quad_load(position->f + lane), VrsQuadOfInts));
+    for (uint32_t lane = 0; batch->job->plan->density && lane < 4 * batch->quad_count; lane++)
+        row->i[lane] = VRS_CLAMP(row->i[lane], first, last);
 }
 
 /* Samples and offsets are measured in the fragment, whatever its size. */
@@ -171,13 +183,11 @@ void vrs_fill_inputs(VrsFragments *batch) {
         *y = batch->y;
     if (z)
         batch->subpass->interpolate->depth(&batch->runs, &batch->x, &batch->y, z);
-    if (!batch->job->plan->linkage.reads_rare_built_ins)
-        return;
-    for (uint32_t slot = VRS_SLOT_BUILT_INS; slot < VRS_SLOT_COUNT; slot++) {
-        VrsRow *row = input_row(batch, slot);
-        if (row && slot - VRS_SLOT_ATTACHMENT_TEXEL < 2)
-            fill_attachment_texel(batch, slot - VRS_SLOT_ATTACHMENT_TEXEL, row);
-        else if (row && (slot < VRS_SLOT_FRAG_COORD || slot >= VRS_SLOT_POINT_COORD))
-            fill_built_in(batch, slot, row);
+    VRS_EACH_BIT(number, batch->job->plan->linkage.rare_built_ins) {
+        const uint32_t slot = VRS_SLOT_BUILT_INS + (uint32_t)number;
+        if (slot - VRS_SLOT_ATTACHMENT_TEXEL < 2)
+            fill_attachment_texel(batch, slot - VRS_SLOT_ATTACHMENT_TEXEL, input_row(batch, slot));
+        else
+            fill_built_in(batch, slot, input_row(batch, slot));
     }
 }

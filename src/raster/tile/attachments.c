@@ -2,6 +2,10 @@
 #include "image/transfer.h"
 #include "raster/tile/tile.h"
 
+/* An attachment this large is mostly an atlas of shadows, of which little is drawn to. What stays cleared is not
+ * written again, and pages that stay zero are never given memory. */
+enum { ATLAS_BYTES = 30 << 20 };
+
 static VrsTileWindow window_on_area(const VrsTile *tile, VkRect2D area, const VrsSurface *surface, uint32_t sample) {
     return (VrsTileWindow){
         (uint32_t)(area.offset.x - tile->x),
@@ -219,7 +223,7 @@ void vrs_clear_in_memory(const VrsSubpass *subpass, uint32_t first, uint32_t cou
             uint8_t *data = vrs_surface_texel(surface, (uint32_t)area.offset.x, (uint32_t)area.offset.y, layer, sample);
             subpass->output->fill_window(&(VrsTileWindow){0, 0, area.extent.width, area.extent.height, data,
                                                           surface->row_pitch, surface->texel_bytes},
-                                         words);
+                                         words, surface->sample_pitch >= ATLAS_BYTES);
         }
     }
 }

@@ -73,8 +73,8 @@ static uint8_t *find_lane_bytes(const Run *run, const Call *call, uint32_t lane,
 }
 
 /* Where each lane's access, and those of the calls that follow, lie in one buffer, makes its addresses offsets. */
-static bool find_addressed_memory(const Run *run, const Call *call, uint32_t high, VrsLaneAccess *access, VrsRow *spare,
-                                  Memory *memory) {
+__attribute__((noinline)) static bool find_addressed_memory(const Run *run, const Call *call, uint32_t high,
+                                                            VrsLaneAccess *access, VrsRow *spare, Memory *memory) {
     const uint64_t start = (uint64_t)high << 32;
     const VrsAddressRange *range =
         find_range(run->bindings, start + access->offsets->u[__builtin_ctzll(access->lanes)]);
@@ -95,8 +95,8 @@ static bool find_addressed_memory(const Run *run, const Call *call, uint32_t hig
 }
 
 /* Fails unless the lanes point into one block of memory that the kernels take. */
-static inline bool find_access(const Run *run, const Call *call, VrsLaneMask lanes, VrsLaneAccess *access,
-                               VrsRow *spare) {
+__attribute__((always_inline)) static inline bool find_access(const Run *run, const Call *call, VrsLaneMask lanes,
+                                                              VrsLaneAccess *access, VrsRow *spare) {
     const VrsProgram *program = run->program;
     *access = (VrsLaneAccess){.bytes = call->bytes, .offsets = row_of(run, call->operands[1], spare), .lanes = lanes};
     if (call->detail == SPACE_PRIVATE) {
