@@ -118,5 +118,8 @@ static bool check_side(void *context, const VrsTransferSide *side) {
 bool vrs_check_transfer(VrsScenePass *pass, const VrsCommand *command, VrsError *error) {
     if (pass->rendering || pass->render_pass)
         return vrs_fail_in(error, command->place, "needs a pass without attachments");
+    /* The registry makes it optional, as no rule can check a union. */
+    if (command->id == VRS_CMD_CLEAR_COLOR_IMAGE && !((const VrsCmdClearColorImage *)command->arguments)->pColor)
+        return vrs_fail_in(error, command->place, "needs \"pColor\"");
     return vrs_visit_transfer(command->id, command->arguments, check_side, &(Check){pass, command, error});
 }

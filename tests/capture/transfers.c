@@ -129,6 +129,7 @@ START_TEST(a_transfer_must_stay_inside_its_objects) {
         {COPY("vkCmdResolveImage", "small", "small", "'extent': [1, 1]"), "do not suit"},
         {"'cmd': 'vkCmdClearColorImage', 'image': 'small', 'pColor': {}, 'pRanges': [{'aspectMask': 'COLOR', 'baseMipLevel': 1}]",
          "lies outside"},
+        {"'cmd': 'vkCmdClearColorImage', 'image': 'small', 'pRanges': [" COLOR "]", "needs \"pColor\""},
         {"'cmd': 'vkCmdClearDepthStencilImage', 'image': 'small', 'pDepthStencil': {}, 'pRanges': [" COLOR "]",
          "cannot clear"},
     };
