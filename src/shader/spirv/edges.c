@@ -2,11 +2,39 @@
 #include "base/util.h"
 #include "shader/spirv/flow.h"
 
+/* Engines' shaders have thousands of cells and as many branches, so the cells of edges that are done with serve again.
+ */
 Edge *vrs_new_edge(Translator *t, Block *target, Node *condition, uint32_t cell_count) {
-    Edge *edge = JOB_NEW(t->job, Edge, 1);
-    *edge = (Edge){.target = target, .condition = condition, .cell_count = cell_count};
-    edge->cells = memcpy(JOB_NEW(t->job, Node *, cell_count), t->cells, cell_count * sizeof *t->cells);
+    Edge *edge = t->spare_edges;
+    if (edge)
+        t->spare_edges = edge->next;
+    else
+        edge = JOB_NEW(t->job, Edge, 1);
+    if (!edge->cells || edge->capacity < cell_count) {
+        edge->capacity = cell_count + cell_count / 4;
+        edge->cells = JOB_NEW(t->job, Node *, edge->capacity);
+    }
+    vrs_job_spend(t->job, cell_count / 8);
+    *edge = (Edge){.target = target,
+                   .condition = condition,
+                   .cells = memcpy(edge->cells, t->cells, cell_count * sizeof *t->cells),
+                   .cell_count = cell_count,
+                   .capacity = edge->capacity};
     return edge;
+}
+
+void vrs_drop_edge(Translator *t, Edge *edge) {
+    if (!edge)
+        return;
+    edge->next = t->spare_edges;
+    t->spare_edges = edge;
+}
+
+void vrs_drop_edges(Translator *t, Edge *first) {
+    for (Edge *edge = first, *next; edge; edge = next) {
+        next = edge->next;
+        vrs_drop_edge(t, edge);
+    }
 }
 
 void vrs_add_edge(Translator *t, Edge *edge) {
@@ -22,7 +50,7 @@ void vrs_restore_cells(Translator *t, const Edge *edge) {
 }
 
 static Node *join_values(Translator *t, Node *condition, Node *met, Node *other) {
-    if (!met || !other || met == other)
+    if (!met || !other)
         return met ? met : other;
     Ir *ir = t->ir;
     Node *joined = OP3(SELECT, condition, met, other);
@@ -37,9 +65,12 @@ static Edge *join_pair(Translator *t, Edge *a, Edge *b) {
     if (a->cell_count < b->cell_count)
         return join_pair(t, b, a);
     Ir *ir = t->ir;
+    vrs_job_spend(t->job, b->cell_count / 8);
     for (uint32_t n = 0; n < b->cell_count; n++)
-        a->cells[n] = join_values(t, b->condition, b->cells[n], a->cells[n]);
+        if (a->cells[n] != b->cells[n])
+            a->cells[n] = join_values(t, b->condition, b->cells[n], a->cells[n]);
     a->condition = OP2(OR, a->condition, b->condition);
+    vrs_drop_edge(t, b);
     return a;
 }
 
@@ -60,8 +91,10 @@ Edge *vrs_join_edges(Translator *t, const Block *target) {
     if (!taken)
         return NULL;
     Edge *joined = taken;
-    for (Edge *edge = taken->next; edge; edge = edge->next)
+    for (Edge *edge = taken->next, *next; edge; edge = next) {
+        next = edge->next;
         joined = join_pair(t, joined, edge);
+    }
     if (!t->scope->edges)
         joined->condition = vrs_ir_constant(t->ir, ALL_ONES);
     return joined;
@@ -88,12 +121,13 @@ void vrs_take_exits(Translator *t) {
 
 bool vrs_enter_block(Translator *t, const Block *block) {
     vrs_take_exits(t);
-    const Edge *edge = vrs_join_edges(t, block);
+    Edge *edge = vrs_join_edges(t, block);
     if (!edge)
         return false;
     if (t->scope->edges)
         vrs_open_scope(t, REGION_IF, edge->condition);
     vrs_restore_cells(t, edge);
+    vrs_drop_edge(t, edge);
     return true;
 }
 
@@ -105,6 +139,8 @@ void vrs_open_scope(Translator *t, RegionKind kind, Node *condition) {
 }
 
 void vrs_abandon_scope(Translator *t) {
+    vrs_drop_edges(t, t->scope->edges);
+    vrs_drop_edges(t, t->scope->exits);
     t->scope = t->scope->parent;
     vrs_ir_abandon(t->ir);
 }

@@ -94,12 +94,13 @@ static bool run_function(Translator *t, Function *function, Value *result) {
     vrs_defer(t, &frame.exit);
     vrs_add_edge(t, vrs_new_edge(t, function->entry, vrs_ir_constant(t->ir, ALL_ONES), t->cell_count));
     vrs_walk(t, function->entry);
-    const Edge *edge = vrs_join_edges(t, &frame.exit);
+    Edge *edge = vrs_join_edges(t, &frame.exit);
     if (t->scope->edges)
         INVALID(t, "a branch leaves function %%%u", function->first[2]);
     if (edge) {
         vrs_restore_cells(t, edge);
         *result = take_cells(t, frame.result, frame.first_cell);
+        vrs_drop_edge(t, edge);
     }
     function->running = false;
     t->frame = caller;

@@ -11,7 +11,7 @@ typedef struct Edge {
     Block *target;
     Node *condition; /* among the lanes of its scope. No lane meets those of two edges. */
     Node **cells;
-    uint32_t cell_count;
+    uint32_t cell_count, capacity;
     Node *exit; /* the NODE_BREAK, once the edge has left a loop */
 } Edge;
 
@@ -26,6 +26,9 @@ typedef struct Scope {
 
 /* With the first `cell_count` cells. */
 Edge *vrs_new_edge(Translator *t, Block *target, Node *condition, uint32_t cell_count);
+/* Of an edge that is in no list, or of a whole list, once nothing reads their cells again. Both accept NULL. */
+void vrs_drop_edge(Translator *t, Edge *edge);
+void vrs_drop_edges(Translator *t, Edge *first);
 void vrs_add_edge(Translator *t, Edge *edge);
 /* Takes the scope's edges to `target` and gives them as one, or NULL if there is none. */
 Edge *vrs_join_edges(Translator *t, const Block *target);

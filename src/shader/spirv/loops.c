@@ -25,19 +25,21 @@ static bool try_to_unroll(Translator *t, Block *header, Block *merge) {
         merge->counted = false;
         run_turn(t, header);
         vrs_close_scopes(t, attempt);
-        const Edge *back = vrs_join_edges(t, header);
+        Edge *back = vrs_join_edges(t, header);
         if (!back) {
             vrs_close_scopes(t, outer);
             return true;
         }
         uint32_t most_turns = attempt->edges ? MAX_UNROLLED_TURNS_WITH_EXITS : MAX_UNROLLED_TURNS;
         if (!merge->counted || turn > most_turns || t->ir->node_count - first_node > MAX_UNROLLED_NODES) {
+            vrs_drop_edge(t, back);
             vrs_abandon_scope(t);
             return false;
         }
         if (attempt->edges)
             vrs_open_scope(t, REGION_IF, back->condition);
         vrs_restore_cells(t, back);
+        vrs_drop_edge(t, back);
     }
 }
 
@@ -102,7 +104,7 @@ static void move_on_exit(Ir *ir, const Edge *exit, Node *variable, Node *value) 
 }
 
 /* What a cell holds after the loop, in the lanes that left for `target`. */
-static Node *cell_after(Translator *t, const Block *target, uint32_t cell) {
+static Node *cell_after(Translator *t, const Edge *entry, const Block *target, uint32_t cell) {
     Ir *ir = t->ir;
     Node *common = NULL;
     bool invariant = true;
@@ -111,7 +113,8 @@ static Node *cell_after(Translator *t, const Block *target, uint32_t cell) {
         vrs_job_spend(t->job, 1);
         if (!value)
             continue;
-        invariant &= (!common || value == common) && value->region->loop_depth < ir->region->loop_depth;
+        invariant &= (!common || value == common) &&
+                     (value == cell_on(entry, cell) || value->region->loop_depth < ir->region->loop_depth);
         common = value;
     }
     if (invariant)
@@ -126,7 +129,7 @@ static Node *cell_after(Translator *t, const Block *target, uint32_t cell) {
     return variable;
 }
 
-static Edge *edge_after(Translator *t, Block *target) {
+static Edge *edge_after(Translator *t, const Edge *entry, Block *target) {
     Ir *ir = t->ir;
     Node *taken = vrs_ir_append(ir->region->parent, new_variable(ir, ir->region->parent));
     uint32_t cell_count = 0;
@@ -137,22 +140,23 @@ static Edge *edge_after(Translator *t, Block *target) {
     }
     Edge *edge = vrs_new_edge(t, target, taken, VRS_MIN(cell_count, t->cell_count));
     for (uint32_t n = 0; n < edge->cell_count; n++)
-        edge->cells[n] = cell_after(t, target, n);
+        edge->cells[n] = cell_after(t, entry, target, n);
     return edge;
 }
 
-static void close_loop(Translator *t) {
+static void close_loop(Translator *t, const Edge *entry) {
     Scope *outer = t->scope->parent;
     for (const Edge *exit = t->scope->exits; exit; exit = exit->next) {
         const Edge *known = outer->edges;
         while (known && known->target != exit->target)
             known = known->next;
         if (!known) {
-            Edge *edge = edge_after(t, exit->target);
+            Edge *edge = edge_after(t, entry, exit->target);
             edge->next = outer->edges;
             outer->edges = edge;
         }
     }
+    vrs_drop_edges(t, t->scope->exits);
     vrs_ir_close(t->ir);
     t->scope = outer;
 }
@@ -173,9 +177,11 @@ static void keep_loop(Translator *t, Block *header, const Edge *entry) {
             INVALID(t, "the loop at %%%u is entered again from inside", header->id);
         if (!find_carried(header, entry, back)) {
             carry(t, variables, entry, back);
-            close_loop(t);
+            vrs_drop_edge(t, back);
+            close_loop(t, entry);
             return;
         }
+        vrs_drop_edge(t, back);
         vrs_abandon_scope(t);
     }
 }
@@ -183,12 +189,13 @@ static void keep_loop(Translator *t, Block *header, const Edge *entry) {
 Block *vrs_run_loop(Translator *t, Block *header) {
     Block *merge = vrs_block(t, word_of(t->job, header->merge, 1));
     uint32_t earlier = vrs_defer(t, merge);
-    const Edge *entry = vrs_new_edge(t, header, NULL, t->cell_count);
+    Edge *entry = vrs_new_edge(t, header, NULL, t->cell_count);
     t->frame->repeats++;
     if (header->rolled || !try_to_unroll(t, header, merge)) {
         header->rolled = true;
         keep_loop(t, header, entry);
     }
+    vrs_drop_edge(t, entry);
     t->frame->repeats--;
     merge->deferred = earlier;
     return earlier ? NULL : merge;

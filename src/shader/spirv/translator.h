@@ -79,6 +79,7 @@ typedef struct Translator {
     const uint32_t *at; /* the current instruction */
     Node **cells;       /* NULL where nothing was stored. Output n is cell n. */
     uint32_t cell_count, cell_capacity;
+    struct Edge *spare_edges;
     Frame *frame;
     uint32_t frame_count, nesting;
     struct Scope *scope;
