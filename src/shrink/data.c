@@ -4,10 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A piece with no more bytes than this that are not zero is not halved again: that would cost more checks than it is
- * worth, and a faulty device may read a little further than a correct one. */
-enum { SMALLEST_PIECE_BYTES = 2048 };
-
 /* A rectangle in the rows of a part's texels or blocks. A buffer is one row of bytes. */
 typedef struct Piece {
     const VrsObject *object;
@@ -85,9 +81,16 @@ static bool try_zeroing(Cutter *cutter, const Piece *pieces, size_t count, bool 
     return is_checked;
 }
 
+/* A piece is not halved again if no more of its bytes than this differ from zero. That would cost more checks than it
+ * is worth, the more so in a large region, and a faulty device may read a little further than a correct one. */
+static size_t smallest_piece(VkExtent2D region) {
+    enum { BYTES = 2048, SIDE = 32 };
+    return BYTES * vrs_divide_up(VRS_MAX(region.width, region.height), SIDE);
+}
+
 /* The piece is known to matter. Halves are cut at a power of two, and so keep words, vertices and tiles together. */
 static bool cut_within(Cutter *cutter, Piece piece) {
-    if (!has_more_than(&piece, SMALLEST_PIECE_BYTES))
+    if (!has_more_than(&piece, smallest_piece(cutter->cut->region.extent)))
         return true;
     const bool cuts_rows = piece.height > piece.width;
     const size_t size = (size_t)1 << vrs_log2((uint32_t)((cuts_rows ? piece.height : piece.width) - 1));
