@@ -3,7 +3,9 @@
 
 enum { MAX_EDGES = 4, EDGE_LIMIT = 1 << 30 };
 /* A primitive that spans fewer blocks seldom covers a cell. */
-enum { LARGE_BLOCKS = 4 };
+enum { LARGE_BLOCKS = 5 };
+/* Blocks are walked a *patch* at a time: a square of them with a bit for each, as the cells of a tile have. */
+enum { PATCH_SIDE = VRS_CELLS_ACROSS };
 
 /* Edge functions within a tile, scaled so that a pixel to the right adds dx. A sample is inside where all are >= 0. */
 typedef struct Edges {
@@ -71,20 +73,36 @@ VEC_INLINE uint32_t block_in_box(const Box *box, int32_t x, int32_t y) {
     return columns[box->columns >> x & 15] & rows[box->rows >> y & 15];
 }
 
-/* The blocks of the row at pixel y that no edge rules out at its most favourable corner. */
-VEC_INLINE uint32_t candidates_in_row(const Edges *edges, int count, int32_t y) {
-    uint32_t candidates = 0;
-    EACH_BLOCK_VECTOR(block) {
-        vi signs = vi_splat(0);
+/* Of the patch whose first block is at `left`, `top`: those within the bounds that no edge rules out at its most
+ * favourable corner. The sums wrap around for blocks beyond the tile. */
+VEC_INLINE uint64_t candidates_in_patch(const Edges *edges, int count, const Box *box, int32_t left, int32_t top) {
+    const int32_t last_column = box->right - left < PATCH_SIDE ? box->right - left : PATCH_SIDE - 1;
+    const int32_t last_row = box->bottom - top < PATCH_SIDE ? box->bottom - top : PATCH_SIDE - 1;
+    const vu column = (vu)vi_iota() % PATCH_SIDE + (uint32_t)left, row = (vu)vi_iota() / PATCH_SIDE + (uint32_t)top;
+    vu first[MAX_EDGES];
+    uint32_t dx[MAX_EDGES], dy[MAX_EDGES];
+#pragma GCC unroll 4
+    for (int n = 0; n < count; n++) {
+        dx[n] = (uint32_t)(edges->dx[n] * VRS_BLOCK_SIDE);
+        dy[n] = (uint32_t)(edges->dy[n] * VRS_BLOCK_SIDE);
+        const uint32_t best = (edges->dx[n] > 0 ? dx[n] : 0) + (edges->dy[n] > 0 ? dy[n] : 0);
+        first[n] = column * dx[n] + row * dy[n] + ((uint32_t)edges->at[n] + best);
+    }
+    uint64_t outside = 0;
+    /* Wide vectors do all rows, which costs less than a mispredicted branch. */
+    const uint32_t blocks = PATCH_SIDE * (uint32_t)(VEC_WIDTH < PATCH_SIDE ? last_row + 1 : PATCH_SIDE);
+#pragma GCC unroll 8
+    for (uint32_t block = 0; block < blocks; block += VEC_WIDTH) {
+        vu signs = {0};
 #pragma GCC unroll 4
         for (int n = 0; n < count; n++) {
-            int32_t best = (edges->dx[n] > 0 ? edges->dx[n] : 0) + (edges->dy[n] > 0 ? edges->dy[n] : 0);
-            signs |= (vi_iota() + block) * (edges->dx[n] * VRS_BLOCK_SIDE) +
-                     (edges->at[n] + edges->dy[n] * y + best * VRS_BLOCK_SIDE);
+            signs |= first[n] + block % PATCH_SIDE * dx[n];
+            if ((block + VEC_WIDTH) % PATCH_SIDE == 0)
+                first[n] += (VEC_WIDTH + PATCH_SIDE - 1) / PATCH_SIDE * dy[n];
         }
-        candidates |= vm_bits(vi_lt(vi_splat(-1), signs)) << block;
+        outside |= (uint64_t)vm_bits(vi_lt((vi)signs, vi_splat(0))) << block;
     }
-    return candidates;
+    return ~outside & cells_in_box(0, 0, last_column, last_row);
 }
 
 /* The cells within the bounds that no edge cuts, even at its least favourable corner. */
@@ -108,12 +126,17 @@ VEC_INLINE VrsCellSet whole_cells(const Edges *edges, int count, const Box *box)
     return whole & cells_in_box(left, top, right, bottom);
 }
 
-/* The blocks of a row that lie in these cells. */
-VEC_INLINE uint32_t blocks_of_row(VrsCellSet cells, int32_t row) {
-    uint32_t bits = (uint8_t)(cells >> (row >> 1) * VRS_CELLS_ACROSS);
-    bits = (bits | bits << 4) & 0x0f0f;
-    bits = (bits | bits << 2) & 0x3333;
-    return ((bits | bits << 1) & 0x5555) * 3;
+/* The blocks of a patch that lie in these cells. */
+static uint64_t patch_in_cells(VrsCellSet cells, int32_t left, int32_t top) {
+    uint64_t blocks = 0;
+#pragma GCC unroll 8
+    for (int32_t row = 0; row < PATCH_SIDE; row++) {
+        uint32_t bits = (uint8_t)(cells >> ((top + row) >> 1) % VRS_CELLS_ACROSS * VRS_CELLS_ACROSS);
+        bits = (bits | bits << 4) & 0x0f0f;
+        bits = (bits | bits << 2) & 0x3333;
+        blocks |= (uint64_t)(uint8_t)(((bits | bits << 1) & 0x5555) * 3 >> left) << row * PATCH_SIDE;
+    }
+    return blocks;
 }
 
 VEC_INLINE void take_whole_cells(const VrsCoverJob *job, VrsCellSet cells, Action action, uint32_t samples,
@@ -212,21 +235,16 @@ VEC_INLINE VrsCellSet walk(const VrsCoverJob *shared, const VrsPrimitive *primit
     FirstBlock first[VRS_MAX_SAMPLES];
     for (uint32_t sample = 0; sample < samples; sample++)
         set_first_block(&first[sample], &edges, count, &job.positions[sample]);
-    for (int32_t row = box.top; row <= box.bottom; row++) {
-        const int32_t y = row * VRS_BLOCK_SIDE;
-        uint32_t candidates = ((2u << box.right) - (1u << box.left)) & blocks_of_row(cells, row);
-        if (candidates && box.right - box.left > 1)
-            candidates &= candidates_in_row(&edges, count, y);
-        vf row_terms[VRS_MAX_SAMPLES][VRS_BLOCK_LANES / VEC_WIDTH];
-        for (uint32_t sample = 0; action == CLAIM && sample < samples; sample++)
-            EACH_BLOCK_VECTOR(lane) {
-                row_terms[sample][lane / VEC_WIDTH] =
-                    source.dy * from_origin(job.positions[sample].y + lane, source.y, y);
-            }
-        VRS_EACH_BIT(column, candidates) {
-            const int32_t x = (int32_t)column * VRS_BLOCK_SIDE;
+    const bool lacks_cells = ~cells & cells_in_box(box.left >> 1, box.top >> 1, box.right >> 1, box.bottom >> 1);
+    for (int32_t left = box.left, top = box.top; top <= box.bottom;) {
+        uint64_t candidates = candidates_in_patch(&edges, count, &box, left, top);
+        if (lacks_cells)
+            candidates &= patch_in_cells(cells, left, top);
+        VRS_EACH_BIT(block, candidates) {
+            const int32_t column = left + (int32_t)(block % PATCH_SIDE), row = top + (int32_t)(block / PATCH_SIDE);
+            const int32_t x = column * VRS_BLOCK_SIDE, y = row * VRS_BLOCK_SIDE;
             const uint32_t cell = (uint32_t)(row >> 1) * VRS_CELLS_ACROSS + (uint32_t)(column >> 1);
-            const uint32_t quarter = (uint32_t)(row & 1) * 2 + (column & 1);
+            const uint32_t quarter = (uint32_t)((row & 1) * 2 + (column & 1));
             const uint32_t allowed = block_in_box(&box, x, y);
             uint32_t any = 0;
             for (uint32_t sample = 0; sample < samples; sample++) {
@@ -239,8 +257,7 @@ VEC_INLINE VrsCellSet walk(const VrsCoverJob *shared, const VrsPrimitive *primit
                     vm alive = inside(&first[sample], &edges, count, x, y, lane) & vm_from_bits(wanted >> lane);
                     if (action == CLAIM && tests_depth) {
                         uint32_t *stored = (uint32_t *)job.depth.rows + at + lane;
-                        const vf term = source.dx * from_origin(job.positions[sample].x + lane, source.x, x);
-                        const vi depth = depth_of_terms(&source, term, row_terms[sample][lane / VEC_WIDTH]);
+                        const vi depth = depth_at(&source, &job.positions[sample], x, y, lane);
                         alive &= passes(comparison, depth, vi_load(stored));
                         if (writes_depth)
                             vi_store_masked(stored, alive, depth);
@@ -257,6 +274,9 @@ VEC_INLINE VrsCellSet walk(const VrsCoverJob *shared, const VrsPrimitive *primit
             }
             touched |= (VrsCellSet)(any != 0) << cell;
         }
+        left += PATCH_SIDE;
+        top += left > box.right ? PATCH_SIDE : 0;
+        left = left > box.right ? box.left : left;
     }
     return touched;
 }

@@ -60,6 +60,21 @@ bool vrs_bins_add_anywhere(VrsBins *bins, const VrsPrimitive *primitive) {
     return true;
 }
 
+static uint32_t chunk_of(VrsBinEntry section) {
+    return (uint32_t)(section >> VRS_ENTRY_TAG_BITS) / 2 - 1;
+}
+
+uint32_t vrs_peek_at_chunks(VrsBinReader reader, uint32_t chunks[VRS_PEEKED_ENTRIES]) {
+    uint32_t count = 0;
+    for (int n = 0; n < VRS_PEEKED_ENTRIES && reader.next != reader.end; n++, reader.next++) {
+        if (*reader.next & VRS_ENTRY_LINK)
+            reader.next = (const VrsBinEntry *)(*reader.next - VRS_ENTRY_LINK);
+        chunks[count] = chunk_of(*reader.next);
+        count += *reader.next & VRS_ENTRY_SECTION;
+    }
+    return count;
+}
+
 VrsBinReader *vrs_next_section(VrsBinReader *readers, uint32_t count, uint32_t *chunk) {
     VrsBinReader *earliest = NULL;
     for (VrsBinReader *reader = readers; reader < readers + count; reader++)
@@ -67,6 +82,6 @@ VrsBinReader *vrs_next_section(VrsBinReader *readers, uint32_t count, uint32_t *
             earliest = reader;
     VRS_ASSERT(!earliest || *earliest->next & VRS_ENTRY_SECTION); /* the one before was read to its end */
     if (earliest)
-        *chunk = (uint32_t)(*earliest->next++ >> VRS_ENTRY_TAG_BITS) / 2 - 1;
+        *chunk = chunk_of(*earliest->next++);
     return earliest;
 }

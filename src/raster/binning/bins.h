@@ -56,6 +56,10 @@ static inline VrsBinReader vrs_bin_reader(const VrsBin *bin) {
 /* Enters the earliest section that any of the readers has left, and returns that reader; NULL if there is none. */
 VrsBinReader *vrs_next_section(VrsBinReader *readers, uint32_t count, uint32_t *chunk);
 
+/* The chunks of the sections that start in the reader's next VRS_PEEKED_ENTRIES entries. Returns how many. */
+enum { VRS_PEEKED_ENTRIES = 256 };
+uint32_t vrs_peek_at_chunks(VrsBinReader reader, uint32_t chunks[VRS_PEEKED_ENTRIES]);
+
 /* NULL at the end of the section. */
 static inline const VrsPrimitive *vrs_next_primitive(VrsBinReader *reader) {
     if (reader->next == reader->end)

@@ -72,11 +72,24 @@ static void clear_section(VrsTileDrawer *drawer, const VrsJob *job, VrsBinReader
         }
 }
 
+/* With many small draws, each section would start by waiting for memory three times in a row. */
+static void prefetch_draws(const VrsBinReader *reader, const VrsChunk *chunks) {
+    uint32_t numbers[VRS_PEEKED_ENTRIES];
+    for (uint32_t n = 0, count = vrs_peek_at_chunks(*reader, numbers); n < count; n++) {
+        const VrsChunk *chunk = &chunks[numbers[n]];
+        __builtin_prefetch(chunk->vertices);
+        if (chunk->job->plan)
+            __builtin_prefetch(chunk->job->uniforms[VRS_STAGE_FRAGMENT]);
+    }
+}
+
 void vrs_draw_tile(VrsTileDrawer *drawer, uint32_t index, uint32_t layer, VrsBinReader *readers, uint32_t reader_count,
                    const VrsChunk *chunks, bool last) {
     VrsTile *tile = &drawer->tile;
     const VrsSubpass *subpass = tile->subpass;
     VRS_ASSERT(!drawer->batch.quad_count && !drawer->visibility.claim_count);
+    for (uint32_t n = 0; n < reader_count; n++)
+        prefetch_draws(&readers[n], chunks);
     uint32_t chunk = 0;
     VrsBinReader *reader = vrs_next_section(readers, reader_count, &chunk);
     if ((!reader && !vrs_tiles_have_own_work(subpass, last)) || !vrs_place_tile(tile, index, layer))
