@@ -256,6 +256,8 @@ static bool works_on_whole_vectors(const Literal *literal) {
 
 /* Whether scalar n of the result is made from scalar k of the operand. */
 static bool is_used(const Literal *literal, uint32_t n, uint32_t operand, uint32_t k) {
+    if (literal->extended == GLSLstd450FaceForward)
+        return operand > 0 || k == n;
     if (literal->op < SpvOpVectorTimesMatrix || literal->op > SpvOpMatrixTimesMatrix)
         return literal->extended != GLSLstd450Cross || k != n;
     const uint32_t rows = literal->rows ? literal->rows : 1, inner = literal->sizes[0] / rows;
