@@ -103,7 +103,9 @@ static void make_world(World *world) {
                                .edit = take_attachment_rate,
                                .flags = VK_PIPELINE_CREATE_RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR};
     world->draw_scene = gpu_pipeline(gpu, scene);
-    world->draw_panel = gpu_pipeline(gpu, (PipelineInfo){.fragment = PANEL, world->layout});
+    /* As Godot does it: without an attachment, this is 1x1. */
+    PipelineInfo panel = {.fragment = PANEL, world->layout, .rate = {4, 4}, .edit = take_attachment_rate};
+    world->draw_panel = gpu_pipeline(gpu, game->has_density ? (PipelineInfo){.fragment = PANEL, world->layout} : panel);
     world->draw_final = gpu_pipeline(gpu, (PipelineInfo){.fragment = FINAL, world->layout});
     gpu_check(gpu, vk.CreateHeadlessSurfaceEXT(
                        gpu->instance, &(VkHeadlessSurfaceCreateInfoEXT){TYPE(HEADLESS_SURFACE_CREATE_INFO_EXT)}, NULL,

@@ -91,22 +91,37 @@ static void add_shader_traits(const VrsLayerDevice *device, const VkPipelineShad
     const VrsTracked *shader = VRS_LOOK_UP(device, SHADER_MODULE, stage->module);
     if (!shader)
         return;
-    traits->uses_rate |= vrs_spirv_has_capability(shader->detail, SpvCapabilityFragmentShadingRateKHR);
+    if (vrs_spirv_has_capability(shader->detail, SpvCapabilityFragmentShadingRateKHR))
+        traits->rate_use = VRS_HAS_RATE;
     traits->uses_addresses |= vrs_spirv_has_capability(shader->detail, SpvCapabilityPhysicalStorageBufferAddresses);
+}
+
+VrsRateUse vrs_rate_use(VkExtent2D size, VkFragmentShadingRateNV rate,
+                        const VkFragmentShadingRateCombinerOpKHR operations[2]) {
+    if (!vrs_size_uses_rate(size, operations) && !vrs_enum_uses_rate(rate, operations))
+        return 0;
+    const bool is_supersampled = rate >= VK_FRAGMENT_SHADING_RATE_2_INVOCATIONS_PER_PIXEL_NV;
+    bool is_left = size.width > 1 || size.height > 1 || rate != VK_FRAGMENT_SHADING_RATE_1_INVOCATION_PER_PIXEL_NV;
+    for (size_t i = 0; i < 2; i++)
+        is_left &= operations[i] != VK_FRAGMENT_SHADING_RATE_COMBINER_OP_REPLACE_KHR &&
+                   (operations[i] != VK_FRAGMENT_SHADING_RATE_COMBINER_OP_MIN_KHR || is_supersampled);
+    return is_left ? VRS_HAS_RATE : VRS_NAMES_RATE;
 }
 
 /* These decide whether a pass is chosen, so they are found even for a pipeline that a scene cannot hold. */
 static void find_rate_traits(const VrsLayerDevice *device, const VkGraphicsPipelineCreateInfo *info,
                              VrsPipelineTraits *traits) {
     traits->has_dynamic_rate = vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_FRAGMENT_SHADING_RATE_KHR);
-    traits->uses_rate = !traits->has_dynamic_rate && vrs_pipeline_uses_rate(info);
+    const VrsPipelineRateState rate = vrs_pipeline_rate(info);
+    if (!traits->has_dynamic_rate)
+        traits->rate_use = vrs_rate_use(rate.size, rate.nv_rate, rate.combiners);
     for (uint32_t i = 0; info->pStages && i < info->stageCount; i++)
         add_shader_traits(device, &info->pStages[i], traits);
     const VkPipelineLibraryCreateInfoKHR *libraries = VRS_FIND(info, PIPELINE_LIBRARY_CREATE_INFO_KHR);
     for (uint32_t i = 0; libraries && i < libraries->libraryCount; i++) {
         const VrsTracked *library = VRS_LOOK_UP(device, PIPELINE, libraries->pLibraries[i]);
         if (library) {
-            traits->uses_rate |= ((const VrsPipelineTraits *)library->detail)->uses_rate;
+            traits->rate_use |= ((const VrsPipelineTraits *)library->detail)->rate_use;
             traits->has_dynamic_rate |= ((const VrsPipelineTraits *)library->detail)->has_dynamic_rate;
         }
     }

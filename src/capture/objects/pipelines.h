@@ -4,9 +4,19 @@
 #include "capture/objects/tracked.h"
 #include "pipeline/pipeline.h"
 
+/* Engines leave a rate in pipelines whose combiners then replace it by that of an attachment which is not there. */
+typedef enum VrsRateUse {
+    VRS_NAMES_RATE = 1 << 0,                /* it has a rate other than 1x1, or a combiner other than KEEP */
+    VRS_HAS_RATE = VRS_NAMES_RATE | 1 << 1, /* and its fragments may really have such a rate */
+} VrsRateUse;
+
+/* Of a pipeline's state, or of a command that sets it, where there is no other rate to combine with. */
+VrsRateUse vrs_rate_use(VkExtent2D size, VkFragmentShadingRateNV rate,
+                        const VkFragmentShadingRateCombinerOpKHR operations[2]);
+
 /* The detail of a tracked pipeline. */
 typedef struct VrsPipelineTraits {
-    bool uses_rate; /* its static state or its shaders do */
+    VrsRateUse rate_use; /* of its static state and its shaders */
     bool has_dynamic_rate;
     bool uses_addresses; /* a shader may follow a buffer device address */
     bool reads_vertices; /* from vertex buffers */

@@ -61,14 +61,15 @@ typedef struct Scan {
     VrsPassSpan **link; /* for the next one that is chosen */
     /* The state that a draw would have. */
     const VrsPipelineTraits *pipeline;
-    bool dynamic_uses_rate;
+    VrsRateUse dynamic_rate_use;
     /* The pass at hand, if `span.begin` is set. */
     VrsPassSpan span;
     bool is_suspending, has_label;
 } Scan;
 
 static void note_attachment(void *context, const VrsAttachment *attachment) {
-    ((Scan *)context)->span.uses_rate |= attachment->role != VRS_ATTACHMENT_PLAIN;
+    if (attachment->role != VRS_ATTACHMENT_PLAIN)
+        ((Scan *)context)->span.rate_use = VRS_HAS_RATE;
 }
 
 static void begin_pass(Scan *scan, const VrsStep *step) {
@@ -101,7 +102,7 @@ static bool end_pass(Scan *scan, const VrsStep *step) {
     if (scan->is_suspending || !scan->span.begin)
         return true;
     scan->span.end = step;
-    if (scan->has_label && (scan->span.uses_rate || scan->device->settings->all_passes)) {
+    if (scan->has_label && (scan->span.rate_use || scan->device->settings->all_passes)) {
         scan->span.name = scan->span.name ? scan->span.name : name_by_objects(scan);
         if (!choose(scan, &scan->span))
             return false;
@@ -120,8 +121,10 @@ static void bind_pipeline(Scan *scan, const VrsCmdBindPipeline *bind) {
 /* Without a pipeline, shader objects draw, whose state is all dynamic. */
 static void note_draw(Scan *scan) {
     const VrsPipelineTraits *pipeline = scan->pipeline;
-    scan->span.uses_rate |=
-        (pipeline && pipeline->uses_rate) || (scan->dynamic_uses_rate && (!pipeline || pipeline->has_dynamic_rate));
+    if (pipeline)
+        scan->span.rate_use |= pipeline->rate_use;
+    if (!pipeline || pipeline->has_dynamic_rate)
+        scan->span.rate_use |= scan->dynamic_rate_use;
 }
 
 static void note_label(Scan *scan, const VrsCall *call) {
@@ -172,10 +175,11 @@ static bool scan_step(Scan *scan, const VrsStep *step) {
     case VRS_CALL_END_RENDERING: return end_pass(scan, step);
     case VRS_CALL_BIND_PIPELINE: bind_pipeline(scan, VRS_ARGUMENTS(call, BindPipeline)); break;
     case VRS_CALL_SET_FRAGMENT_SHADING_RATE_KHR:
-        scan->dynamic_uses_rate = vrs_size_uses_rate(*size->pFragmentSize, size->combinerOps);
+        scan->dynamic_rate_use =
+            vrs_rate_use(*size->pFragmentSize, VK_FRAGMENT_SHADING_RATE_1_INVOCATION_PER_PIXEL_NV, size->combinerOps);
         break;
     case VRS_CALL_SET_FRAGMENT_SHADING_RATE_ENUM_NV:
-        scan->dynamic_uses_rate = vrs_enum_uses_rate(rate->shadingRate, rate->combinerOps);
+        scan->dynamic_rate_use = vrs_rate_use((VkExtent2D){1, 1}, rate->shadingRate, rate->combinerOps);
         break;
     default: note_label(scan, call);
     }

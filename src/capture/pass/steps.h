@@ -20,7 +20,7 @@ typedef struct VrsPassSpan {
     const VrsStep *begin, *end; /* the commands that do so */
     const char *name;           /* may be NULL */
     VrsStepKind kind;
-    bool uses_rate;
+    VrsRateUse rate_use;
 } VrsPassSpan;
 
 /* The command that a scene has for a transfer, in either of its forms. VRS_COMMAND_COUNT for any other call. */

@@ -128,7 +128,8 @@ static bool add_capture(Submission *submission, const VrsPassSpan *span, VrsPass
 
 static void list_pass(Submission *submission, const VrsPassSpan *span) {
     VrsStore *store = submission->device->store;
-    VrsPassTitle title = {span->kind, .frame = submission->frame, .uses_rates = span->uses_rate, .name = span->name};
+    VrsPassTitle title = {span->kind, .frame = submission->frame, .uses_rates = span->rate_use == VRS_HAS_RATE,
+                          .name = span->name};
     if (!vrs_store_reserve(store, &title))
         return;
     for (uint32_t buffer = span->begin->buffer; buffer <= span->end->buffer; buffer++)
