@@ -82,7 +82,7 @@ static void copy_range(const void *context, uint64_t first, uint64_t end) {
     memmove(copy->target + first, copy->source + first, end - first);
 }
 
-void vrs_copy_bytes(const uint8_t *source, uint8_t *target, uint64_t size) {
+void vrs_copy_memory(const uint8_t *source, uint8_t *target, uint64_t size) {
     const bool overlap = (uintptr_t)source - (uintptr_t)target < size || (uintptr_t)target - (uintptr_t)source < size;
     vrs_share_work(size, overlap ? 0 : size, copy_range, &(ByteCopy){source, target});
 }

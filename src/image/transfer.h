@@ -4,7 +4,7 @@
 #include "image/image.h"
 
 /* The two may overlap. */
-void vrs_copy_bytes(const uint8_t *source, uint8_t *target, uint64_t size);
+void vrs_copy_memory(const uint8_t *source, uint8_t *target, uint64_t size);
 void vrs_copy_buffer_to_image(const uint8_t *buffer, uint64_t size, const VrsImage *image,
                               const VkBufferImageCopy2 *region);
 void vrs_copy_image_to_buffer(const VrsImage *image, uint8_t *buffer, uint64_t size, const VkBufferImageCopy2 *region);

@@ -200,7 +200,7 @@ START_TEST(buffers_are_copied_and_filled_to_the_byte) {
         actual[n] = expected[n] = (uint8_t)(n * n >> 3);
     const size_t targets[] = {BYTES + 3, 5};
     for (size_t n = 0; n < VRS_COUNT(targets); n++) {
-        vrs_copy_bytes(actual + 1, actual + targets[n], BYTES);
+        vrs_copy_memory(actual + 1, actual + targets[n], BYTES);
         memmove(expected + targets[n], expected + 1, BYTES);
     }
     ck_assert(memcmp(actual, expected, 2 * BYTES + 8) == 0);

@@ -12,7 +12,7 @@ static void copy_bytes(VrsExecutor *executor, const void *arguments) {
     const ByteCopy *copy = arguments;
     uint64_t size = VRS_MIN(copy->source.size, copy->target.size);
     if (size)
-        vrs_copy_bytes(copy->source.data, copy->target.data, size);
+        vrs_copy_memory(copy->source.data, copy->target.data, size);
 }
 
 void vkCmdCopyBuffer(VkCommandBuffer commands, VkBuffer source, VkBuffer target, uint32_t count,
