@@ -20,6 +20,8 @@ static const struct {
     PLACE(SCISSOR_WITH_COUNT, pre_raster.scissors),
     PLACE(PRIMITIVE_TOPOLOGY, vertex_input.topology),
     PLACE(PRIMITIVE_RESTART_ENABLE, vertex_input.primitive_restart),
+    PLACE(PATCH_CONTROL_POINTS_EXT, pre_raster.patch_control_points),
+    PLACE(TESSELLATION_DOMAIN_ORIGIN_EXT, pre_raster.domain_origin),
     PLACE(RASTERIZER_DISCARD_ENABLE, pre_raster.rasterization.discard),
     PLACE(CULL_MODE, pre_raster.rasterization.cull_mode),
     PLACE(FRONT_FACE, pre_raster.rasterization.front_face),

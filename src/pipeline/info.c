@@ -52,7 +52,11 @@ VrsPipelineRateState vrs_pipeline_rate(const VkGraphicsPipelineCreateInfo *pipel
 VrsStage vrs_stage_index(VkShaderStageFlagBits stage) {
     switch (stage) {
     case VK_SHADER_STAGE_VERTEX_BIT: return VRS_STAGE_VERTEX;
+    case VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT: return VRS_STAGE_CONTROL;
+    case VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT: return VRS_STAGE_EVALUATION;
     case VK_SHADER_STAGE_GEOMETRY_BIT: return VRS_STAGE_GEOMETRY;
+    case VK_SHADER_STAGE_TASK_BIT_EXT: return VRS_STAGE_TASK;
+    case VK_SHADER_STAGE_MESH_BIT_EXT: return VRS_STAGE_MESH;
     case VK_SHADER_STAGE_FRAGMENT_BIT: return VRS_STAGE_FRAGMENT;
     default: return VRS_STAGE_COUNT;
     }

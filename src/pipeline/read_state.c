@@ -50,6 +50,16 @@ static void read_rasterization(VrsRasterizationState *state, const VkPipelineRas
     }
 }
 
+static void read_tessellation(VrsPreRasterState *state, const VkPipelineTessellationStateCreateInfo *info) {
+    if (!info)
+        return;
+    state->patch_control_points = info->patchControlPoints;
+    const VkPipelineTessellationDomainOriginStateCreateInfo *origin =
+        VRS_FIND(info, PIPELINE_TESSELLATION_DOMAIN_ORIGIN_STATE_CREATE_INFO);
+    if (origin)
+        state->domain_origin = origin->domainOrigin;
+}
+
 static bool read_viewports(VrsPreRasterState *state, const VkPipelineViewportStateCreateInfo *info, VrsError *error) {
     if (!info)
         return true;
@@ -134,6 +144,7 @@ bool vrs_read_pipeline_state(VrsPipelineState *state, const VrsPipelineInfo *inf
     }
     fixed->pre_raster.rate = vrs_pipeline_rate(create);
     read_rasterization(&fixed->pre_raster.rasterization, create->pRasterizationState);
+    read_tessellation(&fixed->pre_raster, create->pTessellationState);
     read_depth_stencil(&fixed->fragment.depth_stencil, create->pDepthStencilState);
     fixed->output.multisample.samples = 1;
     fixed->output.multisample.mask = UINT32_MAX;

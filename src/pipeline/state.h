@@ -18,7 +18,17 @@ enum {
     VRS_SAMPLE_GRID_SIZE = 2, /* custom sample locations repeat after at most this many pixels on each axis */
 };
 
-typedef enum VrsStage { VRS_STAGE_VERTEX, VRS_STAGE_GEOMETRY, VRS_STAGE_FRAGMENT, VRS_STAGE_COUNT } VrsStage;
+/* In the order in which they run. A draw has the task and mesh stages or the four before them. */
+typedef enum VrsStage {
+    VRS_STAGE_VERTEX,
+    VRS_STAGE_CONTROL,    /* of tessellation */
+    VRS_STAGE_EVALUATION, /* likewise */
+    VRS_STAGE_GEOMETRY,
+    VRS_STAGE_TASK,
+    VRS_STAGE_MESH,
+    VRS_STAGE_FRAGMENT,
+    VRS_STAGE_COUNT
+} VrsStage;
 
 typedef struct VrsVertexInputState {
     struct {
@@ -78,6 +88,8 @@ typedef struct VrsPipelineRateState {
 
 typedef struct VrsPreRasterState {
     VrsRasterizationState rasterization;
+    uint32_t patch_control_points;
+    VkTessellationDomainOrigin domain_origin;
     uint32_t viewport_count;
     VkViewport viewports[VRS_MAX_VIEWPORTS];
     VkRect2D scissors[VRS_MAX_VIEWPORTS];

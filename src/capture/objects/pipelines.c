@@ -78,7 +78,9 @@ static const char *find_problem(const VkGraphicsPipelineCreateInfo *info) {
     if (vrs_pipeline_flags(info) & VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT)
         return DESCRIPTOR_BUFFERS;
     for (uint32_t i = 0; i < info->stageCount; i++) {
-        if (i >= VRS_STAGE_COUNT || vrs_stage_index(info->pStages[i].stage) == VRS_STAGE_COUNT)
+        if (i >= VRS_STAGE_COUNT ||
+            info->pStages[i].stage &
+                ~(VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_GEOMETRY_BIT | VK_SHADER_STAGE_FRAGMENT_BIT))
             return "it has a tessellation, task or mesh shader";
         if (lacks_code(&info->pStages[i]))
             return NO_CODE;
