@@ -2,7 +2,8 @@ find_package(PkgConfig REQUIRED)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
-find_package(Vulkan 1.3.239 REQUIRED)
+find_package(Vulkan 1.3.239 REQUIRED) # the loader, and all that the public headers need
+include(${CMAKE_CURRENT_LIST_DIR}/VulkanHeaders.cmake)
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(SPNG REQUIRED IMPORTED_TARGET spng)

@@ -39,6 +39,7 @@ emulate() {
 }
 
 [ -d "$VRSREF_AARCH64_ROOT" ] || unpack_libraries
+tools/vulkan-headers.sh
 cmake -S . -B "$build" --toolchain cmake/aarch64-linux-gnu.cmake -DVRSREF_WERROR=ON
 for folder in "$build" "$native"; do
     cmake --build "$folder" --parallel "$(nproc)" --target vrsref_cli test_raster

@@ -4,7 +4,7 @@ add_custom_command(OUTPUT ${generated}/capture/calls.h ${generated}/capture/call
                    COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${schema} ${Python3_EXECUTABLE} -B
                            ${CMAKE_CURRENT_SOURCE_DIR}/device/generate_calls.py ${VRSREF_VK_XML} ${generated}/capture
                    DEPENDS device/generate_calls.py ${schema}/generate.py ${schema}/registry.py ${schema}/selection.py
-                           ${schema}/additions.xml ${VRSREF_VK_XML}
+                           ${VRSREF_VK_XML}
                    COMMENT "Writing the capture layer's command hooks")
 
 vrs_add_module(capture

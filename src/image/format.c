@@ -1,7 +1,6 @@
 #include "image/format.h"
 #include "base/assert.h"
 #include "base/util.h"
-#include "base/vulkan_additions.h"
 #include "image/blocks.h"
 
 #include <string.h>

@@ -1,5 +1,4 @@
 /* The other functions through which a surface or a swapchain could reach the driver. */
-#include "base/vulkan_additions.h"
 #include "offscreen/offscreen.h"
 
 /* The program's description must match the swapchain's (VUID 00995). */

@@ -2,7 +2,6 @@
 #include "pipeline/info.h"
 
 #include "base/chain.h"
-#include "base/vulkan_additions.h"
 
 #include <string.h>
 

@@ -1,6 +1,5 @@
 /* The Vulkan device that a player draws with, and its one command buffer. */
 #pragma once
-#include "base/vulkan_additions.h"
 #include "scene/model.h"
 
 #include <pthread.h>

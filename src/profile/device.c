@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/util.h"
-#include "base/vulkan_additions.h"
 #include "profile/driver_info.h"
 #include "profile/profile.h"
 

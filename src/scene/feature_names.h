@@ -1,6 +1,5 @@
 /* The device features that a scene may turn on or off. */
 #pragma once
-#include "base/vulkan_additions.h"
 
 #include <stdbool.h>
 #include <stddef.h>

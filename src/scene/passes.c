@@ -10,7 +10,7 @@ static bool find_command(const json_t *json, const VrsPlace *place, VrsCommandId
     if (!name)
         return vrs_fail_in(error, place, "must be an object with a \"cmd\", such as \"vkCmdDraw\"");
     for (*id = 0; *id < VRS_COMMAND_COUNT; ++*id)
-        if (strcmp(name, vrs_command_types[*id].arguments->name) == 0)
+        if (vrs_type_is_named(vrs_command_types[*id].arguments, name))
             return true;
     VrsSuggestion suggestion = {.given = name};
     for (size_t i = 0; i < VRS_COMMAND_COUNT; i++)

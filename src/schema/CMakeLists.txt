@@ -1,12 +1,8 @@
-find_file(VRSREF_VK_XML vk.xml REQUIRED
-          HINTS ${Vulkan_INCLUDE_DIR}/../share/vulkan/registry ${Vulkan_INCLUDE_DIR}/../registry
-          DOC "The Vulkan registry that belongs to the Vulkan headers")
-
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 add_custom_command(OUTPUT ${generated}/schema/tables.h ${generated}/schema/tables.c
                    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/generate.py ${VRSREF_VK_XML}
                            ${generated}/schema
-                   DEPENDS additions.xml generate.py registry.py selection.py ${VRSREF_VK_XML}
+                   DEPENDS generate.py registry.py selection.py ${VRSREF_VK_XML}
                    COMMENT "Describing Vulkan's structs")
 
 vrs_add_module(schema SOURCES schema.c transfer.c copy.c write.c place.c read.c read_value.c ${generated}/schema/tables.c

@@ -43,7 +43,7 @@ class Tables:
         self.registry = registry
         self.extensions = [registry.struct(name) for name in EXTENSIONS]
         self.described: set[str] = set()
-        self.header = [NOTICE, "#pragma once", '#include "base/vulkan_additions.h"', '#include "schema/schema.h"']
+        self.header = [NOTICE, "#pragma once", '#include "schema/schema.h"']
         self.source = [NOTICE, '#include "schema/tables.h"']
 
     def add_array(self, element_type: str, name: str, rows: list[str]) -> str:
@@ -137,6 +137,7 @@ class Tables:
         self.source.append(f"static const {c_type(struct)} defaults_{name} = {{{initialiser}}};")
         fields = [
             f'"{name}"',
+            f'"{self.registry.newest_name(name)}"',
             f"sizeof({c_type(struct)})",
             c_bool(struct.is_union),
             c_bool(struct.members[0].name == "sType"),
@@ -170,7 +171,9 @@ class Tables:
         rows = [
             format_block(element, values[element.attrib["name"]])
             for element in self.registry.root.findall("formats/format")
-            if element.attrib["name"] in values and "chroma" not in element.attrib
+            if element.attrib["name"] in values
+            and "chroma" not in element.attrib
+            and element.get("blockExtent", "1,1,1").endswith(",1")
         ]
         self.define(f"VrsFormatBlock vrs_format_blocks[{len(rows)}]", "\n".join(["{", *rows, "}"]))
 

@@ -167,7 +167,7 @@ static const VrsStructType *find_extension(VrsJsonReader *reader, const VrsStruc
                                            const VrsPlace *place) {
     VrsSuggestion suggestion = {.given = name};
     for (uint32_t i = 0; i < type->extension_count; i++)
-        if (strcmp(type->extensions[i]->name, name) == 0)
+        if (vrs_type_is_named(type->extensions[i], name))
             return type->extensions[i];
     for (uint32_t i = 0; i < type->extension_count; i++)
         vrs_suggestion_offer(&suggestion, type->extensions[i]->name);
@@ -184,6 +184,9 @@ static bool read_chain(VrsJsonReader *reader, const Target *target, const json_t
     json_t *json;
     json_object_foreach ((json_t *)chain, name, json) {
         const VrsStructType *type = find_extension(reader, target->type, name, VRS_AT_KEY(place, name));
+        if (type && strcmp(name, type->name) != 0 && json_object_get(chain, type->name))
+            return vrs_fail_in(reader->error, VRS_AT_KEY(place, name), "is the same struct as %s beside it",
+                               type->name);
         if (!type || !(last->pNext = vrs_reader_alloc(reader, 1, type->size)))
             return false;
         if (json_object_get(json, "pNext"))

@@ -3,7 +3,6 @@
 import re
 import xml.etree.ElementTree as ET
 from dataclasses import dataclass, field
-from pathlib import Path
 
 FIRST_EXTENSION_VALUE = 1_000_000_000
 VALUES_PER_EXTENSION = 1000
@@ -58,17 +57,9 @@ def read_members(parent: ET.Element, tag: str) -> list[Member]:
     return [read_member(element) for element in parent.findall(tag) if is_for_vulkan(element)]
 
 
-def add_missing(root: ET.Element) -> None:
-    known = {extension.get("name") for extension in root.findall("extensions/extension") if is_for_vulkan(extension)}
-    for part in ET.parse(Path(__file__).with_name("additions.xml")).getroot():
-        if not any(extension.get("name") in known for extension in part.findall("extensions/extension")):
-            root.extend(part)
-
-
 class Registry:
     def __init__(self, path: str) -> None:
         self.root = ET.parse(path).getroot()
-        add_missing(self.root)
         self.vendors = [tag.attrib["name"] for tag in self.root.findall("tags/tag")]
         self.types: dict[str, ET.Element] = {
             element.get("name", element.findtext("name", "")): element
@@ -91,6 +82,10 @@ class Registry:
     def canonical(self, name: str) -> str:
         alias = self.types[name].get("alias")
         return self.canonical(alias) if alias else name
+
+    def newest_name(self, name: str) -> str:
+        """Of a struct or a command: what it became when its extension was promoted."""
+        return self.commands[name].get("alias", name) if name in self.commands else self.canonical(name)
 
     def type(self, name: str) -> ET.Element:
         return self.types[self.canonical(name)]

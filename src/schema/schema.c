@@ -29,6 +29,10 @@ const char *vrs_enum_name(const VrsEnumType *type, int64_t value) {
     return NULL;
 }
 
+bool vrs_type_is_named(const VrsStructType *type, const char *name) {
+    return strcmp(name, type->name) == 0 || strcmp(name, type->newest_name) == 0;
+}
+
 const VrsStructType *vrs_extension_type(const VrsStructType *type, const VkBaseInStructure *next) {
     for (uint32_t i = 0; i < type->extension_count; i++) {
         const VkBaseInStructure *defaults = type->extensions[i]->defaults;

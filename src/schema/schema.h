@@ -60,7 +60,8 @@ typedef struct VrsMember {
 } VrsMember;
 
 typedef struct VrsStructType {
-    const char *name;
+    const char *name;        /* as selection.py has it, which is how scenes are written */
+    const char *newest_name; /* since its extension was promoted, if it was. Scenes may use either */
     uint32_t size;
     bool is_union;
     bool is_chained;      /* it starts with sType and pNext */
@@ -85,7 +86,7 @@ typedef struct VrsFormatBlock {
     const char *byte_layout; /* "BGRA" where each component is one byte, else NULL */
 } VrsFormatBlock;
 
-/* NULL for a format that is unknown or has several planes. */
+/* NULL for a format that is unknown, has several planes, or has blocks that are several texels deep. */
 const VrsFormatBlock *vrs_format_block(VkFormat format);
 
 /* The bytes of one layer and sample of one aspect, tightly packed. */
@@ -95,6 +96,8 @@ VkExtent3D vrs_level_extent(const VkImageCreateInfo *image, uint32_t level);
 
 /* The short name, or NULL for a value that the type does not have. */
 const char *vrs_enum_name(const VrsEnumType *type, int64_t value);
+
+bool vrs_type_is_named(const VrsStructType *type, const char *name);
 
 /* The type of `next` where it may be chained to a `type`, else NULL. */
 const VrsStructType *vrs_extension_type(const VrsStructType *type, const VkBaseInStructure *next);

@@ -3,7 +3,6 @@
  * TEST_LOADER it goes through the loader alone. */
 #pragma once
 #include "base/util.h"
-#include "base/vulkan_additions.h"
 #include "support/test.h"
 
 #include <setjmp.h>

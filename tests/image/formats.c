@@ -1,5 +1,4 @@
 /* Conversion of texels, against the formulas of the chapters "Fundamentals" and "Formats". */
-#include "base/vulkan_additions.h"
 #include "fixture.h"
 #include "image/support.h"
 

@@ -85,6 +85,7 @@ END_TEST
 /* Only configured: building it would compile all of vrsref once more. */
 START_TEST(a_cmake_project_fetches_it) {
     test_expect(test_run(CONFIGURE_CONSUMER " -B fetched -DVRSREF_URL=unused "
+                                            "'-DVulkan_INCLUDE_DIR=" VRS_VULKAN_INCLUDE_DIR "' "
                                             "'-DFETCHCONTENT_SOURCE_DIR_VRSREF=" VRS_SOURCE_DIR "'"),
                 0, "");
     test_expect(test_run("'" VRS_CTEST "' --test-dir fetched --show-only"), 0, "Total Tests: 4");

@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/util.h"
-#include "base/vulkan_additions.h"
 #include "capture/calls.h"
 #include "layer/layer.h"
 #include "readback/readback.h"

@@ -17,6 +17,10 @@ HANDWRITTEN_COPIES = {"vkCmdBuildAccelerationStructuresKHR"}
 TRIMMED = {"VkWriteDescriptorSet"}
 # Their hooks and vrs_replay_NAME are in recording/newer_commands.c.
 HANDWRITTEN_COMMANDS = {"vkCmdEndRendering"}
+# recording/newer_commands.c keeps them as the older commands that do the same.
+REWRITTEN_COMMANDS = {
+    "vkCmdBindDescriptorSets2", "vkCmdPushDescriptorSet2", "vkCmdPushConstants2", "vkCmdEndRendering2KHR"
+}
 # Pointers that the driver keeps but never follows.
 OPAQUE_POINTERS = {"pCheckpointMarker", "hostAddress"}
 # Their arrays have a stride of their own.
@@ -43,7 +47,7 @@ class Calls:
         self.chained_to: dict[str, list[str]] = {}
         for name, element in registry.types.items():
             for parent in element.get("structextends", "").split(",") if name in self.portable else []:
-                self.chained_to.setdefault(parent, []).append(name)
+                self.chained_to.setdefault(registry.canonical(parent), []).append(name)
         self.deepeners: dict[str, bool] = {}
         self.chain_cases: dict[str, str] = {}
         self.header = [NOTICE, "#pragma once", '#include "schema/tables.h"']
@@ -162,7 +166,7 @@ class Calls:
         for canonical, names in groups.items():
             command = self.registry.command(next((name for name in names if name in SCENE_COMMANDS), canonical))
             is_void = self.registry.commands[canonical].findtext("proto/type") == "void"
-            if is_void and canonical not in STRIDED_COMMANDS:
+            if is_void and canonical not in STRIDED_COMMANDS | REWRITTEN_COMMANDS:
                 if canonical in HANDWRITTEN_COPIES or self.can_copy(command):
                     found.append((command, sorted(names, key=len)))
         return found

@@ -1,6 +1,5 @@
 #include "capture/objects/tracked.h"
 
-#include "base/vulkan_additions.h"
 #include "schema/copy.h"
 
 #include <stdlib.h>

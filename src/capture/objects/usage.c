@@ -1,7 +1,5 @@
 #include "capture/objects/usage.h"
 
-#include "base/vulkan_additions.h"
-
 /* The least maxSubsampledArrayLayers that a device may have. */
 enum { SUBSAMPLED_LAYERS = 2 };
 

@@ -1,7 +1,7 @@
 /* Declares every command with the type that the Vulkan headers give it. The symbols are hidden, so they never meet
  * the loader's functions of the same names. */
 #pragma once
-#include "base/vulkan_additions.h"
+#include <vulkan/vulkan_core.h>
 
 #define VRS_DECLARE_COMMAND(name) __attribute__((visibility("hidden"))) __typeof__(*(PFN_vk##name)0) vk##name;
 
