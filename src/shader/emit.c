@@ -256,6 +256,13 @@ static void emit_binding(Emitter *e) {
     e->program->bind_steps = e->step_count;
 }
 
+static void keep_record(Emitter *e, VrsRecordLayout *record) {
+    if (!record->numbers)
+        return;
+    record->fields = keep(e, record->fields, record->field_count, sizeof *record->fields);
+    record->numbers = keep(e, record->numbers, VRS_SLOT_COUNT, sizeof *record->numbers);
+}
+
 static void emit_interface(Emitter *e) {
     const Unit *unit = e->unit;
     VrsInterface *interface = &e->program->interface;
@@ -271,6 +278,8 @@ static void emit_interface(Emitter *e) {
             inputs[interface->input_count++].row = node->home;
         }
     }
+    keep_record(e, &interface->records[VRS_INPUTS]);
+    keep_record(e, &interface->records[VRS_OUTPUTS]);
     interface->inputs = inputs;
     interface->outputs = outputs;
     interface->output_count = unit->output_count;

@@ -2,7 +2,7 @@
  * emit.c writes the program, and run/ runs it. */
 #include "base/error.h"
 #include "base/spirv_words.h"
-#include "base/util.h"
+#include "base/stages.h"
 #include "shader/bounds/bounds.h"
 #include "shader/compile.h"
 #include "shader/emit.h"
@@ -38,14 +38,8 @@ static bool dumps_ir(void) {
 }
 
 static void dump(const Unit *unit, const char *step) {
-    VkShaderStageFlagBits stage = unit->interface.stage;
     flockfile(stderr);
-    fprintf(stderr, "; %s shader after %s\n",
-            stage == VK_SHADER_STAGE_VERTEX_BIT     ? "vertex"
-            : stage == VK_SHADER_STAGE_GEOMETRY_BIT ? "geometry"
-            : stage == VK_SHADER_STAGE_FRAGMENT_BIT ? "fragment"
-                                                    : "compute",
-            step);
+    fprintf(stderr, "; %s shader after %s\n", vrs_stage_names(unit->interface.stage).name, step);
     vrs_unit_print(unit, stderr);
     funlockfile(stderr);
 }

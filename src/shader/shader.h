@@ -49,7 +49,16 @@ typedef enum VrsSlot {
     VRS_SLOT_ATTACHMENT_TEXEL = VRS_SLOT_SECOND_COLOR + 4,
     /* An exact output of a bounds program that discards: whether it may. VrsBatch.discarded says where it must. */
     VRS_SLOT_MAY_DISCARD = VRS_SLOT_ATTACHMENT_TEXEL + 3,
-    VRS_SLOT_COUNT
+    /* No fragment shader has any of the rest. */
+    VRS_SLOT_TESS_COORD,                                       /* 3 */
+    VRS_SLOT_TESS_LEVEL_OUTER = VRS_SLOT_TESS_COORD + 3,       /* 4 */
+    VRS_SLOT_TESS_LEVEL_INNER = VRS_SLOT_TESS_LEVEL_OUTER + 4, /* 2 */
+    VRS_SLOT_PATCH_VERTICES = VRS_SLOT_TESS_LEVEL_INNER + 2,
+    VRS_SLOT_CULL_PRIMITIVE,
+    VRS_SLOT_PRIMITIVE_INDICES, /* 3 */
+    /* 2, by VrsDirection: the bytes that come before the invocation's record in VrsBatch.records. */
+    VRS_SLOT_RECORD = VRS_SLOT_PRIMITIVE_INDICES + 3,
+    VRS_SLOT_COUNT = VRS_SLOT_RECORD + 2
 } VrsSlot;
 
 typedef enum VrsInterpolation { VRS_PERSPECTIVE, VRS_NO_PERSPECTIVE, VRS_FLAT } VrsInterpolation;
@@ -92,6 +101,46 @@ typedef struct VrsVariable {
     uint32_t row; /* in VrsBatch.rows. Running may overwrite inputs, and outputs may share rows. */
 } VrsVariable;
 
+/* What several invocations share of a stage's interface lies in memory: a record for each patch or workgroup, of one
+ * word for each scalar. A task shader's output record holds the three counts that it launches and then the payload,
+ * which is the mesh shader's input record. A mesh shader's starts with its counts of vertices and of primitives.
+ *
+ * A bounds program has VRS_RECORD_PARTS words for each of those: the VrsParts from VRS_PART_LOW on. In its outputs an
+ * origin is one too large, so that 0 stands for a value that was never written. And one more value comes before
+ * all its output records, whose origin, as it is, holds for each of them. */
+typedef enum VrsDirection { VRS_INPUTS, VRS_OUTPUTS } VrsDirection;
+enum { VRS_COUNT_WORDS = 3, VRS_RECORD_PARTS = VRS_PARTS - VRS_PART_LOW };
+
+/* Element n, of `count`, is word `first + n * stride` of the record. */
+typedef struct VrsRecordField {
+    uint16_t slot;
+    bool is_float;
+    bool per_primitive; /* or per patch; else there is an element for each vertex */
+    uint32_t first, stride, count;
+} VrsRecordField;
+
+typedef struct VrsRecordLayout {
+    const VrsRecordField *fields; /* the inputs that are read, or the outputs that may be written */
+    const uint16_t (*numbers)[2]; /* by slot and `per_primitive`: one more than the field's index, or 0 */
+    uint32_t field_count, words;
+} VrsRecordLayout;
+
+static inline const VrsRecordField *vrs_record_field(const VrsRecordLayout *layout, uint32_t slot, bool per_primitive) {
+    const uint32_t number = layout->numbers ? layout->numbers[slot][per_primitive] : 0;
+    return number ? &layout->fields[number - 1] : NULL;
+}
+
+typedef enum VrsDomain { VRS_NO_DOMAIN, VRS_TRIANGLES, VRS_QUADS, VRS_ISOLINES } VrsDomain;
+typedef enum VrsSpacing { VRS_NO_SPACING, VRS_EQUAL, VRS_FRACTIONAL_EVEN, VRS_FRACTIONAL_ODD } VrsSpacing;
+
+/* Either tessellation shader may state each of these, and zero means that it does not. */
+typedef struct VrsTessellationModes {
+    VrsDomain domain;
+    VrsSpacing spacing;
+    bool clockwise, points;
+    uint32_t output_vertices;
+} VrsTessellationModes;
+
 /* What a shader statically does, where the pipeline around it must know. */
 typedef enum VrsShaderTrait {
     VRS_SHADER_DISCARDS = 1 << 0,
@@ -116,7 +165,9 @@ typedef struct VrsInterface {
     uint32_t traits;
     const VrsVariable *inputs; /* those that are read */
     uint32_t input_count;
-    const VrsVariable *outputs; /* those that may be written; zero in lanes that did not write them */
+    /* Those that may be written; zero in lanes that did not write them. A mesh shader has one, without a row, for each
+     * field of its output record. */
+    const VrsVariable *outputs;
     uint32_t output_count;
     uint32_t row_count;   /* that VrsBatch.rows must have */
     size_t uniform_bytes; /* that vrs_program_bind() fills */
@@ -125,8 +176,11 @@ typedef struct VrsInterface {
     uint32_t workgroups_per_run; /* more than 1 if they are small enough to share a batch */
     struct {
         uint32_t input_vertices, max_vertices, invocations;
-        uint32_t output_corners; /* 1 for points, 2 for line strips, 3 for triangle strips */
+        uint32_t output_corners; /* 1 for points, 2 for lines, 3 for triangles */
+        uint32_t max_primitives; /* of a mesh shader, which also has `max_vertices` and `output_corners` */
     } geometry;
+    VrsTessellationModes tessellation;
+    VrsRecordLayout records[2]; /* by VrsDirection */
 } VrsInterface;
 
 struct Translator;
@@ -162,6 +216,12 @@ struct VrsBatch {
     uint32_t *emitted;
     uint32_t emitted_count[VRS_LANES]; /* set by the run */
 
+    /* By VrsDirection. The caller clears the outputs. */
+    struct {
+        void *data;
+        size_t bytes;
+    } records[2];
+
     /* If not NULL, multiply the derivatives along x and y from which a lookup takes its level of detail. */
     const VrsRow *lod_scale[2];
 
@@ -194,8 +254,17 @@ void vrs_name_instruction(const VrsProgramInfo *info, uint32_t word, char *name,
  * `scratch` has row_count rows. The result may point to `bindings`, which the caller keeps. */
 void vrs_program_bind(const VrsProgram *program, const VrsBindings *bindings, VrsRow *scratch, void *uniforms);
 
-/* Both return false if the loop budget ended the shader. */
+/* `span` task or mesh workgroups, from `id` along x: at least 1 and at most workgroups_per_run. */
+typedef struct VrsWorkgroups {
+    uint32_t id[3], count[3], span;
+    uint32_t view, draw_index;
+} VrsWorkgroups;
+
+/* These return false if the loop budget ended the shader. A tessellation control shader needs a patch's invocations
+ * in one batch. */
 bool vrs_program_run(const VrsProgram *program, VrsBatch *batch);
 /* Runs `span` workgroups, from `id` along x: at least 1 and at most workgroups_per_run. */
 bool vrs_program_run_workgroup(const VrsProgram *program, const void *uniforms, VrsRow *scratch, const uint32_t id[3],
                                uint32_t span, const uint32_t count[3]);
+/* Of the batch, this takes the rows, the uniforms and the records. The workgroups' output records follow each other. */
+bool vrs_program_run_mesh_stage(const VrsProgram *program, VrsBatch *batch, const VrsWorkgroups *workgroups);

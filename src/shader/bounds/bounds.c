@@ -206,6 +206,7 @@ void vrs_unit_bound(Unit *unit, Unit *written, const VrsProgramInfo *info) {
                    .interface = written->interface,
                    .inputs = JOB_NEW(job, VrsVariable, VRS_PARTS * written->input_count),
                    .outputs = JOB_NEW(job, VrsVariable, VRS_PARTS * written->output_count + 1),
+                   .workgroup_bytes = VRS_RECORD_PARTS * written->workgroup_bytes,
                    .private_bytes = PRIVATE_PLANES * written->private_bytes,
                    .tables = written->tables,
                    .table_words = written->table_words};

@@ -85,7 +85,7 @@ static bool reads_own_stores(Bounder *b) {
         vrs_job_spend(b->ir->job, 1);
         const bool writes =
             is_image ? is_call(node, CALL_IMAGE_STORE) || is_call(node, CALL_IMAGE_ATOMIC)
-                     : (is_call(node, CALL_STORE) || is_call(node, CALL_ATOMIC)) && node->detail != SPACE_PRIVATE;
+                     : (is_call(node, CALL_STORE) || is_call(node, CALL_ATOMIC)) && node->detail < SPACE_WORKGROUP;
         if (writes && (node->args[0] == b->at->args[0] || !is_constant(node->args[0]) || !is_constant(b->at->args[0])))
             return true;
     }
@@ -269,6 +269,10 @@ static void discard(Bounder *b) {
 void vrs_bound_call(Bounder *b) {
     Ir *ir = b->ir;
     Range result = vrs_exact_range(WORD(0));
+    if (b->at->op <= CALL_ATOMIC && is_shared_space(b->at->detail)) {
+        set_range(b, b->at, vrs_bound_shared(b));
+        return;
+    }
     switch ((CallKind)b->at->op) {
     case CALL_SAMPLE:
     case CALL_GATHER:
@@ -281,8 +285,8 @@ void vrs_bound_call(Bounder *b) {
         break;
     case CALL_ATOMIC:
     case CALL_IMAGE_ATOMIC: vrs_lose_if(b, &result, WORD(ALL_ONES), NULL); break;
+    case CALL_BARRIER: repeat_call(b, NULL); break;
     case CALL_FENCE:
-    case CALL_BARRIER:
     case CALL_IMAGE_STORE: break;
     case CALL_DERIVATIVE:
     case CALL_ACTIVE_ONLY:

@@ -11,6 +11,8 @@ typedef struct Finder {
 
 uint32_t vrs_input_bounds(const Bounder *b, const Node *input) {
     const VrsVariable *variable = &b->written->inputs[input->immediate];
+    if (variable->slot >= VRS_SLOT_TESS_COORD)
+        return 0;
     return b->info->input_bounds ? b->info->input_bounds[variable->slot] : variable->is_float ? VRS_INPUT_HAS_ENDS : 0;
 }
 

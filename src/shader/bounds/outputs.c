@@ -64,6 +64,12 @@ void vrs_bound_outputs(Bounder *b) {
     Node **words = JOB_NEW(ir->job, Node *, VRS_PARTS * b->written->output_count + 1), *parts[VRS_PARTS];
     if (b->written->interface.stage == VK_SHADER_STAGE_GEOMETRY_BIT)
         return;
+    if (b->written->interface.stage == VK_SHADER_STAGE_MESH_BIT_EXT) {
+        for (uint32_t n = 0; n < b->written->output_count; n++)
+            for (VrsPart part = VRS_PART_LOW; part < VRS_PARTS; part++)
+                add_output(b, b->written->outputs[n], part);
+        return;
+    }
     for (const Node *node = b->written->ir.body.first; node; node = node->next) {
         if (node->kind != NODE_OUTPUT)
             continue;

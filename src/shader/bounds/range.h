@@ -166,10 +166,12 @@ void vrs_end_narrowing(Bounder *b, Narrowing *narrowing);
 /* The range of one side of b->at, a select, in the runs that take it. `bound` gives b->at a range. */
 Range vrs_range_if(Bounder *b, const Node *side, bool outcome, void (*bound)(Bounder *));
 
-/* ---- calls.c, lanes.c ---- */
+/* ---- calls.c, lanes.c, shared.c ---- */
 
 void vrs_bound_call(Bounder *b);
 Range vrs_bound_input(Bounder *b);
+/* A load, a store or an atomic, in a space that is_shared_space(). */
+Range vrs_bound_shared(Bounder *b);
 Range vrs_bound_between_lanes(Bounder *b);
 /* Of the subgroup. */
 Node *vrs_in_any_lane(Ir *ir, Node *condition);

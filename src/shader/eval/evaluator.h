@@ -20,6 +20,10 @@ typedef struct Surroundings {
     void (*emit_vertex)(void *user, uint32_t invocation, bool begins_strip, const uint32_t *outputs);
     uint32_t workgroup_id[3], workgroup_count[3];
     uint8_t *workgroup_memory; /* Unit.workgroup_bytes, zero at first */
+    struct {
+        void *data;
+        size_t bytes;
+    } records[2]; /* as VrsBatch has them */
     /* If not NULL, is asked after each call. It may give another value, and change Invocation.results. */
     uint32_t (*revise)(void *user, const struct Group *group, struct Invocation *self, const Node *call,
                        uint32_t value);

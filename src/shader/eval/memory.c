@@ -29,6 +29,10 @@ uint8_t *vrs_evaluate_address(const Group *group, const Invocation *self, const 
     case SPACE_PUSH_CONSTANTS: return within(bindings->push_constants, sizeof bindings->push_constants, offset, node);
     case SPACE_TABLES: return within(unit->tables, unit->table_words * sizeof *unit->tables, offset, node);
     case SPACE_WORKGROUP: return within(group->around->workgroup_memory, unit->workgroup_bytes, offset, node);
+    case SPACE_INPUT_RECORDS:
+    case SPACE_OUTPUT_RECORDS:
+        return within(group->around->records[node->detail - SPACE_INPUT_RECORDS].data,
+                      group->around->records[node->detail - SPACE_INPUT_RECORDS].bytes, offset, node);
     case SPACE_PRIVATE: return within(self->private_words, unit->private_bytes, offset, node);
     case SPACE_ADDRESS:
         for (uint32_t n = 0; n < bindings->address_count; n++) {

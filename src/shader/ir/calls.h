@@ -1,5 +1,6 @@
 /* What a program does besides arithmetic and control: the calls that the machine makes, and their operands. */
 #pragma once
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum CallKind {
@@ -53,8 +54,15 @@ typedef enum Space {
     SPACE_STORAGE_BUFFER,
     SPACE_ADDRESS, /* the offset and the base are the low and high halves of a device address */
     SPACE_WORKGROUP,
+    SPACE_INPUT_RECORDS, /* these two are in the order of VrsDirection */
+    SPACE_OUTPUT_RECORDS,
     SPACE_PRIVATE, /* arrays that each invocation has to itself */
 } Space;
+
+/* Whether it is memory that passes between the invocations of a workgroup or a patch, or between their stages. */
+static inline bool is_shared_space(Space space) {
+    return space >= SPACE_WORKGROUP && space <= SPACE_OUTPUT_RECORDS;
+}
 
 /* A descriptor is one word: its table's number above its place in the table. */
 enum { DESCRIPTOR_INDEX_BITS = 27, DESCRIPTOR_INDEX_MASK = (1 << DESCRIPTOR_INDEX_BITS) - 1 };

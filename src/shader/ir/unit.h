@@ -36,6 +36,7 @@ typedef struct Unit {
     uint32_t input_count, output_count;
     uint32_t workgroup_size[3];
     uint32_t workgroup_bytes, private_bytes;
+    bool clears_workgroup; /* a workgroup variable has an initializer */
     uint32_t *tables;
     uint32_t table_words;
     Worklist work;

@@ -20,6 +20,10 @@ static inline Memory find_memory(const Run *run, Space space, uint32_t base) {
     case SPACE_PUSH_CONSTANTS: return (Memory){(uint8_t *)run->bindings->push_constants, VRS_MAX_PUSH_CONSTANT_BYTES};
     case SPACE_TABLES: return (Memory){(uint8_t *)run->program->tables, run->program->table_bytes};
     case SPACE_WORKGROUP: return (Memory){run->workgroup_memory, run->program->workgroup_bytes};
+    case SPACE_INPUT_RECORDS:
+    case SPACE_OUTPUT_RECORDS:
+        return (Memory){run->batch->records[space - SPACE_INPUT_RECORDS].data,
+                        run->batch->records[space - SPACE_INPUT_RECORDS].bytes};
     default: {
         const VrsDescriptor *descriptor = find_descriptor(run, base);
         return (Memory){descriptor->data, descriptor->data ? descriptor->size : 0};
@@ -182,6 +186,14 @@ static uint32_t combine(SpvOp op, uint32_t old, uint32_t value, uint32_t compara
     }
 }
 
+/* Only one thread has such memory, and the order in which a task or mesh shader fills it is not varied. */
+static uint32_t update_shared(uint32_t op, uint32_t *word, uint32_t value, uint32_t comparator) {
+    const uint32_t old = word ? *word : 0;
+    if (word)
+        *word = combine(op, old, value, comparator);
+    return old;
+}
+
 uint32_t vrs_atomic(const Run *run, uint32_t op, uint32_t *word, uint32_t value, uint32_t comparator) {
     if (!word || (uintptr_t)word % WORD_BYTES)
         return 0;
@@ -202,10 +214,13 @@ void vrs_call_atomic(Run *run, const Call *call) {
     Lanes values = lanes_of(run, call->operands[2]), comparators = lanes_of(run, call->operands[3]);
     VrsRow old = {0}, *result = result_of(run, call, 0);
     const VrsLaneMask lanes = call->immediate == SpvOpAtomicLoad ? run->machine.active : lanes_with_effects(run);
+    const bool is_shared = run->batch && is_shared_space(call->detail);
     VRS_COUNT_MASK(VRS_WORK_ATOMICS, VRS_SCALAR_PATH, lanes);
     FOR_EACH_LANE(lane, lanes) {
         uint32_t *word = (uint32_t *)find_lane_bytes(run, call, lane, 0);
-        old.u[lane] = vrs_atomic(run, call->immediate, word, in_lane(values, lane), in_lane(comparators, lane));
+        const uint32_t value = in_lane(values, lane), comparator = in_lane(comparators, lane);
+        old.u[lane] = is_shared ? update_shared(call->immediate, word, value, comparator)
+                                : vrs_atomic(run, call->immediate, word, value, comparator);
     }
     if (result) {
         *result = old;

@@ -197,7 +197,7 @@ static bool continue_run(Run *run) {
 }
 
 bool vrs_program_run(const VrsProgram *program, VrsBatch *batch) {
-    VRS_ASSERT(program->interface.stage != VK_SHADER_STAGE_COMPUTE_BIT);
+    VRS_ASSERT(!program->interface.workgroup_invocations);
     Run run;
     begin_run(&run, program, batch->uniforms, batch->rows, batch->lanes);
     run.batch = batch;
@@ -209,8 +209,9 @@ bool vrs_program_run(const VrsProgram *program, VrsBatch *batch) {
     return finished;
 }
 
-bool vrs_program_run_workgroup(const VrsProgram *program, const void *uniforms, VrsRow *scratch, const uint32_t id[3],
-                               uint32_t span, const uint32_t count[3]) {
+/* `batch` is NULL for a compute shader. */
+static bool run_workgroups(const VrsProgram *program, const void *uniforms, VrsRow *scratch, const uint32_t id[3],
+                           uint32_t span, const uint32_t count[3], VrsBatch *batch) {
     Run runs[MAX_WORKGROUP_BATCHES];
     uint32_t invocations = span * program->interface.workgroup_invocations,
              batches = vrs_divide_up(invocations, VRS_LANES);
@@ -224,6 +225,7 @@ bool vrs_program_run_workgroup(const VrsProgram *program, const void *uniforms, 
         memcpy(run->system_values + SYSTEM_WORKGROUP_COUNT, count, 3 * sizeof *count);
         run->system_values[SYSTEM_INVOCATION] = n * VRS_LANES;
         run->workgroup_memory = shared;
+        run->batch = batch;
     }
     for (bool waiting = true; waiting;) {
         waiting = false;
@@ -234,4 +236,29 @@ bool vrs_program_run_workgroup(const VrsProgram *program, const void *uniforms, 
         }
     }
     return true;
+}
+
+bool vrs_program_run_workgroup(const VrsProgram *program, const void *uniforms, VrsRow *scratch, const uint32_t id[3],
+                               uint32_t span, const uint32_t count[3]) {
+    return run_workgroups(program, uniforms, scratch, id, span, count, NULL);
+}
+
+static void fill_mesh_input(const VrsInterface *stage, const VrsVariable *input, const VrsWorkgroups *workgroups,
+                            VrsRow *row) {
+    fill_row(row, input->slot == VRS_SLOT_VIEW_INDEX   ? workgroups->view
+                  : input->slot == VRS_SLOT_DRAW_INDEX ? workgroups->draw_index
+                                                       : 0);
+    for (uint32_t n = 1; input->slot == VRS_SLOT_RECORD + VRS_OUTPUTS && n < workgroups->span; n++)
+        for (uint32_t lane = 0; lane < stage->workgroup_invocations; lane++)
+            row->u[n * stage->workgroup_invocations + lane] = n * stage->records[VRS_OUTPUTS].words * sizeof(uint32_t);
+}
+
+bool vrs_program_run_mesh_stage(const VrsProgram *program, VrsBatch *batch, const VrsWorkgroups *workgroups) {
+    const VrsInterface *stage = &program->interface;
+    for (uint32_t n = 0; n * VRS_LANES < stage->workgroup_invocations; n++)
+        for (const VrsVariable *input = stage->inputs; input < stage->inputs + stage->input_count; input++)
+            fill_mesh_input(stage, input, workgroups, &batch->rows[n * program->batch_rows + input->row]);
+    batch->lanes = vrs_first_lanes(VRS_LANES);
+    return run_workgroups(program, batch->uniforms, batch->rows, workgroups->id, workgroups->span, workgroups->count,
+                          batch);
 }

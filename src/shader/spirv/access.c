@@ -175,14 +175,22 @@ static Width stored_width(const Place *place, const Type *scalar) {
     return !has_explicit_layout(place) ? WIDTH_WORD : scalar->width == WIDTH_HALF ? WIDTH_INT16 : scalar->width;
 }
 
+/* Words have no types, and this tells the bounds of one that passes through shared memory that it is a float. */
+static Node *typed(Ir *ir, const Place *place, Node *value, const Type *scalar) {
+    const bool is_float = scalar->kind == SpvOpTypeFloat && !scalar->wide;
+    return ir->as_written && is_shared_space(place->space) && is_float ? OP1(CANONICAL, value) : value;
+}
+
 static Value load_memory(Translator *t, Value pointer, const Place *place) {
     Value result = vrs_new_value(t, pointer.type->element);
     const uint32_t *offsets = find_offsets(t, place, result.type);
+    vrs_note_record_access(t, place, result.type, VRS_INPUTS);
     for (uint32_t n = 0; n < result.type->scalars; n++) {
         const Type *scalar = vrs_scalar_type(result.type, n);
         Node *bits = load_bits(t->ir, place->space, stored_width(place, scalar), pointer.scalars[POINTER_BASE],
                                pointer.scalars[POINTER_OFFSET], offsets[n]);
-        result.scalars[n] = has_explicit_layout(place) ? vrs_from_bits(t->ir, bits, scalar) : bits;
+        result.scalars[n] =
+            has_explicit_layout(place) ? vrs_from_bits(t->ir, bits, scalar) : typed(t->ir, place, bits, scalar);
     }
     return result;
 }
@@ -191,9 +199,12 @@ static void store_memory(Translator *t, Value pointer, const Place *place, Node 
     const Type *type = pointer.type->element;
     const uint32_t *offsets = find_offsets(t, place, type);
     bool visible = vrs_prepare_write(t, place);
+    vrs_note_record_access(t, place, type, VRS_OUTPUTS);
     for (uint32_t n = 0; n < type->scalars; n++) {
         const Type *scalar = vrs_scalar_type(type, n);
-        Node *value = visible ? vrs_to_bits(t->ir, scalars[n], scalar) : scalars[n];
+        Node *value = visible ? vrs_to_bits(t->ir, scalars[n], scalar) : typed(t->ir, place, scalars[n], scalar);
+        if (place->space == SPACE_OUTPUT_RECORDS && scalar->kind == SpvOpTypeFloat && !scalar->wide)
+            value = vrs_ir_canonical(t->ir, value);
         Node *args[] = {pointer.scalars[POINTER_BASE], pointer.scalars[POINTER_OFFSET], value};
         vrs_ir_call(t->ir, CALL_STORE, place->space, offsets[n], VRS_COUNT(args), args)->width =
             stored_width(place, scalar);
@@ -201,7 +212,7 @@ static void store_memory(Translator *t, Value pointer, const Place *place, Node 
 }
 
 bool vrs_prepare_write(Translator *t, const Place *place) {
-    if (place->kind != PLACE_MEMORY || place->space <= SPACE_UNIFORM_BUFFER)
+    if (place->kind != PLACE_MEMORY || place->space <= SPACE_UNIFORM_BUFFER || place->space == SPACE_INPUT_RECORDS)
         INVALID(t, "the pointer's storage class does not allow the instruction");
     bool visible = place->space == SPACE_STORAGE_BUFFER || place->space == SPACE_ADDRESS;
     if (visible)

@@ -242,6 +242,18 @@ static void kill(Translator *t) {
     vrs_ir_call(t->ir, CALL_KILL, 0, 0, 0, NULL);
 }
 
+/* It ends the invocation, even from a function that was called. */
+static void emit_mesh_tasks(Translator *t) {
+    require_stage(t, VK_SHADER_STAGE_TASK_BIT_EXT);
+    vrs_store_counts(t, VRS_COUNT_WORDS);
+    if (t->frame->serial == 1) {
+        return_from_function(t);
+        return;
+    }
+    t->ir->has_killed = true;
+    vrs_ir_call(t->ir, CALL_KILL, 0, 0, 0, NULL);
+}
+
 static Block *terminate(Translator *t, const Block *block) {
     switch (opcode_of(t->at)) {
     case SpvOpBranch: {
@@ -255,6 +267,7 @@ static Block *terminate(Translator *t, const Block *block) {
     case SpvOpReturnValue: return_from_function(t); return NULL;
     case SpvOpKill:
     case SpvOpTerminateInvocation: kill(t); return NULL;
+    case SpvOpEmitMeshTasksEXT: emit_mesh_tasks(t); return NULL;
     default: return NULL;
     }
 }

@@ -37,6 +37,14 @@ static const BuiltInSlots built_in_slots[] = {
     {SpvBuiltInFullyCoveredEXT, VRS_SLOT_FULLY_COVERED, 1},
     {SpvBuiltInFragDepth, VRS_SLOT_FRAG_DEPTH, 1, VRS_SHADER_HAS_DEPTH_OUTPUT},
     {SpvBuiltInFragStencilRefEXT, VRS_SLOT_FRAG_STENCIL_REF, 1, VRS_SHADER_HAS_DEPTH_OUTPUT},
+    {SpvBuiltInTessCoord, VRS_SLOT_TESS_COORD, 3},
+    {SpvBuiltInTessLevelOuter, VRS_SLOT_TESS_LEVEL_OUTER, 4},
+    {SpvBuiltInTessLevelInner, VRS_SLOT_TESS_LEVEL_INNER, 2},
+    {SpvBuiltInPatchVertices, VRS_SLOT_PATCH_VERTICES, 1},
+    {SpvBuiltInCullPrimitiveEXT, VRS_SLOT_CULL_PRIMITIVE, 1},
+    {SpvBuiltInPrimitivePointIndicesEXT, VRS_SLOT_PRIMITIVE_INDICES, 1},
+    {SpvBuiltInPrimitiveLineIndicesEXT, VRS_SLOT_PRIMITIVE_INDICES, 2},
+    {SpvBuiltInPrimitiveTriangleIndicesEXT, VRS_SLOT_PRIMITIVE_INDICES, 3},
 };
 
 enum { NO_SLOT = VRS_SLOT_COUNT, COMPONENTS = 4, FIRST_CAPACITY = 16 };
@@ -77,6 +85,8 @@ typedef struct Walk {
     Node **inputs; /* where the next input goes; NULL for an output */
     VrsVariable next;
     uint32_t location, component;
+    VrsRecordField *fields; /* where the next field goes, for a variable in a record */
+    bool per_primitive;
 } Walk;
 
 static void add_scalar(Translator *t, Walk *walk, uint32_t slot, const Type *type) {
@@ -85,6 +95,10 @@ static void add_scalar(Translator *t, Walk *walk, uint32_t slot, const Type *typ
     variable.is_float = type->kind == SpvOpTypeFloat;
     if (!variable.is_float)
         variable.interpolation = VRS_FLAT;
+    if (walk->fields) {
+        *walk->fields++ = (VrsRecordField){slot, variable.is_float, walk->per_primitive};
+        return;
+    }
     if (walk->inputs) {
         *walk->inputs++ = slot == NO_SLOT ? vrs_ir_constant(t->ir, 0) : vrs_input(t, variable);
         return;
@@ -97,7 +111,8 @@ static void add_scalar(Translator *t, Walk *walk, uint32_t slot, const Type *typ
 
 static void walk_built_in(Translator *t, Walk *walk, const Type *type, SpvBuiltIn built_in) {
     for (const BuiltInSlots *known = built_in_slots; known < built_in_slots + VRS_COUNT(built_in_slots); known++) {
-        if (known->built_in != built_in)
+        if (known->built_in != built_in ||
+            (known->slot >= VRS_SLOT_TESS_COORD && is_stage(t, VK_SHADER_STAGE_FRAGMENT_BIT)))
             continue;
         if (type->scalars > known->count && built_in != SpvBuiltInSampleMask)
             INVALID(t, "%s has %u scalars, and the limit is %u", vrs_spirv_name("BuiltIn", built_in).text,
@@ -134,7 +149,8 @@ static void apply_decorations(Translator *t, Walk *walk, const Decorations *deco
         walk->component = decoration_of(decorations, SpvDecorationComponent);
     if (is_decorated(decorations, SpvDecorationNoPerspective))
         walk->next.interpolation = VRS_NO_PERSPECTIVE;
-    if (is_decorated(decorations, SpvDecorationFlat))
+    walk->per_primitive |= is_decorated(decorations, DECORATION_PER_PRIMITIVE);
+    if (is_decorated(decorations, SpvDecorationFlat) || walk->per_primitive)
         walk->next.interpolation = VRS_FLAT;
     if (is_decorated(decorations, SpvDecorationCentroid))
         walk->next.sampling = VRS_AT_CENTROID;
@@ -161,6 +177,7 @@ static void walk_type(Translator *t, Walk *walk, const Type *type, const Decorat
         walk_location(t, walk, type);
     }
     walk->next = outer.next;
+    walk->per_primitive = outer.per_primitive;
     walk->component = outer.component;
 }
 
@@ -185,6 +202,10 @@ void vrs_declare_output(Translator *t, const Id *variable, const Type *type, Pla
     place->kind = PLACE_CELLS;
     place->cell = t->cell_count;
     walk_type(t, &(Walk){variable}, type, variable->decorations);
+}
+
+void vrs_describe_fields(Translator *t, const Id *variable, const Type *type, VrsRecordField *fields) {
+    walk_type(t, &(Walk){variable, .fields = fields}, type, variable->decorations);
 }
 
 Node *vrs_output_value(Translator *t, uint32_t output) {

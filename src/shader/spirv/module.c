@@ -1,5 +1,7 @@
 #include "shader/spirv/module.h"
 
+#include "base/stages.h"
+
 extern inline void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType);
 
 enum {
@@ -51,6 +53,8 @@ bool vrs_module_is_non_semantic(const Module *module, const uint32_t *instructio
 }
 
 void vrs_decorations_add(Decorations *decorations, const uint32_t *operands, uint32_t count) {
+    if (count && operands[0] == SpvDecorationPerPrimitiveEXT)
+        decorations->present |= (uint64_t)1 << DECORATION_PER_PRIMITIVE;
     if (count && operands[0] < DECORATION_LIMIT) {
         decorations->present |= (uint64_t)1 << operands[0];
         decorations->value[operands[0]] = count > 1 ? operands[1] : 0;
@@ -59,7 +63,7 @@ void vrs_decorations_add(Decorations *decorations, const uint32_t *operands, uin
 
 static void read_decoration(Reader *reader, const uint32_t *at) {
     uint32_t decoration = word_of(reader->job, at, 2);
-    if (decoration >= DECORATION_LIMIT)
+    if (decoration >= DECORATION_LIMIT && decoration != SpvDecorationPerPrimitiveEXT)
         return;
     Id *id = claim_id(reader, at[1]);
     if (!id->decorations)
@@ -76,13 +80,9 @@ static void read_member_decoration(Reader *reader, const uint32_t *at) {
 }
 
 static SpvExecutionModel model_of(Job *job, VkShaderStageFlagBits stage) {
-    switch (stage) {
-    case VK_SHADER_STAGE_VERTEX_BIT: return SpvExecutionModelVertex;
-    case VK_SHADER_STAGE_GEOMETRY_BIT: return SpvExecutionModelGeometry;
-    case VK_SHADER_STAGE_FRAGMENT_BIT: return SpvExecutionModelFragment;
-    case VK_SHADER_STAGE_COMPUTE_BIT: return SpvExecutionModelGLCompute;
-    default: vrs_job_fail(job, "stage %#x is not supported: only vertex, geometry, fragment and compute are", stage);
-    }
+    if (!vrs_stage_names(stage).stage)
+        vrs_job_fail(job, "stage %#x is not supported: only those of graphics and compute are", stage);
+    return vrs_stage_names(stage).model;
 }
 
 static void read_entry_point(Reader *reader, const uint32_t *at) {
@@ -130,6 +130,7 @@ static void read_in_block(Reader *reader, const uint32_t *at) {
     case SpvOpReturnValue:
     case SpvOpKill:
     case SpvOpTerminateInvocation:
+    case SpvOpEmitMeshTasksEXT:
     case SpvOpUnreachable: break;
     case SpvOpLoad:
     case SpvOpAccessChain:

@@ -15,6 +15,9 @@ enum { HEADER_WORDS = 5 };
 /* Those that matter to us are all below this. */
 enum { DECORATION_LIMIT = SpvDecorationInputAttachmentIndex };
 
+/* PerPrimitiveEXT is kept as Patch, which means the same to other stages. */
+#define DECORATION_PER_PRIMITIVE SpvDecorationPatch
+
 typedef struct Decorations {
     uint64_t present;
     uint32_t value[DECORATION_LIMIT];

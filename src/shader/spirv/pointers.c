@@ -87,6 +87,15 @@ static Node *place_shared(Translator *t, const Type *type) {
                WORD(first * interface->workgroups_per_run));
 }
 
+/* Returns the offset. */
+static Node *place_interface(Translator *t, const Id *variable, const Type *type, VrsDirection direction,
+                             Place *place) {
+    Node *offset = vrs_place_in_record(t, variable, type, direction, place);
+    if (!offset)
+        (direction == VRS_INPUTS ? vrs_declare_input : vrs_declare_output)(t, variable, type, place);
+    return offset ? offset : vrs_ir_constant(t->ir, 0);
+}
+
 void vrs_translate_variable(Translator *t) {
     Ir *ir = t->ir;
     const Id *variable = vrs_module_id(&t->module, word(t, 2));
@@ -100,14 +109,21 @@ void vrs_translate_variable(Translator *t) {
     if ((storage == SpvStorageClassFunction) != (t->frame != NULL))
         INVALID(t, "the variables inside functions, and no others, have the Function storage class");
     switch (storage) {
-    case SpvStorageClassInput: vrs_declare_input(t, variable, type, place); break;
-    case SpvStorageClassOutput: vrs_declare_output(t, variable, type, place); break;
+    case SpvStorageClassInput:
+    case SpvStorageClassOutput:
+        pointer.scalars[POINTER_OFFSET] =
+            place_interface(t, variable, type, storage == SpvStorageClassInput ? VRS_INPUTS : VRS_OUTPUTS, place);
+        break;
+    case SpvStorageClassTaskPayloadWorkgroupEXT:
+        pointer.scalars[POINTER_OFFSET] = vrs_place_payload(t, type, place);
+        break;
     case SpvStorageClassFunction:
     case SpvStorageClassPrivate: pointer.scalars[POINTER_OFFSET] = WORD(place_private(t, variable, type, place)); break;
     case SpvStorageClassPushConstant: place->space = SPACE_PUSH_CONSTANTS; break;
     case SpvStorageClassWorkgroup:
         place->space = SPACE_WORKGROUP;
-        if (is_stage(t, VK_SHADER_STAGE_COMPUTE_BIT))
+        t->unit->clears_workgroup |= length_of(t->at) > 4;
+        if (is_stage(t, VRS_WORKGROUP_STAGES))
             pointer.scalars[POINTER_OFFSET] = place_shared(t, type);
         break;
     case SpvStorageClassUniformConstant: place->kind = PLACE_DESCRIPTOR; __attribute__((fallthrough));
@@ -123,6 +139,9 @@ void vrs_translate_variable(Translator *t) {
     /* Workgroup memory always starts as zeros, which is the only initializer that it may have. */
     if (length_of(t->at) > 4 && storage != SpvStorageClassWorkgroup)
         vrs_store(t, pointer, operand(t, 4));
+    /* Every invocation stores it, and none may do that over another's output. */
+    if (length_of(t->at) > 4 && place->record && is_stage(t, VK_SHADER_STAGE_MESH_BIT_EXT))
+        vrs_ir_call(ir, CALL_BARRIER, 0, 0, 0, NULL);
     if (!t->frame)
         vrs_mark_after(t);
 }

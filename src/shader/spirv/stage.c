@@ -6,6 +6,8 @@ enum { MAX_GEOMETRY_VERTICES = 1024, MAX_GEOMETRY_INVOCATIONS = 128, MAX_WORKGRO
 
 static void read_mode(Translator *t, VrsInterface *interface) {
     SpvExecutionMode mode = word(t, 2);
+    if (vrs_read_record_mode(t))
+        return;
     switch (mode) {
     case SpvExecutionModeLocalSize:
     case SpvExecutionModeLocalSizeId:
@@ -112,8 +114,9 @@ void vrs_read_execution_modes(Translator *t) {
     if (early_and_late && !replaces)
         add_trait(t, VRS_SHADER_EARLY_FRAGMENT_TESTS);
     t->job->instruction = NULL;
-    if (is_stage(t, VK_SHADER_STAGE_COMPUTE_BIT))
+    if (is_stage(t, VRS_WORKGROUP_STAGES))
         settle_workgroup_size(t);
+    vrs_begin_records(t);
     if (is_stage(t, VK_SHADER_STAGE_GEOMETRY_BIT))
         check_geometry(t, &t->unit->interface);
 }
@@ -202,7 +205,7 @@ Node *vrs_computed_built_in(Translator *t, SpvBuiltIn built_in, uint32_t index) 
         add_trait(t, VRS_SHADER_USES_SUBGROUPS);
         return index ? WORD(0) : of_subgroup;
     }
-    if (!is_stage(t, VK_SHADER_STAGE_COMPUTE_BIT) || index >= 3)
+    if (!is_stage(t, VRS_WORKGROUP_STAGES) || index >= 3)
         return NULL;
     return compute_built_in(ir, t->unit, built_in, index);
 }
@@ -245,9 +248,10 @@ static void memory_barrier(Translator *t, SpvScope scope) {
         vrs_ir_call(t->ir, CALL_FENCE, 0, 0, 0, NULL);
 }
 
+/* The invocations of a patch share a batch, and so are in lockstep. */
 static void control_barrier(Translator *t) {
     memory_barrier(t, vrs_constant_operand(t, 2));
-    if (vrs_constant_operand(t, 1) != SpvScopeSubgroup && is_stage(t, VK_SHADER_STAGE_COMPUTE_BIT))
+    if (vrs_constant_operand(t, 1) != SpvScopeSubgroup && is_stage(t, VRS_WORKGROUP_STAGES))
         vrs_ir_call(t->ir, CALL_BARRIER, 0, 0, 0, NULL);
 }
 
@@ -272,6 +276,10 @@ bool vrs_translate_stage(Translator *t) {
     case SpvOpEndInvocationInterlockEXT: add_trait(t, VRS_SHADER_INTERLOCKS); break;
     case SpvOpEmitVertex: emit_vertex(t); break;
     case SpvOpEndPrimitive: vrs_ir_call(t->ir, CALL_END_PRIMITIVE, 0, 0, 0, NULL); break;
+    case SpvOpSetMeshOutputsEXT:
+        require_stage(t, VK_SHADER_STAGE_MESH_BIT_EXT);
+        vrs_store_counts(t, 2);
+        break;
     case SpvOpMemoryBarrier: memory_barrier(t, vrs_constant_operand(t, 1)); break;
     case SpvOpControlBarrier: control_barrier(t); break;
     default: return false;

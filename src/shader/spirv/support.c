@@ -28,6 +28,9 @@ bool vrs_spirv_supports_all_of(SpvCapability capability) {
     case SpvCapabilityShader:
     case SpvCapabilityGeometry:
     case SpvCapabilityGeometryPointSize:
+    case SpvCapabilityTessellation:
+    case SpvCapabilityTessellationPointSize:
+    case SpvCapabilityMeshShadingEXT:
     case SpvCapabilityFloat16:
     case SpvCapabilityInt16:
     case SpvCapabilityInt8:

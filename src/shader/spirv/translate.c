@@ -150,6 +150,7 @@ void vrs_unit_translate(Unit *unit, Job *job, const VrsProgramInfo *info) {
         bool reached = vrs_translate_entry_point(&t);
         job->instruction = t.module.entry_point;
         vrs_finish_outputs(&t, reached);
+        vrs_finish_records(&t);
     }
     job->instruction = NULL;
     vrs_read_source_lines(&t.module, unit);

@@ -5,6 +5,8 @@
 #include "shader/ir/unit.h"
 #include "shader/spirv/module.h"
 
+#include "base/stages.h"
+
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 
 enum { WORD_BYTES = 4, WORD_BITS = 32, MAX_VECTOR = 4 };
@@ -37,6 +39,15 @@ typedef enum PlaceKind { PLACE_CELLS, PLACE_INPUTS, PLACE_MEMORY, PLACE_DESCRIPT
 /* What is known of a pointer at compile time. Its two scalars are POINTER_OFFSET, in bytes, and POINTER_BASE. */
 enum { POINTER_OFFSET, POINTER_BASE, POINTER_SCALARS };
 
+/* The scalars of one element of a variable that lies in a record. */
+typedef struct RecordVariable {
+    struct RecordVariable *next;
+    VrsDirection direction;
+    uint32_t count;
+    VrsRecordField *fields;
+    bool *is_used; /* read if it is an input, and else written */
+} RecordVariable;
+
 typedef struct Place {
     PlaceKind kind;
     Space space;
@@ -45,6 +56,7 @@ typedef struct Place {
     Node **nodes;               /* the scalars of an input, or the image operands of a texel */
     uint32_t node_count;        /* of an input */
     uint32_t first, last, step; /* the scalars that a pointer into cells or inputs may point at */
+    RecordVariable *record;     /* or NULL */
     uint32_t matrix_stride;
     bool row_major;
     bool is_relaxed;      /* the variable or a member on the way has RelaxedPrecision */
@@ -85,6 +97,7 @@ typedef struct Translator {
     struct Scope *scope;
     Output *outputs;
     uint32_t output_count;
+    RecordVariable *record_variables;
     uint32_t table_capacity;
     uint32_t workgroup_bytes; /* of one of the workgroups that share a batch */
     bool *in_memory;          /* by identifier: variables that are indexed too freely for cells */
@@ -197,6 +210,8 @@ void vrs_read_execution_modes(Translator *t);
 /* Fill `place` for a variable of the entry point's interface. */
 void vrs_declare_input(Translator *t, const Id *variable, const Type *type, Place *place);
 void vrs_declare_output(Translator *t, const Id *variable, const Type *type, Place *place);
+/* Gives each scalar of `type`, which is the variable's or its element's, its slot. */
+void vrs_describe_fields(Translator *t, const Id *variable, const Type *type, VrsRecordField *fields);
 Node *vrs_input(Translator *t, VrsVariable input);
 Node *vrs_output_value(Translator *t, uint32_t output);
 void vrs_finish_outputs(Translator *t, bool reached);
@@ -205,6 +220,19 @@ Node *vrs_computed_built_in(Translator *t, SpvBuiltIn built_in, uint32_t index);
 Node *vrs_subgroup_lane(Ir *ir);
 /* Counted among the workgroups that share the batch, which follow each other along x. */
 Node *vrs_workgroup_in_batch(Ir *ir, const VrsInterface *interface);
+
+/* ---- records.c ---- */
+
+/* Returns whether the execution mode at t->at is one of the tessellation or mesh stages alone. */
+bool vrs_read_record_mode(Translator *t);
+void vrs_begin_records(Translator *t);
+/* Each returns the pointer's offset. The first gives NULL for a variable that lies in no record. */
+Node *vrs_place_in_record(Translator *t, const Id *variable, const Type *type, VrsDirection direction, Place *place);
+Node *vrs_place_payload(Translator *t, const Type *type, Place *place);
+void vrs_note_record_access(Translator *t, const Place *place, const Type *type, VrsDirection direction);
+/* For OpSetMeshOutputsEXT and OpEmitMeshTasksEXT. */
+void vrs_store_counts(Translator *t, uint32_t count);
+void vrs_finish_records(Translator *t);
 
 /* ---- Arithmetic that several families share ---- */
 
@@ -273,8 +301,9 @@ static inline Node *scalar_operand(Translator *t, uint32_t index) {
     return scalar_of(t, operand(t, index), 0);
 }
 
-static inline bool is_stage(const Translator *t, VkShaderStageFlagBits stage) {
-    return t->info->stage == stage;
+/* Whether it is one of those. */
+static inline bool is_stage(const Translator *t, VkShaderStageFlags stages) {
+    return t->info->stage & stages;
 }
 
 static inline void require_stage(Translator *t, VkShaderStageFlagBits stage) {
