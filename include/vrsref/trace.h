@@ -105,6 +105,14 @@ typedef struct VrsFragmentRecord {
     /* What the scene calls the pass, the rate image or density map, and each colour attachment. Each is NULL where it
      * has no name, or where no VrsPlayer plays the pass. */
     const char *pass_name, *map_name, *color_names[VRS_TRACE_MAX_COLORS];
+
+    /* Those of the tessellation control, task and mesh stages that the draw has. With any, `primitive` counts what the
+     * tessellator made, or rises with gaps through a mesh draw. `provoking_vertex` is then the VertexIndex of the
+     * patch's first control point, or an index into the mesh shader's vertices. */
+    VkShaderStageFlags source_stages;
+    uint32_t patch; /* through all instances */
+    uint32_t task_workgroup[3], mesh_workgroup[3];
+    uint32_t source_primitive; /* counts from 0 in that patch or mesh workgroup */
 } VrsFragmentRecord;
 
 /* A likely mistake. */

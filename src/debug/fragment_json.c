@@ -97,6 +97,22 @@ static json_t *encode_sample(const VrsFragmentRecord *record, const VrsSampleRec
     return json;
 }
 
+static json_t *encode_workgroup(const uint32_t id[3]) {
+    return json_pack("[III]", (json_int_t)id[0], (json_int_t)id[1], (json_int_t)id[2]);
+}
+
+static json_t *encode_source(const VrsFragmentRecord *record) {
+    json_t *json = json_object();
+    if (record->source_stages & VK_SHADER_STAGE_TASK_BIT_EXT)
+        vrs_json_put(&json, "taskWorkgroup", encode_workgroup(record->task_workgroup));
+    if (record->source_stages & VK_SHADER_STAGE_MESH_BIT_EXT)
+        vrs_json_put(&json, "meshWorkgroup", encode_workgroup(record->mesh_workgroup));
+    else
+        put_number(&json, "patch", record->patch);
+    put_number(&json, "primitive", record->source_primitive);
+    return json;
+}
+
 static void put_origin(json_t **json, const VrsFragmentRecord *record) {
     put_number(json, "pass", record->pass);
     put_number(json, "subpass", record->subpass);
@@ -105,6 +121,8 @@ static void put_origin(json_t **json, const VrsFragmentRecord *record) {
     vrs_json_put(json, "passName", encode_name(record->pass_name));
     put_number(json, "primitive", record->primitive);
     put_number(json, "provokingVertex", record->provoking_vertex);
+    if (record->source_stages)
+        vrs_json_put(json, "madeAs", encode_source(record));
     vrs_json_put(json, "frontFacing", json_boolean(record->front_facing));
 }
 

@@ -6,10 +6,25 @@
 
 #include <string.h>
 
+static void print_source(FILE *out, const VrsFragmentRecord *record) {
+    const uint32_t *mesh = record->mesh_workgroup, *task = record->task_workgroup;
+    vrs_print_heading(out, "made as");
+    fprintf(out, "primitive %u of ", record->source_primitive);
+    if (record->source_stages & VK_SHADER_STAGE_MESH_BIT_EXT)
+        fprintf(out, "mesh workgroup %u,%u,%u", mesh[0], mesh[1], mesh[2]);
+    else
+        fprintf(out, "patch %u", record->patch);
+    if (record->source_stages & VK_SHADER_STAGE_TASK_BIT_EXT)
+        fprintf(out, ", from task workgroup %u,%u,%u", task[0], task[1], task[2]);
+    fputc('\n', out);
+}
+
 static void print_origin(FILE *out, const VrsFragmentRecord *record) {
     vrs_print_place(out, (VrsDrawPlace){record->pass, record->subpass, record->draw, record->pass_name, record->label});
     fprintf(out, ", primitive %u (provoking vertex %u, %s-facing)\n", record->primitive, record->provoking_vertex,
             record->front_facing ? "front" : "back");
+    if (record->source_stages)
+        print_source(out, record);
 }
 
 static void print_rate(FILE *out, const VrsFragmentRecord *record) {

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/spirv_words.h"
+#include "base/stages.h"
 #include "pipeline/state.h"
 #include "shader/shader.h"
 
@@ -18,15 +19,11 @@ void vrs_note_shaders(VrsDrawShaders *shaders, uint32_t draw, const VrsProgramIn
 }
 
 static void describe_instruction(const VrsDrawShaders *shaders, VrsSampleOrigin origin, VrsOriginText *result) {
-    static const struct {
-        VrsStage stage;
-        const char *name;
-    } stages[] = {[VRS_FROM_VERTEX_SHADER] = {VRS_STAGE_VERTEX, "vertex"},
-                  [VRS_FROM_GEOMETRY_SHADER] = {VRS_STAGE_GEOMETRY, "geometry"},
-                  [VRS_FROM_FRAGMENT_SHADER] = {VRS_STAGE_FRAGMENT, "fragment"}};
-    const char *stage = stages[origin.kind].name, *file = NULL;
+    _Static_assert((int)VRS_FROM_FRAGMENT_SHADER == VRS_STAGE_FRAGMENT && VRS_STAGE_COUNT < VRS_COUNT(vrs_stages),
+                   "a kind is a stage");
+    const char *stage = vrs_stages[origin.kind].name, *file = NULL;
     const VrsProgramInfo *all = origin.draw - 1 < shaders->count ? shaders->stages[origin.draw - 1] : NULL;
-    const VrsProgramInfo *info = all ? &all[stages[origin.kind].stage] : NULL;
+    const VrsProgramInfo *info = all ? &all[origin.kind] : NULL;
     if (!info || origin.word < VRS_SPIRV_HEADER_WORDS || origin.word >= info->code_bytes / sizeof *info->code) {
         snprintf(result->text, sizeof result->text, "the %s shader of draw %u", stage, origin.draw);
         return;

@@ -1,9 +1,10 @@
 vrs_add_module(raster
   SOURCES subpass/maps.c subpass/pool.c subpass/sizes.c subpass/subpass.c
+          tessellator/tessellator.c
           plan/assembly.c plan/linkage.c plan/pattern.c plan/plan.c plan/rates.c plan/target.c
           binning/bins.c
           geometry/clip.c geometry/geometry.c geometry/geometry_shader.c geometry/setup.c geometry/shapes.c
-          geometry/vertices.c
+          geometry/mesh.c geometry/patches.c geometry/vertices.c
           tile/attachments.c tile/tile.c
           shading/cells.c shading/colors.c shading/coverage_inputs.c shading/inputs.c shading/quads.c shading/queries.c
           shading/shade.c
@@ -15,8 +16,8 @@ vrs_add_module(raster
           inspection/inspector.c bounds/inspect.c
           bounds/bounds.c bounds/colors.c bounds/fragments.c bounds/input_attachments.c bounds/inputs.c bounds/logic.c
           bounds/merge.c bounds/planes.c bounds/primitives.c bounds/resolve.c bounds/sample_tests.c bounds/sources.c
-          bounds/state.c bounds/tests.c bounds/vertices.c
-          raster.c team.c
+          bounds/records.c bounds/state.c bounds/tests.c bounds/vertices.c
+          raster.c seeds.c team.c
   USES vrs_base vrs_image vrs_pipeline vrs_rate vrs_shader vrs_simd OpenMP::OpenMP_C)
 
 # The gdb script reads this file's variables and types, whatever the build type.

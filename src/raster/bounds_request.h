@@ -6,8 +6,12 @@
 struct VrsProgramInfo;
 
 typedef enum VrsOriginKind {
-    VRS_FROM_VERTEX_SHADER, /* these three have a word */
+    VRS_FROM_VERTEX_SHADER, /* these seven have a word, and are in the order of VrsStage */
+    VRS_FROM_CONTROL_SHADER,
+    VRS_FROM_EVALUATION_SHADER,
     VRS_FROM_GEOMETRY_SHADER,
+    VRS_FROM_TASK_SHADER,
+    VRS_FROM_MESH_SHADER,
     VRS_FROM_FRAGMENT_SHADER,
     VRS_FROM_MISSING_INPUT,   /* the fragment shader reads what the stage before lacks; `word` is the VrsSlot */
     VRS_FROM_MISSING_OUTPUT,  /* it has no such component for the attachment; likewise */
@@ -19,9 +23,9 @@ typedef enum VrsOriginKind {
 typedef struct VrsSampleOrigin {
     uint32_t draw;             /* from 1 in the render pass */
     uint32_t components : 4;   /* bit n stands for component n. If there is none, the rest means nothing */
-    uint32_t kind : 3;         /* VrsOriginKind */
+    uint32_t kind : 4;         /* VrsOriginKind */
     uint32_t is_undefined : 1; /* for certain, as VRS_ORIGIN_UNDEFINED has it */
-    uint32_t word : 24;        /* the offset of the instruction in that stage's SPIR-V */
+    uint32_t word : 23;        /* the offset of the instruction in that stage's SPIR-V */
 } VrsSampleOrigin;
 
 /* What a device may leave in one aspect of one attachment, in one tile. It lasts as long as the callback.

@@ -1,6 +1,7 @@
 /* Other choices than the profile's, and deliberate faults: what the diff varies when it renders a pass again.
  * All zero changes nothing. Of the rasterizer, only src/raster/variations/ reads them. */
 #pragma once
+#include "raster/tessellator/tessellator.h"
 #include "rate/density.h"
 
 typedef enum VrsDrawTrait {
@@ -8,6 +9,7 @@ typedef enum VrsDrawTrait {
     VRS_DRAW_ALPHA_TO_COVERAGE = 1 << 1,
     VRS_DRAW_CENTROID = 1 << 2, /* the fragment shader has a Centroid input, or calls an InterpolateAt function */
     VRS_DRAW_MULTISAMPLED = 1 << 3,
+    VRS_DRAW_TESSELLATED = 1 << 4,
 } VrsDrawTrait;
 
 /* Pixels that share one area: those that one fetch from a density map governs. A device that filters the map may choose
@@ -81,6 +83,7 @@ typedef struct VrsChoices {
      * what lies outside the render area of a subsampled attachment. */
     int8_t poison;
     bool resamples_loads; /* under a density map, any attachment is loaded as subsampledLoads has it */
+    VrsTessellatorChoices tessellator;
 
     const struct VrsStoreObserver *stores;  /* or NULL */
     const struct VrsBoundsRequest *bounds;  /* or NULL: see bounds_request.h */

@@ -3,16 +3,17 @@
 
 #include "base/error.h"
 #include "raster/bounds/bounds.h"
+#include "raster/geometry/mesh.h"
 #include "raster/inspection/inspector.h"
 #include "raster/observers/observers.h"
 #include "raster/plan/rates.h"
-#include "raster/team.h"
+#include "raster/seeds.h"
 #include "raster/variations/variations.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { QUEUE_BYTES = 32 << 20, RECENT_PLANS = 16, CHUNK_PRIMITIVES = 4096 };
+enum { QUEUE_BYTES = 32 << 20, RECENT_PLANS = 16 };
 
 struct VrsRaster {
     VrsSubpass subpass;
@@ -20,6 +21,7 @@ struct VrsRaster {
     VrsObserverSettings observers;
     VrsPassBounds *bounds; /* while a render pass that has asked for them lasts */
     VrsPool pool;          /* jobs, plans and uniforms, until the queue is flushed */
+    VrsSeeder seeder;
     const VrsPlan *plans[RECENT_PLANS];
     uint32_t plan_count;
     VrsRateTables rate_tables;
@@ -35,6 +37,7 @@ VrsRaster *vrs_raster_create(VrsIsa isa) {
         free(raster);
         return NULL;
     }
+    raster->seeder = (VrsSeeder){&raster->team, &raster->queue};
     vrs_subpass_init(&raster->subpass, isa);
     vrs_read_observer_settings(&raster->observers);
     return raster;
@@ -46,6 +49,7 @@ void vrs_raster_destroy(VrsRaster *raster) {
     vrs_bounds_destroy(raster->bounds);
     vrs_team_finish(&raster->team);
     vrs_pool_free(&raster->pool);
+    vrs_pool_free(&raster->seeder.pool);
     vrs_subpass_finish(&raster->subpass);
     free(raster);
 }
@@ -72,6 +76,7 @@ void vrs_raster_begin(VrsRaster *raster, const VrsPassInfo *pass) {
 static void flush(VrsRaster *raster, bool last) {
     vrs_team_run(&raster->team, &raster->queue, last);
     vrs_pool_reset(&raster->pool);
+    vrs_pool_reset(&raster->seeder.pool);
     raster->plan_count = 0;
     raster->vertex_buffers = NULL;
 }
@@ -91,17 +96,12 @@ bool vrs_raster_end(VrsRaster *raster, VrsError *error) {
     case VRS_ENDLESS_SHADER:
         return vrs_fail(error, "draw %u: a shader ran past the loop budget; one of its loops may never end",
                         subpass->failed_draw);
+    case VRS_TOO_MANY_WORKGROUPS:
+        return vrs_fail(error, "draw %u: its task shader launches more workgroups than maxMeshWorkGroupTotalCount, %d",
+                        subpass->failed_draw, VRS_MAX_MESH_WORKGROUPS);
     case VRS_REFUSED: return vrs_fail(error, "%s", raster->refusal.message);
     default: return true;
     }
-}
-
-/* A draw that fills the queue goes on after it has been run, so its job stays in the pool. */
-static void queue_chunk(VrsRaster *raster, VrsChunk chunk) {
-    VrsQueue *queue = &raster->queue;
-    queue->chunks[queue->chunk_count++] = chunk;
-    if (queue->chunk_count == VRS_MAX_QUEUED)
-        vrs_team_run(&raster->team, queue, false);
 }
 
 static VrsJob *new_job(VrsRaster *raster) {
@@ -120,7 +120,7 @@ void vrs_raster_clear(VrsRaster *raster, const VkClearAttachment *what, const Vk
         return;
     }
     *job = (VrsJob){.clear = {*what, {rect, where->baseArrayLayer, where->layerCount}}};
-    queue_chunk(raster, (VrsChunk){job});
+    vrs_queue_chunk(&raster->team, &raster->queue, (VrsChunk){job});
 }
 
 static const VrsPlan *recent_plan(const VrsRaster *raster, const VrsDraw *draw) {
@@ -177,22 +177,44 @@ static bool keep_inputs(VrsRaster *raster, VrsJob *job) {
     return kept || out_of_memory(raster);
 }
 
-/* How many input primitives a chunk may have; 0 if a geometry shader emits too much from one. */
+/* How many input primitives, tessellated ones or mesh workgroups a chunk may have; 0 if a geometry shader emits too
+ * much from one. */
 static uint32_t chunk_capacity(const VrsDraw *draw) {
-    uint64_t vertices = vrs_corner_count(draw);
+    if (draw->stages[VRS_STAGE_MESH])
+        return vrs_mesh_capacity(vrs_program_interface(draw->stages[VRS_STAGE_MESH]));
+    uint64_t vertices = draw->stages[VRS_STAGE_CONTROL] ? 3 : vrs_corner_count(draw);
     if (draw->stages[VRS_STAGE_GEOMETRY]) {
         const VrsInterface *stage = vrs_program_interface(draw->stages[VRS_STAGE_GEOMETRY]);
         vertices = VRS_MAX(vertices, (uint64_t)stage->geometry.invocations * VRS_MAX(stage->geometry.max_vertices, 1));
     }
-    return (uint32_t)VRS_MIN(CHUNK_PRIMITIVES, VRS_CHUNK_VERTICES / vertices);
+    return (uint32_t)VRS_MIN(VRS_CHUNK_PRIMITIVES, VRS_CHUNK_VERTICES / vertices);
+}
+
+static const char *fault_of_patches(const VrsDraw *draw) {
+    if (draw->state->vertex_input.topology != VK_PRIMITIVE_TOPOLOGY_PATCH_LIST || !draw->stages[VRS_STAGE_EVALUATION])
+        return "tessellation needs both its shaders, and the topology PATCH_LIST";
+    if (draw->state->pre_raster.patch_control_points - 1 >= VRS_MAX_PATCH_SIZE)
+        return "patchControlPoints is 0, or above maxTessellationPatchSize";
+    const VrsTessellationModes modes = vrs_tessellation_modes(draw);
+    return modes.domain && modes.output_vertices ? NULL
+                                                 : "its tessellation shaders state no domain, or no OutputVertices";
 }
 
 static const char *fault_of_draw(const VrsSubpass *subpass, const VrsDraw *draw) {
     const uint32_t samples = draw->state->output.multisample.samples;
-    if ((uint32_t)draw->state->vertex_input.topology >= VK_PRIMITIVE_TOPOLOGY_PATCH_LIST)
-        return "its topology is not supported";
     if (!samples || samples > VRS_MAX_SAMPLES || (subpass->samples && samples != subpass->samples))
         return "rasterizationSamples is not the sample count of the attachments";
+    if (draw->stages[VRS_STAGE_MESH])
+        return vrs_workgroup_total(draw->workgroups) > VRS_MAX_MESH_WORKGROUPS
+                   ? "it has more workgroups than maxTaskWorkGroupTotalCount and maxMeshWorkGroupTotalCount"
+                   : NULL;
+    const char *fault = draw->stages[VRS_STAGE_CONTROL] ? fault_of_patches(draw)
+                        : (uint32_t)draw->state->vertex_input.topology >= VK_PRIMITIVE_TOPOLOGY_PATCH_LIST ||
+                                draw->stages[VRS_STAGE_EVALUATION]
+                            ? "its topology is not supported without tessellation"
+                            : NULL;
+    if (fault)
+        return fault;
     if (!chunk_capacity(draw))
         return "its geometry shader may emit more vertices than the device's limits allow";
     if ((uint64_t)draw->count * draw->instance_count > UINT32_MAX)
@@ -200,7 +222,11 @@ static const char *fault_of_draw(const VrsSubpass *subpass, const VrsDraw *draw)
     return NULL;
 }
 
-static void queue_view(VrsRaster *raster, const VrsJob *job, uint32_t view) {
+static bool has_seeds(const VrsDraw *draw) {
+    return draw->stages[VRS_STAGE_CONTROL] || draw->stages[VRS_STAGE_MESH];
+}
+
+static void queue_primitives(VrsRaster *raster, const VrsJob *job, uint32_t view) {
     const VrsDraw *draw = &job->draw;
     const uint32_t total = job->primitives_per_instance * draw->instance_count, capacity = chunk_capacity(draw);
     VrsChunk chunk = {job, vrs_first_cursor(draw), .view = view};
@@ -208,11 +234,19 @@ static void queue_view(VrsRaster *raster, const VrsJob *job, uint32_t view) {
          chunk.first_primitive += chunk.primitive_count) {
         vrs_cursor_skip(&chunk.cursor, draw, chunk.primitive_count);
         chunk.primitive_count = VRS_MIN(capacity, total - chunk.first_primitive);
-        queue_chunk(raster, chunk);
+        vrs_queue_chunk(&raster->team, &raster->queue, chunk);
     }
-    if (draw->counters) {
+}
+
+static void queue_view(VrsRaster *raster, const VrsJob *job, uint32_t view) {
+    const VrsDraw *draw = &job->draw;
+    if (has_seeds(draw))
+        vrs_queue_seeds(&raster->seeder, job, view, chunk_capacity(draw));
+    else
+        queue_primitives(raster, job, view);
+    if (draw->counters && !draw->stages[VRS_STAGE_MESH]) {
         draw->counters->input_vertices += (uint64_t)draw->count * draw->instance_count;
-        draw->counters->input_primitives += total;
+        draw->counters->input_primitives += (uint64_t)job->primitives_per_instance * draw->instance_count;
     }
 }
 
@@ -229,7 +263,9 @@ void vrs_raster_draw(VrsRaster *raster, const VrsDraw *draw) {
     raster->draw_count++;
     if (vrs_has_failed(subpass) || !check_draw(raster, draw))
         return;
-    const uint32_t primitives = draw->instance_count ? vrs_primitives_per_instance(draw) : 0;
+    const uint32_t primitives = draw->stages[VRS_STAGE_MESH] ? (uint32_t)vrs_workgroup_total(draw->workgroups)
+                                : draw->instance_count       ? vrs_primitives_per_instance(draw)
+                                                             : 0;
     if (!primitives)
         return;
     /* An input attachment is read from memory, where this subpass's own clears must have arrived. */
@@ -246,7 +282,10 @@ void vrs_raster_draw(VrsRaster *raster, const VrsDraw *draw) {
     if (!job->plan || !keep_inputs(raster, job))
         return;
     VRS_ASSERT(raster->queue.job_count <= raster->queue.chunk_count); /* each has a chunk, so there is room */
-    raster->queue.jobs[raster->queue.job_count++] = job;
+    if (has_seeds(draw))
+        vrs_team_bind(&raster->team, job);
+    else
+        raster->queue.jobs[raster->queue.job_count++] = job;
     VRS_EACH_BIT(view, subpass->info.view_mask ? subpass->info.view_mask : 1) {
         queue_view(raster, job, (uint32_t)view);
     }

@@ -8,6 +8,8 @@
 
 #include <vrsref/driver.h>
 
+enum { VRS_MAX_PATCH_SIZE = 32, VRS_MAX_MESH_WORKGROUPS = 1 << 22 }; /* the latter of one draw or one task */
+
 typedef struct VrsAttachment {
     VrsSurface surface; /* its layer 0 is the view's first; no data if the attachment is unused */
     bool clear;         /* the render area, before anything is drawn */
@@ -68,6 +70,7 @@ typedef struct VrsPassInfo {
 typedef struct VrsCounters {
     uint64_t input_vertices, input_primitives, vertex_invocations, geometry_invocations, geometry_primitives;
     uint64_t clipping_invocations, clipping_primitives, fragment_invocations, samples_passed;
+    uint64_t control_patches, evaluation_invocations, task_invocations, mesh_invocations, mesh_primitives;
 } VrsCounters;
 
 typedef struct VrsBufferRange {
@@ -77,7 +80,7 @@ typedef struct VrsBufferRange {
 
 /* Structs are copied; programs, buffers, descriptors and the label stay valid until the next flush. */
 typedef struct VrsDraw {
-    const VrsProgram *stages[VRS_STAGE_COUNT]; /* NULL for one that it lacks, which is never the vertex shader */
+    const VrsProgram *stages[VRS_STAGE_COUNT]; /* NULL for one that it lacks; it has a vertex or a mesh shader */
     struct VrsShaderSources *sources;          /* of those; needed only for bounds */
     const VrsDrawState *state;
     const VrsBindings *bindings;
@@ -87,6 +90,7 @@ typedef struct VrsDraw {
     uint32_t first, count; /* vertices or indices */
     int32_t vertex_offset;
     uint32_t first_instance, instance_count;
+    uint32_t workgroups[3]; /* of a mesh draw, which has none of the members from `indices` to here */
     uint32_t draw_index;
     const char *label;     /* the innermost debug label, or NULL */
     VrsCounters *counters; /* added to by the next flush; NULL when no query is active, which is faster */

@@ -153,13 +153,40 @@ static void take_tiles(VrsWorker *worker, const VrsThread *all, uint32_t count, 
     }
 }
 
+static bool allows_threads(const VrsSubpass *subpass) {
+    bool allows = true;
+    for (const VrsObserver *observer = subpass->observers; observer; observer = observer->next)
+        allows &= !observer->needs_one_thread;
+    return allows;
+}
+
+void vrs_team_bind(VrsTeam *team, const VrsJob *job) {
+    const uint64_t modes = vrs_float_modes_enter();
+    reserve_rows(&team->threads->worker, job->plan->linkage.row_count);
+    bind_uniforms(&team->threads->worker, job);
+    vrs_float_modes_leave(modes);
+}
+
+void vrs_team_make_seeds(VrsTeam *team, VrsChunk *pieces, uint32_t count, VrsSeed *seeds) {
+#pragma omp parallel num_threads(team->size) if (count > 1 && allows_threads(team->subpass))
+    {
+        const uint64_t modes = vrs_float_modes_enter();
+        VrsWorker *worker = &team->threads[omp_get_thread_num()].worker;
+        reserve_rows(worker, pieces->job->plan->linkage.row_count);
+#pragma omp for schedule(dynamic) nowait
+        for (uint32_t n = 0; n < count; n++)
+            if (!vrs_has_failed(team->subpass))
+                vrs_make_seeds(worker, &pieces[n], seeds + (pieces[n].first_primitive - pieces->first_primitive));
+        vrs_float_modes_leave(modes);
+    }
+}
+
 /* Returns whether it took the last chunk. */
 static bool run_round(VrsTeam *team, VrsQueue *queue, Round *round, bool last) {
     const VrsSubpass *subpass = team->subpass;
-    bool shared = queue->chunk_count > 1 || subpass->tiles_across * subpass->tiles_down * subpass->layer_count > 1;
-    for (const VrsObserver *observer = subpass->observers; observer; observer = observer->next)
-        shared &= !observer->needs_one_thread;
-#pragma omp parallel num_threads(team->size) if (shared)
+    const bool shared =
+        queue->chunk_count > 1 || subpass->tiles_across * subpass->tiles_down * subpass->layer_count > 1;
+#pragma omp parallel num_threads(team->size) if (shared && allows_threads(subpass))
     {
         const uint64_t modes = vrs_float_modes_enter();
         VrsThread *thread = &team->threads[omp_get_thread_num()];

@@ -29,3 +29,15 @@ void vrs_team_finish(VrsTeam *team);
 
 /* Draws all that is queued, and empties the queue. `last` also ends the subpass. */
 void vrs_team_run(VrsTeam *team, VrsQueue *queue, bool last);
+
+/* A draw that fills the queue goes on after it has been run, so its job stays in the pool. */
+static inline void vrs_queue_chunk(VrsTeam *team, VrsQueue *queue, VrsChunk chunk) {
+    queue->chunks[queue->chunk_count++] = chunk;
+    if (queue->chunk_count == VRS_MAX_QUEUED)
+        vrs_team_run(team, queue, false);
+}
+
+/* Does a draw's uniform work now, and not with the queue's. */
+void vrs_team_bind(VrsTeam *team, const VrsJob *job);
+/* Each piece makes the seeds that follow those of the one before. */
+void vrs_team_make_seeds(VrsTeam *team, VrsChunk *pieces, uint32_t count, VrsSeed *seeds);

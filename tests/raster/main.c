@@ -8,6 +8,7 @@ void vrs_add_tests(TCase *tests) {
     add_recording_tests(tests);
     add_density_tests(tests);
     add_assembly_tests(tests);
+    add_tessellator_tests(tests);
     add_operation_tests(tests);
     add_limit_tests(tests);
     add_tile_memory_tests(tests);

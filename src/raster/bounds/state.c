@@ -6,14 +6,13 @@
 #include <string.h>
 
 VrsSampleOrigin vrs_sample_origin(const VrsBoundsThread *thread, uint32_t origin, uint32_t components) {
-    static const VrsOriginKind kinds[] = {VRS_FROM_FRAGMENT_SHADER, VRS_FROM_VERTEX_SHADER,  VRS_FROM_GEOMETRY_SHADER,
-                                          VRS_FROM_MISSING_INPUT,   VRS_FROM_MISSING_OUTPUT, VRS_FROM_UNREPRESENTABLE};
     const uint32_t tag = origin & VRS_ORIGIN_TAG, word = origin & VRS_ORIGIN_WORD;
+    const uint32_t number = tag / VRS_TAG_VERTEX;
+    const VrsOriginKind kind = !tag ? VRS_FROM_FRAGMENT_SHADER : tag < VRS_TAG_MISSING_INPUT ? number - 1 : number;
     VRS_ASSERT(tag < VRS_TAG_ATTACHMENT || (tag == VRS_TAG_ATTACHMENT && word < thread->origin_count));
-    VrsSampleOrigin found = tag == VRS_TAG_ATTACHMENT
-                                ? thread->origins[word]
-                                : (VrsSampleOrigin){thread->batch->job->number, 0, kinds[tag / VRS_TAG_VERTEX],
-                                                    (origin & VRS_ORIGIN_UNDEFINED) != 0, word};
+    VrsSampleOrigin found = tag == VRS_TAG_ATTACHMENT ? thread->origins[word]
+                                                      : (VrsSampleOrigin){thread->batch->job->number, 0, kind,
+                                                                          (origin & VRS_ORIGIN_UNDEFINED) != 0, word};
     found.components = components;
     return found;
 }

@@ -76,12 +76,25 @@ static inline VrsBoundsMode vrs_bounds_mode(const VrsPassBounds *pass) {
 /* The tags of a VrsOrigin that a shader did not make itself. The last one's word is an index into a thread's. */
 typedef enum VrsOriginTag {
     VRS_TAG_VERTEX = VRS_ORIGIN_WORD + 1,
-    VRS_TAG_GEOMETRY = 2 * VRS_TAG_VERTEX,
-    VRS_TAG_MISSING_INPUT = 3 * VRS_TAG_VERTEX,
-    VRS_TAG_MISSING_OUTPUT = 4 * VRS_TAG_VERTEX,
-    VRS_TAG_UNREPRESENTABLE = 5 * VRS_TAG_VERTEX,
-    VRS_TAG_ATTACHMENT = 6 * VRS_TAG_VERTEX,
+    VRS_TAG_GEOMETRY = (VRS_STAGE_GEOMETRY + 1) * VRS_TAG_VERTEX, /* and so for each stage before the fragment shader */
+    VRS_TAG_MISSING_INPUT = VRS_FROM_MISSING_INPUT * VRS_TAG_VERTEX,
+    VRS_TAG_MISSING_OUTPUT = VRS_FROM_MISSING_OUTPUT * VRS_TAG_VERTEX,
+    VRS_TAG_UNREPRESENTABLE = VRS_FROM_UNREPRESENTABLE * VRS_TAG_VERTEX,
+    VRS_TAG_ATTACHMENT = VRS_TAG_UNREPRESENTABLE + VRS_TAG_VERTEX,
 } VrsOriginTag;
+
+static inline VrsOriginTag vrs_stage_tag(VrsStage stage) {
+    return (stage + 1) * VRS_TAG_VERTEX;
+}
+
+static inline uint32_t vrs_tagged(uint32_t origin, VrsOriginTag tag) {
+    return origin && !(origin & VRS_ORIGIN_TAG) ? origin | tag : origin;
+}
+
+/* Of an input that the stage before does not write. */
+static inline uint32_t vrs_missing_origin(uint32_t slot) {
+    return slot < VRS_SLOT_BUILT_INS ? VRS_ORIGIN_UNDEFINED | VRS_TAG_MISSING_INPUT | slot : 0;
+}
 
 /* For a VrsOrigin of the thread's batch. */
 VrsSampleOrigin vrs_sample_origin(const VrsBoundsThread *thread, uint32_t origin, uint32_t components);

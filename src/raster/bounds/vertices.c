@@ -1,7 +1,11 @@
 #include "raster/bounds/vertices.h"
 
+#include "raster/bounds/records.h"
+#include "raster/geometry/patches.h"
+
 #include <math.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct Note {
@@ -13,6 +17,15 @@ typedef struct Note {
     _Atomic(VrsVertexRange *) blocks[]; /* of VRS_LANES vertices each, or NULL */
 } Note;
 
+/* Replaces the array, if there is one, with a copy. */
+static void keep_array(const VrsGeometry *geometry, void *member, size_t bytes) {
+    void *array;
+    memcpy(&array, member, sizeof array);
+    if (array && !(array = vrs_pool_copy(geometry->bins->pool, array, bytes)))
+        vrs_out_of_memory(geometry);
+    memcpy(member, &array, sizeof array);
+}
+
 void vrs_note_chunk(const VrsGeometry *geometry, const VrsAssembled *input) {
     VrsPool *pool = geometry->bins->pool;
     const size_t bytes = sizeof(Note) + vrs_divide_up(geometry->vertex_count, VRS_LANES) * sizeof(void *);
@@ -23,15 +36,15 @@ void vrs_note_chunk(const VrsGeometry *geometry, const VrsAssembled *input) {
         return;
     }
     memset(note, 0, bytes);
-    *note = (Note){PTHREAD_MUTEX_INITIALIZER, *input, geometry->vertex_count};
-    note->input.vertex_indices = vrs_pool_copy(pool, input->vertex_indices, index_bytes);
-    note->input.instance_indices = vrs_pool_copy(pool, input->instance_indices, index_bytes);
-    note->positions = vrs_pool_copy(pool, geometry->positions, geometry->vertex_count * sizeof *geometry->positions);
+    *note = (Note){PTHREAD_MUTEX_INITIALIZER, *input, geometry->vertex_count, (const float(*)[4])geometry->positions};
+    keep_array(geometry, &note->input.vertex_indices, index_bytes);
+    keep_array(geometry, &note->input.instance_indices, index_bytes);
+    keep_array(geometry, &note->input.coordinates, input->vertex_count * sizeof *input->coordinates);
+    keep_array(geometry, &note->input.mesh_vertices, input->vertex_count * sizeof *input->mesh_vertices);
+    keep_array(geometry, &note->positions, geometry->vertex_count * sizeof *geometry->positions);
     if (geometry->plan->linkage.geometry)
-        note->input.corners = vrs_pool_copy(
-            pool, input->corners, (size_t)geometry->chunk->primitive_count * input->corner_count * sizeof(uint16_t));
-    if (!note->input.vertex_indices || !note->input.instance_indices || !note->input.corners || !note->positions)
-        vrs_out_of_memory(geometry);
+        keep_array(geometry, &note->input.corners,
+                   (size_t)geometry->chunk->primitive_count * input->corner_count * sizeof(uint16_t));
 }
 
 /* ---- Running the vertex shader ---- */
@@ -47,7 +60,8 @@ static void loosen_attribute(const VrsPlan *plan, uint32_t slot, float side, Vrs
     }
 }
 
-static bool shade_vertices(VrsBoundsThread *thread, const VrsChunk *chunk, uint32_t first, uint32_t lanes) {
+static bool run_vertex_shader(VrsBoundsThread *thread, const VrsChunk *chunk, const VrsAssembled *vertices,
+                              uint32_t first, uint32_t lanes) {
     Note *note = chunk->note;
     VrsBoundStage *stage = &note->stages[VRS_STAGE_VERTEX];
     if (!vrs_bind_stage(thread, chunk->job, VRS_STAGE_VERTEX, stage))
@@ -62,7 +76,7 @@ static bool shade_vertices(VrsBoundsThread *thread, const VrsChunk *chunk, uint3
     for (const VrsVariable *input = interface->inputs; input < end; input++)
         if (input->part <= VRS_PART_HIGH && !of_slot[input->slot])
             fetched[once.input_count++] = *(of_slot[input->slot] = input);
-    vrs_fetch_vertices(&geometry, &note->input, first, lanes, &once, thread->rows);
+    vrs_fetch_vertices(&geometry, vertices, first, lanes, &once, thread->rows);
     for (const VrsVariable *input = interface->inputs; input < end; input++)
         if (input != of_slot[input->slot])
             thread->rows[input->row] =
@@ -75,10 +89,6 @@ static bool shade_vertices(VrsBoundsThread *thread, const VrsChunk *chunk, uint3
 }
 
 /* ---- Keeping its outputs ---- */
-
-static uint32_t tagged(uint32_t origin, VrsOriginTag tag) {
-    return origin && !(origin & VRS_ORIGIN_TAG) ? origin | tag : origin;
-}
 
 /* What a stage has put out: rows, or else the words of one emitted vertex. */
 typedef struct Outputs {
@@ -98,12 +108,12 @@ static void keep_slot(const Outputs *from, uint32_t slot, uint32_t count, VrsVer
                       : from->rows ? from->rows[from->program->interface->outputs[index].row].u
                                    : from->words + index;
     }
-    const bool is_missing = parts[VRS_PART_LOW] == ZERO.u && slot < VRS_SLOT_BUILT_INS;
+    const bool is_missing = parts[VRS_PART_LOW] == ZERO.u;
     for (uint32_t n = 0; n < count; n++) {
         const uint32_t words[] = {parts[VRS_PART_LOW][n], parts[VRS_PART_HIGH][n],
-                                  is_missing ? VRS_ORIGIN_UNDEFINED | VRS_TAG_MISSING_INPUT | slot
-                                             : tagged(parts[VRS_PART_ORIGIN][n], from->tag),
-                                  tagged(parts[VRS_PART_WIDENER][n], from->tag)};
+                                  is_missing ? vrs_missing_origin(slot)
+                                             : vrs_tagged(parts[VRS_PART_ORIGIN][n], from->tag),
+                                  vrs_tagged(parts[VRS_PART_WIDENER][n], from->tag)};
         memcpy(ranges + n * step, words, sizeof words);
     }
 }
@@ -136,20 +146,98 @@ static VrsVertexRange *new_ranges(const VrsBoundsThread *thread, size_t count) {
     return ranges;
 }
 
+/* What `stage` has left in the thread's rows. */
+static Outputs outputs_of(const VrsBoundsThread *thread, const VrsChunk *chunk, VrsStage stage) {
+    return (Outputs){((const Note *)chunk->note)->stages[stage].program, vrs_stage_tag(stage), thread->rows};
+}
+
+/* ---- Tessellation ---- */
+
+/* Fills `result`, the evaluation shader's input record. */
+static bool shade_patch(VrsBoundsThread *thread, const VrsChunk *chunk, const VrsSeed *seed, VrsVertexRange *result) {
+    const VrsJob *job = chunk->job;
+    const VrsRecordLayout *inputs = &vrs_stage_of(job, VRS_STAGE_CONTROL)->records[VRS_INPUTS];
+    const uint32_t count = job->plan->state.pre_raster.patch_control_points;
+    VrsRow indices = {0}, instances;
+    memcpy(indices.u, seed->indices, count * sizeof *seed->indices);
+    vrs_fill_lanes(&instances, 0, VRS_LANES, job->draw.first_instance + seed->number / job->primitives_per_instance);
+    if (!run_vertex_shader(thread, chunk, &(VrsAssembled){.vertex_indices = indices.u, .instance_indices = instances.u},
+                           0, count))
+        return false;
+    const Outputs outputs = outputs_of(thread, chunk, VRS_STAGE_VERTEX);
+    VrsVertexRange *points = vrs_new_record(thread, inputs->words);
+    for (const VrsRecordField *field = inputs->fields; points && field < inputs->fields + inputs->field_count; field++)
+        keep_slot(&outputs, field->slot, VRS_MIN(count, field->count), points + field->first, field->stride);
+    const bool done = points && vrs_bound_patch(thread, chunk, &((Note *)chunk->note)->stages[VRS_STAGE_CONTROL], seed,
+                                                points, result);
+    free(points);
+    return done;
+}
+
+static bool run_evaluation_shader(VrsBoundsThread *thread, const VrsChunk *chunk, uint32_t first, uint32_t lanes) {
+    Note *note = chunk->note;
+    VrsBoundStage *stage = &note->stages[VRS_STAGE_EVALUATION];
+    const uint32_t *seeds = note->input.vertex_indices + first;
+    const size_t count = seeds[lanes - 1] - seeds[0] + 1;
+    const size_t words = vrs_stage_of(chunk->job, VRS_STAGE_EVALUATION)->records[VRS_INPUTS].words;
+    VrsVertexRange *records = vrs_new_record(thread, count * words);
+    bool done = records;
+    for (size_t n = 0; done && n < count; n++)
+        done = shade_patch(thread, chunk, &chunk->seeds[seeds[0] + n], records + n * words);
+    if ((done = done && vrs_bind_stage(thread, chunk->job, VRS_STAGE_EVALUATION, stage))) {
+        vrs_fill_evaluation_rows(chunk, stage->program->interface, &note->input, first, lanes, thread->rows);
+        done = vrs_run_stage(
+            thread, chunk->job, stage,
+            &(VrsBatch){.lanes = vrs_first_lanes(lanes), .records = {{records, count * words * sizeof *records}}});
+    }
+    free(records);
+    return done;
+}
+
+/* ---- Blocks of vertices ---- */
+
+/* With the last stage that runs once for each vertex. */
+static bool shade_vertices(VrsBoundsThread *thread, const VrsChunk *chunk, uint32_t first, uint32_t lanes,
+                           Outputs *outputs) {
+    const bool done = chunk->seeds
+                          ? run_evaluation_shader(thread, chunk, first, lanes)
+                          : run_vertex_shader(thread, chunk, &((const Note *)chunk->note)->input, first, lanes);
+    *outputs = outputs_of(thread, chunk, chunk->seeds ? VRS_STAGE_EVALUATION : VRS_STAGE_VERTEX);
+    return done;
+}
+
 static bool shade_block(VrsBoundsThread *thread, const VrsChunk *chunk, uint32_t block) {
     Note *note = chunk->note;
     const VrsLinkage *linkage = &chunk->job->plan->linkage;
     const uint32_t first = block * VRS_LANES, lanes = VRS_MIN(VRS_LANES, note->vertex_count - first);
     VrsVertexRange *ranges = new_ranges(thread, (size_t)lanes * vrs_range_of_word(linkage->words));
-    if (!ranges || !shade_vertices(thread, chunk, first, lanes))
+    Outputs outputs;
+    if (!ranges || !shade_vertices(thread, chunk, first, lanes, &outputs))
         return false;
-    keep_vertices(&(Outputs){note->stages[VRS_STAGE_VERTEX].program, VRS_TAG_VERTEX, thread->rows}, linkage, lanes,
-                  ranges);
+    keep_vertices(&outputs, linkage, lanes, ranges);
     publish_block(chunk, block, ranges);
     return true;
 }
 
-/* ---- Geometry shaders, which take a whole chunk at once ---- */
+/* ---- Mesh and geometry shaders, which take a whole chunk at once ---- */
+
+static bool shade_mesh(VrsBoundsThread *thread, const VrsChunk *chunk) {
+    Note *note = chunk->note;
+    const VrsLinkage *linkage = &chunk->job->plan->linkage;
+    const VrsWordRange flat = linkage->groups[VRS_GROUP_FLAT];
+    const size_t step = vrs_range_of_word(linkage->words);
+    uint16_t slots[4 + VRS_MAX_VERTEX_WORDS] = {VRS_SLOT_POSITION, VRS_SLOT_POSITION + 1, VRS_SLOT_POSITION + 2,
+                                                VRS_SLOT_POSITION + 3};
+    uint32_t count = 4;
+    for (uint32_t word = 1; word < flat.first + flat.count; word++)
+        slots[count++] = linkage->word_slots[word];
+    VrsVertexRange *ranges = new_ranges(thread, note->vertex_count * step);
+    if (!ranges || !vrs_bound_mesh(thread, chunk, note->stages, &note->input, slots, count, step, ranges))
+        return false;
+    for (uint32_t first = 0; first < note->vertex_count; first += VRS_LANES)
+        publish_block(chunk, first / VRS_LANES, ranges + first * step);
+    return true;
+}
 
 /* For each input vertex, a range for each input of the geometry shader. */
 static VrsVertexRange *shade_inputs(VrsBoundsThread *thread, const VrsChunk *chunk, const VrsInterface *stage) {
@@ -158,9 +246,9 @@ static VrsVertexRange *shade_inputs(VrsBoundsThread *thread, const VrsChunk *chu
     VrsVertexRange *ranges = new_ranges(thread, (size_t)count * stage->input_count);
     for (uint32_t first = 0; ranges && first < count; first += VRS_LANES) {
         const uint32_t lanes = VRS_MIN(VRS_LANES, count - first);
-        if (!shade_vertices(thread, chunk, first, lanes))
+        Outputs outputs;
+        if (!shade_vertices(thread, chunk, first, lanes, &outputs))
             return NULL;
-        const Outputs outputs = {note->stages[VRS_STAGE_VERTEX].program, VRS_TAG_VERTEX, thread->rows};
         for (uint32_t n = 0; n < stage->input_count; n++)
             keep_slot(&outputs, stage->inputs[n].slot, lanes, ranges + (size_t)first * stage->input_count + n,
                       stage->input_count);
@@ -244,8 +332,9 @@ static const VrsVertexRange *find_vertex(VrsBoundsThread *thread, const VrsChunk
     VRS_ASSERT(vertex < note->vertex_count);
     if (!note->blocks[block]) {
         pthread_mutex_lock(&note->lock);
-        const bool done = note->blocks[block] ||
-                          (linkage->geometry ? shade_geometry(thread, chunk) : shade_block(thread, chunk, block));
+        const bool done = note->blocks[block] || (linkage->geometry  ? shade_geometry(thread, chunk)
+                                                  : !linkage->vertex ? shade_mesh(thread, chunk)
+                                                                     : shade_block(thread, chunk, block));
         pthread_mutex_unlock(&note->lock);
         if (!done)
             return NULL;

@@ -1,6 +1,8 @@
 #include "raster/geometry/geometry.h"
 
 #include "raster/geometry/geometry_shader.h"
+#include "raster/geometry/mesh.h"
+#include "raster/geometry/patches.h"
 #include "raster/geometry/setup.h"
 
 #include <string.h>
@@ -79,6 +81,8 @@ static bool assemble(VrsGeometry *geometry, VrsAssembled *out) {
         cursor.done += count;
         done += count;
     }
+    if (draw->counters)
+        vrs_count(&draw->counters->vertex_invocations, out->vertex_count);
     return true;
 }
 
@@ -94,11 +98,18 @@ static bool run_without_geometry_shader(VrsGeometry *geometry, const VrsAssemble
     geometry->instances = input->instance_indices;
     for (uint32_t first = 0; first < input->vertex_count; first += VRS_LANES) {
         const uint32_t lanes = VRS_MIN(VRS_LANES, input->vertex_count - first);
-        if (!vrs_shade_vertices(geometry, input, first, lanes))
+        if (!geometry->shade(geometry, input, first, lanes))
             return false;
         vrs_keep_vertices(geometry, outputs, lanes);
     }
     return vrs_set_up_primitives(geometry, input->corners, input->corner_count, geometry->chunk->primitive_count, 0);
+}
+
+static bool run_vertex_stages(VrsGeometry *geometry, VrsAssembled *input) {
+    if (!(geometry->chunk->seeds ? vrs_tessellate_chunk(geometry, input) : assemble(geometry, input)))
+        return false;
+    return geometry->plan->linkage.geometry ? vrs_run_geometry_shader(geometry, input)
+                                            : run_without_geometry_shader(geometry, input);
 }
 
 /* A clear travels through the bins as a primitive that has only bounds. */
@@ -118,16 +129,21 @@ bool vrs_process_chunk(VrsWorker *worker, VrsBins *bins, VrsChunk *chunk) {
     if (!job->plan)
         return bin_clear(worker, bins, job);
     vrs_pool_reset(&worker->scratch);
-    VrsGeometry geometry = {worker, bins, chunk, job->plan};
+    VrsGeometry geometry = {worker, bins, chunk, job->plan, .shade = vrs_shade_vertices};
     VrsAssembled input;
-    if (!assemble(&geometry, &input))
-        return false;
-    const bool done = job->draw.stages[VRS_STAGE_GEOMETRY] ? vrs_run_geometry_shader(&geometry, &input)
-                                                           : run_without_geometry_shader(&geometry, &input);
+    const bool done =
+        job->plan->linkage.vertex ? run_vertex_stages(&geometry, &input) : vrs_run_mesh_shader(&geometry, &input);
     VRS_TELL_OBSERVERS(done ? worker->subpass->observers : NULL, chunk, &geometry, &input);
-    if (job->draw.counters) {
-        vrs_count(&job->draw.counters->vertex_invocations, input.vertex_count);
+    if (job->draw.counters)
         vrs_count(&job->draw.counters->clipping_primitives, geometry.clipped_primitives);
-    }
     return done;
+}
+
+bool vrs_make_seeds(VrsWorker *worker, VrsChunk *piece, VrsSeed *seeds) {
+    vrs_pool_reset(&worker->scratch);
+    VrsGeometry geometry = {worker, NULL, piece, piece->job->plan, .shade = vrs_shade_vertices};
+    if (piece->job->draw.stages[VRS_STAGE_TASK])
+        return vrs_run_task_shader(&geometry, seeds);
+    VrsAssembled input;
+    return assemble(&geometry, &input) && vrs_run_control_shader(&geometry, &input, seeds);
 }

@@ -6,39 +6,11 @@ typedef struct Stage {
     VrsGeometry *geometry;
     const VrsAssembled *input;
     const VrsInterface *interface;
-    int32_t input_words[VRS_SLOT_COUNT]; /* where a record has each output of the vertex shader */
-    uint32_t record_words;
-    uint32_t *records;        /* of the input vertices */
+    VrsShadedVertices shaded;
     const uint32_t **emitted; /* each vertex, in primitive order, as VrsBatch.emitted has it */
     uint16_t *sources;        /* and its input primitive */
     uint32_t emitted_count;
 } Stage;
-
-static bool shade_inputs(Stage *stage) {
-    VrsWorker *worker = stage->geometry->worker;
-    const VrsInterface *vertex = vrs_program_interface(stage->geometry->plan->linkage.vertex);
-    const uint32_t count = stage->input->vertex_count;
-    stage->record_words = (uint32_t)vrs_round_up(vertex->output_count, 4);
-    stage->records = VRS_POOL_NEW(&worker->scratch, uint32_t, vrs_round_up(count, 4) * stage->record_words);
-    const VrsRow **rows = VRS_POOL_NEW(&worker->scratch, const VrsRow *, stage->record_words);
-    if (!stage->records || !rows)
-        return vrs_out_of_memory(stage->geometry);
-    for (int slot = 0; slot < VRS_SLOT_COUNT; slot++)
-        stage->input_words[slot] = VRS_ABSENT;
-    for (uint32_t word = 0; word < stage->record_words; word++) {
-        const uint32_t index = VRS_MIN(word, vertex->output_count - 1);
-        rows[word] = &worker->rows[vertex->outputs[index].row];
-        stage->input_words[vertex->outputs[index].slot] = (int32_t)index;
-    }
-    for (uint32_t first = 0; first < count; first += VRS_LANES) {
-        const uint32_t lanes = VRS_MIN(VRS_LANES, count - first);
-        if (!vrs_shade_vertices(stage->geometry, stage->input, first, lanes))
-            return false;
-        worker->subpass->vertex->to_records(rows, stage->record_words, lanes,
-                                            stage->records + (size_t)first * stage->record_words);
-    }
-    return true;
-}
 
 static uint32_t input_value(const Stage *stage, const VrsVariable *variable, uint32_t invocation) {
     const VrsAssembled *input = stage->input;
@@ -49,10 +21,11 @@ static uint32_t input_value(const Stage *stage, const VrsVariable *variable, uin
     case VRS_SLOT_VIEW_INDEX: return stage->geometry->chunk->view;
     default: break;
     }
-    const int32_t word = stage->input_words[variable->slot];
+    const int32_t word = stage->shaded.words[variable->slot];
     if (word == VRS_ABSENT || variable->vertex >= input->corner_count)
         return 0;
-    return stage->records[input->corners[source * input->corner_count + variable->vertex] * stage->record_words + word];
+    const size_t vertex = input->corners[source * input->corner_count + variable->vertex];
+    return stage->shaded.values[vertex * stage->shaded.stride + word];
 }
 
 static bool run_batch(Stage *stage, uint32_t first, uint32_t lanes) {
@@ -130,7 +103,7 @@ bool vrs_run_geometry_shader(VrsGeometry *geometry, const VrsAssembled *input) {
     stage.sources = VRS_POOL_NEW(&geometry->worker->scratch, uint16_t, most_vertices);
     if (!stage.emitted || !stage.sources)
         return vrs_out_of_memory(geometry);
-    if (!shade_inputs(&stage))
+    if (!vrs_shade_all_vertices(geometry, input, vrs_program_interface(geometry->plan->linkage.vertex), &stage.shaded))
         return false;
     for (uint32_t first = 0; first < invocations; first += VRS_LANES)
         if (!run_batch(&stage, first, VRS_MIN(VRS_LANES, invocations - first)))

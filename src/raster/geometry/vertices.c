@@ -94,6 +94,32 @@ bool vrs_shade_vertices(VrsGeometry *geometry, const VrsAssembled *input, uint32
            vrs_give_up(geometry->worker->subpass, VRS_ENDLESS_SHADER, job->number);
 }
 
+bool vrs_shade_all_vertices(VrsGeometry *geometry, const VrsAssembled *input, const VrsInterface *stage,
+                            VrsShadedVertices *shaded) {
+    VrsWorker *worker = geometry->worker;
+    const uint32_t count = input->vertex_count;
+    shaded->stride = (uint32_t)vrs_round_up(stage->output_count, 4);
+    shaded->values = VRS_POOL_NEW(&worker->scratch, uint32_t, vrs_round_up(count, 4) * shaded->stride);
+    const VrsRow **rows = VRS_POOL_NEW(&worker->scratch, const VrsRow *, shaded->stride);
+    if (!shaded->values || !rows)
+        return vrs_out_of_memory(geometry);
+    for (int slot = 0; slot < VRS_SLOT_COUNT; slot++)
+        shaded->words[slot] = VRS_ABSENT;
+    for (uint32_t word = 0; word < shaded->stride; word++) {
+        const uint32_t index = VRS_MIN(word, stage->output_count - 1);
+        rows[word] = &worker->rows[stage->outputs[index].row];
+        shaded->words[stage->outputs[index].slot] = (int32_t)index;
+    }
+    for (uint32_t first = 0; first < count; first += VRS_LANES) {
+        const uint32_t lanes = VRS_MIN(VRS_LANES, count - first);
+        if (!geometry->shade(geometry, input, first, lanes))
+            return false;
+        worker->subpass->vertex->to_records(rows, shaded->stride, lanes,
+                                            shaded->values + (size_t)first * shaded->stride);
+    }
+    return true;
+}
+
 bool vrs_reserve_vertices(VrsGeometry *geometry, uint32_t count) {
     const VrsLinkage *linkage = &geometry->plan->linkage;
     VrsPool *scratch = &geometry->worker->scratch;

@@ -20,6 +20,23 @@ static uint32_t provoking_vertex(const VrsChunk *chunk, const VrsPrimitive *prim
                                                                                 : first)[vrs_corner_count(draw)]];
 }
 
+static void describe_source(const VrsChunk *chunk, const VrsSource *source, VrsFragmentRecord *record) {
+    const VrsDraw *draw = &chunk->job->draw;
+    const VrsSeed *seed = &chunk->seeds[source->seed];
+    record->source_primitive = source->primitive;
+    if (!draw->stages[VRS_STAGE_MESH]) {
+        record->source_stages = VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT;
+        record->patch = seed->number;
+        record->provoking_vertex = seed->indices[0];
+        return;
+    }
+    record->source_stages =
+        VK_SHADER_STAGE_MESH_BIT_EXT | (draw->stages[VRS_STAGE_TASK] ? VK_SHADER_STAGE_TASK_BIT_EXT : 0);
+    record->provoking_vertex = source->vertex;
+    vrs_workgroup_id(draw->workgroups, seed->number, record->task_workgroup);
+    vrs_workgroup_id(seed->record, source->workgroup, record->mesh_workgroup);
+}
+
 static VkRect2D aligned_around(VkOffset2D pixel, VkExtent2D size) {
     size = (VkExtent2D){VRS_MAX(size.width, 1), VRS_MAX(size.height, 1)};
     return (VkRect2D){{pixel.x - pixel.x % (int32_t)size.width, pixel.y - pixel.y % (int32_t)size.height}, size};
@@ -80,7 +97,6 @@ static void describe_cell(const VrsCellTrace *trace, VrsFragmentRecord *record) 
         .draw = job->number,
         .label = job->draw.label,
         .primitive = trace->chunk->first_primitive + trace->primitive->source,
-        .provoking_vertex = provoking_vertex(trace->chunk, trace->primitive),
         .front_facing = trace->primitive->front_facing,
         .device = trace->tile->subpass->info.device,
         .rate = {vrs_size_width(trace->rate.size), vrs_size_height(trace->rate.size), trace->rate.invocations},
@@ -89,6 +105,10 @@ static void describe_cell(const VrsCellTrace *trace, VrsFragmentRecord *record) 
         .has_depth = job->plan->tests.depth || job->plan->tests.bounds,
         .has_stencil = job->plan->tests.stencil,
     };
+    if (trace->chunk->seeds)
+        describe_source(trace->chunk, &trace->chunk->sources[trace->primitive->source], record);
+    else
+        record->provoking_vertex = provoking_vertex(trace->chunk, trace->primitive);
     (job->plan->density ? describe_density : describe_decision)(trace, record);
     for (uint32_t index = 0; index < VRS_MAX_COLOR_ATTACHMENTS; index++)
         record->targets[index] = describe_target(trace, index);

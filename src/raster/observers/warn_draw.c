@@ -22,6 +22,19 @@ static void check_pipeline_flags(const VrsWarner *warner, const VrsDrawFacts *dr
                  "(VUID-vkCmdDraw-imageView-06184)");
 }
 
+static void check_stages(const VrsWarner *warner, const VrsDrawFacts *draw) {
+    if (draw->drops_primitive_rate)
+        vrs_warn(warner, draw, "primitive-rate-dropped", "write it in a geometry shader; a tessellation shader cannot",
+                 "the vertex shader's primitive rate has no effect, because only the last stage's counts");
+    if (draw->mesh_faults & VRS_MESH_TOO_MANY_OUTPUTS)
+        vrs_warn(warner, draw, "mesh-output-undefined", "raise max_vertices or max_primitives",
+                 "the mesh shader sets more vertices or primitives than it declares");
+    if (draw->mesh_faults & VRS_MESH_INDEX_PAST_END)
+        vrs_warn(warner, draw, "mesh-output-undefined",
+                 "count every vertex in SetMeshOutputsEXT, or cull the primitive",
+                 "a primitive of the mesh shader has an index past its vertices, and is not drawn");
+}
+
 static void check_combiners(const VrsWarner *warner, const VrsDrawFacts *draw) {
     const VrsRateInputs inputs = vrs_rate_inputs(&draw->query);
     const VrsValueSet not_1x1 = ~vrs_value_bit(0);
@@ -94,6 +107,7 @@ static void check_decision(const VrsWarner *warner, const VrsDrawFacts *draw, co
 
 void vrs_warn_about_draw(const VrsWarner *warner, const VrsDrawFacts *draw) {
     check_pipeline_flags(warner, draw);
+    check_stages(warner, draw);
     if (warner->pass->density.texels)
         return;
     check_combiners(warner, draw);

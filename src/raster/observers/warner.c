@@ -35,16 +35,29 @@ static void deliver(void *user, const VrsWarning *warning) {
         print_once(warner->printed, warning);
 }
 
+static bool drops_primitive_rate(const VrsJob *job) {
+    if (!job->draw.stages[VRS_STAGE_VERTEX] || job->plan->query.has_primitive)
+        return false;
+    const VrsInterface *stage = vrs_stage_of(job, VRS_STAGE_VERTEX);
+    bool writes = false;
+    for (uint32_t n = 0; n < stage->output_count; n++)
+        writes |= stage->outputs[n].slot == VRS_SLOT_PRIMITIVE_SHADING_RATE;
+    return writes;
+}
+
 static void warn_about_draws(VrsObserver *observer, const VrsChunk *chunks, uint32_t count) {
     for (const VrsChunk *chunk = chunks, *end = chunks + count; chunk < end;) {
         const VrsJob *job = chunk->job;
         VrsValueSet values = 0;
-        for (; chunk < end && chunk->job == job; chunk++)
+        uint32_t mesh_faults = 0;
+        for (; chunk < end && chunk->job == job; chunk++) {
             values |= chunk->primitive_rates;
+            mesh_faults |= chunk->mesh_faults;
+        }
         if (job->plan)
             vrs_warn_about_draw(&((const Warner *)observer)->rules,
                                 &(VrsDrawFacts){job->number, job->draw.label, job->plan->state.pipeline_flags,
-                                                job->plan->query, values});
+                                                job->plan->query, values, mesh_faults, drops_primitive_rate(job)});
     }
 }
 

@@ -17,6 +17,8 @@ typedef struct VrsDrawFacts {
     VkPipelineCreateFlags pipeline_flags;
     VrsRateQuery query;           /* but for the primitive's and the attachment's values */
     VrsValueSet primitive_values; /* of the primitives that were drawn */
+    uint32_t mesh_faults;         /* VrsMeshFault bits */
+    bool drops_primitive_rate;    /* the vertex shader writes one, and is not the last stage, which writes none */
 } VrsDrawFacts;
 
 void vrs_warn_about_pass(VrsWarner *warner);

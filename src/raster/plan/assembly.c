@@ -2,6 +2,7 @@
 
 #include "base/assert.h"
 #include "base/util.h"
+#include "raster/tessellator/tessellator.h"
 
 #include <string.h>
 
@@ -22,9 +23,36 @@ static const struct Topology {
     [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP_WITH_ADJACENCY] = {6, 2, 3},
 };
 
-uint32_t vrs_corner_count(const VrsDraw *draw) {
+static struct Topology topology_of(const VrsDraw *draw) {
     const uint32_t topology = draw->state->vertex_input.topology;
-    return draw->stages[VRS_STAGE_GEOMETRY] ? TOPOLOGIES[topology].vertices : TOPOLOGIES[topology].corners;
+    if (topology != VK_PRIMITIVE_TOPOLOGY_PATCH_LIST)
+        return TOPOLOGIES[topology];
+    const uint8_t points = (uint8_t)draw->state->pre_raster.patch_control_points;
+    return (struct Topology){points, points, points};
+}
+
+uint32_t vrs_corner_count(const VrsDraw *draw) {
+    const struct Topology topology = topology_of(draw);
+    return draw->stages[VRS_STAGE_GEOMETRY] ? topology.vertices : topology.corners;
+}
+
+VrsTessellationModes vrs_tessellation_modes(const VrsDraw *draw) {
+    const VrsTessellationModes *a = &vrs_program_interface(draw->stages[VRS_STAGE_CONTROL])->tessellation;
+    const VrsTessellationModes *b = &vrs_program_interface(draw->stages[VRS_STAGE_EVALUATION])->tessellation;
+    return (VrsTessellationModes){b->domain ? b->domain : a->domain,
+                                  b->spacing ? b->spacing : VRS_MAX(a->spacing, VRS_EQUAL),
+                                  a->clockwise || b->clockwise, a->points || b->points,
+                                  a->output_vertices ? a->output_vertices : b->output_vertices};
+}
+
+uint32_t vrs_drawn_corner_count(const VrsDraw *draw) {
+    const VrsProgram *last = draw->stages[draw->stages[VRS_STAGE_MESH] ? VRS_STAGE_MESH : VRS_STAGE_GEOMETRY];
+    if (last)
+        return vrs_program_interface(last)->geometry.output_corners;
+    if (!draw->stages[VRS_STAGE_CONTROL])
+        return vrs_corner_count(draw);
+    const VrsTessellationModes modes = vrs_tessellation_modes(draw);
+    return vrs_tessellated_corners(&modes);
 }
 
 /* An index past the end of its buffer is 0. */
@@ -53,7 +81,7 @@ static uint32_t strip_length_from(const VrsDraw *draw, uint32_t start) {
 }
 
 static uint32_t primitives_in(const VrsDraw *draw, uint32_t length) {
-    const struct Topology topology = TOPOLOGIES[draw->state->vertex_input.topology];
+    const struct Topology topology = topology_of(draw);
     return length < topology.vertices ? 0 : (length - topology.vertices) / topology.step + 1;
 }
 
@@ -163,7 +191,7 @@ static void assemble_list(const VrsDraw *draw, uint32_t start, uint32_t count, u
 void vrs_assemble(const VrsCursor *cursor, const VrsDraw *draw, uint32_t count, uint32_t *indices) {
     VRS_ASSERT(cursor->done + count <= primitives_in(draw, cursor->strip_length));
     const uint32_t corners = vrs_corner_count(draw), total = count * corners;
-    if (TOPOLOGIES[draw->state->vertex_input.topology].step == corners) {
+    if (topology_of(draw).step == corners) {
         assemble_list(draw, cursor->strip_start + cursor->done * corners, total, indices);
         return;
     }

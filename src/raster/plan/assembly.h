@@ -11,8 +11,13 @@ typedef struct VrsCursor {
     uint32_t done; /* primitives of the strip */
 } VrsCursor;
 
-/* Of each primitive. Adjacent vertices count only for a geometry shader. */
+/* Of each primitive or patch. Adjacent vertices count only for a geometry shader. */
 uint32_t vrs_corner_count(const VrsDraw *draw);
+
+/* Of each that reaches the rasterizer. */
+uint32_t vrs_drawn_corner_count(const VrsDraw *draw);
+/* Of both its tessellation shaders together. */
+VrsTessellationModes vrs_tessellation_modes(const VrsDraw *draw);
 
 uint32_t vrs_primitives_per_instance(const VrsDraw *draw);
 VrsCursor vrs_first_cursor(const VrsDraw *draw);

@@ -4,7 +4,7 @@
 
 static bool comes_from_vertices(const VrsLinkage *linkage, uint32_t slot) {
     return slot < VRS_SLOT_BUILT_INS || (slot >= VRS_SLOT_CLIP_DISTANCE && slot <= VRS_SLOT_VIEWPORT_INDEX) ||
-           (slot == VRS_SLOT_PRIMITIVE_ID && linkage->geometry);
+           (slot == VRS_SLOT_PRIMITIVE_ID && (linkage->geometry || !linkage->vertex));
 }
 
 static uint32_t group_of(const VrsVariable *input) {
@@ -36,7 +36,7 @@ static void link_fragment_stage(VrsLinkage *linkage, const VrsInterface *stage) 
         if (comes_from_vertices(linkage, input->slot))
             continue;
         linkage->input_rows[input->slot] = (int32_t)input->row;
-        _Static_assert(VRS_SLOT_COUNT - VRS_SLOT_BUILT_INS <= 64, "each has a bit");
+        _Static_assert(VRS_SLOT_TESS_COORD - VRS_SLOT_BUILT_INS <= 64, "each has a bit");
         if (input->slot >= VRS_SLOT_BUILT_INS &&
             (input->slot < VRS_SLOT_FRAG_COORD || input->slot >= VRS_SLOT_POINT_COORD))
             linkage->rare_built_ins |= 1ull << (input->slot - VRS_SLOT_BUILT_INS);
@@ -54,15 +54,19 @@ static void link_fragment_stage(VrsLinkage *linkage, const VrsInterface *stage) 
     }
 }
 
-void vrs_link(VrsLinkage *linkage, const VrsProgram *vertex, const VrsProgram *geometry, const VrsProgram *fragment,
-              const VrsInterface *wider) {
-    *linkage =
-        (VrsLinkage){vertex, geometry, fragment, vrs_program_interface(geometry ? geometry : vertex), .words = 1};
-    linkage->row_count = VRS_MAX(vrs_program_interface(vertex)->row_count, linkage->last->row_count);
+void vrs_link(VrsLinkage *linkage, const VrsProgram *const stages[VRS_STAGE_COUNT], const VrsInterface *wider) {
+    *linkage = (VrsLinkage){stages[stages[VRS_STAGE_EVALUATION] ? VRS_STAGE_EVALUATION : VRS_STAGE_VERTEX],
+                            stages[VRS_STAGE_GEOMETRY], stages[VRS_STAGE_FRAGMENT], .words = 1};
+    for (VrsStage stage = 0; stage < VRS_STAGE_COUNT; stage++) {
+        if (!(linkage->stages[stage] = stages[stage]) || stage == VRS_STAGE_FRAGMENT)
+            continue;
+        linkage->last = vrs_program_interface(stages[stage]);
+        linkage->row_count = VRS_MAX(linkage->row_count, linkage->last->row_count);
+    }
     for (int slot = 0; slot < VRS_SLOT_COUNT; slot++)
         linkage->outputs[slot] = linkage->input_rows[slot] = linkage->output_rows[slot] = VRS_ABSENT;
     link_last_stage(linkage);
-    if (fragment)
-        link_fragment_stage(linkage, wider ? wider : vrs_program_interface(fragment));
+    if (linkage->fragment)
+        link_fragment_stage(linkage, wider ? wider : vrs_program_interface(linkage->fragment));
     linkage->words = (uint32_t)vrs_round_up(linkage->words, 4);
 }

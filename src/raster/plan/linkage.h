@@ -1,5 +1,6 @@
 /* How the stages of a pipeline meet: what a vertex keeps for the fragment shader, and where each value goes. */
 #pragma once
+#include "pipeline/state.h"
 #include "shader/shader.h"
 
 enum {
@@ -16,7 +17,8 @@ typedef struct VrsWordRange {
 } VrsWordRange;
 
 typedef struct VrsLinkage {
-    const VrsProgram *vertex, *geometry, *fragment;
+    const VrsProgram *vertex; /* the last stage that runs once for each vertex; NULL before a mesh shader */
+    const VrsProgram *geometry, *fragment;
     const VrsInterface *last; /* of the last stage before rasterization */
     uint32_t fragment_traits;
     uint32_t row_count; /* that serves every stage */
@@ -32,11 +34,11 @@ typedef struct VrsLinkage {
     uint32_t weighed_groups; /* a bit for each but the flat one that has words */
     uint16_t word_slots[VRS_MAX_VERTEX_WORDS];
     uint32_t word_rows[VRS_MAX_VERTEX_WORDS];
+    const VrsProgram *stages[VRS_STAGE_COUNT];
 } VrsLinkage;
 
 /* `wider` is NULL, or the fragment shader's interface with further inputs to fill. */
-void vrs_link(VrsLinkage *linkage, const VrsProgram *vertex, const VrsProgram *geometry, const VrsProgram *fragment,
-              const VrsInterface *wider);
+void vrs_link(VrsLinkage *linkage, const VrsProgram *const stages[VRS_STAGE_COUNT], const VrsInterface *wider);
 
 /* Whether the fragment shader has an input in VRS_GROUP_CENTROID or in VRS_GROUP_SAMPLE. */
 static inline bool vrs_has_inputs_at(const VrsLinkage *linkage, uint32_t group) {

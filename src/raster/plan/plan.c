@@ -1,6 +1,7 @@
 #include "raster/plan/plan.h"
 
 #include "base/util.h"
+#include "raster/plan/assembly.h"
 
 #include <math.h>
 #include <string.h>
@@ -209,8 +210,11 @@ bool vrs_plan_derive(VrsPlan *plan, VrsPool *pool, const VrsSubpass *subpass, co
                                  : vrs_pattern_create(pool, multisample, plan->density || plan->coarse_coverage);
     if (!plan->pattern)
         return false;
-    vrs_link(&plan->linkage, draw->stages[VRS_STAGE_VERTEX], draw->stages[VRS_STAGE_GEOMETRY],
-             draw->stages[VRS_STAGE_FRAGMENT], plan->inspected);
+    vrs_link(&plan->linkage, draw->stages, plan->inspected);
+    if (draw->stages[VRS_STAGE_CONTROL]) {
+        plan->tessellator.modes = vrs_tessellation_modes(draw);
+        plan->tessellator.lower_left = plan->state.pre_raster.domain_origin == VK_TESSELLATION_DOMAIN_ORIGIN_LOWER_LEFT;
+    }
     for (uint32_t index = 0; index < VRS_CLAMP(plan->state.pre_raster.viewport_count, 1, VRS_MAX_VIEWPORTS); index++)
         plan_viewport(plan, pass, index);
     plan_triangles(plan);
@@ -221,8 +225,8 @@ bool vrs_plan_derive(VrsPlan *plan, VrsPool *pool, const VrsSubpass *subpass, co
 
 bool vrs_plan_serves(const VrsPlan *plan, const VrsDraw *draw) {
     return plan->linkage.fragment == draw->stages[VRS_STAGE_FRAGMENT] &&
-           plan->linkage.vertex == draw->stages[VRS_STAGE_VERTEX] &&
-           plan->linkage.geometry == draw->stages[VRS_STAGE_GEOMETRY] && plan->counted == (draw->counters != NULL) &&
+           !memcmp(plan->linkage.stages, draw->stages, sizeof draw->stages) &&
+           plan->counted == (draw->counters != NULL) &&
            /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only costs another plan. */
            !memcmp(&plan->state, draw->state, sizeof plan->state);
 }

@@ -4,6 +4,7 @@
 #include "raster/plan/pattern.h"
 #include "raster/plan/target.h"
 #include "raster/subpass/subpass.h"
+#include "raster/tessellator/tessellator.h"
 
 typedef struct VrsFinalRate {
     uint8_t size;        /* its code */
@@ -36,6 +37,7 @@ typedef struct VrsPlan {
     bool coarse_depth;             /* a coarse fragment's samples all have the depth of its centre */
     uint8_t depth_slack;           /* for VrsSampleTests.nearly_equal */
     const VrsInterface *inspected; /* if a debugger wants one of its invocations: with all declared inputs */
+    VrsTessellator tessellator;    /* its choices; the rest is derived */
 
     VrsLinkage linkage;
     uint32_t samples; /* rasterizationSamples */

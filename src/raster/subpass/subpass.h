@@ -14,7 +14,13 @@
 /* Attachments are numbered with the colour ones first. */
 enum { VRS_DEPTH_INDEX = VRS_MAX_COLOR_ATTACHMENTS, VRS_STENCIL_INDEX, VRS_ATTACHMENT_COUNT };
 
-typedef enum VrsFailure { VRS_NO_FAILURE, VRS_OUT_OF_MEMORY, VRS_ENDLESS_SHADER, VRS_REFUSED } VrsFailure;
+typedef enum VrsFailure {
+    VRS_NO_FAILURE,
+    VRS_OUT_OF_MEMORY,
+    VRS_ENDLESS_SHADER,
+    VRS_TOO_MANY_WORKGROUPS,
+    VRS_REFUSED
+} VrsFailure;
 
 typedef struct VrsSubpass {
     VrsIsa isa;

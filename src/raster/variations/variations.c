@@ -28,19 +28,19 @@ void vrs_vary_state(const VrsSubpass *subpass, VrsPlan *plan) {
     plan->state.pre_raster.rasterization.depth_bias_slope *= 1 + choices->depth_bias_error;
     plan->unclipped_points = choices->unclipped_points;
     plan->point_size_error = choices->point_size_error;
+    plan->tessellator.choices = choices->tessellator;
     plan->depth_slack = choices->nearly_equal_depths + choices->more_depth_slack;
     if (choices->flips_equal_depths && !(*compare & VRS_PASS_LESS) != !(*compare & VRS_PASS_GREATER))
         *compare ^= VRS_PASS_EQUAL;
 }
 
 static uint32_t traits_of(const VrsPlan *plan, const VrsDraw *draw) {
-    const uint32_t corners =
-        draw->stages[VRS_STAGE_GEOMETRY] ? plan->linkage.last->geometry.output_corners : vrs_corner_count(draw);
+    const uint32_t corners = vrs_drawn_corner_count(draw);
     const bool lines =
         corners == 2 || (corners == 3 && plan->state.pre_raster.rasterization.polygon_mode == VK_POLYGON_MODE_LINE);
     const bool centroid = vrs_has_inputs_at(&plan->linkage, VRS_GROUP_CENTROID) ||
                           plan->linkage.fragment_traits & VRS_SHADER_INTERPOLATES;
-    return (lines ? VRS_DRAW_LINES : 0) |
+    return (lines ? VRS_DRAW_LINES : 0) | (draw->stages[VRS_STAGE_CONTROL] ? VRS_DRAW_TESSELLATED : 0) |
            (plan->state.output.multisample.alpha_to_coverage ? VRS_DRAW_ALPHA_TO_COVERAGE : 0) |
            (centroid ? VRS_DRAW_CENTROID : 0) | (plan->samples > 1 ? VRS_DRAW_MULTISAMPLED : 0);
 }
