@@ -24,6 +24,7 @@ typedef enum VrsPixelClass {
     VRS_PIXEL_LINE,
     VRS_PIXEL_DENSITY_COVERAGE,
     VRS_PIXEL_STRAY, /* no pixel has it */
+    VRS_PIXEL_TESSELLATION,
 } VrsPixelClass;
 
 enum { VRS_PIXEL_CLASS_LIMIT = 32 };

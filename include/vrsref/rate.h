@@ -82,7 +82,9 @@ typedef struct VrsRateDevice {
     VkBool32 robust_rate_attachment; /* robustFragmentShadingRateAttachmentAccess of maintenance7 */
     /* subTexelPrecisionBits and mipmapPrecisionBits; 0 if they are not known */
     uint32_t sub_texel_bits, mipmap_bits;
-    uint32_t reserved[13];
+    /* meshShader, multiviewMeshShader and primitiveFragmentShadingRateMeshShader of VK_EXT_mesh_shader */
+    VkBool32 mesh_shader, multiview_mesh_shader, mesh_shader_rates;
+    uint32_t reserved[10];
 } VrsRateDevice;
 
 /* ---- VK_KHR_fragment_shading_rate and VK_NV_fragment_shading_rate_enums ---- */

@@ -50,6 +50,8 @@ static void compare_vertices(VrsStepPair *pair, const VrsBound bound[VRS_SIDES],
 
 void vrs_compare_geometry(VrsStepPair *pair, const VrsBound bound[VRS_SIDES]) {
     const VrsCommandId id = bound->next->id;
+    if (vrs_draws_mesh_tasks(id))
+        return;
     const VrsCmdDraw *plain = bound->next->arguments;
     const VrsCmdDrawIndexed *indexed = bound->next->arguments;
     const size_t size = bound->index_type == VK_INDEX_TYPE_UINT32   ? 4

@@ -1,6 +1,7 @@
 #include "changes/objects.h"
 
 #include "base/spirv_words.h"
+#include "base/stages.h"
 #include "base/util.h"
 #include "changes/contents.h"
 #include "schema/write.h"
@@ -186,23 +187,20 @@ static const VkPipelineShaderStageCreateInfo *find_stage(const VrsObject *pipeli
 }
 
 void vrs_compare_pipelines(VrsStepPair *pair, const VrsObject *ours, const VrsObject *theirs) {
-    /* In the order of their bits. */
-    static const char *const stages[] = {
-        "vertex", "tessellation control", "tessellation evaluation", "geometry", "fragment", "compute"};
     const VrsSubject state = vrs_subject("state", NULL, "the pipeline");
     if (!is_new_pair(pair, &state, ours, theirs))
         return;
-    for (uint32_t bit = 0; bit < VRS_COUNT(stages); bit++) {
-        const VkPipelineShaderStageCreateInfo *now = find_stage(ours, 1u << bit),
-                                              *before = find_stage(theirs, 1u << bit);
+    for (const VrsStageNames *stage = vrs_stages; stage < vrs_stages + VRS_COUNT(vrs_stages); stage++) {
+        const VkPipelineShaderStageCreateInfo *now = find_stage(ours, stage->stage),
+                                              *before = find_stage(theirs, stage->stage);
         const VrsSubject shader =
-            vrs_subject("shader", now ? VRS_OBJECT(now->module) : NULL, "the %s shader", stages[bit]);
+            vrs_subject("shader", now ? VRS_OBJECT(now->module) : NULL, "the %s shader", stage->name);
         if (!vrs_are_both_there(pair, &shader, now, before))
             continue;
         compare_code(pair, &shader, VRS_OBJECT(now->module), VRS_OBJECT(before->module));
         if (strcmp(now->pName, before->pName) != 0)
             vrs_note(pair, &shader, VRS_NO_STEP, "its entry point is %s, and was %s", now->pName, before->pName);
-        compare_constants(pair, stages[bit],
+        compare_constants(pair, stage->name,
                           (const VkSpecializationInfo *[]){now->pSpecializationInfo, before->pSpecializationInfo});
     }
     if (ours->info_type == theirs->info_type)

@@ -1,5 +1,7 @@
 #include "contents/stored.h"
 
+#include "base/stages.h"
+
 static bool visit_object(const VrsObject *object, VrsStoredVisitor *visit, void *user) {
     if (object->type == VK_OBJECT_TYPE_SHADER_MODULE)
         return visit(user, &(VrsStored){VRS_STORED_SHADER, false, object, &object->shader->code});
@@ -69,13 +71,5 @@ VkShaderStageFlags vrs_shader_stages(const VrsScene *scene, const VrsScenePass *
 }
 
 const char *vrs_stage_suffix(VkShaderStageFlags stages) {
-    switch (stages & -stages) {
-    case VK_SHADER_STAGE_VERTEX_BIT: return "vert";
-    case VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT: return "tesc";
-    case VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT: return "tese";
-    case VK_SHADER_STAGE_GEOMETRY_BIT: return "geom";
-    case VK_SHADER_STAGE_FRAGMENT_BIT: return "frag";
-    case VK_SHADER_STAGE_COMPUTE_BIT: return "comp";
-    default: return "shader";
-    }
+    return vrs_stage_names(stages & -stages).suffix;
 }

@@ -125,6 +125,31 @@ static bool try_alpha_to_coverage(VrsEvidence *evidence) {
             vrs_try_variant(evidence, (VrsVariant){.choices.partial_alpha = 1}, VRS_PIXEL_ALPHA_TO_COVERAGE));
 }
 
+/* "Tessellation" leaves open how the points are joined, in which order the primitives come, which corner is the first,
+ * and where a fractional edge has its two short segments. Levels and coordinates need have only so much precision. */
+static const VrsTessellatorChoices tessellators[] = {
+    {.fine_coordinates = true},
+    {.other_diagonals = true},
+    {.backwards = true, .turn = 1},
+    {.turn = 2},
+    {.other_diagonals = true, .backwards = true, .turn = 1},
+    {.other_diagonals = true, .turn = 2},
+    {.short_segments = VRS_SHORT_AT_ENDS},
+    {.short_segments = VRS_SHORT_IN_MIDDLE},
+    {.short_segments = VRS_SHORT_AT_ENDS, .other_diagonals = true},
+    {.short_segments = VRS_SHORT_IN_MIDDLE, .other_diagonals = true},
+    {.level_error = 0x1p-16f},
+    {.level_error = -0x1p-16f},
+};
+
+static bool try_tessellators(VrsEvidence *evidence) {
+    for (size_t i = 0; i < VRS_COUNT(tessellators) && evidence->comparison->decisions.traits & VRS_DRAW_TESSELLATED;
+         i++)
+        if (!vrs_try_variant(evidence, (VrsVariant){.choices.tessellator = tessellators[i]}, VRS_PIXEL_TESSELLATION))
+            return false;
+    return true;
+}
+
 static const float lod_biases[] = {VRS_LOWEST_LOD_BIAS, VRS_HIGHEST_LOD_BIAS};
 
 /* The passes before leave an end of their bounds in each colour: the high one in these pixels of each cell. */
@@ -197,6 +222,8 @@ static bool try_structure(VrsEvidence *evidence) {
             ok = try_on_structure(
                 evidence, (VrsVariant){.choices = vrs_imprecise_choices(comparison, i), .in_earlier_passes = earlier});
     }
+    for (size_t i = 0; ok && i < VRS_COUNT(tessellators) && traits & VRS_DRAW_TESSELLATED; i++)
+        ok = try_on_structure(evidence, (VrsVariant){.choices.tessellator = tessellators[i]});
     for (uint32_t seed = 1; ok && seed <= CENTROID_SEEDS && traits & VRS_DRAW_CENTROID; seed++)
         ok = try_on_structure(evidence, (VrsVariant){.choices.centroid_seed = seed});
     return ok;
@@ -224,8 +251,8 @@ static bool confirm_structure(VrsEvidence *evidence) {
 
 /* The hull grows from one to the next. A pixel is named after the freedom that explains its last deviation. */
 static bool (*const alternatives[])(VrsEvidence *) = {
-    try_snapping,       try_alpha_to_coverage,    try_sample_grouping, try_input_positions,  try_earlier_passes,
-    vrs_try_neighbours, vrs_try_unmatched_depths, try_cracks,          vrs_try_equal_depths,
+    try_snapping,       try_tessellators,   try_alpha_to_coverage,    try_sample_grouping, try_input_positions,
+    try_earlier_passes, vrs_try_neighbours, vrs_try_unmatched_depths, try_cracks,          vrs_try_equal_depths,
 };
 
 bool vrs_try_freedoms(VrsEvidence *evidence) {

@@ -28,6 +28,7 @@ static const uint32_t class_colors[VRS_PIXEL_CLASS_LIMIT] = {
     [VRS_PIXEL_LINE] = 0xb5e06a,
     [VRS_PIXEL_DENSITY_COVERAGE] = 0x1f8f8f,
     [VRS_PIXEL_STRAY] = 0xffffff,
+    [VRS_PIXEL_TESSELLATION] = 0x8f6f3f,
 };
 
 static bool write_pane(FILE *out, const char *title, const VrsDiffPlane *plane, const uint8_t *rgba) {

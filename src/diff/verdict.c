@@ -23,6 +23,7 @@ const char *vrs_pixel_class_name(VrsPixelClass pixel_class) {
         [VRS_PIXEL_LINE] = "line",
         [VRS_PIXEL_DENSITY_COVERAGE] = "density-coverage",
         [VRS_PIXEL_STRAY] = "stray",
+        [VRS_PIXEL_TESSELLATION] = "tessellation",
     };
     return (size_t)pixel_class < VRS_COUNT(names) ? names[pixel_class] : NULL;
 }

@@ -25,7 +25,8 @@ static void add_joined(VrsEditor *editor, VrsEditedSection section, SpvOp op, co
 #define ADD(editor, section, op, ...) add_joined(editor, section, op, VRS_OPERANDS(__VA_ARGS__), NULL, 0)
 
 bool vrs_editor_start(VrsEditor *editor, const VrsSpirvWords *source, SpvExecutionModel model, const char *name) {
-    *editor = (VrsEditor){source, .next_id = source->words[VRS_SPIRV_BOUND_WORD]};
+    *editor = (VrsEditor){source, .next_id = source->words[VRS_SPIRV_BOUND_WORD],
+                          .version = source->words[VRS_SPIRV_VERSION_WORD]};
     VRS_EACH_INSTRUCTION(at, source) {
         if (vrs_spirv_op(at) == SpvOpEntryPoint && at[1] == model &&
             strcmp((const char *)(at + ENTRY_NAME_WORD), name) == 0)
@@ -41,6 +42,24 @@ void vrs_editor_require(VrsEditor *editor, SpvCapability capability, const char 
     strncpy((char *)name, extension, sizeof name - 1);
     ADD(editor, VRS_EDIT_CAPABILITIES, SpvOpCapability, capability);
     add_joined(editor, VRS_EDIT_EXTENSIONS, SpvOpExtension, name, strlen(extension) / sizeof *name + 1, NULL, 0);
+}
+
+bool vrs_editor_require_1_4(VrsEditor *editor) {
+    if (editor->version >= VRS_SPIRV_1_4)
+        return true;
+    if (vrs_spirv_find(editor->source, SpvOpDecorate, 2, SpvDecorationBufferBlock))
+        return false;
+    editor->version = VRS_SPIRV_1_4;
+    VRS_EACH_INSTRUCTION(at, editor->source) {
+        if (vrs_spirv_op(at) == SpvOpVariable && at[3] != SpvStorageClassInput && at[3] != SpvStorageClassOutput &&
+            at[3] != SpvStorageClassFunction)
+            add_words(editor, VRS_EDIT_INTERFACE, &at[2], 1);
+    }
+    return true;
+}
+
+void vrs_editor_decorate(VrsEditor *editor, uint32_t id, SpvDecoration decoration) {
+    ADD(editor, VRS_EDIT_DECORATIONS, SpvOpDecorate, id, decoration);
 }
 
 static uint32_t find_type(const uint32_t *words, size_t first, size_t end, SpvOp op, const uint32_t *operands,
@@ -78,7 +97,7 @@ uint32_t vrs_editor_variable(VrsEditor *editor, SpvStorageClass storage, uint32_
     ADD(editor, VRS_EDIT_GLOBALS, SpvOpVariable, pointer, id, storage);
     ADD(editor, VRS_EDIT_DECORATIONS, SpvOpDecorate, id, decoration, value);
     if (is_flat)
-        ADD(editor, VRS_EDIT_DECORATIONS, SpvOpDecorate, id, SpvDecorationFlat);
+        vrs_editor_decorate(editor, id, SpvDecorationFlat);
     add_words(editor, VRS_EDIT_INTERFACE, &id, 1);
     return id;
 }
@@ -101,12 +120,17 @@ static VrsBuiltInPlace place_in_interface(const VrsEditor *editor, const uint32_
     for (const uint32_t *id = name + strlen((const char *)name) / sizeof *id + 1; id < entry + vrs_spirv_length(entry);
          id++) {
         const uint32_t *variable = vrs_spirv_find(source, SpvOpVariable, 2, *id);
-        const uint32_t type = vrs_spirv_find(source, SpvOpTypePointer, 1, variable[1])[3];
+        uint32_t type = vrs_spirv_find(source, SpvOpTypePointer, 1, variable[1])[3];
+        const uint32_t *array =
+            entry[1] == SpvExecutionModelMeshEXT ? vrs_spirv_find(source, SpvOpTypeArray, 1, type) : NULL;
+        const uint32_t length = array ? array[3] : 0;
+        type = array ? array[2] : type;
         if (!is_member && *id == decoration[1])
-            return (VrsBuiltInPlace){*id, type, variable[3]};
+            return (VrsBuiltInPlace){*id, type, variable[3], .length = length};
         if (is_member && type == decoration[1])
-            return (VrsBuiltInPlace){*id, vrs_spirv_find(source, SpvOpTypeStruct, 1, type)[2 + decoration[2]],
-                                     variable[3], true, decoration[2]};
+            return (VrsBuiltInPlace){*id,           vrs_spirv_find(source, SpvOpTypeStruct, 1, type)[2 + decoration[2]],
+                                     variable[3],   true,
+                                     decoration[2], length};
     }
     return (VrsBuiltInPlace){0};
 }
@@ -132,6 +156,11 @@ uint32_t vrs_editor_load(VrsEditor *editor, const VrsBuiltInPlace *place) {
         pointer = vrs_editor_compute(editor, SpvOpAccessChain, type, VRS_OPERANDS(pointer, index));
     }
     return vrs_editor_compute(editor, SpvOpLoad, place->type, &pointer, 1);
+}
+
+void vrs_editor_insert(VrsEditor *editor, const uint32_t *at) {
+    add_words(editor, VRS_EDIT_INSERTIONS,
+              VRS_OPERANDS((uint32_t)(at - editor->source->words), (uint32_t)editor->added[VRS_EDIT_BODY].count));
 }
 
 /* ---- Putting the module together, in the order of SPIR-V's "Logical Layout of a Module" ---- */
@@ -185,10 +214,9 @@ static void copy_with_calls(VrsEditor *editor, const uint32_t *entry, VrsCallPla
     }
 }
 
-VrsSpirvWords vrs_editor_finish(VrsEditor *editor, VrsCallPlace place) {
+static void copy_with_function(VrsEditor *editor, VrsCallPlace place) {
     const uint32_t *entry = vrs_spirv_find(editor->source, SpvOpFunction, 2, editor->entry_point[ENTRY_FUNCTION_WORD]);
     const uint32_t callee = editor->next_id++, label = editor->next_id++;
-    add_words(editor, VRS_EDIT_RESULT, editor->source->words, VRS_SPIRV_HEADER_WORDS);
     copy_with_calls(editor, entry, place, callee);
     /* An entry point takes and returns nothing, so its types serve. */
     ADD(editor, VRS_EDIT_RESULT, SpvOpFunction, entry[1], callee, SpvFunctionControlMaskNone, entry[4]);
@@ -196,6 +224,30 @@ VrsSpirvWords vrs_editor_finish(VrsEditor *editor, VrsCallPlace place) {
     place_section(editor, VRS_EDIT_BODY);
     add_joined(editor, VRS_EDIT_RESULT, SpvOpReturn, NULL, 0, NULL, 0);
     add_joined(editor, VRS_EDIT_RESULT, SpvOpFunctionEnd, NULL, 0, NULL, 0);
+}
+
+static void copy_with_insertions(VrsEditor *editor) {
+    const VrsSpirvWords *insertions = &editor->added[VRS_EDIT_INSERTIONS];
+    size_t next = 0, start = 0;
+    VRS_EACH_INSTRUCTION(at, editor->source) {
+        place_declarations_before(editor, vrs_spirv_op(at));
+        if (!editor->out_of_memory && next < insertions->count &&
+            at == editor->source->words + insertions->words[next]) {
+            const size_t end = insertions->words[next + 1];
+            add_words(editor, VRS_EDIT_RESULT, editor->added[VRS_EDIT_BODY].words + start, end - start);
+            start = end;
+            next += 2;
+        }
+        copy_instruction(editor, at);
+    }
+}
+
+VrsSpirvWords vrs_editor_finish(VrsEditor *editor, VrsCallPlace place) {
+    add_words(editor, VRS_EDIT_RESULT, editor->source->words, VRS_SPIRV_HEADER_WORDS);
+    if (place == VRS_CALL_NOWHERE)
+        copy_with_insertions(editor);
+    else
+        copy_with_function(editor, place);
     for (int section = 0; section < VRS_EDIT_RESULT; section++)
         free(editor->added[section].words);
     const VrsSpirvWords result = editor->added[VRS_EDIT_RESULT];
@@ -203,6 +255,7 @@ VrsSpirvWords vrs_editor_finish(VrsEditor *editor, VrsCallPlace place) {
         free(result.words);
         return (VrsSpirvWords){0};
     }
+    result.words[VRS_SPIRV_VERSION_WORD] = editor->version;
     result.words[VRS_SPIRV_BOUND_WORD] = editor->next_id;
     return result;
 }

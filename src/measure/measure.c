@@ -28,14 +28,9 @@ static uint32_t counted_draws(const VrsPlayer *player, VkBuffer buffer, VkDevice
 
 uint32_t vrs_draws_of(const VrsPlayer *player, const VrsCommand *command) {
     const VrsCmdDrawIndirectCount *counted = command->arguments;
-    switch (command->id) {
-    case VRS_CMD_DRAW_INDIRECT:
-    case VRS_CMD_DRAW_INDEXED_INDIRECT: return ((const VrsCmdDrawIndirect *)command->arguments)->drawCount;
-    case VRS_CMD_DRAW_INDIRECT_COUNT:
-    case VRS_CMD_DRAW_INDEXED_INDIRECT_COUNT:
+    if (vrs_draws_indirect_count(command->id))
         return counted_draws(player, counted->countBuffer, counted->countBufferOffset, counted->maxDrawCount);
-    default: return 1;
-    }
+    return vrs_draws_indirect(command->id) ? ((const VrsCmdDrawIndirect *)command->arguments)->drawCount : 1;
 }
 
 typedef struct Plays {

@@ -28,7 +28,7 @@ enum { FIRST_REVEALING_STATE = 4 };
 /* Many pipelines share few shaders. */
 typedef struct VrsEditedShader {
     VkPipelineShaderStageCreateInfo stage;
-    bool has_primitive_rate;
+    VrsForwardedRate forwarded;
     VkShaderModule edited; /* none if it needs no change */
     struct VrsEditedShader *next;
 } VrsEditedShader;
@@ -75,7 +75,7 @@ static bool edit_shader(VrsSceneCopy *copy, VrsEditedShader *shader) {
     if (!(source.words = vrs_scene_read_shader(copy->original, module, &source.count, copy->error)))
         return false;
     bool ok = stage->stage == VK_SHADER_STAGE_FRAGMENT_BIT
-                  ? vrs_add_report(&source, stage, &copy->layout, shader->has_primitive_rate, &edited, copy->error)
+                  ? vrs_add_report(&source, stage, &copy->layout, shader->forwarded, &edited, copy->error)
                   : vrs_forward_primitive_rate(&source, stage, &copy->layout, &edited, copy->error);
     if (!ok)
         vrs_blame(copy->error, module->place);
@@ -86,14 +86,13 @@ static bool edit_shader(VrsSceneCopy *copy, VrsEditedShader *shader) {
     return ok;
 }
 
-static bool edit_stage(VrsSceneCopy *copy, const VkPipelineShaderStageCreateInfo *stage, bool has_primitive_rate) {
+static bool edit_stage(VrsSceneCopy *copy, const VkPipelineShaderStageCreateInfo *stage, VrsForwardedRate forwarded) {
     VrsEditedShader *shader = copy->shaders;
-    while (shader &&
-           (shader->stage.module != stage->module || shader->stage.stage != stage->stage ||
-            strcmp(shader->stage.pName, stage->pName) != 0 || shader->has_primitive_rate != has_primitive_rate))
+    while (shader && (shader->stage.module != stage->module || shader->stage.stage != stage->stage ||
+                      strcmp(shader->stage.pName, stage->pName) != 0 || shader->forwarded != forwarded))
         shader = shader->next;
     if (!shader) {
-        const VrsEditedShader wanted = {*stage, has_primitive_rate, .next = copy->shaders};
+        const VrsEditedShader wanted = {*stage, forwarded, .next = copy->shaders};
         if (!(shader = copy->shaders = VRS_COPY_ITEMS(copy, &wanted, 1, 1)) || !edit_shader(copy, shader))
             return false;
     }
@@ -102,14 +101,19 @@ static bool edit_stage(VrsSceneCopy *copy, const VkPipelineShaderStageCreateInfo
     return true;
 }
 
-/* Only a vertex or a geometry shader can write the primitive rate, and only the last of them counts. */
+/* Only a vertex, geometry or mesh shader can write the primitive rate, and only as the last before rasterization. */
 static bool edit_stages(VrsSceneCopy *copy, const VkGraphicsPipelineCreateInfo *info) {
-    const VkPipelineShaderStageCreateInfo *last = vrs_find_stage(info, VK_SHADER_STAGE_GEOMETRY_BIT);
+    const VkPipelineShaderStageCreateInfo *mesh = vrs_find_stage(info, VK_SHADER_STAGE_MESH_BIT_EXT);
+    const VkPipelineShaderStageCreateInfo *last = mesh ? mesh : vrs_find_stage(info, VK_SHADER_STAGE_GEOMETRY_BIT);
     if (!last && !vrs_find_stage(info, VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT))
         last = vrs_find_stage(info, VK_SHADER_STAGE_VERTEX_BIT);
     VkShaderModule before = last ? last->module : VK_NULL_HANDLE;
-    return (!last || edit_stage(copy, last, false)) &&
-           edit_stage(copy, vrs_find_stage(info, VK_SHADER_STAGE_FRAGMENT_BIT), last && last->module != before);
+    if (last && !edit_stage(copy, last, VRS_NO_FORWARDED_RATE))
+        return false;
+    return edit_stage(copy, vrs_find_stage(info, VK_SHADER_STAGE_FRAGMENT_BIT),
+                      !last || last->module == before ? VRS_NO_FORWARDED_RATE
+                      : mesh                          ? VRS_RATE_PER_PRIMITIVE
+                                                      : VRS_RATE_PER_VERTEX);
 }
 
 /* ---- State ---- */

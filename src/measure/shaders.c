@@ -1,9 +1,11 @@
 #include "measure/shaders.h"
 
 #include "base/error.h"
+#include "base/stages.h"
 #include "measure/editor.h"
 #include "measure/report.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Twice a sample's position is a multiple of 1/8, so this absorbs FragCoord's rounding and moves no position. */
@@ -91,28 +93,100 @@ static uint32_t report_area(VrsEditor *editor) {
     return pack_as_float(editor, sides[1], sides[0], VRS_REPORT_SIDE_BITS);
 }
 
-static uint32_t report_rates(VrsEditor *editor, const VrsReportLayout *layout, bool has_primitive_rate) {
+static uint32_t report_rates(VrsEditor *editor, const VrsReportLayout *layout, VrsForwardedRate forwarded) {
     vrs_editor_require(editor, SpvCapabilityFragmentShadingRateKHR, "SPV_KHR_fragment_shading_rate");
     const uint32_t type = uint_type(editor);
     const VrsBuiltInPlace place = built_in_input(editor, SpvBuiltInShadingRateKHR, type);
     const uint32_t rate = at_most(editor, vrs_editor_load(editor, &place), VRS_REPORT_FIELD_MASK);
-    if (!has_primitive_rate)
+    if (!forwarded)
         return vrs_editor_compute(editor, SpvOpConvertUToF, float_type(editor), &rate, 1);
     const uint32_t input = vrs_editor_variable(editor, SpvStorageClassInput, type, SpvDecorationLocation,
                                                layout->primitive_location, true);
+    if (forwarded == VRS_RATE_PER_PRIMITIVE) {
+        vrs_editor_require(editor, SpvCapabilityMeshShadingEXT, "SPV_EXT_mesh_shader");
+        vrs_editor_decorate(editor, input, SpvDecorationPerPrimitiveEXT);
+    }
     return pack_as_float(editor, rate, vrs_editor_compute(editor, SpvOpLoad, type, &input, 1), VRS_REPORT_FIELD_BITS);
 }
 
 static bool start(VrsEditor *editor, const VrsSpirvWords *source, const VkPipelineShaderStageCreateInfo *stage,
                   VrsError *error) {
-    /* Vulkan's stage bits and SPIR-V's execution models run in the same order. */
-    return vrs_editor_start(editor, source, (SpvExecutionModel)vrs_log2(stage->stage), stage->pName) ||
+    return vrs_editor_start(editor, source, vrs_stage_names(stage->stage).model, stage->pName) ||
            vrs_fail(error, "the shader has no entry point \"%s\" for its stage", stage->pName);
 }
 
 static bool finish(VrsEditor *editor, VrsCallPlace place, VrsSpirvWords *edited, VrsError *error) {
     *edited = vrs_editor_finish(editor, place);
     return edited->words || vrs_fail_memory(error);
+}
+
+/* A pointer into a mesh shader's array of rates, or of blocks that hold one. */
+typedef struct RatePointer {
+    enum { ELSEWHERE, WHOLE_ARRAY, ELEMENT, MEMBER } reach;
+    uint32_t index, type; /* ids: of the primitive, and of the pointer's own type */
+} RatePointer;
+
+static RatePointer follow_chain(const VrsEditor *editor, const VrsBuiltInPlace *place, RatePointer pointer,
+                                const uint32_t *chain) {
+    pointer.type = chain[1];
+    for (const uint32_t *index = chain + 4; pointer.reach && index < chain + vrs_spirv_length(chain); index++) {
+        if (pointer.reach == WHOLE_ARRAY) {
+            pointer.reach = ELEMENT;
+            pointer.index = *index;
+        } else {
+            const uint32_t *member = vrs_spirv_find(editor->source, SpvOpConstant, 2, *index);
+            pointer.reach = member && member[3] == place->member ? MEMBER : ELSEWHERE;
+        }
+    }
+    return pointer;
+}
+
+static void store_rate(VrsEditor *editor, uint32_t output, uint32_t index, uint32_t rate) {
+    const uint32_t type =
+        vrs_editor_type(editor, SpvOpTypePointer, VRS_OPERANDS(SpvStorageClassOutput, uint_type(editor)));
+    const uint32_t value = at_most(editor, rate, VRS_REPORT_FIELD_MASK);
+    vrs_editor_store(editor, vrs_editor_compute(editor, SpvOpAccessChain, type, VRS_OPERANDS(output, index)), value);
+}
+
+static void repeat_store(VrsEditor *editor, const VrsBuiltInPlace *place, uint32_t output, RatePointer target,
+                         const uint32_t *store) {
+    uint32_t value = store[2];
+    if (vrs_spirv_op(store) == SpvOpCopyMemory)
+        value = vrs_editor_compute(editor, SpvOpLoad,
+                                   vrs_spirv_find(editor->source, SpvOpTypePointer, 1, target.type)[3], &store[2], 1);
+    if (target.reach == ELEMENT && place->is_member)
+        value = vrs_editor_compute(editor, SpvOpCompositeExtract, place->type, VRS_OPERANDS(value, place->member));
+    const uint32_t *length = vrs_spirv_find(editor->source, SpvOpConstant, 2, place->length);
+    if (target.reach != WHOLE_ARRAY)
+        store_rate(editor, output, target.index, value);
+    for (uint32_t i = 0; target.reach == WHOLE_ARRAY && length && i < length[3]; i++) {
+        const uint32_t rate = vrs_editor_compute(editor, SpvOpCompositeExtract, place->type,
+                                                 (const uint32_t[]){value, i, place->member}, 2 + place->is_member);
+        store_rate(editor, output, vrs_editor_constant(editor, uint_type(editor), i), rate);
+    }
+    vrs_editor_insert(editor, store);
+}
+
+/* A mesh shader may not read its outputs, so each store of a rate is made twice. */
+static void forward_mesh_rates(VrsEditor *editor, const VrsBuiltInPlace *place, uint32_t location) {
+    const uint32_t array = vrs_editor_type(editor, SpvOpTypeArray, VRS_OPERANDS(uint_type(editor), place->length));
+    const uint32_t output =
+        vrs_editor_variable(editor, SpvStorageClassOutput, array, SpvDecorationLocation, location, true);
+    vrs_editor_decorate(editor, output, SpvDecorationPerPrimitiveEXT);
+    RatePointer *pointers = calloc(editor->source->words[VRS_SPIRV_BOUND_WORD], sizeof *pointers);
+    editor->out_of_memory |= !pointers;
+    if (!pointers)
+        return;
+    VRS_EACH_INSTRUCTION(at, editor->source) {
+        const SpvOp op = vrs_spirv_op(at);
+        if (op == SpvOpVariable && at[2] == place->variable)
+            pointers[at[2]] = (RatePointer){WHOLE_ARRAY, .type = at[1]};
+        else if (vrs_spirv_is_chain(at) || op == SpvOpCopyObject)
+            pointers[at[2]] = follow_chain(editor, place, pointers[at[3]], at);
+        else if ((op == SpvOpStore || op == SpvOpCopyMemory) && pointers[at[1]].reach)
+            repeat_store(editor, place, output, pointers[at[1]], at);
+    }
+    free(pointers);
 }
 
 /* The rate is the provoking vertex's, and so is a flat value. */
@@ -124,6 +198,10 @@ bool vrs_forward_primitive_rate(const VrsSpirvWords *source, const VkPipelineSha
     const VrsBuiltInPlace place = vrs_editor_find_built_in(&editor, SpvBuiltInPrimitiveShadingRateKHR);
     if (!place.variable)
         return true;
+    if (place.length) {
+        forward_mesh_rates(&editor, &place, layout->primitive_location);
+        return finish(&editor, VRS_CALL_NOWHERE, edited, error);
+    }
     const uint32_t output = vrs_editor_variable(&editor, SpvStorageClassOutput, uint_type(&editor),
                                                 SpvDecorationLocation, layout->primitive_location, true);
     vrs_editor_store(&editor, output, at_most(&editor, vrs_editor_load(&editor, &place), VRS_REPORT_FIELD_MASK));
@@ -132,13 +210,16 @@ bool vrs_forward_primitive_rate(const VrsSpirvWords *source, const VkPipelineSha
 }
 
 bool vrs_add_report(const VrsSpirvWords *source, const VkPipelineShaderStageCreateInfo *stage,
-                    const VrsReportLayout *layout, bool has_primitive_rate, VrsSpirvWords *edited, VrsError *error) {
+                    const VrsReportLayout *layout, VrsForwardedRate forwarded, VrsSpirvWords *edited, VrsError *error) {
     VrsEditor editor;
     if (!start(&editor, source, stage, error))
         return false;
+    if (forwarded == VRS_RATE_PER_PRIMITIVE && !vrs_editor_require_1_4(&editor))
+        return vrs_fail(
+            error,
+            "to report a mesh shader's rate, a fragment shader with storage buffers must be compiled for Vulkan 1.1 or later");
     const uint32_t base = float_constant(&editor, VRS_REPORT_DRAW_BASE), position = report_position(&editor);
-    const uint32_t rates =
-        layout->has_density_map ? report_area(&editor) : report_rates(&editor, layout, has_primitive_rate);
+    const uint32_t rates = layout->has_density_map ? report_area(&editor) : report_rates(&editor, layout, forwarded);
     const uint32_t type = vector_type(&editor, float_type(&editor), 4);
     const uint32_t output =
         vrs_editor_variable(&editor, SpvStorageClassOutput, type, SpvDecorationLocation, layout->color_location, false);

@@ -12,6 +12,8 @@ typedef struct VrsReportLayout {
     uint32_t primitive_location; /* of the flat value that carries the primitive rate to the fragment shader */
 } VrsReportLayout;
 
+typedef enum VrsForwardedRate { VRS_NO_FORWARDED_RATE, VRS_RATE_PER_VERTEX, VRS_RATE_PER_PRIMITIVE } VrsForwardedRate;
+
 /* In both, the caller frees the words of `edited`. */
 
 /* For the last stage before rasterization. Leaves `edited` alone if the shader writes no primitive rate. */
@@ -19,4 +21,4 @@ bool vrs_forward_primitive_rate(const VrsSpirvWords *source, const VkPipelineSha
                                 const VrsReportLayout *layout, VrsSpirvWords *edited, VrsError *error);
 
 bool vrs_add_report(const VrsSpirvWords *source, const VkPipelineShaderStageCreateInfo *stage,
-                    const VrsReportLayout *layout, bool has_primitive_rate, VrsSpirvWords *edited, VrsError *error);
+                    const VrsReportLayout *layout, VrsForwardedRate forwarded, VrsSpirvWords *edited, VrsError *error);

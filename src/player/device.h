@@ -44,6 +44,7 @@ typedef struct VrsEnabled {
     VkPhysicalDeviceFragmentShadingRateFeaturesKHR rates;
     VkPhysicalDeviceFragmentShadingRateEnumsFeaturesNV enums;
     VkPhysicalDeviceFragmentDensityMapFeaturesEXT density;
+    VkPhysicalDeviceMeshShaderFeaturesEXT mesh;
     bool deferred_density, density_offsets, maintenance7;
 } VrsEnabled;
 

@@ -60,6 +60,7 @@ static const Extension extensions[] = {
     {"VK_EXT_line_rasterization", ANY, FEATURES(LineRasterizationFeaturesEXT, LINE_RASTERIZATION_FEATURES_EXT),
      PIPELINE_STATE(RASTERIZATION_LINE_STATE)},
     {"VK_EXT_load_store_op_none"},
+    {"VK_EXT_mesh_shader", ANY, FEATURES(MeshShaderFeaturesEXT, MESH_SHADER_FEATURES_EXT)},
     {"VK_EXT_post_depth_coverage"},
     {"VK_EXT_primitive_topology_list_restart", ANY,
      FEATURES(PrimitiveTopologyListRestartFeaturesEXT, PRIMITIVE_TOPOLOGY_LIST_RESTART_FEATURES_EXT)},
@@ -177,6 +178,11 @@ static void summarise(VrsEnabled *enabled) {
         VRS_FIND(head, PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT);
     const VkPhysicalDeviceMaintenance7FeaturesKHR *maintenance7 =
         VRS_FIND(head, PHYSICAL_DEVICE_MAINTENANCE_7_FEATURES_KHR);
+    VkPhysicalDeviceMeshShaderFeaturesEXT *mesh = VRS_FIND(head, PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT);
+    if (mesh) {
+        mesh->primitiveFragmentShadingRateMeshShader &= enabled->rates.primitiveFragmentShadingRate;
+        enabled->mesh = *mesh;
+    }
     enabled->maintenance7 = maintenance7 && maintenance7->maintenance7;
     enabled->deferred_density = map2 && map2->fragmentDensityMapDeferred;
     enabled->density_offsets = offsets && offsets->fragmentDensityMapOffset;

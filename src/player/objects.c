@@ -1,4 +1,5 @@
 /* The scene's objects on the device. */
+#include "base/stages.h"
 #include "player/player.h"
 #include "schema/copy.h"
 
@@ -46,8 +47,10 @@ static bool check_graphics_support(const VrsPlayer *player, const VkGraphicsPipe
     VkShaderStageFlags stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
     if (features->geometryShader)
         stages |= VK_SHADER_STAGE_GEOMETRY_BIT;
-    if (features->tessellationShader && info->pTessellationState)
-        stages |= VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT | VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT;
+    if (features->tessellationShader)
+        stages |= VRS_TESSELLATION_STAGES;
+    if (device->enabled.mesh.meshShader)
+        stages |= VRS_MESH_STAGES;
     for (uint32_t i = 0; i < info->stageCount; i++)
         if (!(info->pStages[i].stage & stages))
             return vrs_fail(error, "%s does not support the %s stage here", device->properties.deviceName,

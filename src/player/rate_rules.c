@@ -349,7 +349,16 @@ bool vrs_check_primitive_rate(const VrsPlayer *player, const VrsObject *pipeline
             writes_viewport |= shader->writes_viewport_index;
         }
     }
-    if (vrs_forces_rate(player) || !writes_rate || limits_of(player)->primitiveFragmentShadingRateWithMultipleViewports)
+    if (vrs_forces_rate(player) || !writes_rate)
+        return true;
+    const VrsRule in_mesh = {
+        !(vrs_stages_of(info) & VK_SHADER_STAGE_MESH_BIT_EXT) ||
+            player->device.enabled.mesh.primitiveFragmentShadingRateMeshShader,
+        "PrimitiveShadingRateKHR-PrimitiveShadingRateKHR-12275",
+        "a mesh shader that declares the primitive rate needs the feature primitiveFragmentShadingRateMeshShader"};
+    if (!enforce_on_device(player, &in_mesh, 1, pipeline->place, error))
+        return false;
+    if (limits_of(player)->primitiveFragmentShadingRateWithMultipleViewports)
         return true;
     static const char demand[] = "without primitiveFragmentShadingRateWithMultipleViewports, a shader that writes the "
                                  "primitive rate must have one viewport and not choose it";

@@ -8,8 +8,6 @@
 #include <string.h>
 
 enum { MOST_WORDS_ADDED = 32 };
-/* From this version on, an entry point lists its private variables too. */
-enum { SPIRV_1_4 = 0x10400 };
 
 typedef struct Feature {
     SpvCapability capability;
@@ -57,7 +55,8 @@ static uint32_t declare_private(const VrsSpirvWords *source, VrsSpirvWords *targ
                                 VkExtent2D value) {
     const uint32_t type = vrs_spirv_find(source, SpvOpTypePointer, 1, variable[1])[3];
     const uint32_t *vector = vrs_spirv_find(source, SpvOpTypeVector, 1, type);
-    const uint32_t scalar = vector ? vector[2] : type;
+    const uint32_t *array = vrs_spirv_find(source, SpvOpTypeArray, 1, type); /* of a mesh shader's rates */
+    const uint32_t scalar = vector ? vector[2] : array ? array[2] : type;
     const uint32_t pointer = new_id(target), scalar_pointer = new_id(target), x = new_id(target), y = new_id(target);
     const uint32_t initial = vector ? new_id(target) : x;
     EMIT(target, SpvOpTypePointer, pointer, SpvStorageClassPrivate, type);
@@ -66,7 +65,10 @@ static uint32_t declare_private(const VrsSpirvWords *source, VrsSpirvWords *targ
     EMIT(target, SpvOpConstant, scalar, y, value.height);
     if (vector)
         EMIT(target, SpvOpConstantComposite, type, initial, x, y);
-    EMIT(target, SpvOpVariable, pointer, variable[2], SpvStorageClassPrivate, initial);
+    if (array)
+        EMIT(target, SpvOpVariable, pointer, variable[2], SpvStorageClassPrivate);
+    else
+        EMIT(target, SpvOpVariable, pointer, variable[2], SpvStorageClassPrivate, initial);
     return scalar_pointer;
 }
 
@@ -90,17 +92,71 @@ static void copy_with_private(const VrsSpirvWords *source, VrsSpirvWords *target
             scalar_pointer = declare_private(source, target, at, value);
         } else if (op != SpvOpDecorate || at[1] != id) {
             uint32_t *copy = append(target, op, at + 1, vrs_spirv_length(at) - 1);
-            if ((op == SpvOpAccessChain || op == SpvOpInBoundsAccessChain) && at[3] == id)
+            if (vrs_spirv_is_chain(at) && at[3] == id)
                 copy[1] = scalar_pointer;
-            if (op == SpvOpEntryPoint && source->words[VRS_SPIRV_VERSION_WORD] < SPIRV_1_4)
+            if (op == SpvOpEntryPoint && source->words[VRS_SPIRV_VERSION_WORD] < VRS_SPIRV_1_4)
                 leave_interface(target, copy, id);
         }
     }
 }
 
+/* The variable that is an array of the block, if the block's last member is a mesh shader's rate; else 0. */
+static uint32_t primitives_ending_in_rate(const VrsSpirvWords *module, uint32_t block, uint32_t *member) {
+    const uint32_t *type = vrs_spirv_find(module, SpvOpTypeStruct, 1, block),
+                   *array = vrs_spirv_find(module, SpvOpTypeArray, 2, block);
+    const uint32_t *pointer = array ? vrs_spirv_find(module, SpvOpTypePointer, 3, array[1]) : NULL;
+    const uint32_t *variable = pointer ? vrs_spirv_find(module, SpvOpVariable, 1, pointer[1]) : NULL;
+    if (!type || !variable)
+        return 0;
+    *member = vrs_spirv_length(type) - 3;
+    bool is_last = false;
+    VRS_EACH_INSTRUCTION(at, module) {
+        is_last |= vrs_spirv_op(at) == SpvOpMemberDecorate && at[1] == block && at[2] == *member &&
+                   at[3] == SpvDecorationBuiltIn && at[4] == SpvBuiltInPrimitiveShadingRateKHR;
+        if (vrs_spirv_is_chain(at) && at[3] == variable[2] && vrs_spirv_length(at) < 6)
+            return 0; /* it points to a whole block */
+    }
+    return is_last && *member ? variable[2] : 0;
+}
+
+static bool selects_member(const VrsSpirvWords *module, const uint32_t *at, uint32_t variable, uint32_t member) {
+    const uint32_t *index =
+        vrs_spirv_is_chain(at) && at[3] == variable ? vrs_spirv_find(module, SpvOpConstant, 2, at[5]) : NULL;
+    return index && index[3] == member;
+}
+
+/* GLSL has a mesh shader's rate at the end of a block. It can only be stored to, so it goes with its stores. */
+static bool remove_member(VrsSpirvWords *module, uint32_t block, VrsError *error) {
+    uint32_t member = 0;
+    const uint32_t variable = primitives_ending_in_rate(module, block, &member);
+    if (!variable)
+        return vrs_fail(error, "has a shading-rate built-in inside a block, which a forced rate cannot take out");
+    VrsSpirvWords target = {malloc(module->count * sizeof *target.words), VRS_SPIRV_HEADER_WORDS};
+    bool *is_gone = calloc(module->words[VRS_SPIRV_BOUND_WORD], sizeof *is_gone);
+    if (!target.words || !is_gone) {
+        free(target.words);
+        free(is_gone);
+        return vrs_fail_memory(error);
+    }
+    memcpy(target.words, module->words, VRS_SPIRV_HEADER_WORDS * sizeof *target.words);
+    VRS_EACH_INSTRUCTION(at, module) {
+        const SpvOp op = vrs_spirv_op(at);
+        const bool describes =
+            (op == SpvOpMemberDecorate || op == SpvOpMemberName) && at[1] == block && at[2] == member;
+        if (selects_member(module, at, variable, member))
+            is_gone[at[2]] = true;
+        else if (!describes && (op != SpvOpStore || !is_gone[at[1]]))
+            append(&target, op, at + 1, vrs_spirv_length(at) - 1 - (op == SpvOpTypeStruct && at[1] == block));
+    }
+    free(is_gone);
+    free(module->words);
+    *module = target;
+    return true;
+}
+
 static bool make_private(VrsSpirvWords *module, uint32_t id, VkExtent2D value, VrsError *error) {
     if (!vrs_spirv_find(module, SpvOpVariable, 2, id))
-        return vrs_fail(error, "has a shading-rate built-in inside a block, which a forced rate cannot take out");
+        return remove_member(module, id, error);
     VrsSpirvWords target = {malloc((module->count + MOST_WORDS_ADDED) * sizeof *target.words), VRS_SPIRV_HEADER_WORDS};
     if (!target.words)
         return vrs_fail_memory(error);

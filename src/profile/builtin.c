@@ -19,6 +19,9 @@ enum Ability {
     DENSITY_MAP_2 = 1 << 9,
     ROBUST_ATTACHMENT = 1 << 10,
     DENSITY_INVOCATIONS = 1 << 11,
+    MESH_SHADERS = 1 << 16, /* which may write rates */
+    MESH_MULTIVIEW = 1 << 17,
+    ALL_OF_MESH = MESH_SHADERS | MESH_MULTIVIEW,
 };
 
 typedef struct Builtin {
@@ -37,27 +40,27 @@ enum { AMD = 0x1002, NVIDIA = 0x10de, QUALCOMM = 0x5143, INTEL = 0x8086 };
 /* clang-format off */
 static const Builtin builtins[] = {
     {"reference", "The default. It accepts any program that one of the others does.",
-     EVERYTHING | ROBUST_ATTACHMENT | DYNAMIC_DENSITY | DENSITY_MAP_2,
+     EVERYTHING | ALL_OF_MESH | ROBUST_ATTACHMENT | DYNAMIC_DENSITY | DENSITY_MAP_2,
      .min_texel = 8, .max_texel = 32, .texel_aspect_ratio = 4,
      .max_side = 4, .aspect_ratio = 4, .coverage_samples = 32, .rasterization_samples = 16,
      .most_samples = {{0, 16, 8}, {16, 8, 4}, {8, 4, 2}},
      .min_density_texel = 8, .max_density_texel = 1024, .density_version = 3},
 
     {"nvidia", "Measured on an NVIDIA H200 with driver 580.178.04.",
-     EVERYTHING | ROBUST_ATTACHMENT, VK_DRIVER_ID_NVIDIA_PROPRIETARY, NVIDIA, 0x2335,
+     EVERYTHING | ALL_OF_MESH | ROBUST_ATTACHMENT, VK_DRIVER_ID_NVIDIA_PROPRIETARY, NVIDIA, 0x2335,
      .min_texel = 16, .max_texel = 16, .texel_aspect_ratio = 1,
      .max_side = 4, .aspect_ratio = 2, .coverage_samples = 16, .rasterization_samples = 16,
      .most_samples = {{0, 8, 0}, {4, 4, 2}, {0, 1, 1}}},
 
     {"amd-rdna3", "Read from the source of RADV in Mesa 26.1.6; not run.",
-     ROBUST_ATTACHMENT | (EVERYTHING & ~(LAYERED_ATTACHMENTS | SHADER_SAMPLE_MASK | ENUMS)), VK_DRIVER_ID_MESA_RADV,
-     AMD, 0x744c,
+     ALL_OF_MESH | ROBUST_ATTACHMENT | (EVERYTHING & ~(LAYERED_ATTACHMENTS | SHADER_SAMPLE_MASK | ENUMS)),
+     VK_DRIVER_ID_MESA_RADV, AMD, 0x744c,
      .min_texel = 8, .max_texel = 8, .texel_aspect_ratio = 1,
      .max_side = 2, .aspect_ratio = 2, .coverage_samples = 32, .rasterization_samples = 8,
      .most_samples = {{0, 8, 0}, {8, 8, 0}, {0, 0, 0}}},
 
     {"intel-arc", "Read from the source of ANV in Mesa 26.1.6; not run.",
-     ROBUST_ATTACHMENT | (EVERYTHING & ~(DEPTH_STENCIL_WRITES | SHADER_SAMPLE_MASK | ENUMS)),
+     MESH_SHADERS | ROBUST_ATTACHMENT | (EVERYTHING & ~(DEPTH_STENCIL_WRITES | SHADER_SAMPLE_MASK | ENUMS)),
      VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA, INTEL, 0x56a0,
      .min_texel = 8, .max_texel = 8, .texel_aspect_ratio = 1,
      .max_side = 4, .aspect_ratio = 2, .coverage_samples = 16, .rasterization_samples = 4,
@@ -171,6 +174,8 @@ static void describe(const Builtin *builtin, VrsProfile *profile) {
     VrsRateDevice *device = &profile->device;
     profile->vendor_id = builtin->vendor_id;
     profile->device_id = builtin->device_id;
+    device->mesh_shader = device->mesh_shader_rates = has(builtin, MESH_SHADERS);
+    device->multiview_mesh_shader = has(builtin, MESH_MULTIVIEW);
     if (builtin->max_side)
         describe_rates(builtin, device);
     if (has(builtin, ENUMS))

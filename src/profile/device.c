@@ -100,6 +100,15 @@ static void read_density(const VrsPhysicalDevice *device, const VrsExtensionList
     }
 }
 
+static void read_mesh(const VrsPhysicalDevice *device, const VrsExtensionList *extensions, VrsRateDevice *out) {
+    VkPhysicalDeviceMeshShaderFeaturesEXT mesh = {0};
+    if (vrs_extension_version(extensions, VK_EXT_MESH_SHADER_EXTENSION_NAME))
+        get_features(device, TYPE(MESH_SHADER_FEATURES_EXT), &mesh);
+    out->mesh_shader = mesh.meshShader;
+    out->multiview_mesh_shader = mesh.multiviewMeshShader;
+    out->mesh_shader_rates = mesh.primitiveFragmentShadingRateMeshShader;
+}
+
 #define READ_OFF "Read off"
 
 bool vrs_profile_is_of_other_driver(const VrsProfile *profile) {
@@ -147,6 +156,7 @@ VrsProfile *vrs_profile_from_device(const VrsPhysicalDevice *device, VrsError *e
     if (listed) {
         read_rates(device, &extensions, &profile.device);
         read_density(device, &extensions, &profile.device);
+        read_mesh(device, &extensions, &profile.device);
         read_identity(device, &extensions, &profile);
     }
     free(extensions.list);

@@ -23,6 +23,8 @@ enum {
     VRS_LIMIT_VERTICES = 1 << 30, /* in the direct draws of a pass */
     VRS_LIMIT_GROUPS = 1 << 26,   /* in its direct dispatches */
     VRS_LIMIT_GROUPS_PER_AXIS = 65535,
+    VRS_LIMIT_MESH_GROUPS = 1 << 22, /* in one draw */
+    VRS_LIMIT_PATCH_POINTS = 32,
     VRS_LIMIT_SETS = 32,
     VRS_LIMIT_BINDINGS = 1024,
     VRS_LIMIT_BINDING_NUMBER = 65535,

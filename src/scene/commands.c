@@ -113,24 +113,43 @@ static bool add_work(Recording *recording, const VrsCommand *command, uint64_t w
     return true;
 }
 
+/* A workgroup counts as the vertices that a mesh shader can make. */
+static bool check_mesh_tasks(Recording *recording, const VrsCommand *command) {
+    enum { WORKGROUP_VERTICES = 256 };
+    const VrsCmdDrawMeshTasksEXT *draw = command->arguments;
+    const uint64_t x = draw->groupCountX, y = draw->groupCountY, z = draw->groupCountZ;
+    if (VRS_MAX(y, z) > VRS_LIMIT_GROUPS_PER_AXIS || x > VRS_LIMIT_MESH_GROUPS || x * y * z > VRS_LIMIT_MESH_GROUPS)
+        return vrs_fail_in(recording->error, command->place, "has more than %d groups, or more than %d along y or z",
+                           VRS_LIMIT_MESH_GROUPS, VRS_LIMIT_GROUPS_PER_AXIS);
+    return add_work(recording, command, x * y * z * WORKGROUP_VERTICES, VRS_LIMIT_VERTICES, "vertices");
+}
+
 static bool check_draw(Recording *recording, const VrsCommand *command) {
     const VrsCommandId id = command->id;
     const bool is_indexed =
         id == VRS_CMD_DRAW_INDEXED || id == VRS_CMD_DRAW_INDEXED_INDIRECT || id == VRS_CMD_DRAW_INDEXED_INDIRECT_COUNT;
-    const size_t size = is_indexed ? sizeof(VkDrawIndexedIndirectCommand) : sizeof(VkDrawIndirectCommand);
+    const size_t size = vrs_draws_mesh_tasks(id) ? sizeof(VkDrawMeshTasksIndirectCommandEXT)
+                        : is_indexed             ? sizeof(VkDrawIndexedIndirectCommand)
+                                                 : sizeof(VkDrawIndirectCommand);
     if (!recording->pipeline || (is_indexed && !recording->has_index_buffer))
         return vrs_fail_in(recording->error, command->place, "needs %s bound before it",
                            recording->pipeline ? "an index buffer" : "a pipeline");
     if (!vrs_check_pipeline_fits(recording->pipeline, recording->pass, recording->subpass, command->place,
                                  recording->error))
         return false;
+    const bool has_mesh_shader = vrs_stages_of(recording->pipeline->graphics) & VK_SHADER_STAGE_MESH_BIT_EXT;
+    if (has_mesh_shader != vrs_draws_mesh_tasks(id))
+        return vrs_fail_in(recording->error, command->place, "needs a pipeline with a %s shader",
+                           has_mesh_shader ? "vertex" : "mesh");
     recording->pass->draw_count++;
+    if (id == VRS_CMD_DRAW_MESH_TASKS_EXT)
+        return check_mesh_tasks(recording, command);
     if (id == VRS_CMD_DRAW || id == VRS_CMD_DRAW_INDEXED) {
         const VrsCmdDraw *draw = command->arguments; /* an indexed draw begins alike */
         return add_work(recording, command, (uint64_t)VRS_MAX(draw->vertexCount, 1) * draw->instanceCount,
                         VRS_LIMIT_VERTICES, "vertices");
     }
-    if (id == VRS_CMD_DRAW_INDIRECT || id == VRS_CMD_DRAW_INDEXED_INDIRECT) {
+    if (vrs_draws_indirect(id)) {
         const VrsCmdDrawIndirect *draw = command->arguments;
         return check_indirect(recording, command, draw->buffer, draw->offset, draw->drawCount, draw->stride, size);
     }
@@ -208,6 +227,8 @@ static bool check_graphics_command(Recording *recording, const VrsCommand *comma
     }
     case VRS_CMD_BIND_INDEX_BUFFER_2_KHR: return check_index_buffer(recording, command, command->arguments);
     case VRS_CMD_SET_VERTEX_INPUT_EXT: return check_vertex_inputs(recording, command);
+    case VRS_CMD_SET_PATCH_CONTROL_POINTS_EXT:
+        return vrs_check_patch_size(*first_argument, command->place, recording->error);
     case VRS_CMD_CLEAR_ATTACHMENTS: return check_clear(recording, command);
     case VRS_CMD_NEXT_SUBPASS:
         return ++recording->subpass < subpass_count(recording->pass) ||

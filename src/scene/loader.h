@@ -94,6 +94,7 @@ bool vrs_check_pipeline_fits(const VrsObject *pipeline, const VrsScenePass *pass
                              const VrsPlace *place, VrsError *error);
 bool vrs_check_vertex_input(uint32_t binding, uint32_t location, VkFormat format, const VrsPlace *place,
                             VrsError *error);
+bool vrs_check_patch_size(uint32_t points, const VrsPlace *place, VrsError *error);
 bool vrs_check_sample_locations(const VkSampleLocationsInfoEXT *info, const VrsPlace *place, VrsError *error);
 
 /* commands.c */

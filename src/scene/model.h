@@ -293,7 +293,30 @@ bool vrs_scene_read_data(const VrsScene *scene, const VrsData *data, void *desti
 uint32_t *vrs_scene_read_shader(const VrsScene *scene, const VrsObject *object, size_t *word_count, VrsError *error);
 
 static inline bool vrs_command_draws(VrsCommandId id) {
-    return id >= VRS_CMD_DRAW && id <= VRS_CMD_DRAW_INDEXED_INDIRECT_COUNT;
+    return id >= VRS_CMD_DRAW && id <= VRS_CMD_DRAW_MESH_TASKS_INDIRECT_COUNT_EXT;
+}
+
+static inline bool vrs_draws_mesh_tasks(VrsCommandId id) {
+    return id >= VRS_CMD_DRAW_MESH_TASKS_EXT && id <= VRS_CMD_DRAW_MESH_TASKS_INDIRECT_COUNT_EXT;
+}
+
+/* The draws whose arguments are those of VrsCmdDrawIndirect. */
+static inline bool vrs_draws_indirect(VrsCommandId id) {
+    return id == VRS_CMD_DRAW_INDIRECT || id == VRS_CMD_DRAW_INDEXED_INDIRECT ||
+           id == VRS_CMD_DRAW_MESH_TASKS_INDIRECT_EXT;
+}
+
+/* Those of VrsCmdDrawIndirectCount. */
+static inline bool vrs_draws_indirect_count(VrsCommandId id) {
+    return id == VRS_CMD_DRAW_INDIRECT_COUNT || id == VRS_CMD_DRAW_INDEXED_INDIRECT_COUNT ||
+           id == VRS_CMD_DRAW_MESH_TASKS_INDIRECT_COUNT_EXT;
+}
+
+static inline VkShaderStageFlags vrs_stages_of(const VkGraphicsPipelineCreateInfo *pipeline) {
+    VkShaderStageFlags stages = 0;
+    for (uint32_t i = 0; i < pipeline->stageCount; i++)
+        stages |= pipeline->pStages[i].stage;
+    return stages;
 }
 
 static inline bool vrs_command_sets_rate(VrsCommandId id) {

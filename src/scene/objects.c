@@ -1,5 +1,6 @@
 /* The sections of named objects, and what a name stands for. */
 #include "base/assert.h"
+#include "base/stages.h"
 #include "base/suggest.h"
 #include "scene/loader.h"
 
@@ -47,18 +48,13 @@ const char *vrs_section_key(VkObjectType type) {
 }
 
 static VkShaderStageFlagBits stage_of(const char *file, bool *is_glsl) {
-    static const struct {
-        const char *glsl, *spirv;
-        VkShaderStageFlagBits stage;
-    } endings[] = {
-        {".vert", ".vert.spv", VK_SHADER_STAGE_VERTEX_BIT},
-        {".geom", ".geom.spv", VK_SHADER_STAGE_GEOMETRY_BIT},
-        {".frag", ".frag.spv", VK_SHADER_STAGE_FRAGMENT_BIT},
-        {".comp", ".comp.spv", VK_SHADER_STAGE_COMPUTE_BIT},
-    };
-    for (size_t i = 0; i < VRS_COUNT(endings); i++)
-        if ((*is_glsl = vrs_name_ends_with(file, endings[i].glsl)) || vrs_name_ends_with(file, endings[i].spirv))
-            return endings[i].stage;
+    for (size_t i = 0; i < VRS_COUNT(vrs_stages); i++) {
+        char glsl[sizeof ".vert"], spirv[sizeof ".vert.spv"];
+        snprintf(glsl, sizeof glsl, ".%s", vrs_stages[i].suffix);
+        snprintf(spirv, sizeof spirv, ".%s.spv", vrs_stages[i].suffix);
+        if ((*is_glsl = vrs_name_ends_with(file, glsl)) || vrs_name_ends_with(file, spirv))
+            return vrs_stages[i].stage;
+    }
     return (VkShaderStageFlagBits)0;
 }
 

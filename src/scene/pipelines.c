@@ -1,4 +1,5 @@
 /* A pipeline's defaults, which come from the first pass that binds it, and the bounds of its state. */
+#include "base/stages.h"
 #include "scene/loader.h"
 
 #include <string.h>
@@ -10,8 +11,7 @@ static bool complete_stage(VkPipelineShaderStageCreateInfo *stage, const VrsPlac
         stage->stage = VRS_OBJECT(stage->module)->shader->stage;
     if (__builtin_popcount(stage->stage) != 1)
         return vrs_fail_in(
-            error, place,
-            "needs a \"stage\", as the file's name does not tell it; only .vert, .geom, .frag and .comp are read as GLSL");
+            error, place, "needs a \"stage\", as the file's name does not tell it; GLSL must end in " VRS_GLSL_ENDINGS);
     const VkSpecializationInfo *constants = stage->pSpecializationInfo;
     for (uint32_t i = 0; constants && i < constants->mapEntryCount; i++) {
         const VkSpecializationMapEntry *entry = &constants->pMapEntries[i];
@@ -30,12 +30,12 @@ static bool complete_stages(const VrsObject *pipeline, VrsError *error) {
         const VrsPlace *place = VRS_AT_ITEM(pipeline->place, "pStages", i);
         if (!complete_stage(stage, place, error))
             return false;
-        if (stage->stage & (seen | ~VK_SHADER_STAGE_ALL_GRAPHICS))
+        if (stage->stage & (seen | ~VRS_GRAPHICS_STAGES))
             return vrs_fail_in(error, place, "is a repeated stage, or not one of a graphics pipeline");
         seen |= stage->stage;
     }
-    return seen & VK_SHADER_STAGE_VERTEX_BIT ||
-           vrs_fail_in(error, pipeline->place, "\"pStages\" needs a vertex shader");
+    const char *fault = vrs_fault_of_stages(seen);
+    return !fault || vrs_fail_in(error, pipeline->place, "\"pStages\": %s", fault);
 }
 
 static bool complete_layout(VrsLoader *loader, const VrsObject *pipeline, VkPipelineLayout *layout) {
@@ -231,6 +231,34 @@ static bool check_vertex_state(const VkPipelineVertexInputStateCreateInfo *state
     return true;
 }
 
+bool vrs_check_patch_size(uint32_t points, const VrsPlace *place, VrsError *error) {
+    return (points && points <= VRS_LIMIT_PATCH_POINTS) ||
+           vrs_fail_in(error, place, "needs \"patchControlPoints\", from 1 to %d", VRS_LIMIT_PATCH_POINTS);
+}
+
+static bool complete_assembly(VrsLoader *loader, const VrsObject *pipeline) {
+    VkGraphicsPipelineCreateInfo *info = pipeline->graphics;
+    const VkShaderStageFlags stages = vrs_stages_of(info);
+    const bool is_stated = info->pInputAssemblyState, tessellates = stages & VRS_TESSELLATION_STAGES;
+    VkPipelineInputAssemblyStateCreateInfo *assembly =
+        supply(loader, &info->pInputAssemblyState, &vrs_type_VkPipelineInputAssemblyStateCreateInfo);
+    if (!assembly)
+        return false;
+    if (tessellates && !is_stated)
+        assembly->topology = VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
+    if (!(stages & VRS_MESH_STAGES) && !vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY) &&
+        tessellates != (assembly->topology == VK_PRIMITIVE_TOPOLOGY_PATCH_LIST))
+        return vrs_fail_in(loader->reader.error, VRS_AT_KEY(pipeline->place, "pInputAssemblyState"),
+                           "the topology PATCH_LIST and tessellation shaders need each other");
+    if (!tessellates)
+        return true;
+    const VkPipelineTessellationStateCreateInfo *state =
+        supply(loader, &info->pTessellationState, &vrs_type_VkPipelineTessellationStateCreateInfo);
+    return state && (vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT) ||
+                     vrs_check_patch_size(state->patchControlPoints, VRS_AT_KEY(pipeline->place, "pTessellationState"),
+                                          loader->reader.error));
+}
+
 static bool complete_graphics(VrsLoader *loader, const VrsObject *pipeline, const VrsScenePass *pass,
                               uint32_t subpass) {
     VkGraphicsPipelineCreateInfo *info = pipeline->graphics;
@@ -238,7 +266,7 @@ static bool complete_graphics(VrsLoader *loader, const VrsObject *pipeline, cons
     return complete_stages(pipeline, error) && complete_layout(loader, pipeline, &info->layout) &&
            complete_attachments(loader, pipeline, pass, subpass) &&
            supply(loader, &info->pVertexInputState, &vrs_type_VkPipelineVertexInputStateCreateInfo) &&
-           supply(loader, &info->pInputAssemblyState, &vrs_type_VkPipelineInputAssemblyStateCreateInfo) &&
+           complete_assembly(loader, pipeline) &&
            supply(loader, &info->pRasterizationState, &vrs_type_VkPipelineRasterizationStateCreateInfo) &&
            supply(loader, &info->pDepthStencilState, &vrs_type_VkPipelineDepthStencilStateCreateInfo) &&
            check_vertex_state(info->pVertexInputState, VRS_AT_KEY(pipeline->place, "pVertexInputState"), error) &&

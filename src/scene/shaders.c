@@ -1,5 +1,6 @@
 /* GLSL and SPIR-V files to validated SPIR-V. */
 #include "base/error.h"
+#include "base/stages.h"
 #include "base/util.h"
 #include "scene/bounds.h"
 #include "scene/files.h"
@@ -85,6 +86,10 @@ static shaderc_shader_kind kind_of(VkShaderStageFlagBits stage) {
     switch (stage) {
     case VK_SHADER_STAGE_VERTEX_BIT: return shaderc_vertex_shader;
     case VK_SHADER_STAGE_GEOMETRY_BIT: return shaderc_geometry_shader;
+    case VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT: return shaderc_tess_control_shader;
+    case VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT: return shaderc_tess_evaluation_shader;
+    case VK_SHADER_STAGE_TASK_BIT_EXT: return shaderc_task_shader;
+    case VK_SHADER_STAGE_MESH_BIT_EXT: return shaderc_mesh_shader;
     case VK_SHADER_STAGE_FRAGMENT_BIT: return shaderc_fragment_shader;
     default: return shaderc_compute_shader;
     }
@@ -164,7 +169,7 @@ static void hide_half_derivatives(uint32_t *words, size_t count) {
 
 static bool validate(const uint32_t *words, size_t size, const char *name, VrsError *error) {
     if (size < SPIRV_HEADER_WORDS * sizeof *words || size % sizeof *words || words[0] != SpvMagicNumber)
-        return vrs_fail(error, "%s: is not SPIR-V, and GLSL must end in .vert, .geom, .frag or .comp", name);
+        return vrs_fail(error, "%s: is not SPIR-V, and GLSL must end in " VRS_GLSL_ENDINGS, name);
     uint32_t *stripped = malloc(size);
     if (!stripped)
         return vrs_fail_memory(error);

@@ -18,6 +18,7 @@ EXTENSIONS: list[str] = """
     VkDescriptorSetLayoutBindingFlagsCreateInfo VkWriteDescriptorSetInlineUniformBlock
     VkSubpassDescriptionDepthStencilResolve VkAttachmentDescriptionStencilLayout VkAttachmentReferenceStencilLayout
     VkMemoryBarrier2 VkRenderPassSampleLocationsBeginInfoEXT
+    VkPipelineTessellationDomainOriginStateCreateInfo
     VkPipelineRenderingCreateInfo VkPipelineShaderStageRequiredSubgroupSizeCreateInfo
     VkPipelineVertexInputDivisorStateCreateInfoEXT VkPipelineViewportDepthClipControlCreateInfoEXT
     VkPipelineRasterizationConservativeStateCreateInfoEXT VkPipelineRasterizationDepthClipStateCreateInfoEXT
@@ -30,9 +31,11 @@ COMMANDS: list[str] = """
     vkCmdBindVertexBuffers vkCmdBindVertexBuffers2 vkCmdBindIndexBuffer vkCmdBindIndexBuffer2KHR
     vkCmdDraw vkCmdDrawIndexed vkCmdDrawIndirect vkCmdDrawIndexedIndirect
     vkCmdDrawIndirectCount vkCmdDrawIndexedIndirectCount
+    vkCmdDrawMeshTasksEXT vkCmdDrawMeshTasksIndirectEXT vkCmdDrawMeshTasksIndirectCountEXT
     vkCmdDispatch vkCmdDispatchIndirect vkCmdClearAttachments vkCmdNextSubpass
     vkCmdPipelineBarrier vkCmdPipelineBarrier2
     vkCmdSetFragmentShadingRateKHR vkCmdSetFragmentShadingRateEnumNV
+    vkCmdSetPatchControlPointsEXT vkCmdSetTessellationDomainOriginEXT
     vkCmdSetViewport vkCmdSetScissor vkCmdSetLineWidth vkCmdSetDepthBias vkCmdSetBlendConstants vkCmdSetDepthBounds
     vkCmdSetStencilCompareMask vkCmdSetStencilWriteMask vkCmdSetStencilReference
     vkCmdSetCullMode vkCmdSetFrontFace vkCmdSetPrimitiveTopology vkCmdSetViewportWithCount vkCmdSetScissorWithCount

@@ -18,9 +18,10 @@ static uint32_t *amount_of(const VrsCommand *command) {
     switch (command->id) {
     case VRS_CMD_DRAW: return &((VrsCmdDraw *)command->arguments)->vertexCount;
     case VRS_CMD_DRAW_INDEXED: return &((VrsCmdDrawIndexed *)command->arguments)->indexCount;
-    case VRS_CMD_DRAW_INDIRECT:
-    case VRS_CMD_DRAW_INDEXED_INDIRECT: return &((VrsCmdDrawIndirect *)command->arguments)->drawCount;
-    default: return &((VrsCmdDrawIndirectCount *)command->arguments)->maxDrawCount;
+    case VRS_CMD_DRAW_MESH_TASKS_EXT: return &((VrsCmdDrawMeshTasksEXT *)command->arguments)->groupCountX;
+    default:
+        return vrs_draws_indirect(command->id) ? &((VrsCmdDrawIndirect *)command->arguments)->drawCount
+                                               : &((VrsCmdDrawIndirectCount *)command->arguments)->maxDrawCount;
     }
 }
 
@@ -72,15 +73,41 @@ static bool trim_ends(VrsCut *cut, uint32_t *first, uint32_t *count, uint32_t un
 }
 
 /* The checks refuse a step that the topology does not allow, or that a shader sees in PrimitiveId. */
-static bool trim_draw(VrsCut *cut, const VrsCommand *command) {
+static bool trim_draw(VrsCut *cut, const VrsCommand *command, uint32_t unit) {
+    VrsCmdDrawMeshTasksEXT *mesh = command->arguments;
     VrsCmdDraw *plain = command->arguments;
     VrsCmdDrawIndexed *indexed = command->arguments;
+    if (command->id == VRS_CMD_DRAW_MESH_TASKS_EXT)
+        return trim(cut, NULL, &mesh->groupCountZ, 1) && trim(cut, NULL, &mesh->groupCountY, 1) &&
+               trim(cut, NULL, &mesh->groupCountX, 1);
     if (command->id == VRS_CMD_DRAW)
         return trim_ends(cut, &plain->firstInstance, &plain->instanceCount, 1) &&
-               trim_ends(cut, &plain->firstVertex, &plain->vertexCount, TRIANGLE);
+               trim_ends(cut, &plain->firstVertex, &plain->vertexCount, unit);
     return command->id != VRS_CMD_DRAW_INDEXED ||
            (trim_ends(cut, &indexed->firstInstance, &indexed->instanceCount, 1) &&
-            trim_ends(cut, &indexed->firstIndex, &indexed->indexCount, TRIANGLE));
+            trim_ends(cut, &indexed->firstIndex, &indexed->indexCount, unit));
+}
+
+static bool trim_draws(VrsCut *cut) {
+    const VrsScenePass *pass = cut->pass;
+    const VkGraphicsPipelineCreateInfo *pipeline = NULL;
+    uint32_t patch_size = TRIANGLE;
+    for (const VrsCommand *command = pass->commands; command < pass->commands + pass->command_count; command++) {
+        if (command->id == VRS_CMD_SET_PATCH_CONTROL_POINTS_EXT)
+            patch_size = ((const VrsCmdSetPatchControlPointsEXT *)command->arguments)->patchControlPoints;
+        if (command->id == VRS_CMD_BIND_PIPELINE)
+            pipeline = VRS_OBJECT(((const VrsCmdBindPipeline *)command->arguments)->pipeline)->graphics;
+        if (!pipeline || !vrs_command_draws(command->id))
+            continue;
+        uint32_t unit = TRIANGLE;
+        if (vrs_stages_of(pipeline) & VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT)
+            unit = vrs_pipeline_is_dynamic(pipeline, VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT)
+                       ? patch_size
+                       : pipeline->pTessellationState->patchControlPoints;
+        if (!trim_draw(cut, command, unit))
+            return false;
+    }
+    return true;
 }
 
 static int compare_number(const void *number, const void *entry) {
@@ -137,9 +164,8 @@ bool vrs_cut_draws(VrsCut *cut) {
         return false;
     remove_left_out(cut, draws, count);
     vrs_drop_dead_commands(pass);
-    for (uint32_t i = 0; i < pass->command_count; i++)
-        if (!trim_draw(cut, &pass->commands[i]))
-            return false;
+    if (!trim_draws(cut))
+        return false;
     forget_commands(cut);
     return true;
 }

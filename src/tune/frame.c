@@ -14,18 +14,14 @@ static uint32_t draws_within(VkBuffer buffer, uint32_t count, uint32_t stride) {
     return (uint32_t)VRS_MIN(count, stride ? VRS_OBJECT(buffer)->buffer->size / stride + 1 : 1);
 }
 
-/* The indexed commands have the same arguments as the others. */
 uint32_t vrs_most_draws(const VrsCommand *command) {
     const VrsCmdDrawIndirect *indirect = command->arguments;
     const VrsCmdDrawIndirectCount *counted = command->arguments;
-    switch (command->id) {
-    case VRS_CMD_DRAW_INDIRECT:
-    case VRS_CMD_DRAW_INDEXED_INDIRECT: return draws_within(indirect->buffer, indirect->drawCount, indirect->stride);
-    case VRS_CMD_DRAW_INDIRECT_COUNT:
-    case VRS_CMD_DRAW_INDEXED_INDIRECT_COUNT:
+    if (vrs_draws_indirect(command->id))
+        return draws_within(indirect->buffer, indirect->drawCount, indirect->stride);
+    if (vrs_draws_indirect_count(command->id))
         return draws_within(counted->buffer, counted->maxDrawCount, counted->stride);
-    default: return vrs_command_draws(command->id);
-    }
+    return vrs_command_draws(command->id);
 }
 
 static uint64_t importance(const VrsScenePass *pass) {

@@ -80,7 +80,7 @@ static int by_interest(const void *first, const void *second) {
 /* After a command whose number of draws lies in a buffer, it is not known which command a draw is of. */
 static const char *label_of(const VrsScenePass *pass, uint32_t draw) {
     for (const VrsCommand *command = pass->commands;; command++) {
-        if (command->id == VRS_CMD_DRAW_INDIRECT_COUNT || command->id == VRS_CMD_DRAW_INDEXED_INDIRECT_COUNT)
+        if (vrs_draws_indirect_count(command->id))
             return NULL;
         if (draw <= vrs_most_draws(command))
             return command->label;

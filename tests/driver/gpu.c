@@ -101,12 +101,19 @@ static void open_device(Gpu *gpu) {
     VkPhysicalDeviceVulkan11Features v11 = {TYPE(PHYSICAL_DEVICE_VULKAN_1_1_FEATURES), &v12};
     VkPhysicalDeviceFeatures2 features = {TYPE(PHYSICAL_DEVICE_FEATURES_2), &v11};
     vk.GetPhysicalDeviceFeatures2(gpu->physical, &features);
-    offset.pNext = rates.pNext = gpu->extension_features;
-    v13.pNext = gpu->features ? (void *)&density : &rates;
+    const bool has_density = gpu->features & GPU_ALL_DENSITY;
+    VkPhysicalDeviceMeshShaderFeaturesEXT mesh = {
+        TYPE(PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT), NULL, true, true, true, true, true};
+    if (gpu->features & GPU_MESH) {
+        gpu->extension = "VK_EXT_mesh_shader";
+        rates.primitiveFragmentShadingRate = true;
+    }
+    offset.pNext = rates.pNext = gpu->features & GPU_MESH ? &mesh : gpu->extension_features;
+    v13.pNext = has_density ? (void *)&density : &rates;
     const char *extensions[] = {gpu->extension,
                                 "VK_KHR_swapchain",
                                 "VK_KHR_push_descriptor",
-                                gpu->features ? "VK_EXT_fragment_density_map" : "VK_KHR_fragment_shading_rate",
+                                has_density ? "VK_EXT_fragment_density_map" : "VK_KHR_fragment_shading_rate",
                                 "VK_EXT_fragment_density_map2",
                                 "VK_QCOM_fragment_density_map_offset"};
     VkDeviceQueueCreateInfo queues = {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueCount = 2,
@@ -116,7 +123,7 @@ static void open_device(Gpu *gpu) {
                                0,
                                1,
                                &queues,
-                               .enabledExtensionCount = (gpu->features ? 5 : 3) + !!gpu->extension,
+                               .enabledExtensionCount = (has_density ? 5 : 3) + !!gpu->extension,
                                extensions + !gpu->extension};
     gpu_check(gpu, vk.CreateDevice(gpu->physical, &info, NULL, &gpu->device));
     vk.GetDeviceQueue(gpu->device, 0, 0, &gpu->queue);
@@ -333,9 +340,19 @@ VkPipeline gpu_pipeline(Gpu *gpu, PipelineInfo info) {
         "void main() { int i = gl_VertexIndex % 3; gl_Position = vec4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1); }";
     if (!info.layout.pipeline)
         info.layout = gpu_layout(gpu, (VkDescriptorSetLayoutCreateInfo){0});
-    VkPipelineShaderStageCreateInfo stages[] = {
-        gpu_stage(gpu, VK_SHADER_STAGE_VERTEX_BIT, info.vertex ? info.vertex : COVER),
+    VkPipelineShaderStageCreateInfo stages[4] = {
+        info.mesh ? gpu_stage(gpu, VK_SHADER_STAGE_MESH_BIT_EXT, info.mesh)
+                  : gpu_stage(gpu, VK_SHADER_STAGE_VERTEX_BIT, info.vertex ? info.vertex : COVER),
         gpu_stage(gpu, VK_SHADER_STAGE_FRAGMENT_BIT, info.fragment)};
+    uint32_t stage_count = 2;
+    if (info.task)
+        stages[stage_count++] = gpu_stage(gpu, VK_SHADER_STAGE_TASK_BIT_EXT, info.task);
+    if (info.control) {
+        stages[stage_count++] = gpu_stage(gpu, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, info.control);
+        stages[stage_count++] = gpu_stage(gpu, VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, info.evaluation);
+    }
+    const VkPipelineTessellationStateCreateInfo patches = {TYPE(PIPELINE_TESSELLATION_STATE_CREATE_INFO),
+                                                           .patchControlPoints = 3};
     VkPipelineFragmentShadingRateStateCreateInfoKHR rate = {TYPE(PIPELINE_FRAGMENT_SHADING_RATE_STATE_CREATE_INFO_KHR),
                                                             NULL, info.rate};
     VkPipelineRenderingCreateInfo rendering = {TYPE(PIPELINE_RENDERING_CREATE_INFO), info.rate.width ? &rate : NULL,
@@ -344,14 +361,16 @@ VkPipeline gpu_pipeline(Gpu *gpu, PipelineInfo info) {
         TYPE(GRAPHICS_PIPELINE_CREATE_INFO),
         &rendering,
         info.flags,
-        VRS_COUNT(stages),
+        stage_count,
         stages,
         .pVertexInputState =
             info.input ? info.input
                        : &(VkPipelineVertexInputStateCreateInfo){TYPE(PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO)},
         .pInputAssemblyState =
             &(VkPipelineInputAssemblyStateCreateInfo){TYPE(PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO),
-                                                      .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+                                                      .topology = info.control ? VK_PRIMITIVE_TOPOLOGY_PATCH_LIST
+                                                                               : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+        .pTessellationState = info.control ? &patches : NULL,
         .pViewportState = &(VkPipelineViewportStateCreateInfo){TYPE(PIPELINE_VIEWPORT_STATE_CREATE_INFO), NULL, 0, 1,
                                                                &(VkViewport){0, 0, TARGET_SIZE, TARGET_SIZE, 0, 1}, 1,
                                                                &(VkRect2D)TARGET_AREA},

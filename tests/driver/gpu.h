@@ -31,6 +31,7 @@ typedef enum GpuFeature {
     GPU_NON_SUBSAMPLED = 1 << 3,
     GPU_MAP_OFFSET = 1 << 4,
     GPU_ALL_DENSITY = (1 << 5) - 1,
+    GPU_MESH = 1 << 8, /* mesh shaders and their rates, without any of the above */
 } GpuFeature;
 
 typedef void GpuDestroy(VkDevice device, void *handle, const VkAllocationCallbacks *allocator);
@@ -159,6 +160,8 @@ typedef struct PipelineInfo {
     const VkDynamicState *dynamic;
     uint32_t dynamic_count;
     const VkPipelineVertexInputStateCreateInfo *input;  /* NULL for none */
+    const char *task, *mesh;                            /* in place of the vertex shader */
+    const char *control, *evaluation;                   /* for patches of three vertices */
     void (*edit)(VkGraphicsPipelineCreateInfo *create); /* may change anything that it points to */
 } PipelineInfo;
 

@@ -122,8 +122,8 @@ START_TEST(device_gets_only_what_is_offered) {
         VkDeviceCreateInfo info;
         const char *cause;
     } cases[] = {{{.pNext = &both}, "not both"},
-                 {{.pEnabledFeatures = &(VkPhysicalDeviceFeatures){.tessellationShader = true}}, "number 6 of"},
-                 {{.enabledExtensionCount = 1, (const char *[]){"VK_EXT_mesh_shader"}}, "VK_EXT_mesh_shader"}};
+                 {{.pEnabledFeatures = &(VkPhysicalDeviceFeatures){.sparseBinding = true}}, "number 45 of"},
+                 {{.enabledExtensionCount = 1, (const char *[]){"VK_KHR_ray_query"}}, "VK_KHR_ray_query"}};
     for (size_t i = 0; i < VRS_COUNT(cases); i++)
         gpu_expect_refusal(&gpu, vk.CreateDevice(gpu.physical, &cases[i].info, NULL, &(VkDevice){0}), cases[i].cause);
     gpu_close(&gpu);

@@ -12,12 +12,12 @@ typedef struct Scenario {
 
 /* Each list ends with a zeroed item. */
 extern const Scenario DESCRIPTOR_SCENARIOS[], DRAW_SCENARIOS[], PASS_SCENARIOS[], QUERY_SCENARIOS[], SYNC_SCENARIOS[],
-    DENSITY_SCENARIOS[], PRESENT_SCENARIOS[];
+    DENSITY_SCENARIOS[], PRESENT_SCENARIOS[], STAGE_SCENARIOS[];
 
 /* Counts through all of them, and gives NULL after the last. */
 static inline const Scenario *scenario_at(int index) {
-    const Scenario *lists[] = {DESCRIPTOR_SCENARIOS, DRAW_SCENARIOS,    PASS_SCENARIOS,   QUERY_SCENARIOS,
-                               SYNC_SCENARIOS,       DENSITY_SCENARIOS, PRESENT_SCENARIOS};
+    const Scenario *lists[] = {DESCRIPTOR_SCENARIOS, DRAW_SCENARIOS,    PASS_SCENARIOS,    QUERY_SCENARIOS,
+                               SYNC_SCENARIOS,       DENSITY_SCENARIOS, PRESENT_SCENARIOS, STAGE_SCENARIOS};
     for (size_t i = 0; i < VRS_COUNT(lists); i++)
         for (const Scenario *scenario = lists[i]; scenario->run; scenario++)
             if (index-- == 0)

@@ -69,7 +69,7 @@ static const struct {
     {SUBPASS("'colorAttachmentCount': 1"), NULL, "needs \"pColorAttachments\""},
     {PIPELINE("'pNext': {'VkPipelineFragmentShadingRateStateCreateInfo': {}}"), NULL,
      "did you mean \"VkPipelineFragmentShadingRateStateCreateInfoKHR\"?"},
-    {PIPELINE("'pStages': [{'module': 'white.frag'}]"), NULL, "needs a vertex shader"},
+    {PIPELINE("'pStages': [{'module': 'white.frag'}]"), NULL, "there is no vertex shader"},
     {PIPELINE("'pStages': [{'module': 'cover.vert', 'pSpecializationInfo': {'pMapEntries': [[0, 2, 4]],"
               " 'pData': {'uint32': 0}}}]"),
      NULL, "of the 4 bytes of pData"},

@@ -10,6 +10,10 @@ static shaderc_shader_kind kind_of(VkShaderStageFlagBits stage) {
     switch (stage) {
     case VK_SHADER_STAGE_VERTEX_BIT: return shaderc_vertex_shader;
     case VK_SHADER_STAGE_GEOMETRY_BIT: return shaderc_geometry_shader;
+    case VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT: return shaderc_tess_control_shader;
+    case VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT: return shaderc_tess_evaluation_shader;
+    case VK_SHADER_STAGE_TASK_BIT_EXT: return shaderc_task_shader;
+    case VK_SHADER_STAGE_MESH_BIT_EXT: return shaderc_mesh_shader;
     case VK_SHADER_STAGE_FRAGMENT_BIT: return shaderc_fragment_shader;
     default: return shaderc_compute_shader;
     }

@@ -1,5 +1,7 @@
 #include "capture/commands/bound_state.h"
 
+#include "base/stages.h"
+
 #include <string.h>
 
 static uint64_t pair(uint32_t high, uint32_t low) {
@@ -136,7 +138,7 @@ bool vrs_follow_state(const VrsLayerDevice *device, VrsBoundState *state, const 
         return true;
     case VRS_CALL_PUSH_CONSTANTS:
         if (VRS_ARGUMENTS(call, PushConstants)->stageFlags &
-            (is_graphics(state) ? VK_SHADER_STAGE_ALL_GRAPHICS : VK_SHADER_STAGE_COMPUTE_BIT))
+            (is_graphics(state) ? VRS_GRAPHICS_STAGES : VK_SHADER_STAGE_COMPUTE_BIT))
             add_setting(state, call);
         return true;
     case VRS_CALL_BEGIN_CONDITIONAL_RENDERING_EXT: state->is_conditional = true; return true;

@@ -1,5 +1,7 @@
 #include "capture/objects/pipelines.h"
 
+#include "base/stages.h"
+
 /* Other flags concern compilation. */
 #define SCENE_PIPELINE_FLAGS                                                                                           \
     (VK_PIPELINE_CREATE_RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR |                                           \
@@ -78,10 +80,8 @@ static const char *find_problem(const VkGraphicsPipelineCreateInfo *info) {
     if (vrs_pipeline_flags(info) & VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT)
         return DESCRIPTOR_BUFFERS;
     for (uint32_t i = 0; i < info->stageCount; i++) {
-        if (i >= VRS_STAGE_COUNT ||
-            info->pStages[i].stage &
-                ~(VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_GEOMETRY_BIT | VK_SHADER_STAGE_FRAGMENT_BIT))
-            return "it has a tessellation, task or mesh shader";
+        if (i >= VRS_STAGE_COUNT || info->pStages[i].stage & ~VRS_GRAPHICS_STAGES)
+            return "it has a shader stage that a scene cannot hold";
         if (lacks_code(&info->pStages[i]))
             return NO_CODE;
     }
@@ -156,7 +156,8 @@ static void describe_pipeline(VrsLayerDevice *device, VrsTracked *pipeline, cons
     trimmed.create.flags &= SCENE_PIPELINE_FLAGS;
     vrs_describe(device, pipeline, &vrs_type_VkGraphicsPipelineCreateInfo, &trimmed.create);
     traits->reads_vertices =
-        !trimmed.create.pVertexInputState || info->pVertexInputState->vertexBindingDescriptionCount;
+        trimmed.stages[VRS_STAGE_VERTEX] &&
+        (!trimmed.create.pVertexInputState || info->pVertexInputState->vertexBindingDescriptionCount);
     for (uint32_t i = 0; i < VRS_STAGE_COUNT; i++)
         vrs_forget_tracked(device, chained_code[i]);
 }
@@ -230,22 +231,14 @@ VkPipelineLayout vrs_layout_of(const VrsTracked *pipeline) {
                                   : ((const VkGraphicsPipelineCreateInfo *)pipeline->info)->layout;
 }
 
-static SpvExecutionModel execution_model(VkShaderStageFlagBits stage) {
-    if (stage == VK_SHADER_STAGE_COMPUTE_BIT)
-        return SpvExecutionModelGLCompute;
-    if (stage == VK_SHADER_STAGE_VERTEX_BIT)
-        return SpvExecutionModelVertex;
-    return stage == VK_SHADER_STAGE_GEOMETRY_BIT ? SpvExecutionModelGeometry : SpvExecutionModelFragment;
-}
-
 bool vrs_list_pipeline_bindings(VrsTracked *pipeline) {
     const VkComputePipelineCreateInfo *compute = compute_info(pipeline);
     const VkGraphicsPipelineCreateInfo *info = pipeline->info;
     VrsPipelineTraits *traits = pipeline->detail;
     for (uint32_t i = 0; !traits->has_bindings && i < (compute ? 1 : info->stageCount); i++) {
         const VkPipelineShaderStageCreateInfo *stage = compute ? &compute->stage : &info->pStages[i];
-        if (!vrs_spirv_list_bindings(VRS_TRACKED(stage->module)->detail, execution_model(stage->stage), stage->pName,
-                                     &pipeline->arena, &traits->bindings))
+        if (!vrs_spirv_list_bindings(VRS_TRACKED(stage->module)->detail, vrs_stage_names(stage->stage).model,
+                                     stage->pName, &pipeline->arena, &traits->bindings))
             return false;
     }
     return traits->has_bindings = true;

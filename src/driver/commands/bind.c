@@ -1,11 +1,12 @@
 /* The commands that give shaders their resources: pipelines, descriptors, push constants, vertices and indices. */
+#include "base/stages.h"
 #include "driver/descriptor/descriptor.h"
 #include "driver/pipeline/pipeline.h"
 #include "driver/record/compile.h"
 #include "driver/record/record.h"
 
 static const VkShaderStageFlags STAGES[VRS_BIND_POINTS] = {
-    [VK_PIPELINE_BIND_POINT_GRAPHICS] = VK_SHADER_STAGE_ALL_GRAPHICS,
+    [VK_PIPELINE_BIND_POINT_GRAPHICS] = VRS_GRAPHICS_STAGES,
     [VK_PIPELINE_BIND_POINT_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT,
 };
 

@@ -4,21 +4,28 @@
 #include "driver/record/record.h"
 #include "driver/resource/resource.h"
 
-/* Vertices or indices: the layout of the indexed command serves both. */
+typedef enum DrawKind { PLAIN, INDEXED, MESH } DrawKind;
+
 typedef struct Draw {
-    VkDrawIndexedIndirectCommand range;
-    bool indexed;
+    VkDrawIndexedIndirectCommand range; /* of vertices or indices: the layout of the indexed command serves both */
+    DrawKind kind;
     uint32_t draw_index;
+    VkDrawMeshTasksIndirectCommandEXT workgroups;
 } Draw;
 
 static void draw(VrsExecutor *executor, const void *arguments) {
     const Draw *command = arguments;
     const VrsBoundState *bound = &executor->bound;
     VkPipeline pipeline = bound->pipelines[VK_PIPELINE_BIND_POINT_GRAPHICS];
-    if (!executor->in_subpass || !pipeline || !pipeline->shaders[VRS_STAGE_VERTEX] ||
-        (command->indexed && !bound->index_bytes)) {
+    if (!executor->in_subpass || !pipeline || (command->kind == INDEXED && !bound->index_bytes)) {
         vrs_executor_fail(executor,
                           "a draw needs a render pass, a graphics pipeline and, if it is indexed, an index buffer");
+        return;
+    }
+    if (!pipeline->shaders[VRS_STAGE_VERTEX] != (command->kind == MESH) ||
+        !pipeline->shaders[VRS_STAGE_MESH] == (command->kind == MESH)) {
+        vrs_executor_fail(executor,
+                          "a draw of mesh tasks needs a mesh shader, any other a vertex shader, and none both");
         return;
     }
     if (!executor->merged_is_current)
@@ -31,12 +38,14 @@ static void draw(VrsExecutor *executor, const void *arguments) {
         .bindings = &bound->bindings[VK_PIPELINE_BIND_POINT_GRAPHICS],
         .vertex_buffers = bound->vertex_buffers,
         .indices = bound->indices,
-        .index_bytes = command->indexed ? bound->index_bytes : 0,
+        .index_bytes = command->kind == INDEXED ? bound->index_bytes : 0,
         .first = command->range.firstIndex,
         .count = command->range.indexCount,
         .vertex_offset = command->range.vertexOffset,
         .first_instance = command->range.firstInstance,
         .instance_count = command->range.instanceCount,
+        .workgroups = {command->workgroups.groupCountX, command->workgroups.groupCountY,
+                       command->workgroups.groupCountZ},
         .draw_index = command->draw_index,
         .label = executor->labels ? executor->labels->name : NULL,
         .counters = executor->active_queries ? &executor->totals.graphics : NULL,
@@ -53,25 +62,32 @@ void vkCmdDraw(VkCommandBuffer commands, uint32_t count, uint32_t instances, uin
 
 void vkCmdDrawIndexed(VkCommandBuffer commands, uint32_t count, uint32_t instances, uint32_t first,
                       int32_t vertex_offset, uint32_t first_instance) {
-    VRS_RECORD(commands, draw, Draw, {count, instances, first, vertex_offset, first_instance}, .indexed = true);
+    VRS_RECORD(commands, draw, Draw, {count, instances, first, vertex_offset, first_instance}, INDEXED);
+}
+
+void vkCmdDrawMeshTasksEXT(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z) {
+    VRS_RECORD(commands, draw, Draw, .kind = MESH, .workgroups = {x, y, z});
 }
 
 typedef struct IndirectDraws {
     VrsBytes source;
     uint32_t count, stride;
-    bool indexed, counted;
+    DrawKind kind;
+    bool counted;
     VrsBytes count_source; /* if `counted`, holds a second limit on the count */
 } IndirectDraws;
 
 /* Returns false where the buffer ends. */
 static bool read_draw(const IndirectDraws *draws, uint32_t index, Draw *out) {
     uint64_t offset = (uint64_t)index * draws->stride;
-    size_t size = draws->indexed ? sizeof(VkDrawIndexedIndirectCommand) : sizeof(VkDrawIndirectCommand);
+    size_t size = draws->kind == MESH      ? sizeof out->workgroups
+                  : draws->kind == INDEXED ? sizeof out->range
+                                           : sizeof(VkDrawIndirectCommand);
     if (!vrs_range_fits(offset, size, draws->source.size) || (index && !draws->stride))
         return false;
-    *out = (Draw){.indexed = draws->indexed, .draw_index = index};
-    memcpy(&out->range, draws->source.data + offset, size);
-    if (!draws->indexed) { /* its fourth member is firstInstance */
+    *out = (Draw){.kind = draws->kind, .draw_index = index};
+    memcpy(draws->kind == MESH ? (void *)&out->workgroups : &out->range, draws->source.data + offset, size);
+    if (draws->kind == PLAIN) { /* its fourth member is firstInstance */
         out->range.firstInstance = out->range.vertexOffset;
         out->range.vertexOffset = 0;
     }
@@ -88,31 +104,42 @@ static void draw_indirect(VrsExecutor *executor, const void *arguments) {
         draw(executor, &next);
 }
 
-static void record_indirect(VkCommandBuffer commands, bool indexed, VkBuffer buffer, VkDeviceSize offset,
+static void record_indirect(VkCommandBuffer commands, DrawKind kind, VkBuffer buffer, VkDeviceSize offset,
                             VkBuffer count_buffer, VkDeviceSize count_offset, uint32_t count, uint32_t stride) {
     VRS_RECORD(commands, draw_indirect, IndirectDraws, vrs_buffer_bytes(buffer, offset, VK_WHOLE_SIZE), count, stride,
-               indexed, count_buffer != NULL, vrs_buffer_bytes(count_buffer, count_offset, sizeof count));
+               kind, count_buffer != NULL, vrs_buffer_bytes(count_buffer, count_offset, sizeof count));
 }
 
 void vkCmdDrawIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, uint32_t count,
                        uint32_t stride) {
-    record_indirect(commands, false, buffer, offset, NULL, 0, count, stride);
+    record_indirect(commands, PLAIN, buffer, offset, NULL, 0, count, stride);
 }
 
 void vkCmdDrawIndexedIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, uint32_t count,
                               uint32_t stride) {
-    record_indirect(commands, true, buffer, offset, NULL, 0, count, stride);
+    record_indirect(commands, INDEXED, buffer, offset, NULL, 0, count, stride);
 }
 
 void vkCmdDrawIndirectCount(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkBuffer count_buffer,
                             VkDeviceSize count_offset, uint32_t max_count, uint32_t stride) {
-    record_indirect(commands, false, buffer, offset, count_buffer, count_offset, max_count, stride);
+    record_indirect(commands, PLAIN, buffer, offset, count_buffer, count_offset, max_count, stride);
 }
 
 void vkCmdDrawIndexedIndirectCount(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
                                    VkBuffer count_buffer, VkDeviceSize count_offset, uint32_t max_count,
                                    uint32_t stride) {
-    record_indirect(commands, true, buffer, offset, count_buffer, count_offset, max_count, stride);
+    record_indirect(commands, INDEXED, buffer, offset, count_buffer, count_offset, max_count, stride);
+}
+
+void vkCmdDrawMeshTasksIndirectEXT(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, uint32_t count,
+                                   uint32_t stride) {
+    record_indirect(commands, MESH, buffer, offset, NULL, 0, count, stride);
+}
+
+void vkCmdDrawMeshTasksIndirectCountEXT(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
+                                        VkBuffer count_buffer, VkDeviceSize count_offset, uint32_t max_count,
+                                        uint32_t stride) {
+    record_indirect(commands, MESH, buffer, offset, count_buffer, count_offset, max_count, stride);
 }
 
 typedef struct Clear {

@@ -39,6 +39,10 @@ void vkCmdSetPrimitiveRestartEnable(VkCommandBuffer commands, VkBool32 enable) {
     SET(vertex_input.primitive_restart, enable);
 }
 
+void vkCmdSetPatchControlPointsEXT(VkCommandBuffer commands, uint32_t points) {
+    SET(pre_raster.patch_control_points, points);
+}
+
 void vkCmdSetRasterizerDiscardEnable(VkCommandBuffer commands, VkBool32 enable) {
     SET(pre_raster.rasterization.discard, enable);
 }

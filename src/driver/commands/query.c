@@ -1,11 +1,11 @@
-/* Occlusion, pipeline statistics and timestamp queries. */
+/* Occlusion, pipeline statistics, mesh primitive and timestamp queries. */
 #include "driver/record/record.h"
 #include "driver/resource/resource.h"
 
 #include <time.h>
 
 /* The bits of VkQueryPipelineStatisticFlags. */
-enum { STATISTICS = 11 };
+enum { STATISTICS = 13 };
 
 typedef struct Query {
     bool available;
@@ -33,7 +33,7 @@ static QueryRange existing_queries(VkQueryPool pool, uint32_t first, uint32_t co
 
 VkResult vkCreateQueryPool(VkDevice device, const VkQueryPoolCreateInfo *info, const VkAllocationCallbacks *allocator,
                            VkQueryPool *out) {
-    if (info->queryType > VK_QUERY_TYPE_TIMESTAMP)
+    if (info->queryType > VK_QUERY_TYPE_TIMESTAMP && info->queryType != VK_QUERY_TYPE_MESH_PRIMITIVES_GENERATED_EXT)
         return vrs_refuse(device->instance, "vkCreateQueryPool: VkQueryType %d is not supported", info->queryType);
     VkQueryPool pool = *out = vrs_object_create(sizeof *pool + info->queryCount * sizeof(Query));
     if (!pool)
@@ -71,18 +71,17 @@ static void list_totals(VkQueryPool pool, const VrsTotals *totals, uint64_t valu
         values[0] = graphics->samples_passed;
         return;
     }
-    /* In the order of the flag bits. The two zeros are for tessellation. */
-    const uint64_t all[STATISTICS] = {graphics->input_vertices,
-                                      graphics->input_primitives,
-                                      graphics->vertex_invocations,
-                                      graphics->geometry_invocations,
-                                      graphics->geometry_primitives,
-                                      graphics->clipping_invocations,
-                                      graphics->clipping_primitives,
-                                      graphics->fragment_invocations,
-                                      0,
-                                      0,
-                                      totals->compute_invocations};
+    if (pool->type == VK_QUERY_TYPE_MESH_PRIMITIVES_GENERATED_EXT) {
+        values[0] = graphics->mesh_primitives;
+        return;
+    }
+    /* In the order of the flag bits. */
+    const uint64_t all[STATISTICS] = {
+        graphics->input_vertices,         graphics->input_primitives,     graphics->vertex_invocations,
+        graphics->geometry_invocations,   graphics->geometry_primitives,  graphics->clipping_invocations,
+        graphics->clipping_primitives,    graphics->fragment_invocations, graphics->control_patches,
+        graphics->evaluation_invocations, totals->compute_invocations,    graphics->task_invocations,
+        graphics->mesh_invocations};
     for (int bit = 0; bit < STATISTICS; bit++)
         if (pool->statistics >> bit & 1)
             *values++ = all[bit];

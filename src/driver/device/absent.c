@@ -60,8 +60,6 @@ VkResult vkCreateSamplerYcbcrConversion(VkDevice device, const VkSamplerYcbcrCon
 void vkDestroySamplerYcbcrConversion(VkDevice device, VkSamplerYcbcrConversion conversion,
                                      const VkAllocationCallbacks *allocator) {}
 
-void vkCmdSetPatchControlPointsEXT(VkCommandBuffer commands, uint32_t points) {}
-
 void vkCmdSetDeviceMask(VkCommandBuffer commands, uint32_t mask) {}
 
 void vkGetDeviceGroupPeerMemoryFeatures(VkDevice device, uint32_t heap, uint32_t local, uint32_t remote,

@@ -10,6 +10,7 @@ typedef struct VrsFeatures {
     VkPhysicalDeviceVulkan13Features v13;
     VkPhysicalDeviceFragmentShadingRateFeaturesKHR rate;
     VkPhysicalDeviceFragmentShadingRateEnumsFeaturesNV enums;
+    VkPhysicalDeviceMeshShaderFeaturesEXT mesh;
     VkPhysicalDeviceFragmentDensityMapFeaturesEXT density;
     VkPhysicalDeviceFragmentDensityMap2FeaturesEXT density2;
     VkPhysicalDeviceFragmentDensityMapOffsetFeaturesQCOM density_offset;

@@ -47,6 +47,7 @@ static const VrsSlice SLICES[] = {
     SLICE(FRAGMENT_SHADING_RATE_FEATURES_KHR, rate.pipelineFragmentShadingRate, rate.attachmentFragmentShadingRate),
     SLICE(FRAGMENT_SHADING_RATE_ENUMS_FEATURES_NV, enums.fragmentShadingRateEnums,
           enums.noInvocationFragmentShadingRates),
+    SLICE(MESH_SHADER_FEATURES_EXT, mesh.taskShader, mesh.meshShaderQueries),
     SLICE(FRAGMENT_DENSITY_MAP_FEATURES_EXT, density.fragmentDensityMap, density.fragmentDensityMapNonSubsampledImages),
     SLICE(FRAGMENT_DENSITY_MAP_2_FEATURES_EXT, density2.fragmentDensityMapDeferred,
           density2.fragmentDensityMapDeferred),

@@ -37,6 +37,10 @@ static const Feature FEATURES[] = {
 static const size_t FEATURE_NEEDS[][2] = {
     {AT(v11.multiviewGeometryShader), AT(v11.multiview)},
     {AT(v11.multiviewGeometryShader), AT(v10.features.geometryShader)},
+    {AT(v11.multiviewTessellationShader), AT(v11.multiview)},
+    {AT(v11.multiviewTessellationShader), AT(v10.features.tessellationShader)},
+    {AT(mesh.multiviewMeshShader), AT(v11.multiview)},
+    {AT(mesh.primitiveFragmentShadingRateMeshShader), AT(rate.primitiveFragmentShadingRate)},
     {AT(v11.uniformAndStorageBuffer16BitAccess), AT(v11.storageBuffer16BitAccess)},
     {AT(v12.uniformAndStorageBuffer8BitAccess), AT(v12.storageBuffer8BitAccess)},
     {AT(v12.bufferDeviceAddressCaptureReplay), AT(v12.bufferDeviceAddress)},
@@ -180,6 +184,7 @@ void vrs_offer_limit(VrsOffer *offer, const VrsRateDevice *profile) {
     bool *has = offer->device_extensions.has;
     has[VRS_KHR_fragment_shading_rate] &= profile->rate_features.pipelineFragmentShadingRate;
     has[VRS_NV_fragment_shading_rate_enums] &= profile->enum_features.fragmentShadingRateEnums;
+    has[VRS_EXT_mesh_shader] &= profile->mesh_shader;
     has[VRS_EXT_fragment_density_map] &= profile->density_features.fragmentDensityMap;
     /* A device may have map2 for its properties alone, and maxSubsampledArrayLayers is then at least 2. */
     has[VRS_EXT_fragment_density_map2] &= profile->density2_properties.maxSubsampledArrayLayers != 0;
@@ -189,6 +194,13 @@ void vrs_offer_limit(VrsOffer *offer, const VrsRateDevice *profile) {
     VrsFeatures allowed = offer->features;
     allowed.rate = profile->rate_features;
     allowed.enums = profile->enum_features;
+    allowed.mesh = (VkPhysicalDeviceMeshShaderFeaturesEXT){0};
+    if (profile->mesh_shader) {
+        allowed.mesh = offer->features.mesh;
+        allowed.mesh.multiviewMeshShader = profile->multiview_mesh_shader;
+        allowed.mesh.primitiveFragmentShadingRateMeshShader =
+            profile->mesh_shader_rates && profile->rate_features.primitiveFragmentShadingRate;
+    }
     allowed.density = profile->density_features;
     allowed.density2 = profile->density2_features;
     allowed.density_offset = profile->density_offset_features;

@@ -1,10 +1,13 @@
 /* The physical device's limits and other properties. */
+#include "base/stages.h"
 #include "driver/instance/instance.h"
 #include "driver/instance/limits.h"
 #include "driver/instance/slice.h"
 #include "image/texture.h"
 #include "pipeline/state.h"
 #include "profile/driver_info.h"
+#include "raster/raster.h"
+#include "raster/tessellator/tessellator.h"
 #include "shader/shader.h"
 
 #include <stdio.h>
@@ -15,6 +18,11 @@ enum { MAX_DYNAMIC_BUFFERS = 32, MAX_INLINE_BLOCKS = 32, MAX_OBJECTS = 1 << 20, 
 
 enum {
     MAX_COMPONENTS = 4 * VRS_MAX_LOCATIONS,
+    MAX_PATCH_COMPONENTS = 120,
+    MAX_SHARED_BYTES = 32768,
+    MAX_PAYLOAD_BYTES = 16384,
+    MAX_MESH_OUTPUTS = 256, /* vertices, and primitives */
+    MAX_MESH_OUTPUT_BYTES = 32768,
     RESOLVE_MODES = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT | VK_RESOLVE_MODE_MIN_BIT | VK_RESOLVE_MODE_MAX_BIT
 };
 
@@ -52,6 +60,14 @@ static const VkPhysicalDeviceLimits LIMITS = {
     .maxVertexInputAttributeOffset = 2047,
     .maxVertexInputBindingStride = 2048,
     .maxVertexOutputComponents = MAX_COMPONENTS,
+    .maxTessellationGenerationLevel = VRS_MAX_TESSELLATION_LEVEL,
+    .maxTessellationPatchSize = VRS_MAX_PATCH_SIZE,
+    .maxTessellationControlPerVertexInputComponents = MAX_COMPONENTS,
+    .maxTessellationControlPerVertexOutputComponents = MAX_COMPONENTS,
+    .maxTessellationControlPerPatchOutputComponents = MAX_PATCH_COMPONENTS,
+    .maxTessellationControlTotalOutputComponents = VRS_MAX_PATCH_SIZE * MAX_COMPONENTS + MAX_PATCH_COMPONENTS,
+    .maxTessellationEvaluationInputComponents = MAX_COMPONENTS,
+    .maxTessellationEvaluationOutputComponents = MAX_COMPONENTS,
     .maxGeometryInputComponents = MAX_COMPONENTS,
     .maxGeometryOutputComponents = MAX_COMPONENTS,
     .maxFragmentInputComponents = MAX_COMPONENTS,
@@ -61,7 +77,7 @@ static const VkPhysicalDeviceLimits LIMITS = {
     .maxFragmentOutputAttachments = VRS_MAX_COLOR_ATTACHMENTS,
     .maxFragmentDualSrcAttachments = 1,
     .maxFragmentCombinedOutputResources = VRS_MAX_DESCRIPTORS,
-    .maxComputeSharedMemorySize = 32768,
+    .maxComputeSharedMemorySize = MAX_SHARED_BYTES,
     .maxComputeWorkGroupCount = {VRS_MAX_WORKGROUPS, VRS_MAX_WORKGROUPS, VRS_MAX_WORKGROUPS},
     .maxComputeWorkGroupInvocations = MAX_WORKGROUP_SIZE,
     .maxComputeWorkGroupSize = {MAX_WORKGROUP_SIZE, MAX_WORKGROUP_SIZE, MAX_WORKGROUP_SIZE},
@@ -127,6 +143,7 @@ typedef struct Properties {
     VkPhysicalDeviceFragmentDensityMapPropertiesEXT density;
     VkPhysicalDeviceFragmentDensityMap2PropertiesEXT density2;
     VkPhysicalDeviceFragmentDensityMapOffsetPropertiesQCOM density_offset;
+    VkPhysicalDeviceMeshShaderPropertiesEXT mesh;
     VkPhysicalDeviceConservativeRasterizationPropertiesEXT conservative;
     VkPhysicalDeviceSampleLocationsPropertiesEXT sample_locations;
     VkPhysicalDeviceProvokingVertexPropertiesEXT provoking_vertex;
@@ -143,8 +160,7 @@ static const Properties OF_EVERY_PROFILE = {
             .deviceUUID = "vrsref device",
             .driverUUID = "vrsref driver",
             .subgroupSize = VRS_SUBGROUP_SIZE,
-            .subgroupSupportedStages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_GEOMETRY_BIT |
-                                       VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT,
+            .subgroupSupportedStages = VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_COMPUTE_BIT,
             .subgroupQuadOperationsInAllStages = true,
             .subgroupSupportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
                                            VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT |
@@ -203,6 +219,33 @@ static const Properties OF_EVERY_PROFILE = {
             .storageTexelBufferOffsetAlignmentBytes = VRS_BUFFER_ALIGNMENT,
             .uniformTexelBufferOffsetAlignmentBytes = VRS_BUFFER_ALIGNMENT,
             .maxBufferSize = VRS_MAX_ALLOCATION_BYTES,
+        },
+    .mesh =
+        {
+            .maxTaskWorkGroupTotalCount = VRS_MAX_MESH_WORKGROUPS,
+            .maxTaskWorkGroupCount = {VRS_MAX_MESH_WORKGROUPS, VRS_MAX_WORKGROUPS, VRS_MAX_WORKGROUPS},
+            .maxTaskWorkGroupInvocations = MAX_WORKGROUP_SIZE,
+            .maxTaskWorkGroupSize = {MAX_WORKGROUP_SIZE, MAX_WORKGROUP_SIZE, MAX_WORKGROUP_SIZE},
+            .maxTaskPayloadSize = MAX_PAYLOAD_BYTES,
+            .maxTaskSharedMemorySize = MAX_SHARED_BYTES,
+            .maxTaskPayloadAndSharedMemorySize = MAX_PAYLOAD_BYTES + MAX_SHARED_BYTES,
+            .maxMeshWorkGroupTotalCount = VRS_MAX_MESH_WORKGROUPS,
+            .maxMeshWorkGroupCount = {VRS_MAX_MESH_WORKGROUPS, VRS_MAX_WORKGROUPS, VRS_MAX_WORKGROUPS},
+            .maxMeshWorkGroupInvocations = MAX_WORKGROUP_SIZE,
+            .maxMeshWorkGroupSize = {MAX_WORKGROUP_SIZE, MAX_WORKGROUP_SIZE, MAX_WORKGROUP_SIZE},
+            .maxMeshSharedMemorySize = MAX_SHARED_BYTES,
+            .maxMeshPayloadAndSharedMemorySize = MAX_PAYLOAD_BYTES + MAX_SHARED_BYTES,
+            .maxMeshOutputMemorySize = MAX_MESH_OUTPUT_BYTES,
+            .maxMeshPayloadAndOutputMemorySize = MAX_PAYLOAD_BYTES + MAX_MESH_OUTPUT_BYTES,
+            .maxMeshOutputComponents = MAX_COMPONENTS,
+            .maxMeshOutputVertices = MAX_MESH_OUTPUTS,
+            .maxMeshOutputPrimitives = MAX_MESH_OUTPUTS,
+            .maxMeshOutputLayers = VRS_MAX_IMAGE_LAYERS,
+            .maxMeshMultiviewViewCount = VRS_MAX_VIEWS,
+            .meshOutputPerVertexGranularity = 1,
+            .meshOutputPerPrimitiveGranularity = 1,
+            .maxPreferredTaskWorkGroupInvocations = 32,
+            .maxPreferredMeshWorkGroupInvocations = 32,
         },
     .conservative =
         {
@@ -274,6 +317,7 @@ static const VrsSlice SLICES[] = {
     SLICE(FRAGMENT_DENSITY_MAP_2_PROPERTIES_EXT, density2.subsampledLoads, density2.maxDescriptorSetSubsampledSamplers),
     SLICE(FRAGMENT_DENSITY_MAP_OFFSET_PROPERTIES_QCOM, density_offset.fragmentDensityOffsetGranularity,
           density_offset.fragmentDensityOffsetGranularity),
+    SLICE(MESH_SHADER_PROPERTIES_EXT, mesh.maxTaskWorkGroupTotalCount, mesh.prefersCompactPrimitiveOutput),
     SLICE(CONSERVATIVE_RASTERIZATION_PROPERTIES_EXT, conservative.primitiveOverestimationSize,
           conservative.conservativeRasterizationPostDepthCoverage),
     SLICE(SAMPLE_LOCATIONS_PROPERTIES_EXT, sample_locations.sampleLocationSampleCounts,
@@ -313,6 +357,12 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceP
     properties.density_offset = profile->density_offset_properties;
     properties.maintenance6.fragmentShadingRateClampCombinerInputs = profile->clamps_combiner_inputs;
     properties.maintenance7.robustFragmentShadingRateAttachmentAccess = profile->robust_rate_attachment;
+    if (physical->offer.features.mesh.meshShader) {
+        properties.v11.subgroupSupportedStages |= VRS_MESH_STAGES;
+        properties.v13.requiredSubgroupSizeStages |= VRS_MESH_STAGES;
+    }
+    if (!physical->offer.features.mesh.multiviewMeshShader)
+        properties.mesh.maxMeshMultiviewViewCount = 1;
     vrs_write_driver_info(&profile->choices, properties.v12.driverInfo);
     vkGetPhysicalDeviceProperties(physical, &out->properties);
     vrs_fill_chain(out->pNext, SLICES, VRS_COUNT(SLICES), &properties);

@@ -2,6 +2,7 @@
 #include "driver/pipeline/pipeline.h"
 
 #include "base/error.h"
+#include "base/stages.h"
 #include "driver/descriptor/descriptor.h"
 #include "driver/pipeline/render_pass.h"
 #include "image/support.h"
@@ -52,10 +53,18 @@ static bool check_vertex_formats(const VkPipelineVertexInputStateCreateInfo *inp
     return true;
 }
 
+static bool check_stages(VkPipeline pipeline, VrsError *error) {
+    VkShaderStageFlags stages = 0;
+    for (int i = 0; i < VRS_STAGE_COUNT; i++)
+        stages |= pipeline->shaders[i] ? vrs_shader_info(pipeline->shaders[i])->stage : 0;
+    const char *fault = vrs_fault_of_stages(stages);
+    return !fault || vrs_fail(error, "%s", fault);
+}
+
 static bool take_stages(VkDevice device, const VrsPipelineInfo *info, VkPipeline pipeline, VrsError *error) {
     const VkPipelineShaderStageCreateInfo *stray = info->stray_stage;
     if (stray && vrs_stage_index(stray->stage) == VRS_STAGE_COUNT)
-        return vrs_fail(error, "shader stage 0x%x is not supported, only vertex, geometry and fragment", stray->stage);
+        return vrs_fail(error, "shader stage 0x%x is not one of a graphics pipeline", stray->stage);
     if (stray)
         return vrs_fail(error, "the %s shader is given twice", vrs_shader_stage_name(stray->stage));
     for (int i = 0; i < VRS_STAGE_COUNT; i++) {
@@ -66,7 +75,7 @@ static bool take_stages(VkDevice device, const VrsPipelineInfo *info, VkPipeline
         if (!vrs_keep_source(&pipeline->sources, vrs_shader_info(pipeline->shaders[i])))
             return vrs_fail_memory(error);
     }
-    return info->stages[VRS_STAGE_VERTEX] || vrs_fail(error, "there is no vertex shader");
+    return check_stages(pipeline, error);
 }
 
 static bool build_graphics(VkDevice device, const void *create_info, VkPipeline pipeline, VrsError *error) {

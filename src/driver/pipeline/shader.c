@@ -3,6 +3,7 @@
 
 #include "base/environment.h"
 #include "base/error.h"
+#include "base/stages.h"
 #include "driver/descriptor/descriptor.h"
 #include "shader/compile.h"
 
@@ -212,8 +213,5 @@ const VrsProgram *vrs_shader_program(VrsShader *shader, VrsError *error) {
 }
 
 const char *vrs_shader_stage_name(VkShaderStageFlagBits stage) {
-    return stage == VK_SHADER_STAGE_VERTEX_BIT     ? "vertex"
-           : stage == VK_SHADER_STAGE_GEOMETRY_BIT ? "geometry"
-           : stage == VK_SHADER_STAGE_FRAGMENT_BIT ? "fragment"
-                                                   : "compute";
+    return vrs_stage_names(stage).name;
 }
