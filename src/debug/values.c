@@ -8,6 +8,7 @@
 #include "diff/lookup_limits.h"
 #include "diff/origins.h"
 #include "diff/ranks.h"
+#include "diff/subpass_inputs.h"
 #include "player/picture.h"
 #include "raster/choices.h"
 #include "scene/model.h"
@@ -32,6 +33,7 @@ typedef struct Target {
     VrsPicture picture;
     uint32_t versions; /* a bit for each that the samples have */
     Sample samples[VRS_TRACE_MAX_SAMPLES];
+    uint8_t *read; /* all the device's texels, if a later subpass reads them */
 } Target;
 
 typedef struct Values {
@@ -41,13 +43,16 @@ typedef struct Values {
     VrsDrawShaders shaders;
 } Values;
 
+static const uint8_t *texel_in(const VrsPicture *picture, const uint8_t *texels, VkOffset3D pixel, uint32_t sample) {
+    const size_t row = ((size_t)pixel.z * picture->samples + sample) * picture->height + pixel.y;
+    return texels + (row * picture->width + pixel.x) * picture->texel_bytes;
+}
+
 static void pick_texels(const Values *values, Target *target, Version version, const uint8_t *texels) {
-    const VrsPicture *picture = &target->picture;
-    for (uint32_t s = 0; s < picture->samples; s++) {
-        const size_t row = ((size_t)values->layer * picture->samples + s) * picture->height + values->y;
-        memcpy(target->samples[s].texels[version], texels + (row * picture->width + values->x) * picture->texel_bytes,
-               picture->texel_bytes);
-    }
+    const VkOffset3D pixel = {(int32_t)values->x, (int32_t)values->y, (int32_t)values->layer};
+    for (uint32_t s = 0; s < target->picture.samples; s++)
+        memcpy(target->samples[s].texels[version], texel_in(&target->picture, texels, pixel, s),
+               target->picture.texel_bytes);
     target->versions |= 1u << version;
 }
 
@@ -73,7 +78,10 @@ static bool read_target(const Values *values, VrsPlayer *player, const VrsScene 
     VrsError problem = {0};
     if (vrs_scene_read_data(scene, source->captured, captured, &problem))
         pick_texels(values, target, DEVICE, captured);
-    free(captured);
+    if (target->versions >> DEVICE & 1 && vrs_is_read_as_stored(values->pass, source))
+        target->read = captured;
+    else
+        free(captured);
     return !problem.out_of_memory || vrs_fail_memory(error);
 }
 
@@ -109,6 +117,11 @@ static void take_bounds(void *user, const VrsTileBounds *bounds) {
     target->versions |= 1u << LOWEST | 1u << HIGHEST;
 }
 
+static const uint8_t *read_device(void *user, const VrsTileBounds *attachment, VkOffset3D pixel, uint32_t sample) {
+    const Target *target = find_target(user, attachment->attachment, attachment->aspect, attachment->is_resolve);
+    return target && target->read ? texel_in(&target->picture, target->read, pixel, sample) : NULL;
+}
+
 static void take_wideners(void *user, uint32_t attachment, uint32_t sample, const VrsSampleOrigin wideners[4]) {
     Target *target = find_target(user, attachment, VK_IMAGE_ASPECT_COLOR_BIT, false);
     if (target)
@@ -127,6 +140,7 @@ static bool find_bounds(Values *values, VrsPlayer *player, const VrsScene *scene
     const VrsBoundsRequest request = {.user = values,
                                       .take = take_bounds,
                                       .shaders = take_shaders,
+                                      .read = read_device,
                                       .subpixel_bits = device->subpixel_bits,
                                       .lookups = vrs_lookup_bounds_create(vrs_lookup_limits(scene, device)),
                                       .widened = take_wideners,
@@ -311,6 +325,8 @@ bool vrs_explain_values(VrsPlayer *player, const VrsScene *scene, uint32_t pass,
     ok = ok && (!count || find_bounds(&values, player, scene, pass, error));
     for (uint32_t i = 0; ok && i < count; i++)
         report_target(&values, pass, &values.targets[i], out, list);
+    for (uint32_t i = 0; i < count; i++)
+        free(values.targets[i].read);
     free(values.shaders.stages);
     free(values.targets);
     return ok;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/util.h"
 #include "diff/lookup_limits.h"
+#include "diff/subpass_inputs.h"
 #include "player/picture.h"
 
 #include <stdlib.h>
@@ -53,6 +54,20 @@ static void take_tile(void *user, const VrsTileBounds *tile) {
     }
 }
 
+static const uint8_t *read_actual(void *user, const VrsTileBounds *attachment, VkOffset3D pixel, uint32_t sample) {
+    const VrsBounds *bounds = user;
+    const VrsComparison *comparison = bounds->comparison;
+    const VkExtent3D extent = comparison->extent;
+    if ((uint32_t)pixel.x >= extent.width || (uint32_t)pixel.y >= extent.height || (uint32_t)pixel.z >= extent.depth)
+        return NULL;
+    for (uint32_t i = 0; i < comparison->plane_count; i++)
+        if (bounds->planes[i].is_read_as_stored &&
+            vrs_target_is(target_of(comparison, i), attachment->attachment, attachment->aspect, attachment->is_resolve))
+            return vrs_plane_texel(&comparison->planes[i], comparison->planes[i].actual,
+                                   ((size_t)pixel.z * extent.height + pixel.y) * extent.width + pixel.x, sample);
+    return NULL;
+}
+
 static void take_shaders(void *user, uint32_t draw, const struct VrsProgramInfo *stages) {
     vrs_note_shaders(&((VrsBounds *)user)->shaders, draw, stages);
 }
@@ -62,6 +77,9 @@ static bool start_plane(VrsBounds *bounds, uint32_t index) {
     const VrsComparison *comparison = bounds->comparison;
     VrsPlaneBounds *plane = &bounds->planes[index];
     plane->picture = vrs_target_picture(target_of(comparison, index));
+    plane->is_read_as_stored =
+        !comparison->planes[index].as_png &&
+        vrs_is_read_as_stored(&comparison->scene->passes[comparison->pass], target_of(comparison, index));
     const size_t pixels = (size_t)plane->picture.width * plane->picture.height * plane->picture.layers;
     bool ok = (plane->origins = calloc(pixels * plane->picture.samples, sizeof *plane->origins));
     const VrsPicture *drawn = vrs_player_read(comparison->player, comparison->planes[index].target, comparison->error);
@@ -103,6 +121,7 @@ bool vrs_render_bounds(VrsBounds *bounds, VrsVariant variant) {
         return false;
     request.user = bounds;
     request.take = take_tile;
+    request.read = read_actual;
     request.shaders = take_shaders;
     request.tests_depth_ends = variant.tests_depth_ends;
     variant.bounds = &request;

@@ -9,6 +9,7 @@ typedef struct VrsPlaneBounds {
     uint8_t *ends[2];
     uint8_t *png_ends[2]; /* of a plane that is compared as its PNG */
     VrsSampleOrigin *origins;
+    bool is_read_as_stored;
 } VrsPlaneBounds;
 
 /* Start with all but the first zero. */

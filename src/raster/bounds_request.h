@@ -59,6 +59,9 @@ typedef struct VrsBoundsRequest {
     /* The device's subPixelPrecisionBits. If it is 0, vertices lie exactly where the other choices put them. */
     uint32_t subpixel_bits;
     struct VrsLookupBounds *lookups; /* for VrsBindings.lookup_bounds; may be NULL */
+    /* If not NULL, gives the texel that the device itself had in a colour attachment when a later subpass read it, or
+     * NULL where that is not known. Such a read has that value, and not the attachment's bounds. */
+    const uint8_t *(*read)(void *user, const VrsTileBounds *attachment, VkOffset3D pixel, uint32_t sample);
     /* The depth test takes a fragment's depth as anywhere within its bounds, and not as the reference's. */
     bool tests_depth_ends;
     /* Stored colours are left at an end of their bounds: the high one in these lanes of each cell, else the low one. */

@@ -90,9 +90,29 @@ START_TEST(a_pass_inherits_the_bounds_of_those_before) {
                 _i ? "1024 wrong" : "precision 1024");
 }
 
+/* The hash may give anything, but the second subpass must halve what it gave. */
+START_TEST(a_subpass_is_judged_from_the_input_that_the_device_drew) {
+    shade_with("o = vec4(vec3(0.5 + 0.5 * HASH(2e-4)), 1);");
+    if (_i)
+        derive("subpass.frag", "subpass.frag", "s/0.5/vec4(0.47, 0.5, 0.5, 0.5)/");
+    test_expect(
+        test_run("for n in first second; do " TEST_VRSREF " render -q subpasses.json --image $n -o $n.bin; done"), 0,
+        "");
+    if (_i)
+        derive("subpass.frag", "subpass.frag", "s/0.47/0.5/");
+    shade_with("o = vec4(vec3(0.5 + 0.5 * HASH(0.0)), 1);");
+    derive("subpasses.json", "subpasses.json",
+           "s/\"commands\"/\"results\": [{\"imageView\": \"first\", \"aspect\": \"COLOR\", \"file\": \"first.bin\"}, "
+           "{\"imageView\": \"second\", \"aspect\": \"COLOR\", \"file\": \"second.bin\"}], &/");
+    test_expect(test_run(TEST_VRSREF " diff subpasses.json"), _i, _i ? "worst in second" : "PASSED");
+    if (_i)
+        test_expect(test_run(TEST_VRSREF " explain subpasses.json --pixel 4,4"), 0, "outside the bounds in R\n");
+}
+
 void vrs_add_tests(TCase *tests) {
     use_scene_folders(tests);
     tcase_add_loop_test(tests, a_legal_result_passes, 0, VRS_COUNT(legal));
     tcase_add_loop_test(tests, a_planted_fault_fails, 0, VRS_COUNT(faults));
+    tcase_add_loop_test(tests, a_subpass_is_judged_from_the_input_that_the_device_drew, 0, 2);
     tcase_add_loop_test(tests, a_pass_inherits_the_bounds_of_those_before, 0, 2);
 }

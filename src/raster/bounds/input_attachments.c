@@ -16,19 +16,44 @@ static uint32_t name_origin(VrsBoundsThread *thread, VrsSampleOrigin origin) {
     return (origin.is_undefined ? VRS_ORIGIN_UNDEFINED : 0) | VRS_TAG_ATTACHMENT | index % VRS_BATCH_ORIGINS;
 }
 
+static VkOffset3D pixel_of(const VrsBoundsThread *thread, uint32_t lane) {
+    const VkRect2D area = thread->tile->area;
+    const int32_t right = area.offset.x + (int32_t)area.extent.width - 1;
+    const int32_t bottom = area.offset.y + (int32_t)area.extent.height - 1;
+    return (VkOffset3D){VRS_CLAMP((int32_t)thread->batch->x.f[lane], area.offset.x, right),
+                        VRS_CLAMP((int32_t)thread->batch->y.f[lane], area.offset.y, bottom),
+                        (int32_t)thread->tile->layer};
+}
+
 /* Where each lane's texel lies in planes of one word, as a count of lanes. */
 static void locate_texels(const VrsBoundsThread *thread, uint32_t samples, const VrsRow *sample, VrsRow *places) {
-    const VrsFragments *batch = thread->batch;
-    const VkRect2D area = thread->tile->area;
     *places = (VrsRow){0};
-    for (uint32_t lane = 0; lane < 4 * batch->quad_count; lane++) {
-        const int32_t right = area.offset.x + (int32_t)area.extent.width - 1;
-        const int32_t bottom = area.offset.y + (int32_t)area.extent.height - 1;
-        const uint32_t x = (uint32_t)VRS_CLAMP((int32_t)batch->x.f[lane], area.offset.x, right) % VRS_TILE_SIZE;
-        const uint32_t y = (uint32_t)VRS_CLAMP((int32_t)batch->y.f[lane], area.offset.y, bottom) % VRS_TILE_SIZE;
+    for (uint32_t lane = 0; lane < 4 * thread->batch->quad_count; lane++) {
+        const VkOffset3D pixel = pixel_of(thread, lane);
+        const uint32_t x = (uint32_t)pixel.x % VRS_TILE_SIZE, y = (uint32_t)pixel.y % VRS_TILE_SIZE;
         places->u[lane] =
             (vrs_cell_at(x, y) * samples + (sample ? sample->u[lane] % samples : 0)) * VRS_LANES + vrs_lane_at(x, y);
     }
+}
+
+/* False unless the device's own texel is known in each lane. */
+static bool gather_from_device(const VrsBoundsThread *thread, const VrsKeptAttachment *kept, const VrsRow *sample,
+                               VrsRow words[VRS_TEXEL_WORDS]) {
+    const VrsBoundsRequest *request = &thread->pass->request;
+    if (!request->read)
+        return false;
+    memset(words, 0, VRS_TEXEL_WORDS * sizeof *words);
+    for (uint32_t lane = 0; lane < 4 * thread->batch->quad_count; lane++) {
+        const uint8_t *texel = request->read(request->user, &kept->name, pixel_of(thread, lane),
+                                             sample ? sample->u[lane] % kept->surface.samples : 0);
+        if (!texel)
+            return false;
+        uint32_t packed[VRS_TEXEL_WORDS] = {0};
+        memcpy(packed, texel, kept->name.format->bytes);
+        for (uint32_t word = 0; word < VRS_TEXEL_WORDS; word++)
+            words[word].u[lane] = packed[word];
+    }
+    return true;
 }
 
 static void gather(const VrsPlanes *planes, const VrsRow *places, VrsRow *words) {
@@ -39,10 +64,9 @@ static void gather(const VrsPlanes *planes, const VrsRow *places, VrsRow *words)
 }
 
 /* With what decoding fixed point may be off by. */
-static void read_end(const VrsBoundsThread *thread, const VrsFormat *format, const VrsPlanes *planes,
-                     const VrsRow *places, float side, VrsRow *const ends[4]) {
-    VrsRow words[VRS_TEXEL_WORDS], values[4];
-    gather(planes, places, words);
+static void read_end(const VrsBoundsThread *thread, const VrsFormat *format, const VrsRow *words, float side,
+                     VrsRow *const ends[4]) {
+    VrsRow values[4];
     vrs_format_decode(thread->pass->subpass->isa, format, words, (VrsRow *const[])VRS_FOUR_ROWS(values), VRS_LANES);
     for (int n = 0; n < 4; n++)
         for (uint32_t lane = 0; ends[n] && lane < VRS_LANES; lane++) {
@@ -65,12 +89,20 @@ void vrs_widen_attachment(VrsBatch *shader, const VrsTexture *texture, const Vrs
         kept = kept->next;
     if (!kept)
         return;
+    VrsRow words[VRS_TEXEL_WORDS];
+    if (gather_from_device(thread, kept, sample, words)) {
+        read_end(thread, kept->name.format, words, -1, low);
+        read_end(thread, kept->name.format, words, 1, high);
+        return;
+    }
     const VrsTileRanges *ranges = vrs_find_ranges(thread, kept);
     VrsRow places, origins[2] = {0};
     locate_texels(thread, kept->surface.samples, sample, &places);
     if (ranges && ranges->low.rows) {
-        read_end(thread, kept->name.format, &ranges->low, &places, -1, low);
-        read_end(thread, kept->name.format, &ranges->high, &places, 1, high);
+        gather(&ranges->low, &places, words);
+        read_end(thread, kept->name.format, words, -1, low);
+        gather(&ranges->high, &places, words);
+        read_end(thread, kept->name.format, words, 1, high);
     }
     if (ranges && ranges->origins.rows)
         gather(&ranges->origins, &places, origins);
