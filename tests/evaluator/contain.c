@@ -165,9 +165,10 @@ static void run_bounds_program(Check *c) {
     VrsProgramInfo info = c->world->info;
     info.bounds = test_random(&c->seed) % 8 ? VRS_BOUNDS : VRS_BOUNDS_WITH_WIDENERS;
     info.input_bounds = c->input_bounds;
-    do
-        info.isa = test_random(&c->seed) % VRS_ISA_COUNT;
-    while (!vrs_isa_available(info.isa));
+    /* One draw on any processor, so that a seed gives the same devices on all. */
+    info.isa = test_random(&c->seed) % VRS_ISA_COUNT;
+    if (!vrs_isa_available(info.isa))
+        info.isa = vrs_isa_best();
     VrsError error;
     VrsProgram *program = vrs_program_create(&info, &error);
     ck_assert_msg(program, "seed %lu: %s", c->wanted->seed, error.message);
@@ -180,8 +181,9 @@ static void run_bounds_program(Check *c) {
                  c};
     VrsBatch *batch = &run.batch;
     vrs_program_bind(program, c->world->bindings, batch->rows, uniforms);
+    uint64_t garbage = c->seed; /* of its own, so that the devices stay when a rule changes the number of rows */
     for (uint32_t n = 0; n < interface->row_count * VRS_LANES; n++)
-        batch->rows[n / VRS_LANES].u[n % VRS_LANES] = test_random(&c->seed);
+        batch->rows[n / VRS_LANES].u[n % VRS_LANES] = test_random(&garbage);
     for (const VrsVariable *input = interface->inputs; input < interface->inputs + interface->input_count; input++)
         give_part(batch, input, VRS_AT_CENTER, NULL, &batch->rows[input->row]);
     ck_assert_msg(vrs_program_run(program, batch), "seed %lu: the loop budget ran out", c->wanted->seed);
