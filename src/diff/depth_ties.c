@@ -20,35 +20,70 @@ static bool draw_remains(const VrsComparison *comparison, const VrsDeviation *de
     return 100 * draw->deviating < PERCENT_OF_A_VANISHED_DRAW * draw->all;
 }
 
-/* Among three equal depths the middle one may win. That is believed only of a few pixels, and not where a pre-pass
- * makes every depth an equal one. */
-static VrsPixelClass allow_third_depth(const VrsComparison *comparison, const VrsDeviation *deviation,
-                                       const void *draws) {
-    const DrawPixels *draw = draw_at(comparison, deviation, draws);
-    const bool few = !comparison->loads_depth && draw->deviating <= draw->all / VRS_PIXELS_PER_FEW;
-    return few && vrs_variant_moves(comparison, deviation) ? VRS_PIXEL_TIE : VRS_PIXEL_WRONG;
-}
-
-/* Depths that are equal here need not be on another driver. But that is no reason for a whole draw that is missing. */
-static bool try_depth_test(VrsEvidence *evidence, VrsChoices test) {
-    VrsComparison *comparison = evidence->comparison;
-    if (!vrs_want_deviations(evidence))
-        return true;
-    /* Where no fragment has exactly the loaded depth, a hull would hold all from the colour to the background. */
-    const VrsVariant variant = {.choices = test, .is_apart = test.exact_depths};
-    if (!vrs_render_variant(comparison, &variant))
-        return false;
+/* NULL without memory. */
+static DrawPixels *count_draws(const VrsComparison *comparison) {
     DrawPixels *draws = calloc(comparison->decisions.draw_count + 1, sizeof *draws);
-    if (!draws)
-        return vrs_fail_memory(comparison->error);
+    if (!draws) {
+        vrs_fail_memory(comparison->error);
+        return NULL;
+    }
     for (size_t pixel = 0; pixel < comparison->pixels; pixel++) {
         DrawPixels *draw = &draws[comparison->records[pixel].draw];
         draw->all++;
         draw->deviating += comparison->planes->classes[pixel] == VRS_PIXEL_WRONG;
     }
-    vrs_deviations_classify(&evidence->deviations, comparison, allow_third_depth, draws);
-    const bool ok =
-        !evidence->deviations.count || vrs_admit_variant(evidence, variant, VRS_PIXEL_TIE, draw_remains, draws);
+    return draws;
+}
+
+/* Takes into the hulls of some deviations each fragment that the bounds of its depth may let pass. */
+static bool admit_depth_ends(VrsEvidence *evidence, VrsDeviationFilter *counts, const void *context) {
+    VrsComparison *comparison = evidence->comparison;
+    VrsDeviations *deviations = &evidence->deviations;
+    bool *counted = malloc(deviations->count * sizeof *counted);
+    if (!counted)
+        return vrs_fail_memory(comparison->error);
+    for (size_t i = 0; i < deviations->count; i++)
+        counted[i] = counts(comparison, &deviations->items[i], context);
+    vrs_want_all(comparison, false);
+    for (size_t i = 0; i < deviations->count; i++)
+        comparison->wanted[deviations->items[i].cell] |= counted[i];
+    const VrsVariant variant = {.choices.exact_depths = true, .tests_depth_ends = true};
+    const bool ok = !vrs_wants_any(comparison) || vrs_render_bounds(&evidence->bounds, variant);
+    for (size_t i = 0; ok && i < deviations->count; i++)
+        if (counted[i]) {
+            deviations->items[i].freedom = VRS_PIXEL_TIE;
+            vrs_deviation_admit_bounds(&deviations->items[i], &evidence->bounds);
+        }
+    free(counted);
+    vrs_deviations_drop_admitted(deviations, comparison);
+    return ok;
+}
+
+/* Depths that are equal here need not be on another driver. But that is no reason for a whole draw that is missing, nor
+ * for a colour between that of a fragment and what lies behind it. */
+static bool try_depth_test(VrsEvidence *evidence, VrsChoices test) {
+    if (!vrs_want_deviations(evidence))
+        return true;
+    const VrsVariant variant = {.choices = test, .is_apart = true};
+    DrawPixels *draws = count_draws(evidence->comparison);
+    const bool ok = draws && vrs_render_variant(evidence->comparison, &variant) &&
+                    vrs_admit_variant(evidence, variant, VRS_PIXEL_TIE, draw_remains, draws);
+    free(draws);
+    return ok;
+}
+
+static bool has_equal_depths(const VrsComparison *comparison, const VrsDeviation *deviation, const void *draws) {
+    return vrs_variant_moves(comparison, deviation) && draw_remains(comparison, deviation, draws);
+}
+
+/* Among three equal depths the middle one may win. That is not tried where a pre-pass makes each depth an equal one. */
+static bool try_third_depths(VrsEvidence *evidence) {
+    VrsComparison *comparison = evidence->comparison;
+    if (comparison->loads_depth || !vrs_want_deviations(evidence))
+        return true;
+    DrawPixels *draws = count_draws(comparison);
+    const bool ok = draws && vrs_render_variant(comparison, &(VrsVariant){.choices.flips_equal_depths = true}) &&
+                    admit_depth_ends(evidence, has_equal_depths, draws);
     free(draws);
     return ok;
 }
@@ -63,10 +98,10 @@ bool vrs_try_equal_depths(VrsEvidence *evidence) {
         moved.exact_depths = true;
         ok = try_depth_test(evidence, moved);
     }
-    return ok;
+    return ok && try_third_depths(evidence);
 }
 
-static bool is_unmatched(const VrsComparison *comparison, const VrsDeviation *deviation) {
+static bool is_unmatched(const VrsComparison *comparison, const VrsDeviation *deviation, const void *unused) {
     const VrsPixelRecord *record = &comparison->records[vrs_deviation_pixel(comparison, deviation)];
     return !record->draw || record->fragments > 1;
 }
@@ -74,21 +109,5 @@ static bool is_unmatched(const VrsComparison *comparison, const VrsDeviation *de
 /* Where no fragment has the depth that another driver's pre-pass left, as at a sliver, or several nearly do, as where
  * two surfaces cross, any whose bounds hold that depth may have had it there. */
 bool vrs_try_unmatched_depths(VrsEvidence *evidence) {
-    VrsComparison *comparison = evidence->comparison;
-    VrsDeviation *first = evidence->deviations.items, *end = first + evidence->deviations.count;
-    vrs_want_all(comparison, false);
-    for (const VrsDeviation *deviation = first; deviation < end && comparison->loads_foreign_depth; deviation++)
-        if (is_unmatched(comparison, deviation))
-            comparison->wanted[deviation->cell] = true;
-    if (!vrs_wants_any(comparison))
-        return true;
-    if (!vrs_render_bounds(&evidence->bounds, (VrsVariant){.choices.exact_depths = true, .tests_depth_ends = true}))
-        return false;
-    for (VrsDeviation *deviation = first; deviation < end; deviation++)
-        if (is_unmatched(comparison, deviation)) {
-            deviation->freedom = VRS_PIXEL_TIE;
-            vrs_deviation_admit_bounds(deviation, &evidence->bounds);
-        }
-    vrs_deviations_drop_admitted(&evidence->deviations, comparison);
-    return true;
+    return !evidence->comparison->loads_foreign_depth || admit_depth_ends(evidence, is_unmatched, NULL);
 }

@@ -96,8 +96,3 @@ VrsChoices vrs_imprecise_choices(const VrsComparison *comparison, uint32_t index
                         .point_size_error = pair % 2 ? sign * largest_point_granularity / 2 : 0,
                         .other_derivatives = pair % 2};
 }
-
-bool vrs_has_few_deviations(const VrsEvidence *evidence) {
-    return evidence->deviations.count &&
-           evidence->deviations.count <= 1 + evidence->comparison->pixels / VRS_PIXELS_PER_FEW;
-}

@@ -18,10 +18,6 @@ bool vrs_want_evidence(const VrsEvidence *evidence);
 /* The same for deviations alone. */
 bool vrs_want_deviations(const VrsEvidence *evidence);
 
-/* More deviations than one in so many pixels are not what cracks or a third equal depth leave. */
-enum { VRS_PIXELS_PER_FEW = 500 };
-bool vrs_has_few_deviations(const VrsEvidence *evidence);
-
 /* Whether a variant counts for a deviation. */
 typedef bool VrsDeviationFilter(const VrsComparison *comparison, const VrsDeviation *deviation, const void *context);
 

@@ -8,6 +8,7 @@
 enum {
     SNAPPING_VARIANTS = 8,
     CENTROID_SEEDS = 12,
+    PIXELS_PER_FEW = 500,             /* more deviations than one in so many are not what cracks leave */
     CRACK_VARIANTS = VRS_CHANCE_BITS, /* each opens about half of the cracks that could reach a sample */
 };
 
@@ -159,12 +160,17 @@ static bool try_earlier_passes(VrsEvidence *evidence) {
     return ok;
 }
 
+static bool has_few_deviations(const VrsEvidence *evidence) {
+    return evidence->deviations.count &&
+           evidence->deviations.count <= 1 + evidence->comparison->pixels / PIXELS_PER_FEW;
+}
+
 /* "Basic Polygon Rasterization" keeps only an edge with identical ends watertight. Between meshes that merely touch,
  * and at a T-junction, snapping opens cracks narrower than a subpixel. Moving all vertices takes those off the sample.
  */
 static bool try_cracks(VrsEvidence *evidence) {
     VrsComparison *comparison = evidence->comparison;
-    for (uint32_t i = 0; i < CRACK_VARIANTS && vrs_has_few_deviations(evidence); i++) {
+    for (uint32_t i = 0; i < CRACK_VARIANTS && has_few_deviations(evidence); i++) {
         const VrsChoices choices = {.seed = i / 2,
                                     .snaps_draws_apart = true,
                                     .snap_noise = (int8_t)((i % 2 ? -1 : 1) * vrs_snapping_step(comparison))};

@@ -311,6 +311,38 @@ START_TEST(equal_depths_may_go_either_way_but_drop_no_draw) {
     expect_failed(judge_image("later.json"), "draw-dropped", "draw 4");
 }
 
+static void derive_without_prepass(void) {
+    derive("prepass.json", "alone.json",
+           "/\"passes\"/{n; N; N; d}; "
+           "s/\"depthCompareOp\": \"EQUAL\"/\"depthWriteEnable\": true, \"depthCompareOp\": \"LESS_OR_EQUAL\"/; "
+           "s/\"imageView\": \"depth\"/&, \"loadOp\": \"CLEAR\", \"clearValue\": {\"depthStencil\": {\"depth\": 1}}/");
+}
+
+START_TEST(the_middle_one_of_three_equal_depths_may_win) {
+    derive_without_prepass();
+    derive("alone.json", "alone.json", "s/\"vertexCount\": 3/\"vertexCount\": 9/");
+    derive("prepass.vert", "prepass.vert", "s/2e-6/0.0/");
+    derive("ramp.frag", "drawn.frag",
+           _i ? "s/RAMP/vec3(at.x < 2.0 ? 1.0 : 0.3)/" : "s/RAMP/vec3(at.x < 2.0 ? 0.9 : 0.3)/");
+    render("alone.json");
+    derive("ramp.frag", "drawn.frag", "s/RAMP/vec3(float[](0.1, 0.9, 0.3)[gl_PrimitiveID])/");
+    if (_i)
+        expect_failed(judge_image("alone.json"), "unknown", "");
+    else
+        expect_passed(judge_image("alone.json"), VRS_PIXEL_TIE, 64);
+}
+
+/* A sky meets the cleared depth, and is there or not. */
+START_TEST(equal_depths_excuse_no_other_colour) {
+    derive_without_prepass();
+    derive("prepass.vert", "prepass.vert", "s/0.31 .*3\\)/1.0/");
+    derive("ramp.frag", "drawn.frag",
+           _i ? "s/RAMP/vec3(at == vec2(4.5) ? 0.4 : 0.5)/" : "s/RAMP/vec3(at == vec2(4.5) ? 0.6 : 0.5)/");
+    render("alone.json");
+    derive("ramp.frag", "drawn.frag", "s/RAMP/vec3(0.5)/");
+    expect_failed(judge_image("alone.json"), "unknown", "");
+}
+
 START_TEST(an_opaque_image_says_nothing_of_alpha) {
     derive("yard.json", "opaque.json",
            "s/\"CLEAR\"\\}\\]/\"CLEAR\", \"clearValue\": {\"color\": {\"float32\": [0, 0, 0, 1]}}}]/");
@@ -374,6 +406,8 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, one_foreign_pixel_fails);
     tcase_add_test(tests, exact_demands_equal_bytes);
     tcase_add_test(tests, equal_depths_may_go_either_way_but_drop_no_draw);
+    tcase_add_loop_test(tests, the_middle_one_of_three_equal_depths_may_win, 0, 2);
+    tcase_add_loop_test(tests, equal_depths_excuse_no_other_colour, 0, 2);
     tcase_add_test(tests, an_opaque_image_says_nothing_of_alpha);
     tcase_add_test(tests, a_pass_inherits_the_freedoms_of_those_before);
     tcase_add_test(tests, anisotropy_does_not_hide_a_fixed_level_of_detail);
