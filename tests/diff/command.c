@@ -122,7 +122,7 @@ static const char *const refusals[][2] = {
     {"yard.json", "no captured results"},
     {"yard.json --against gravel.png", "gravel.png is 32x32, but the scene draws 128x96"},
     {"yard.json --against yard.frag", "yard.frag"},
-    {"yard.json --against gravel.png --pass 1", "no pass that can be compared"},
+    {"yard.json --against gravel.png --pass 1", "there is no pass 1; the last is 0"},
     {"yard.json --against gravel.png --device gpu", "not both"},
     {"yard.json density.json --against gravel.png", "is not a folder"},
     {"yard.json yard.vrs --against .", "would share the image yard.png"},
