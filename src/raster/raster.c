@@ -22,6 +22,7 @@ struct VrsRaster {
     VrsPool pool;          /* jobs, plans and uniforms, until the queue is flushed */
     const VrsPlan *plans[RECENT_PLANS];
     uint32_t plan_count;
+    const VrsPlan *current_plan; /* of the last draw, unless the state has changed since */
     VrsRateTables rate_tables;
     const VrsBufferRange *vertex_buffers; /* of the last draw */
     uint32_t draw_count;
@@ -73,6 +74,7 @@ static void flush(VrsRaster *raster, bool last) {
     vrs_team_run(&raster->team, &raster->queue, last);
     vrs_pool_reset(&raster->pool);
     raster->plan_count = 0;
+    raster->current_plan = NULL;
     raster->vertex_buffers = NULL;
 }
 
@@ -100,6 +102,7 @@ bool vrs_raster_end(VrsRaster *raster, VrsError *error) {
 static void queue_chunk(VrsRaster *raster, VrsChunk chunk) {
     VrsQueue *queue = &raster->queue;
     queue->chunks[queue->chunk_count++] = chunk;
+    queue->largest_chunk = VRS_MAX(queue->largest_chunk, chunk.primitive_count);
     if (queue->chunk_count == VRS_MAX_QUEUED)
         vrs_team_run(&raster->team, queue, false);
 }
@@ -124,6 +127,8 @@ void vrs_raster_clear(VrsRaster *raster, const VkClearAttachment *what, const Vk
 }
 
 static const VrsPlan *recent_plan(const VrsRaster *raster, const VrsDraw *draw) {
+    if (raster->current_plan && raster->current_plan->counted == (draw->counters != NULL))
+        return raster->current_plan;
     for (uint32_t age = 1; age <= VRS_MIN(raster->plan_count, RECENT_PLANS); age++) {
         const VrsPlan *plan = raster->plans[(raster->plan_count - age) % RECENT_PLANS];
         if (vrs_plan_serves(plan, draw))
@@ -227,6 +232,8 @@ static bool check_draw(VrsRaster *raster, const VrsDraw *draw) {
 void vrs_raster_draw(VrsRaster *raster, const VrsDraw *draw) {
     VrsSubpass *subpass = &raster->subpass;
     raster->draw_count++;
+    if (!draw->has_same_state)
+        raster->current_plan = NULL;
     if (vrs_has_failed(subpass) || !check_draw(raster, draw))
         return;
     const uint32_t primitives = draw->instance_count ? vrs_primitives_per_instance(draw) : 0;
@@ -243,6 +250,7 @@ void vrs_raster_draw(VrsRaster *raster, const VrsDraw *draw) {
     }
     *job = (VrsJob){find_plan(raster, draw), .draw = *draw, .number = raster->draw_count,
                     .primitives_per_instance = primitives};
+    raster->current_plan = job->plan;
     if (!job->plan || !keep_inputs(raster, job))
         return;
     VRS_ASSERT(raster->queue.job_count <= raster->queue.chunk_count); /* each has a chunk, so there is room */

@@ -80,6 +80,7 @@ typedef struct VrsDraw {
     const VrsProgram *stages[VRS_STAGE_COUNT]; /* NULL for one that it lacks, which is never the vertex shader */
     struct VrsShaderSources *sources;          /* of those; needed only for bounds */
     const VrsDrawState *state;
+    bool has_same_state; /* and stages as the draw before, if that is known */
     const VrsBindings *bindings;
     const VrsBufferRange *vertex_buffers; /* VRS_MAX_VERTEX_INPUTS of them */
     VrsBufferRange indices;

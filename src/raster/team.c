@@ -10,7 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUND_BYTES = 24 << 20, CACHE_LINE = 64, SPANS_PER_THREAD = 64, LONGEST_SPAN = 32 };
+enum { ROUND_BYTES = 24 << 20, CACHE_LINE = 64 };
+/* Work is shared out in at least so many turns, where there is enough of it. */
+enum { TURNS_PER_THREAD = 64, PRIMITIVES_AT_ONCE = 128, LONGEST_SPAN = 32 };
 
 typedef struct Round {
     _Alignas(CACHE_LINE) atomic_uint next_chunk;
@@ -55,14 +57,21 @@ static void bind_uniforms(VrsWorker *worker, const VrsJob *job) {
             vrs_program_bind(programs[stage], job->draw.bindings, worker->rows, job->uniforms[stage]);
 }
 
+/* Small chunks are taken several at a time, or the threads would queue at the counter. */
+static uint32_t chunks_at_once(const VrsQueue *queue, uint32_t threads) {
+    const uint32_t by_size = PRIMITIVES_AT_ONCE / VRS_MAX(queue->largest_chunk, 1);
+    return VRS_MAX(VRS_MIN(by_size, queue->chunk_count / threads / TURNS_PER_THREAD), 1);
+}
+
 static void take_chunks(VrsThread *thread, VrsQueue *queue, Round *round) {
     VrsSubpass *subpass = thread->worker.subpass;
+    const uint32_t threads = (uint32_t)omp_get_num_threads(), at_once = chunks_at_once(queue, threads);
     /* Threads that take turns at most of a round must not each keep that much. */
-    vrs_pool_trim(&thread->binned, 2 * (size_t)ROUND_BYTES / (size_t)omp_get_num_threads());
+    vrs_pool_trim(&thread->binned, 2 * (size_t)ROUND_BYTES / threads);
     thread->bins.tiles = NULL;
     while (!vrs_has_failed(subpass) && atomic_load(&round->bytes) < ROUND_BYTES) {
-        const uint32_t index = atomic_fetch_add(&round->next_chunk, 1);
-        if (index >= queue->chunk_count)
+        const uint32_t first = atomic_fetch_add(&round->next_chunk, at_once);
+        if (first >= queue->chunk_count)
             return;
         if (!thread->bins.tiles && !vrs_bins_start(&thread->bins, &thread->binned, subpass->tiles_across,
                                                    subpass->tiles_across * subpass->tiles_down)) {
@@ -70,8 +79,11 @@ static void take_chunks(VrsThread *thread, VrsQueue *queue, Round *round) {
             return;
         }
         const size_t before = vrs_pool_used(&thread->binned);
-        vrs_bins_start_chunk(&thread->bins, index);
-        vrs_process_chunk(&thread->worker, &thread->bins, &queue->chunks[index]);
+        for (uint32_t index = first; index < VRS_MIN(first + at_once, queue->chunk_count) && !vrs_has_failed(subpass);
+             index++) {
+            vrs_bins_start_chunk(&thread->bins, index);
+            vrs_process_chunk(&thread->worker, &thread->bins, &queue->chunks[index]);
+        }
         atomic_fetch_add(&round->bytes, vrs_pool_used(&thread->binned) - before);
     }
 }
@@ -124,7 +136,7 @@ static void draw_span(Painter *painter, uint32_t first, uint32_t end, uint32_t l
 /* A large attachment is shared out in spans of several tiles, which read and write longer runs of memory. */
 static uint32_t span_of(const VrsSubpass *subpass, uint32_t threads) {
     const uint64_t tiles = (uint64_t)subpass->tiles_across * subpass->tiles_down * subpass->layer_count;
-    return (uint32_t)VRS_CLAMP(tiles / threads / SPANS_PER_THREAD, 1, LONGEST_SPAN);
+    return (uint32_t)VRS_CLAMP(tiles / threads / TURNS_PER_THREAD, 1, LONGEST_SPAN);
 }
 
 static void take_tiles(VrsWorker *worker, const VrsThread *all, uint32_t count, const VrsQueue *queue, Round *round,
@@ -192,5 +204,5 @@ void vrs_team_run(VrsTeam *team, VrsQueue *queue, bool last) {
     for (VrsObserver *observer = subpass->observers; observer; observer = observer->next)
         if (observer->after_chunks && !vrs_has_failed(subpass))
             observer->after_chunks(observer, queue->chunks, queue->chunk_count);
-    queue->job_count = queue->chunk_count = 0;
+    queue->job_count = queue->chunk_count = queue->largest_chunk = 0;
 }

@@ -7,6 +7,7 @@ enum { VRS_MAX_QUEUED = 16384 };
 
 typedef struct VrsQueue {
     uint32_t job_count, chunk_count;
+    uint32_t largest_chunk;             /* in primitives */
     uint32_t row_count;                 /* that the shaders need */
     const VrsJob *jobs[VRS_MAX_QUEUED]; /* draws whose uniform work has not been done */
     VrsChunk chunks[VRS_MAX_QUEUED];

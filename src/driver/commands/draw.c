@@ -21,13 +21,15 @@ static void draw(VrsExecutor *executor, const void *arguments) {
                           "a draw needs a render pass, a graphics pipeline and, if it is indexed, an index buffer");
         return;
     }
-    if (!executor->merged_is_current)
+    const bool has_same_state = executor->merged_is_current;
+    if (!has_same_state)
         vrs_merge_state(&pipeline->state, &bound->dynamic, &executor->merged);
     executor->merged_is_current = true;
     executor->draws++;
     VrsDraw described = {
         .sources = pipeline->sources,
         .state = &executor->merged,
+        .has_same_state = has_same_state,
         .bindings = &bound->bindings[VK_PIPELINE_BIND_POINT_GRAPHICS],
         .vertex_buffers = bound->vertex_buffers,
         .indices = bound->indices,
