@@ -6,7 +6,8 @@ extends SceneTree
 
 # Godot draws with general pipelines until its threads have compiled special ones, which a driver may then compile again.
 const WARM_UP_ROUNDS := 2
-const FRAMES_IN_FLIGHT := 2
+# It also filters the sky's reflections a layer at a time, during the first eight frames.
+const WARM_UP_FRAMES := 4 # in each round
 
 
 func _initialize() -> void:
@@ -32,7 +33,7 @@ func run(frames: int) -> void:
 	if frames:
 		for round in WARM_UP_ROUNDS:
 			wait_until_idle()
-			for frame in FRAMES_IN_FLIGHT:
+			for frame in WARM_UP_FRAMES:
 				await RenderingServer.frame_post_draw
 		for frame in frames:
 			var start := Time.get_ticks_usec()
