@@ -4,23 +4,6 @@
  * that have another kind are left to sample_wrap_kernels.c. */
 #include "simd/sample_taps.h"
 
-/* Each of these gives a position in fixed point, and sets the sign of `beyond` unless that is inside the level. Any
- * coordinate may come. */
-
-VEC_INLINE vi nearest_inside(vf coord, vf scale, vi size, vi *beyond) {
-    const vu bits = (vu)(coord * scale);
-    const vi outside = (vi)(bits | ((vu)vf_from_int(size << VRS_FILTER_BITS) - 1 - bits));
-    *beyond |= outside;
-    return vi_truncate((vf)((vi)bits & ~(outside >> 31)));
-}
-
-/* Of the first of two texels. Adding 2^23 leaves the nearest integer in the low bits of a float. */
-VEC_INLINE vi linear_inside(vf coord, vf scale, vi size, vi *beyond) {
-    const vu fixed = (vu)(coord * scale + (0x1p23f - FILTER_ONE * 0.5f)) - (vu)vf_splat(0x1p23f);
-    *beyond |= (vi)(fixed | ((vu)((size - 1) << VRS_FILTER_BITS) - 1 - fixed));
-    return (vi)fixed;
-}
-
 /* Gives the vectors that it could not aim. `one_level` promises that the lanes agree on the level, and `plain` that
  * coordinates are normalized and have no offsets. */
 VEC_INLINE Vectors aim_inside(const Probe *probe, const Part *part, bool squares, bool one_level, bool plain,

@@ -87,25 +87,54 @@ static void filter_anisotropic(const Probe *center, Filter *filter, VrsRow *cons
     }
 }
 
-static void sample(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookup *lookup) {
-    Placement placement;
-    place_lookup(texture, sampler, lookup, &placement);
-    Probe probe = {texture, sampler, lookup, &placement, placement.coord, lookup->lanes};
-    Filter *filter = choose_filter(texture, sampler, lookup);
-    bool anisotropic = placement.anisotropic && !has_integers(texture);
+static void filter_in_stages(const Probe *probe) {
+    const VrsTexture *texture = probe->texture;
+    const VrsLookup *lookup = probe->lookup;
+    Filter *filter = choose_filter(texture, probe->sampler, lookup);
+    bool anisotropic = probe->placement->anisotropic && !has_integers(texture);
     /* A result may be an operand's row. Only these read operands after they have begun to write. */
     const bool reads_late = anisotropic || filter == filter_rgba8_cube || lookup->dref || texture->dimensions == 3;
     if (!reads_late && !has_swizzle(texture)) {
-        filter(&probe, lookup->result);
-    } else {
-        Components components;
-        components_init(&components, texture, lookup->result);
-        if (anisotropic)
-            filter_anisotropic(&probe, filter, components.rgba);
-        else
-            filter(&probe, components.rgba);
-        swizzle_results(texture, &components, lookup->result);
+        filter(probe, lookup->result);
+        return;
     }
+    Components components;
+    components_init(&components, texture, lookup->result);
+    if (anisotropic)
+        filter_anisotropic(probe, filter, components.rgba);
+    else
+        filter(probe, components.rgba);
+    swizzle_results(texture, &components, lookup->result);
+}
+
+/* Engines bind a tiny white or black texture wherever a material has none. Every filter, and every mean of probes,
+ * keeps 0 and 1 exact, so it does not matter where the lookup lands. */
+static bool fill_if_blank(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookup *lookup) {
+    if (!texture->rgba8 || !is_tiny(texture) || texture->layout.fields[0].coding != VRS_CODING_UNORM ||
+        texture->dimensions != 2 || texture->layers != 1 || lookup->dref || lookup->observed_lod ||
+        sampler->address[0] == VRS_ADDRESS_CLAMP_TO_BORDER || sampler->address[1] == VRS_ADDRESS_CLAMP_TO_BORDER)
+        return false;
+    uint32_t texel;
+    if (!is_flat(texture, &texel) || (texel & 0x01010101) * UINT8_MAX != texel)
+        return false;
+    EACH_UNROLLED (c, 4) {
+        const uint32_t source = texture->swizzle[c];
+        const bool is_one =
+            source < VRS_SWIZZLE_ZERO ? texel >> texture->layout.fields[source].shift & 1 : source == VRS_SWIZZLE_ONE;
+        if (lookup->result[c])
+            fill_row(lookup->result[c], is_one ? texture->layout.one : 0);
+    }
+    return true;
+}
+
+static void sample(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookup *lookup) {
+    if (fill_if_blank(texture, sampler, lookup))
+        return;
+    Placement placement;
+    place_lookup(texture, sampler, lookup, &placement);
+    const Probe probe = {texture, sampler, lookup, &placement, placement.coord, lookup->lanes};
+    if (!filter_directly(&probe))
+        filter_in_stages(&probe);
     if (lookup->observed_lod)
         copy_row(lookup->observed_lod, &placement.lod);
 }

@@ -10,7 +10,6 @@
 enum {
     WEIGHT_BITS = 14,
     TEXEL_BYTES = 4,
-    TINY_TEXELS = 16,
     LAST_OF_QUAD = VEC_WIDTH < 4 ? 0 : 3,
     CACHED_TEXELS = 1 << 16, /* a larger texture is seldom in the nearer caches */
     /* What linear_from_srgb() makes of 255. At this scale the straight part of the curve has a whole slope. */
@@ -175,13 +174,11 @@ VEC_INLINE void blend(const Pairs pairs[2], const Vectors vectors[2], bool srgb,
 
 /* Engines bind a tiny texture of one colour wherever a material has none. */
 static bool fill_if_flat(const VrsTexture *texture, bool srgb, VrsRow *const results[4]) {
-    const uint8_t *first = texture->data + (size_t)texture->first[0] * TEXEL_BYTES;
-    for (uint32_t y = 0; y < texture->size[1]; y++)
-        for (uint32_t x = 0; x < texture->size[0]; x++)
-            if (memcmp(first + (y * texture->row_pitch[0] + x) * TEXEL_BYTES, first, TEXEL_BYTES) != 0)
-                return false;
+    uint32_t texel;
+    if (!is_flat(texture, &texel))
+        return false;
     EACH_UNROLLED (k, 4) {
-        const vh code = (vh)vi_splat(first[k]);
+        const vh code = (vh)vi_splat((int32_t)(texel >> 8 * k & UINT8_MAX));
         const vi sum = (vi)(srgb && k < 3 ? linear_from_srgb(code) : code) << WEIGHT_BITS;
         if (results[k])
             fill_row(results[k], ((vu)value_of_sum(sum, srgb && k < 3))[0]);
@@ -193,8 +190,7 @@ void filter_rgba8(const Probe *probe, VrsRow *const rgba[4]) {
     const VrsTexture *texture = probe->texture;
     const bool bgra = texture->layout.fields[0].shift != 0, srgb = texture->layout.fields[0].coding == VRS_CODING_SRGB;
     VrsRow *const by_byte[4] = {rgba[bgra ? 2 : 0], rgba[1], rgba[bgra ? 0 : 2], rgba[3]};
-    if (texture->size[0] * texture->size[1] <= TINY_TEXELS && texture->levels == 1 && !probe->placement->layer &&
-        fill_if_flat(texture, srgb, by_byte))
+    if (is_tiny(texture) && !probe->placement->layer && fill_if_flat(texture, srgb, by_byte))
         return;
 
     /* A level that has no weight would add exactly nothing. */

@@ -145,7 +145,32 @@ void reduce(VrsReduction reduction, const VrsRow *weights, VrsRow *const values[
 void filter_any(const Probe *probe, VrsRow *const rgba[4]);
 void gather_texels(const VrsTexture *texture, const VrsSampler *sampler, const VrsLookup *lookup, uint32_t component);
 
+/* ---- sample_direct_kernels.c ---- */
+
+/* Writes the lookup's results. False, with nothing done, where only the stages can. */
+#define filter_directly VRS_PER_ISA(vrs_filter_directly)
+bool filter_directly(const Probe *probe);
+
 /* ---- sample_rgba8_kernels.c ---- */
+
+VEC_INLINE bool is_tiny(const VrsTexture *texture) {
+    enum { TINY_TEXELS = 16 };
+    return texture->size[0] * texture->size[1] <= TINY_TEXELS && texture->levels == 1;
+}
+
+/* Whether all texels of the first level and layer, which are words, are the same. */
+VEC_INLINE bool is_flat(const VrsTexture *texture, uint32_t *texel) {
+    const uint8_t *row = texture->data + texture->first[0] * sizeof *texel;
+    uint32_t first, changes = 0;
+    memcpy(&first, row, sizeof first);
+    for (uint32_t y = 0; y < texture->size[1]; y++, row += texture->row_pitch[0] * sizeof first)
+        for (uint32_t x = 0, other; x < texture->size[0]; x++) {
+            memcpy(&other, row + x * sizeof other, sizeof other);
+            changes |= other ^ first;
+        }
+    *texel = first;
+    return !changes;
+}
 
 /* `rgba` may be the rows of operands. It clamps at the edges of a cube's faces. */
 #define filter_rgba8 VRS_PER_ISA(vrs_filter_rgba8)

@@ -211,6 +211,68 @@ START_TEST(lookups_give_the_bits_of_the_definition) {
     }
 }
 
+/* Random trials seldom have all that sample_direct_kernels.c asks for. */
+START_TEST(squares_inside_one_level_give_the_bits_of_the_definition) {
+    static const VkFormat formats[] = {VK_FORMAT_D16_UNORM, VK_FORMAT_D32_SFLOAT, VK_FORMAT_A2B10G10R10_UNORM_PACK32,
+                                       VK_FORMAT_A2R10G10B10_UNORM_PACK32};
+    for (int n = 0; n < 200; n++) {
+        Trial trial = {.seed = n};
+        trial.image = test_image(
+            (VkImageCreateInfo){.format = formats[_i], .extent = {21, 16}, .mipLevels = 2, .arrayLayers = 2});
+        fill_image(&trial);
+        trial.texture = test_view(&trial.image, VK_IMAGE_VIEW_TYPE_2D_ARRAY);
+        make_sampler(&trial);
+        make_lookup(&trial);
+        VrsRow level = {0}, at[2], stored;
+        for (int lane = 0; lane < VRS_LANES; lane++) {
+            level.f[lane] = (float)(n % 2);
+            for (int axis = 0; axis < 2; axis++)
+                if (trial.lookup.lanes >> lane & 1)
+                    at[axis].f[lane] = test_random_between(&trial.seed, 0.1f, 0.9f);
+                else
+                    at[axis].u[lane] = test_extreme(&trial.seed);
+        }
+        trial.lookup = (VrsLookup){trial.lookup.lanes, {&at[0], &at[1], &level}, trial.lookup.layer, .lod = &level};
+        if (_i < 2) {
+            /* A gathered depth ties with one of the taps. */
+            VrsLookup gather = trial.lookup;
+            gather.result[0] = &stored;
+            vrs_texture_gather(VRS_ISA_SCALAR, &trial.texture, &trial.sampler, &gather, 0);
+            trial.lookup.dref = n % 3 ? &stored : make_row(&trial, -0.1f, 1.1f, false);
+        }
+        const int differences = count_differences(&trial);
+        free(trial.image.data);
+        ck_assert_msg(!differences, "trial %d: %d values differ", n, differences);
+    }
+}
+
+/* A lookup whose level of detail is observed takes no short cut. */
+START_TEST(a_blank_texture_gives_what_filtering_it_would) {
+    for (int n = 0; n < 400; n++) {
+        Trial trial = {.seed = n};
+        trial.image = test_image((VkImageCreateInfo){
+            .format = n % 2 ? VK_FORMAT_B8G8R8A8_UNORM : VK_FORMAT_R8G8B8A8_UNORM, .extent = {4, 4}});
+        vrs_fill_words(trial.image.data, 16, (test_random(&trial.seed) & 0x01010101) * UINT8_MAX);
+        trial.texture = test_view(&trial.image, VK_IMAGE_VIEW_TYPE_2D);
+        trial.texture.swizzle[1] = below(&trial, VRS_SWIZZLE_ONE + 1);
+        make_sampler(&trial);
+        make_lookup(&trial);
+        trial.lookup.lanes = UINT64_MAX;
+        trial.lookup.dref = NULL;
+        EACH_ISA (isa) {
+            VrsRow results[2][4], lod;
+            for (int observed = 0; observed < 2; observed++) {
+                memcpy(trial.lookup.result, (VrsRow *[])VRS_FOUR_ROWS(results[observed]), sizeof trial.lookup.result);
+                trial.lookup.observed_lod = observed ? &lod : NULL;
+                look_up(isa, &trial, &trial.lookup);
+            }
+            for (int c = 0; c < 4; c++)
+                ck_assert_mem_eq(results[0][c].u, results[1][c].u, sizeof lod.u);
+        }
+        free(trial.image.data);
+    }
+}
+
 /* The lanes name so many blocks that some want the same entry of the cache. */
 START_TEST(decoded_blocks_follow_their_bytes_and_their_format) {
     static const VkFormat formats[] = {VK_FORMAT_BC7_UNORM_BLOCK, VK_FORMAT_BC6H_UFLOAT_BLOCK,
@@ -306,6 +368,8 @@ START_TEST(stores_write_each_lane_in_turn) {
 
 void vrs_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, lookups_give_the_bits_of_the_definition, SAMPLE, FETCH + 1);
+    tcase_add_loop_test(tests, squares_inside_one_level_give_the_bits_of_the_definition, 0, 4);
+    tcase_add_test(tests, a_blank_texture_gives_what_filtering_it_would);
     tcase_add_test(tests, decoded_blocks_follow_their_bytes_and_their_format);
     tcase_add_test(tests, texel_buffers_are_read_up_to_their_last_byte);
     tcase_add_loop_test(tests, a_tiny_texture_of_one_color_filters_as_any_other, 0, 2);
