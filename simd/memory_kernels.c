@@ -1,6 +1,6 @@
+#include "simd/gather.h"
 #include "simd/memory.h"
 #include "simd/subgroup.h"
-#include "simd/vec.h"
 
 #include <limits.h>
 
@@ -88,6 +88,56 @@ VEC_INLINE void gather(VrsLaneAccess access, VrsLaneLoad load) {
     }
 }
 
+/* How many of the loads, 1, 2 or 4, take words that lie side by side. */
+VEC_INLINE int count_neighbours(const VrsLaneLoad *loads, uint32_t count) {
+    uint32_t n = 1;
+    while (n < count && n < 4 && loads[n].displacement == loads->displacement + n * WORD_BYTES)
+        n++;
+    return n == 3 ? 2 : (int)n;
+}
+
+VEC_INLINE void gather_neighbours(const uint8_t *data, const VrsRow *offsets, Vectors vectors, const VrsLaneLoad *loads,
+                                  int count) {
+    VrsRow *results[4];
+    EACH_UNROLLED (k, count)
+        results[k] = loads[k].result;
+    data += loads->displacement;
+    EACH_OF (n, vectors) {
+        vi words[4];
+        gather_words(data, 1, &offsets->u[n], count, words);
+        EACH_UNROLLED (k, count)
+            vi_store(&results[k]->u[n], words[k]);
+    }
+}
+
+/* Where no lane reads outside the memory, the words of a vector are one load. False, with nothing done, elsewhere. */
+VEC_INLINE bool gather_inside(const VrsLaneAccess *access, const VrsLaneLoad *loads, uint32_t count) {
+    uint32_t furthest = 0;
+    for (uint32_t n = 0; n < count; n++)
+        furthest = loads[n].displacement > furthest ? loads[n].displacement : furthest;
+    if (access->bytes != WORD_BYTES || lanes_inside(access, furthest) != access->lanes)
+        return false;
+    const Vectors vectors = vectors_of(access->lanes);
+    const VrsRow *offsets = access->offsets;
+    VrsRow kept;
+    if (~access->lanes) {
+        EACH_OF (n, vectors)
+            vi_store(&kept.u[n], vi_select(vm_from_bits(access->lanes >> n), vi_load(&offsets->u[n]), vi_splat(0)));
+        offsets = &kept;
+    }
+    for (uint32_t n = 0; n < count;) {
+        const int neighbours = count_neighbours(loads + n, count - n);
+        if (neighbours == 4)
+            gather_neighbours(access->data, offsets, vectors, loads + n, 4);
+        else if (neighbours == 2)
+            gather_neighbours(access->data, offsets, vectors, loads + n, 2);
+        else
+            gather_neighbours(access->data, offsets, vectors, loads + n, 1);
+        n += (uint32_t)neighbours;
+    }
+    return true;
+}
+
 static void load(const VrsLaneAccess *given, const VrsLaneLoad *loads, uint32_t count) {
     const VrsLaneAccess access = *given;
     uint32_t offsets[VRS_ROW_SUBGROUPS];
@@ -100,6 +150,8 @@ static void load(const VrsLaneAccess *given, const VrsLaneLoad *loads, uint32_t 
                 broadcast(access, offsets, loads[n]);
         return;
     }
+    if (gather_inside(&access, loads, count))
+        return;
     for (uint32_t n = 0; n < count; n++)
         gather(access, loads[n]);
 }
@@ -114,6 +166,11 @@ static void store(const VrsLaneAccess *access, uint32_t displacement, const VrsR
         const vi consecutive = (vi)((vu)vi_iota() * WORD_BYTES + offsets[n]);
         if (bytes == WORD_BYTES && (left & vm_bits(vi_eq(vi_load(offsets + n), consecutive))) == VECTOR_BITS) {
             vi_store(data + displacement + offsets[n], vi_load(&values->u[n]));
+            continue;
+        }
+        if (bytes == WORD_BYTES && left == VECTOR_BITS) {
+            EACH_UNROLLED (k, VEC_WIDTH)
+                memcpy(data + displacement + offsets[n + k], &values->u[n + k], WORD_BYTES);
             continue;
         }
         for (; left; left &= left - 1) {
