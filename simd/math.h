@@ -33,14 +33,33 @@ VEC_INLINE vf vf_exp2(vf x) {
     return vf_polynomial(x - whole, fit, 6) * scale;
 }
 
-/* Exact at powers of two. A denormal counts as zero. */
-VEC_INLINE vf vf_log2(vf x) {
+/* Of up to four vectors of normal, positive numbers. Their polynomials advance together, which hides the latency. */
+VEC_INLINE void vf_log2_of_normals(const vf *x, vf *results, int count) {
     static const float fit[] = {1.44269502f,   -0.721347213f, 0.480910271f, -0.360716224f, 0.287939847f,
                                 -0.238677144f, 0.215205207f,  -0.20892112f, 0.129270762f};
     const uint32_t root_half = 0x3f3504f3;
-    vi exponent = (vi)((vu)x - root_half) >> FLOAT_FRACTION_BITS;
-    vf t = (vf)((vu)x - ((vu)exponent << FLOAT_FRACTION_BITS)) - 1.0f;
-    vf result = vf_fma(vf_polynomial(t, fit, 9), t, vf_from_int(exponent));
+    vi exponents[4];
+    vf t[4], sums[4];
+#pragma GCC unroll 8
+    for (int n = 0; n < count; n++) {
+        exponents[n] = (vi)((vu)x[n] - root_half) >> FLOAT_FRACTION_BITS;
+        t[n] = (vf)((vu)x[n] - ((vu)exponents[n] << FLOAT_FRACTION_BITS)) - 1.0f;
+        sums[n] = vf_splat(fit[8]);
+    }
+#pragma GCC unroll 8
+    for (int power = 7; power >= 0; power--)
+#pragma GCC unroll 8
+        for (int n = 0; n < count; n++)
+            sums[n] = vf_fma(sums[n], t[n], vf_splat(fit[power]));
+#pragma GCC unroll 8
+    for (int n = 0; n < count; n++)
+        results[n] = vf_fma(sums[n], t[n], vf_from_int(exponents[n]));
+}
+
+/* Exact at powers of two. A denormal counts as zero. */
+VEC_INLINE vf vf_log2(vf x) {
+    vf result;
+    vf_log2_of_normals(&x, &result, 1);
     vm ordinary = vf_le(vf_splat(FLT_MIN), x) & vf_le(x, vf_splat(FLT_MAX));
     if (!vm_bits(vm_not(ordinary)))
         return result;

@@ -52,8 +52,28 @@ VEC_INLINE vi vector_of(const Operand *operand, int n) {
 
 VRS_OPS(DEFINE_HANDLERS)
 
+/* Every power takes a logarithm, and few rows have a value that needs more than the polynomial. */
+static const VrsInstruction *log2_of_row(VrsMachine *machine, const VrsInstruction *at) {
+    enum { AT_ONCE = 4 };
+    const vf *x = (const vf *)&machine->rows[at->operands[0]];
+    vi least = (vi)x[0], most = least;
+#pragma GCC unroll 8
+    for (int n = 1; n < VECTORS; n++) {
+        least = vi_min(least, (vi)x[n]);
+        most = vi_max(most, (vi)x[n]);
+    }
+    if (vm_bits(vi_lt(least, (vi)vf_splat(FLT_MIN)) | vi_lt((vi)vf_splat(FLT_MAX), most)))
+        return LOG2_0(machine, at);
+    vf *results = (vf *)&machine->rows[at->result];
+    for (int n = 0; n < VECTORS; n += AT_ONCE)
+        vf_log2_of_normals(x + n, results + n, AT_ONCE);
+    return at + 1;
+}
+
 /* A table would have to be relocated each time that the driver is loaded. */
 static VrsHandler *find_arithmetic(VrsOpcode op, uint32_t form) {
+    if (op == VRS_OP_LOG2 && !form)
+        return log2_of_row;
     switch (op * VRS_FORMS + form) {
         VRS_OPS(LIST_HANDLERS)
     default: return NULL;
