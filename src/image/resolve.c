@@ -2,8 +2,11 @@
 #include "base/util.h"
 #include "image/region.h"
 #include "image/transfer.h"
+#include "simd/quad.h"
 
 #include <string.h>
+
+enum { WIDEST_VECTOR = 16 };
 
 typedef struct Resolve {
     VrsIsa isa;
@@ -12,18 +15,18 @@ typedef struct Resolve {
     VkResolveModeFlagBits mode;
 } Resolve;
 
-static void combine(const Resolve *resolve, const VrsRow *restrict values, VrsRow *restrict totals) {
-    if (resolve->mode == VK_RESOLVE_MODE_AVERAGE_BIT) {
-        for (int lane = 0; lane < VRS_LANES; lane++)
-            totals->f[lane] += values->f[lane];
-        return;
-    }
-    for (int lane = 0; lane < VRS_LANES; lane++) {
-        bool less = resolve->format->numeric == VRS_NUMERIC_UINT   ? values->u[lane] < totals->u[lane]
-                    : resolve->format->numeric == VRS_NUMERIC_SINT ? values->i[lane] < totals->i[lane]
-                                                                   : values->f[lane] < totals->f[lane];
-        if (less == (resolve->mode == VK_RESOLVE_MODE_MIN_BIT))
-            totals->u[lane] = values->u[lane];
+static void combine(const Resolve *resolve, const VrsRow *restrict values, VrsRow *restrict totals, uint32_t lanes) {
+    const VrsNumeric numeric = resolve->format->numeric;
+    const bool is_integer = numeric == VRS_NUMERIC_UINT || numeric == VRS_NUMERIC_SINT;
+    const int32_t to_signed = numeric == VRS_NUMERIC_UINT ? INT32_MIN : 0;
+    const int32_t keeps_less = resolve->mode == VK_RESOLVE_MODE_MIN_BIT ? -1 : 0;
+    const bool averages = resolve->mode == VK_RESOLVE_MODE_AVERAGE_BIT;
+    for (uint32_t lane = 0; lane < lanes; lane += 4) {
+        const VrsQuad value = vrs_quad_load(values->f + lane), total = vrs_quad_load(totals->f + lane);
+        const VrsQuadOfInts value_bits = (VrsQuadOfInts)value, total_bits = (VrsQuadOfInts)total;
+        const VrsQuadOfInts less = is_integer ? (value_bits ^ to_signed) < (total_bits ^ to_signed) : value < total;
+        const VrsQuadOfInts chosen = total_bits ^ ((total_bits ^ value_bits) & ~(less ^ keeps_less));
+        vrs_quad_store(totals->f + lane, averages ? total + value : (VrsQuad)chosen);
     }
 }
 
@@ -33,21 +36,22 @@ static void resolve_pixels(const Resolve *resolve, uint32_t y, uint32_t layer, V
     const VrsTexelKernels *kernels = vrs_texel_kernels(resolve->isa);
     const VrsTexelLayout *layout = &resolve->format->layout;
     VrsRow words[VRS_TEXEL_WORDS], values[4], totals[4];
-    for (uint32_t lane = count; lane < VRS_LANES; lane++)
+    const uint32_t lanes = (uint32_t)vrs_round_up(count, WIDEST_VECTOR);
+    for (uint32_t lane = count; lane < lanes; lane++)
         columns->u[lane] = columns->u[0];
     for (uint32_t sample = 0; sample < resolve->source.samples; sample++) {
-        kernels->load(vrs_surface_texel(&resolve->source, 0, y, layer, sample), layout->bytes, columns, words,
-                      VRS_LANES);
+        kernels->load(vrs_surface_texel(&resolve->source, 0, y, layer, sample), layout->bytes, columns, words, lanes);
         VrsRow *decoded = sample ? values : totals;
-        kernels->decode(layout, words, (VrsRow *const[])VRS_FOUR_ROWS(decoded), VRS_LANES);
+        kernels->decode(layout, words, (VrsRow *const[])VRS_FOUR_ROWS(decoded), lanes);
         for (int c = 0; sample && c < 4; c++)
-            combine(resolve, &values[c], &totals[c]);
+            if (layout->fields[c].coding != VRS_CODING_ABSENT)
+                combine(resolve, &values[c], &totals[c], lanes);
     }
     float share = 1.0f / (float)resolve->source.samples;
     for (int c = 0; resolve->mode == VK_RESOLVE_MODE_AVERAGE_BIT && c < 4; c++)
-        for (int lane = 0; lane < VRS_LANES; lane++)
-            totals[c].f[lane] *= share;
-    kernels->encode(layout, (const VrsRow *const[])VRS_FOUR_ROWS(totals), words, VRS_LANES);
+        for (uint32_t lane = 0; lane < lanes; lane += 4)
+            vrs_quad_store(totals[c].f + lane, vrs_quad_load(totals[c].f + lane) * share);
+    kernels->encode(layout, (const VrsRow *const[])VRS_FOUR_ROWS(totals), words, lanes);
     kernels->store(vrs_surface_texel(&resolve->target, 0, y, layer, 0), layout->bytes, columns, words,
                    vrs_first_lanes(count));
 }
