@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { QUEUE_BYTES = 32 << 20, RECENT_PLANS = 16, CHUNK_PRIMITIVES = 4096 };
+enum { QUEUE_BYTES = 16 << 20, RECENT_PLANS = 16, CHUNK_PRIMITIVES = 4096 };
 
 struct VrsRaster {
     VrsSubpass subpass;
