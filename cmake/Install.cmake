@@ -24,7 +24,7 @@ install(DIRECTORY include/vrsref TYPE INCLUDE)
 install(FILES ${staged}/vrsref_icd.json ${staged}/vrsref_capture_layer.json ${staged}/vrsref_offscreen_layer.json
               tools/gdb/vrsref.py DESTINATION ${CMAKE_INSTALL_DATADIR}/vrsref)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/offscreen DESTINATION ${CMAKE_INSTALL_DATADIR}/vrsref)
-install(DIRECTORY tools/vscode DESTINATION ${CMAKE_INSTALL_DATADIR}/vrsref USE_SOURCE_PERMISSIONS)
+install(FILES ${PROJECT_BINARY_DIR}/vrsref.vsix DESTINATION ${CMAKE_INSTALL_DATADIR}/vrsref)
 install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/vrsref PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)
