@@ -97,13 +97,18 @@ static bool is_same_rate(VrsRate a, VrsRate b) {
 void vrs_print_decisive_steps(FILE *out, const VrsRateDecision *decision, const char *texel) {
     const VrsRateStep *latest = decision->steps, *winner = decision->steps, *change = NULL;
     for (const VrsRateStep *step = decision->steps; step < decision->steps + decision->step_count; step++) {
-        if (step->kind <= VRS_STEP_ATTACHMENT)
+        if (step->kind <= VRS_STEP_ATTACHMENT) {
             latest = step;
-        else if (step->kind != VRS_STEP_COMBINE)
+        } else if (step->kind != VRS_STEP_COMBINE) {
             change = step;
-        else if (step->value == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_REPLACE_KHR ||
-                 !is_same_rate(step->result, step->input))
-            winner = is_same_rate(step->result, step->right) ? latest : step;
+        } else {
+            if (step->value == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_REPLACE_KHR ||
+                !is_same_rate(step->result, step->input))
+                winner = is_same_rate(step->result, step->right) ? latest : step;
+            /* What was done to the side that lost does not matter. */
+            if (change && winner != step && (change < winner || !is_same_rate(change->result, step->result)))
+                change = NULL;
+        }
     }
     if (winner->kind == VRS_STEP_COMBINE) {
         fprintf(out, "from %s(%s, %s)", vrs_combiner_name(winner->value), NAME(winner->input), NAME(winner->right));

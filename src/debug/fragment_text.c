@@ -199,8 +199,7 @@ void vrs_print_fragment(FILE *out, const VrsFragmentRecord *record, const VrsMea
 
 void vrs_print_draw(FILE *out, const VrsFragmentRecord *record) {
     fprintf(out, "draw %u", record->draw);
-    if (record->label && !(record->pass_name && strcmp(record->label, record->pass_name) == 0))
-        vrs_print_name(out, record->label);
+    vrs_print_label(out, (VrsDrawPlace){record->pass, .pass_name = record->pass_name, record->label});
     fprintf(out, ", primitive %u", record->primitive);
 }
 

@@ -50,8 +50,7 @@ static void print_hop(FILE *out, const VrsScene *scene, const VrsHop *hop) {
     vrs_print_escaped(out, vrs_step_title(scene, hop->step).text);
     if (hop->draw) {
         fprintf(out, ", draw %u", hop->draw);
-        vrs_print_name(out,
-                       hop->label && strcmp(hop->label, vrs_step(scene, hop->step)->name) != 0 ? hop->label : NULL);
+        vrs_print_label(out, (VrsDrawPlace){.pass_name = vrs_step(scene, hop->step)->name, hop->label});
         fprintf(out, " at %s", vrs_rate_name(hop->rate).text);
     }
     fputc('\n', out);

@@ -19,6 +19,13 @@ void vrs_print_name(FILE *out, const char *name) {
     }
 }
 
+void vrs_print_label(FILE *out, VrsDrawPlace place) {
+    char number[sizeof "pass 4294967295"];
+    snprintf(number, sizeof number, "pass %u", place.pass);
+    if (place.label && strcmp(place.label, place.pass_name ? place.pass_name : number) != 0)
+        vrs_print_name(out, place.label);
+}
+
 void vrs_print_place(FILE *out, VrsDrawPlace place) {
     fprintf(out, "pass %u", place.pass);
     vrs_print_name(out, place.pass_name);
@@ -26,6 +33,5 @@ void vrs_print_place(FILE *out, VrsDrawPlace place) {
         fprintf(out, ", subpass %u", place.subpass);
     if (place.draw)
         fprintf(out, ", draw %u", place.draw);
-    if (place.label && !(place.pass_name && strcmp(place.label, place.pass_name) == 0))
-        vrs_print_name(out, place.label);
+    vrs_print_label(out, place);
 }

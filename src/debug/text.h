@@ -16,5 +16,8 @@ typedef struct VrsDrawPlace {
     const char *pass_name, *label;
 } VrsDrawPlace;
 
-/* As `pass 0 "name", draw 2 "label"`. What is 0 or NULL is left out, and so is a label that is only the pass's. */
+/* A space and the label, unless that is only the pass's name, or the number that a capture has for one. */
+void vrs_print_label(FILE *out, VrsDrawPlace place);
+
+/* As `pass 0 "name", draw 2 "label"`. What is 0 or NULL is left out. */
 void vrs_print_place(FILE *out, VrsDrawPlace place);

@@ -76,7 +76,7 @@ class Frame(WithScenes):
                 transfer("vkCmdBlitImage", "part", "mirrored", srcOffsets=[[0, 0, 0], [16, 16, 1]], dstOffsets=[[32, 0, 0], [0, 32, 1]]),
                 {"rendering": {"pColorAttachments": [{"imageView": "screen", "loadOp": "DONT_CARE"}]},
                  "commands": [bind("grade"), {"cmd": "vkCmdBindDescriptorSets", "pDescriptorSets": ["d"]}, DRAW]}]}))
-        self.assertEqual(self.follow("29,7"), [("draw", 29, 7, None), ("blit", 29, 7, None), ("copy", 1, 3, None),
+        self.assertEqual(self.follow("29,7"), [("draw", 29, 7, "pass 1"), ("blit", 29, 7, None), ("copy", 1, 3, None),
                                                ("resolve", 5, 11, None), ("blend", 5, 11, "mist"), ("draw", 5, 11, "ground")])
         self.assertEqual(self.follow("14,0")[-2:], [("resolve", 12, 8, None), ("draw", 12, 8, "smoke")])
         self.assertEqual((self.follow("0,0")[-1], self.report["surface"]), (("clear", 19, 8, None), None))

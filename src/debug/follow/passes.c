@@ -88,10 +88,8 @@ static VrsHop *add_draw(VrsWalk *walk, VrsHopKind kind, const VrsFragmentRecord 
         return NULL;
     hop->draw = record->draw;
     hop->rate = record->rate;
-    /* A draw without a label of its own has the pass's, which may be only a number. */
-    const bool has_label =
-        record->label && (record->pass_name || strcmp(record->label, vrs_step(walk->scene, walk->step)->name) != 0);
-    return !has_label || (hop->label = vrs_arena_string(&walk->path->arena, record->label)) || vrs_fail_memory(error)
+    return !record->label || (hop->label = vrs_arena_string(&walk->path->arena, record->label)) ||
+                   vrs_fail_memory(error)
                ? hop
                : NULL;
 }
