@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/util.h"
+#include "diff/report_steps.h"
 
 #include <stdlib.h>
 
@@ -15,6 +16,7 @@ typedef struct Entry {
     VrsItemOutcome outcome;
     uint64_t wrong_pixels;
     uint32_t order;
+    uint32_t pass; /* VRS_ANY_PASS without a verdict */
 } Entry;
 
 struct VrsReport {
@@ -22,6 +24,9 @@ struct VrsReport {
     VrsReportTotals totals;
     Entry *entries;
     size_t capacity, bytes;
+    char **lists; /* of steps */
+    size_t list_count, list_capacity;
+    uint32_t listed_items; /* those that came before the last list */
 };
 
 VrsReport *vrs_report_create(VrsReportFormat format, VrsError *error) {
@@ -46,6 +51,9 @@ void vrs_report_destroy(VrsReport *report) {
         return;
     for (uint32_t i = 0; i < report->totals.items; i++)
         free(report->entries[i].text);
+    for (size_t i = 0; i < report->list_count; i++)
+        free(report->lists[i]);
+    free(report->lists);
     free(report->entries);
     free(report);
 }
@@ -65,9 +73,11 @@ static bool add_item(VrsReport *report, VrsReportItem item, VrsError *error) {
     if (!VRS_RESERVE(&report->entries, &report->capacity, totals->items + 1) || !vrs_text_begin(&text, error))
         return vrs_fail_memory(error);
     item.bytes_so_far = report->bytes;
+    item.number = totals->items;
     Entry entry = {.text = finish_text(&text, report->writer->item(text.stream, &item), error),
                    .outcome = vrs_item_outcome(&item),
-                   .order = totals->items};
+                   .order = totals->items,
+                   .pass = item.verdict ? item.verdict->pass : VRS_ANY_PASS};
     if (!entry.text)
         return false;
     if (item.verdict && !item.problem) {
@@ -89,6 +99,30 @@ bool vrs_report_add_error(VrsReport *report, const char *path, const char *messa
     return add_item(report, (VrsReportItem){.path = path, .problem = message}, error);
 }
 
+bool vrs_tool_report_steps(VrsReport *report, const char *path, const VrsScene *scene, VrsError *error) {
+    if (!report->writer->steps)
+        return true;
+    const uint32_t count = vrs_scene_pass_count(scene);
+    VrsReportedPass *passes = calloc(count, sizeof *passes);
+    VrsText text;
+    if (!passes || !VRS_RESERVE(&report->lists, &report->list_capacity, report->list_count + 1) ||
+        !vrs_text_begin(&text, error)) {
+        free(passes);
+        return vrs_fail_memory(error);
+    }
+    for (; report->listed_items < report->totals.items; report->listed_items++) {
+        const Entry *entry = &report->entries[report->listed_items];
+        if (entry->pass < count)
+            passes[entry->pass] = (VrsReportedPass){true, entry->outcome, entry->order};
+    }
+    report->writer->steps(text.stream, path, scene, passes, !report->list_count);
+    free(passes);
+    char *list = vrs_text_finish(&text, error);
+    if (list)
+        report->lists[report->list_count++] = list;
+    return list;
+}
+
 static int compare_badness(const void *first, const void *second) {
     static const int badness[VRS_ITEM_OUTCOMES] = {
         [VRS_ITEM_FAILED] = 3, [VRS_ITEM_NOT_JUDGED] = 2, [VRS_ITEM_PASSED] = 1};
@@ -105,6 +139,8 @@ static void write_report(FILE *out, const VrsReport *report) {
     const VrsReportTotals *totals = &report->totals;
     if (writer->begin)
         writer->begin(out, totals);
+    for (size_t i = 0; i < report->list_count; i++)
+        fputs(report->lists[i], out);
     for (uint32_t i = 0; i < totals->items; i++) {
         if (i > 0 && writer->separator)
             fputs(writer->separator, out);

@@ -9,6 +9,7 @@ typedef struct VrsReportItem {
     const char *path;
     const VrsVerdict *verdict; /* NULL for such a scene */
     const char *problem;       /* why there is no judgement, or NULL */
+    uint32_t number;           /* in the order of adding */
     size_t bytes_so_far;       /* in the report's earlier items */
 } VrsReportItem;
 
@@ -27,10 +28,19 @@ typedef struct VrsReportTotals {
     uint64_t coarse_pixels, revealing_pixels;
 } VrsReportTotals;
 
+/* Where a report has a pass. */
+typedef struct VrsReportedPass {
+    bool is_reported;
+    VrsItemOutcome outcome;
+    uint32_t number; /* of its item */
+} VrsReportedPass;
+
 typedef struct VrsReportWriter {
     void (*begin)(FILE *out, const VrsReportTotals *totals);
     bool (*item)(FILE *out, const VrsReportItem *item); /* false for a lack of memory */
     void (*end)(FILE *out, const VrsReportTotals *totals);
+    /* May be NULL. It lists a scene's steps ahead of all items; `passes` has one for each of its passes. */
+    void (*steps)(FILE *out, const char *path, const VrsScene *scene, const VrsReportedPass *passes, bool is_first);
     const char *separator; /* between items, or NULL */
     bool worst_first;
     bool brief; /* passes that passed are left out where there are many */

@@ -1,16 +1,21 @@
-/* One self-contained HTML page. It reads without scripts; report.js adds zoom and flip. */
+/* One self-contained HTML page. It reads without scripts; they add zoom, flip, exposure and values. */
 #include "base/util.h"
+#include "diff/heat.h"
 #include "diff/report.h"
+#include "diff/report_values.h"
 #include "diff/verdict.h"
 #include "player/picture.h"
 #include "rate/rules.h"
 #include "report/html.h"
+#include "scene/steps.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 /* Once the page is this large, further passes have no pictures. */
 enum { PASSED_PICTURES_LIMIT = 8 << 20, FAILED_PICTURES_LIMIT = 64 << 20 };
+/* And from this size on no values, which may take as much room again as the pictures. */
+enum { PASSED_VALUES_LIMIT = 1 << 20, FAILED_VALUES_LIMIT = 16 << 20 };
 
 static const uint32_t class_colors[VRS_PIXEL_CLASS_LIMIT] = {
     [VRS_PIXEL_MATCHING] = 0x303030,
@@ -62,6 +67,10 @@ static bool write_panes(FILE *out, const VrsFullVerdict *verdict, const VrsDiffP
     if (!write_pane(out, "Verdict", plane, rgba))
         return false;
     for (size_t i = 0; i < plane->pixels; i++)
+        vrs_html_paint(&rgba[4 * i], vrs_heats[vrs_heat_of(vrs_pixel_distance(plane, plane->reference, i))].color);
+    if (!write_pane(out, "Error", plane, rgba))
+        return false;
+    for (size_t i = 0; i < plane->pixels; i++)
         vrs_html_paint(&rgba[4 * i], verdict->rates[i] == VRS_NO_RATE ? 0 : vrs_rate_color(verdict->rates[i]));
     const VrsRate *measured = verdict->public.measured_rates;
     if (!write_pane(out, measured ? "Required rate" : "Rate map", plane, rgba))
@@ -80,7 +89,7 @@ static void write_rate_legend(FILE *out, const VrsFullVerdict *verdict) {
         used |= vrs_is_rate_size(measured) ? vrs_rate_bit(measured) : 0;
         has_other_areas |= measured.width && !vrs_is_rate_size(measured);
     }
-    fputs("<p class=\"legend\">", out);
+    fputs("<p class=\"legend\">Rates: ", out);
     VRS_EACH_BIT(code, used) {
         vrs_html_swatch(out, vrs_rate_color(code), vrs_rate_name(vrs_rate_decode(code, true)).text);
         fputs("</span>", out);
@@ -88,6 +97,23 @@ static void write_rate_legend(FILE *out, const VrsFullVerdict *verdict) {
     if (has_other_areas)
         vrs_html_swatch(out, OTHER_AREA_COLOR, "other areas</span>");
     fputs("</p>\n", out);
+}
+
+static void write_heat_legend(FILE *out) {
+    fputs("<p class=\"legend\">Error, in steps: ", out);
+    for (const VrsHeat *heat = vrs_heats; heat < vrs_heats + VRS_HEAT_COUNT; heat++) {
+        vrs_html_swatch(out, heat->color, heat->name);
+        fputs("</span>", out);
+    }
+    fputs("</p>\n", out);
+}
+
+static bool write_values(FILE *out, const VrsReportItem *item, const VrsDiffPlane *plane) {
+    if (item->bytes_so_far < (item->verdict->wrong_pixels ? FAILED_VALUES_LIMIT : PASSED_VALUES_LIMIT))
+        return vrs_write_html_values(out, plane);
+    fputs("<p>Exposure and values are left out, to keep this page small. Diff this pass alone to have them.</p>\n",
+          out);
+    return true;
 }
 
 static bool write_viewer(FILE *out, const VrsReportItem *item, uint32_t index) {
@@ -98,10 +124,12 @@ static bool write_viewer(FILE *out, const VrsReportItem *item, uint32_t index) {
     vrs_write_explain_command(out, vrs_write_markup, item, NULL);
     fputs("\"><div class=\"panes\">\n", out);
     uint8_t *rgba = malloc(4 * plane->pixels);
-    const bool ok = rgba && write_panes(out, verdict, plane, rgba);
+    bool ok = rgba && write_panes(out, verdict, plane, rgba);
     free(rgba);
     fputs("</div>", out);
+    write_heat_legend(out);
     write_rate_legend(out, verdict);
+    ok = ok && write_values(out, item, plane);
     fputs("</div>\n", out);
     return ok;
 }
@@ -191,7 +219,7 @@ static bool write_item(FILE *out, const VrsReportItem *item) {
         fputs(", ", out);
         vrs_write_pass_name(out, vrs_write_markup, item->verdict);
     }
-    fputs("</summary>\n<p>", out);
+    fprintf(out, "</summary>\n<p id=\"item-%u\">", item->number);
     if (item->problem) {
         vrs_write_markup(out, item->problem);
         fputs("</p>\n", out);
@@ -200,6 +228,39 @@ static bool write_item(FILE *out, const VrsReportItem *item) {
     }
     fputs("</details>\n", out);
     return true;
+}
+
+static void write_step(FILE *out, const VrsScene *scene, uint32_t number, const VrsReportedPass *passes) {
+    const uint32_t index = scene->step_count ? scene->steps[number] : number;
+    const VrsScenePass *step = &scene->passes[index];
+    fputs("<tr>", out);
+    if (scene->step_count)
+        fprintf(out, "<td>frame %u</td><td>step %u</td>", step->frame, number);
+    fprintf(out, "<td>%s", vrs_step_kind_name(step->kind));
+    if (index < scene->pass_count)
+        fprintf(out, " %u", index);
+    fputs("</td><td>", out);
+    if (index < scene->pass_count && passes[index].is_reported) {
+        const char *outcome = vrs_outcome_name(passes[index].outcome);
+        fprintf(out, "<a class=\"%s\" href=\"#item-%u\">%s</a>", outcome, passes[index].number, outcome);
+    }
+    fputs("</td><td>", out);
+    vrs_write_markup(out, step->name);
+    fputs("</td></tr>\n", out);
+}
+
+static void write_steps(FILE *out, const char *path, const VrsScene *scene, const VrsReportedPass *passes,
+                        bool is_first) {
+    const uint32_t count = scene->step_count ? scene->step_count : scene->pass_count;
+    if (count == 1)
+        return;
+    fprintf(out, "<details class=\"steps\"%s><summary>The %u %s of ", is_first ? " open" : "", count,
+            scene->step_count ? "steps" : "passes");
+    vrs_write_markup(out, path);
+    fputs("</summary>\n<div class=\"regions\"><table>\n", out);
+    for (uint32_t number = 0; number < count; number++)
+        write_step(out, scene, number, passes);
+    fputs("</table></div></details>\n", out);
 }
 
 static void write_begin(FILE *out, const VrsReportTotals *totals) {
@@ -215,4 +276,4 @@ static void write_end(FILE *out, const VrsReportTotals *totals) {
 }
 
 const VrsReportWriter vrs_html_writer = {
-    .begin = write_begin, .item = write_item, .end = write_end, .worst_first = true};
+    .begin = write_begin, .item = write_item, .end = write_end, .steps = write_steps, .worst_first = true};

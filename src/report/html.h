@@ -13,6 +13,9 @@ void vrs_html_end(FILE *out);
 /* A picture with a caption. False for a lack of memory. */
 bool vrs_html_pane(FILE *out, const char *title, const uint8_t *rgba, uint32_t width, uint32_t height);
 
+/* Bytes for a script: a zlib stream in base64. False for a lack of memory. */
+bool vrs_html_deflated(FILE *out, const uint8_t *bytes, size_t size);
+
 /* Opens an entry of a legend, whose span the caller closes. Colours are 0xRRGGBB. */
 void vrs_html_swatch(FILE *out, uint32_t color, const char *name);
 

@@ -1,5 +1,3 @@
-"use strict";
-
 // The panes of one target, which zoom and pan together.
 class Viewer {
   constructor(root) {
@@ -10,10 +8,19 @@ class Viewer {
     this.height = Number(this.images[0].getAttribute("height"));
     this.layerHeight = Number(root.dataset.height);
     root.classList.add("live");
+    root.style.setProperty("--shape", this.width / this.height);
     this.addTools();
+    const values = root.querySelector(".values");
+    this.valueTools = values && new ValueTools(this, values);
     this.panes.forEach(pane => this.listen(pane));
     // A pane has no size until its pass is unfolded.
-    new ResizeObserver(() => this.scale ? this.draw() : this.fit()).observe(this.panes[0]);
+    new ResizeObserver(() => this.scale ? this.draw() : this.appear()).observe(this.panes[0]);
+  }
+
+  appear() {
+    this.fit();
+    if (this.scale)
+      this.valueTools?.appear();
   }
 
   addTools() {
@@ -42,7 +49,7 @@ class Viewer {
     };
     pane.onpointermove = event => {
       if (!pane.hasPointerCapture(event.pointerId))
-        return;
+        return this.hover(...this.pointAt(pane, event));
       travel += Math.abs(event.movementX) + Math.abs(event.movementY);
       this.x -= event.movementX / this.scale;
       this.y -= event.movementY / this.scale;
@@ -61,13 +68,37 @@ class Viewer {
             this.y + (event.clientY - box.top - box.height / 2) / this.scale];
   }
 
-  pick(x, y) {
+  // Null outside the picture.
+  pixelAt(x, y) {
     if (x < 0 || y < 0 || x >= this.width || y >= this.height)
+      return null;
+    return { index: Math.floor(y) * this.width + Math.floor(x), layer: Math.floor(y / this.layerHeight),
+             pixel: `${Math.floor(x)},${Math.floor(y % this.layerHeight)}` };
+  }
+
+  hover(x, y) {
+    const at = this.pixelAt(x, y);
+    if (at)
+      this.valueTools?.point(at.index, `Pixel ${at.pixel}${at.layer ? ` of layer ${at.layer}` : ""}`);
+  }
+
+  pick(x, y) {
+    const { layer, pixel } = this.pixelAt(x, y) ?? {};
+    if (!pixel)
       return;
-    const layer = Math.floor(y / this.layerHeight);
-    const pixel = `${Math.floor(x)},${Math.floor(y % this.layerHeight)}`;
     const explain = this.root.dataset.explain;
     this.command.textContent = explain ? `${explain}${layer ? ` --layer ${layer}` : ""} --pixel ${pixel}` : pixel;
+  }
+
+  // Takes the place of that picture, when it is first asked for.
+  canvas(index) {
+    if (this.images[index].tagName === "IMG") {
+      const canvas = Object.assign(document.createElement("canvas"), { width: this.width, height: this.height });
+      this.images[index].replaceWith(canvas);
+      this.images[index] = canvas;
+      this.draw();
+    }
+    return this.images[index];
   }
 
   // The first two pictures change places.

@@ -80,15 +80,25 @@ START_TEST(passes_draws_and_images_are_named_everywhere_and_stay_text) {
     }
 }
 
+START_TEST(the_page_lists_the_passes_with_links_to_their_verdicts) {
+    test_expect(test_run(DIFF "'" VRS_SOURCE_DIR "/tests/godot/mobile.vrs' --pass 3 --report out.html"), 0, "");
+    const TestRun run = test_run("grep -E '<tr>|id=' out.html");
+    test_expect(run, 0, "<td>pass 1</td><td></td><td>Shadow Render");
+    test_expect(run, 0, "<td>pass 3</td><td><a class=\"passed\" href=\"#item-0\">passed</a>");
+    test_expect(run, 0, "<p id=\"item-0\">");
+}
+
 #ifdef VRS_CHROMIUM
 START_TEST(the_page_works_in_a_browser) {
     fail_with_label();
     test_expect(test_run(DIFF "labelled.json --against image.png --report out.html"), 1, "");
-    test_expect(test_run("cat '" VRS_SOURCE_DIR "/tests/diff/use_report.html' >>out.html && '" VRS_CHROMIUM
-                         "' --headless --no-sandbox --disable-gpu --no-first-run --disable-background-networking "
-                         "--disable-component-update --disable-sync --user-data-dir=browser --dump-dom out.html "
-                         "2>/dev/null | grep -o '<title>.*</title>'"),
-                0, "<title>images 4, label text, flipped Reference, zoomed 2, region shown</title>");
+    test_expect(
+        test_run("cat '" VRS_SOURCE_DIR "/tests/diff/use_report.html' >>out.html && '" VRS_CHROMIUM
+                 "' --headless --no-sandbox --disable-gpu --no-first-run --disable-background-networking "
+                 "--disable-component-update --disable-sync --user-data-dir=browser "
+                 "--virtual-time-budget=60000 --dump-dom out.html 2>/dev/null | grep -o '<title>.*</title>'"),
+        0,
+        "<title>images 5, label text, flipped Reference, zoomed 2, region shown, values true, green halved true</title>");
 }
 #endif
 
@@ -140,6 +150,7 @@ void vrs_add_tests(TCase *tests) {
     use_scene_folders(tests);
     tcase_add_test(tests, text_names_the_cause_and_a_command_that_works);
     tcase_add_test(tests, a_label_stays_text);
+    tcase_add_test(tests, the_page_lists_the_passes_with_links_to_their_verdicts);
     tcase_add_test(tests, passes_draws_and_images_are_named_everywhere_and_stay_text);
 #ifdef VRS_CHROMIUM
     tcase_add_test(tests, the_page_works_in_a_browser);

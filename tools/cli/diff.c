@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/util.h"
 #include "compare.h"
+#include "diff/report_steps.h"
 #include "scene/find_pass.h"
 
 #include <limits.h>
@@ -200,6 +201,9 @@ static bool judge_passes(Job *job, const char *path, const VrsScene *scene, VrsD
         if (!judge_pass(job, path, scene, diff, pass))
             return false;
     }
+    for (size_t i = 0; i < job->output_count; i++)
+        if (!vrs_tool_report_steps(job->outputs[i].report, path, scene, &job->error))
+            return false;
     return any || record_error(job, path,
                                job->pass == VRS_ANY_PASS ? "no pass of the scene draws anything"
                                                          : "--pass names no pass that can be compared");
