@@ -12,6 +12,11 @@ static const VrsFormat *plane_format(const VkImageCreateInfo *image, const VkIma
     return vrs_format(vrs_plane_format(image->format, subresource->aspectMask));
 }
 
+void vrs_leave_srgb_encoded(VrsFormat *format) {
+    for (VrsField *field = format->layout.fields; field < format->layout.fields + RGBA; field++)
+        field->coding = field->coding == VRS_CODING_SRGB ? VRS_CODING_UNORM : field->coding;
+}
+
 bool vrs_can_read_texels(const VkImageCreateInfo *image, const VkImageSubresourceLayers *subresource) {
     return plane_format(image, subresource) != NULL;
 }
@@ -27,8 +32,7 @@ bool vrs_read_texels(const VrsScene *scene, const VkImageCreateInfo *image, cons
         texels->extent.depth = (uint32_t)(data->size * texels->extent.depth / vrs_image_part_bytes(image, &whole));
         texels->layers = 1;
     }
-    for (VrsField *field = texels->format.layout.fields; field < texels->format.layout.fields + RGBA; field++)
-        field->coding = field->coding == VRS_CODING_SRGB ? VRS_CODING_UNORM : field->coding;
+    vrs_leave_srgb_encoded(&texels->format);
     return texels->bytes ? vrs_scene_read_data(scene, data, texels->bytes, error) : vrs_fail_memory(error);
 }
 

@@ -11,6 +11,8 @@ typedef struct VrsStoredTexels {
     bool is_uniform; /* one texel stands for all */
 } VrsStoredTexels;
 
+void vrs_leave_srgb_encoded(VrsFormat *format);
+
 /* False where the reference does not know the format. */
 bool vrs_can_read_texels(const VkImageCreateInfo *image, const VkImageSubresourceLayers *subresource);
 

@@ -136,7 +136,7 @@ static bool explain(Explanation *e, VrsError *error) {
     if (!vrs_trace_subject(&e->subject, e->player, e->scene, explain_pass, e, error))
         return false;
     if (e->answer && e->subject.is_followed)
-        vrs_print_pixel_path(e->answer, e->scene, &e->subject.path);
+        vrs_tool_print_path(e->answer, e->scene, &e->subject.path);
     if (!question->shader && !question->fragment)
         return true;
     const VrsFragmentRecord *record = vrs_chosen_fragment(&e->subject, error);

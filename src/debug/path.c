@@ -64,7 +64,7 @@ static void print_hop(FILE *out, const VrsScene *scene, const VrsHop *hop) {
     fputc('\n', out);
 }
 
-void vrs_print_pixel_path(FILE *out, const VrsScene *scene, const VrsPixelPath *path) {
+void vrs_tool_print_path(FILE *out, const VrsScene *scene, const VrsPixelPath *path) {
     const VrsFragmentRecord *surface = path->surface;
     if (surface) {
         fputs("\nThe surface is from ", out);

@@ -5,6 +5,6 @@
 #include <jansson.h>
 #include <stdio.h>
 
-void vrs_print_pixel_path(FILE *out, const VrsScene *scene, const VrsPixelPath *path);
+VRS_API void vrs_tool_print_path(FILE *out, const VrsScene *scene, const VrsPixelPath *path);
 /* The members `frame`, `surface`, `path` and `obstacle`, as vrs_json_put adds them. */
 void vrs_put_pixel_path(json_t **object, const VrsScene *scene, const VrsPixelPath *path);

@@ -63,7 +63,7 @@ void screen_start(const char *arguments) {
     window = 0;
     for (int polls = 0; !window; polls++) {
         wait_a_little(polls, "a window", "none");
-        window = (xcb_window_t)strtoul(test_run("xdotool search --onlyvisible --name 'view: '").output, NULL, 10);
+        window = (xcb_window_t)strtoul(test_run("xdotool search --onlyvisible --name 'view: .*, '").output, NULL, 10);
     }
     /* In the corner, so that the screen's positions are the window's too. */
     test_expect(test_run("xdotool windowmove --sync %u 0 0 windowfocus --sync %u", window, window), 0, "");

@@ -4,11 +4,15 @@
 #include "support/command.h"
 #include "support/test.h"
 
+#include <stdio.h>
+
 #define SCENE "'" VRS_SOURCE_DIR "/tests/view/scene'"
 #define PICTURE "'" VRS_BUILD_DIR "/tests/view-against.png'"
+#define CAPTURE "'" VRS_BUILD_DIR "/tests/view-glow.vrs'"
 
 /* The frame fits the canvas of 960x800 at this zoom, with a margin on its left. */
-enum { ZOOM = 25, MARGIN = 80, PANEL = 960, PANEL_WIDTH = 548 };
+enum { ZOOM = 25, MARGIN = 80, PANEL = 960, PANEL_WIDTH = 548, ROW_HEIGHT = 12 };
+enum { HEAT_UP_TO_16 = 0xf8702c, CHOSEN_ROW = 0x39405a };
 enum { RED = 0xff0000, GREEN = 0x00ff00, WHITE = 0xffffff, TEXT = 0xe4e6eb, PROBLEM = 0xff7b72, MARK = 0xffd21f };
 enum { RATE_1X1 = 0x2b5fd9, RATE_1X2 = 0x8fdcf0, RATE_2X1 = 0x12a5b8, RATE_4X2 = 0xf29322, RATE_4X4 = 0xdb2b2b };
 
@@ -113,6 +117,56 @@ START_TEST(a_pixel_shows_its_samples_and_the_frame_its_verdict) {
     screen_do("key Home Escape", "zoom 25, verdict$");
     expect_pixel(4, 4, tinted(RED, 0x1e6b3a));
     expect_pixel(20, 4, tinted(blue(22), RED));
+    /* At 1x1 the pixel is shaded at 20.5, which is 12 steps from the fragment's centre. */
+    screen_do("key 8", "error$");
+    expect_pixel(4, 4, 0);
+    expect_pixel(20, 4, HEAT_UP_TO_16);
+    screen_do("key 0 v", "no overlay, device's RGB");
+    expect_pixel(20, 4, blue(20.5));
+    screen_quit();
+}
+
+/* The example `glow` is 128x128, at a zoom of 6. Its flame's base is NaN, and its wall (0.25, 0.5, 1.785) in row 100.
+ */
+static void expect_glow(int x, int y, uint32_t color) {
+    screen_expect(96 + 6 * x + 3, 16 + 6 * y + 3, color);
+}
+
+static void try_tones(void) {
+    expect_glow(80, 100, 0xff00ff);
+    expect_glow(4, 100, 0x88baff);
+    screen_do("key g", "no overlay, pixel");
+    expect_glow(4, 100, 0x4080ff);
+    screen_do("key shift+e", "RGB from 0 to 2,");
+    expect_glow(4, 100, 0x2040e4);
+    screen_do("key c c", "G from 0 to 2,");
+    expect_glow(4, 100, 0x404040);
+    screen_do("key e shift+c a", "R from 0.25 to 4,");
+    expect_glow(4, 100, 0);
+}
+
+static void click_step_above_the_chosen(int rows) {
+    int y = 0;
+    while (y < 700 && !screen_count(PANEL + 2, y, 1, 1, CHOSEN_ROW))
+        y += ROW_HEIGHT / 2;
+    char commands[64];
+    snprintf(commands, sizeof commands, "mousemove %d %d click 1", PANEL + 50, y - rows * ROW_HEIGHT);
+    screen_do(commands, "");
+}
+
+START_TEST(a_click_on_a_whole_frame_leads_to_the_pass_that_made_the_pixel) {
+    test_expect(test_run("VK_DRIVER_FILES='" VRS_BUILD_DIR "/vrsref_icd.json' " TEST_VRSREF
+                         " capture --whole-frames -o " CAPTURE " -- " TEST_VRSREF " render '" VRS_SOURCE_DIR
+                         "/examples/glow' --device gpu"),
+                0, "");
+    screen_start(CAPTURE);
+    screen_do("mousemove 471 643", "pass 1, draw 1/1");
+    screen_do("click 1",
+              "gamma, pixel 60,100, fragment 2/2 at 4x4, reference (4, nan, nan, 1), device (4, nan, nan, 1)");
+    try_tones();
+    screen_do("key BackSpace", "zoom 6, no overlay$");
+    click_step_above_the_chosen(2);
+    screen_do("mousemove 0 0", "step 2, dispatch");
     screen_quit();
 }
 
@@ -128,5 +182,6 @@ START_TEST(bad_arguments_are_refused_before_any_window) {
 void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, keys_and_clicks_do_what_the_window_says);
     tcase_add_test(tests, a_pixel_shows_its_samples_and_the_frame_its_verdict);
+    tcase_add_test(tests, a_click_on_a_whole_frame_leads_to_the_pass_that_made_the_pixel);
     tcase_add_test(tests, bad_arguments_are_refused_before_any_window);
 }

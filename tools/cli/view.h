@@ -9,6 +9,7 @@
     .usage = "SCENE [OPTION...]",                                                                                      \
     .details = "The window lists its keys.",                                                                           \
     .options = {{"pixel", "X,Y", "start close to this pixel, and explain it"},                                         \
+                {"frame", "N", "start with the picture of this whole frame (default: the last)"},                      \
                 {"pass", "N|LABEL", "start with this pass, counted from 0"},                                           \
                 {"image", "NAME", "start with this attachment"},                                                       \
                 {"layer", "N", "start with this layer, or view under multiview"},                                      \

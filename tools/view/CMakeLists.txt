@@ -6,8 +6,9 @@ if(NOT VRSREF_VIEWER OR NOT SDL2_FOUND)
   return()
 endif()
 
-add_executable(vrsref_view canvas.c font.c frame.c history.c main.c overlay.c paint.c panel.c session.c window.c
-                           ../cli/options.c ../cli/output.c)
+add_executable(vrsref_view actions.c canvas.c font.c frame.c history.c input.c main.c overlay.c paint.c panel.c
+                           results.c tone.c window.c work.c ../cli/options.c ../cli/output.c)
 set_target_properties(vrsref_view PROPERTIES OUTPUT_NAME vrsref-view)
-target_include_directories(vrsref_view PRIVATE ..)
+target_include_directories(vrsref_view PRIVATE .. $<TARGET_PROPERTY:vrs_scene,INTERFACE_INCLUDE_DIRECTORIES>)
+add_dependencies(vrsref_view vrs_schema)
 target_link_libraries(vrsref_view PRIVATE vrsref vrs_base PkgConfig::SDL2 m)

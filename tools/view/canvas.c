@@ -4,7 +4,7 @@
 #include <math.h>
 
 enum { MIN_ZOOM_LOG2 = -5, MAX_ZOOM_LOG2 = 8, SAMPLE_ZOOM = 32, FOCUS_ZOOM = 64 };
-enum { OVERLAY_SHARE = 140, OUTLINE_SHARE = 110 }; /* out of 256 */
+enum { OVERLAY_SHARE = 140, HEAT_SHARE = 256, OUTLINE_SHARE = 110 }; /* out of 256 */
 enum { BACKGROUND = 0x101014, BLACK = 0x000000, WHITE = 0xffffff, FRAGMENT_COLOR = 0xffd21f, SHADING_COLOR = 0xff3df0 };
 
 /* ---- The camera. Axis 0 is x and 1 is y. ---- */
@@ -67,7 +67,8 @@ static Color pixel_color(const Session *session, int x, int y) {
     const Overlay *overlay = &session->overlay;
     Color color = session->frame.colors[index];
     if (overlay->pixels && overlay->pixels[index] != NO_GROUP)
-        color = paint_mix(color, overlay->groups[overlay->pixels[index]].color, OVERLAY_SHARE);
+        color = paint_mix(color, overlay->groups[overlay->pixels[index]].color,
+                          session->overlay_kind == OVERLAY_ERROR ? HEAT_SHARE : OVERLAY_SHARE);
     return color;
 }
 

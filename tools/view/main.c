@@ -1,32 +1,21 @@
 /* vrsref-view, which `vrsref view` runs. It is a program of its own so that nothing else needs SDL. */
-#include "base/error.h"
+#include "actions.h"
 #include "cli/view.h"
+#include "scene/find_pass.h"
 #include "window.h"
-
-static bool view(Session *session, const SessionOptions *options, const uint32_t *pixel) {
-    if (!session_open(session, options))
-        return false;
-    if (pixel) {
-        session_select(session, (SDL_Point){(int)pixel[0], (int)pixel[1]});
-        if (!session->has_pixel)
-            return vrs_fail(&session->problem, "pixel %u,%u is outside the frame of %dx%d pixels", pixel[0], pixel[1],
-                            session->frame.width, session->frame.height);
-    }
-    if (options->diff.against || options->diff.use_gpu)
-        session_show_overlay(session, OVERLAY_VERDICT);
-    return window_run(session, &session->problem);
-}
 
 static CliStatus run(const CliArguments *arguments) {
     const char *image = cli_value(arguments, "image");
     SessionOptions options = {.path = arguments->operands[0],
                               .image = image,
                               .pass = cli_value(arguments, "pass"),
+                              .frame = VRS_ANY_FRAME,
                               .diff = VRS_DIFF_OPTIONS(.against = cli_value(arguments, "against"), .image = image,
                                                        .pass = cli_value(arguments, "pass"))};
     uint32_t pixel[2];
     VrsProfile *profile;
     if (!cli_pair(arguments, "pixel", ',', INT32_MAX, pixel) ||
+        !cli_number(arguments, "frame", 0, VRS_ANY_FRAME - 1, &options.frame) ||
         !cli_number(arguments, "layer", 0, INT32_MAX, &options.layer) || !cli_given_profile(arguments, &profile))
         return CLI_ERROR;
     VrsPlayerOptions device;
@@ -34,10 +23,9 @@ static CliStatus run(const CliArguments *arguments) {
     options.diff.use_gpu = device.use_gpu;
     options.diff.device_name = device.device_name;
     options.diff.profile = profile;
-    Session session;
-    CliStatus status = view(&session, &options, cli_flag(arguments, "pixel") ? pixel : NULL)
-                           ? CLI_SUCCESS
-                           : cli_error("%s", session.problem.message);
+    options.pixel = cli_flag(arguments, "pixel") ? pixel : NULL;
+    Session session = {options};
+    CliStatus status = window_run(&session) ? CLI_SUCCESS : cli_error("%s", session.problem.message);
     session_close(&session);
     vrs_profile_free(profile);
     return status;

@@ -1,6 +1,7 @@
 #include "overlay.h"
 #include "base/error.h"
 #include "base/util.h"
+#include "diff/heat.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@ _Static_assert((int)VRS_PIXEL_CLASS_LIMIT <= OVERLAY_GROUPS && 2 * VRS_RATE_CODE
 const char *overlay_name(OverlayKind kind) {
     static const char *const names[OVERLAY_KIND_COUNT] = {"no overlay",     "final rate",      "pipeline rate",
                                                           "primitive rate", "attachment rate", "invocations",
-                                                          "verdict",        "measured rate"};
+                                                          "verdict",        "measured rate",   "error"};
     return names[kind];
 }
 
@@ -69,6 +70,9 @@ static void describe_group(OverlayKind kind, uint32_t number, OverlayGroup *grou
     if (kind == OVERLAY_VERDICT) {
         snprintf(group->name, sizeof group->name, "%s", vrs_pixel_class_name((VrsPixelClass)number));
         group->color = verdict_color((VrsPixelClass)number);
+    } else if (kind == OVERLAY_ERROR) {
+        snprintf(group->name, sizeof group->name, "%s", vrs_heats[number].name);
+        group->color = vrs_heats[number].color;
     } else if (kind == OVERLAY_INVOCATIONS) {
         snprintf(group->name, sizeof group->name, number < MOST_COUNTED ? "%u" : "%u or more", number);
         group->color = heat[number - 1];
@@ -84,7 +88,7 @@ bool overlay_make(Overlay *overlay, OverlayKind kind, const Frame *frame, const 
     overlay_clear(overlay);
     size_t count = frame_pixel_count(frame);
     if (kind == OVERLAY_NONE || !count || (kind == OVERLAY_VERDICT && !judgement->classes) ||
-        (kind == OVERLAY_MEASURED_RATE && !judgement->measured_rates))
+        (kind == OVERLAY_MEASURED_RATE && !judgement->measured_rates) || (kind == OVERLAY_ERROR && !frame->errors))
         return true;
     overlay->pixels = malloc(count);
     if (!overlay->pixels)
@@ -92,7 +96,8 @@ bool overlay_make(Overlay *overlay, OverlayKind kind, const Frame *frame, const 
     for (size_t n = 0; n < count; n++) {
         uint32_t number = kind == OVERLAY_VERDICT         ? judgement->classes[n]
                           : kind == OVERLAY_MEASURED_RATE ? measured_group(judgement->measured_rates[n])
-                                                          : group_of(kind, &frame->records[n]);
+                          : kind == OVERLAY_ERROR ? vrs_heat_of(frame_error(frame, n, frame_worst_sample(frame, n)))
+                                                  : group_of(kind, &frame->records[n]);
         overlay->pixels[n] = (uint8_t)number;
         if (number != NO_GROUP && !overlay->groups[number].pixels++)
             describe_group(kind, number, &overlay->groups[number]);

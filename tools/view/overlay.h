@@ -12,8 +12,9 @@ typedef enum OverlayKind {
     OVERLAY_PRIMITIVE_RATE,
     OVERLAY_ATTACHMENT_RATE,
     OVERLAY_INVOCATIONS,
-    OVERLAY_VERDICT, /* from here on, they need the diff */
+    OVERLAY_VERDICT,
     OVERLAY_MEASURED_RATE,
+    OVERLAY_ERROR,
     OVERLAY_KIND_COUNT
 } OverlayKind;
 

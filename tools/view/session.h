@@ -2,6 +2,8 @@
 #pragma once
 #include "history.h"
 #include "overlay.h"
+#include "tone.h"
+#include "work.h"
 
 #include <vrsref/profile.h>
 
@@ -9,21 +11,30 @@ typedef struct SessionOptions {
     const char *path;
     const char *image; /* as vrs_scene_find_target takes it */
     const char *pass;  /* a number or a label, or NULL */
+    uint32_t frame;    /* or VRS_ANY_FRAME */
     uint32_t layer;
-    VrsDiffOptions diff; /* what the verdict judges; its profile, which may be NULL, is the one to start with */
+    const uint32_t *pixel; /* x and y, or NULL */
+    VrsDiffOptions diff;   /* what the verdict judges; its profile, which may be NULL, is the one to start with */
 } SessionOptions;
 
-/* Things to step through. Draws and fragments stop at their ends, and the others go round. */
-typedef enum Step { STEP_DRAW, STEP_FRAGMENT, STEP_PASS, STEP_TARGET, STEP_LAYER, STEP_PROFILE } Step;
-
+/* Start from `options` alone. While `work` runs an action, no other thread may look at the rest. */
 typedef struct Session {
     SessionOptions options;
+    Work work;
     VrsScene *scene;
     VrsProfile *first_profile, *profile;
     uint32_t profile_number;
     VrsPlayer *player;
     FrameChoice choice;
     Frame frame;
+    Tone tone;
+
+    bool is_on_screen; /* the choice is the picture of a whole frame */
+    struct {
+        VrsPicture picture; /* of the whole frame that was played last with this profile, if it has texels */
+        uint32_t frame;
+        uint32_t stand_ins; /* steps that could not be played */
+    } presented;
 
     OverlayKind overlay_kind;
     Overlay overlay;
@@ -33,27 +44,39 @@ typedef struct Session {
     SDL_Point pixel;
     History history;
     char *measured; /* what the capture's device reported there; may be NULL or empty */
+    char *way_back; /* from the screen to that pixel, or NULL */
     size_t fragment;
 
     VrsError problem; /* with the last action; its message is empty if there was none */
 } Session;
 
-/* Call session_close() whatever the result. After a failure, `problem` says why. */
-bool session_open(Session *session, const SessionOptions *options);
-void session_close(Session *session);
+/* The list has the steps of whole frames, or else the passes. */
+static inline uint32_t session_list_length(const Session *session) {
+    return session->scene->step_count ? session->scene->step_count : session->scene->pass_count;
+}
 
-/* `direction` is 1 or -1. */
-void session_step(Session *session, Step step, int direction);
-void session_show_overlay(Session *session, OverlayKind kind);
-/* A pixel outside the frame selects none. */
-void session_select(Session *session, SDL_Point pixel);
+/* As FrameChoice.pass. */
+static inline uint32_t session_listed(const Session *session, uint32_t place) {
+    return session->scene->step_count ? session->scene->steps[place] : place;
+}
 
-static inline uint32_t session_draw_count(const Session *session) {
-    return vrs_scene_draw_count(session->scene, session->choice.pass);
+static inline uint32_t session_place_in_list(const Session *session) {
+    uint32_t place = 0;
+    while (place + 1 < session_list_length(session) && session_listed(session, place) != session->choice.pass)
+        place++;
+    return place;
+}
+
+static inline const VrsScenePass *session_step(const Session *session) {
+    return &session->scene->passes[session->choice.pass];
+}
+
+static inline bool session_is_on_pass(const Session *session) {
+    return session->choice.pass < session->scene->pass_count;
 }
 
 static inline uint32_t session_draws_shown(const Session *session) {
-    return session_draw_count(session) - session->choice.skipped_draws;
+    return session_step(session)->draw_count - session->choice.skipped_draws;
 }
 
 /* NULL if there is none. */

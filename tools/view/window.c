@@ -1,6 +1,7 @@
 #include "window.h"
 #include "base/error.h"
-#include "panel.h"
+#include "base/text.h"
+#include "input.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,12 +9,10 @@
 enum {
     CANVAS_WIDTH = 960,
     WINDOW_HEIGHT = 800,
-    SMALLEST_SIDE = 240,  /* of the canvas */
-    DENSE_DISPLAY = 1600, /* from this height on, everything is twice as large */
-    DRAG_DISTANCE = 4,    /* a press that moves less is a click */
-    PAN_STEP = 64,
-    WHEEL_LINES = 3,
-    PAGE_LINES = 20,
+    SMALLEST_SIDE = 240,         /* of the canvas */
+    DENSE_DISPLAY = 1600,        /* from this height on, everything is twice as large */
+    PATIENCE_MILLISECONDS = 200, /* for an action, before its progress is shown */
+    PROGRESS_MILLISECONDS = 50,
 };
 
 typedef struct Viewer {
@@ -22,119 +21,56 @@ typedef struct Viewer {
     SDL_Surface *surface; /* in the format that painting needs, whatever the window's is */
     Canvas canvas;
     Panel panel;
-    SDL_Point mouse, press;
-    bool pressed, dragging, done;
+    Input input;
+    bool is_broken; /* SDL has failed, and its error says how */
 } Viewer;
 
-/* ---- Input ---- */
+/* ---- Painting ---- */
 
-static void step(Viewer *viewer, Step what, int direction) {
-    const Frame *frame = &viewer->session->frame;
-    int width = frame->width, height = frame->height;
-    session_step(viewer->session, what, direction);
-    if (what != STEP_PROFILE && (frame->width != width || frame->height != height))
-        canvas_fit(&viewer->canvas, frame);
-}
-
-static void press_key(Viewer *viewer, SDL_Keysym key) {
-    Session *session = viewer->session;
-    Canvas *canvas = &viewer->canvas;
-    SDL_Point middle = {canvas->area.w / 2, canvas->area.h / 2};
-    int direction = key.mod & KMOD_SHIFT ? -1 : 1;
-    /* By position, since some layouts have the digits on the shifted level. */
-    if (key.scancode >= SDL_SCANCODE_1 && key.scancode < SDL_SCANCODE_1 + OVERLAY_KIND_COUNT - 1) {
-        session_show_overlay(session, (OverlayKind)(key.scancode - SDL_SCANCODE_1 + 1));
+static void write_selection(FILE *title, const Session *session) {
+    const Frame *frame = &session->frame;
+    const Fragment *fragment = session_fragment(session);
+    fprintf(title, ", pixel %d,%d", session->pixel.x, session->pixel.y);
+    if (fragment)
+        fprintf(title, ", fragment %zu/%zu at %s", session->fragment + 1, session->history.count,
+                vrs_rate_name(fragment->rate).text);
+    if (!frame_has_pixel(frame, session->pixel.x, session->pixel.y))
         return;
-    }
-    switch (key.scancode == SDL_SCANCODE_0 ? SDLK_0 : key.sym) {
-    case SDLK_0: session_show_overlay(session, OVERLAY_NONE); break;
-    case SDLK_o: canvas->outlines = !canvas->outlines; break;
-    case SDLK_d: step(viewer, STEP_DRAW, direction); break;
-    case SDLK_f: step(viewer, STEP_FRAGMENT, direction); break;
-    case SDLK_p: step(viewer, STEP_PROFILE, direction); break;
-    case SDLK_n: step(viewer, STEP_PASS, direction); break;
-    case SDLK_t: step(viewer, STEP_TARGET, direction); break;
-    case SDLK_l: step(viewer, STEP_LAYER, direction); break;
-    case SDLK_LEFT: canvas_pan(canvas, &session->frame, PAN_STEP, 0); break;
-    case SDLK_RIGHT: canvas_pan(canvas, &session->frame, -PAN_STEP, 0); break;
-    case SDLK_UP: canvas_pan(canvas, &session->frame, 0, PAN_STEP); break;
-    case SDLK_DOWN: canvas_pan(canvas, &session->frame, 0, -PAN_STEP); break;
-    case SDLK_PLUS:
-    case SDLK_EQUALS:
-    case SDLK_KP_PLUS: canvas_zoom(canvas, 1, middle); break;
-    case SDLK_MINUS:
-    case SDLK_KP_MINUS: canvas_zoom(canvas, -1, middle); break;
-    case SDLK_HOME: canvas_fit(canvas, &session->frame); break;
-    case SDLK_z: canvas_focus(canvas, session->has_pixel ? session->pixel : canvas_pixel_at(canvas, middle)); break;
-    case SDLK_PAGEUP: viewer->panel.scroll -= PAGE_LINES; break;
-    case SDLK_PAGEDOWN: viewer->panel.scroll += PAGE_LINES; break;
-    case SDLK_ESCAPE: session_select(session, (SDL_Point){-1, -1}); break;
-    case SDLK_q: viewer->done = true; break;
-    default: break;
-    }
+    const size_t index = frame_index(frame, session->pixel.x, session->pixel.y);
+    const uint32_t sample = frame->errors ? frame_worst_sample(frame, index) : 0;
+    fprintf(title, ", reference %s", frame_value(frame, &frame->reference, index, sample).text);
+    if (frame->errors)
+        fprintf(title, ", device %s", frame_value(frame, &frame->device, index, sample).text);
 }
-
-static bool move_mouse(Viewer *viewer, SDL_Point to) {
-    SDL_Point from = viewer->dragging ? viewer->mouse : viewer->press;
-    viewer->mouse = to;
-    viewer->dragging |= viewer->pressed && abs(to.x - from.x) + abs(to.y - from.y) >= DRAG_DISTANCE;
-    if (viewer->dragging)
-        canvas_pan(&viewer->canvas, &viewer->session->frame, to.x - from.x, to.y - from.y);
-    return viewer->dragging;
-}
-
-static void use_button(Viewer *viewer, const SDL_MouseButtonEvent *event) {
-    if (event->button != SDL_BUTTON_LEFT)
-        return;
-    if (event->state == SDL_RELEASED && viewer->pressed && !viewer->dragging)
-        session_select(viewer->session, canvas_pixel_at(&viewer->canvas, viewer->press));
-    viewer->press = (SDL_Point){event->x, event->y};
-    viewer->pressed = event->state == SDL_PRESSED && SDL_PointInRect(&viewer->press, &viewer->canvas.area);
-    viewer->dragging = false;
-}
-
-static void turn_wheel(Viewer *viewer, int notches) {
-    if (SDL_PointInRect(&viewer->mouse, &viewer->panel.area))
-        viewer->panel.scroll -= notches * WHEEL_LINES;
-    else if (notches)
-        canvas_zoom(&viewer->canvas, notches, viewer->mouse);
-}
-
-/* True if the window must be painted again. */
-static bool handle(Viewer *viewer, const SDL_Event *event) {
-    switch (event->type) {
-    case SDL_QUIT: viewer->done = true; return false;
-    case SDL_KEYDOWN:
-        /* Repeats that piled up behind a slow pass would go on stepping long after the key is released. */
-        if (!event->key.repeat || SDL_GetKeyboardState(NULL)[event->key.keysym.scancode])
-            press_key(viewer, event->key.keysym);
-        return true;
-    case SDL_MOUSEMOTION: return move_mouse(viewer, (SDL_Point){event->motion.x, event->motion.y});
-    case SDL_MOUSEBUTTONDOWN:
-    case SDL_MOUSEBUTTONUP: use_button(viewer, &event->button); return true;
-    case SDL_MOUSEWHEEL: turn_wheel(viewer, event->wheel.y); return true;
-    default: return event->type == SDL_WINDOWEVENT;
-    }
-}
-
-/* ---- Output ---- */
 
 /* The title sums up the state, for window lists and screen readers. */
 static void set_title(const Viewer *viewer) {
     const Session *session = viewer->session;
-    const Fragment *fragment = session_fragment(session);
-    char pixel[32] = "", detail[96] = "", title[512];
+    const Tone *tone = &session->tone;
+    VrsText title;
+    if (!vrs_text_begin(&title, NULL))
+        return;
+    fprintf(title.stream, "vrsref view: %.64s, ", vrs_profile_name(session->profile));
+    if (session_is_on_pass(session))
+        fprintf(title.stream, "pass %u, draw %u/%u", session->choice.pass, session_draws_shown(session),
+                session_step(session)->draw_count);
+    else
+        fprintf(title.stream, "step %u, %s", session_place_in_list(session),
+                vrs_step_kind_name(session_step(session)->kind));
+    fprintf(title.stream, ", %s, layer %u, zoom %.3g, %s%s", session->frame.colors ? session->frame.name : "no picture",
+            session->choice.layer, viewer->canvas.zoom, overlay_name(session->overlay_kind),
+            viewer->canvas.outlines ? ", outlines" : "");
+    if (tone->exposure || tone->channel || tone->is_fitted || tone->shows_device)
+        fprintf(title.stream, ", %s's %s from %.6g to %.6g",
+                tone_shows_device(tone, &session->frame) ? "device" : "reference", channel_name(tone->channel),
+                session->frame.black, session->frame.white);
+    fputs(tone->has_gamma ? ", gamma" : "", title.stream);
     if (session->has_pixel)
-        snprintf(pixel, sizeof pixel, ", pixel %d,%d", session->pixel.x, session->pixel.y);
-    if (fragment)
-        snprintf(detail, sizeof detail, ", fragment %zu/%zu at %s", session->fragment + 1, session->history.count,
-                 vrs_rate_name(fragment->rate).text);
-    snprintf(title, sizeof title, "vrsref view: %.64s, pass %u, draw %u/%u, %s, layer %u, zoom %.3g, %s%s%s%s",
-             vrs_profile_name(session->profile), session->choice.pass, session_draws_shown(session),
-             session_draw_count(session), session->frame.colors ? session->frame.name : "no picture",
-             session->choice.layer, viewer->canvas.zoom, overlay_name(session->overlay_kind),
-             viewer->canvas.outlines ? ", outlines" : "", pixel, detail);
-    SDL_SetWindowTitle(viewer->window, title);
+        write_selection(title.stream, session);
+    char *text = vrs_text_finish(&title, NULL);
+    if (text)
+        SDL_SetWindowTitle(viewer->window, text);
+    free(text);
 }
 
 /* Follows the window's size, and gives its surface. */
@@ -150,16 +86,32 @@ static SDL_Surface *lay_out(Viewer *viewer) {
     return viewer->surface ? screen : NULL;
 }
 
+static void show(Viewer *viewer, SDL_Surface *screen) {
+    SDL_BlitSurface(viewer->surface, NULL, screen, NULL);
+    /* This fails while the window is being resized, and the event that follows paints it again. */
+    SDL_UpdateWindowSurface(viewer->window);
+}
+
 static bool paint(Viewer *viewer) {
     SDL_Surface *screen = lay_out(viewer);
     if (!screen)
         return false;
     canvas_paint(&viewer->canvas, viewer->session, viewer->surface);
-    panel_paint(&viewer->panel, viewer->session, &viewer->canvas, viewer->surface);
-    SDL_BlitSurface(viewer->surface, NULL, screen, NULL);
-    /* This fails while the window is being resized, and the event that follows paints it again. */
-    SDL_UpdateWindowSurface(viewer->window);
+    panel_paint(&viewer->panel, viewer->session, &viewer->canvas, input_pointed(&viewer->input), viewer->surface);
+    show(viewer, screen);
     set_title(viewer);
+    return true;
+}
+
+/* Over what was painted last, since the session is the worker's now. */
+static bool paint_progress(Viewer *viewer, uint32_t milliseconds) {
+    SDL_Surface *screen = lay_out(viewer);
+    if (!screen)
+        return false;
+    const Progress progress = work_progress(&viewer->session->work);
+    panel_paint_progress(&viewer->panel, &progress, milliseconds, viewer->surface);
+    show(viewer, screen);
+    SDL_SetWindowTitle(viewer->window, "vrsref view: working");
     return true;
 }
 
@@ -202,31 +154,89 @@ static void wait_for_event(SDL_Event *event) {
         SDL_Delay(PAUSE_MILLISECONDS);
 }
 
-static bool run_events(Viewer *viewer) {
+static void close_window(Viewer *viewer) {
+    SDL_FreeSurface(viewer->surface);
+    if (viewer->window)
+        SDL_DestroyWindow(viewer->window);
+}
+
+static bool need_window(Viewer *viewer) {
+    viewer->is_broken = viewer->is_broken || (!viewer->window && !open_window(viewer));
+    return !viewer->is_broken;
+}
+
+/* Keys stay queued until the action has ended, but clicks were meant for a picture that is going away. */
+static int sift_event(void *quits, SDL_Event *event) {
+    *(bool *)quits |= input_is_quit(event);
+    return event->type != SDL_MOUSEBUTTONDOWN && event->type != SDL_MOUSEBUTTONUP;
+}
+
+static void run_action(void *user) {
+    Viewer *viewer = user;
+    session_act(viewer->session, viewer->input.action);
+}
+
+/* An action that ends soon needs no window, so bad arguments are refused without one. */
+static void act(Viewer *viewer) {
+    Work *work = &viewer->session->work;
+    const uint32_t start = SDL_GetTicks();
+    viewer->input.has_action = false;
+    work_start(work, run_action, viewer);
+    for (uint32_t wait = PATIENCE_MILLISECONDS; !work_wait(work, wait); wait = PROGRESS_MILLISECONDS) {
+        if (!need_window(viewer))
+            continue;
+        bool quits = false;
+        SDL_PumpEvents();
+        SDL_FilterEvents(sift_event, &quits);
+        viewer->input.pressed = viewer->input.dragging = false;
+        if (quits) {
+            /* The library's work cannot be interrupted, and leaves nothing to save. */
+            close_window(viewer);
+            _Exit(EXIT_SUCCESS);
+        }
+        viewer->is_broken = !paint_progress(viewer, SDL_GetTicks() - start);
+    }
+}
+
+/* Fits a picture of a new size into the canvas. */
+static void act_and_adjust(Viewer *viewer) {
+    const Frame *frame = &viewer->session->frame;
+    const int width = frame->width, height = frame->height;
+    const ActionKind kind = viewer->input.action.kind;
+    act(viewer);
+    if (kind != ACTION_PROFILE && (frame->width != width || frame->height != height))
+        canvas_fit(&viewer->canvas, frame);
+}
+
+static void run_events(Viewer *viewer) {
+    Input *input = &viewer->input;
     canvas_fit(&viewer->canvas, &viewer->session->frame);
     if (viewer->session->has_pixel)
         canvas_focus(&viewer->canvas, viewer->session->pixel);
-    for (bool stale = true; !viewer->done;) {
+    for (bool stale = true; !input->quits && !viewer->is_broken;) {
         SDL_Event event;
-        if (stale && !paint(viewer))
-            return false;
+        if (stale && (viewer->is_broken = !paint(viewer)))
+            return;
         wait_for_event(&event);
         stale = false;
-        do
-            stale |= handle(viewer, &event);
-        while (!viewer->done && SDL_PollEvent(&event));
+        do {
+            stale |= input_handle(input, &event);
+            if (input->has_action)
+                act_and_adjust(viewer);
+        } while (!input->quits && !viewer->is_broken && SDL_PollEvent(&event));
     }
-    return true;
 }
 
-bool window_run(Session *session, VrsError *error) {
-    Viewer viewer = {session};
-    bool ran = open_window(&viewer) && run_events(&viewer);
-    if (!ran)
-        vrs_fail(error, "cannot show a window: %s", SDL_GetError());
-    SDL_FreeSurface(viewer.surface);
-    if (viewer.window)
-        SDL_DestroyWindow(viewer.window);
+bool window_run(Session *session) {
+    Viewer viewer = {session, .canvas.zoom = 1, .panel.list_choice = -1};
+    viewer.input = (Input){session, &viewer.canvas, &viewer.panel, .mouse = {-1, -1}, .action = {ACTION_OPEN}};
+    act(&viewer);
+    const bool is_open = session->frame.colors;
+    if (is_open && need_window(&viewer))
+        run_events(&viewer);
+    if (is_open && viewer.is_broken)
+        vrs_fail(&session->problem, "cannot show a window: %s", SDL_GetError());
+    close_window(&viewer);
     SDL_Quit();
-    return ran;
+    return is_open && !viewer.is_broken;
 }

@@ -1,6 +1,7 @@
-/* The window, and what its keys and its mouse do. */
+/* The window, which goes on painting while the session works. */
 #pragma once
 #include "session.h"
 
-/* Returns when the user quits. It starts close to the session's pixel, if one is selected. */
-bool window_run(Session *session, VrsError *error);
+/* Opens the session, and returns when the user quits. If that is in the middle of an action, the process ends.
+ * After a failure, the session's `problem` says why. */
+bool window_run(Session *session);
