@@ -1,4 +1,4 @@
-/* Reports on why a rate or a pixel is what it is, and on a scene's likely mistakes: docs/debugging.md.
+/* Reports on why a rate or a pixel is what it is, and on a scene's likely mistakes: docs/explain.md, check.md.
  * Each function returns text that the caller releases with free(), and may be called from any thread. */
 #ifndef VRSREF_EXPLAIN_H
 #define VRSREF_EXPLAIN_H

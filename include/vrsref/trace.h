@@ -109,7 +109,7 @@ typedef struct VrsFragmentRecord {
 
 /* A likely mistake. */
 typedef struct VrsWarning {
-    const char *id; /* such as "forced-1x1"; docs/debugging.md lists them */
+    const char *id; /* such as "forced-1x1"; docs/check.md lists them */
     const char *cause, *cure;
     uint32_t pass;
     uint32_t draw;                      /* from 1; 0 if it concerns the whole pass */

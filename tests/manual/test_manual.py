@@ -52,6 +52,7 @@ class Manual(unittest.TestCase):
         self.addCleanup(shutil.rmtree, self.folder)
         (self.folder / "build").symlink_to(BUILD)
         (self.folder / "examples").symlink_to(SOURCE / "examples")
+        (self.folder / "tests").symlink_to(SOURCE / "tests")
         (self.folder / "game").write_text(GAME)
         (self.folder / "game").chmod(0o755)
 

@@ -1,4 +1,4 @@
-/* Following a presented pixel back through a whole frame, to the draw that made its surface: docs/debugging.md.
+/* Following a presented pixel back through a whole frame, to the draw that made its surface: docs/explain.md.
  * Each step on the way is played alone, from the inputs that the capture stores. */
 #pragma once
 #include "debug/replay.h"

@@ -1,4 +1,4 @@
-/* Stopping in a debugger at a pixel: docs/debugging.md. The names here are what tools/gdb/vrsref.py and users'
+/* Stopping in a debugger at a pixel: docs/tracing.md. The names here are what tools/gdb/vrsref.py and users'
  * own scripts rely on, so they are kept like a public interface. */
 #pragma once
 #include "raster/raster.h"

@@ -1,4 +1,4 @@
-/* Likely mistakes in the use of shading rates and density maps. docs/debugging.md lists them. */
+/* Likely mistakes in the use of shading rates and density maps. docs/check.md lists them. */
 #pragma once
 #include "raster/plan/job.h"
 
