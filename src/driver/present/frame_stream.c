@@ -21,10 +21,11 @@ static void write_frame(FILE *stream, const VrsSurface *image) {
         }
 }
 
-bool vrs_frame_stream_append(const VrsSurface *image, VrsError *error) {
-    const char *path = vrs_variable("VRSREF_FRAME_STREAM");
-    if (!path)
-        return true;
+const char *vrs_frame_stream_path(void) {
+    return vrs_variable("VRSREF_FRAME_STREAM");
+}
+
+bool vrs_frame_stream_append(const char *path, const VrsSurface *image, VrsError *error) {
     FILE *stream = fopen(path, "abe");
     if (stream) {
         flock(fileno(stream), LOCK_EX); /* several threads or processes may present */

@@ -4,5 +4,7 @@
 
 #include <vrsref/base.h>
 
-/* Does nothing unless the variable is set. The image is 8-bit RGBA or BGRA. */
-bool vrs_frame_stream_append(const VrsSurface *image, VrsError *error);
+/* NULL unless the variable is set. */
+const char *vrs_frame_stream_path(void);
+/* The image is 8-bit RGBA or BGRA. */
+bool vrs_frame_stream_append(const char *path, const VrsSurface *image, VrsError *error);

@@ -1,10 +1,17 @@
-/* Swapchains. Presenting waits for the frame and shows it on the calling thread, so that images come back in a
- * fixed order and the program's X11 connection is used by no other thread. */
+/* Swapchains. The queue's thread shows each frame, while the program prepares the next. Images come back in a fixed
+ * order. A frame that is to be saved is waited for, so that it is not lost if the program then ends. */
 #include "base/swapchain_image.h"
 #include "driver/device/sync.h"
 #include "driver/present/frame_stream.h"
 #include "driver/present/surface.h"
+#include "driver/queue/queue.h"
 #include "driver/resource/resource.h"
+
+typedef struct Showing {
+    VrsWindow *window; /* or NULL */
+    VrsSurface image;
+    struct VkFence_T done; /* signalled unless the queue has yet to show the image */
+} Showing;
 
 struct VkSwapchainKHR_T {
     VrsSwapchainHead head;
@@ -14,6 +21,8 @@ struct VkSwapchainKHR_T {
     VkImage images[VRS_MAX_SWAPCHAIN_IMAGES];
     VkDeviceMemory memories[VRS_MAX_SWAPCHAIN_IMAGES];
     bool acquired[VRS_MAX_SWAPCHAIN_IMAGES];
+    Showing showings[VRS_MAX_SWAPCHAIN_IMAGES];
+    VkQueue last_queue; /* that presented */
 };
 
 static VkResult create_image(VkDevice device, const VkSwapchainCreateInfoKHR *info, VkImage *image,
@@ -39,6 +48,8 @@ VkResult vkCreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKHR *i
     swapchain->window = info->surface->window;
     swapchain->extent = info->imageExtent;
     swapchain->count = VRS_MAX(info->minImageCount, VRS_MIN_SWAPCHAIN_IMAGES);
+    for (uint32_t i = 0; i < swapchain->count; i++)
+        swapchain->showings[i].done.signaled = true;
     VkResult result = VK_SUCCESS;
     for (uint32_t i = 0; result == VK_SUCCESS && i < swapchain->count; i++)
         result = create_image(device, info, &swapchain->images[i], &swapchain->memories[i]);
@@ -49,8 +60,13 @@ VkResult vkCreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKHR *i
     return result;
 }
 
+static VkResult wait_until_shown(VkDevice device, VkSwapchainKHR swapchain, uint32_t index, uint64_t timeout) {
+    return vkWaitForFences(device, 1, &(VkFence){&swapchain->showings[index].done}, true, timeout);
+}
+
 void vkDestroySwapchainKHR(VkDevice device, VkSwapchainKHR swapchain, const VkAllocationCallbacks *allocator) {
     for (uint32_t i = 0; swapchain && i < swapchain->count; i++) {
+        wait_until_shown(device, swapchain, i, UINT64_MAX);
         vkDestroyImage(device, swapchain->images[i], NULL);
         vkFreeMemory(device, swapchain->memories[i], NULL);
     }
@@ -83,10 +99,13 @@ VkResult vkAcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, uint64
         return result;
     VRS_ASSERT(swapchain->next < swapchain->count);
     for (uint32_t tried = 0; tried < swapchain->count; tried++) {
-        uint32_t candidate = swapchain->next;
-        swapchain->next = (candidate + 1) % swapchain->count;
+        const uint32_t candidate = (swapchain->next + tried) % swapchain->count;
         if (swapchain->acquired[candidate])
             continue;
+        const VkResult waited = wait_until_shown(device, swapchain, candidate, timeout);
+        if (waited != VK_SUCCESS)
+            return waited == VK_TIMEOUT && !timeout ? VK_NOT_READY : waited;
+        swapchain->next = (candidate + 1) % swapchain->count;
         swapchain->acquired[candidate] = true;
         *index = candidate;
         vrs_signal(device, &(VrsSemaphoreValue){semaphore}, semaphore ? 1 : 0, fence);
@@ -99,27 +118,51 @@ VkResult vkAcquireNextImage2KHR(VkDevice device, const VkAcquireNextImageInfoKHR
     return vkAcquireNextImageKHR(device, info->swapchain, info->timeout, info->semaphore, info->fence, index);
 }
 
-static VkResult present(VkDevice device, VkSwapchainKHR swapchain, uint32_t index) {
+/* If the window is gone, the next check_window() finds that too. */
+static void show(const void *subject) {
+    const Showing *showing = subject;
+    const VrsSurface *image = &showing->image;
+    if (showing->window)
+        vrs_window_show(showing->window, vrs_surface_texel(image, 0, 0, 0, 0), image->row_pitch, image->height);
+}
+
+static VkResult queue_showing(VkQueue queue, VkSwapchainKHR swapchain, uint32_t index) {
+    /* Another queue's frames must not be overtaken. */
+    for (uint32_t i = 0; queue != swapchain->last_queue && i < swapchain->count; i++)
+        wait_until_shown(queue->device, swapchain, i, UINT64_MAX);
+    swapchain->last_queue = queue;
+    Showing *showing = &swapchain->showings[index];
+    showing->window = swapchain->window;
+    showing->image = vrs_image_surface(&swapchain->images[index]->storage, VK_IMAGE_ASPECT_COLOR_BIT, 0);
+    VkFence done = &showing->done;
+    vkResetFences(queue->device, 1, &done);
+    const VkResult result = vrs_queue_submit_task(queue, show, showing, done);
+    if (result != VK_SUCCESS)
+        vrs_signal(queue->device, NULL, 0, done);
+    return result;
+}
+
+static VkResult present(VkQueue queue, VkSwapchainKHR swapchain, uint32_t index) {
     swapchain->acquired[index] = false;
-    VrsSurface image = vrs_image_surface(&swapchain->images[index]->storage, VK_IMAGE_ASPECT_COLOR_BIT, 0);
-    if (swapchain->window &&
-        !vrs_window_show(swapchain->window, vrs_surface_texel(&image, 0, 0, 0, 0), image.row_pitch, image.height))
-        return VK_ERROR_SURFACE_LOST_KHR;
+    const char *stream = vrs_frame_stream_path();
+    VkResult result = queue_showing(queue, swapchain, index);
+    if (result == VK_SUCCESS && stream)
+        result = wait_until_shown(queue->device, swapchain, index, UINT64_MAX);
+    if (result != VK_SUCCESS)
+        return result;
     VrsError error;
-    if (!vrs_frame_stream_append(&image, &error))
-        return vrs_report(device->instance, VK_ERROR_SURFACE_LOST_KHR, "%s", error.message);
+    if (stream && !vrs_frame_stream_append(stream, &swapchain->showings[index].image, &error))
+        return vrs_report(queue->device->instance, VK_ERROR_SURFACE_LOST_KHR, "%s", error.message);
     return check_window(swapchain);
 }
 
 VkResult vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info) {
     VkResult result = vkQueueSubmit(
         queue, 1, &(VkSubmitInfo){.waitSemaphoreCount = info->waitSemaphoreCount, info->pWaitSemaphores}, NULL);
-    if (result == VK_SUCCESS)
-        result = vkQueueWaitIdle(queue);
     if (result != VK_SUCCESS)
         return result;
     for (uint32_t i = 0; i < info->swapchainCount; i++) {
-        VkResult own = present(queue->device, info->pSwapchains[i], info->pImageIndices[i]);
+        VkResult own = present(queue, info->pSwapchains[i], info->pImageIndices[i]);
         if (info->pResults)
             info->pResults[i] = own;
         if (own != VK_SUCCESS && result >= VK_SUCCESS)

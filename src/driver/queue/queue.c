@@ -1,4 +1,6 @@
 /* Submission. It returns at once, because a batch may wait for a semaphore that the host signals later. */
+#include "driver/queue/queue.h"
+
 #include "driver/device/sync.h"
 #include "driver/record/record.h"
 
@@ -12,6 +14,8 @@ typedef struct VrsSubmission {
     VrsSemaphoreValue *waits, *signals;
     VkCommandBuffer *buffers;
     VkFence fence;
+    VrsQueueTask *task; /* or NULL */
+    const void *subject;
 } VrsSubmission;
 
 static VrsSubmission *create_submission(uint32_t waits, uint32_t buffers, uint32_t signals) {
@@ -34,6 +38,8 @@ static void run_submission(VkQueue queue, const VrsSubmission *batch) {
         vrs_execute(executor, batch->buffers[i]);
         vrs_executor_stop(executor);
     }
+    if (batch->task && !executor->failed)
+        batch->task(batch->subject);
     if (!executor->failed)
         vrs_signal(queue->device, batch->signals, batch->signal_count, batch->fence);
 }
@@ -134,6 +140,13 @@ static VrsSubmission *from_submit_info2(const void *infos, uint32_t index) {
     return batch;
 }
 
+static VrsSubmission *from_template(const void *template, uint32_t index) {
+    VrsSubmission *batch = create_submission(0, 0, 0);
+    if (batch)
+        *batch = *(const VrsSubmission *)template;
+    return batch;
+}
+
 static void free_submissions(VrsSubmission *list) {
     for (VrsSubmission *next; list; list = next) {
         next = list->next;
@@ -174,6 +187,10 @@ VkResult vkQueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *infos,
 
 VkResult vkQueueSubmit2(VkQueue queue, uint32_t count, const VkSubmitInfo2 *infos, VkFence fence) {
     return submit(queue, from_submit_info2, infos, count, fence);
+}
+
+VkResult vrs_queue_submit_task(VkQueue queue, VrsQueueTask *task, const void *subject, VkFence fence) {
+    return submit(queue, from_template, &(VrsSubmission){.task = task, subject}, 1, fence);
 }
 
 static bool is_idle(const void *queue) {
