@@ -120,7 +120,7 @@ def bytes_table(setup: Setup, ours: Driver, isas: list[str]) -> None:
         cells = []
         for method, title in METHODS.items():
             pictures = {godot.play(project, method, setup.size, replace(ours, isa=isa, threads=(2, 7, 1)[i % 3]),
-                                   {"VRSREF_JIT": code}, "--frames=1", "--rates").picture
+                                   {"VRSREF_JIT": code}, "--frames=1", "--hasty", "--rates").picture
                         for i, (isa, code) in enumerate(ways)}
             cells.append(f"{len(ways)} ways: " + ("the same" if len(pictures) == 1 else "DIFFERENT"))
             differing += [f"{project.name}, {title}"] * (len(pictures) > 1)

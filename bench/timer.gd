@@ -1,6 +1,7 @@
 # Runs any Godot project's main scene, and prints how long its frames take: godot --script timer.gd
 # The last frame goes to the file BENCH_PICTURE, as RGB bytes. BENCH_TIMER holds the options:
 #   --frames=N   after the first frame and a warm-up, times this many
+#   --hasty      warms up only until the pipelines are final, for a picture and not a time
 #   --rates      leaves the project's shading rates on
 extends SceneTree
 
@@ -8,6 +9,7 @@ extends SceneTree
 const WARM_UP_ROUNDS := 2
 # It also filters the sky's reflections a layer at a time, during the first eight frames.
 const WARM_UP_FRAMES := 4 # in each round
+const FRAMES_IN_FLIGHT := 2
 
 
 func _initialize() -> void:
@@ -23,17 +25,17 @@ func _initialize() -> void:
 		label.visibility_layer = 0 # some show the frame rate
 	if "--rates" not in options:
 		RenderingServer.frame_pre_draw.connect(func() -> void: root.vrs_mode = Viewport.VRS_DISABLED)
-	run(frames)
+	run(frames, FRAMES_IN_FLIGHT if "--hasty" in options else WARM_UP_FRAMES)
 
 
-func run(frames: int) -> void:
+func run(frames: int, warm_up_frames: int) -> void:
 	await RenderingServer.frame_post_draw
 	var picture := root.get_texture().get_image() # waits for the driver
 	print("timer: first %.6f" % Time.get_unix_time_from_system())
 	if frames:
 		for round in WARM_UP_ROUNDS:
 			wait_until_idle()
-			for frame in WARM_UP_FRAMES:
+			for frame in warm_up_frames:
 				await RenderingServer.frame_post_draw
 		for frame in frames:
 			var start := Time.get_ticks_usec()
