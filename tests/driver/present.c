@@ -77,6 +77,7 @@ static void an_image_comes_back_once_its_frame_is_drawn(Gpu *gpu) {
     uint32_t index, other;
     gpu_check(gpu, vk.AcquireNextImageKHR(gpu->device, swapchain, 0, NULL, fences[0], &index));
     gpu_check(gpu, vk.AcquireNextImageKHR(gpu->device, swapchain, 0, NULL, fences[1], &other));
+    gpu_check(gpu, vk.WaitForFences(gpu->device, 2, fences, VK_TRUE, UINT64_MAX));
     transition(gpu, images[index], VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
     gpu_run(gpu);
     const VkSemaphoreSubmitInfo wait = {TYPE(SEMAPHORE_SUBMIT_INFO), .semaphore = gate, 1,
@@ -90,6 +91,7 @@ static void an_image_comes_back_once_its_frame_is_drawn(Gpu *gpu) {
     gpu_check(gpu, presented);
     ck_assert_int_eq(early, VK_NOT_READY);
     gpu_check(gpu, vk.AcquireNextImageKHR(gpu->device, swapchain, UINT32_MAX, NULL, fences[2], &other));
+    gpu_check(gpu, vk.WaitForFences(gpu->device, 1, &fences[2], VK_TRUE, UINT64_MAX));
     ck_assert_uint_eq(other, index);
 }
 
