@@ -7,6 +7,7 @@
 #define VRS_PLANES_EXTENSION "planes"
 
 enum { VRS_PLANES_HEADER_BYTES = 12, VRS_PLANES_MAX_TEXEL_BYTES = 32 };
+enum { VRS_PLANES_LEAST_BYTES = 64 << 10 }; /* smaller images are stored as they are */
 
 /* Whole rows of texels, or of the blocks of a compressed format. */
 typedef struct VrsRows {

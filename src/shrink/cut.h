@@ -1,5 +1,6 @@
 /* One pass of an open capture, which is changed in place until little but one region of it is left. */
 #pragma once
+#include "base/planes.h"
 #include "measure/measurement.h"
 #include "player/player.h"
 #include "shrink/options.h"
@@ -44,6 +45,14 @@ static inline bool vrs_is_all_zero(const uint8_t *bytes, size_t size) {
     return !size || (!bytes[0] && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
+/* A part of one texel stands for all. */
+static inline VrsRows vrs_rows_of(const VkImageCreateInfo *info, const VrsImagePart *part) {
+    const VrsFormatBlock *block = vrs_format_block(info->format);
+    const size_t unit = vrs_format_plane_bytes(block, part->subresource.aspectMask, (VkExtent3D){1, 1, 1});
+    const size_t width = vrs_divide_up(vrs_level_extent(info, part->subresource.mipLevel).width, block->width);
+    return (VrsRows){(uint32_t)VRS_MIN(width, part->data.size / unit), (uint32_t)unit};
+}
+
 /* region.c */
 /* Before there are players: narrows every scissor and the measured rates, and loads the device's results. */
 bool vrs_confine_to_region(VrsCut *cut);
@@ -58,6 +67,8 @@ bool vrs_open_reference(VrsCut *cut);
 bool vrs_take_witness(VrsCut *cut);
 /* Whether the region is as it was: in the reference's values, in the bounds of all legal ones, and on the device. */
 bool vrs_check_cut(VrsCut *cut, bool *holds);
+/* Whether a new device, without what the checks left in the old one, draws the region from the saved capture. */
+bool vrs_check_saved(VrsCut *cut, VrsScene *saved, bool *holds);
 
 /* draws.c: removes draws, and the primitives and instances at the ends of the others. */
 bool vrs_cut_draws(VrsCut *cut);

@@ -1,4 +1,5 @@
 /* Finding the texels and bytes that matter, by zeroing halves. Zeros take next to no room in a zip. */
+#include "base/array.h"
 #include "shrink/cut.h"
 
 #include <stdlib.h>
@@ -11,25 +12,51 @@ typedef struct Piece {
     size_t width, height, unit_bytes, stride;
 } Piece;
 
+/* Pieces that cannot be zeroed whole. */
+typedef struct Remainder {
+    Piece *pieces;
+    size_t count, capacity;
+    size_t weight, heaviest; /* in all, and of one piece */
+} Remainder;
+
 typedef struct Cutter {
     VrsCut *cut;
     bool spares_images;
     bool *is_stale; /* by VrsObject.index: the players hold other contents */
+    Remainder left;
 } Cutter;
 
 static size_t row_bytes(const Piece *piece) {
     return piece->width * piece->unit_bytes;
 }
 
-static bool has_more_than(const Piece *piece, size_t limit) {
-    size_t count = 0;
+static bool is_zero(const Piece *piece) {
+    for (size_t y = 0; y < piece->height; y++)
+        if (!vrs_is_all_zero(piece->first + y * piece->stride, row_bytes(piece)))
+            return false;
+    return true;
+}
+
+/* About what it takes in a zip, where repeats are free: the bytes of the words that differ from one a little before. */
+static size_t weigh(const Piece *piece) {
+    const size_t word = sizeof(uint32_t), period = VRS_MAX(piece->unit_bytes, word);
+    size_t weight = 0;
     for (size_t y = 0; y < piece->height; y++) {
         const uint8_t *row = piece->first + y * piece->stride;
-        for (size_t x = vrs_is_all_zero(row, row_bytes(piece)) ? row_bytes(piece) : 0; x < row_bytes(piece); x++)
-            if (row[x] && ++count > limit)
-                return true;
+        for (size_t x = period; x + word <= row_bytes(piece); x += word)
+            weight += memcmp(row + x, row + x - period, word) ? word : 0;
     }
-    return false;
+    return weight;
+}
+
+static bool keep(Cutter *cutter, Piece piece, size_t weight) {
+    Remainder *left = &cutter->left;
+    if (!VRS_RESERVE(&left->pieces, &left->capacity, left->count + 1))
+        return vrs_fail_memory(cutter->cut->error);
+    left->pieces[left->count++] = piece;
+    left->weight += weight;
+    left->heaviest = VRS_MAX(left->heaviest, weight);
+    return true;
 }
 
 static bool reload_stale(Cutter *cutter) {
@@ -65,7 +92,7 @@ static bool try_zeroing(Cutter *cutter, const Piece *pieces, size_t count, bool 
     bool has_any = false;
     for (size_t i = 0; i < count; i++) {
         bytes += row_bytes(&pieces[i]) * pieces[i].height;
-        has_any = has_any || has_more_than(&pieces[i], 0);
+        has_any = has_any || !is_zero(&pieces[i]);
     }
     *holds = true;
     if (!has_any)
@@ -81,17 +108,11 @@ static bool try_zeroing(Cutter *cutter, const Piece *pieces, size_t count, bool 
     return is_checked;
 }
 
-/* A piece is not halved again if no more of its bytes than this differ from zero. That would cost more checks than it
- * is worth, the more so in a large region, and a faulty device may read a little further than a correct one. */
-static size_t smallest_piece(VkExtent2D region) {
-    enum { BYTES = 2048, SIDE = 32 };
-    return BYTES * vrs_divide_up(VRS_MAX(region.width, region.height), SIDE);
-}
-
 /* The piece is known to matter. Halves are cut at a power of two, and so keep words, vertices and tiles together. */
-static bool cut_within(Cutter *cutter, Piece piece) {
-    if (!has_more_than(&piece, smallest_piece(cutter->cut->region.extent)))
-        return true;
+static bool cut_within(Cutter *cutter, Piece piece, size_t limit) {
+    const size_t weight = weigh(&piece);
+    if (weight <= limit)
+        return keep(cutter, piece, weight);
     const bool cuts_rows = piece.height > piece.width;
     const size_t size = (size_t)1 << vrs_log2((uint32_t)((cuts_rows ? piece.height : piece.width) - 1));
     Piece halves[2] = {piece, piece};
@@ -103,10 +124,31 @@ static bool cut_within(Cutter *cutter, Piece piece) {
         /* If the first half is gone, what matters is in the second. */
         const bool matters = is_gone;
         is_gone = false;
-        if ((!matters && !try_zeroing(cutter, &halves[i], 1, &is_gone)) || (!is_gone && !cut_within(cutter, halves[i])))
+        if ((!matters && !try_zeroing(cutter, &halves[i], 1, &is_gone)) ||
+            (!is_gone && !cut_within(cutter, halves[i], limit)))
             return false;
     }
     return true;
+}
+
+/* A piece is halved only while it holds a fair share of all that is left. So the checks stay few even where a filter
+ * may read much of a texture. Small pieces stay whole, as a faulty device may read a little further than a correct one.
+ */
+static bool cut_remainder(Cutter *cutter) {
+    enum { SHARE = 48, SMALL_BYTES = 2048 };
+    for (;;) {
+        const Remainder round = cutter->left;
+        const size_t limit = VRS_MAX(round.weight / SHARE, SMALL_BYTES);
+        if (round.heaviest <= limit)
+            return true;
+        cutter->left = (Remainder){0};
+        bool is_cut = true;
+        for (size_t i = 0; is_cut && i < round.count; i++)
+            is_cut = cut_within(cutter, round.pieces[i], limit);
+        free(round.pieces);
+        if (!is_cut)
+            return false;
+    }
 }
 
 /* The pieces of one object follow each other, and are parted only once it is alone. */
@@ -120,7 +162,7 @@ static bool cut_among(Cutter *cutter, const Piece *pieces, size_t count) {
     if (is_alone && cutter->spares_images && pieces->object->type == VK_OBJECT_TYPE_IMAGE)
         return true;
     if (count == 1)
-        return cut_within(cutter, *pieces);
+        return keep(cutter, *pieces, weigh(pieces));
     size_t half = count / 2;
     const size_t step = pieces[half].object == pieces->object ? 1 : (size_t)-1;
     while (!is_alone && pieces[half].object == pieces[half - 1].object)
@@ -129,12 +171,9 @@ static bool cut_among(Cutter *cutter, const Piece *pieces, size_t count) {
 }
 
 static Piece image_piece(const VrsObject *object, const VrsImagePart *part) {
-    const VkImageCreateInfo *info = &object->image->info;
-    const VrsFormatBlock *block = vrs_format_block(info->format);
-    const size_t unit = vrs_format_plane_bytes(block, part->subresource.aspectMask, (VkExtent3D){1, 1, 1});
-    const size_t width = VRS_MIN(vrs_divide_up(vrs_level_extent(info, part->subresource.mipLevel).width, block->width),
-                                 part->data.size / unit);
-    return (Piece){object, (uint8_t *)part->data.bytes, width, part->data.size / (width * unit), unit, width * unit};
+    const VrsRows rows = vrs_rows_of(&object->image->info, part);
+    const size_t stride = (size_t)rows.width * rows.texel_bytes;
+    return (Piece){object, (uint8_t *)part->data.bytes, rows.width, part->data.size / stride, rows.texel_bytes, stride};
 }
 
 /* A rate image or density map is small, and a fault may depend on any of its texels. */
@@ -164,5 +203,7 @@ bool vrs_cut_data(VrsCut *cut, bool spares_images) {
                                 : (Piece){object, (uint8_t *)data->bytes, data->size, 1, 1, data->size};
         }
     }
-    return cut_among(&cutter, pieces, count) && reload_stale(&cutter);
+    const bool is_cut = cut_among(&cutter, pieces, count) && cut_remainder(&cutter) && reload_stale(&cutter);
+    free(cutter.left.pieces);
+    return is_cut;
 }

@@ -93,26 +93,55 @@ static Draw *draw_of(const VrsMeasuredRun *run, Draw *draws, uint32_t count) {
     return bsearch(&run->draw, draws, count, sizeof *draws, compare_number);
 }
 
-static void remove_left_out(VrsCut *cut, Draw *draws, uint32_t count) {
-    VrsScenePass *pass = cut->pass;
-    uint32_t kept = 0, number = 1;
-    Draw *draw = draws;
-    pass->draw_count = 0;
-    for (uint32_t i = 0; i < pass->command_count; i++) {
-        const bool is_draw = vrs_command_draws(pass->commands[i].id), is_kept = !is_draw || *draw->amount;
-        if (is_kept)
+static void drop_empty_draws_from(VrsScenePass *pass, uint32_t first) {
+    uint32_t kept = first;
+    for (uint32_t i = first; i < pass->command_count; i++)
+        if (!vrs_command_draws(pass->commands[i].id) || *amount_of(&pass->commands[i]))
             pass->commands[kept++] = pass->commands[i];
-        if (is_draw) {
-            draw->new_number = number;
-            number += is_kept ? draw->numbers : 0;
-            pass->draw_count += is_kept;
-            draw++;
-        }
-    }
     pass->command_count = kept;
-    for (VrsMeasuredRun *run = cut->measured.runs; run < cut->measured.runs + cut->measured.count; run++)
-        if ((draw = draw_of(run, draws, count)))
+}
+
+static void drop_empty_draws(VrsScenePass *pass) {
+    drop_empty_draws_from(pass, 0);
+}
+
+static void drop_last_empty_draws(VrsScenePass *pass) {
+    uint32_t end = pass->command_count;
+    while (end && !(vrs_command_draws(pass->commands[end - 1].id) && *amount_of(&pass->commands[end - 1])))
+        end--;
+    drop_empty_draws_from(pass, end);
+}
+
+/* Commands that do nothing on a correct device can be what sets a fault off. They then stay. */
+static bool try_dropping(VrsCut *cut, void (*drop)(VrsScenePass *), bool *holds) {
+    VrsScenePass *pass = cut->pass;
+    VrsCommand *all = pass->commands, *fewer = vrs_cut_alloc(cut, pass->command_count, sizeof *all);
+    const uint32_t count = pass->command_count;
+    if (!fewer)
+        return false;
+    pass->commands = memcpy(fewer, all, count * sizeof *all);
+    drop(pass);
+    if (!check(cut, holds))
+        return false;
+    if (!*holds) {
+        pass->commands = all;
+        pass->command_count = count;
+    }
+    return true;
+}
+
+static void renumber(VrsCut *cut, Draw *draws, uint32_t count, bool keeps_empty) {
+    uint32_t number = 1;
+    for (Draw *draw = draws; draw < draws + count; draw++) {
+        draw->new_number = number;
+        if (*draw->amount || keeps_empty)
+            number += *draw->amount ? draw->numbers : vrs_draws_of(cut->reference, draw->command);
+    }
+    for (VrsMeasuredRun *run = cut->measured.runs; run < cut->measured.runs + cut->measured.count; run++) {
+        const Draw *draw = draw_of(run, draws, count);
+        if (draw)
             run->draw += draw->new_number - draw->number;
+    }
 }
 
 bool vrs_cut_draws(VrsCut *cut) {
@@ -133,13 +162,18 @@ bool vrs_cut_draws(VrsCut *cut) {
         if (draw)
             draw->is_measured = true;
     }
-    if (!leave_out(cut, draws, count))
+    bool are_empty_gone = false, holds = false;
+    if (!leave_out(cut, draws, count) || !try_dropping(cut, drop_empty_draws, &are_empty_gone) ||
+        (!are_empty_gone && !try_dropping(cut, drop_last_empty_draws, &holds)) ||
+        !try_dropping(cut, vrs_drop_dead_commands, &holds))
         return false;
-    remove_left_out(cut, draws, count);
-    vrs_drop_dead_commands(pass);
-    for (uint32_t i = 0; i < pass->command_count; i++)
+    renumber(cut, draws, count, !are_empty_gone);
+    pass->draw_count = 0;
+    for (uint32_t i = 0; i < pass->command_count; i++) {
+        pass->draw_count += vrs_command_draws(pass->commands[i].id);
         if (!trim_draw(cut, &pass->commands[i]))
             return false;
+    }
     forget_commands(cut);
     return true;
 }

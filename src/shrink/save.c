@@ -68,18 +68,26 @@ static json_t *buffer_json(Writer *writer, const VrsSceneBuffer *buffer) {
     return json;
 }
 
+static json_t *add_texels(Writer *writer, const VrsData *data, VrsRows rows) {
+    if (vrs_is_all_zero(data->bytes, data->size))
+        return add_data(writer, data->bytes, rows.texel_bytes, "bin");
+    if (data->size < VRS_PLANES_LEAST_BYTES)
+        return add_data(writer, data->bytes, data->size, "bin");
+    void *file = vrs_cut_alloc(writer->cut, VRS_PLANES_HEADER_BYTES + data->size, 1);
+    if (!file)
+        return NULL;
+    vrs_encode_planes(data->bytes, data->size, rows, file);
+    return add_data(writer, file, VRS_PLANES_HEADER_BYTES + data->size, VRS_PLANES_EXTENSION);
+}
+
 static json_t *image_json(Writer *writer, VrsSceneImage *image) {
     json_t *json = struct_json(writer, &vrs_type_VkImageCreateInfo, &image->info), *parts = json_array();
     for (VrsImagePart *part = image->parts; parts && part < image->parts + image->part_count; part++) {
-        const size_t texel = vrs_format_plane_bytes(vrs_format_block(image->info.format), part->subresource.aspectMask,
-                                                    (VkExtent3D){1, 1, 1});
         json_t *entry = part->data.bytes || vrs_load_for_cutting(writer->cut, &part->data)
                             ? struct_json(writer, &vrs_type_VkImageSubresourceLayers, &part->subresource)
                             : NULL;
         if (entry)
-            vrs_json_put(&entry, "file",
-                         add_data(writer, part->data.bytes,
-                                  vrs_is_all_zero(part->data.bytes, part->data.size) ? texel : part->data.size, "bin"));
+            vrs_json_put(&entry, "file", add_texels(writer, &part->data, vrs_rows_of(&image->info, part)));
         vrs_json_append(&parts, entry);
     }
     vrs_json_put(&json, "contents", parts);

@@ -130,9 +130,12 @@ static bool find_verdict(Shrinker *shrinker) {
     return is_found;
 }
 
-static Outcome judge_draft(const Shrinker *shrinker) {
+static Outcome judge_draft(const Shrinker *shrinker, VrsCut *cut) {
     VrsScene *scene = vrs_scene_open(shrinker->draft, shrinker->error);
-    const Outcome outcome = scene ? compare_verdict(shrinker, scene, 0, CUTS_TOO_DEEP) : FAILED;
+    bool holds = false;
+    Outcome outcome = FAILED;
+    if (scene && vrs_check_saved(cut, scene, &holds))
+        outcome = holds ? compare_verdict(shrinker, scene, 0, CUTS_TOO_DEEP) : CUTS_TOO_DEEP;
     vrs_scene_close(scene);
     return outcome;
 }
@@ -153,7 +156,7 @@ static Outcome make_cuts(Shrinker *shrinker, VrsCut *cut, bool spares_images) {
     if (!vrs_cut_data(cut, spares_images) || !vrs_settle_results(cut) || !vrs_save_cut(cut, shrinker->draft))
         return FAILED;
     shrinker->result->draws = cut->pass->draw_count;
-    return judge_draft(shrinker);
+    return judge_draft(shrinker, cut);
 }
 
 static Outcome attempt(Shrinker *shrinker, VkRect2D region, bool spares_images) {

@@ -42,9 +42,15 @@ static void add_bounds(void *user, const VrsTileBounds *bounds) {
     digest->sum += hash;
 }
 
+/* A device shows for itself which texels it reads. The bounds then only have to keep the one pixel's verdict. */
+static VkRect2D bounded_area(const VrsCut *cut) {
+    const VkOffset3D pixel = cut->options->pixel;
+    return cut->device ? (VkRect2D){{pixel.x, pixel.y}, {1, 1}} : cut->region;
+}
+
 static bool digest_bounds(VrsCut *cut, uint64_t *result) {
     const VrsRateDevice *device = vrs_profile_rate_device(cut->reference->profile);
-    BoundsDigest digest = {cut->region};
+    BoundsDigest digest = {bounded_area(cut)};
     const VrsBoundsRequest request = {.user = &digest,
                                       .take = add_bounds,
                                       .subpixel_bits = device->subpixel_bits,
@@ -121,4 +127,19 @@ bool vrs_check_cut(VrsCut *cut, bool *holds) {
         return false;
     *holds = !cut->device || digest == cut->device_values;
     return true;
+}
+
+bool vrs_check_saved(VrsCut *cut, VrsScene *saved, bool *holds) {
+    *holds = true;
+    if (!cut->device)
+        return true;
+    vrs_player_destroy(cut->device);
+    cut->device = NULL;
+    VrsCut anew = {cut->options, saved, saved->passes, .region = cut->region, .error = cut->error};
+    VrsPlayer *device = vrs_player_create(saved, &cut->options->player, cut->error);
+    uint64_t digest = 0;
+    const bool is_played = device && digest_values(&anew, device, &digest);
+    vrs_player_destroy(device);
+    *holds = digest == cut->device_values;
+    return is_played;
 }

@@ -31,6 +31,15 @@ START_TEST(the_driver_repeats_its_fault) {
     test_expect(test_run(TEST_FAULTY TEST_VRSREF " diff small.vrs --device gpu", "none"), 0, "1 passed");
 }
 
+/* The driver leaves out whichever draw comes second. */
+START_TEST(an_empty_draw_stays_if_the_fault_needs_it) {
+    derive("yard.json", "edited.json", "/ground/s/: 4/: 0/; /last plates/s/: 4/: 0/");
+    capture_faulty("drop-draw", "edited", "");
+    test_expect(shrink("drop-draw", "--device gpu"), 0, "with 2 of 3 draws");
+    test_expect(test_run(TEST_FAULTY TEST_VRSREF " diff small.vrs --device gpu", "drop-draw"), 1, "FAILED");
+    test_expect(test_run(TEST_FAULTY TEST_VRSREF " diff small.vrs --device gpu", "none"), 0, "1 passed");
+}
+
 START_TEST(a_device_without_the_fault_is_refused_and_the_output_spared) {
     capture_faulty("ignore-attachment", "yard", "");
     test_expect(test_run("echo earlier > small.vrs"), 0, "");
@@ -54,6 +63,7 @@ START_TEST(an_engines_pass_loses_draws_texels_and_names) {
 void vrs_add_tests(TCase *tests) {
     use_scene_folders(tests);
     tcase_add_loop_test(tests, the_driver_repeats_its_fault, 0, sizeof faults / sizeof *faults);
+    tcase_add_test(tests, an_empty_draw_stays_if_the_fault_needs_it);
     tcase_add_test(tests, a_device_without_the_fault_is_refused_and_the_output_spared);
     tcase_add_test(tests, an_engines_pass_loses_draws_texels_and_names);
 }

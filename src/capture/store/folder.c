@@ -12,7 +12,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { MAX_HEADER_BYTES = 1 << 20, MIN_FILTERED_BYTES = 64 << 10 };
+enum { MAX_HEADER_BYTES = 1 << 20 };
 
 typedef struct Path {
     char text[PATH_MAX + sizeof(VrsDataName)];
@@ -230,7 +230,7 @@ bool vrs_store_data(const VrsStore *store, const void *bytes, size_t size, const
 }
 
 bool vrs_store_has_texels(const VrsStore *store, const void *bytes, size_t size, VrsDataName *name) {
-    const Path path = name_data(store, bytes, size, size < MIN_FILTERED_BYTES ? "bin" : VRS_PLANES_EXTENSION, name);
+    const Path path = name_data(store, bytes, size, size < VRS_PLANES_LEAST_BYTES ? "bin" : VRS_PLANES_EXTENSION, name);
     return exists(&path);
 }
 
@@ -239,7 +239,7 @@ bool vrs_store_texels(const VrsStore *store, const void *bytes, size_t size, Vrs
     if (vrs_store_has_texels(store, bytes, size, name))
         return true;
     const Path path = path_of(store, name->text);
-    if (size < MIN_FILTERED_BYTES)
+    if (size < VRS_PLANES_LEAST_BYTES)
         return vrs_write_file(path.text, bytes, size, error);
     void *file = malloc(VRS_PLANES_HEADER_BYTES + size);
     if (!file)
