@@ -129,7 +129,15 @@ static const json_t *find_exported(const json_t *json, const char *name) {
     return found;
 }
 
-static bool read_export(const json_t *capabilities, VrsProfile *profile, VrsError *error) {
+/* The exports of gpuinfo.org name the device only in the label of their one profile. */
+static const char *exported_name(const json_t *json) {
+    const json_t *name = find_exported(json_object_get(json, "capabilities"), "deviceName");
+    const json_t *profiles = json_object_get(json, "profiles");
+    return json_string_value(name || json_object_size(profiles) != 1 ? name : find_exported(profiles, "label"));
+}
+
+static bool read_export(const json_t *json, VrsProfile *profile, VrsError *error) {
+    const json_t *capabilities = json_object_get(json, "capabilities");
     if (!find_exported(capabilities, "features") && !find_exported(capabilities, "properties"))
         return vrs_fail(error, "capabilities: holds no device's features or properties");
     VrsRateDevice *device = &profile->device;
@@ -146,7 +154,7 @@ static bool read_export(const json_t *capabilities, VrsProfile *profile, VrsErro
     const json_t *driver = find_exported(capabilities, "driverID");
     const bool is_nvidia = json_is_string(driver) && strstr(json_string_value(driver), "NVIDIA_PROPRIETARY");
     vrs_apply_known_choices(device, is_nvidia ? VK_DRIVER_ID_NVIDIA_PROPRIETARY : vrs_read_whole_number(driver));
-    vrs_name_after_device(profile, json_string_value(find_exported(capabilities, "deviceName")), "From an export of",
+    vrs_name_after_device(profile, exported_name(json), "From an export of",
                           json_string_value(find_exported(capabilities, "driverName")),
                           json_string_value(find_exported(capabilities, "driverInfo")));
     return read_id(find_exported(capabilities, "vendorID"), "vendorID", &profile->vendor_id, error) &&
@@ -185,14 +193,17 @@ static bool read_either(const json_t *json, VrsProfile *profile, VrsError *error
     if (json_object_get(json, "profileVersion"))
         return read_own_format(json, profile, error);
     if (json_object_get(json, "capabilities"))
-        return read_export(json_object_get(json, "capabilities"), profile, error);
+        return read_export(json, profile, error);
     return vrs_fail(error, "is not a profile: it has neither \"profileVersion\" nor the \"capabilities\" of "
                            "`vulkaninfo --json`");
 }
 
 VrsProfile *vrs_profile_decode(const json_t *json, VrsError *error) {
     VrsProfile profile = {0};
-    if (!read_either(json, &profile, error) || !check_limits(&profile.device, error))
+    if (!read_either(json, &profile, error))
+        return NULL;
+    vrs_fill_required_limits(&profile.device);
+    if (!check_limits(&profile.device, error))
         return NULL;
     if (vrs_has_rates(&profile.device) && profile.device.rate_count == 0) {
         vrs_derive_rates(&profile.device);

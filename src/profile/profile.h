@@ -29,6 +29,9 @@ void vrs_apply_known_choices(VrsRateDevice *device, VkDriverId driver);
 /* Puts a rate at its place in Vulkan's order. False for a size that is no rate or is already listed. */
 bool vrs_list_rate(VrsRateDevice *device, VkExtent2D size, VkSampleCountFlags sample_counts);
 
+/* Gives each limit that is 0, of a feature that is on, the least that the specification requires. */
+void vrs_fill_required_limits(VrsRateDevice *device);
+
 /* Fills the list with every rate that the device's limits allow. */
 void vrs_derive_rates(VrsRateDevice *device);
 

@@ -105,6 +105,28 @@ START_TEST(a_file_changes_only_what_it_names_in_its_base) {
 }
 END_TEST
 
+/* The values are those of the table "Required Limits". */
+START_TEST(a_feature_without_limits_gets_the_least_that_are_required) {
+    const VrsRateDevice device = parse_device(
+        "{\"capabilities\": {\"features\": {\"pipelineFragmentShadingRate\": true, \"attachmentFragmentShadingRate\": true,"
+        "\"minFragmentShadingRateAttachmentTexelSize\": {\"width\": 16, \"height\": 4}}}}");
+    const VkPhysicalDeviceFragmentShadingRatePropertiesKHR *limits = &device.rate_properties;
+    ck_assert(limits->maxFragmentSize.width == 2 && limits->maxFragmentSize.height == 2);
+    ck_assert_uint_eq(limits->maxFragmentShadingRateCoverageSamples, 16);
+    ck_assert_uint_eq(limits->maxFragmentShadingRateRasterizationSamples, VK_SAMPLE_COUNT_4_BIT);
+    ck_assert_uint_eq(limits->maxFragmentShadingRateAttachmentTexelSize.width, 16);
+    ck_assert_uint_eq(limits->maxFragmentShadingRateAttachmentTexelSize.height, 8);
+    ck_assert_uint_eq(device.rate_count, 4);
+}
+
+START_TEST(an_export_without_a_device_name_takes_its_label) {
+    static const char text[] =
+        "{\"capabilities\": {\"features\": {}}, \"profiles\": {\"VP_A\": {\"label\": \"Card 9\"}}}";
+    VrsProfile *profile = vrs_profile_parse(text, strlen(text), "text", NULL);
+    ck_assert_str_eq(vrs_profile_name(profile), "Card 9");
+    vrs_profile_free(profile);
+}
+
 static const char *const refusals[][2] = {
     {"{\n  \"profileVersion\": 1,\n}", "text:3:1: invalid JSON"},
     {"\xff\xfe{", "UTF-16"},
@@ -120,8 +142,9 @@ static const char *const refusals[][2] = {
     {HEAD "\"features\": {\"fragmentDensityMp\": true}}", "did you mean \"fragmentDensityMap\""},
     {HEAD "\"features\": {\"transposes\": true}}", "belongs in \"choices\""},
     {HEAD "\"features\": {\"fragmentDensityMap\": 1}}", "features: fragmentDensityMap: must be true or false"},
-    {HEAD "\"features\": {\"attachmentFragmentShadingRate\": true}}",
-     "minFragmentShadingRateAttachmentTexelSize (0x0)"},
+    {HEAD
+     "\"base\": \"nvidia\", \"properties\": {\"minFragmentShadingRateAttachmentTexelSize\": {\"width\": 12, \"height\": 8}}}",
+     "minFragmentShadingRateAttachmentTexelSize (12x8)"},
     {HEAD "\"properties\": {\"maxFragmentSize\": [4, 4]}}", "maxFragmentSize: must be {\"width\""},
     {HEAD "\"properties\": {\"subPixelPrecisionBits\": 1.5}}", "whole number"},
     {HEAD "\"choices\": {\"inputClamp\": \"some\"}}", "\"firstResult\""},
@@ -158,5 +181,7 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, opens_format_1);
     tcase_add_test(tests, a_file_changes_only_what_it_names_in_its_base);
     tcase_add_loop_test(tests, refuses_a_bad_file_and_says_why, 0, VRS_COUNT(refusals));
+    tcase_add_test(tests, a_feature_without_limits_gets_the_least_that_are_required);
+    tcase_add_test(tests, an_export_without_a_device_name_takes_its_label);
     tcase_add_test(tests, the_variable_names_the_default);
 }
