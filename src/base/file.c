@@ -65,6 +65,16 @@ char *vrs_read_file(const char *path, size_t limit, size_t *size, VrsError *erro
     return bytes;
 }
 
+bool vrs_is_zip(const char *path) {
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return false;
+    char start[2];
+    const bool is_zip = pread(descriptor, start, sizeof start, 0) == sizeof start && memcmp(start, "PK", 2) == 0;
+    close(descriptor);
+    return is_zip;
+}
+
 typedef struct Replacement {
     FILE *stream;
     char *path;      /* with symbolic links resolved */

@@ -8,5 +8,8 @@ char *vrs_read_file(const char *path, size_t limit, size_t *size, VrsError *erro
 /* Writes beside an existing file and then replaces it, so that no failure or interrupt can damage it. */
 bool vrs_write_file(const char *path, const void *bytes, size_t size, VrsError *error);
 
+/* Whether this is a regular file that starts as a zip does. */
+bool vrs_is_zip(const char *path);
+
 /* Makes a folder and those above it, unless they exist. */
 bool vrs_make_folders(const char *path, VrsError *error);

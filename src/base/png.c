@@ -6,7 +6,7 @@
 #include <spng.h>
 #include <stdlib.h>
 
-enum { RGBA_BYTES = 4, LARGEST_CHUNK_BYTES = 64 << 20, QUICK_COMPRESSION = 2 };
+enum { RGBA_BYTES = 4, ALPHA = 3, LARGEST_CHUNK_BYTES = 64 << 20, QUICK_COMPRESSION = 2 };
 
 static void *fail_codec(VrsError *error, int status, const char *what) {
     if (status == SPNG_EMEM)
@@ -56,6 +56,22 @@ uint8_t *vrs_png_decode(const void *file, size_t size, uint32_t limit, uint32_t 
 uint16_t *vrs_png_decode_16(const void *file, size_t size, uint32_t limit, uint32_t *width, uint32_t *height,
                             VrsError *error) {
     return decode_file(file, size, SPNG_FMT_RGBA16, limit, width, height, error);
+}
+
+/* Alpha has no say, as it is all ones where the file has none. */
+uint8_t *vrs_png_decode_integers(const void *file, size_t size, uint32_t limit, uint32_t *width, uint32_t *height,
+                                 VrsError *error) {
+    uint16_t *wide = vrs_png_decode_16(file, size, limit, width, height, error);
+    if (!wide)
+        return NULL;
+    const size_t count = (size_t)*width * *height * RGBA_BYTES;
+    uint16_t bits = 0;
+    for (size_t i = 0; i < count; i++)
+        bits |= i % RGBA_BYTES == ALPHA ? 0 : wide[i];
+    uint8_t *narrow = (uint8_t *)wide;
+    for (size_t i = 0; i < count; i++)
+        narrow[i] = (uint8_t)((bits | wide[i]) > UINT8_MAX ? wide[i] >> 8 : wide[i]);
+    return narrow;
 }
 
 void *vrs_png_encode(const uint8_t *rgba, uint32_t width, uint32_t height, size_t *size, VrsError *error) {

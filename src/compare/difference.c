@@ -50,6 +50,7 @@ static void find_changed_pixels(const VrsComparedPicture *reference, const VrsCo
             largest = VRS_MAX(largest, distance);
             difference->changed[pixel] |= counts;
             difference->alpha_changed |= counts && i % 4 == 3;
+            difference->color_changed |= counts && i % 4 != 3;
         }
         difference->compared_pixels += !is_masked;
         difference->changed_pixels += difference->changed[pixel];

@@ -29,6 +29,7 @@ typedef struct VrsDifference {
     uint64_t compared_pixels, changed_pixels;
     double largest;     /* of any component, in steps of 1/255 */
     bool alpha_changed; /* which FLIP and PSNR do not see */
+    bool color_changed;
     double flip, psnr;
     VrsChangedRegions regions;
     bool *changed; /* for each pixel */

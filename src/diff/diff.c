@@ -151,14 +151,6 @@ static bool load_png(const char *path, VrsDiffPlane *plane, VrsError *error) {
                     wanted_height);
 }
 
-/* As a screenshot is, whatever the attachment held. */
-static bool is_opaque(const VrsDiffPlane *png) {
-    for (size_t i = 0; i < png->pixels; i++)
-        if (png->actual[4 * i + 3] != UINT8_MAX)
-            return false;
-    return true;
-}
-
 static bool load_picture(VrsDiffPlane *plane, const VrsPicture *picture, VrsError *error) {
     return picture && vrs_plane_show(plane, picture, error) && (plane->actual = vrs_plane_keep(plane, error)) != NULL;
 }
@@ -200,7 +192,8 @@ static bool load_actual(const VrsDiff *diff, VrsComparison *comparison) {
     if (is_against_png(diff)) {
         if (!load_png(diff->options.against, comparison->planes, error))
             return false;
-        comparison->planes->opaque = !diff->options.exact && is_opaque(comparison->planes);
+        comparison->planes->opaque =
+            !diff->options.exact && vrs_png_is_opaque(comparison->planes, comparison->planes->actual);
         return true;
     }
     if (diff->options.against)

@@ -39,6 +39,14 @@ static bool note_shared_plays(const VrsScenePass *pass, VrsFullVerdict *verdict,
     return vrs_verdict_note(verdict, note, error);
 }
 
+static bool note_lost_alpha(const VrsDiffPlane *plane, VrsFullVerdict *verdict, VrsError *error) {
+    return !plane->as_png || plane->opaque || !vrs_png_is_opaque(plane, plane->actual) ||
+           vrs_png_is_opaque(plane, plane->reference) ||
+           vrs_verdict_note(verdict,
+                            "the picture has alpha, and the golden has none: it may have been lost in an image editor",
+                            error);
+}
+
 bool vrs_judge_planes(VrsComparison *comparison, VrsMeasuredRates *measured, VrsFullVerdict *verdict) {
     const VrsScenePass *pass = &comparison->scene->passes[comparison->pass];
     comparison->starts_undefined |= vrs_has_undefined_inputs(comparison->scene, comparison);
@@ -51,6 +59,7 @@ bool vrs_judge_planes(VrsComparison *comparison, VrsMeasuredRates *measured, Vrs
         vrs_measure_revealing(comparison, measured->seen, &verdict->public.coarse_pixels,
                               &verdict->public.revealing_pixels) &&
         vrs_verdict_add_measured(verdict, comparison, measured) &&
+        note_lost_alpha(comparison->planes, verdict, comparison->error) &&
         note_shared_plays(pass, verdict, comparison->error) && vrs_verdict_conclude(verdict, comparison, &regions);
     vrs_regions_finish(&regions);
     vrs_mismatches_finish(&mismatches);

@@ -26,7 +26,9 @@ bool vrs_device_check(VrsPlayerDevice *device, VkResult result, const char *acti
     if (result >= VK_SUCCESS)
         return true;
     pthread_mutex_lock(&device->log_lock);
-    if (result == VK_ERROR_OUT_OF_HOST_MEMORY || (result == VK_ERROR_OUT_OF_DEVICE_MEMORY && device->is_reference))
+    /* The reference says why if a limit is the cause. */
+    if (result == VK_ERROR_OUT_OF_HOST_MEMORY ||
+        (result == VK_ERROR_OUT_OF_DEVICE_MEMORY && device->is_reference && !device->logged.message[0]))
         vrs_fail_memory(error);
     else
         vrs_fail(error, "cannot %s: %s", action,

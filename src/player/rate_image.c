@@ -38,7 +38,7 @@ bool vrs_rate_image_open(const VrsScene *scene, const char *path, const char *en
     char *file = vrs_read_file(path, VRS_LIMIT_PNG_BYTES, &size, error);
     if (!file)
         return false;
-    image->rgba = vrs_png_decode(file, size, VRS_LIMIT_EXTENT, &image->width, &image->height, error);
+    image->rgba = vrs_png_decode_integers(file, size, VRS_LIMIT_EXTENT, &image->width, &image->height, error);
     free(file);
     if (!image->rgba)
         return vrs_fail_at(error, "%s", path);
@@ -99,10 +99,11 @@ bool vrs_rate_image_texels(const VrsRateImage *image, const VrsObject *view, boo
                          row = nearest(y, extent.height, image->height);
             const uint8_t *pixel = image->rgba + (row * image->width + column) * RGBA;
             if (!is_density && image->encoding == VRS_RATE_ENCODING_VULKAN && pixel[0] > LARGEST_CODE)
-                return vrs_fail(error,
-                                "pixel %zu,%zu of the rate image is %u, but the codes of rates end at %d; for one of "
-                                "Godot's textures, give --rate-encoding godot",
-                                column, row, pixel[0], LARGEST_CODE);
+                return vrs_fail(
+                    error,
+                    "pixel %zu,%zu of the rate image is %u, but the codes of rates end at %d. Save codes "
+                    "as grey or red in 8 or 16 bits; for one of Godot's textures, give --rate-encoding godot",
+                    column, row, pixel[0], LARGEST_CODE);
             for (const char *name = layout; *name; name++)
                 *texels++ = component(image, pixel, is_density, *name);
         }

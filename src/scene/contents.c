@@ -105,11 +105,13 @@ bool vrs_read_buffer(VrsLoader *loader, const json_t *json, VrsObject *object) {
     return settle_buffer_size(object, reader->error);
 }
 
-static uint8_t *load_png(VrsLoader *loader, const VrsData *data, VkExtent2D *size) {
+static uint8_t *load_png(VrsLoader *loader, const VrsData *data, bool is_integer, VkExtent2D *size) {
     VrsError *error = loader->reader.error;
     size_t file_size = 0;
     char *file = vrs_files_load(loader->scene->files, data->file, VRS_LIMIT_PNG_BYTES, &file_size, error);
-    uint8_t *rgba = file ? vrs_png_decode(file, file_size, VRS_LIMIT_EXTENT, &size->width, &size->height, error) : NULL;
+    uint8_t *rgba = file ? (is_integer ? vrs_png_decode_integers : vrs_png_decode)(file, file_size, VRS_LIMIT_EXTENT,
+                                                                                   &size->width, &size->height, error)
+                         : NULL;
     if (file && !rgba && !(error && error->out_of_memory))
         vrs_fail_at(error, "%s", data->file);
     if (!rgba)
@@ -141,11 +143,11 @@ static bool is_png(const VrsData *data) {
 /* Replaces the file with its texels. */
 static bool decode_png(VrsLoader *loader, VkFormat format, VrsData *data, VkExtent2D *size) {
     const VrsFormatBlock *block = vrs_format_block(format);
+    const char *name = vrs_enum_name(&vrs_enum_VkFormat, format);
     if (!block || !block->byte_layout)
         return vrs_fail_in(loader->reader.error, data->place,
-                           "a PNG needs a format with 8-bit components, which %s is not; use a raw file",
-                           vrs_enum_name(&vrs_enum_VkFormat, format));
-    uint8_t *rgba = load_png(loader, data, size);
+                           "a PNG needs a format with 8-bit components, which %s is not; use a raw file", name);
+    uint8_t *rgba = load_png(loader, data, strstr(name, "INT"), size);
     const bool is_stored = rgba && store_png(loader, rgba, *size, block->byte_layout, data);
     free(rgba);
     return is_stored;

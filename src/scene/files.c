@@ -1,6 +1,7 @@
 #include "scene/files.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "scene/bounds.h"
 
 #include <dirent.h>
@@ -15,8 +16,18 @@
 
 static const char MAIN_FILE[] = "scene.json";
 
+typedef struct Identity {
+    dev_t device;
+    ino_t inode;
+    const struct Identity *next;
+} Identity;
+
 struct VrsSceneFiles {
-    zip_t *zip; /* NULL for a folder */
+    zip_t *zip;     /* NULL for a folder */
+    char separator; /* of the zip's folders: some programs for Windows write a backslash */
+    VrsArena arena;
+    const Identity *used; /* the files on disk that were asked for, until it was settled */
+    bool is_settled;
     pthread_mutex_t zip_lock;
     char root[PATH_MAX]; /* the real path of the folder, or its path in the zip; empty or ending in a slash */
     char prefix[PATH_MAX];
@@ -82,8 +93,11 @@ static bool find_path(const VrsSceneFiles *files, const char *name, char path[PA
     char spelt[PATH_MAX];
     if (!spell_path(files, name, files->zip ? path : spelt, error))
         return false;
-    if (files->zip)
+    if (files->zip) {
+        for (char *slash = path; files->separator != '/' && (slash = strchr(slash, '/'));)
+            *slash = files->separator;
         return true;
+    }
     if (!realpath(spelt, path))
         return fail_system(error, files->prefix, name);
     return strncmp(path, files->root, strlen(files->root)) == 0 || fail_outside(error, name);
@@ -99,13 +113,24 @@ static bool open_folder(VrsSceneFiles *files, const char *folder, const char *ma
 
 /* Zipping a folder from outside puts its name before every file. */
 static bool find_zip_root(VrsSceneFiles *files, const char *path, VrsError *error) {
-    zip_int64_t index = zip_name_locate(files->zip, MAIN_FILE, 0);
-    if (index < 0)
-        index = zip_name_locate(files->zip, MAIN_FILE, ZIP_FL_NODIR);
-    const char *name = index < 0 ? NULL : zip_get_name(files->zip, (zip_uint64_t)index, 0);
-    if (!name || !vrs_name_ends_with(name, MAIN_FILE))
+    const size_t length = strlen(MAIN_FILE);
+    const char *main = NULL;
+    files->separator = '/';
+    for (zip_int64_t i = 0; i < zip_get_num_entries(files->zip, 0); i++) {
+        const char *name = zip_get_name(files->zip, (zip_uint64_t)i, 0);
+        if (!name)
+            return fail_zip(error, zip_get_error(files->zip), "", path);
+        const char *file = name + strlen(name);
+        while (file > name && !strchr("/\\", file[-1]))
+            file--;
+        if (strcmp(file, MAIN_FILE) == 0 && (!main || file == name))
+            main = name;
+        if (strchr(name, '\\') && !strchr(name, '/'))
+            files->separator = '\\';
+    }
+    if (!main)
         return vrs_fail(error, "%s: the zip holds no %s", path, MAIN_FILE);
-    snprintf(files->root, PATH_MAX, "%.*s", (int)(strlen(name) - strlen(MAIN_FILE)), name);
+    snprintf(files->root, PATH_MAX, "%.*s", (int)(strlen(main) - length), main);
     return true;
 }
 
@@ -122,14 +147,37 @@ static bool open_zip(VrsSceneFiles *files, const char *path, VrsError *error) {
     return false;
 }
 
+static bool note_use(VrsSceneFiles *files, const struct stat *status, VrsError *error) {
+    if (files->is_settled)
+        return true;
+    const Identity identity = {status->st_dev, status->st_ino, files->used};
+    return (files->used = vrs_arena_copy(&files->arena, &identity, sizeof identity)) || vrs_fail_memory(error);
+}
+
+bool vrs_files_include(const VrsSceneFiles *files, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    for (const Identity *file = files->used; file; file = file->next)
+        if (file->device == status.st_dev && file->inode == status.st_ino)
+            return true;
+    return false;
+}
+
+void vrs_files_settle(VrsSceneFiles *files) {
+    files->is_settled = true;
+}
+
 static bool open_path(VrsSceneFiles *files, const char *path, VrsError *error) {
     struct stat status;
     if (stat(path, &status) != 0)
         return fail_system(error, "", path);
     if (S_ISDIR(status.st_mode))
         return open_folder(files, path, MAIN_FILE, error);
-    if (S_ISREG(status.st_mode) && (vrs_name_ends_with(path, ".vrs") || vrs_name_ends_with(path, ".zip")))
-        return open_zip(files, path, error);
+    /* By its name too, so that a capture whose start is damaged is not called invalid JSON. */
+    if (S_ISREG(status.st_mode) &&
+        (vrs_is_zip(path) || vrs_name_ends_with(path, ".vrs") || vrs_name_ends_with(path, ".zip")))
+        return note_use(files, &status, error) && open_zip(files, path, error);
     const char *name = basename(path);
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s", (int)(name - path), path);
@@ -155,6 +203,7 @@ void vrs_files_close(VrsSceneFiles *files) {
     if (files->zip)
         zip_discard(files->zip);
     pthread_mutex_destroy(&files->zip_lock);
+    vrs_arena_free(&files->arena);
     free(files);
 }
 
@@ -183,7 +232,8 @@ static bool find_file(VrsSceneFiles *files, const char *name, char path[PATH_MAX
     if (stat(path, &status) != 0)
         return fail_system(error, files->prefix, name);
     *size = (uint64_t)status.st_size;
-    return S_ISREG(status.st_mode) || vrs_fail(error, "%s%s: is not a regular file", files->prefix, name);
+    return S_ISREG(status.st_mode) ? note_use(files, &status, error)
+                                   : vrs_fail(error, "%s%s: is not a regular file", files->prefix, name);
 }
 
 bool vrs_files_size(VrsSceneFiles *files, const char *name, uint64_t *size, VrsError *error) {
@@ -262,7 +312,7 @@ typedef struct Listing {
 } Listing;
 
 static bool add_if_json(Listing *listing, const char *file) {
-    if (file[0] == '.' || strchr(file, '/') || !vrs_name_ends_with(file, ".json"))
+    if (file[0] == '.' || strpbrk(file, "/\\") || !vrs_name_ends_with(file, ".json"))
         return true;
     if (listing->count == VRS_LIMIT_PASSES)
         return vrs_fail(listing->error, "%s: has more than %d files", listing->folder, VRS_LIMIT_PASSES);
@@ -274,13 +324,15 @@ static bool add_if_json(Listing *listing, const char *file) {
     return true;
 }
 
-static bool list_zip(zip_t *zip, const char *path, Listing *listing) {
+static bool list_zip(const VrsSceneFiles *files, const char *path, Listing *listing) {
+    zip_t *zip = files->zip;
     const size_t length = strlen(path);
     for (zip_int64_t i = 0; i < zip_get_num_entries(zip, 0); i++) {
         const char *name = zip_get_name(zip, (zip_uint64_t)i, 0);
         if (!name)
             return fail_zip(listing->error, zip_get_error(zip), "", listing->folder);
-        if (strncmp(name, path, length) == 0 && name[length] == '/' && !add_if_json(listing, name + length + 1))
+        if (strncmp(name, path, length) == 0 && name[length] == files->separator &&
+            !add_if_json(listing, name + length + 1))
             return false;
     }
     return true;
@@ -310,7 +362,7 @@ const char **vrs_files_list_json(VrsSceneFiles *files, const char *folder, VrsAr
     }
     char path[PATH_MAX];
     if (!find_path(files, folder, path, error) ||
-        !(files->zip ? list_zip(files->zip, path, &listing) : list_folder(path, &listing)))
+        !(files->zip ? list_zip(files, path, &listing) : list_folder(path, &listing)))
         return NULL;
     qsort(listing.names, listing.count, sizeof *listing.names, compare_names);
     *count = listing.count;

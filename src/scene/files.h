@@ -9,6 +9,11 @@ typedef struct VrsSceneFiles VrsSceneFiles;
 VrsSceneFiles *vrs_files_open(const char *path, VrsError *error);
 void vrs_files_close(VrsSceneFiles *files);
 
+/* Called once the scene has asked for each of its files, on one thread. `vrs_files_include` then knows them, under any
+ * name. */
+void vrs_files_settle(VrsSceneFiles *files);
+bool vrs_files_include(const VrsSceneFiles *files, const char *path);
+
 /* The name of the scene's JSON file. */
 const char *vrs_files_main(const VrsSceneFiles *files);
 

@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "profile/json.h"
 #include "scene/feature_names.h"
+#include "scene/inputs.h"
 #include "scene/loader.h"
 #include "scene/outline.h"
 
@@ -223,6 +224,7 @@ static bool load(VrsScene *scene, VrsError *error) {
     const bool is_read = root && read_scene(&loader, root, place);
     json_decref(root);
     vrs_scope_finish(&loader.shared);
+    vrs_files_settle(scene->files);
     return is_read;
 }
 
@@ -234,6 +236,10 @@ VrsScene *vrs_scene_open(const char *path, VrsError *error) {
         return scene;
     vrs_scene_close(scene);
     return NULL;
+}
+
+bool vrs_tool_scene_reads(const VrsScene *scene, const char *path) {
+    return vrs_files_include(scene->files, path);
 }
 
 void vrs_scene_close(VrsScene *scene) {

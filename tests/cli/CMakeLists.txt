@@ -1,2 +1,5 @@
 vrs_add_test(cli_frame SOURCES frame.c)
 add_dependencies(test_cli_frame vrsref_cli)
+vrs_add_test(cli_processes SOURCES processes.c)
+add_dependencies(test_cli_processes vrsref_cli)
+add_test(NAME cli_inputs COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_inputs.py $<TARGET_FILE:vrsref_cli>)

@@ -65,7 +65,6 @@ START_TEST(each_ending_is_reported) {
     } CASES[] = {
         {"-o out -- sh -c '" PRESENTS "'", 0, "1 frame saved in out"},
         {"-o out --frames 2 -- sh -c '" PRESENTS "'", 2, "ended after 1 of 2 frames"},
-        {"-o out --frames 2 -- sh -c 'trap \"\" TERM; while " PRESENTS "; do :; done'", 0, "2 frames saved"},
         {"-o out -- true", 2, "presented no frame"},
         {"-- sh -c 'exit 7'", 2, "exited with status 7"},
         {"-o out -- no-such-program", 2, "cannot run no-such-program"},
@@ -75,14 +74,6 @@ START_TEST(each_ending_is_reported) {
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++)
         test_expect(test_run(IN_NEW_FOLDER("endings") TEST_VRSREF " run %s", CASES[i].arguments), CASES[i].status,
                     CASES[i].output);
-}
-
-/* The stray file stands for a frame that arrives while the pipe is being taken away: either keeps its folder alive. */
-START_TEST(a_program_that_ignores_sigterm_is_cut_off_whatever_lies_beside_the_pipe) {
-    TestRun run = test_run(IN_NEW_FOLDER("stray") "TMPDIR=$PWD " TEST_VRSREF " run -o out --frames 2 -- sh -c '%s'",
-                           "trap \"\" TERM; touch \"$VRSREF_FRAME_STREAM.stray\"; "
-                           "for i in $(seq 50000); do " PRESENTS " || { echo cut off; exit; }; done");
-    test_expect(run, 0, "cut off\n2 frames saved");
 }
 
 START_TEST(the_pipe_leaves_nothing_behind) {
@@ -96,6 +87,5 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, vkcube_gives_the_same_turning_cube_on_every_run);
     tcase_add_test(tests, vulkaninfo_is_clean_under_validation);
     tcase_add_test(tests, each_ending_is_reported);
-    tcase_add_test(tests, a_program_that_ignores_sigterm_is_cut_off_whatever_lies_beside_the_pipe);
     tcase_add_test(tests, the_pipe_leaves_nothing_behind);
 }

@@ -1,6 +1,7 @@
 /* vrsref capture: runs a program under the capture layer, which fills a folder, and then zips that. */
 #include "base/capture_settings.h"
 #include "cli.h"
+#include "keeper.h"
 #include "launch.h"
 #include "scene/step_summary.h"
 
@@ -147,7 +148,7 @@ static void summarize_steps(const VrsScene *scene, const char *output) {
     for (VrsStepSummary step; vrs_tool_summarize_step(scene, count, &step); count++) {
         presents += step.kind == VRS_STEP_PRESENT;
         if (step.problem && missed++ < MAX_LISTED_PROBLEMS && step.kind != VRS_STEP_PASS)
-            fprintf(stderr, "step %u (%s) is not captured: %s\n", count, vrs_step_kind_name(step.kind), step.problem);
+            cli_say("step %u (%s) is not captured: %s", count, vrs_step_kind_name(step.kind), step.problem);
     }
     if (count)
         fprintf(stderr, "%s: captured %u of %u steps, with %u %s\n", output, count - missed, count, presents,
@@ -166,7 +167,7 @@ static bool summarize(const char *output) {
     uint32_t missed = 0;
     for (uint32_t i = 0; i < count; i++)
         if (vrs_scene_pass_problem(scene, i) && missed++ < MAX_LISTED_PROBLEMS)
-            fprintf(stderr, "pass %u (%s) is not captured: %s\n", i, vrs_scene_pass_name(scene, i),
+            cli_say("pass %u (%s) is not captured: %s", i, vrs_scene_pass_name(scene, i),
                     vrs_scene_pass_problem(scene, i));
     fprintf(stderr, "%s: captured %u of %u chosen %s\n", output, count - missed, count, count == 1 ? "pass" : "passes");
     summarize_steps(scene, output);
@@ -187,7 +188,7 @@ static CliStatus explain_emptiness(const CliArguments *arguments) {
 static void measure(const char *folder) {
     VrsError error;
     if (!vrs_measure_capture(folder, &error))
-        fprintf(stderr, "vrsref: %s\n", error.message);
+        cli_error("%s", error.message);
 }
 
 static CliStatus capture_in(const CliArguments *arguments, char **user_environment) {
@@ -197,9 +198,9 @@ static CliStatus capture_in(const CliArguments *arguments, char **user_environme
     char folder[PATH_MAX];
     if (!pass_options(arguments) || !enable_layers(arguments) || !make_work_folder(output, folder))
         return CLI_ERROR;
-    int status;
-    const bool has_run = set_variable(VRS_CAPTURE_FOLDER, folder) && cli_launch(arguments->operands, &status);
-    const bool has_succeeded = has_run && cli_program_succeeded(arguments->operands[0], status);
+    CliEnding ending;
+    const bool has_run = set_variable(VRS_CAPTURE_FOLDER, folder) && cli_launch(arguments->operands, &ending);
+    const bool has_succeeded = has_run && cli_program_succeeded(&ending);
     const bool is_empty = add_files(NULL, folder, "passes/") <= 0;
     /* Without our layers, and where a driver that crashes cannot take the capture with it. */
     if (!is_empty && !cli_flag(arguments, "no-measure"))
@@ -209,6 +210,9 @@ static CliStatus capture_in(const CliArguments *arguments, char **user_environme
     remove_folder(folder);
     if (is_empty)
         return has_run ? explain_emptiness(arguments) : CLI_ERROR;
+    if (!has_succeeded || ending.was_stopped)
+        cli_error("%s is cut short: it holds what %s had finished when it %s", output, ending.name,
+                  ending.was_stopped ? "was stopped" : "failed");
     return summarize(output) && has_succeeded ? CLI_SUCCESS : CLI_ERROR;
 }
 

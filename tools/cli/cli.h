@@ -72,6 +72,10 @@ bool cli_is_folder(const char *path);
 bool cli_same_file(const char *a, const char *b);
 /* Fails if an option for a file to write names this one, under any name. */
 bool cli_spares_input(const CliArguments *arguments, const char *input, VrsError *error);
+/* The same for each other argument, and for two such options that name one file. cli_dispatch has asked this. */
+bool cli_spares_arguments(const CliArguments *arguments, VrsError *error);
+/* As vrs_scene_open, but fails if such an option names one of the scene's files. */
+VrsScene *cli_open_scene(const CliArguments *arguments, const char *path, VrsError *error);
 
 /* These print an error and return false for a bad value. If the option was not given they leave the output alone. */
 bool cli_number(const CliArguments *arguments, const char *option, uint32_t low, uint32_t high, uint32_t *number);
@@ -92,6 +96,9 @@ bool cli_given_profile(const CliArguments *arguments, VrsProfile **profile);
 /* Prints "vrsref: " and the message on standard error, and returns CLI_ERROR. */
 __attribute__((format(printf, 1, 2))) CliStatus cli_error(const char *format, ...);
 
+/* The same without the prefix, for what is no error. Both escape control characters. */
+__attribute__((format(printf, 1, 2))) void cli_say(const char *format, ...);
+
 /* As a PNG, or as exact texels if the path has one of these extensions. */
 #define CLI_RAW_EXTENSIONS ".raw or .bin"
 bool cli_save_picture(const VrsPicture *picture, const char *path, VrsError *error);
@@ -103,6 +110,9 @@ bool cli_save_report(const char *path, char *report, VrsError *error);
 
 /* Prints an error that the text report will hold too, unless both would go to one place. */
 void cli_complain(const CliArguments *arguments, const char *message);
+
+/* On a clock that never goes back. */
+double cli_seconds(void);
 
 /* Prints a line on standard error, but only once a second, so that short work is silent. It starts as zero. */
 typedef struct CliProgress {

@@ -21,7 +21,7 @@ static bool has_entry(const char *folder, const char *name) {
 static bool is_capture(const char *path) {
     return cli_is_folder(path)
                ? has_entry(path, "scene.json") && has_entry(path, "profile.json") && has_entry(path, "passes")
-               : cli_has_extension(path, ".vrs");
+               : cli_has_extension(path, ".vrs") || vrs_is_zip(path);
 }
 
 static Comparer *choose_comparer(const CliArguments *arguments) {
@@ -54,8 +54,11 @@ bool cli_open_picture(const char *path, VrsComparedPicture *picture, char **file
     return ok;
 }
 
-bool cli_check_input(CliComparison *job, const char *path) {
-    return cli_spares_input(job->arguments, path, &job->error);
+static bool is_opaque(const VrsRgba *picture) {
+    for (size_t i = 0; i < vrs_rgba_pixels(picture); i++)
+        if (picture->bytes[4 * i + 3] != UINT8_MAX)
+            return false;
+    return true;
 }
 
 void cli_judge_pair(const CliComparison *job, const VrsComparedPicture *picture, const VrsComparedPicture *golden,
@@ -76,6 +79,8 @@ void cli_judge_pair(const CliComparison *job, const VrsComparedPicture *picture,
         if (!difference->changed_pixels || (difference->flip <= job->max_error && !difference->alpha_changed))
             pair->outcome = VRS_PAIR_PASSED;
         pair->cause = pair->outcome == VRS_PAIR_FAILED ? "changed" : difference->largest ? "within-limits" : "equal";
+        if (difference->alpha_changed && !difference->color_changed && is_opaque(theirs))
+            pair->message = "only alpha differs, and the golden has none: it may have been lost in an image editor";
     }
 }
 
@@ -97,7 +102,7 @@ static bool read_options(CliComparison *job) {
 static bool open_mask(CliComparison *job) {
     const char *path = cli_value(job->arguments, "mask");
     job->options.mask = path ? &job->mask.rgba : NULL;
-    return !path || (cli_check_input(job, path) && cli_open_picture(path, &job->mask, NULL, NULL, &job->error));
+    return !path || cli_open_picture(path, &job->mask, NULL, NULL, &job->error);
 }
 
 /* One report that cannot be written does not keep the others back. */

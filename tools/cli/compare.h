@@ -29,6 +29,3 @@ void cli_judge_pair(const CliComparison *job, const VrsComparedPicture *picture,
 
 /* `file`, unless it is NULL, gets the file's bytes. Both are the caller's to free, even after a failure. */
 bool cli_open_picture(const char *path, VrsComparedPicture *picture, char **file, size_t *size, VrsError *error);
-
-/* Fails if a report would take this input's place. */
-bool cli_check_input(CliComparison *job, const char *path);

@@ -66,6 +66,5 @@ bool cli_compare_captures(CliComparison *job) {
         return vrs_fail(&job->error, "--accept replaces only pictures; to accept a capture, copy it over %s",
                         job->against);
     Listener listener = {job};
-    return cli_check_input(job, paths[0]) && cli_check_input(job, paths[1]) &&
-           vrs_tool_compare_captures(paths, &(VrsChangeListener){add_frame, show_progress, &listener}, &job->error);
+    return vrs_tool_compare_captures(paths, &(VrsChangeListener){add_frame, show_progress, &listener}, &job->error);
 }

@@ -33,7 +33,8 @@ static bool add(CliComparison *job, List *list, Files files) {
     if (!files.name || !files.picture || !files.golden || !VRS_RESERVE(&list->items, &list->capacity, list->count + 1))
         return vrs_fail_memory(&job->error);
     list->items[list->count++] = files;
-    return cli_check_input(job, files.picture) && cli_check_input(job, files.golden);
+    return cli_spares_input(job->arguments, files.picture, &job->error) &&
+           cli_spares_input(job->arguments, files.golden, &job->error);
 }
 
 static bool is_missing(const char *path) {

@@ -1,9 +1,11 @@
 /* vrsref diff: judges captured, given or live output, and writes the reports. */
+#include "base/error.h"
 #include "base/file.h"
 #include "base/util.h"
 #include "compare.h"
 #include "diff/report_steps.h"
 #include "scene/find_pass.h"
+#include "scene/inputs.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -149,6 +151,8 @@ static bool record_verdict(Job *job, const char *path, const VrsVerdict *verdict
 
 /* Saves what the reference draws over the image that it was held against. */
 static bool write_golden(const VrsScene *scene, uint32_t pass, const VrsDiffOptions *options, VrsError *error) {
+    if (vrs_tool_scene_reads(scene, options->against))
+        return vrs_fail(error, "--accept would replace %s, an input of the scene", options->against);
     uint32_t target;
     if (!vrs_scene_find_target(scene, options->image, &pass, &target, error))
         return false;
@@ -217,7 +221,7 @@ static bool judge_file(Job *job, const char *path, const char *progress) {
         job->options.against = golden;
     }
     VrsError error;
-    VrsScene *scene = vrs_scene_open(path, &error);
+    VrsScene *scene = cli_open_scene(job->arguments, path, &error);
     VrsDiff *diff = scene && vrs_tool_find_pass(scene, job->options.pass, VRS_ANY_FRAME, &job->pass, &error)
                         ? vrs_diff_create(scene, &job->options, &error)
                         : NULL;

@@ -4,7 +4,9 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const CliCommand *const commands[] = {&cli_render, &cli_rate,  &cli_run,     &cli_capture, &cli_diff,
                                              &cli_tune,   &cli_info,  &cli_extract, &cli_explain, &cli_step,
@@ -51,8 +53,18 @@ static CliStatus run(int argc, char **argv) {
     return CLI_SUCCESS;
 }
 
+static bool has_status;
+
+/* OpenMP exits with status 1 when it cannot start a thread, which would read as a failed comparison. */
+static void replace_foreign_status(void) {
+    if (!has_status)
+        _exit(cli_error("a library ended the command; if threads could not start, set OMP_NUM_THREADS lower"));
+}
+
 int main(int argc, char **argv) {
+    atexit(replace_foreign_status);
     const CliStatus status = run(argc, argv);
+    has_status = true;
     if (fflush(stdout) != 0 || ferror(stdout))
         return cli_error("cannot write to standard output: %s", strerror(errno));
     return status;

@@ -136,7 +136,8 @@ CliStatus cli_dispatch(const CliCommand *command, int argc, char **argv) {
     if (arguments.operand_count > command->max_operands)
         return cli_error("unexpected argument \"%s\"\nUsage: vrsref %s %s", arguments.operands[command->max_operands],
                          command->name, command->usage);
-    return command->run(&arguments);
+    VrsError error;
+    return cli_spares_arguments(&arguments, &error) ? command->run(&arguments) : cli_error("%s", error.message);
 }
 
 const char *cli_value(const CliArguments *arguments, const char *option) {

@@ -11,14 +11,11 @@
 #include <time.h>
 #include <unistd.h>
 
-CliStatus cli_error(const char *format, ...) {
+__attribute__((format(printf, 2, 0))) static void say(const char *prefix, const char *format, va_list args) {
     fflush(stdout);
     char *message;
-    va_list args;
-    va_start(args, format);
     const bool is_made = vasprintf(&message, format, args) >= 0;
-    va_end(args);
-    fputs("vrsref: ", stderr);
+    fputs(prefix, stderr);
     /* A compiler's message has lines of its own. */
     for (char *rest = is_made ? message : NULL; rest; fputc('\n', stderr))
         vrs_print_escaped(stderr, strsep(&rest, "\n"));
@@ -26,7 +23,21 @@ CliStatus cli_error(const char *format, ...) {
         free(message);
     else
         fputs("out of memory\n", stderr);
+}
+
+CliStatus cli_error(const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    say("vrsref: ", format, args);
+    va_end(args);
     return CLI_ERROR;
+}
+
+void cli_say(const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    say("", format, args);
+    va_end(args);
 }
 
 CliStatus cli_print_report(char *report, const VrsError *error) {
@@ -56,22 +67,23 @@ void cli_complain(const CliArguments *arguments, const char *message) {
         cli_error("%s", message);
 }
 
-void cli_progress(CliProgress *progress, const char *format, ...) {
+double cli_seconds(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
-    const double now = (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+void cli_progress(CliProgress *progress, const char *format, ...) {
+    const double now = cli_seconds();
     if (!progress->last)
         progress->last = now;
     if (now < progress->last + 1)
         return;
     progress->last = now;
-    char line[512];
     va_list args;
     va_start(args, format);
-    vsnprintf(line, sizeof line, format, args);
+    say("", format, args);
     va_end(args);
-    vrs_print_escaped(stderr, line);
-    fputc('\n', stderr);
 }
 
 VrsProfile *cli_open_profile(const char *name_or_path) {

@@ -239,8 +239,6 @@ static bool read_frame_options(Job *job) {
         return !cli_error("--rate-encoding needs --rate-image");
     if (image && cli_value(arguments, "force-rate"))
         return !cli_error("give --rate-image or --force-rate, not both");
-    if (image && !cli_spares_input(arguments, image, &job->error))
-        return !cli_error("%s", job->error.message);
     if (job->is_whole && cli_value(arguments, "rate-map") && !cli_value(arguments, "pass"))
         return !cli_error("in a whole frame, --rate-map needs --pass");
     return cli_number(arguments, "frame", 0, VRS_ANY_FRAME - 1, &job->frame);
@@ -261,11 +259,6 @@ static bool read_options(Job *job, VrsPlayerOptions *options) {
         cli_error("--%s works only on the reference, not with --device", profile ? "profile" : "rate-map");
         return false;
     }
-    const char *output = cli_value(arguments, "output"), *map = cli_value(arguments, "rate-map");
-    if (output && map && strcmp(output, map) == 0) {
-        cli_error("--output and --rate-map both name %s", map);
-        return false;
-    }
     options->forced_rate = (VkExtent2D){forced.width, forced.height};
     job->counts = !options->use_gpu && !cli_flag(arguments, "quiet");
     return !profile || (options->profile = job->profile = cli_open_profile(profile));
@@ -276,7 +269,7 @@ static CliStatus run(const CliArguments *arguments) {
     VrsPlayerOptions options = VRS_PLAYER_OPTIONS();
     if (!read_options(&job, &options))
         return CLI_ERROR;
-    const bool is_open = (job.scene = vrs_scene_open(arguments->operands[0], &job.error)) &&
+    const bool is_open = (job.scene = cli_open_scene(arguments, arguments->operands[0], &job.error)) &&
                          vrs_tool_find_pass(job.scene, cli_value(arguments, "pass"), job.frame, &job.pass, &job.error);
     const CliStatus status =
         is_open ? (job.is_whole ? render_frame : render_passes)(&job, &options) : cli_error("%s", job.error.message);

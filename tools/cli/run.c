@@ -1,11 +1,13 @@
 /* `vrsref run`. The driver writes each presented frame to a named pipe, from which a thread here saves it. */
 #include "cli.h"
+#include "keeper.h"
 #include "launch.h"
 
 #include "base/error.h"
 #include "base/file.h"
 #include "base/png.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -18,15 +20,13 @@
 #include <unistd.h>
 #include <vrsref/driver.h>
 
-enum {
-    MAX_FRAME_SIZE = 16384,
-    GRACE_FRAMES = 30, /* that a program may present after SIGTERM, before it loses its surface */
-};
+enum { MAX_FRAME_SIZE = 16384 };
 
-/* The program reaches the pipe through `gate`, a link to the pipe's own folder, and is cut off by removing that link.
- * Were the pipe removed instead, the next frame would create a plain file in its place, and presenting would go on. */
+#define FRAME_NAME "frame-%04u.png"
+#define EARLIER_FOLDER "earlier"
+
 typedef struct FramePipe {
-    char *folder, *path, *gate, *gated_path;
+    char *folder, *path;
     FILE *reader;
     int writer; /* keeps the pipe from ending between two frames */
 } FramePipe;
@@ -50,21 +50,11 @@ static bool open_pipe(FramePipe *pipe) {
     if (!pipe->folder || !mkdtemp(pipe->folder))
         return false;
     pipe->path = path_in(pipe->folder, "frames");
-    pipe->gate = path_in(pipe->folder, "gate");
-    pipe->gated_path = path_in(pipe->folder, "gate/frames");
-    if (!pipe->path || !pipe->gate || !pipe->gated_path)
-        return false;
-    if (mkfifo(pipe->path, S_IRUSR | S_IWUSR) != 0 || symlink(".", pipe->gate) != 0)
+    if (!pipe->path || mkfifo(pipe->path, S_IRUSR | S_IWUSR) != 0)
         return false;
     pipe->writer = open(pipe->path, O_RDWR | O_CLOEXEC); /* on Linux this does not wait for the other end */
     pipe->reader = pipe->writer < 0 ? NULL : fopen(pipe->path, "rbe");
     return pipe->reader;
-}
-
-/* From then on, presenting fails. */
-static void close_gate(const FramePipe *pipe) {
-    if (pipe->gate)
-        unlink(pipe->gate);
 }
 
 static void remove_pipe(const FramePipe *pipe) {
@@ -74,8 +64,6 @@ static void remove_pipe(const FramePipe *pipe) {
         unlink(pipe->path);
     if (pipe->folder)
         rmdir(pipe->folder);
-    free(pipe->gated_path);
-    free(pipe->gate);
     free(pipe->path);
     free(pipe->folder);
 }
@@ -101,7 +89,7 @@ static bool read_frame(FILE *stream, Frame *frame) {
 
 static bool save_frame(Recorder *recorder, const Frame *frame) {
     char path[PATH_MAX];
-    if (snprintf(path, sizeof path, "%s/frame-%04u.png", recorder->output, recorder->saved) >= (int)sizeof path)
+    if (snprintf(path, sizeof path, "%s/" FRAME_NAME, recorder->output, recorder->saved) >= (int)sizeof path)
         return vrs_fail(&recorder->error, "%s: the path is too long", recorder->output);
     if (!vrs_png_save(path, frame->rgba, frame->width, frame->height, &recorder->error))
         return false;
@@ -119,9 +107,6 @@ static void *record(void *argument) {
         if (!recorder->failed && recorder->saved < recorder->limit)
             recorder->failed = !vrs_fail(&recorder->error, "frame %u cannot be read", recorder->saved);
         kill(getpid(), SIGTERM); /* cli_launch passes it on to the program */
-        for (int extra = 0; extra < GRACE_FRAMES && read_frame(stream, &frame);)
-            extra++;
-        close_gate(&recorder->pipe);
         while (getc_unlocked(stream) != EOF)
             continue;
     }
@@ -143,7 +128,42 @@ static bool start_recording(Recorder *recorder, pthread_t *thread) {
     return !errno;
 }
 
-static CliStatus conclude(const Recorder *recorder, const char *program, int status) {
+static bool is_stale(const Recorder *recorder, const char *name) {
+    uint32_t number;
+    char ours[NAME_MAX];
+    if (sscanf(name, "frame-%9u", &number) != 1)
+        return false;
+    snprintf(ours, sizeof ours, FRAME_NAME, number);
+    return strcmp(name, ours) == 0 && number >= recorder->saved;
+}
+
+/* Frames that this run has not replaced would pass for its own. They are kept, as they may be someone's goldens. */
+static bool set_stale_frames_aside(const Recorder *recorder) {
+    DIR *folder = opendir(recorder->output);
+    bool ok = folder;
+    uint32_t moved = 0;
+    for (const struct dirent *entry; ok && (entry = readdir(folder));) {
+        if (!is_stale(recorder, entry->d_name))
+            continue;
+        char aside[sizeof EARLIER_FOLDER "/" + NAME_MAX];
+        snprintf(aside, sizeof aside, EARLIER_FOLDER "/%s", entry->d_name);
+        ok = (mkdirat(dirfd(folder), EARLIER_FOLDER, ACCESSPERMS) == 0 || errno == EEXIST) &&
+             renameat(dirfd(folder), entry->d_name, dirfd(folder), aside) == 0;
+        moved += ok;
+    }
+    if (!ok)
+        cli_error("%s: cannot move an earlier run's frames to " EARLIER_FOLDER "/: %s", recorder->output,
+                  strerror(errno));
+    else if (moved)
+        cli_say("%u frame%s of an earlier run moved to %s/" EARLIER_FOLDER, moved, moved == 1 ? "" : "s",
+                recorder->output);
+    if (folder)
+        closedir(folder);
+    return ok;
+}
+
+static CliStatus conclude(const Recorder *recorder, const CliEnding *ending) {
+    const char *program = ending->name;
     if (recorder->failed)
         return cli_error("%s", recorder->error.message);
     if (recorder->output)
@@ -151,7 +171,7 @@ static CliStatus conclude(const Recorder *recorder, const char *program, int sta
     fflush(stdout);
     if (recorder->saved == recorder->limit)
         return CLI_SUCCESS;
-    if (!cli_program_succeeded(program, status)) {
+    if (!cli_program_succeeded(ending)) {
         if (!recorder->saved && !getenv("DISPLAY"))
             cli_error("DISPLAY is not set: if the program opens a window, put `xvfb-run -a` before `vrsref`");
         return CLI_ERROR;
@@ -166,19 +186,21 @@ static CliStatus conclude(const Recorder *recorder, const char *program, int sta
 static CliStatus run_and_record(Recorder *recorder, char *const *argv) {
     FramePipe *pipe = &recorder->pipe;
     pthread_t thread;
-    int status = 0;
-    bool recording = open_pipe(pipe) && setenv("VRSREF_FRAME_STREAM", pipe->gated_path, 1) == 0 &&
-                     start_recording(recorder, &thread);
+    CliEnding ending;
+    bool recording =
+        open_pipe(pipe) && setenv("VRSREF_FRAME_STREAM", pipe->path, 1) == 0 && start_recording(recorder, &thread);
     if (!recording)
         cli_error("cannot make a pipe for the frames in the temporary folder: %s", strerror(errno));
-    bool ran = recording && cli_launch(argv, &status);
-    close_gate(pipe);
+    bool ran = recording && cli_launch(argv, &ending);
     if (pipe->writer >= 0)
         close(pipe->writer);
     if (recording)
         pthread_join(thread, NULL);
     remove_pipe(pipe);
-    return ran ? conclude(recorder, argv[0], status) : CLI_ERROR;
+    if (!ran)
+        return CLI_ERROR;
+    const CliStatus status = conclude(recorder, &ending);
+    return set_stale_frames_aside(recorder) ? status : CLI_ERROR;
 }
 
 /* A file's path is made absolute, since the program may change its working folder. */
@@ -236,9 +258,8 @@ static CliStatus run(const CliArguments *arguments) {
         !choose_driver())
         return CLI_ERROR;
     if (!recorder.output) {
-        int status;
-        return cli_launch(arguments->operands, &status) ? conclude(&recorder, arguments->operands[0], status)
-                                                        : CLI_ERROR;
+        CliEnding ending;
+        return cli_launch(arguments->operands, &ending) ? conclude(&recorder, &ending) : CLI_ERROR;
     }
     VrsError error;
     if (!vrs_make_folders(recorder.output, &error))

@@ -33,8 +33,6 @@ static CliStatus run(const CliArguments *arguments) {
     if (!options.output || !cli_value(arguments, "pixel"))
         return cli_error("shrink needs --pixel X,Y and -o OUT.vrs");
     VrsError error;
-    if (!cli_spares_input(arguments, options.input, &error))
-        return cli_error("%s", error.message);
     uint32_t pixel[2], layer = 0;
     VrsProfile *profile;
     if (!cli_pair(arguments, "pixel", ',', CLI_ANY_NUMBER, pixel) ||

@@ -22,19 +22,6 @@ static void show_progress(void *user, const char *line) {
     cli_progress(user, "%s", line);
 }
 
-static bool check_outputs(Job *job) {
-    const CliArguments *arguments = job->arguments;
-    const char *proposal = cli_value(arguments, "propose"), *map = cli_value(arguments, "error-map");
-    bool ok = cli_spares_input(arguments, arguments->operands[0], &job->error);
-    for (uint32_t i = 0; ok && i < job->options.rate_image_count; i++)
-        ok = cli_spares_input(arguments, job->rate_images[i], &job->error);
-    for (uint32_t i = 0; ok && i < job->options.profile_count; i++)
-        ok = cli_spares_input(arguments, job->profile_names[i], &job->error);
-    if (ok && proposal && map && cli_same_file(proposal, map))
-        ok = vrs_fail(&job->error, "--propose and --error-map both name %s", map);
-    return ok || !cli_error("%s", job->error.message);
-}
-
 static bool read_options(Job *job) {
     const CliArguments *arguments = job->arguments;
     VrsTuneOptions *options = &job->options;
@@ -72,7 +59,7 @@ static bool read_options(Job *job) {
     for (uint32_t i = 0; i < options->profile_count; i++)
         if (!(job->profiles[i] = cli_open_profile(job->profile_names[i])))
             return false;
-    return check_outputs(job);
+    return true;
 }
 
 static bool save(Job *job, const char *option, VrsTuneFile file) {
@@ -97,7 +84,7 @@ static CliStatus run(const CliArguments *arguments) {
     VrsTuneResult result = {0};
     CliStatus status = CLI_ERROR;
     if (read_options(&job)) {
-        VrsScene *scene = vrs_scene_open(job.options.path, &job.error);
+        VrsScene *scene = cli_open_scene(arguments, job.options.path, &job.error);
         status = scene && vrs_tool_tune(scene, &job.options, &result, &job.error) ? conclude(&job, &result)
                                                                                   : cli_error("%s", job.error.message);
         vrs_scene_close(scene);
