@@ -68,7 +68,7 @@ def peers_table(setup: Setup, ours: Driver, peers: dict[str, Path]) -> None:
         runs, shares = {}, {}
         for project in setup.projects():
             # This run also fills Godot's own cache of SPIR-V.
-            counted = godot.play(project, method, setup.size, ours, {"VRSREF_DUMP": "lanes"}, "--frames=1")
+            counted = godot.play(project, method, setup.size, ours, {"VRSREF_DUMP": "lanes"}, "--frames=1", "--hasty")
             shares[project.name] = scalar_share(counted.log)
             runs[project.name] = [setup.steady(project, method, driver) for driver in drivers]
         print_against_peers(f"{title}: a frame", list(peers), {n: [r.frame_ms for r in row] for n, row in runs.items()})
@@ -113,7 +113,7 @@ def threads_table(setup: Setup, ours: Driver) -> None:
 
 def bytes_table(setup: Setup, ours: Driver, isas: list[str]) -> None:
     """Each instruction set with and without machine code, and between them 1, 2 and 7 threads."""
-    ways = [(isa, code) for isa in isas for code in ("always", "never") if code == "never" or isa.startswith("avx")]
+    ways = [(isa, code) for isa in isas for code in (("never", "always", "hot") if "avx" in isa else ("never",))]
     print_heading("Whether each way of running gives the same bytes, with the project's rates", ["project", *METHODS.values()])
     differing = []
     for project in setup.projects():

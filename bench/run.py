@@ -226,7 +226,8 @@ ENGINE_TABLES: dict[str, Callable[[Bench], None]] = {
     "engine": lambda bench: engine.peers_table(bench.godot, bench.driver, bench.peers),
     "engine-cached": lambda bench: engine.cached_table(bench.godot, bench.driver, bench.peers),
     "engine-threads": lambda bench: engine.threads_table(bench.godot, bench.driver),
-    "engine-bytes": lambda bench: engine.bytes_table(bench.godot, bench.driver, instruction_sets()),
+    "engine-bytes": lambda bench: engine.bytes_table(bench.godot, bench.driver,
+                                                     [bench.isa] if bench.isa else instruction_sets()),
 }
 
 
