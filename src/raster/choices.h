@@ -51,9 +51,10 @@ typedef struct VrsChoices {
 
     /* ---- Freedoms ---- */
 
-    uint32_t seed;         /* for the noise below */
-    float lod_bias;        /* added to each level of detail that comes from derivatives */
-    float vertex_shift[2]; /* in pixels, added to framebuffer positions before they snap to the subpixel grid */
+    uint32_t seed;  /* for the noise below */
+    float lod_bias; /* added to each level of detail that comes from derivatives */
+    /* In pixels, added to framebuffer positions before they snap to the subpixel grid. Clipping errs the same way. */
+    float vertex_shift[2];
     /* A vertex whose framebuffer depth z is neither 0 nor 1 moves by h * depth_noise * (z * 2^-22 + the step of a
      * fixed-point depth format), within 0 to 1. h is in -1 to 1, a hash of the bits of z and seed, so that
      * equal depths stay equal. */

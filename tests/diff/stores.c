@@ -83,6 +83,24 @@ START_TEST(a_wrong_store_fails) {
     test_expect(test_run("grep -l '%s' out.html out.xml | xargs", faults[_i].message), 0, "out.html out.xml");
 }
 
+/* A face that passes the eye covers the left or the right half, by the sign of its x. */
+START_TEST(a_face_through_the_eye_may_pass_it_on_either_side) {
+    store_with(MARK_TILES);
+    derive("stores.json", "stores.json", "s/\"pStages\"/\"pRasterizationState\": {\"depthClampEnable\": true}, &/");
+    derive("stores.vert", "stores.vert",
+           "s/gl_Position = .*/gl_Position = vec4(-1e-6, vec3[](vec3(-4, 1, 2), vec3(4, 1, 2), vec3(0, 1, -2))"
+           "[gl_VertexIndex]);/");
+    if (_i)
+        derive("stores.vert", "stores.vert", "s/1e-6/1e-3/");
+    capture_on(TEST_REFERENCE, "stores.json");
+    test_expect(test_run("mv capture other"), 0, "");
+    derive("stores.vert", "stores.vert", "s/-1e/1e/");
+    capture_on(TEST_REFERENCE, "stores.json");
+    test_expect(test_run("cp other/data/* capture/data"), 0, "");
+    edit_pass(0, "p['stores'] = json.load(open('other/passes/00000000.json'))['stores']");
+    test_expect(test_run(DIFF "capture --pass 0"), _i, _i ? " 24 wrong" : "24 allowed (tie");
+}
+
 START_TEST(an_ignored_rate_shows_in_a_count) {
     store_with("atomicAdd(count, 1u);");
     capture_on(TEST_REFERENCE, "stores.json");
@@ -115,6 +133,7 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, another_driver_raises_no_false_alarm, 0, sizeof shaders / sizeof *shaders);
     tcase_add_test(tests, a_live_device_is_judged_too);
     tcase_add_loop_test(tests, a_wrong_store_fails, 0, sizeof faults / sizeof *faults);
+    tcase_add_loop_test(tests, a_face_through_the_eye_may_pass_it_on_either_side, 0, 2);
     tcase_add_test(tests, an_ignored_rate_shows_in_a_count);
     tcase_add_test(tests, stores_that_the_capture_lacks_are_not_judged);
     tcase_add_test(tests, nothing_to_compare_is_listed_in_every_report_and_alone_is_no_pass);

@@ -109,6 +109,14 @@ static uint32_t project(const VrsGeometry *geometry, uint16_t vertex, const Poly
     return polygon->count;
 }
 
+/* Without a near plane, the least error decides on which side a face passes the eye, and so which half of the view it
+ * covers. */
+static void move_behind_eye(Terms *corner, const float error[2]) {
+    const double largest = fmax(fmax(fabs(corner->of[X]), fabs(corner->of[Y])), -corner->of[W]);
+    for (int axis = X; axis <= Y; axis++)
+        corner->of[axis] += error[axis] * largest;
+}
+
 uint32_t vrs_clip(const VrsGeometry *geometry, const uint16_t *vertices, uint32_t count,
                   const VrsViewportTransform *viewport, bool to_sides, VrsCorner corners[VRS_MAX_CLIPPED_CORNERS]) {
     Polygon polygon;
@@ -119,6 +127,8 @@ uint32_t vrs_clip(const VrsGeometry *geometry, const uint16_t *vertices, uint32_
         polygon.corners[i].of[WEIGHTS + i] = 1;
         if (!isfinite((double)position[X] + position[Y] + position[Z] + position[W]))
             return 0;
+        if (position[W] < 0 && !viewport->clips_depth)
+            move_behind_eye(&polygon.corners[i], geometry->plan->clip_error);
     }
     Terms planes[MAX_PLANES];
     const uint32_t plane_count = planes_of(geometry, vertices, count, viewport, to_sides, planes);

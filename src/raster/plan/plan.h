@@ -31,6 +31,7 @@ typedef struct VrsPlan {
 
     /* Departures from the state, which may be set before the rest is derived. */
     float point_size_error;        /* added to sizes above 1 */
+    float clip_error[2];           /* of x and y behind the eye, as a share of the largest coordinate */
     bool unclipped_points;         /* points are not clipped to the view's sides */
     bool coarse_coverage;          /* VrsHooks.coverage is called */
     bool coarse_depth;             /* a coarse fragment's samples all have the depth of its centre */

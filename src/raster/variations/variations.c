@@ -8,6 +8,9 @@
 #include "raster/variations/stages.h"
 #include "raster/variations/undefined.h"
 #include "rate/rules.h"
+#include "simd/fixed_function.h"
+
+#include <math.h>
 
 bool vrs_vary_subpass(VrsSubpass *subpass) {
     const VrsChoices *choices = subpass->info.controls.choices;
@@ -28,6 +31,9 @@ void vrs_vary_state(const VrsSubpass *subpass, VrsPlan *plan) {
     plan->state.pre_raster.rasterization.depth_bias_slope *= 1 + choices->depth_bias_error;
     plan->unclipped_points = choices->unclipped_points;
     plan->point_size_error = choices->point_size_error;
+    for (int axis = 0; axis < 2; axis++)
+        if (choices->vertex_shift[axis] != 0)
+            plan->clip_error[axis] = copysignf(VRS_FIXED_FUNCTION_ERROR, choices->vertex_shift[axis]);
     plan->depth_slack = choices->nearly_equal_depths + choices->more_depth_slack;
     if (choices->flips_equal_depths && !(*compare & VRS_PASS_LESS) != !(*compare & VRS_PASS_GREATER))
         *compare ^= VRS_PASS_EQUAL;
