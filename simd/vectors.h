@@ -19,7 +19,7 @@ VEC_INLINE Vectors vectors_of(VrsLaneMask lanes) {
          n##_left &= n##_left - 1)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* For a constant count. */
+/* For a constant count. NOLINTNEXTLINE(bugprone-macro-parentheses): `k` is declared */
 #define EACH_UNROLLED(k, count) _Pragma("GCC unroll 16") for (int k = 0; (k) < (count); (k)++)
 
 VEC_INLINE VrsLaneMask lanes_of(vm mask, uint64_t n) {
