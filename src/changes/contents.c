@@ -159,32 +159,44 @@ typedef struct Result {
     const VrsData *data;
     VkImageSubresourceLayers subresource;
     VkDeviceSize offset;
+    VkImageCreateInfo info; /* of an image, as `data` is laid out */
 } Result;
 
+/* Of a 3D image, only the view's slices are stored. They are its layers. */
+static Result result_of_target(const VrsSceneTarget *target) {
+    const VrsObject *image = VRS_OBJECT(target->view->view->image);
+    const VkImageSubresourceRange *range = &target->view->view->subresourceRange;
+    Result result = {image,
+                     target->captured,
+                     {target->aspect, range->baseMipLevel, range->baseArrayLayer, range->layerCount},
+                     .info = image->image->info};
+    result.info.extent.depth = 1;
+    return result;
+}
+
 static Result nth_result(const VrsScenePass *step, uint32_t index) {
-    if (index < step->target_count) {
-        const VrsSceneTarget *target = &step->targets[index];
-        return (Result){VRS_OBJECT(target->view->view->image), target->captured,
-                        vrs_attached_layers(target->view, target->aspect)};
-    }
+    if (index < step->target_count)
+        return result_of_target(&step->targets[index]);
     const VrsSceneStore *store = &step->stores[index - step->target_count];
-    return (Result){store->object, &store->captured, store->subresource, store->offset};
+    Result result = {store->object, &store->captured, store->subresource, store->offset};
+    if (store->object->type == VK_OBJECT_TYPE_IMAGE)
+        result.info = store->object->image->info;
+    return result;
 }
 
 static void compare_result(VrsStepPair *pair, const VrsSubject *subject, Result ours, Result theirs) {
     const bool is_image = ours.object->type == VK_OBJECT_TYPE_IMAGE;
+    const Shape shape = {&ours.info, ours.subresource};
     if (!ours.data && !theirs.data)
         return;
     if (!ours.data || !theirs.data) {
         vrs_note(pair, subject, VRS_NO_STEP, "only the %s capture has it stored", ours.data ? "new" : "old");
     } else if (ours.object->type != theirs.object->type ||
-               (is_image ? !have_one_shape((Shape){&ours.object->image->info, ours.subresource},
-                                           (Shape){&theirs.object->image->info, theirs.subresource})
+               (is_image ? !have_one_shape(shape, (Shape){&theirs.info, theirs.subresource})
                          : ours.data->size != theirs.data->size)) {
         vrs_note(pair, subject, VRS_NO_STEP, "it has another size or format");
     } else if (is_image) {
-        compare_texels(pair, subject, VRS_NO_STEP, (Shape){&ours.object->image->info, ours.subresource},
-                       (Texels[]){{ours.data}, {theirs.data}});
+        compare_texels(pair, subject, VRS_NO_STEP, shape, (Texels[]){{ours.data}, {theirs.data}});
     } else if (!vrs_is_same_file(ours.data, theirs.data)) {
         const uint8_t *bytes[] = {vrs_load_data(pair, VRS_NEW, ours.data), vrs_load_data(pair, VRS_OLD, theirs.data)};
         if (!pair->has_failed)

@@ -75,6 +75,16 @@ class Changes(unittest.TestCase):
         self.assertEqual(compare(1, game)["cause"], "step-changed")
         vrsref(0, "diff", "new.vrs", "--against", "game.vrs", "--max-error", 0)
 
+    def test_a_slice_of_a_volume_is_compared_alone(self):
+        for name, red in ("old", 0), ("new", 1):
+            volume = {"imageType": "3D", "flags": "2D_ARRAY_COMPATIBLE", "format": "R8_UNORM", "extent": [8, 8, 64]}
+            view = {"image": "volume", "viewType": "2D", "subresourceRange": {"baseArrayLayer": 3, "layerCount": 1}}
+            clear = {"imageView": "slice", "loadOp": "CLEAR", "clearValue": {"color": {"float32": [red, 0, 0, 1]}}}
+            game = {"version": 1, "images": {"volume": volume}, "imageViews": {"slice": view}}
+            capture(name, game | {"passes": [{"rendering": {"pColorAttachments": [clear]}}]})
+        report = vrsref(1, "diff", "new.vrs", "--against", "old.vrs").stdout
+        self.assertIn("64 of 64 texels of level 0, layer 3 changed, within 8x8 at 0,0", report)
+
     def test_refusals(self):
         passes = capture("passes", scene(), "--all-passes")
         self.assertRegex(vrsref(2, "diff", "game.vrs", "--against", passes).stderr, "passes.vrs: .*--whole-frames")
