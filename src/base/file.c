@@ -69,8 +69,9 @@ bool vrs_is_zip(const char *path) {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
         return false;
-    char start[2];
-    const bool is_zip = pread(descriptor, start, sizeof start, 0) == sizeof start && memcmp(start, "PK", 2) == 0;
+    char start[4];
+    const bool is_zip =
+        pread(descriptor, start, sizeof start, 0) == sizeof start && memcmp(start, "PK\3\4", sizeof start) == 0;
     close(descriptor);
     return is_zip;
 }

@@ -81,6 +81,13 @@ class Inputs(unittest.TestCase):
                     new.writestr(folder + name.replace("/", "\\"), old.read(name))
             self.assertIn("1 passed", self.vrsref("diff", "again.zip"))
 
+    def test_a_raw_golden_that_starts_like_a_zip_is_no_capture(self):
+        Path("a.frag").write_text("#version 450\nlayout(location = 0) out vec4 c;\n"
+                                  "void main() { c = vec4(80, 75, 3, 4) / 255; }")
+        self.vrsref("render", "scene.json", "-o", "golden.raw")
+        self.assertEqual(Path("golden.raw").read_bytes()[:4], b"PK\3\4")
+        self.assertIn("1 passed", self.vrsref("diff", "scene.json", "--against", "golden.raw", "--exact"))
+
     def test_rates_are_read_from_16_bits_as_they_are_or_widened(self):
         for scale in (1, 256, 257):
             Path("rates.png").write_bytes(png(2, 1, 16, 0, [struct.pack(">HH", 5 * scale, 10 * scale)]))

@@ -17,8 +17,10 @@ static bool has_entry(const char *folder, const char *name) {
     return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX && access(path, F_OK) == 0;
 }
 
-/* A folder with a scene that was written by hand may also hold goldens. */
+/* A folder with a scene that was written by hand may also hold goldens. Raw texels may start as a zip does. */
 static bool is_capture(const char *path) {
+    if (cli_has_extension(path, CLI_RAW_EXTENSIONS) && !cli_is_folder(path))
+        return false;
     return cli_is_folder(path)
                ? has_entry(path, "scene.json") && has_entry(path, "profile.json") && has_entry(path, "passes")
                : cli_has_extension(path, ".vrs") || vrs_is_zip(path);
