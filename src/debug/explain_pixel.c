@@ -154,9 +154,9 @@ static char *explain_as_json(Explanation *e, VrsError *error) {
     e->measured = json_array();
     e->values = json_array();
     const bool explained = explain(e, error);
-    json_t *json =
-        json_pack("{s[ii]sIsssoso}", "pixel", asked.pixel.x, asked.pixel.y, "layer", (json_int_t)asked.layer, "device",
-                  vrs_player_device_name(e->player), "fragments", e->fragments, "skippedPasses", e->skipped);
+    json_t *json = json_pack("{s[ii]sIsososo}", "pixel", asked.pixel.x, asked.pixel.y, "layer", (json_int_t)asked.layer,
+                             "device", vrs_json_text(vrs_player_device_name(e->player)), "fragments", e->fragments,
+                             "skippedPasses", e->skipped);
     vrs_json_put(&json, "measured", e->measured);
     vrs_json_put(&json, "values", e->values);
     if (explained && e->subject.is_followed)

@@ -69,7 +69,9 @@ static bool write_gainless_draws(FILE *out, VrsEscape *escape, const VrsTuning *
     for (const VrsGainlessDraw *draw = draws; draw < draws + count && draw < draws + most; draw++) {
         fprintf(out, "%6.1f%%  pass %u, draw %u", 100 * (double)draw->saving.work / work, draw->pass, draw->draw);
         write_label(out, escape, draw->label);
-        fprintf(out, ": %s\n", draw->message);
+        fputs(": ", out);
+        escape(out, draw->message);
+        fputc('\n', out);
     }
     if (count > most)
         fprintf(out, "         and %zu more, which --json lists\n", count - most);

@@ -118,6 +118,15 @@ class Inputs(unittest.TestCase):
                     output = self.vrsref(*command.replace("@", scene).split(), status=None)
                     self.assertNotRegex(output, "[\x1b\x9b]")
 
+    def test_the_name_of_a_profile_stays_text(self):
+        name = "\x1b[2Jzz" + "\xe9" * 124  # the device's name has no room for it, and ends within a character
+        Path("p.json").write_text(json.dumps(json.loads(self.vrsref("profile", "reference", "--json")) | {"name": name}))
+        self.assertNotIn("\x1b", self.vrsref("profile", "p.json"))
+        for command in ("render scene.json", "explain scene.json --pixel 0,0"):
+            arguments = *command.split(), "--profile", "p.json"
+            self.assertNotIn("\x1b", self.vrsref(*arguments, errors="replace"))
+            self.assertIn(name[:5], json.loads(self.vrsref(*arguments, "--json"))["device"])
+
     def test_threads_that_cannot_start_are_no_failed_comparison(self):
         Path("rates.png").write_bytes(png(8, 8, 8, 0, [bytes(8)] * 8))
         self.write_scene(extent=[128, 128])

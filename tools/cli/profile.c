@@ -1,4 +1,5 @@
 #include "base/json.h"
+#include "base/text.h"
 #include "cli.h"
 
 #include <stdio.h>
@@ -46,7 +47,10 @@ static CliStatus print_table(const VrsProfile *profile) {
     free(text);
     if (!json)
         return cli_error("%s", error.message);
-    printf("%s\n%s\n", vrs_profile_name(profile), vrs_profile_description(profile));
+    vrs_print_escaped(stdout, vrs_profile_name(profile));
+    putchar('\n');
+    vrs_print_escaped(stdout, vrs_profile_description(profile));
+    putchar('\n');
     const char *title, *name;
     json_t *section, *value;
     json_object_foreach (json, title, section) {

@@ -101,7 +101,7 @@ static void put_count(json_t **json, VrsRateCount count) {
 
 static CliStatus print_json(Job *job, const Row *rows, size_t count) {
     const VrsPicture *picture = job->picture;
-    json_t *json = json_pack("{ss so ss si si si si si}", "device", job->device, "pass",
+    json_t *json = json_pack("{so so ss si si si si si}", "device", vrs_json_text(job->device), "pass",
                              job->pass == VRS_ANY_PASS ? json_null() : json_integer(job->pass), "image", picture->name,
                              "width", picture->width, "height", picture->height, "layers", picture->layers, "samples",
                              picture->samples, "texelBytes", picture->texel_bytes);
@@ -165,7 +165,9 @@ static CliStatus print_summary(Job *job) {
         printf(" in %u layers", picture->layers);
     if (picture->samples > 1)
         printf(" with %u samples", picture->samples);
-    printf(", on %s\n", job->device);
+    printf(", on ");
+    vrs_print_escaped(stdout, job->device);
+    putchar('\n');
     if (job->rendered)
         print_steps(job);
     if (job->counts)
