@@ -79,7 +79,7 @@ static void explain(Job *job, VrsStepPair *pair, uint32_t step) {
 static bool compare_steps(Job *job, const uint32_t steps[VRS_SIDES]) {
     const VrsScenePass *ours = vrs_step(job->scenes[VRS_NEW], steps[VRS_NEW]),
                        *theirs = vrs_step(job->scenes[VRS_OLD], steps[VRS_OLD]);
-    if (ours->kind != theirs->kind)
+    if (ours->kind != theirs->kind && ours->place && theirs->place) /* a damaged file does not tell its kind */
         return add_lone_step(job, VRS_NEW, steps[VRS_NEW]) && add_lone_step(job, VRS_OLD, steps[VRS_OLD]);
     if (ours->problem || theirs->problem) {
         json_t *json =
@@ -178,10 +178,11 @@ static bool compare_all_steps(Job *job) {
 static bool read_picture(Job *job, int side) {
     const VrsScene *scene = job->scenes[side];
     VrsFrameSteps steps;
-    const VrsSceneTarget *target = vrs_find_frame(scene, job->changes.frame, &steps, NULL)
-                                       ? &vrs_step(scene, steps.last)->targets[steps.target]
-                                       : NULL;
-    if (!target || !target->captured)
+    if (!vrs_find_frame(scene, job->changes.frame, &steps, NULL) ||
+        vrs_find_lost_picture(scene, &steps, NULL) != VRS_NO_STEP)
+        return true;
+    const VrsSceneTarget *target = &vrs_step(scene, steps.last)->targets[steps.target];
+    if (!target->captured)
         return true;
     VrsPicture picture = vrs_target_picture(target);
     VrsRgba *rgba = &job->changes.pictures[side];
@@ -237,9 +238,7 @@ bool vrs_tool_compare_captures(const char *const paths[2], const VrsChangeListen
     bool ok = true;
     for (int side = 0; ok && side < VRS_SIDES; side++) {
         job.scenes[side] = scenes[side] = vrs_scene_open(paths[side], error);
-        ok = scenes[side] &&
-             (scenes[side]->step_count || vrs_find_frame(scenes[side], VRS_LAST_FRAME, &(VrsFrameSteps){0}, error) ||
-              vrs_fail_at(error, "%s", paths[side]));
+        ok = scenes[side] && (vrs_check_whole_frames(scenes[side], error) || vrs_fail_at(error, "%s", paths[side]));
     }
     for (uint64_t frame; ok && (frame = VRS_MIN(next_frame(&job, VRS_NEW), next_frame(&job, VRS_OLD))) != UINT64_MAX;)
         ok = compare_frame(&job, (uint32_t)frame);

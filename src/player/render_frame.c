@@ -32,6 +32,10 @@ static bool report(void *user, uint32_t step, const char *problem, VrsError *err
         &(VrsStepReport){title.text, step, step - first + 1, play->steps.last - first + 1, problem}, error);
 }
 
+static bool wants_attachment(const VrsFrameRequest *request) {
+    return request->pass != VRS_ANY_PASS || request->image;
+}
+
 /* Ends the play at the pass that is asked for, or at the frame's last that draws the image. */
 static bool choose_attachment(Play *play, VrsError *error) {
     const VrsScene *scene = play->scene;
@@ -58,6 +62,8 @@ static bool play_and_finish(Play *play, VrsFramePlayer *player, VrsError *error)
     if (!vrs_play_steps(player, &(VrsFrameOptions){steps->first_linked, steps->last, image, ask, report, play}, error))
         return false;
     const VrsStepTitle title = vrs_step_title(scene, steps->last);
+    VrsError lost;
+    const bool is_lost = !wants_attachment(play->request) && vrs_find_lost_picture(scene, steps, &lost) != VRS_NO_STEP;
     const VrsRenderedFrame frame = {
         .device = vrs_player_device_name(vrs_frame_player_base(player)),
         .frame = steps->frame,
@@ -66,6 +72,7 @@ static bool play_and_finish(Play *play, VrsFramePlayer *player, VrsError *error)
         .pass = scene->steps[steps->last] < scene->pass_count ? scene->steps[steps->last] : VRS_ANY_PASS,
         .rate_encoding = image ? vrs_rate_encoding_name(image->encoding) : NULL,
         .picture = vrs_frame_player_read(player, steps->target, error),
+        .picture_problem = is_lost ? lost.message : NULL,
     };
     return frame.picture && play->request->finish(play->request->user, &frame, error);
 }
@@ -83,7 +90,7 @@ bool vrs_tool_render_frame(const VrsScene *scene, const VrsPlayerOptions *option
     VrsFramePlayer *player = NULL;
     const bool is_done =
         vrs_find_frame(scene, request->frame, &play.steps, error) &&
-        ((request->pass == VRS_ANY_PASS && !request->image) || choose_attachment(&play, error)) &&
+        (!wants_attachment(request) || choose_attachment(&play, error)) &&
         (!request->rate_image ||
          vrs_rate_image_open(scene, request->rate_image, request->rate_encoding, &play.rate_image, error)) &&
         (player = vrs_frame_player_create(scene, &lenient, error)) && play_and_finish(&play, player, error);

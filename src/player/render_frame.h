@@ -18,6 +18,7 @@ typedef struct VrsRenderedFrame {
     uint32_t pass;               /* the same, or VRS_ANY_PASS if that is the present */
     const char *rate_encoding;   /* that the rate image was taken to have, or NULL */
     const VrsPicture *picture;
+    const char *picture_problem; /* NULL; or why it may not be the frame's last */
 } VrsRenderedFrame;
 
 typedef struct VrsFrameRequest {

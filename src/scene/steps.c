@@ -106,6 +106,25 @@ bool vrs_find_frame(const VrsScene *scene, uint32_t frame, VrsFrameSteps *steps,
     return find_picture(scene, steps, error);
 }
 
+/* A step whose file is damaged has no place, and may be of any kind. */
+static bool may_be_lost_picture(const VrsScenePass *step) {
+    return step->problem && (step->kind == VRS_STEP_PASS || step->kind == VRS_STEP_PRESENT || !step->place);
+}
+
+uint32_t vrs_find_lost_picture(const VrsScene *scene, const VrsFrameSteps *steps, VrsError *why) {
+    if (vrs_step(scene, steps->last)->kind == VRS_STEP_PRESENT)
+        return VRS_NO_STEP;
+    for (uint32_t step = scene->step_count; --step > steps->last;) {
+        const VrsScenePass *lost = vrs_step(scene, step);
+        if (lost->frame != steps->frame || !may_be_lost_picture(lost))
+            continue;
+        vrs_fail(why, "the picture is that of %s, as the capture lacks %s: %s", vrs_step_title(scene, steps->last).text,
+                 vrs_step_title(scene, step).text, lost->problem);
+        return step;
+    }
+    return VRS_NO_STEP;
+}
+
 VrsWrite vrs_layers_range(const VrsObject *image, VkImageSubresourceLayers layers, uint32_t step) {
     const uint64_t first =
         vrs_subresource_index(&image->image->info, layers.aspectMask, layers.mipLevel, layers.baseArrayLayer);

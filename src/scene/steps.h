@@ -35,6 +35,10 @@ bool vrs_check_whole_frames(const VrsScene *scene, VrsError *error);
 #define VRS_LAST_FRAME UINT32_MAX
 bool vrs_find_frame(const VrsScene *scene, uint32_t frame, VrsFrameSteps *steps, VrsError *error);
 
+/* A frame whose present or last passes were not captured has only an earlier picture. This gives the last such step,
+ * and says so in `why`; or VRS_NO_STEP. */
+uint32_t vrs_find_lost_picture(const VrsScene *scene, const VrsFrameSteps *steps, VrsError *why);
+
 /* The subresources of an attachment. Those of a 3D image have all its slices. */
 VkImageSubresourceLayers vrs_attached_layers(const VrsObject *view, VkImageAspectFlagBits aspect);
 

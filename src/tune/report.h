@@ -16,7 +16,7 @@ typedef struct VrsTuning {
     uint32_t row_count;
     const VrsCandidate *lead; /* the first that was given and can be played, else the captured rates */
     bool has_limits;
-    uint32_t blocking_step; /* a stand-in that keeps the limits from being judged, or VRS_NO_STEP */
+    uint32_t blocking_step; /* one that cannot be played and keeps the limits from being judged, or VRS_NO_STEP */
 } VrsTuning;
 
 static inline VrsSaving vrs_saving_of(const VrsTuning *tuning, const VrsCandidate *candidate) {

@@ -84,6 +84,9 @@ json_t *vrs_tuning_json(const VrsTuning *tuning) {
     }
     for (uint32_t i = 0; i < tuning->row_count; i++)
         vrs_json_append(&candidates, candidate_json(tuning, tuning->rows[i]));
+    VrsError lost;
+    if (vrs_find_lost_picture(tuning->frame.scene, steps, &lost) != VRS_NO_STEP)
+        vrs_json_put(&json, "pictureProblem", vrs_json_text(lost.message));
     vrs_json_put(&json, "standIns", stand_ins);
     vrs_json_put(&json, "candidates", candidates);
     return json;

@@ -26,6 +26,12 @@ void vrs_write_tuning_notes(FILE *out, VrsEscape *escape, const VrsTuning *tunin
     const VrsTunedFrame *frame = &tuning->frame;
     if (!vrs_saving_of(tuning, tuning->lead).invocations_at_1x1)
         fputs("Note: this frame shades nothing in a pass with rates.\n", out);
+    VrsError lost;
+    if (vrs_find_lost_picture(frame->scene, &frame->steps, &lost) != VRS_NO_STEP) {
+        fputs("Note: ", out);
+        escape(out, lost.message);
+        fputc('\n', out);
+    }
     for (uint32_t step = frame->steps.first_linked; step <= frame->steps.last; step++) {
         const char *problem = tuning->at_1x1.stand_ins[step - frame->steps.first_linked];
         if (!problem)
@@ -127,8 +133,10 @@ void vrs_write_tuning_outcome(FILE *out, VrsEscape *escape, const VrsTuning *tun
         if (vrs_is_held_to_limits(tuning, tuning->rows[i]))
             write_limits(out, escape, tuning, tuning->rows[i]);
     if (tuning->blocking_step != VRS_NO_STEP)
-        fprintf(out, "NOT JUDGED: step %u stands in, and may hide the error. --allow-skipped judges all the same.\n",
-                tuning->blocking_step);
+        fprintf(
+            out,
+            "NOT JUDGED: step %u cannot be played, which may hide the error. --allow-skipped judges all the same.\n",
+            tuning->blocking_step);
 }
 
 bool vrs_write_tuning_text(FILE *out, const VrsTuning *tuning) {

@@ -111,7 +111,7 @@ static uint32_t find_blocking_step(const VrsTuning *tuning) {
         if (follows_rates && tuning->at_1x1.stand_ins[step - steps->first_linked])
             return step;
     }
-    return VRS_NO_STEP;
+    return vrs_find_lost_picture(tuning->frame.scene, steps, NULL);
 }
 
 static void conclude(Job *job, VrsTuneResult *result) {

@@ -122,6 +122,17 @@ class Tune(unittest.TestCase):
         self.assertIn("NOT JUDGED", vrsref(2, "tune", "damaged", "--max-error", 0.5).stdout)
         vrsref(0, "tune", "damaged", "--max-error", 0.5, "--allow-skipped")
 
+    def test_an_earlier_pass_does_not_pass_for_the_lost_picture(self):
+        zipfile.ZipFile("game.vrs").extractall("lost")
+        sorted(Path("lost/passes").iterdir())[1].write_text('{"problem": "the device was lost", "lost": true}')
+        words = 'the picture is that of step 2 (pass 0, "paint"), as the capture lacks step 3 (pass 1)'
+        self.assertIn(words, vrsref(2, "tune", "lost", "--max-error", 0.5).stdout)
+        self.assertIn(words, as_json(0, "tune", "lost", "--max-error", 0.5, "--allow-skipped")["pictureProblem"])
+        self.assertIn(words, vrsref(0, "render", "lost", "--frame", 0).stderr)
+        self.assertEqual(vrsref(0, "render", "lost", "--frame", 0, "--pass", 0).stderr.count("warning"), 0)
+        for other in "lost", "game.vrs":
+            self.assertIn("lacks the picture", vrsref(2, "diff", "lost", "--against", other).stdout)
+
     def test_bad_arguments(self):
         for message, *arguments in [
             ("--whole-frames", "game.json"),

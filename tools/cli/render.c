@@ -207,6 +207,8 @@ static bool finish_frame(void *user, const VrsRenderedFrame *frame, VrsError *er
     job->picture = frame->picture;
     job->device = frame->device;
     job->pass = frame->pass;
+    if (frame->picture_problem)
+        cli_error("warning: %s", frame->picture_problem);
     if (!save(job))
         return false;
     job->status = print_summary(job);

@@ -114,7 +114,7 @@ const CliCommand cli_tune = {
             {"tile-error", "FLIP", "the highest mean error that a tile of the proposal may have"},
             {"max-error", "FLIP", "fail if the picture's mean error is above this"},
             {"min-saving", "SHARE", "fail if the passes with rates save less of their invocations, as 0.4 or 40%"},
-            {"allow-skipped", NULL, "judge those limits even if a step stands in with its stored result"},
+            {"allow-skipped", NULL, "judge those limits even if a step cannot be played"},
             {"ppd", "N", "the pixels per degree at which FLIP sees the picture (default: 67)"},
             {"error-map", "OUT.png", "save FLIP's error at each pixel, in colours", .extensions = ".png"},
             {"report", "OUT.html", "write a report with pictures", .extensions = ".html or .htm"},
