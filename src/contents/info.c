@@ -206,7 +206,7 @@ static json_t *rate_counts_json(Lister *lister, bool is_read, const VrsRateGrid 
 
 static void put_rates(Lister *lister, uint32_t pass, json_t **json) {
     const VrsScenePass *step = lister->step;
-    const VrsObject *view = step->rate_view ? step->rate_view : step->density_view;
+    const VrsObject *view = vrs_map_view(step);
     VrsRateGrid grid;
     if (view) {
         vrs_json_put(json, step->rate_view ? "rateImage" : "densityMap",

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "contents/texels.h"
 #include "measure/measurement.h"
+#include "scene/steps.h"
 
 #include <stdlib.h>
 
@@ -41,7 +42,7 @@ static bool allocate(VrsRateGrid *grid, VrsError *error) {
 }
 
 bool vrs_read_asked_rates(const VrsScene *scene, const VrsScenePass *pass, VrsRateGrid *grid, VrsError *error) {
-    const VrsObject *view = pass->rate_view ? pass->rate_view : pass->density_view;
+    const VrsObject *view = vrs_map_view(pass);
     *grid = (VrsRateGrid){0};
     if (!view)
         return true;

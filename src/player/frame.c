@@ -42,17 +42,13 @@ VrsPlayer *vrs_frame_player_base(VrsFramePlayer *player) {
     return player->base;
 }
 
-static const VrsObject *map_of(const VrsScenePass *pass) {
-    return pass->density_view ? pass->density_view : pass->rate_view;
-}
-
 static bool replace_map(VrsFramePlayer *player, const VrsScenePass *pass, const VrsRateImage *image, VrsError *error) {
-    const VrsObject *view = map_of(pass);
+    const VrsObject *view = vrs_map_view(pass);
     const VkExtent3D extent = vrs_view_extent(view);
     const size_t size = (size_t)extent.width * extent.height * vrs_format_block(view->view->format)->bytes;
     uint8_t *texels = malloc(size);
     const bool is_replaced = texels
-                                 ? vrs_rate_image_texels(image, view, pass->density_view, texels, error) &&
+                                 ? vrs_rate_image_texels(image, view, !pass->rate_view, texels, error) &&
                                        vrs_linked_replace(player->linked, view,
                                                           &(VrsData){texels, .size = size, .place = view->place}, error)
                                  : vrs_fail_memory(error);
@@ -85,7 +81,8 @@ static bool play_step(VrsFramePlayer *player, uint32_t step, const VrsFrameOptio
         options->before(options->user, step, &controls);
     VrsError problem = {0};
     bool is_played = prepare(player, step, &problem);
-    if (is_played && options->rate_image && map_of(pass) && !replace_map(player, pass, options->rate_image, error))
+    if (is_played && options->rate_image && vrs_map_view(pass) &&
+        !replace_map(player, pass, options->rate_image, error))
         return false;
     is_played = is_played && vrs_run_pass(base, base->prepared, &(VrsPlayOptions){.controls = &controls}, &problem);
     if (!is_played && problem.out_of_memory)
@@ -100,7 +97,7 @@ static bool check_rate_image(const VrsFramePlayer *player, const VrsFrameOptions
     if (player->forced_rate.width)
         return vrs_fail(error, "a forced rate leaves out rate images and density maps, so none can be replaced");
     for (uint32_t step = options->first; step <= options->last; step++)
-        if (map_of(vrs_step(player->base->scene, step)))
+        if (vrs_map_view(vrs_step(player->base->scene, step)))
             return true;
     return vrs_fail(error, "no pass of the frame has a rate image or a density map to replace");
 }

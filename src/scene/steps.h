@@ -10,6 +10,11 @@ static inline const VrsScenePass *vrs_step(const VrsScene *scene, uint32_t step)
     return &scene->passes[scene->steps[step]];
 }
 
+/* The rate image or the density map, or NULL. No valid pass has both. */
+static inline const VrsObject *vrs_map_view(const VrsScenePass *pass) {
+    return pass->rate_view ? pass->rate_view : pass->density_view;
+}
+
 /* What messages call a step: `step 12 (pass 3, "Render Opaque")`, `step 13 (dispatch)`. */
 typedef struct VrsStepTitle {
     char text[160];

@@ -1,7 +1,6 @@
 #include "tune/frame.h"
 
 #include "base/error.h"
-#include "base/util.h"
 
 enum { MOST_DRAWS = 1 << 22 };
 
@@ -10,20 +9,15 @@ VkExtent2D vrs_drawn_extent(const VrsScenePass *pass) {
     return (VkExtent2D){area.offset.x + area.extent.width, area.offset.y + area.extent.height};
 }
 
-static uint32_t draws_within(VkBuffer buffer, uint32_t count, uint32_t stride) {
-    return (uint32_t)VRS_MIN(count, stride ? VRS_OBJECT(buffer)->buffer->size / stride + 1 : 1);
-}
-
 /* The indexed commands have the same arguments as the others. */
 uint32_t vrs_most_draws(const VrsCommand *command) {
     const VrsCmdDrawIndirect *indirect = command->arguments;
     const VrsCmdDrawIndirectCount *counted = command->arguments;
     switch (command->id) {
     case VRS_CMD_DRAW_INDIRECT:
-    case VRS_CMD_DRAW_INDEXED_INDIRECT: return draws_within(indirect->buffer, indirect->drawCount, indirect->stride);
+    case VRS_CMD_DRAW_INDEXED_INDIRECT: return indirect->drawCount;
     case VRS_CMD_DRAW_INDIRECT_COUNT:
-    case VRS_CMD_DRAW_INDEXED_INDIRECT_COUNT:
-        return draws_within(counted->buffer, counted->maxDrawCount, counted->stride);
+    case VRS_CMD_DRAW_INDEXED_INDIRECT_COUNT: return counted->maxDrawCount;
     default: return vrs_command_draws(command->id);
     }
 }

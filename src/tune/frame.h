@@ -32,11 +32,6 @@ static inline bool vrs_uses_rates(const VrsTunedFrame *frame, uint32_t step) {
     return frame->uses_rates[step - frame->steps.first];
 }
 
-/* The rate image or the density map, or NULL. */
-static inline const VrsObject *vrs_map_view(const VrsScenePass *pass) {
-    return pass->rate_view ? pass->rate_view : pass->density_view;
-}
-
 /* The end of its render area. */
 VkExtent2D vrs_drawn_extent(const VrsScenePass *pass);
 
