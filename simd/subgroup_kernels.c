@@ -61,7 +61,7 @@ VEC_INLINE void reduce(Operation *op, uint32_t identity, const VrsRow *values, V
         for (uint32_t n = 0; n < VRS_SUBGROUP_LANES; n += VEC_WIDTH)
             total = op(total, load_or(values, subgroup * VRS_SUBGROUP_LANES + n, lanes, neutral), neutral);
 #pragma GCC unroll 16
-        for (uint32_t step = 0; step < (uint32_t)__builtin_ctz(VEC_WIDTH); step++)
+        for (int step = 0; step < __builtin_ctz(VEC_WIDTH); step++)
             total = op(total, swap_elements(total, 1u << step), neutral);
         fill_subgroup(result, subgroup, total);
     }
