@@ -7,6 +7,7 @@ enum { VRS_MAX_QUEUED = 16384 };
 
 typedef struct VrsQueue {
     uint32_t job_count, chunk_count;
+    uint32_t largest_chunk;             /* in primitives */
     uint32_t row_count;                 /* that the shaders need */
     const VrsJob *jobs[VRS_MAX_QUEUED]; /* draws whose uniform work has not been done */
     VrsChunk chunks[VRS_MAX_QUEUED];
@@ -33,6 +34,7 @@ void vrs_team_run(VrsTeam *team, VrsQueue *queue, bool last);
 /* A draw that fills the queue goes on after it has been run, so its job stays in the pool. */
 static inline void vrs_queue_chunk(VrsTeam *team, VrsQueue *queue, VrsChunk chunk) {
     queue->chunks[queue->chunk_count++] = chunk;
+    queue->largest_chunk = VRS_MAX(queue->largest_chunk, chunk.primitive_count);
     if (queue->chunk_count == VRS_MAX_QUEUED)
         vrs_team_run(team, queue, false);
 }

@@ -10,6 +10,11 @@ static inline const VrsScenePass *vrs_step(const VrsScene *scene, uint32_t step)
     return &scene->passes[scene->steps[step]];
 }
 
+/* The rate image or the density map, or NULL. No valid pass has both. */
+static inline const VrsObject *vrs_map_view(const VrsScenePass *pass) {
+    return pass->rate_view ? pass->rate_view : pass->density_view;
+}
+
 /* What messages call a step: `step 12 (pass 3, "Render Opaque")`, `step 13 (dispatch)`. */
 typedef struct VrsStepTitle {
     char text[160];
@@ -34,6 +39,10 @@ bool vrs_check_whole_frames(const VrsScene *scene, VrsError *error);
 /* Checks that too. The error lists the frames that there are. */
 #define VRS_LAST_FRAME UINT32_MAX
 bool vrs_find_frame(const VrsScene *scene, uint32_t frame, VrsFrameSteps *steps, VrsError *error);
+
+/* A frame whose present or last passes were not captured has only an earlier picture. This gives the last such step,
+ * and says so in `why`; or VRS_NO_STEP. */
+uint32_t vrs_find_lost_picture(const VrsScene *scene, const VrsFrameSteps *steps, VrsError *why);
 
 /* The subresources of an attachment. Those of a 3D image have all its slices. */
 VkImageSubresourceLayers vrs_attached_layers(const VrsObject *view, VkImageAspectFlagBits aspect);

@@ -1,7 +1,6 @@
 #include "tune/frame.h"
 
 #include "base/error.h"
-#include "base/util.h"
 
 enum { MOST_DRAWS = 1 << 22 };
 
@@ -10,17 +9,11 @@ VkExtent2D vrs_drawn_extent(const VrsScenePass *pass) {
     return (VkExtent2D){area.offset.x + area.extent.width, area.offset.y + area.extent.height};
 }
 
-static uint32_t draws_within(VkBuffer buffer, uint32_t count, uint32_t stride) {
-    return (uint32_t)VRS_MIN(count, stride ? VRS_OBJECT(buffer)->buffer->size / stride + 1 : 1);
-}
-
 uint32_t vrs_most_draws(const VrsCommand *command) {
-    const VrsCmdDrawIndirect *indirect = command->arguments;
-    const VrsCmdDrawIndirectCount *counted = command->arguments;
     if (vrs_draws_indirect(command->id))
-        return draws_within(indirect->buffer, indirect->drawCount, indirect->stride);
+        return ((const VrsCmdDrawIndirect *)command->arguments)->drawCount;
     if (vrs_draws_indirect_count(command->id))
-        return draws_within(counted->buffer, counted->maxDrawCount, counted->stride);
+        return ((const VrsCmdDrawIndirectCount *)command->arguments)->maxDrawCount;
     return vrs_command_draws(command->id);
 }
 

@@ -101,7 +101,7 @@ static void put_count(json_t **json, VrsRateCount count) {
 
 static CliStatus print_json(Job *job, const Row *rows, size_t count) {
     const VrsPicture *picture = job->picture;
-    json_t *json = json_pack("{ss so ss si si si si si}", "device", job->device, "pass",
+    json_t *json = json_pack("{so so ss si si si si si}", "device", vrs_json_text(job->device), "pass",
                              job->pass == VRS_ANY_PASS ? json_null() : json_integer(job->pass), "image", picture->name,
                              "width", picture->width, "height", picture->height, "layers", picture->layers, "samples",
                              picture->samples, "texelBytes", picture->texel_bytes);
@@ -165,7 +165,9 @@ static CliStatus print_summary(Job *job) {
         printf(" in %u layers", picture->layers);
     if (picture->samples > 1)
         printf(" with %u samples", picture->samples);
-    printf(", on %s\n", job->device);
+    printf(", on ");
+    vrs_print_escaped(stdout, job->device);
+    putchar('\n');
     if (job->rendered)
         print_steps(job);
     if (job->counts)
@@ -205,6 +207,8 @@ static bool finish_frame(void *user, const VrsRenderedFrame *frame, VrsError *er
     job->picture = frame->picture;
     job->device = frame->device;
     job->pass = frame->pass;
+    if (frame->picture_problem)
+        cli_error("warning: %s", frame->picture_problem);
     if (!save(job))
         return false;
     job->status = print_summary(job);
@@ -239,8 +243,6 @@ static bool read_frame_options(Job *job) {
         return !cli_error("--rate-encoding needs --rate-image");
     if (image && cli_value(arguments, "force-rate"))
         return !cli_error("give --rate-image or --force-rate, not both");
-    if (image && !cli_spares_input(arguments, image, &job->error))
-        return !cli_error("%s", job->error.message);
     if (job->is_whole && cli_value(arguments, "rate-map") && !cli_value(arguments, "pass"))
         return !cli_error("in a whole frame, --rate-map needs --pass");
     return cli_number(arguments, "frame", 0, VRS_ANY_FRAME - 1, &job->frame);
@@ -261,11 +263,6 @@ static bool read_options(Job *job, VrsPlayerOptions *options) {
         cli_error("--%s works only on the reference, not with --device", profile ? "profile" : "rate-map");
         return false;
     }
-    const char *output = cli_value(arguments, "output"), *map = cli_value(arguments, "rate-map");
-    if (output && map && strcmp(output, map) == 0) {
-        cli_error("--output and --rate-map both name %s", map);
-        return false;
-    }
     options->forced_rate = (VkExtent2D){forced.width, forced.height};
     job->counts = !options->use_gpu && !cli_flag(arguments, "quiet");
     return !profile || (options->profile = job->profile = cli_open_profile(profile));
@@ -276,7 +273,7 @@ static CliStatus run(const CliArguments *arguments) {
     VrsPlayerOptions options = VRS_PLAYER_OPTIONS();
     if (!read_options(&job, &options))
         return CLI_ERROR;
-    const bool is_open = (job.scene = vrs_scene_open(arguments->operands[0], &job.error)) &&
+    const bool is_open = (job.scene = cli_open_scene(arguments, arguments->operands[0], &job.error)) &&
                          vrs_tool_find_pass(job.scene, cli_value(arguments, "pass"), job.frame, &job.pass, &job.error);
     const CliStatus status =
         is_open ? (job.is_whole ? render_frame : render_passes)(&job, &options) : cli_error("%s", job.error.message);
