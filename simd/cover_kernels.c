@@ -26,8 +26,9 @@ VEC_INLINE void set_edge(Edges *edges, int n, const VrsCoverJob *job, const int3
                          int32_t dilation) {
     int32_t dx = from[1] - to[1], dy = to[0] - from[0];
     int64_t at = (int64_t)dx * (job->x * VRS_SUBPIXELS - from[0]) + (int64_t)dy * (job->y * VRS_SUBPIXELS - from[1]);
-    /* A sample on a left or a top edge is inside. A square that touches from outside is not; one from inside is. */
-    bool inclusive = dilation ? dilation < 0 : (dx > 0) | ((dx == 0) & (dy > 0));
+    /* A sample on a left or a top edge is inside. A pixel has its edges and corners ("Conservative
+     * Rasterization"): one that touches from outside is partly covered, and one that touches from inside not wholly. */
+    bool inclusive = dilation ? dilation > 0 : (dx > 0) | ((dx == 0) & (dy > 0));
     at += (int64_t)dilation * (__builtin_abs(dx) + __builtin_abs(dy)) - !inclusive;
     at >>= VRS_SUBPIXEL_BITS - VRS_SAMPLE_LOCATION_BITS;
     edges->dx[n] = dx;

@@ -35,7 +35,7 @@ typedef struct VrsBlend {
     } components[4];
     float constants[4];
     bool uses_second_source;
-    bool clamps; /* a fixed-point attachment clamps sources and factors, from `lowest` to 1 */
+    bool clamps; /* a fixed-point attachment clamps sources and constants, from `lowest` to 1 */
     float lowest;
 } VrsBlend;
 

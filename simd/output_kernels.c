@@ -89,8 +89,10 @@ VEC_INLINE vf limited(const VrsBlend *blend, vf value) {
     return blend->clamps ? vf_clamp(value, vf_splat(blend->lowest), vf_splat(1)) : value;
 }
 
-VEC_INLINE vf factor_of(const VrsBlend *blend, VrsBlendFactor factor, const vf *operands) {
-    return limited(blend, factor.inverted ? 1.0f - operands[factor.operand] : operands[factor.operand]);
+/* The operands are clamped already. One minus a negative one is left above 1, as the conformance suite demands of
+ * SNORM, though "Blend Operations" can be read to clamp it again. */
+VEC_INLINE vf factor_of(VrsBlendFactor factor, const vf *operands) {
+    return factor.inverted ? 1.0f - operands[factor.operand] : operands[factor.operand];
 }
 
 static void blend(const VrsBlend *how, const VrsRow *sources, VrsRow destination[4], uint32_t lanes) {
@@ -107,8 +109,8 @@ static void blend(const VrsBlend *how, const VrsRow *sources, VrsRow destination
             vf_min(operands[VRS_OPERAND_SOURCE + 3], 1.0f - operands[VRS_OPERAND_DESTINATION + 3]);
         for (int n = 0; n < 4; n++) {
             vf from = operands[VRS_OPERAND_SOURCE + n], onto = operands[VRS_OPERAND_DESTINATION + n], result;
-            vf added = from * factor_of(how, how->components[n].source, operands);
-            vf kept = onto * factor_of(how, how->components[n].destination, operands);
+            vf added = from * factor_of(how->components[n].source, operands);
+            vf kept = onto * factor_of(how->components[n].destination, operands);
             switch (how->components[n].op) {
             case VRS_BLEND_SUBTRACT: result = added - kept; break;
             case VRS_BLEND_REVERSE: result = kept - added; break;

@@ -191,7 +191,10 @@ VEC_INLINE Range factor_of(const Blending *from, GridKind kind, VrsBlendFactor f
     if (!factor.inverted)
         return range;
     range = inverse(grid, kind, range);
-    return kind == GRID_FLOAT ? round_outwards(grid, kind, range) : clamped(grid, kind, range);
+    if (kind == GRID_FLOAT)
+        return round_outwards(grid, kind, range);
+    /* Only SNORM gets above 1. The specification's text clamps that, and the conformance suite does not. */
+    return (Range){clamped(grid, kind, range).low, range.high};
 }
 
 VEC_INLINE VrsLaneMask undefined_in(const Blending *from, uint32_t index) {

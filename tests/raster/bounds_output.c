@@ -106,6 +106,19 @@ START_TEST(blending_may_round_each_step_to_the_attachment) {
     canvas_close(canvas);
 }
 
+START_TEST(a_signed_factor_may_be_clamped_or_not) {
+    Canvas *canvas = canvas_open((CanvasInfo){1, 1, .color = VK_FORMAT_R8G8B8A8_SNORM});
+    canvas->state.output.blend.attachments[0] =
+        (VkPipelineColorBlendAttachmentState){true, VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA, .colorWriteMask = 1};
+    canvas_ask_for_bounds(canvas);
+    canvas_fill(canvas, (float[]){0.25f, 0, 0, -0.5f}, 0);
+    const Bounds bounds = bounds_at(canvas, 0, CORNER, 0);
+    expect_inside(CORNER, "red with a factor of 1", 0.25, bounds);
+    expect_inside(CORNER, "red with a factor of 1.5", 0.375, bounds);
+    expect_narrow(CORNER, "red", bounds, 0.125 + 4 / 127.0);
+    canvas_close(canvas);
+}
+
 START_TEST(a_logical_operation_takes_either_code) {
     Canvas *canvas = canvas_open((CanvasInfo){1, 1, .color = VK_FORMAT_R8G8B8A8_UNORM});
     canvas->state.output.blend.logic_op_enable = true;
@@ -261,6 +274,7 @@ START_TEST(each_wanted_tile_is_given_once_even_if_nothing_is_drawn) {
 void add_output_bounds_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_colour_becomes_either_neighbour_in_its_format, 0, 15);
     tcase_add_loop_test(tests, blending_may_round_each_step_to_the_attachment, 0, 3);
+    tcase_add_test(tests, a_signed_factor_may_be_clamped_or_not);
     tcase_add_test(tests, a_logical_operation_takes_either_code);
     tcase_add_loop_test(tests, a_resolve_is_the_mean_and_of_srgb_in_either_space, 0, 2);
     tcase_add_loop_test(tests, an_undefined_output_spreads_only_to_what_depends_on_it, 0, 8);

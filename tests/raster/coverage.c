@@ -154,6 +154,46 @@ START_TEST(conservative_modes_cover_whole_pixels) {
     canvas_close(canvas);
 }
 
+/* "Conservative Rasterization": a pixel includes its edges and corners. All three sides run through corners of pixels.
+ */
+START_TEST(a_pixel_that_touches_an_edge_is_partly_covered) {
+    const VkConservativeRasterizationModeEXT mode = _i;
+    Canvas *canvas = canvas_open((CanvasInfo){16, 16});
+    canvas->state.pre_raster.rasterization.conservative = mode;
+    canvas->fragment = FRAGMENT_FULLY_COVERED;
+    const Point corners[] = {
+        {2 * SUBPIXELS, 2 * SUBPIXELS}, {12 * SUBPIXELS, 2 * SUBPIXELS}, {2 * SUBPIXELS, 12 * SUBPIXELS}};
+    Vertex vertices[3];
+    for (int n = 0; n < 3; n++)
+        vertices[n] = vertex_at(canvas, corners[n], 0, 1, 1);
+    canvas_render(canvas, vertices, 3);
+    EACH_SPOT (canvas, at) {
+        const uint32_t least = VRS_MIN(at.x, at.y), sum = at.x + at.y;
+        const bool touched = least >= 1 && VRS_MAX(at.x, at.y) <= 12 && sum <= 14, inside = least >= 3 && sum < 12;
+        const int expected[] = {[VK_CONSERVATIVE_RASTERIZATION_MODE_DISABLED_EXT] = least >= 2 && sum < 13,
+                                [VK_CONSERVATIVE_RASTERIZATION_MODE_OVERESTIMATE_EXT] = touched + inside,
+                                [VK_CONSERVATIVE_RASTERIZATION_MODE_UNDERESTIMATE_EXT] = 2 * inside};
+        expect_near(at, "red", color_at(canvas, at, 0), expected[mode], 0);
+    }
+    canvas_close(canvas);
+}
+
+START_TEST(sample_shading_follows_a_lone_sample_to_its_location) {
+    Canvas *canvas = canvas_open((CanvasInfo){16, 16});
+    VrsMultisampleState *state = &canvas->state.output.multisample;
+    state->custom_locations = true;
+    state->grid = PIXEL;
+    state->locations[0] = (VkSampleLocationEXT){0.125f, 0.75f};
+    state->sample_shading = _i;
+    canvas->fragment = FRAGMENT_RATE;
+    canvas_fill(canvas, (float[4]){1}, 0);
+    EACH_SPOT (canvas, at) {
+        expect_near(at, "FragCoord.x", color_at(canvas, at, 2), at.x + (_i ? 0.125 : 0.5), 0);
+        expect_near(at, "FragCoord.y", color_at(canvas, at, 3), at.y + (_i ? 0.75 : 0.5), 0);
+    }
+    canvas_close(canvas);
+}
+
 START_TEST(a_point_is_a_square) {
     Canvas *canvas = canvas_open((CanvasInfo){.samples = 1 + _i * 3});
     canvas->state.vertex_input.topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
@@ -223,6 +263,8 @@ void add_coverage_tests(TCase *tests) {
     tcase_add_loop_test(tests, coverage_and_depth_follow_the_edge_functions, 0, SAMPLE_COUNTS);
     tcase_add_loop_test(tests, custom_locations_move_the_samples, 0, 4);
     tcase_add_loop_test(tests, conservative_modes_cover_whole_pixels, 0, 6);
+    tcase_add_loop_test(tests, a_pixel_that_touches_an_edge_is_partly_covered, 0, 3);
+    tcase_add_loop_test(tests, sample_shading_follows_a_lone_sample_to_its_location, 0, 2);
     tcase_add_loop_test(tests, a_point_is_a_square, 0, 2);
     tcase_add_loop_test(tests, a_line_is_a_rectangle, 0, 2);
     tcase_add_test(tests, clip_distances_scissor_and_sample_mask_cut);

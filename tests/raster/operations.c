@@ -41,7 +41,10 @@ START_TEST(blending_follows_its_factors) {
     } targets[] = {{VK_FORMAT_R32G32B32A32_SFLOAT, 1e-6},
                    {VK_FORMAT_R8G8B8A8_UNORM, 0.51 / 255},
                    {VK_FORMAT_B8G8R8A8_UNORM, 0.51 / 255},
-                   {VK_FORMAT_R16G16B16A16_UNORM, 0.55 / 65535}};
+                   {VK_FORMAT_R16G16B16A16_UNORM, 0.55 / 65535},
+                   {VK_FORMAT_R16G16B16A16_SNORM, 0.55 / 32767}};
+    /* With SNORM a factor may reach 2, as in the conformance suite's reference renderer. */
+    const float least = targets[_i].format == VK_FORMAT_R16G16B16A16_SNORM ? -1 : 0;
     Canvas *canvas = canvas_open((CanvasInfo){1, 1, .color = targets[_i].format});
     canvas->fragment = FRAGMENT_DUAL;
     VrsBlendState *blend = &canvas->state.output.blend;
@@ -59,14 +62,15 @@ START_TEST(blending_follows_its_factors) {
                                                                       a / FACTORS / FACTORS % BLEND_OPS,
                                                                       n % 4 ? 15 : test_random(&seed) % 16};
         for (int i = 0; i < 4; i++) {
-            source[i] = test_random_between(&seed, 0, 1);
-            blend->constants[i] = test_random_between(&seed, 0, 1);
-            destination[i] = (float)(test_random(&seed) % 256) / 255;
+            source[i] = test_random_between(&seed, least, 1);
+            blend->constants[i] = test_random_between(&seed, least, 1);
+            destination[i] =
+                least < 0 ? (float)(test_random(&seed) % 65535) / 32767 - 1 : (float)(test_random(&seed) % 256) / 255;
         }
         canvas_fill(canvas, source, 0);
         for (int i = 0; i < 4; i++) {
             const double exact = blended(blend->attachments, &(Colors){source, destination, blend->constants}, i);
-            expect_near(CORNER, "the colour", color_at(canvas, CORNER, i), _i ? VRS_CLAMP(exact, 0, 1) : exact,
+            expect_near(CORNER, "the colour", color_at(canvas, CORNER, i), _i ? VRS_CLAMP(exact, least, 1) : exact,
                         targets[_i].tolerance);
         }
     }
@@ -252,7 +256,7 @@ START_TEST(what_was_hidden_shows_once_depth_has_moved_away) {
 }
 
 void add_operation_tests(TCase *tests) {
-    tcase_add_loop_test(tests, blending_follows_its_factors, 0, 4);
+    tcase_add_loop_test(tests, blending_follows_its_factors, 0, 5);
     tcase_add_test(tests, logic_operations_follow_their_table);
     tcase_add_loop_test(tests, depth_and_stencil_tests_follow_their_operations, 0, 3);
     tcase_add_loop_test(tests, what_was_hidden_shows_once_depth_has_moved_away, 0, 5);

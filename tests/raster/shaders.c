@@ -67,6 +67,8 @@ static const char *const SOURCES[SHADER_COUNT] = {
         "if (smooth_color.g < 0.2) discard;"
         "color = vec4(fract(subgroupAdd(gl_FragCoord.xy) / 37), subgroupBallot(true).x % 251 / 250.0,"
         "             gl_SubgroupInvocationID / 16.0 + dFdx(linear_color.r));"),
+    [FRAGMENT_FULLY_COVERED] = FRAGMENT(EXTENSION(NV_conservative_raster_underestimation),
+        "color = vec4(gl_FragFullyCoveredNV ? 2 : 1);"),
 };
 /* clang-format on */
 

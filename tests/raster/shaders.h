@@ -27,6 +27,7 @@ typedef enum Shader {
     VERTEX_ROOT,                         /* green is its square root */
     FRAGMENT_ATTACHMENT,                 /* what the input attachment at binding 0 holds */
     FRAGMENT_SUBGROUPS,                  /* shows who shares its subgroup, and discards some */
+    FRAGMENT_FULLY_COVERED,              /* red is 2 if it is, and else 1 */
     SHADER_COUNT
 } Shader;
 

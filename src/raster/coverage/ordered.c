@@ -53,7 +53,7 @@ static void draw_cells(VrsOrdered *path, VrsCoverJob *job, const VrsChunk *chunk
                            cells & vrs_cells_of_area(path->tile, plan, primitive, area), path->covered);
         path->tile->drawn_cells |= touched;
         VrsCellSet inner = 0;
-        if (vrs_reads(&plan->linkage, VRS_SLOT_FULLY_COVERED)) {
+        if (plan->dilation && vrs_reads(&plan->linkage, VRS_SLOT_FULLY_COVERED)) {
             job->positions = plan->pattern->centers[area];
             inner = kernels->cover(job, primitive, touched, -VRS_SUBPIXELS / 2 * vrs_longer_side((uint32_t)area),
                                    path->inner);

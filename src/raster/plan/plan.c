@@ -78,8 +78,8 @@ static void plan_triangles(VrsPlan *plan) {
     rules->spread.whole = plan->density ? VRS_BLOCK_SIDE - 1 : 0;
     for (int axis = 0; axis < 2; axis++) {
         const bool anywhere = plan->dilation || plan->density;
-        rules->spread.before[axis] = anywhere ? -extra : VRS_SUBPIXELS - 1 - plan->pattern->highest[axis];
-        rules->spread.after[axis] = anywhere ? extra - over : -plan->pattern->lowest[axis];
+        rules->spread.before[axis] = anywhere ? -extra - over : VRS_SUBPIXELS - 1 - plan->pattern->highest[axis];
+        rules->spread.after[axis] = anywhere ? extra : -plan->pattern->lowest[axis];
     }
 }
 
@@ -168,8 +168,13 @@ static void plan_path(VrsPlan *plan, const VrsSubpass *subpass, bool replaces_al
     const bool observed = plan->counted || plan->inspected || is_seen_whole(subpass);
     plan->narrows = traits & VRS_SHADER_DISCARDS || vrs_exports(linkage, VRS_SLOT_SAMPLE_MASK) ||
                     (plan->state.output.multisample.alpha_to_coverage && linkage->fragment);
-    plan->needs_coverage = vrs_has_inputs_at(linkage, VRS_GROUP_CENTROID) || traits & VRS_SHADER_INTERPOLATES ||
-                           vrs_reads(linkage, VRS_SLOT_SAMPLE_MASK) || vrs_reads(linkage, VRS_SLOT_FULLY_COVERED);
+    const VrsMultisampleState *multisample = &plan->state.output.multisample;
+    plan->moves_lone_sample =
+        plan->samples == 1 && multisample->custom_locations &&
+        (multisample->sample_shading || traits & (VRS_SHADER_HAS_SAMPLE_BUILT_IN | VRS_SHADER_READS_SAMPLE_INPUT));
+    plan->needs_coverage = plan->moves_lone_sample || vrs_has_inputs_at(linkage, VRS_GROUP_CENTROID) ||
+                           traits & VRS_SHADER_INTERPOLATES || vrs_reads(linkage, VRS_SLOT_SAMPLE_MASK) ||
+                           vrs_reads(linkage, VRS_SLOT_FULLY_COVERED);
     plan->isolates = traits & (VRS_SHADER_INTERLOCKS | VRS_SHADER_USES_SUBGROUPS);
     plan->isolates_batches = plan->isolates && (traits & (VRS_SHADER_INTERLOCKS | VRS_SHADER_WRITES_MEMORY) ||
                                                 observed || subpass->observers || subpass->hooks);

@@ -61,16 +61,17 @@ typedef struct VrsPlan {
     bool whole_pixels; /* each of a pixel's invocations gets its centre and all its samples as inputs */
 
     VrsPath path;
-    bool shades;           /* there is a fragment shader, and running it has an effect */
-    bool only_fills;       /* but batches just get their inputs, for an observer; there may then be no shader */
-    bool needs_coverage;   /* its inputs depend on which samples are covered */
-    bool narrows;          /* it can take samples away */
-    bool isolates;         /* fragments of different primitives, cells or samples must not share a subgroup */
-    bool isolates_batches; /* nor a batch */
-    bool shades_by_pixel;  /* the visibility path may give each pixel of a cell a lane, and form no quads */
-    bool tests_late;       /* `tests` run after the shader */
-    bool tests_early;      /* `early_tests` run before it */
-    VrsSampleTests tests;  /* as the state asks */
+    bool shades;            /* there is a fragment shader, and running it has an effect */
+    bool only_fills;        /* but batches just get their inputs, for an observer; there may then be no shader */
+    bool needs_coverage;    /* its inputs depend on which samples are covered, or on where they lie */
+    bool moves_lone_sample; /* it runs per sample, and the only one need not lie at the centre */
+    bool narrows;           /* it can take samples away */
+    bool isolates;          /* fragments of different primitives, cells or samples must not share a subgroup */
+    bool isolates_batches;  /* nor a batch */
+    bool shades_by_pixel;   /* the visibility path may give each pixel of a cell a lane, and form no quads */
+    bool tests_late;        /* `tests` run after the shader */
+    bool tests_early;       /* `early_tests` run before it */
+    VrsSampleTests tests;   /* as the state asks */
     VrsSampleTests early_tests;
     VrsTarget targets[VRS_MAX_COLOR_ATTACHMENTS];
     uint32_t written; /* a bit for each attachment that it may change */

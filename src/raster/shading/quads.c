@@ -58,7 +58,7 @@ INLINE void place_first_quad(const VrsFragments *batch, const Invocations *from,
     const VrsPlan *plan = batch->job->plan;
     *x = (VrsQuad){0.5f, 1.5f, 0.5f, 1.5f};
     *y = (VrsQuad){0.5f, 0.5f, 1.5f, 1.5f};
-    if (!from->is_plain && from->rate.invocations > 1 && !plan->whole_pixels)
+    if (!from->is_plain && (from->rate.invocations > 1 || plan->moves_lone_sample) && !plan->whole_pixels)
         for (int lane = 0; lane < 4; lane++) {
             const uint8_t *location = plan->pattern->locations[lane][from->rate.sample];
             (*x)[lane] = (float)(lane & 1) + (float)location[0] / VRS_SAMPLE_STEPS;
