@@ -370,6 +370,42 @@ START_TEST(rounding_modes_carries_and_dot_products_have_their_width) {
     free(spirv.words);
 }
 
+/* The block gets all its decorations through groups. */
+START_TEST(counts_have_any_width_and_decorations_come_in_groups) {
+    TestSpirv spirv = test_assemble(
+        "OpCapability Shader OpCapability Int64 OpCapability Int16 OpCapability Int8 OpMemoryModel Logical GLSL450 "
+        "OpEntryPoint GLCompute %main \"main\" %out OpExecutionMode %main LocalSize 1 1 1 "
+        "OpDecorate %place DescriptorSet 0 OpDecorate %place Binding 1 %place = OpDecorationGroup "
+        "OpDecorate %stride ArrayStride 8 %stride = OpDecorationGroup OpDecorate %block Block "
+        "OpDecorate %offset Offset 8 %offset = OpDecorationGroup "
+        "OpGroupDecorate %place %out OpGroupDecorate %stride %pairs OpGroupMemberDecorate %offset %block 0 "
+        "%void = OpTypeVoid %fn = OpTypeFunction %void %u64 = OpTypeInt 64 0 %u32 = OpTypeInt 32 0 "
+        "%u16 = OpTypeInt 16 0 %u8 = OpTypeInt 8 0 %pair = OpTypeVector %u32 2 %u64x2 = OpTypeVector %u64 2 "
+        "%u16x2 = OpTypeVector %u16 2 %five = OpConstant %u32 5 %zero = OpConstant %u32 0 "
+        "%pairs = OpTypeArray %pair %five %block = OpTypeStruct %pairs %to_block = OpTypePointer StorageBuffer %block "
+        "%to_pairs = OpTypePointer StorageBuffer %pairs %out = OpVariable %to_block StorageBuffer "
+        "%a = OpConstant %u32 0x12345678 %b = OpConstant %u32 0x8000ff80 %base = OpConstantComposite %pair %a %b "
+        "%four = OpConstant %u64 4 %nine = OpConstant %u64 9 %shifts = OpConstantComposite %u64x2 %four %nine "
+        "%eight = OpConstant %u8 8 "
+        "%main = OpFunction %void None %fn %entry = OpLabel "
+        "%r0 = OpShiftLeftLogical %pair %base %shifts %halves = OpUConvert %u16x2 %base "
+        "%shifted = OpShiftRightArithmetic %u16x2 %halves %shifts %r1 = OpUConvert %pair %shifted "
+        "%r2 = OpBitFieldSExtract %pair %base %four %eight %r3 = OpBitFieldInsert %pair %base %r1 %eight %four "
+        "%counts = OpBitCount %u64x2 %base %r4 = OpUConvert %pair %counts "
+        "%all = OpCompositeConstruct %pairs %r0 %r1 %r2 %r3 %r4 "
+        "%at = OpAccessChain %to_pairs %out %zero OpStore %at %all OpReturn OpFunctionEnd");
+    VrsProgramInfo info = test_program_info(VK_SHADER_STAGE_COMPUTE_BIT, spirv, vrs_isa_best());
+    TestShader *shader = test_shader_from_info(&info);
+    const uint32_t expected[][2] = {
+        {0, 0}, {0x23456780, 0x01ff0000}, {0x0567, 0xffff}, {0x67, 0xfffffff8}, {0x12345778, 0x8000ff80}, {13, 10}};
+    uint32_t results[VRS_COUNT(expected)][2] = {0};
+    test_set_buffer(shader, 1, results, sizeof results);
+    ck_assert(test_dispatch(shader, 1));
+    ck_assert_mem_eq(results, expected, sizeof results);
+    test_shader_free(shader);
+    free(spirv.words);
+}
+
 void add_narrow_tests(TCase *tests) {
     tcase_add_test(tests, narrow_operations_are_exact_or_correctly_rounded);
     tcase_add_test(tests, half_functions_are_as_precise_as_vulkan_requires);
@@ -378,4 +414,5 @@ void add_narrow_tests(TCase *tests) {
     tcase_add_test(tests, narrow_scans_wrap_and_start_from_their_own_identity);
     tcase_add_test(tests, narrow_inputs_and_outputs_take_a_component_each);
     tcase_add_test(tests, rounding_modes_carries_and_dot_products_have_their_width);
+    tcase_add_test(tests, counts_have_any_width_and_decorations_come_in_groups);
 }

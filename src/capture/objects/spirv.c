@@ -63,10 +63,27 @@ static bool is_read_only(const Module *module, const Id *variable) {
     return variable->is_non_writable || (id->is_struct && !id->writable_members);
 }
 
+static void apply_group(const Module *module, const uint32_t *words, uint32_t length, bool to_members) {
+    const Id group = module->ids[words[1]];
+    for (uint32_t i = 2; i < length && words[i] < module->bound; i += 1 + to_members) {
+        Id *id = &module->ids[words[i]];
+        if (to_members) {
+            id->writable_members -= group.is_non_writable;
+        } else {
+            id->set |= group.set; /* only one of them has each decoration */
+            id->binding |= group.binding;
+            id->has_binding |= group.has_binding;
+            id->is_non_writable |= group.is_non_writable;
+        }
+    }
+}
+
 static void index_instruction(const Module *module, size_t at, uint32_t length) {
     const uint32_t *words = module->code->words + at;
     const SpvOp opcode = opcode_at(module->code, at);
     index_writability(module, opcode, words, length);
+    if ((opcode == SpvOpGroupDecorate || opcode == SpvOpGroupMemberDecorate) && length > 2 && words[1] < module->bound)
+        apply_group(module, words, length, opcode == SpvOpGroupMemberDecorate);
     if (length < 4)
         return;
     if (opcode == SpvOpFunction && words[2] < module->bound)

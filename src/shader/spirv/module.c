@@ -79,6 +79,35 @@ static void read_member_decoration(Reader *reader, const uint32_t *at) {
     id->member_decorations = item;
 }
 
+/* As if `decoration`, an OpDecorate of a group, named this target. `member` is NULL for the target itself. */
+static void read_through_group(Reader *reader, const uint32_t *decoration, uint32_t target, const uint32_t *member) {
+    const uint32_t operands = length_of(decoration) - 2, length = length_of(decoration) + (member != NULL);
+    uint32_t *copy = JOB_NEW(reader->job, uint32_t, length);
+    copy[0] = length << SpvWordCountShift | (member ? SpvOpMemberDecorate : SpvOpDecorate);
+    copy[1] = target;
+    memcpy(copy + length - operands, decoration + 2, operands * sizeof *copy);
+    if (member) {
+        copy[2] = *member;
+        read_member_decoration(reader, copy);
+    } else {
+        read_decoration(reader, copy);
+    }
+}
+
+/* A group's decorations all come before it is applied. */
+static void apply_group(Reader *reader, const uint32_t *at) {
+    const uint32_t group = word_of(reader->job, at, 1), step = opcode_of(at) == SpvOpGroupMemberDecorate ? 2 : 1;
+    vrs_job_spend(reader->job, at - reader->module->first);
+    for (const uint32_t *earlier = reader->module->first; earlier < at; earlier += length_of(earlier)) {
+        if (opcode_of(earlier) != SpvOpDecorate || length_of(earlier) < 3 || earlier[1] != group)
+            continue;
+        for (uint32_t n = 2; n + step <= length_of(at); n += step) {
+            vrs_job_spend(reader->job, length_of(earlier));
+            read_through_group(reader, earlier, at[n], step == 2 ? &at[n + 1] : NULL);
+        }
+    }
+}
+
 static SpvExecutionModel model_of(Job *job, VkShaderStageFlagBits stage) {
     if (!vrs_stage_names(stage).stage)
         vrs_job_fail(job, "stage %#x is not supported: only those of graphics and compute are", stage);
@@ -198,6 +227,8 @@ static void read_instruction(Reader *reader, const uint32_t *at) {
         case SpvOpEntryPoint: read_entry_point(reader, at); break;
         case SpvOpDecorate: read_decoration(reader, at); break;
         case SpvOpMemberDecorate: read_member_decoration(reader, at); break;
+        case SpvOpGroupDecorate:
+        case SpvOpGroupMemberDecorate: apply_group(reader, at); break;
         default: break;
         }
     }

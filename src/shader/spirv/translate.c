@@ -38,6 +38,9 @@ static bool needs_nothing(SpvOp op) {
     case SpvOpDecorateString:
     case SpvOpMemberDecorate:
     case SpvOpMemberDecorateString:
+    case SpvOpDecorationGroup:
+    case SpvOpGroupDecorate:
+    case SpvOpGroupMemberDecorate:
     case SpvOpSelectionMerge:
     case SpvOpLoopMerge: return true;
     default: return false;

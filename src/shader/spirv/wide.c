@@ -137,6 +137,7 @@ static Wide core_rule(Translator *t, const Wide x[]) {
     case SpvOpBitwiseOr: return bitwise(ir, VRS_OP_OR, a, b);
     case SpvOpBitwiseAnd: return bitwise(ir, VRS_OP_AND, a, b);
     case SpvOpBitwiseXor: return bitwise(ir, VRS_OP_XOR, a, b);
+    case SpvOpBitCount: return (Wide){OP2(IADD, OP1(BIT_COUNT, a.low), OP1(BIT_COUNT, a.high)), WORD(0)};
     case SpvOpNot: return (Wide){OP1(NOT, a.low), OP1(NOT, a.high)};
     default: return (Wide){compare(ir, op, a, b)};
     }
