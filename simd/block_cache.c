@@ -3,23 +3,24 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-static pthread_key_t key;
-static bool has_key;
+static pthread_key_t keys[2];
+static bool has_key[2];
 
-static void create_key(void) {
-    has_key = pthread_key_create(&key, free) == 0;
+static void create_keys(void) {
+    for (int large = 0; large < 2; large++)
+        has_key[large] = pthread_key_create(&keys[large], free) == 0;
 }
 
-VrsDecodedBlock *vrs_block_cache(void) {
+uint8_t *vrs_block_cache(bool large) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, create_key);
-    if (!has_key)
+    pthread_once(&once, create_keys);
+    if (!has_key[large])
         return NULL;
-    VrsDecodedBlock *entries = pthread_getspecific(key);
+    uint8_t *entries = pthread_getspecific(keys[large]);
     if (entries)
         return entries;
-    entries = calloc(1 << VRS_BLOCK_CACHE_BITS, sizeof *entries);
-    if (pthread_setspecific(key, entries) == 0)
+    entries = calloc(1 << VRS_BLOCK_CACHE_BITS, large ? VRS_LARGE_ENTRY_BYTES : VRS_SMALL_ENTRY_BYTES);
+    if (pthread_setspecific(keys[large], entries) == 0)
         return entries;
     free(entries);
     return NULL;

@@ -5,9 +5,11 @@
 
 enum {
     VRS_LEVEL_TABLE = 16, /* what vi_lookup16() reads; above the largest number of mip levels */
-    VRS_BLOCK_SIZE = 4,   /* of a compressed block, in texels on each axis */
+    VRS_BLOCK_SIZE = 4,   /* of a compressed block, in texels on each axis; only those of ASTC can be larger */
     VRS_BLOCK_TEXELS = VRS_BLOCK_SIZE * VRS_BLOCK_SIZE,
+    VRS_MAX_BLOCK_SIZE = 12,
     VRS_MAX_DECODED_TEXEL_BYTES = 8,
+    VRS_MAX_DECODED_BLOCK_BYTES = VRS_MAX_BLOCK_SIZE * VRS_MAX_BLOCK_SIZE * VRS_MAX_DECODED_TEXEL_BYTES,
     VRS_MAX_TEXEL_OFFSET = 31, /* offsets, those of gathers too, are clamped to -32 to 31 */
     VRS_MAX_LOD_BIAS = 16,
     VRS_MAX_ANISOTROPY = 16,
@@ -38,9 +40,15 @@ typedef struct VrsTexture {
     bool fixed_point_depth;        /* a depth reference is clamped to 0 to 1 */
     bool rgba8;                    /* a texel is four UNORM or sRGB bytes */
     uint8_t swizzle[4];            /* a component, VRS_SWIZZLE_ZERO or VRS_SWIZZLE_ONE */
+    uint8_t block[2];              /* if compressed, the width and height of a block */
     VrsTexelLayout layout;         /* if compressed, of what decode_block writes */
     VrsBlockDecoder *decode_block; /* NULL unless compressed */
 } VrsTexture;
+
+/* No block is higher than it is wide. */
+static inline bool vrs_has_large_blocks(const VrsTexture *texture) {
+    return texture->block[0] > VRS_BLOCK_SIZE;
+}
 
 /* These two have the values of VkSamplerAddressMode and VkSamplerReductionMode. */
 typedef enum VrsAddressMode {

@@ -31,7 +31,7 @@ static VrsLaneMask find_slots(const VrsTexture *texture, const Taps *taps, uint3
 
 /* Leaves in `pending` the lanes whose slot another block of these taps has taken. */
 VEC_INLINE void fill_slots(const VrsTexture *texture, size_t bytes, const Taps *taps, const VrsRow slots[SQUARE],
-                           VrsDecodedBlock *cache, VrsLaneMask pending[SQUARE]) {
+                           uint8_t *cache, size_t entry_bytes, VrsLaneMask pending[SQUARE]) {
     const uint8_t *const data = texture->data;
     VrsBlockDecoder *const decoder = texture->decode_block;
     uint64_t taken[(1 << VRS_BLOCK_CACHE_BITS) / 64];
@@ -42,12 +42,13 @@ VEC_INLINE void fill_slots(const VrsTexture *texture, size_t bytes, const Taps *
         for (VrsLaneMask left = pending[tap]; left; left &= left - 1) {
             const uint32_t lane = (uint32_t)__builtin_ctzll(left), slot = slots[tap].u[lane];
             const uint8_t *block = data + taps->elements[tap].u[lane] * bytes;
-            if (__builtin_expect(!vrs_holds_block(&cache[slot], decoder, block, bytes), false)) {
+            VrsDecodedBlock *const entry = (VrsDecodedBlock *)(cache + slot * entry_bytes);
+            if (__builtin_expect(!vrs_holds_block(entry, decoder, block, bytes), false)) {
                 note_scalar_lanes(taps, left & -left);
                 if (taken[slot / 64] >> slot % 64 & 1)
                     crowded_out |= left & -left;
                 else
-                    vrs_decode_into(&cache[slot], decoder, block, bytes);
+                    vrs_decode_into(entry, decoder, block, bytes);
             }
             taken[slot / 64] |= 1ull << slot % 64;
         }
@@ -55,21 +56,21 @@ VEC_INLINE void fill_slots(const VrsTexture *texture, size_t bytes, const Taps *
     }
 }
 
-VEC_INLINE void gather_texels_from(const VrsDecodedBlock *cache, uint32_t bytes, int count, VrsRow slots[SQUARE],
-                                   Taps *taps) {
+VEC_INLINE void gather_texels_from(const uint8_t *cache, int32_t entry_bytes, uint32_t bytes, int count,
+                                   VrsRow slots[SQUARE], Taps *taps) {
     for (uint32_t tap = 0; tap < taps->count; tap++) {
         uint32_t *const offsets = slots[tap].u;
         EACH_OF (n, taps->vectors)
-            vi_store(offsets + n, vi_load(offsets + n) * (int32_t)sizeof *cache +
-                                      vi_load(&taps->in_block[tap].u[n]) * (int32_t)bytes);
-        gather_rows((const uint8_t *)cache + offsetof(VrsDecodedBlock, texels), 1, count, &slots[tap], taps->vectors,
-                    taps->words[tap]);
+            vi_store(offsets + n,
+                     vi_load(offsets + n) * entry_bytes + vi_load(&taps->in_block[tap].u[n]) * (int32_t)bytes);
+        gather_rows(cache + offsetof(VrsDecodedBlock, texels), 1, count, &slots[tap], taps->vectors, taps->words[tap]);
     }
 }
 
 /* Decodes one block that has no slot, for all lanes that name it. */
 static void load_alone(const VrsTexture *texture, uint32_t element, Taps *taps, VrsLaneMask pending[SQUARE]) {
-    uint8_t texels[VRS_BLOCK_TEXELS * VRS_MAX_DECODED_TEXEL_BYTES] = {0};
+    uint8_t texels[VRS_MAX_DECODED_BLOCK_BYTES]; /* a word may be read past the last texel */
+    memset(texels, 0, (size_t)texture->block[0] * texture->block[1] * VRS_MAX_DECODED_TEXEL_BYTES);
     texture->decode_block(block_at(texture, element), texels);
     for (uint32_t tap = 0; tap < taps->count; tap++) {
         VrsLaneMask lanes = taps->lanes & lanes_that_match(&taps->elements[tap], -1, (int32_t)element);
@@ -84,20 +85,22 @@ static void load_alone(const VrsTexture *texture, uint32_t element, Taps *taps, 
 }
 
 void load_blocks(const VrsTexture *texture, Taps *taps) {
-    VrsDecodedBlock *const cache = vrs_block_cache();
+    const bool large = vrs_has_large_blocks(texture);
+    const int32_t entry_bytes = large ? VRS_LARGE_ENTRY_BYTES : VRS_SMALL_ENTRY_BYTES;
+    uint8_t *const cache = vrs_block_cache(large);
     VrsRow slots[SQUARE];
     VrsLaneMask pending[SQUARE];
     for (uint32_t tap = 0; tap < taps->count; tap++)
         pending[tap] = find_slots(texture, taps, tap, &slots[tap]);
     if (cache) {
         if (texture->element_bytes == 8)
-            fill_slots(texture, 8, taps, slots, cache, pending);
+            fill_slots(texture, 8, taps, slots, cache, VRS_SMALL_ENTRY_BYTES, pending);
         else
-            fill_slots(texture, 16, taps, slots, cache, pending);
+            fill_slots(texture, 16, taps, slots, cache, entry_bytes, pending);
         if (texture->layout.bytes <= 4)
-            gather_texels_from(cache, texture->layout.bytes, 1, slots, taps);
+            gather_texels_from(cache, entry_bytes, texture->layout.bytes, 1, slots, taps);
         else
-            gather_texels_from(cache, texture->layout.bytes, 2, slots, taps);
+            gather_texels_from(cache, entry_bytes, texture->layout.bytes, 2, slots, taps);
     }
     for (uint32_t tap = 0; tap < taps->count; tap++)
         while (pending[tap])

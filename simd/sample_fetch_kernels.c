@@ -54,7 +54,7 @@ VEC_INLINE void aim_each(const VrsTexture *restrict texture, const VrsLookup *re
             first += texture->sample_pitch * (vu)sample;
         }
         const vi element =
-            element_of(!plain && texture->decode_block, &taps->in_block[0], n, first, shape.row_pitch, x, y);
+            element_of(texture, !plain && texture->decode_block, &taps->in_block[0], n, first, shape.row_pitch, x, y);
         vi_store(&taps->elements[0].u[n], element & ~(beyond >> 31));
         outside |= lanes_of(vi_lt(beyond, vi_splat(0)), n);
     }

@@ -30,10 +30,23 @@ VEC_INLINE void note_scalar_lanes(const Taps *taps, VrsLaneMask lanes) {
         *taps->scalar_lanes |= lanes;
 }
 
+/* Divides a coordinate by the side of a block, and returns the remainder. The reciprocal is exact within any image. */
+VEC_INLINE vu split_at_blocks(vu *coordinate, uint32_t side) {
+    enum { RECIPROCAL_BITS = 18, COORDINATE_MASK = (1 << 14) - 1 };
+    const vu texels = *coordinate & COORDINATE_MASK;
+    *coordinate = texels * (((1u << RECIPROCAL_BITS) + side - 1) / side) >> RECIPROCAL_BITS;
+    return texels - *coordinate * side;
+}
+
 /* `first` is the element that the layer starts with. */
-VEC_INLINE vi element_of(bool compressed, VrsRow *in_block, uint64_t n, vu first, vu row_pitch, vi x, vi y) {
+VEC_INLINE vi element_of(const VrsTexture *texture, bool compressed, VrsRow *in_block, uint64_t n, vu first,
+                         vu row_pitch, vi x, vi y) {
     vu column = (vu)x, row = (vu)y;
-    if (compressed) {
+    if (compressed && __builtin_expect(vrs_has_large_blocks(texture), false)) {
+        const uint32_t width = texture->block[0];
+        vi_store(&in_block->u[n],
+                 (vi)(split_at_blocks(&row, texture->block[1]) * width + split_at_blocks(&column, width)));
+    } else if (compressed) {
         vi_store(&in_block->u[n], (vi)(row % VRS_BLOCK_SIZE * VRS_BLOCK_SIZE + column % VRS_BLOCK_SIZE));
         column /= VRS_BLOCK_SIZE;
         row /= VRS_BLOCK_SIZE;
@@ -44,7 +57,7 @@ VEC_INLINE vi element_of(bool compressed, VrsRow *in_block, uint64_t n, vu first
 VEC_INLINE void set_tap(const VrsTexture *texture, Taps *taps, int tap, uint64_t n, vu first, vu row_pitch, vi x,
                         vi y) {
     vi_store(&taps->elements[tap].u[n],
-             element_of(texture->decode_block, &taps->in_block[tap], n, first, row_pitch, x, y));
+             element_of(texture, texture->decode_block, &taps->in_block[tap], n, first, row_pitch, x, y));
 }
 
 /* `level` is the weight of the level, and the fractions of `fixed` are those of the second column and row. The products

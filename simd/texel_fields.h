@@ -38,9 +38,9 @@ typedef struct FieldReader {
 /* `coding` is the field's, and a constant where speed matters. */
 VEC_INLINE FieldReader field_reader(VrsCoding coding, VrsField field) {
     /* By the bits that a normalized format has beside its sign. */
-    static const float reciprocals[][2] = {RECIPROCAL(1),  RECIPROCAL(2),  RECIPROCAL(4),  RECIPROCAL(5),
-                                           RECIPROCAL(6),  RECIPROCAL(7),  RECIPROCAL(8),  RECIPROCAL(9),
-                                           RECIPROCAL(10), RECIPROCAL(15), RECIPROCAL(16), RECIPROCAL(24)};
+    static const float reciprocals[][2] = {
+        RECIPROCAL(1), RECIPROCAL(2),  RECIPROCAL(4),  RECIPROCAL(5),  RECIPROCAL(6),  RECIPROCAL(7), RECIPROCAL(8),
+        RECIPROCAL(9), RECIPROCAL(10), RECIPROCAL(11), RECIPROCAL(15), RECIPROCAL(16), RECIPROCAL(24)};
     FieldReader reader = {(vu)vi_splat(field.shift), (vu)vi_splat(field.bits),
                           (vu)vi_splat((int32_t)largest(field.bits))};
     if (coding == VRS_CODING_UNORM || coding == VRS_CODING_SNORM) {

@@ -40,14 +40,15 @@ bool vrs_read_texels(const VrsScene *scene, const VkImageCreateInfo *image, cons
 static void gather_words(const VrsStoredTexels *texels, const uint8_t *blocks, uint32_t y, uint32_t x, uint32_t count,
                          VrsRow *words) {
     const VrsFormat *format = &texels->format;
-    const size_t side = vrs_format_block_size(format), size = format->layout.bytes;
-    uint32_t decoded[VRS_BLOCK_SIZE * VRS_BLOCK_SIZE * VRS_TEXEL_WORDS];
+    const size_t width = vrs_format_block_size(format, 0), height = vrs_format_block_size(format, 1),
+                 size = format->layout.bytes;
+    uint8_t decoded[VRS_MAX_DECODED_BLOCK_BYTES];
     for (uint32_t i = 0; i < count; i++) {
-        const uint8_t *texel = texels->is_uniform ? texels->bytes : blocks + (x + i) / side * format->bytes;
+        const uint8_t *texel = texels->is_uniform ? texels->bytes : blocks + (x + i) / width * format->bytes;
         if (format->decode_block) {
-            if (i % side == 0)
-                format->decode_block(texel, (uint8_t *)decoded);
-            texel = (const uint8_t *)decoded + (y % side * side + i % side) * size;
+            if (i == 0 || (x + i) % width == 0)
+                format->decode_block(texel, decoded);
+            texel = decoded + (y % height * width + (x + i) % width) * size;
         }
         uint32_t packed[VRS_TEXEL_WORDS] = {0};
         memcpy(packed, texel, size);
@@ -58,11 +59,12 @@ static void gather_words(const VrsStoredTexels *texels, const uint8_t *blocks, u
 
 void vrs_decode_texel_row(const VrsStoredTexels *texels, uint32_t sample, uint32_t row, VkClearColorValue *values) {
     const VkExtent3D extent = texels->extent;
-    const size_t side = vrs_format_block_size(&texels->format), slices = row / extent.height;
+    const size_t width = vrs_format_block_size(&texels->format, 0), height = vrs_format_block_size(&texels->format, 1);
+    const size_t slices = row / extent.height;
     const size_t slice = (slices / extent.depth * texels->samples + sample) * extent.depth + slices % extent.depth;
     const uint32_t y = row % extent.height;
-    const size_t offset = (slice * vrs_divide_up(extent.height, side) + y / side) * vrs_divide_up(extent.width, side) *
-                          texels->format.bytes;
+    const size_t offset = (slice * vrs_divide_up(extent.height, height) + y / height) *
+                          vrs_divide_up(extent.width, width) * texels->format.bytes;
     VrsRow words[VRS_TEXEL_WORDS], rgba[RGBA];
     memset(words, 0, sizeof words);
     for (uint32_t x = 0; x < extent.width; x += BATCH) {

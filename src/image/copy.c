@@ -25,15 +25,15 @@ static void copy_surface(VrsSurface source, VrsSurface target) {
         vrs_for_each_row(&target, target.texel_bytes, copy_row, &(Copy){source, target});
 }
 
-static uint32_t in_elements(const VrsSurface *surface, uint32_t texels) {
-    return (uint32_t)vrs_divide_up(texels, vrs_format_block_size(vrs_format(surface->format)));
+static uint32_t in_elements(const VrsSurface *surface, int axis, uint32_t texels) {
+    return (uint32_t)vrs_divide_up(texels, vrs_format_block_size(vrs_format(surface->format), axis));
 }
 
 static VrsSurface image_part(const VrsImage *image, const VkImageSubresourceLayers *subresource,
                              VkImageAspectFlags aspect, VkOffset3D offset, VkExtent3D extent) {
     VrsSurface part = vrs_region_surface(image, subresource, aspect, offset);
     if (part.data)
-        vrs_surface_limit(&part, in_elements(&part, extent.width), in_elements(&part, extent.height),
+        vrs_surface_limit(&part, in_elements(&part, 0, extent.width), in_elements(&part, 1, extent.height),
                           image->type == VK_IMAGE_TYPE_3D ? extent.depth : UINT32_MAX);
     return part;
 }
@@ -55,8 +55,8 @@ static VrsSurface buffer_part(uint8_t *buffer, uint64_t size, const VkBufferImag
     VrsSurface part = *image;
     part.data = buffer + region->bufferOffset;
     /* A pitch beyond the buffer's size has the same effect as that size, which keeps the products from overflowing. */
-    part.row_pitch = VRS_MIN((uint64_t)in_elements(image, width) * part.texel_bytes, size);
-    uint64_t rows = in_elements(image, height);
+    part.row_pitch = VRS_MIN((uint64_t)in_elements(image, 0, width) * part.texel_bytes, size);
+    uint64_t rows = in_elements(image, 1, height);
     part.sample_pitch = rows > size / part.row_pitch ? size : rows * part.row_pitch;
     part.layer_pitch = part.sample_pitch * part.samples;
 

@@ -29,6 +29,8 @@
 #define RGBX8   4,           0, 8,       8, 8, 16, 8,      0, 0
 #define A2RGB10 4,           20, 10,     10, 10, 0, 10,    30, 2
 #define A2BGR10 4,           0, 10,      10, 10, 20, 10,   30, 2
+#define R11     2,           0, 11,      0, 0, 0, 0,       0, 0
+#define RG11    4,           0, 11,      16, 11, 0, 0,     0, 0
 #define NOTHING 0,           0, 0,       0, 0, 0, 0,       0, 0
 
 #define FIELD(coding, at, bits) {(bits) ? (coding) : VRS_CODING_ABSENT, (at) / 32, (at) % 32, bits}
@@ -46,9 +48,15 @@
 
 #define ENTRY(name, aspects, coding, ...) [VK_FORMAT_##name] = DESCRIBE(name, aspects, coding, __VA_ARGS__)
 #define COLOR(name, coding, ...) ENTRY(name, VK_IMAGE_ASPECT_COLOR_BIT, coding, __VA_ARGS__)
-#define COMPRESSED(name, size, decoder, coding, ...)                                                                   \
+#define BLOCKS(name, width, height, size, decoder, coding, ...)                                                        \
     [VK_FORMAT_##name##_BLOCK] = {.format = VK_FORMAT_##name##_BLOCK, .bytes = (size), .decode_block = (decoder),      \
-                                  .aspects = VK_IMAGE_ASPECT_COLOR_BIT, LAYOUT(coding, __VA_ARGS__)}
+                                  .block = {width, height}, .aspects = VK_IMAGE_ASPECT_COLOR_BIT,                      \
+                                  LAYOUT(coding, __VA_ARGS__)}
+#define COMPRESSED(name, ...) BLOCKS(name, VRS_BLOCK_SIZE, VRS_BLOCK_SIZE, __VA_ARGS__)
+#define ASTC_FORMAT(...) BLOCKS(__VA_ARGS__),
+#define ASTC(w, h)                                                                                                     \
+    ASTC_FORMAT(ASTC_##w##x##h##_UNORM, w, h, 16, vrs_decode_astc_##w##x##h, HALF, RGBA(16))                           \
+    ASTC_FORMAT(ASTC_##w##x##h##_SRGB, w, h, 16, vrs_decode_astc_##w##x##h##_srgb, SRGB, RGBA(8))
 
 #define INTEGERS(name, suffix, ...)                                                                                    \
     COLOR(name##_UINT##suffix, UINT, __VA_ARGS__), COLOR(name##_SINT##suffix, SINT, __VA_ARGS__)
@@ -114,6 +122,19 @@ static const VrsFormat core_formats[] = {
     COMPRESSED(BC6H_SFLOAT,    16, vrs_decode_bc6h_signed, HALF,  RGB(16)),
     COMPRESSED(BC7_UNORM,      16, vrs_decode_bc7,         UNORM, RGBA(8)),
     COMPRESSED(BC7_SRGB,       16, vrs_decode_bc7,         SRGB,  RGBA(8)),
+
+    COMPRESSED(ETC2_R8G8B8_UNORM,   8,  vrs_decode_etc2,               UNORM, RGBX8),
+    COMPRESSED(ETC2_R8G8B8_SRGB,    8,  vrs_decode_etc2,               SRGB,  RGBX8),
+    COMPRESSED(ETC2_R8G8B8A1_UNORM, 8,  vrs_decode_etc2_punch_through, UNORM, RGBA(8)),
+    COMPRESSED(ETC2_R8G8B8A1_SRGB,  8,  vrs_decode_etc2_punch_through, SRGB,  RGBA(8)),
+    COMPRESSED(ETC2_R8G8B8A8_UNORM, 16, vrs_decode_etc2_alpha,         UNORM, RGBA(8)),
+    COMPRESSED(ETC2_R8G8B8A8_SRGB,  16, vrs_decode_etc2_alpha,         SRGB,  RGBA(8)),
+    COMPRESSED(EAC_R11_UNORM,       8,  vrs_decode_eac_r11,            UNORM, R11),
+    COMPRESSED(EAC_R11_SNORM,       8,  vrs_decode_eac_r11_signed,     SNORM, R11),
+    COMPRESSED(EAC_R11G11_UNORM,    16, vrs_decode_eac_rg11,           UNORM, RG11),
+    COMPRESSED(EAC_R11G11_SNORM,    16, vrs_decode_eac_rg11_signed,    SNORM, RG11),
+
+    VRS_ASTC_FOOTPRINTS(ASTC)
 };
 
 static const VrsFormat extension_formats[] = {

@@ -27,6 +27,7 @@ typedef struct VrsFormat {
     VkImageAspectFlags aspects;
     VrsTexelLayout layout;         /* if compressed, of what decode_block writes; empty with both depth and stencil */
     VrsBlockDecoder *decode_block; /* NULL unless compressed */
+    uint8_t block[2];              /* likewise 0; or the width and height of a block */
 } VrsFormat;
 
 /* NULL for a format that is not supported. */
@@ -39,9 +40,9 @@ static inline bool vrs_format_is_integer(const VrsFormat *format) {
     return format->numeric == VRS_NUMERIC_UINT || format->numeric == VRS_NUMERIC_SINT;
 }
 
-/* In texels on each axis. */
-static inline uint32_t vrs_format_block_size(const VrsFormat *format) {
-    return format->decode_block ? VRS_BLOCK_SIZE : 1;
+/* The texels along an axis of a compressed block; 1 for other formats. */
+static inline uint32_t vrs_format_block_size(const VrsFormat *format, int axis) {
+    return format->decode_block ? format->block[axis] : 1;
 }
 
 /* A packed texel is its bytes in little-endian words, one row per word; bits past its size are ignored when read.

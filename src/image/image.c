@@ -2,6 +2,8 @@
 #include "base/assert.h"
 #include "base/util.h"
 
+#include <string.h>
+
 enum {
     CACHE_LINE = 64,
     /* Rows that lie a multiple of this apart fall in so few cache sets that a tile's worth would evict each other. */
@@ -27,14 +29,15 @@ static bool within_limits(const VkImageCreateInfo *info) {
 
 /* Appends the plane to the image. False if its elements cannot be numbered in 32 bits. */
 static bool lay_out(VrsImage *image, VrsImagePlane *plane) {
-    uint32_t bytes = plane->format->bytes, block = vrs_format_block_size(plane->format);
+    uint32_t bytes = plane->format->bytes;
     uint64_t count = 0;
     for (uint32_t level = 0; level < image->levels; level++) {
         VkExtent3D extent = vrs_image_level_extent(image, level);
-        uint64_t row = vrs_divide_up(extent.width, block);
+        uint64_t row = vrs_divide_up(extent.width, vrs_format_block_size(plane->format, 0));
         if (row * bytes % CONFLICTING_PITCH == 0)
             row += CACHE_LINE / bytes;
-        uint64_t sample = row * vrs_divide_up(extent.height, block), layer = sample * image->samples;
+        uint64_t sample = row * vrs_divide_up(extent.height, vrs_format_block_size(plane->format, 1)),
+                 layer = sample * image->samples;
         plane->levels[level] = (VrsImageLevel){(uint32_t)count, (uint32_t)row, (uint32_t)sample, (uint32_t)layer};
         count = vrs_round_up(count + layer * image->layers * extent.depth, LEVEL_ALIGNMENT);
     }
@@ -83,11 +86,10 @@ static uint64_t describe_level(const VrsImage *image, const VrsImagePlane *plane
     VRS_ASSERT(level < image->levels && image->levels <= VRS_COUNT(plane->levels));
     const VrsImageLevel *place = &plane->levels[level];
     VkExtent3D extent = vrs_image_level_extent(image, level);
-    uint32_t block = vrs_format_block_size(plane->format);
     size_t bytes = plane->format->bytes;
     *surface = (VrsSurface){.format = plane->format->format,
-                            .width = (uint32_t)vrs_divide_up(extent.width, block),
-                            .height = (uint32_t)vrs_divide_up(extent.height, block),
+                            .width = (uint32_t)vrs_divide_up(extent.width, vrs_format_block_size(plane->format, 0)),
+                            .height = (uint32_t)vrs_divide_up(extent.height, vrs_format_block_size(plane->format, 1)),
                             .layers = image->layers * extent.depth,
                             .samples = image->samples,
                             .texel_bytes = plane->format->bytes,
@@ -126,7 +128,7 @@ const VrsFormat *vrs_image_view_format(const VrsImagePlane *plane, VkFormat view
         return plane->format;
     const VrsFormat *format = vrs_format(view_format);
     bool compatible = format && format->aspects == VK_IMAGE_ASPECT_COLOR_BIT && format->bytes == plane->format->bytes &&
-                      (!format->decode_block || plane->format->decode_block);
+                      (!format->decode_block || memcmp(format->block, plane->format->block, sizeof format->block) == 0);
     return compatible ? format : NULL;
 }
 

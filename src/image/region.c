@@ -34,9 +34,11 @@ VrsSurface vrs_region_surface(const VrsImage *image, const VkImageSubresourceLay
     VrsSurface level = vrs_image_surface(image, aspect & subresource->aspectMask, subresource->mipLevel);
     if (!level.data)
         return level;
-    int32_t block = (int32_t)vrs_format_block_size(vrs_format(level.format));
+    const VrsFormat *format = vrs_format(level.format);
+    const VkOffset2D first = {offset.x / (int32_t)vrs_format_block_size(format, 0),
+                              offset.y / (int32_t)vrs_format_block_size(format, 1)};
     bool is_3d = image->type == VK_IMAGE_TYPE_3D;
-    VkClearRect rect = {.rect = {{offset.x / block, offset.y / block}, {UINT32_MAX, UINT32_MAX}},
+    VkClearRect rect = {.rect = {first, {UINT32_MAX, UINT32_MAX}},
                         .baseArrayLayer = is_3d ? (uint32_t)offset.z : subresource->baseArrayLayer,
                         .layerCount = is_3d ? UINT32_MAX : subresource->layerCount};
     return vrs_surface_crop(&level, &rect);

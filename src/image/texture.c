@@ -12,6 +12,7 @@ static void set_format(VrsTexture *texture, const VrsFormat *format) {
     texture->element_bytes = format->bytes;
     texture->layout = format->layout;
     texture->decode_block = format->decode_block;
+    memcpy(texture->block, format->block, sizeof texture->block);
     texture->fixed_point_depth = format->numeric == VRS_NUMERIC_UNORM;
     texture->rgba8 = format->bytes == 4 && format->numeric == VRS_NUMERIC_UNORM && fields[3].bits == 8;
 }

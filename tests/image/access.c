@@ -20,9 +20,10 @@ typedef struct Trial {
 /* The view's type and range need not fit the image. */
 static void make_texture(uint64_t *seed, bool plain, Trial *trial) {
     static const VkFormat formats[] = {
-        VK_FORMAT_R8G8B8A8_UNORM,     VK_FORMAT_B8G8R8A8_SRGB,       VK_FORMAT_R8_SNORM,
-        VK_FORMAT_R16G16B16_SINT,     VK_FORMAT_R32G32B32A32_SFLOAT, VK_FORMAT_D32_SFLOAT_S8_UINT,
-        VK_FORMAT_BC1_RGB_SRGB_BLOCK, VK_FORMAT_BC6H_SFLOAT_BLOCK,   VK_FORMAT_BC7_UNORM_BLOCK};
+        VK_FORMAT_R8G8B8A8_UNORM,      VK_FORMAT_B8G8R8A8_SRGB,       VK_FORMAT_R8_SNORM,
+        VK_FORMAT_R16G16B16_SINT,      VK_FORMAT_R32G32B32A32_SFLOAT, VK_FORMAT_D32_SFLOAT_S8_UINT,
+        VK_FORMAT_BC1_RGB_SRGB_BLOCK,  VK_FORMAT_BC6H_SFLOAT_BLOCK,   VK_FORMAT_BC7_UNORM_BLOCK,
+        VK_FORMAT_ASTC_5x4_UNORM_BLOCK};
     uint32_t size = 1 + test_random(seed) % 9, shape = test_random(seed) % 4;
     trial->image =
         test_image((VkImageCreateInfo){.format = formats[test_random(seed) % (plain ? 2 : VRS_COUNT(formats))],

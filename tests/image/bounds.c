@@ -261,14 +261,25 @@ static void make_extreme(Trial *trial, uint64_t *seed) {
 
 /* The reference is one legal device, and its kernels take any operands and any texels. */
 START_TEST(the_reference_lies_inside_for_any_bits) {
-    static const VkFormat more[] = {
-        VK_FORMAT_BC1_RGBA_SRGB_BLOCK,    VK_FORMAT_BC3_UNORM_BLOCK,     VK_FORMAT_BC5_SNORM_BLOCK,
-        VK_FORMAT_BC6H_SFLOAT_BLOCK,      VK_FORMAT_BC7_SRGB_BLOCK,      VK_FORMAT_R16G16_SFLOAT,
-        VK_FORMAT_R8G8B8A8_SRGB,          VK_FORMAT_R8G8B8A8_UNORM,      VK_FORMAT_R32_SFLOAT,
-        VK_FORMAT_R8G8B8_SNORM,           VK_FORMAT_R5G6B5_UNORM_PACK16, VK_FORMAT_D16_UNORM,
-        VK_FORMAT_B10G11R11_UFLOAT_PACK32};
+    static const VkFormat more[] = {VK_FORMAT_BC1_RGBA_SRGB_BLOCK,
+                                    VK_FORMAT_BC3_UNORM_BLOCK,
+                                    VK_FORMAT_BC5_SNORM_BLOCK,
+                                    VK_FORMAT_BC6H_SFLOAT_BLOCK,
+                                    VK_FORMAT_BC7_SRGB_BLOCK,
+                                    VK_FORMAT_R16G16_SFLOAT,
+                                    VK_FORMAT_R8G8B8A8_SRGB,
+                                    VK_FORMAT_R8G8B8A8_UNORM,
+                                    VK_FORMAT_R32_SFLOAT,
+                                    VK_FORMAT_R8G8B8_SNORM,
+                                    VK_FORMAT_R5G6B5_UNORM_PACK16,
+                                    VK_FORMAT_D16_UNORM,
+                                    VK_FORMAT_B10G11R11_UFLOAT_PACK32,
+                                    VK_FORMAT_EAC_R11G11_SNORM_BLOCK,
+                                    VK_FORMAT_ETC2_R8G8B8A1_SRGB_BLOCK,
+                                    VK_FORMAT_ASTC_6x5_UNORM_BLOCK,
+                                    VK_FORMAT_ASTC_10x8_SRGB_BLOCK};
     uint64_t seed = _i;
-    for (uint32_t n = 0; n < 260; n++) {
+    for (uint32_t n = 0; n < 340; n++) {
         Trial trial;
         trial_init(&trial, &seed, more[n % VRS_COUNT(more)], test_random(&seed) % TRIAL_VIEW_TYPES, 24);
         test_fill_with_bytes(&trial.image, &seed);

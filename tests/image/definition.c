@@ -26,14 +26,14 @@ static int size_of(const VrsTexture *texture, int axis, int level) {
 }
 
 static VkClearColorValue texel_at(const VrsTexture *texture, int level, const int at[3], int sample) {
-    const int block = texture->decode_block ? VRS_BLOCK_SIZE : 1;
+    const int width = VRS_MAX(texture->block[0], 1), height = VRS_MAX(texture->block[1], 1);
     const size_t element = texture->first[level] + at[2] * texture->layer_pitch[level] +
-                           sample * texture->sample_pitch + at[1] / block * texture->row_pitch[level] + at[0] / block;
+                           sample * texture->sample_pitch + at[1] / height * texture->row_pitch[level] + at[0] / width;
     const uint8_t *bytes = texture->data + element * texture->element_bytes;
-    uint8_t decoded[VRS_BLOCK_TEXELS * VRS_MAX_DECODED_TEXEL_BYTES];
+    uint8_t decoded[VRS_MAX_DECODED_BLOCK_BYTES];
     if (texture->decode_block) {
         texture->decode_block(bytes, decoded);
-        bytes = decoded + (at[1] % block * block + at[0] % block) * texture->layout.bytes;
+        bytes = decoded + (at[1] % height * width + at[0] % width) * texture->layout.bytes;
     }
     VkClearColorValue value;
     vrs_format_decode_one(&(VrsFormat){.layout = texture->layout}, bytes, &value);

@@ -215,7 +215,7 @@ static void barrier(VkCommandBuffer commands, const Trial *trial, VkImage image,
 
 static void upload(VkCommandBuffer commands, const Trial *trial, const Objects *objects) {
     const VrsImage *image = &trial->image;
-    const uint32_t side = vrs_format_block_size(vrs_format(image->format));
+    const VrsFormat *format = vrs_format(image->format);
     VkDeviceSize offset = sizeof(Rows);
     for (uint32_t level = 0; level < image->levels; level++) {
         const VkImageSubresourceLayers layers = {image->planes[0].aspect, level, 0, image->layers};
@@ -225,7 +225,8 @@ static void upload(VkCommandBuffer commands, const Trial *trial, const Objects *
             &(VkBufferImageCopy2){.bufferOffset = offset, .imageSubresource = layers, .imageExtent = extent});
         vkCmdCopyBufferToImage(commands, objects->buffer, objects->image, VK_IMAGE_LAYOUT_GENERAL, 1,
                                &(VkBufferImageCopy){offset, .imageSubresource = layers, .imageExtent = extent});
-        offset += vrs_round_up(vrs_divide_up(extent.width, side) * vrs_divide_up(extent.height, side) * extent.depth *
+        offset += vrs_round_up(vrs_divide_up(extent.width, vrs_format_block_size(format, 0)) *
+                                   vrs_divide_up(extent.height, vrs_format_block_size(format, 1)) * extent.depth *
                                    image->layers * trial->texture.element_bytes,
                                4);
     }

@@ -130,6 +130,7 @@ START_TEST(values_out_of_range_are_clamped) {
     VkClearColorValue integers = {.int32 = {-200, 300, -1, 5}};
     ck_assert_uint_eq(encode(VK_FORMAT_R8G8B8A8_UINT, integers), 0x05ffffff);
     ck_assert_uint_eq(encode(VK_FORMAT_R8G8B8A8_SINT, integers), 0x05ff7f80);
+    ck_assert_uint_eq(encode(VK_FORMAT_A2B10G10R10_SINT_PACK32, (VkClearColorValue){.int32 = {[3] = -31}}), 2u << 30);
 }
 
 static void convert_both_ways(VrsIsa isa, const VrsFormat *format, const VrsRow input[4], VrsRow output[8]) {

@@ -32,7 +32,7 @@ static VkFormat any_format(Trial *trial) {
     if (below(trial, 2))
         return common[below(trial, VRS_COUNT(common))];
     for (;;) {
-        const VkFormat format = below(trial, VK_FORMAT_BC7_SRGB_BLOCK + 1);
+        const VkFormat format = below(trial, VK_FORMAT_ASTC_12x12_SRGB_BLOCK + 1);
         if (vrs_format(format))
             return format;
     }
@@ -275,8 +275,8 @@ START_TEST(a_blank_texture_gives_what_filtering_it_would) {
 
 /* The lanes name so many blocks that some want the same entry of the cache. */
 START_TEST(decoded_blocks_follow_their_bytes_and_their_format) {
-    static const VkFormat formats[] = {VK_FORMAT_BC7_UNORM_BLOCK, VK_FORMAT_BC6H_UFLOAT_BLOCK,
-                                       VK_FORMAT_BC3_SRGB_BLOCK};
+    static const VkFormat formats[] = {VK_FORMAT_BC7_UNORM_BLOCK, VK_FORMAT_BC6H_UFLOAT_BLOCK, VK_FORMAT_BC3_SRGB_BLOCK,
+                                       VK_FORMAT_ASTC_4x4_UNORM_BLOCK};
     Trial trial = {.image = test_image((VkImageCreateInfo){.format = formats[0], .extent = {256, 256}})};
     test_fill_with_bytes(&trial.image, &trial.seed);
     vrs_sampler_init(&trial.sampler,

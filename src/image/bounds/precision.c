@@ -39,7 +39,7 @@ static VrsComponentError component_error(VrsField field, bool is_alpha, bool com
     case VRS_CODING_ABSENT: return (VrsComponentError){.least = is_alpha, .most = is_alpha};
     case VRS_CODING_UNORM:
     case VRS_CODING_SNORM:
-        /* The reference decodes BC4 and BC5 to 16 bits, but their endpoints have 8. */
+        /* The reference decodes BC4, BC5 and EAC to more bits, but their endpoints and bases have 8. */
         return normalized_error(compressed ? BYTE_BITS : field.bits, field.coding == VRS_CODING_SNORM);
     case VRS_CODING_SRGB: /* is filtered as halves, or in 16 bits of fixed point */
         return (VrsComponentError){

@@ -40,7 +40,7 @@ Source *vrs_find_source(TexelCache *cache, VrsIsa isa, const VrsTexture *texture
         source->cache = cache;
         source->holds_depths = vrs_holds_depths(texture);
         source->holds_bytes = vrs_find_byte_values(texture, isa, &source->bytes);
-        source->key = (uint64_t)++cache->source_count << 32;
+        source->key = (uint64_t)++cache->source_count << 40;
         vrs_find_precision(texture, &source->precision);
     }
     source->isa = isa;
@@ -59,18 +59,38 @@ void vrs_forget_sources(TexelCache *cache) {
     }
 }
 
-/* `last` is the block's last texel that exists, which those beyond repeat. */
-static void decode_exactly(const Source *source, uint32_t element, uint32_t pitch, const uint32_t last[2],
+/* The 4x4 texels from `first` on, up to `last`. They lie in up to four compressed blocks, if those are large. */
+static void decompress(const VrsTexture *texture, Slice slice, const uint32_t first[2], const uint32_t last[2],
+                       uint8_t *texels) {
+    const uint32_t width = texture->block[0], height = texture->block[1], bytes = texture->layout.bytes;
+    const uint32_t right = first[0] + VRS_MIN(last[0], VRS_BLOCK_SIZE - 1),
+                   bottom = first[1] + VRS_MIN(last[1], VRS_BLOCK_SIZE - 1);
+    for (uint32_t row = first[1] / height; row <= bottom / height; row++)
+        for (uint32_t column = first[0] / width; column <= right / width; column++) {
+            uint8_t decoded[VRS_MAX_DECODED_BLOCK_BYTES];
+            texture->decode_block(
+                texture->data + (size_t)element_at(texture, slice, column, row) * texture->element_bytes, decoded);
+            for (uint32_t n = 0; n < VRS_BLOCK_TEXELS; n++) {
+                const uint32_t x = first[0] + n % VRS_BLOCK_SIZE - column * width,
+                               y = first[1] + n / VRS_BLOCK_SIZE - row * height;
+                if (x < width && y < height)
+                    memcpy(texels + n * bytes, decoded + (y * width + x) * bytes, bytes);
+            }
+        }
+}
+
+/* `last` is the block's last texel that exists, counted from `first`. Those beyond repeat it. */
+static void decode_exactly(const Source *source, Slice slice, const uint32_t first[2], const uint32_t last[2],
                            TexelRange texels[VRS_BLOCK_TEXELS]) {
     const VrsTexture *texture = &source->texture;
     const VrsTexelKernels *kernels = vrs_texel_kernels(source->isa);
     uint8_t decoded[(VRS_BLOCK_TEXELS + 1) * VRS_MAX_DECODED_TEXEL_BYTES] = {0};
-    const uint8_t *data = texture->data + (size_t)element * texture->element_bytes;
-    if (texture->decode_block) {
-        texture->decode_block(data, decoded);
-        data = decoded;
-        pitch = VRS_BLOCK_SIZE;
-    }
+    const uint8_t *data = decoded;
+    const uint32_t pitch = texture->decode_block ? VRS_BLOCK_SIZE : texture->row_pitch[slice.level];
+    if (texture->decode_block)
+        decompress(texture, slice, first, last, decoded);
+    else
+        data = texture->data + (size_t)element_at(texture, slice, first[0], first[1]) * texture->element_bytes;
     VrsRow elements, words[VRS_TEXEL_WORDS], rgba[4];
     for (uint32_t n = 0; n < VRS_BLOCK_TEXELS; n++)
         elements.u[n] = VRS_MIN(n / VRS_BLOCK_SIZE, last[1]) * pitch + VRS_MIN(n % VRS_BLOCK_SIZE, last[0]);
@@ -84,12 +104,13 @@ static void decode_exactly(const Source *source, uint32_t element, uint32_t pitc
 
 void vrs_decode_ranges(const Source *source, Slice slice, uint32_t x, uint32_t y, Block *block) {
     const VrsTexture *texture = &source->texture;
-    const uint32_t stride = texture->decode_block ? 1 : VRS_BLOCK_SIZE;
-    const uint32_t element = element_at(texture, slice, x * stride, y * stride);
-    const uint32_t last[] = {size_of_level(texture, 0, slice.level) - 1 - x * VRS_BLOCK_SIZE,
-                             size_of_level(texture, 1, slice.level) - 1 - y * VRS_BLOCK_SIZE};
-    if (!vrs_bound_block(texture, texture->data + (size_t)element * texture->element_bytes, block->texels))
-        decode_exactly(source, element, texture->row_pitch[slice.level], last, block->texels);
+    const uint32_t first[] = {x * VRS_BLOCK_SIZE, y * VRS_BLOCK_SIZE};
+    const uint32_t last[] = {size_of_level(texture, 0, slice.level) - 1 - first[0],
+                             size_of_level(texture, 1, slice.level) - 1 - first[1]};
+    if (texture->block[0] != VRS_BLOCK_SIZE ||
+        !vrs_bound_block(texture, texture->data + (size_t)element_at(texture, slice, x, y) * texture->element_bytes,
+                         block->texels))
+        decode_exactly(source, slice, first, last, block->texels);
     TexelRange hull = source->precision.none;
     for (uint32_t n = 0; n < VRS_BLOCK_TEXELS; n++) {
         if (n % VRS_BLOCK_SIZE <= last[0] && n / VRS_BLOCK_SIZE <= last[1])

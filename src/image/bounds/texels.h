@@ -22,7 +22,7 @@ typedef struct Source {
     Precision precision;
     VrsIsa isa;
     TexelCache *cache;
-    uint64_t key; /* of its first block, less that block's place */
+    uint64_t key; /* of its first block; the low 40 bits are for a block's place */
     Summary *summaries[VRS_LEVEL_TABLE][SUMMARY_SCALES];
     LastBox last_boxes[VRS_LEVEL_TABLE];
     bool holds_depths, holds_bytes;
@@ -56,8 +56,7 @@ void vrs_decode_ranges(const Source *source, Slice slice, uint32_t x, uint32_t y
 
 /* `x` and `y` count blocks. The next call may replace the result. */
 static inline const Block *block_at(Source *source, Slice slice, uint32_t x, uint32_t y) {
-    const uint32_t stride = source->texture.decode_block ? 1 : VRS_BLOCK_SIZE;
-    const uint64_t key = source->key + element_at(&source->texture, slice, x * stride, y * stride);
+    const uint64_t key = source->key + ((uint64_t)slice.level << 36) + ((uint64_t)slice.layer << 24) + (y << 12) + x;
     const uint64_t slot = key * 0x9e3779b97f4a7c15u >> (64 - CACHED_BLOCK_BITS); /* Fibonacci hashing */
     TexelCache *cache = source->cache;
     if (cache->keys[slot] != key) {
