@@ -21,7 +21,7 @@ unpack_libraries() {
     apt_for_arm64 update
     apt_for_arm64 install --yes --download-only --no-install-recommends check glslang-dev libjansson-dev \
         libshaderc-dev libspng-dev libssl-dev libvulkan-dev libx11-xcb-dev libxcb1-dev libxxhash-dev libzip-dev \
-        libopenexr-dev spirv-headers spirv-tools
+        libopenexr-dev libwayland-dev spirv-headers spirv-tools
     for package in "$build"/apt/archives/*.deb; do
         case ${package##*/} in
         libc6* | linux-libc-dev*) ;; # the cross compiler has its own

@@ -84,7 +84,9 @@ typedef struct VrsRateDevice {
     uint32_t sub_texel_bits, mipmap_bits;
     /* meshShader, multiviewMeshShader and primitiveFragmentShadingRateMeshShader of VK_EXT_mesh_shader */
     VkBool32 mesh_shader, multiview_mesh_shader, mesh_shader_rates;
-    uint32_t reserved[10];
+    VkBool32 layered_density;    /* fragmentDensityMapLayered */
+    uint32_t max_density_layers; /* maxFragmentDensityMapLayers */
+    uint32_t reserved[8];
 } VrsRateDevice;
 
 /* ---- VK_KHR_fragment_shading_rate and VK_NV_fragment_shading_rate_enums ---- */

@@ -15,7 +15,7 @@ typedef struct EntryPoint {
 #define EXTENDED(level, name, extension) {"vk" #name, (PFN_vkVoidFunction)vk##name, level, VRS_##extension},
 #define PROMOTED(level, name, suffix, extension)                                                                       \
     CORE(level, name){"vk" #name #suffix, (PFN_vkVoidFunction)vk##name, level, VRS_##extension},
-#define X11 EXTENDED
+#define WINDOW EXTENDED
 static const EntryPoint ENTRY_POINTS[] = {
 #include "driver/object/entry_point_list.h"
 };

@@ -49,7 +49,22 @@ static bool adapt_pipeline(const VrsPlayer *player, VrsArena *arena, VkGraphicsP
     return (info->pNext = vrs_arena_copy(arena, &forced, sizeof forced));
 }
 
+/* With the feature, any pipeline may be used in a pass that has a density for each layer. */
+static bool allow_density_layers(const VrsPlayer *player, VrsArena *arena, VkGraphicsPipelineCreateInfo *info) {
+    if (!player->device.enabled.layered_density)
+        return true;
+    const VkPipelineFragmentDensityMapLayeredCreateInfoVALVE layers = {
+        VK_STRUCTURE_TYPE_PIPELINE_FRAGMENT_DENSITY_MAP_LAYERED_CREATE_INFO_VALVE, info->pNext,
+        vrs_profile_rate_device(player->profile)->max_density_layers};
+    const VkPipelineCreateFlags2CreateInfo flags = {
+        VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO, vrs_arena_copy(arena, &layers, sizeof layers),
+        info->flags | VK_PIPELINE_CREATE_2_PER_LAYER_FRAGMENT_DENSITY_BIT_VALVE};
+    return flags.pNext && (info->pNext = vrs_arena_copy(arena, &flags, sizeof flags));
+}
+
 static void adapt_render_pass(const VrsPlayer *player, VkRenderPassCreateInfo2 *info) {
+    if (!player->device.enabled.layered_density)
+        info->flags &= ~VK_RENDER_PASS_CREATE_PER_LAYER_FRAGMENT_DENSITY_BIT_VALVE;
     if (drops_density(player))
         unchain(info, VK_STRUCTURE_TYPE_RENDER_PASS_FRAGMENT_DENSITY_MAP_CREATE_INFO_EXT);
     for (uint32_t i = 0; drops_rates(player) && i < info->subpassCount; i++)
@@ -57,7 +72,8 @@ static void adapt_render_pass(const VrsPlayer *player, VkRenderPassCreateInfo2 *
 }
 
 static void adapt_rendering(const VrsPlayer *player, VkRenderingInfo *info) {
-    info->flags = 0; /* a pass is played whole, from one command buffer */
+    /* The other flags go, as a pass is played whole, from one command buffer. */
+    info->flags &= player->device.enabled.layered_density ? VK_RENDERING_PER_LAYER_FRAGMENT_DENSITY_BIT_VALVE : 0;
     if (drops_density(player))
         unchain(info, VK_STRUCTURE_TYPE_RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_INFO_EXT);
     if (drops_rates(player))
@@ -75,7 +91,7 @@ static void adapt_view(const VrsPlayer *player, VkImageViewCreateInfo *info) {
 
 bool vrs_adapt_info(const VrsPlayer *player, VrsArena *arena, const VrsStructType *type, void *copy) {
     if (type == &vrs_type_VkGraphicsPipelineCreateInfo)
-        return adapt_pipeline(player, arena, copy);
+        return adapt_pipeline(player, arena, copy) && allow_density_layers(player, arena, copy);
     if (type == &vrs_type_VkComputePipelineCreateInfo)
         ((VkComputePipelineCreateInfo *)copy)->flags = 0;
     else if (type == &vrs_type_VkRenderPassCreateInfo2)

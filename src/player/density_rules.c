@@ -15,6 +15,13 @@ static bool all_targets_have(const VrsScenePass *pass, VkImageCreateFlags flag) 
     return true;
 }
 
+static bool has_density_per_layer(const VrsScenePass *pass) {
+    if (pass->render_pass)
+        return VRS_OBJECT(pass->render_pass->renderPass)->render_pass->flags &
+               VK_RENDER_PASS_CREATE_PER_LAYER_FRAGMENT_DENSITY_BIT_VALVE;
+    return pass->rendering && pass->rendering->flags & VK_RENDERING_PER_LAYER_FRAGMENT_DENSITY_BIT_VALVE;
+}
+
 static bool check_map(const VrsPlayer *player, const VrsScenePass *pass, VkImageLayout layout, const VrsPlace *place,
                       VrsError *error) {
     const VkImageViewCreateInfo *view = pass->density_view->view;
@@ -38,12 +45,13 @@ static bool check_map(const VrsPlayer *player, const VrsScenePass *pass, VkImage
         {image->samples == VK_SAMPLE_COUNT_1_BIT, "VkImageCreateInfo-samples-02558", "a density map has one sample"},
         {view->subresourceRange.levelCount == 1, "VkImageViewCreateInfo-image-02571",
          "a density map's view has one level"},
-        {pass->view_mask || layers == 1,
+        /* These two rules do not name VK_VALVE_fragment_density_map_layered, but "Fetch Density Value" does. */
+        {pass->view_mask || has_density_per_layer(pass) || layers == 1,
          EITHER("VkFramebufferCreateInfo-renderPass-02747", "VkRenderingInfo-imageView-06109"),
-         "without multiview, a density map has one layer"},
+         "without multiview or the flag PER_LAYER_FRAGMENT_DENSITY, a density map has one layer"},
         {layers == 1 || layers >= pass->layers,
          EITHER("VkFramebufferCreateInfo-renderPass-02746", "VkRenderingInfo-imageView-06108"),
-         "the density map needs one layer, or one for each view"},
+         "the density map needs one layer, or one for each view or layer"},
         {player->device.enabled.density.fragmentDensityMapNonSubsampledImages ||
              all_targets_have(pass, VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT),
          EITHER("VkFramebufferCreateInfo-renderPass-02553", "VkRenderingInfo-imageView-06107"),
@@ -137,7 +145,11 @@ static bool check_rendering_map(const VrsPlayer *player, const VrsScenePass *pas
 }
 
 bool vrs_check_density_pass(const VrsPlayer *player, const VrsScenePass *pass, VrsError *error) {
-    return (!pass->density_view || EITHER(check_render_pass_map, check_rendering_map)(player, pass, error)) &&
+    const VrsRule per_layer = vrs_per_layer_density_usage(pass->rendering, player->device.enabled.layered_density,
+                                                          pass->view_mask ? 0 : pass->layers,
+                                                          vrs_profile_rate_device(player->profile)->max_density_layers);
+    return (!has_density_per_layer(pass) || vrs_enforce(&per_layer, 1, "", pass->place, error)) &&
+           (!pass->density_view || EITHER(check_render_pass_map, check_rendering_map)(player, pass, error)) &&
            (!pass->density_offset_count || check_offsets(player, pass, error));
 }
 

@@ -45,7 +45,7 @@ typedef struct VrsEnabled {
     VkPhysicalDeviceFragmentShadingRateEnumsFeaturesNV enums;
     VkPhysicalDeviceFragmentDensityMapFeaturesEXT density;
     VkPhysicalDeviceMeshShaderFeaturesEXT mesh;
-    bool deferred_density, density_offsets, maintenance7;
+    bool deferred_density, density_offsets, layered_density, maintenance7;
 } VrsEnabled;
 
 typedef struct VrsPlayerDevice {

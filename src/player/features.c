@@ -41,6 +41,9 @@ static const Extension extensions[] = {
      FEATURES(FragmentDensityMapOffsetFeaturesQCOM, FRAGMENT_DENSITY_MAP_OFFSET_FEATURES_QCOM)},
     {"VK_QCOM_fragment_density_map_offset", DENSITY,
      FEATURES(FragmentDensityMapOffsetFeaturesQCOM, FRAGMENT_DENSITY_MAP_OFFSET_FEATURES_QCOM)},
+    {"VK_VALVE_fragment_density_map_layered", DENSITY,
+     FEATURES(FragmentDensityMapLayeredFeaturesVALVE, FRAGMENT_DENSITY_MAP_LAYERED_FEATURES_VALVE),
+     .on_request = "fragmentDensityMapLayered"},
     {"VK_EXT_color_write_enable", ANY, FEATURES(ColorWriteEnableFeaturesEXT, COLOR_WRITE_ENABLE_FEATURES_EXT),
      PIPELINE_STATE(COLOR_WRITE)},
     {"VK_EXT_conservative_rasterization", PIPELINE_STATE(RASTERIZATION_CONSERVATIVE_STATE)},
@@ -105,6 +108,12 @@ static const VrsSceneFeature *stated_feature(const VrsScene *scene, const char *
     return NULL;
 }
 
+static bool is_requested(const VrsScene *scene, const char *feature) {
+    /* Layered density maps build on maintenance5. */
+    return stated_feature(scene, feature) ||
+           (strcmp(feature, "maintenance5") == 0 && stated_feature(scene, "fragmentDensityMapLayered"));
+}
+
 static Family family_of(const VrsScene *scene) {
     const VrsSceneFeature *density = stated_feature(scene, "fragmentDensityMap");
     if (density)
@@ -141,7 +150,7 @@ static bool choose_extensions(VrsPlayerDevice *device, const VrsScene *scene, Fa
          extension++)
         if ((extension->family == ANY || extension->family == family) &&
             (!extension->name || vrs_extension_version(&offered, extension->name)) &&
-            (!extension->on_request || stated_feature(scene, extension->on_request)))
+            (!extension->on_request || is_requested(scene, extension->on_request)))
             is_chosen = add_extension(&device->enabled, extension) || vrs_fail_memory(error);
     free(offered.list);
     return is_chosen;
@@ -151,7 +160,7 @@ static void apply_scene_features(VrsEnabled *enabled, const VrsScene *scene) {
     for (const VrsFeatureName *name = vrs_scene_features; name < vrs_scene_features + VRS_SCENE_FEATURE_COUNT; name++) {
         const VrsSceneFeature *stated = stated_feature(scene, name->name);
         char *features = vrs_find_struct(enabled->features, name->structure);
-        if (features && !(stated ? stated->enabled : name->is_on_by_default))
+        if (features && !(stated ? stated->enabled : name->is_on_by_default || is_requested(scene, name->name)))
             *(VkBool32 *)(features + name->offset) = VK_FALSE;
     }
 }
@@ -183,6 +192,9 @@ static void summarise(VrsEnabled *enabled) {
         mesh->primitiveFragmentShadingRateMeshShader &= enabled->rates.primitiveFragmentShadingRate;
         enabled->mesh = *mesh;
     }
+    const VkPhysicalDeviceFragmentDensityMapLayeredFeaturesVALVE *layered =
+        VRS_FIND(head, PHYSICAL_DEVICE_FRAGMENT_DENSITY_MAP_LAYERED_FEATURES_VALVE);
+    enabled->layered_density = layered && layered->fragmentDensityMapLayered;
     enabled->maintenance7 = maintenance7 && maintenance7->maintenance7;
     enabled->deferred_density = map2 && map2->fragmentDensityMapDeferred;
     enabled->density_offsets = offsets && offsets->fragmentDensityMapOffset;

@@ -32,7 +32,7 @@ typedef struct Builtin {
     uint32_t min_texel, max_texel, texel_aspect_ratio;
     uint32_t max_side, aspect_ratio, coverage_samples, rasterization_samples; /* 0 without shading rates */
     uint8_t most_samples[3][3]; /* by log2 of the width, then of the height; 0 for a size that it lacks, and for 1x1 */
-    uint32_t min_density_texel, max_density_texel, density_version;
+    uint32_t min_density_texel, max_density_texel, density_version, density_layers;
 } Builtin;
 
 enum { AMD = 0x1002, NVIDIA = 0x10de, QUALCOMM = 0x5143, INTEL = 0x8086 };
@@ -44,7 +44,7 @@ static const Builtin builtins[] = {
      .min_texel = 8, .max_texel = 32, .texel_aspect_ratio = 4,
      .max_side = 4, .aspect_ratio = 4, .coverage_samples = 32, .rasterization_samples = 16,
      .most_samples = {{0, 16, 8}, {16, 8, 4}, {8, 4, 2}},
-     .min_density_texel = 8, .max_density_texel = 1024, .density_version = 3},
+     .min_density_texel = 8, .max_density_texel = 1024, .density_version = 3, .density_layers = 256},
 
     {"nvidia", "Measured on an NVIDIA H200 with driver 580.178.04.",
      EVERYTHING | ALL_OF_MESH | ROBUST_ATTACHMENT, VK_DRIVER_ID_NVIDIA_PROPRIETARY, NVIDIA, 0x2335,
@@ -77,7 +77,7 @@ static const Builtin builtins[] = {
      .min_texel = 8, .max_texel = 8, .texel_aspect_ratio = 1,
      .max_side = 4, .aspect_ratio = 4, .coverage_samples = 16, .rasterization_samples = 4,
      .most_samples = {{0, 4, 0}, {4, 4, 0}, {0, 2, 1}},
-     .min_density_texel = 32, .max_density_texel = 1024, .density_version = 3},
+     .min_density_texel = 32, .max_density_texel = 1024, .density_version = 3, .density_layers = 16},
 
     {"quest-3", "Like a Quest 3, from a stored export of its density map limits; not measured.",
      DENSITY_INVOCATIONS, VK_DRIVER_ID_QUALCOMM_PROPRIETARY, QUALCOMM, 0x43050b00,
@@ -145,6 +145,8 @@ static void describe_density(const Builtin *builtin, VrsRateDevice *device) {
     device->density_properties.fragmentDensityInvocations = has(builtin, DENSITY_INVOCATIONS);
     device->density_offset_features.fragmentDensityMapOffset = VK_TRUE;
     device->density_offset_properties.fragmentDensityOffsetGranularity = square(OFFSET_GRANULARITY);
+    device->layered_density = builtin->density_layers != 0;
+    device->max_density_layers = builtin->density_layers;
     if (!has(builtin, DENSITY_MAP_2))
         return;
     device->density2_features.fragmentDensityMapDeferred = VK_TRUE;

@@ -98,6 +98,14 @@ static void read_density(const VrsPhysicalDevice *device, const VrsExtensionList
         get_features(device, TYPE(FRAGMENT_DENSITY_MAP_OFFSET_FEATURES_QCOM), &out->density_offset_features);
         get_properties(device, TYPE(FRAGMENT_DENSITY_MAP_OFFSET_PROPERTIES_QCOM), &out->density_offset_properties);
     }
+    if (vrs_extension_version(extensions, VK_VALVE_FRAGMENT_DENSITY_MAP_LAYERED_EXTENSION_NAME)) {
+        VkPhysicalDeviceFragmentDensityMapLayeredFeaturesVALVE features = {0};
+        VkPhysicalDeviceFragmentDensityMapLayeredPropertiesVALVE properties = {0};
+        get_features(device, TYPE(FRAGMENT_DENSITY_MAP_LAYERED_FEATURES_VALVE), &features);
+        get_properties(device, TYPE(FRAGMENT_DENSITY_MAP_LAYERED_PROPERTIES_VALVE), &properties);
+        out->layered_density = features.fragmentDensityMapLayered;
+        out->max_density_layers = properties.maxFragmentDensityMapLayers;
+    }
 }
 
 static void read_mesh(const VrsPhysicalDevice *device, const VrsExtensionList *extensions, VrsRateDevice *out) {

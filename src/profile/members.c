@@ -30,6 +30,7 @@ static const VrsProfileMember features[] = {
     MEMBER(density_features, fragmentDensityMapNonSubsampledImages, BOOL32),
     MEMBER(density2_features, fragmentDensityMapDeferred, BOOL32),
     MEMBER(density_offset_features, fragmentDensityMapOffset, BOOL32),
+    RENAMED("fragmentDensityMapLayered", layered_density, BOOL32),
     {0},
 };
 
@@ -63,6 +64,7 @@ static const VrsProfileMember properties[] = {
     MEMBER(density2_properties, maxSubsampledArrayLayers, NUMBER),
     MEMBER(density2_properties, maxDescriptorSetSubsampledSamplers, NUMBER),
     MEMBER(density_offset_properties, fragmentDensityOffsetGranularity, EXTENT),
+    RENAMED("maxFragmentDensityMapLayers", max_density_layers, NUMBER),
     RENAMED("subPixelPrecisionBits", subpixel_bits, NUMBER),
     RENAMED("subTexelPrecisionBits", sub_texel_bits, NUMBER),
     RENAMED("mipmapPrecisionBits", mipmap_bits, NUMBER),

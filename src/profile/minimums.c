@@ -40,6 +40,8 @@ void vrs_fill_required_limits(VrsRateDevice *device) {
         fill_sizes(&device->density_properties.minFragmentDensityTexelSize,
                    &device->density_properties.maxFragmentDensityTexelSize, 1, 1);
     }
+    if (device->layered_density)
+        fill(&device->max_density_layers, 2);
     if (device->density_features.fragmentDensityMap && device->density2_features.fragmentDensityMapDeferred) {
         fill(&device->density2_properties.maxSubsampledArrayLayers, 2);
         fill(&device->density2_properties.maxDescriptorSetSubsampledSamplers, 1);

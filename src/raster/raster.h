@@ -28,6 +28,7 @@ typedef struct VrsDensityMap {
     VkExtent2D framebuffer;    /* the size that regions are derived from */
     const VkOffset2D *offsets; /* one per layer */
     uint32_t offset_count;
+    bool per_layer; /* VK_VALVE_fragment_density_map_layered */
 } VrsDensityMap;
 
 typedef struct VrsRateFeatures {

@@ -44,8 +44,8 @@ VkOffset2D vrs_density_texel(VkExtent2D region_size, VkExtent2D map, VkOffset2D 
 
 /* "Fetch Density Value": ViewIndex under multiview if the map has several layers, and else 0. Too few layers are
  * invalid (VUID-VkFramebufferCreateInfo-renderPass-02746), and the last is then read. */
-uint32_t vrs_density_layer(bool multiview, uint32_t map_layers, uint32_t view) {
-    return multiview ? VRS_MIN(view, map_layers - 1) : 0;
+uint32_t vrs_density_layer(bool layered, uint32_t map_layers, uint32_t layer) {
+    return layered ? VRS_MIN(layer, map_layers - 1) : 0;
 }
 
 /* "Fragment Area Conversion", and our "Fragment Area Clamp": 1 / density >= side, without a division whose rounding

@@ -8,8 +8,9 @@ typedef struct VrsDensityLayer {
     VkExtent2D extent;
 } VrsDensityLayer;
 
-/* The layer of the map that a view reads, which is also the index of its offset. */
-uint32_t vrs_density_layer(bool multiview, uint32_t map_layers, uint32_t view);
+/* The layer of the map that a view or a layer reads, which is also the index of its offset. A pass is `layered` under
+ * multiview, or if it has the flag PER_LAYER_FRAGMENT_DENSITY. */
+uint32_t vrs_density_layer(bool layered, uint32_t map_layers, uint32_t layer);
 
 /* Of the texels within `radius` of one, the density that asks for the largest area; an undefined one if there is any.
  */

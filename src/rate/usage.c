@@ -38,6 +38,19 @@ VrsRule vrs_density_view_usage(VkImageViewCreateFlags flags, bool may_be_dynamic
     return vrs_first_broken(rules, VRS_COUNT(rules));
 }
 
+VrsRule vrs_per_layer_density_usage(bool is_dynamic_rendering, bool is_enabled, uint32_t layers, uint32_t most_layers) {
+    const VrsRule rules[] = {
+        {is_enabled,
+         is_dynamic_rendering ? "VkRenderingInfo-fragmentDensityMapLayered-10827"
+                              : "VkRenderPassCreateInfo2-fragmentDensityMapLayered-10829",
+         "the flag PER_LAYER_FRAGMENT_DENSITY needs the feature fragmentDensityMapLayered"},
+        {layers <= most_layers,
+         is_dynamic_rendering ? "VkRenderingInfo-flags-10826" : "VkFramebufferCreateInfo-renderPass-10830",
+         "with the flag PER_LAYER_FRAGMENT_DENSITY, a pass has at most maxFragmentDensityMapLayers layers"},
+    };
+    return vrs_first_broken(rules, VRS_COUNT(rules));
+}
+
 static bool clamps(VkSamplerAddressMode mode) {
     return mode == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE || mode == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER;
 }

@@ -34,6 +34,8 @@ static const VrsFeatureName vrs_scene_features[] = {
     VRS_FEATURE(FragmentDensityMap2FeaturesEXT, FRAGMENT_DENSITY_MAP_2_FEATURES_EXT, fragmentDensityMapDeferred, true),
     VRS_FEATURE(FragmentDensityMapOffsetFeaturesQCOM, FRAGMENT_DENSITY_MAP_OFFSET_FEATURES_QCOM,
                 fragmentDensityMapOffset, true),
+    VRS_FEATURE(FragmentDensityMapLayeredFeaturesVALVE, FRAGMENT_DENSITY_MAP_LAYERED_FEATURES_VALVE,
+                fragmentDensityMapLayered, false),
     {"robustBufferAccess", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
      offsetof(VkPhysicalDeviceFeatures2, features.robustBufferAccess), false},
     VRS_FEATURE(Vulkan13Features, VULKAN_1_3_FEATURES, robustImageAccess, false),

@@ -1,9 +1,9 @@
 #include "window/window.h"
 
 #include "base/util.h"
+#include "window/library.h"
 
 #include <X11/Xlib-xcb.h>
-#include <dlfcn.h>
 #include <stdlib.h>
 
 enum { PIXEL_BYTES = 4 };
@@ -20,19 +20,9 @@ struct VrsWindow {
     XCB_FUNCTIONS(DECLARE)
 };
 
-/* The library stays loaded: the program that made the window uses it too. */
-static void *find_function(const char *library, const char *name) {
-    void *handle = dlopen(library, RTLD_LAZY | RTLD_NODELETE);
-    if (!handle)
-        return NULL;
-    void *function = dlsym(handle, name);
-    dlclose(handle);
-    return function;
-}
-
 VrsWindow *vrs_window_open(Display *display, xcb_connection_t *connection, xcb_window_t id) {
     if (display) {
-        __typeof__(XGetXCBConnection) *get_connection = find_function("libX11-xcb.so.1", "XGetXCBConnection");
+        __typeof__(XGetXCBConnection) *get_connection = vrs_find_symbol("libX11-xcb.so.1", "XGetXCBConnection");
         connection = get_connection ? get_connection(display) : NULL;
     }
     VrsWindow *window = connection ? malloc(sizeof *window) : NULL;
@@ -40,7 +30,7 @@ VrsWindow *vrs_window_open(Display *display, xcb_connection_t *connection, xcb_w
         return NULL;
     *window = (VrsWindow){connection, id};
     bool complete = true;
-#define LOAD(name) complete &= (window->name = find_function("libxcb.so.1", #name)) != NULL;
+#define LOAD(name) complete &= (window->name = vrs_find_symbol("libxcb.so.1", #name)) != NULL;
     XCB_FUNCTIONS(LOAD)
     if (complete)
         return window;

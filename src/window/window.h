@@ -1,4 +1,4 @@
-/* X11 windows. libxcb is opened only when a program makes such a surface, so others do not need it. */
+/* X11 windows. */
 #pragma once
 #include <X11/Xlib.h>
 #include <stdbool.h>

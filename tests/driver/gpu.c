@@ -214,6 +214,9 @@ Buffer gpu_buffer_of(Gpu *gpu, VkDeviceSize size, VkDeviceAddress address) {
 static const VkImageSubresourceRange ALL_LAYERS = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, VK_REMAINING_ARRAY_LAYERS};
 
 Image gpu_image(Gpu *gpu, ImageInfo info) {
+    VkImageSubresourceRange range = ALL_LAYERS;
+    if (info.format == VK_FORMAT_D32_SFLOAT_S8_UINT)
+        range.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
     uint32_t size = info.size ? info.size : TARGET_SIZE;
     VkImageUsageFlags usage =
         info.usage ? info.usage : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT;
@@ -237,9 +240,9 @@ Image gpu_image(Gpu *gpu, ImageInfo info) {
     gpu_check(gpu, vk.BindImageMemory(gpu->device, image.handle, allocate(gpu, needs.size, 0), 0));
     image.view = GPU_CREATE(gpu, ImageView, TYPE(IMAGE_VIEW_CREATE_INFO), NULL, info.view_flags, image.handle,
                             info.layers > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D, image.info.format,
-                            info.components, ALL_LAYERS);
+                            info.components, range);
     VkImageMemoryBarrier2 barrier = {TYPE(IMAGE_MEMORY_BARRIER_2), .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                     .image = image.handle, ALL_LAYERS};
+                                     .image = image.handle, range};
     vk.CmdPipelineBarrier2(gpu->commands,
                            &(VkDependencyInfo){TYPE(DEPENDENCY_INFO), .imageMemoryBarrierCount = 1, &barrier});
     return image;

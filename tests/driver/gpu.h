@@ -16,7 +16,7 @@ typedef struct Vulkan {
 #define CORE(level, name) PFN_vk##name name;
 #define PROMOTED(level, name, suffix, extension) CORE(level, name)
 #define EXTENDED(level, name, extension) CORE(level, name)
-#define X11(level, name, extension)
+#define WINDOW(level, name, extension)
 #include "driver/object/entry_point_list.h"
 #undef CORE
 } Vulkan;

@@ -21,6 +21,7 @@ START_TEST(commands_exist_only_where_they_are_enabled) {
     gpu_open(&gpu);
     ck_assert(vk.GetDeviceProcAddr(gpu.device, "vkCmdSetFragmentShadingRateKHR"));
     ck_assert(vk.GetDeviceProcAddr(gpu.device, "vkCmdBeginRendering"));
+    ck_assert(vk.GetDeviceProcAddr(gpu.device, "vkCmdPushDescriptorSetWithTemplateKHR"));
     ck_assert(!vk.GetDeviceProcAddr(gpu.device, "vkCmdBeginRenderingKHR"));
     ck_assert(!vk.GetDeviceProcAddr(gpu.device, "vkEnumeratePhysicalDevices"));
     ck_assert(vrs_get_instance_proc_addr(gpu.instance, "vkCmdBeginRenderingKHR"));

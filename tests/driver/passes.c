@@ -143,6 +143,49 @@ static void imageless_framebuffer_resolves(Gpu *gpu) {
     ck_assert_uint_eq(count_equal(gpu_read(gpu, &images[1]), TARGET_PIXELS, 1), TARGET_PIXELS);
 }
 
+static void aspect_that_is_not_resolved_is_still_cleared(Gpu *gpu) {
+    const VkImageLayout general = VK_IMAGE_LAYOUT_GENERAL;
+    VkAttachmentDescription2 attachments[2];
+    VkAttachmentReference2 references[2];
+    Image images[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        images[i] = gpu_image(gpu, (ImageInfo){VK_FORMAT_D32_SFLOAT_S8_UINT, .layers = 2, i ? 1 : 4,
+                                               VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT});
+        attachments[i] = (VkAttachmentDescription2){TYPE(ATTACHMENT_DESCRIPTION_2),
+                                                    .format = images[i].info.format,
+                                                    images[i].info.samples,
+                                                    VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                                    .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                                    .initialLayout = general,
+                                                    general};
+        references[i] = (VkAttachmentReference2){TYPE(ATTACHMENT_REFERENCE_2), NULL, i, general};
+    }
+    VkSubpassDescriptionDepthStencilResolve resolve = {TYPE(SUBPASS_DESCRIPTION_DEPTH_STENCIL_RESOLVE), NULL,
+                                                       VK_RESOLVE_MODE_NONE, VK_RESOLVE_MODE_SAMPLE_ZERO_BIT,
+                                                       &references[1]};
+    VkRenderPass pass = GPU_CREATE_WITH(
+        gpu, RenderPass, CreateRenderPass2, VkRenderPassCreateInfo2, TYPE(RENDER_PASS_CREATE_INFO_2), NULL, 0, 2,
+        attachments, 1,
+        &(VkSubpassDescription2){TYPE(SUBPASS_DESCRIPTION_2), &resolve, .pDepthStencilAttachment = references});
+    VkFramebuffer framebuffer =
+        GPU_CREATE(gpu, Framebuffer, TYPE(FRAMEBUFFER_CREATE_INFO), NULL, 0, pass, 2,
+                   (VkImageView[]){images[0].view, images[1].view}, TARGET_SIZE, TARGET_SIZE, 2);
+    const VkClearValue values[] = {{.depthStencil = {0.25f, 1}}, {.depthStencil = {0.5f, 2}}};
+    vk.CmdBeginRenderPass(
+        gpu->commands,
+        &(VkRenderPassBeginInfo){TYPE(RENDER_PASS_BEGIN_INFO), NULL, pass, framebuffer, TARGET_AREA, 2, values},
+        VK_SUBPASS_CONTENTS_INLINE);
+    vk.CmdEndRenderPass(gpu->commands);
+    gpu_barrier(gpu->commands);
+    const Buffer buffer = gpu_buffer(gpu, 0);
+    const VkBufferImageCopy copies[] = {
+        {0, .imageSubresource = {VK_IMAGE_ASPECT_DEPTH_BIT, 0, 1, 1}, .imageExtent = {1, 1, 1}},
+        {4, .imageSubresource = {VK_IMAGE_ASPECT_STENCIL_BIT, 0, 1, 1}, .imageExtent = {4, 1, 1}}};
+    vk.CmdCopyImageToBuffer(gpu->commands, images[1].handle, general, buffer.handle, 2, copies);
+    gpu_run(gpu);
+    EXPECT_WORDS(buffer.words, 0x3f000000 /* 0.5 */, 0x01010101);
+}
+
 static void resumed_rendering_does_not_clear_again(Gpu *gpu) {
     Image target = gpu_image(gpu, (ImageInfo){0});
     VkPipeline pipeline = gpu_pipeline(gpu, (PipelineInfo){.fragment = ONE_SHADER});
@@ -160,6 +203,7 @@ const Scenario PASS_SCENARIOS[] = {
     {density_fragment_over_the_edge_loads_its_own_pixel, GPU_ALL_DENSITY},
     {each_view_is_cleared_where_it_is_first_used},
     {imageless_framebuffer_resolves},
+    {aspect_that_is_not_resolved_is_still_cleared},
     {resumed_rendering_does_not_clear_again},
     {0},
 };

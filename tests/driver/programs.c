@@ -47,6 +47,18 @@ START_TEST(vkcube_gives_the_same_turning_cube_on_every_run) {
     free(last);
 }
 
+/* Weston runs in a folder whose path is short enough for a socket. Its log of requests shows what reached it. */
+START_TEST(vkcube_presents_to_wayland) {
+    TestRun run = test_run(IN_NEW_FOLDER(
+        "wayland") "export XDG_RUNTIME_DIR=$(mktemp -d) WAYLAND_DISPLAY=test || exit; "
+                   "WAYLAND_DEBUG=server weston --no-config --backend=headless-backend.so --use-pixman --shell=kiosk-shell.so --socket=test 2> requests & "
+                   "while [ ! -S $XDG_RUNTIME_DIR/test ] && kill -0 $!; do sleep 0.05; done; " TEST_VRSREF
+                   " run -o frames -- " TEST_SYSTEM_PROGRAM "vkcube-wayland --width 200 --height 160 --c 3; "
+                   "kill $!; wait; rm -r $XDG_RUNTIME_DIR; "
+                   "echo $(grep -c 'create_buffer' requests) buffers, $(grep -c 'attach(wl_buffer' requests) shown, $(grep -c 'wl_display@1.error' requests) errors");
+    test_expect(run, 0, "3 frames saved in frames\n3 buffers, 3 shown, 0 errors");
+}
+
 START_TEST(vulkaninfo_is_clean_under_validation) {
     TestRun run =
         test_run(TEST_XVFB TEST_VRSREF " run --profile nvidia -- env " VALIDATED TEST_SYSTEM_PROGRAM "vulkaninfo");
@@ -85,6 +97,7 @@ START_TEST(the_pipe_leaves_nothing_behind) {
 
 void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, vkcube_gives_the_same_turning_cube_on_every_run);
+    tcase_add_test(tests, vkcube_presents_to_wayland);
     tcase_add_test(tests, vulkaninfo_is_clean_under_validation);
     tcase_add_test(tests, each_ending_is_reported);
     tcase_add_test(tests, the_pipe_leaves_nothing_behind);

@@ -52,7 +52,7 @@ static VkResult create_device(Gpu *gpu, const void *features, const char *extens
 }
 
 START_TEST(what_is_hidden_cannot_be_enabled_or_used) {
-    setenv("VRSREF_WITHOUT", "VK_KHR_timeline_semaphore,VK_EXT_fragment_density_map", 1);
+    setenv("VRSREF_WITHOUT", "VK_KHR_timeline_semaphore,VK_EXT_fragment_density_map,textureCompressionASTC_LDR", 1);
     Gpu gpu = {0};
     gpu_open_instance(&gpu);
     unsetenv("VRSREF_WITHOUT");
@@ -65,6 +65,10 @@ START_TEST(what_is_hidden_cannot_be_enabled_or_used) {
     VkFormatProperties format;
     vk.GetPhysicalDeviceFormatProperties(gpu.physical, VK_FORMAT_R8G8_UNORM, &format);
     ck_assert(!(format.optimalTilingFeatures & VK_FORMAT_FEATURE_FRAGMENT_DENSITY_MAP_BIT_EXT));
+    vk.GetPhysicalDeviceFormatProperties(gpu.physical, VK_FORMAT_ASTC_4x4_UNORM_BLOCK, &format);
+    ck_assert(!format.optimalTilingFeatures);
+    vk.GetPhysicalDeviceFormatProperties(gpu.physical, VK_FORMAT_EAC_R11G11_SNORM_BLOCK, &format);
+    ck_assert(format.optimalTilingFeatures);
     gpu_close(&gpu);
 }
 

@@ -184,10 +184,10 @@ START_TEST(vkcube_is_captured_at_its_window_size_and_presents_nothing) {
     ck_assert_msg(!strstr(run.output, "Validation"), "%.2000s", run.output);
 }
 
-/* The reference has no Wayland surfaces. */
 START_TEST(surfaces_that_the_driver_lacks_are_offered) {
 #define LIST_EXTENSIONS TEST_SYSTEM_PROGRAM "vulkaninfo --summary 2>&1 | grep -c '^VK_KHR_wayland_surface '"
     setenv("VK_DRIVER_FILES", VRS_BUILD_DIR "/vrsref_icd.json", true);
+    setenv("VRSREF_WITHOUT", "VK_KHR_wayland_surface", true);
     ck_assert_str_eq(test_run(IN_NEW_FOLDER TEST_VRSREF " capture -o out.vrs -- " LIST_EXTENSIONS).output, "0\n");
     ck_assert_str_eq(test_run(IN_NEW_FOLDER TEST_VRSREF " capture --offscreen -o out.vrs -- " LIST_EXTENSIONS).output,
                      "1\n");

@@ -39,6 +39,13 @@
     "'images': {'color': {'flags': 'FRAGMENT_DENSITY_MAP_OFFSET'}, "                                                   \
     "'map': {'flags': 'FRAGMENT_DENSITY_MAP_OFFSET', 'extent': [4, 4], 'format': 'R8G8_UNORM'}}"
 #define OFFSETS(list) "{'fragmentDensityOffsets': " list ", " DENSITY_MAP("'map'") "}"
+#define LAYERS(color, map)                                                                                             \
+    "'images': {'color': {'arrayLayers': " #color                                                                      \
+    "}, 'map': {'format': 'R8G8_UNORM', 'extent': [4, 4], 'arrayLayers': " #map "}}"
+#define LAYERED "'features': {'fragmentDensityMapLayered': true}, "
+#define PER_LAYER(count)                                                                                               \
+    "{'rendering': {'flags': 'PER_LAYER_FRAGMENT_DENSITY', 'layerCount': " #count                                      \
+    ", 'pNext': {'VkRenderingFragmentDensityMapAttachmentInfoEXT': {'imageView': 'map'}}}}"
 
 static const struct {
     const char *top, *pass;
@@ -100,6 +107,11 @@ static const struct {
      BEGIN("R8G8_UNORM", "'pSubpasses': [{'pColorAttachments': [{}]}], 'pNext': "
                          "{'VkRenderPassFragmentDensityMapCreateInfoEXT': {'fragmentDensityMapAttachment': [1]}}"),
      "-02551)"},
+    {LAYERED LAYERS(2, 2), PER_LAYER(2), NULL},
+    {LAYERS(2, 2), PER_LAYER(2), "-10827)"},
+    {PROFILE("quest-3") LAYERED LAYERS(2, 2), PER_LAYER(2), "-10827)"},
+    {PROFILE("adreno-7xx") LAYERED LAYERS(17, 17), PER_LAYER(17), "-10826)"},
+    {LAYERED LAYERS(3, 2), PER_LAYER(3), "one for each view or layer"},
     {OFFSET_IMAGES, OFFSETS("[[8, -16]]"), NULL},
     {OFFSET_IMAGES, OFFSETS("[[8, 4]]"), "-06513)"},
     {OFFSET_IMAGES, OFFSETS("[[0, 0], [0, 0]]"), "-06511)"},

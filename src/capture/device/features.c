@@ -33,6 +33,8 @@ static const Feature features[] = {
     DENSITY(fragmentDensityMap, DENSITY_MAP),
     DENSITY(fragmentDensityMapDynamic, ON_BY_DEFAULT),
     DENSITY(fragmentDensityMapNonSubsampledImages, ON_BY_DEFAULT),
+    FEATURE(FRAGMENT_DENSITY_MAP_LAYERED_FEATURES_VALVE, FragmentDensityMapLayeredFeaturesVALVE,
+            fragmentDensityMapLayered, OFF_BY_DEFAULT),
     ROBUST(robustBufferAccess2),
     ROBUST(robustImageAccess2),
     FEATURE(IMAGE_ROBUSTNESS_FEATURES, ImageRobustnessFeatures, robustImageAccess, OFF_BY_DEFAULT),

@@ -59,7 +59,7 @@ static bool describe_rendering(VrsPassBuilder *builder, const VkRenderingInfo *g
     for (uint32_t i = 0; i < given->colorAttachmentCount; i++)
         trim_target(&given->pColorAttachments[i], &colors[i]);
     VkRenderingInfo info = *given;
-    info.flags = 0;
+    info.flags &= VK_RENDERING_PER_LAYER_FRAGMENT_DENSITY_BIT_VALVE;
     info.pColorAttachments = colors;
     info.pDepthAttachment = trim_target(given->pDepthAttachment, &depth);
     info.pStencilAttachment = trim_target(given->pStencilAttachment, &stencil);

@@ -28,6 +28,20 @@ static void load(VkCommandBuffer commands, const VrsPassInfo *info, Target *targ
         vrs_pass_clear_views(commands, attachment, new_views);
 }
 
+/* A resolve attachment has a load operation too, which shows in an aspect that nothing is resolved into. */
+static void load_unresolved(VkCommandBuffer commands, const VrsPassInfo *info, uint32_t number,
+                            VkImageAspectFlagBits aspect) {
+    VrsPassTargets *targets = commands->recording.pass->targets;
+    Target *target = &targets->attachments[number];
+    const VrsPassAttachment *described = &targets->pass->attachments[number];
+    const bool stencil = aspect == VK_IMAGE_ASPECT_STENCIL_BIT;
+    VrsAttachment attachment = {vrs_view_surface(target->view, aspect)};
+    if (attachment.surface.data)
+        load(commands, info, target, stencil, stencil ? described->stencil_load : described->load, &attachment);
+    if (attachment.clear)
+        vrs_pass_clear_views(commands, &attachment, info->view_mask);
+}
+
 static VrsAttachment attach(VkCommandBuffer commands, const VrsPassInfo *info, const VrsAttachmentUse *use,
                             VkImageAspectFlagBits aspect) {
     if (use->attachment == VK_ATTACHMENT_UNUSED)
@@ -35,6 +49,8 @@ static VrsAttachment attach(VkCommandBuffer commands, const VrsPassInfo *info, c
     VrsPassTargets *targets = commands->recording.pass->targets;
     Target *target = &targets->attachments[use->attachment];
     VrsAttachment attachment = {vrs_view_surface(target->view, aspect), .number = use->attachment};
+    if (use->resolve != VK_ATTACHMENT_UNUSED && (!attachment.surface.data || use->resolve_mode == VK_RESOLVE_MODE_NONE))
+        load_unresolved(commands, info, use->resolve, aspect);
     if (!attachment.surface.data)
         return attachment;
 
@@ -100,6 +116,8 @@ void vkCmdBeginRenderPass(VkCommandBuffer commands, const VkRenderPassBeginInfo 
     }
     if (pass->density_map != VK_ATTACHMENT_UNUSED)
         vrs_pass_use_density_map(commands, views[pass->density_map], framebuffer->extent, views, count);
+    if (pass->has_density_layers)
+        vrs_pass_use_density_layers(commands);
     add_subpass(commands);
 }
 

@@ -65,6 +65,8 @@ void vkCmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *render
         VkExtent2D framebuffer = vrs_far_corner(info->area);
         vrs_pass_use_density_map(commands, density->imageView, framebuffer, used.views, used.count);
     }
+    if (rendering->flags & VK_RENDERING_PER_LAYER_FRAGMENT_DENSITY_BIT_VALVE)
+        vrs_pass_use_density_layers(commands);
     vrs_pass_add_subpass(commands, info);
 }
 

@@ -4,6 +4,7 @@
 #include "image/support.h"
 #include "image/transfer.h"
 #include "raster/played_step.h"
+#include "rate/usage.h"
 
 VrsSurface vrs_view_surface(VkImageView view, VkImageAspectFlagBits aspect) {
     if (!view)
@@ -50,6 +51,18 @@ void vrs_pass_use_density_map(VkCommandBuffer commands, VkImageView map, VkExten
         vrs_command_refuse(commands, "%s", misuse);
     else
         commands->recording.pass->density = vrs_density_begin(commands, map, framebuffer);
+}
+
+void vrs_pass_use_density_layers(VkCommandBuffer commands) {
+    const VrsPassRecording *pass = commands->recording.pass;
+    const VrsPassInfo *info = &pass->shared;
+    const VrsRule rule = vrs_per_layer_density_usage(
+        info->dynamic_rendering, commands->device->features.density_layered.fragmentDensityMapLayered,
+        info->view_mask ? 0 : info->layers, info->device->max_density_layers);
+    if (!rule.holds)
+        vrs_command_refuse(commands, "%s (VUID-%s)", rule.demand, rule.vuid);
+    else if (pass->density)
+        pass->density->map.per_layer = true;
 }
 
 static bool fits(const VrsPassInfo *info, uint32_t width, uint32_t height, uint32_t layers) {
@@ -151,17 +164,21 @@ void vrs_pass_end(VkCommandBuffer commands, const void *chain) {
 typedef struct ViewClear {
     VrsAttachment attachment;
     VkRect2D area;
-    uint32_t view_mask;
+    uint32_t view_mask, layers;
 } ViewClear;
 
 static void clear_views(VrsExecutor *executor, const void *arguments) {
     const ViewClear *clear = arguments;
     vrs_executor_end_subpass(executor);
+    if (!clear->view_mask)
+        vrs_clear_surface(&clear->attachment.surface, &(VkClearRect){clear->area, 0, clear->layers},
+                          &clear->attachment.clear_value);
     for (uint32_t views = clear->view_mask; views; views &= views - 1)
         vrs_clear_surface(&clear->attachment.surface, &(VkClearRect){clear->area, __builtin_ctz(views), 1},
                           &clear->attachment.clear_value);
 }
 
 void vrs_pass_clear_views(VkCommandBuffer commands, const VrsAttachment *attachment, uint32_t view_mask) {
-    VRS_RECORD(commands, clear_views, ViewClear, *attachment, commands->recording.pass->shared.area, view_mask);
+    const VrsPassInfo *shared = &commands->recording.pass->shared;
+    VRS_RECORD(commands, clear_views, ViewClear, *attachment, shared->area, view_mask, shared->layers);
 }

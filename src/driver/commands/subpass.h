@@ -13,12 +13,15 @@ typedef struct VrsPassRecording {
 VrsPassRecording *vrs_pass_begin(VkCommandBuffer commands, const void *chain, VkRect2D area, uint32_t layers);
 void vrs_pass_use_density_map(VkCommandBuffer commands, VkImageView map, VkExtent2D framebuffer,
                               const VkImageView *attachments, uint32_t count);
+/* After that, for the flag PER_LAYER_FRAGMENT_DENSITY. */
+void vrs_pass_use_density_layers(VkCommandBuffer commands);
 /* Ends the subpass before it, if any. */
 void vrs_pass_add_subpass(VkCommandBuffer commands, const VrsPassInfo *info);
 /* `chain` is that of the end info. */
 void vrs_pass_end(VkCommandBuffer commands, const void *chain);
 
-/* Records a clear of the render area of one attachment, in the layers of `view_mask`, ahead of a subpass. */
+/* Records a clear of the render area of one attachment, ahead of a subpass: in the layers of `view_mask`, or if that is
+ * 0 in those of the pass. */
 void vrs_pass_clear_views(VkCommandBuffer commands, const VrsAttachment *attachment, uint32_t view_mask);
 
 /* Absent for a NULL view. */

@@ -14,6 +14,7 @@ typedef struct VrsFeatures {
     VkPhysicalDeviceFragmentDensityMapFeaturesEXT density;
     VkPhysicalDeviceFragmentDensityMap2FeaturesEXT density2;
     VkPhysicalDeviceFragmentDensityMapOffsetFeaturesQCOM density_offset;
+    VkPhysicalDeviceFragmentDensityMapLayeredFeaturesVALVE density_layered;
     VkPhysicalDeviceShaderEarlyAndLateFragmentTestsFeaturesAMD early_and_late;
     VkPhysicalDeviceExtendedDynamicStateFeaturesEXT dynamic_state;
     VkPhysicalDeviceExtendedDynamicState2FeaturesEXT dynamic_state2;

@@ -53,6 +53,8 @@ static const VrsSlice SLICES[] = {
           density2.fragmentDensityMapDeferred),
     SLICE(FRAGMENT_DENSITY_MAP_OFFSET_FEATURES_QCOM, density_offset.fragmentDensityMapOffset,
           density_offset.fragmentDensityMapOffset),
+    SLICE(FRAGMENT_DENSITY_MAP_LAYERED_FEATURES_VALVE, density_layered.fragmentDensityMapLayered,
+          density_layered.fragmentDensityMapLayered),
     SLICE(SHADER_EARLY_AND_LATE_FRAGMENT_TESTS_FEATURES_AMD, early_and_late.shaderEarlyAndLateFragmentTests,
           early_and_late.shaderEarlyAndLateFragmentTests),
     SLICE(EXTENDED_DYNAMIC_STATE_FEATURES_EXT, dynamic_state.extendedDynamicState, dynamic_state.extendedDynamicState),

@@ -13,7 +13,13 @@ enum { FIRST_FEATURE_BITS = 0x7fffffff };
     ((2 * VK_IMAGE_CREATE_SAMPLE_LOCATIONS_COMPATIBLE_DEPTH_BIT_EXT - 1) | VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT |        \
      VK_IMAGE_CREATE_FRAGMENT_DENSITY_MAP_OFFSET_BIT_QCOM)
 
+/* Many programs ask for a format and not for its feature, so hiding the one hides the other. */
 static bool is_hidden(VkPhysicalDevice physical, VkFormat format) {
+    const VrsFeatures *offered = &physical->offer.features;
+    if (format >= VK_FORMAT_ETC2_R8G8B8_UNORM_BLOCK && format <= VK_FORMAT_EAC_R11G11_SNORM_BLOCK)
+        return !offered->v10.features.textureCompressionETC2;
+    if (format >= VK_FORMAT_ASTC_4x4_UNORM_BLOCK && format <= VK_FORMAT_ASTC_12x12_SRGB_BLOCK)
+        return !offered->v10.features.textureCompressionASTC_LDR;
     return (format == VK_FORMAT_A1B5G5R5_UNORM_PACK16_KHR || format == VK_FORMAT_A8_UNORM_KHR) &&
            !physical->offer.features.maintenance5.maintenance5;
 }

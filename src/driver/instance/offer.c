@@ -53,6 +53,7 @@ static const size_t FEATURE_NEEDS[][2] = {
 static const VrsExtension EXTENSION_NEEDS[][2] = {
     {VRS_EXT_headless_surface, VRS_KHR_surface},
     {VRS_KHR_get_surface_capabilities2, VRS_KHR_surface},
+    {VRS_KHR_wayland_surface, VRS_KHR_surface},
     {VRS_KHR_xcb_surface, VRS_KHR_surface},
     {VRS_KHR_xlib_surface, VRS_KHR_surface},
     {VRS_KHR_swapchain, VRS_KHR_surface},
@@ -62,6 +63,8 @@ static const VrsExtension EXTENSION_NEEDS[][2] = {
     {VRS_EXT_fragment_density_map2, VRS_EXT_fragment_density_map},
     {VRS_EXT_fragment_density_map_offset, VRS_EXT_fragment_density_map},
     {VRS_QCOM_fragment_density_map_offset, VRS_EXT_fragment_density_map},
+    {VRS_VALVE_fragment_density_map_layered, VRS_EXT_fragment_density_map},
+    {VRS_VALVE_fragment_density_map_layered, VRS_KHR_maintenance5},
 };
 
 #define EACH_FEATURE(at) for (const Feature *(at) = FEATURES; (at) < FEATURES + VRS_COUNT(FEATURES); (at)++)
@@ -190,6 +193,7 @@ void vrs_offer_limit(VrsOffer *offer, const VrsRateDevice *profile) {
     has[VRS_EXT_fragment_density_map2] &= profile->density2_properties.maxSubsampledArrayLayers != 0;
     has[VRS_EXT_fragment_density_map_offset] &= profile->density_offset_features.fragmentDensityMapOffset;
     has[VRS_QCOM_fragment_density_map_offset] &= profile->density_offset_features.fragmentDensityMapOffset;
+    has[VRS_VALVE_fragment_density_map_layered] &= profile->layered_density;
 
     VrsFeatures allowed = offer->features;
     allowed.rate = profile->rate_features;
@@ -204,6 +208,7 @@ void vrs_offer_limit(VrsOffer *offer, const VrsRateDevice *profile) {
     allowed.density = profile->density_features;
     allowed.density2 = profile->density2_features;
     allowed.density_offset = profile->density_offset_features;
+    allowed.density_layered.fragmentDensityMapLayered = profile->layered_density;
     EACH_FEATURE(feature) {
         *feature_at(&offer->features, feature->offset) &= *feature_at(&allowed, feature->offset);
     }

@@ -144,6 +144,7 @@ typedef struct Properties {
     VkPhysicalDeviceFragmentDensityMap2PropertiesEXT density2;
     VkPhysicalDeviceFragmentDensityMapOffsetPropertiesQCOM density_offset;
     VkPhysicalDeviceMeshShaderPropertiesEXT mesh;
+    VkPhysicalDeviceFragmentDensityMapLayeredPropertiesVALVE density_layered;
     VkPhysicalDeviceConservativeRasterizationPropertiesEXT conservative;
     VkPhysicalDeviceSampleLocationsPropertiesEXT sample_locations;
     VkPhysicalDeviceProvokingVertexPropertiesEXT provoking_vertex;
@@ -318,6 +319,8 @@ static const VrsSlice SLICES[] = {
     SLICE(FRAGMENT_DENSITY_MAP_OFFSET_PROPERTIES_QCOM, density_offset.fragmentDensityOffsetGranularity,
           density_offset.fragmentDensityOffsetGranularity),
     SLICE(MESH_SHADER_PROPERTIES_EXT, mesh.maxTaskWorkGroupTotalCount, mesh.prefersCompactPrimitiveOutput),
+    SLICE(FRAGMENT_DENSITY_MAP_LAYERED_PROPERTIES_VALVE, density_layered.maxFragmentDensityMapLayers,
+          density_layered.maxFragmentDensityMapLayers),
     SLICE(CONSERVATIVE_RASTERIZATION_PROPERTIES_EXT, conservative.primitiveOverestimationSize,
           conservative.conservativeRasterizationPostDepthCoverage),
     SLICE(SAMPLE_LOCATIONS_PROPERTIES_EXT, sample_locations.sampleLocationSampleCounts,
@@ -355,6 +358,7 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceP
     properties.density = profile->density_properties;
     properties.density2 = profile->density2_properties;
     properties.density_offset = profile->density_offset_properties;
+    properties.density_layered.maxFragmentDensityMapLayers = profile->max_density_layers;
     properties.maintenance6.fragmentShadingRateClampCombinerInputs = profile->clamps_combiner_inputs;
     properties.maintenance7.robustFragmentShadingRateAttachmentAccess = profile->robust_rate_attachment;
     if (physical->offer.features.mesh.meshShader) {

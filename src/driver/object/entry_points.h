@@ -8,9 +8,9 @@
 #define CORE(level, name) VRS_DECLARE_COMMAND(name)
 #define PROMOTED(level, name, suffix, extension) VRS_DECLARE_COMMAND(name)
 #define EXTENDED(level, name, extension) VRS_DECLARE_COMMAND(name)
-#define X11(level, name, extension)
+#define WINDOW(level, name, extension)
 #include "driver/object/entry_point_list.h"
 #undef CORE
 #undef PROMOTED
 #undef EXTENDED
-#undef X11
+#undef WINDOW

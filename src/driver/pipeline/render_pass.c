@@ -65,6 +65,7 @@ static const char *read_pass(VkDevice device, VkRenderPass pass, const VkRenderP
     pass->density_map = refer(
         &reader,
         density ? &(VkAttachmentReference2){.attachment = density->fragmentDensityMapAttachment.attachment} : NULL, 0);
+    pass->has_density_layers = info->flags & VK_RENDER_PASS_CREATE_PER_LAYER_FRAGMENT_DENSITY_BIT_VALVE;
     if (!pass->subpass_count)
         return "there is no subpass";
     if (reader.out_of_range)

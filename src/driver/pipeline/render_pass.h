@@ -27,6 +27,7 @@ struct VkRenderPass_T {
     VrsObject object;
     uint32_t attachment_count, subpass_count;
     uint32_t density_map;
+    bool has_density_layers;
     VrsPassAttachment *attachments;
     VrsSubpass subpasses[];
 };

@@ -3,7 +3,7 @@
 #include "driver/instance/instance.h"
 #include "image/image.h"
 
-/* A window takes the first two, which are X11's own byte order. */
+/* A window takes the first two, which are the byte order of X11 and Wayland. */
 static const VkSurfaceFormatKHR FORMATS[] = {
     {VK_FORMAT_B8G8R8A8_UNORM, VK_COLOR_SPACE_SRGB_NONLINEAR_KHR},
     {VK_FORMAT_B8G8R8A8_SRGB, VK_COLOR_SPACE_SRGB_NONLINEAR_KHR},
@@ -16,7 +16,7 @@ static const VkPresentModeKHR PRESENT_MODES[] = {VK_PRESENT_MODE_FIFO_KHR, VK_PR
                                                  VK_PRESENT_MODE_MAILBOX_KHR, VK_PRESENT_MODE_IMMEDIATE_KHR};
 
 static uint32_t format_count(VkSurfaceKHR surface) {
-    return surface->window ? 2 : VRS_COUNT(FORMATS);
+    return surface->window || surface->wayland ? 2 : VRS_COUNT(FORMATS);
 }
 
 bool vrs_surface_has_format(VkSurfaceKHR surface, VkFormat format) {
@@ -54,10 +54,31 @@ VkResult vkCreateXlibSurfaceKHR(VkInstance instance, const VkXlibSurfaceCreateIn
     return create_for_window(instance, vrs_window_open(info->dpy, NULL, info->window), out);
 }
 
-void vkDestroySurfaceKHR(VkInstance instance, VkSurfaceKHR surface, const VkAllocationCallbacks *allocator) {
+VkResult vkCreateWaylandSurfaceKHR(VkInstance instance, const VkWaylandSurfaceCreateInfoKHR *info,
+                                   const VkAllocationCallbacks *allocator, VkSurfaceKHR *out) {
+    VrsWaylandWindow *window = vrs_wayland_open(info->display, info->surface);
+    if (!window)
+        return vrs_report(instance, VK_ERROR_OUT_OF_HOST_MEMORY,
+                          "a Wayland surface needs memory, and libwayland-client.so.0 of version 1.20 or later");
+    VkSurfaceKHR surface = *out = vrs_object_create(sizeof *surface);
     if (surface)
+        surface->wayland = window;
+    else
+        vrs_wayland_close(window);
+    return vrs_allocated(surface);
+}
+
+void vkDestroySurfaceKHR(VkInstance instance, VkSurfaceKHR surface, const VkAllocationCallbacks *allocator) {
+    if (surface) {
         vrs_window_close(surface->window);
+        vrs_wayland_close(surface->wayland);
+    }
     vrs_object_destroy(surface);
+}
+
+VkBool32 vkGetPhysicalDeviceWaylandPresentationSupportKHR(VkPhysicalDevice physical, uint32_t family,
+                                                          struct wl_display *display) {
+    return VK_TRUE;
 }
 
 VkBool32 vkGetPhysicalDeviceXcbPresentationSupportKHR(VkPhysicalDevice physical, uint32_t family,

@@ -1,5 +1,6 @@
 /* Swapchains. The queue's thread shows each frame, while the program prepares the next. Images come back in a fixed
- * order. A frame that is to be saved is waited for, so that it is not lost if the program then ends. */
+ * order. A frame that is to be saved is waited for, so that it is not lost if the program then ends. So is one for
+ * Wayland, as Vulkan demands that its requests be sent within vkQueuePresentKHR. */
 #include "base/swapchain_image.h"
 #include "driver/device/sync.h"
 #include "driver/present/frame_stream.h"
@@ -16,6 +17,7 @@ typedef struct Showing {
 struct VkSwapchainKHR_T {
     VrsSwapchainHead head;
     VrsWindow *window;
+    VrsWaylandWindow *wayland;
     VkExtent2D extent;
     uint32_t count, next;
     VkImage images[VRS_MAX_SWAPCHAIN_IMAGES];
@@ -41,11 +43,15 @@ VkResult vkCreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKHR *i
     if (info->minImageCount > VRS_MAX_SWAPCHAIN_IMAGES || !vrs_surface_has_format(info->surface, info->imageFormat))
         return vrs_refuse(device->instance, "vkCreateSwapchainKHR: the surface does not offer %u images of VkFormat %d",
                           info->minImageCount, info->imageFormat);
+    if (info->surface->wayland && !vrs_wayland_connect(info->surface->wayland))
+        return vrs_report(device->instance, VK_ERROR_SURFACE_LOST_KHR,
+                          "the Wayland compositor is gone, or lacks wl_shm");
     VkSwapchainKHR swapchain = vrs_object_create(sizeof *swapchain);
     if (!swapchain)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     swapchain->head.memories = swapchain->memories;
     swapchain->window = info->surface->window;
+    swapchain->wayland = info->surface->wayland;
     swapchain->extent = info->imageExtent;
     swapchain->count = VRS_MAX(info->minImageCount, VRS_MIN_SWAPCHAIN_IMAGES);
     for (uint32_t i = 0; i < swapchain->count; i++)
@@ -146,12 +152,16 @@ static VkResult present(VkQueue queue, VkSwapchainKHR swapchain, uint32_t index)
     swapchain->acquired[index] = false;
     const char *stream = vrs_frame_stream_path();
     VkResult result = queue_showing(queue, swapchain, index);
-    if (result == VK_SUCCESS && stream)
+    if (result == VK_SUCCESS && (stream || swapchain->wayland))
         result = wait_until_shown(queue->device, swapchain, index, UINT64_MAX);
     if (result != VK_SUCCESS)
         return result;
+    const VrsSurface *image = &swapchain->showings[index].image;
+    if (swapchain->wayland && !vrs_wayland_show(swapchain->wayland, image->data, image->row_pitch, swapchain->extent))
+        return vrs_report(queue->device->instance, VK_ERROR_SURFACE_LOST_KHR,
+                          "the Wayland compositor is gone, or memory cannot be shared with it");
     VrsError error;
-    if (stream && !vrs_frame_stream_append(stream, &swapchain->showings[index].image, &error))
+    if (stream && !vrs_frame_stream_append(stream, image, &error))
         return vrs_report(queue->device->instance, VK_ERROR_SURFACE_LOST_KHR, "%s", error.message);
     return check_window(swapchain);
 }

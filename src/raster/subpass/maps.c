@@ -24,7 +24,7 @@ uint8_t vrs_rate_value_at(const VrsPassInfo *pass, uint32_t x, uint32_t y, uint3
 
 VrsMapTexel vrs_density_texel_at(const VrsPassInfo *pass, VkExtent2D region, uint32_t x, uint32_t y, uint32_t layer) {
     const VrsDensityMap *map = &pass->density;
-    layer = vrs_density_layer(pass->view_mask, map->layers, layer);
+    layer = vrs_density_layer(pass->view_mask || map->per_layer, map->layers, layer);
     const VkOffset2D offset = layer < map->offset_count ? map->offsets[layer] : (VkOffset2D){0};
     const VkOffset2D texel =
         vrs_density_texel(region, (VkExtent2D){map->width, map->height}, offset, (VkOffset2D){(int32_t)x, (int32_t)y});
