@@ -18,8 +18,9 @@ START_TEST(a_name_takes_what_depends_on_it_and_no_more) {
         {"attachmentFragmentShadingRate", "attachmentFragmentShadingRate"},
         {"pipelineFragmentShadingRate",
          "VK_KHR_fragment_shading_rate VK_NV_fragment_shading_rate_enums attachmentFragmentShadingRate "
-         "pipelineFragmentShadingRate primitiveFragmentShadingRate"},
-        {"VK_KHR_multiview", "VK_KHR_multiview multiview multiviewGeometryShader"},
+         "pipelineFragmentShadingRate primitiveFragmentShadingRate primitiveFragmentShadingRateMeshShader"},
+        {"VK_KHR_multiview",
+         "VK_KHR_multiview multiview multiviewGeometryShader multiviewMeshShader multiviewTessellationShader"},
         {"runtimeDescriptorArray", "VK_EXT_descriptor_indexing descriptorIndexing runtimeDescriptorArray"},
         {"fragmentShaderPixelInterlock", "fragmentShaderPixelInterlock"},
         {"fragmentShaderPixelInterlock,fragmentShaderSampleInterlock",

@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 
-enum { MAX_TOOLS = 16, FIRST_HEADER_WITH_MAINTENANCE7 = 289 };
+enum { MAX_TOOLS = 16, FIRST_HEADER_WITH_MAINTENANCE7 = 289, FIRST_HEADER_WITH_LAYERED_DENSITY = 318 };
 
 /* The validation layer gives the version of its headers as its own. */
-static bool has_older_validation(const VrsLayerDevice *device) {
+static bool has_older_validation(const VrsLayerDevice *device, uint32_t header) {
     const PFN_vkGetPhysicalDeviceToolPropertiesEXT list = device->instance->next.GetPhysicalDeviceToolPropertiesEXT;
     VkPhysicalDeviceToolProperties tools[MAX_TOOLS];
     uint32_t count = MAX_TOOLS;
@@ -16,25 +16,32 @@ static bool has_older_validation(const VrsLayerDevice *device) {
     if (!list || list(device->physical, &count, tools) < VK_SUCCESS)
         return false;
     for (uint32_t i = 0; i < count; i++)
-        if (tools[i].purposes & VK_TOOL_PURPOSE_VALIDATION_BIT &&
-            strtoul(tools[i].version, NULL, 10) < FIRST_HEADER_WITH_MAINTENANCE7)
+        if (tools[i].purposes & VK_TOOL_PURPOSE_VALIDATION_BIT && strtoul(tools[i].version, NULL, 10) < header)
             return true;
     return false;
 }
 
-/* Such a layer would blame the program for the query. Without it the diff accepts unclamped combiner inputs,
+/* Such a layer would blame the program for the query. Without it the profile has the least limit. */
+static void get_old_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *properties) {
+    if (!VRS_FIND(properties, PHYSICAL_DEVICE_FRAGMENT_DENSITY_MAP_LAYERED_PROPERTIES_VALVE))
+        vrs_layer_instance(physical)->next.GetPhysicalDeviceProperties2(physical, properties);
+}
+
+/* Likewise. Without these the diff accepts unclamped combiner inputs,
  * and the player refuses a rate image that is too small, as that layer does. */
 static void get_older_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *properties) {
     if (!VRS_FIND(properties, PHYSICAL_DEVICE_MAINTENANCE_6_PROPERTIES_KHR) &&
         !VRS_FIND(properties, PHYSICAL_DEVICE_MAINTENANCE_7_PROPERTIES_KHR))
-        vrs_layer_instance(physical)->next.GetPhysicalDeviceProperties2(physical, properties);
+        get_old_properties(physical, properties);
 }
 
 char *vrs_device_profile_text(const VrsLayerDevice *device, VrsError *error) {
     const VrsLayerInstance *instance = device->instance;
     const VrsPhysicalDevice physical = {
         device->physical, instance->next.EnumerateDeviceExtensionProperties, instance->next.GetPhysicalDeviceFeatures2,
-        has_older_validation(device) ? get_older_properties : instance->next.GetPhysicalDeviceProperties2,
+        has_older_validation(device, FIRST_HEADER_WITH_MAINTENANCE7)      ? get_older_properties
+        : has_older_validation(device, FIRST_HEADER_WITH_LAYERED_DENSITY) ? get_old_properties
+                                                                          : instance->next.GetPhysicalDeviceProperties2,
         instance->next.GetPhysicalDeviceFragmentShadingRatesKHR};
     VrsProfile *profile = vrs_profile_from_device(&physical, error);
     char *text = profile ? vrs_profile_to_json(profile, error) : NULL;
