@@ -35,3 +35,8 @@ static inline VrsDescriptorClass vrs_descriptor_class(VkDescriptorType type) {
 static inline bool vrs_descriptor_is_dynamic(VkDescriptorType type) {
     return type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
 }
+
+static inline bool vrs_scenes_hold_descriptors(VkDescriptorType type) {
+    return (uint32_t)type <= VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT || type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK ||
+           type == VK_DESCRIPTOR_TYPE_MUTABLE_EXT;
+}

@@ -10,14 +10,16 @@ add_custom_command(OUTPUT ${generated}/capture/calls.h ${generated}/capture/call
 vrs_add_module(capture
   SOURCES device/device.c device/features.c device/profile.c
           store/folder.c store/history.c store/job.c store/pending.c store/reach.c
-          objects/descriptors.c objects/names.c objects/pipelines.c objects/render_passes.c objects/resources.c
-          objects/spirv.c objects/swapchain.c objects/tracked.c objects/usage.c
-          commands/attachments.c commands/bound_state.c commands/labels.c commands/layouts.c
+          objects/descriptor_buffers.c objects/descriptors.c objects/libraries.c objects/mapping.c objects/names.c
+          objects/pipeline_layouts.c objects/pipelines.c objects/render_passes.c objects/resources.c
+          objects/shader_objects.c objects/spirv.c objects/swapchain.c objects/tracked.c objects/usage.c
+          commands/attachments.c commands/bound_state.c commands/descriptor_writes.c commands/labels.c
+          commands/layouts.c
           recording/command_buffer.c recording/copies.c recording/density.c recording/density_clone.c
           recording/foreign.c recording/newer_commands.c recording/queues.c recording/recording.c recording/tape.c
           recording/templates.c
           pass/commands.c pass/contents.c pass/descriptors.c pass/geometry.c pass/objects.c pass/pass.c pass/steps.c
-          pass/transfers.c
+          pass/descriptor_buffers.c pass/pipeline.c pass/static_state.c pass/transfers.c
           submission/present.c submission/submission.c submission/twins.c
           layer.c
           ${generated}/capture/calls.c

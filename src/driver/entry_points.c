@@ -30,10 +30,17 @@ static const EntryPoint *find_entry_point(const char *name) {
     return NULL;
 }
 
+static bool comes_with_shader_objects(VrsExtension extension) {
+    return extension == VRS_EXT_extended_dynamic_state || extension == VRS_EXT_extended_dynamic_state2 ||
+           extension == VRS_EXT_extended_dynamic_state3 || extension == VRS_EXT_vertex_input_dynamic_state;
+}
+
 /* With a NULL device, the commands of every device extension count. */
 static bool is_enabled(const EntryPoint *entry, VkInstance instance, VkDevice device) {
     if (entry->extension <= VRS_LAST_INSTANCE_EXTENSION)
         return instance->extensions.has[entry->extension];
+    if (device && device->extensions.has[VRS_EXT_shader_object] && comes_with_shader_objects(entry->extension))
+        return true;
     return !device || entry->extension == VRS_EXTENSION_COUNT || device->extensions.has[entry->extension];
 }
 

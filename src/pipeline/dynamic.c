@@ -6,18 +6,28 @@
 
 #define PLACE(state, member)                                                                                           \
     { VK_DYNAMIC_STATE_##state, offsetof(VrsDrawState, member), sizeof(((VrsDrawState *)0)->member) }
+/* A member of each item of an array. */
+#define EACH(state, array, member)                                                                                     \
+    {                                                                                                                  \
+        VK_DYNAMIC_STATE_##state, offsetof(VrsDrawState, array[0].member),                                             \
+            sizeof(((VrsDrawState *)0)->array[0].member), VRS_COUNT(((VrsDrawState *)0)->array) - 1,                   \
+            sizeof(((VrsDrawState *)0)->array[0])                                                                      \
+    }
 #define BOTH_FACES(state, member)                                                                                      \
     PLACE(state, fragment.depth_stencil.front.member), PLACE(state, fragment.depth_stencil.back.member)
 
 static const struct {
     VkDynamicState state;
-    uint16_t offset, size;
+    uint16_t offset, size, repeats, stride;
 } PLACES[] = {
     PLACE(VIEWPORT, pre_raster.viewports),
     PLACE(VIEWPORT_WITH_COUNT, pre_raster.viewports),
     PLACE(VIEWPORT_WITH_COUNT, pre_raster.viewport_count),
     PLACE(SCISSOR, pre_raster.scissors),
     PLACE(SCISSOR_WITH_COUNT, pre_raster.scissors),
+    PLACE(VERTEX_INPUT_EXT, vertex_input.attributes),
+    PLACE(VERTEX_INPUT_EXT, vertex_input.bindings),
+    EACH(VERTEX_INPUT_BINDING_STRIDE, vertex_input.bindings, stride),
     PLACE(PRIMITIVE_TOPOLOGY, vertex_input.topology),
     PLACE(PRIMITIVE_RESTART_ENABLE, vertex_input.primitive_restart),
     PLACE(PATCH_CONTROL_POINTS_EXT, pre_raster.patch_control_points),
@@ -30,6 +40,16 @@ static const struct {
     PLACE(DEPTH_BIAS, pre_raster.rasterization.depth_bias_constant),
     PLACE(DEPTH_BIAS, pre_raster.rasterization.depth_bias_clamp),
     PLACE(DEPTH_BIAS, pre_raster.rasterization.depth_bias_slope),
+    PLACE(DEPTH_CLAMP_ENABLE_EXT, pre_raster.rasterization.depth_clamp),
+    PLACE(POLYGON_MODE_EXT, pre_raster.rasterization.polygon_mode),
+    PLACE(PROVOKING_VERTEX_MODE_EXT, pre_raster.rasterization.provoking_vertex_last),
+    PLACE(CONSERVATIVE_RASTERIZATION_MODE_EXT, pre_raster.rasterization.conservative),
+    PLACE(EXTRA_PRIMITIVE_OVERESTIMATION_SIZE_EXT, pre_raster.rasterization.extra_overestimation),
+    PLACE(RASTERIZATION_SAMPLES_EXT, output.multisample.samples),
+    PLACE(SAMPLE_MASK_EXT, output.multisample.mask),
+    PLACE(ALPHA_TO_COVERAGE_ENABLE_EXT, output.multisample.alpha_to_coverage),
+    PLACE(ALPHA_TO_ONE_ENABLE_EXT, output.multisample.alpha_to_one),
+    PLACE(SAMPLE_LOCATIONS_ENABLE_EXT, output.multisample.custom_locations),
     PLACE(SAMPLE_LOCATIONS_EXT, output.multisample.grid),
     PLACE(SAMPLE_LOCATIONS_EXT, output.multisample.locations),
     PLACE(DEPTH_TEST_ENABLE, fragment.depth_stencil.depth_test),
@@ -48,19 +68,37 @@ static const struct {
     BOTH_FACES(STENCIL_REFERENCE, reference),
     PLACE(BLEND_CONSTANTS, output.blend.constants),
     PLACE(LOGIC_OP_EXT, output.blend.logic_op),
+    PLACE(LOGIC_OP_ENABLE_EXT, output.blend.logic_op_enable),
+    PLACE(COLOR_WRITE_ENABLE_EXT, output.blend.is_unwritten),
+    EACH(COLOR_BLEND_ENABLE_EXT, output.blend.attachments, blendEnable),
+    EACH(COLOR_BLEND_EQUATION_EXT, output.blend.attachments, srcColorBlendFactor),
+    EACH(COLOR_BLEND_EQUATION_EXT, output.blend.attachments, dstColorBlendFactor),
+    EACH(COLOR_BLEND_EQUATION_EXT, output.blend.attachments, colorBlendOp),
+    EACH(COLOR_BLEND_EQUATION_EXT, output.blend.attachments, srcAlphaBlendFactor),
+    EACH(COLOR_BLEND_EQUATION_EXT, output.blend.attachments, dstAlphaBlendFactor),
+    EACH(COLOR_BLEND_EQUATION_EXT, output.blend.attachments, alphaBlendOp),
+    EACH(COLOR_WRITE_MASK_EXT, output.blend.attachments, colorWriteMask),
     PLACE(FRAGMENT_SHADING_RATE_KHR, pre_raster.rate),
 };
 
+const VrsDrawState vrs_default_state = {
+    .pre_raster = {.rasterization.line_width = 1, .rate.size = {1, 1}},
+    .output.multisample = {.samples = 1, .mask = UINT32_MAX},
+};
+
 bool vrs_mark_dynamic(VrsDrawState *mask, VkDynamicState state) {
-    bool known = state == VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE;
-    for (int i = 0; known && i < VRS_MAX_VERTEX_INPUTS; i++)
-        mask->vertex_input.bindings[i].stride = UINT32_MAX;
+    bool known = false;
     for (size_t i = 0; i < VRS_COUNT(PLACES); i++)
-        if (PLACES[i].state == state) {
-            memset((char *)mask + PLACES[i].offset, 0xff, PLACES[i].size);
+        for (size_t item = 0; PLACES[i].state == state && item <= PLACES[i].repeats; item++) {
+            memset((char *)mask + PLACES[i].offset + item * PLACES[i].stride, 0xff, PLACES[i].size);
             known = true;
         }
     return known;
+}
+
+void vrs_make_all_dynamic(VrsPipelineState *state) {
+    memset(&state->dynamic_mask, 0xff, sizeof state->dynamic_mask);
+    state->dynamic_mask.pipeline_flags = 0;
 }
 
 void vrs_merge_state(const VrsPipelineState *pipeline, const VrsDrawState *dynamic, VrsDrawState *merged) {
@@ -71,4 +109,6 @@ void vrs_merge_state(const VrsPipelineState *pipeline, const VrsDrawState *dynam
 #pragma omp simd
     for (size_t i = 0; i < sizeof(VrsDrawState) / sizeof(uint32_t); i++)
         words[i] = (fixed[i] & ~mask[i]) | (set[i] & mask[i]);
+    if (merged->pre_raster.rasterization.discard) /* nothing need have set them */
+        merged->output.multisample.samples = 1;
 }

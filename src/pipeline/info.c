@@ -19,6 +19,15 @@ VkPipelineCreateFlags vrs_pipeline_flags(const VkGraphicsPipelineCreateInfo *pip
     return wide ? (VkPipelineCreateFlags)wide->flags : pipeline->flags;
 }
 
+VkPipelineCreateFlags vrs_shader_object_flags(VkShaderCreateFlagsEXT flags) {
+    VkPipelineCreateFlags same = 0;
+    if (flags & VK_SHADER_CREATE_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_EXT)
+        same |= VK_PIPELINE_CREATE_RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR;
+    if (flags & VK_SHADER_CREATE_FRAGMENT_DENSITY_MAP_ATTACHMENT_BIT_EXT)
+        same |= VK_PIPELINE_CREATE_RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_BIT_EXT;
+    return same;
+}
+
 bool vrs_pipeline_may_discard(const VkGraphicsPipelineCreateInfo *pipeline) {
     return IS_DYNAMIC(pipeline, RASTERIZER_DISCARD_ENABLE) ||
            (pipeline->pRasterizationState && pipeline->pRasterizationState->rasterizerDiscardEnable);
@@ -77,8 +86,45 @@ static VrsSubpassTargets rendering_targets(const VkGraphicsPipelineCreateInfo *p
                                rendering->depthAttachmentFormat || rendering->stencilAttachmentFormat};
 }
 
+void vrs_add_subsets(VrsSubsets *sum, const VrsSubsets *library) {
+    sum->held |= library->held;
+    sum->always_discards |= library->always_discards;
+    sum->has_mesh |= library->has_mesh;
+    if (library->held & VRS_SUBSET_OUTPUT)
+        sum->targets = library->targets;
+}
+
+const VkPipelineLibraryCreateInfoKHR *vrs_pipeline_libraries(const VkGraphicsPipelineCreateInfo *pipeline) {
+    static const VkPipelineLibraryCreateInfoKHR none;
+    const VkPipelineLibraryCreateInfoKHR *libraries = VRS_FIND(pipeline, PIPELINE_LIBRARY_CREATE_INFO_KHR);
+    return libraries ? libraries : &none;
+}
+
+VkGraphicsPipelineLibraryFlagsEXT vrs_stated_subsets(const VkGraphicsPipelineCreateInfo *pipeline) {
+    const VkGraphicsPipelineLibraryCreateInfoEXT *named = VRS_FIND(pipeline, GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
+    if (named)
+        return named->flags;
+    const bool is_library = vrs_pipeline_flags(pipeline) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
+    return is_library || vrs_pipeline_libraries(pipeline)->libraryCount ? 0 : VRS_ALL_SUBSETS;
+}
+
+VkGraphicsPipelineLibraryFlagsEXT vrs_subsets_of_struct(VkStructureType type) {
+    switch (type) {
+    case VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO: return VRS_PASS_SUBSETS;
+    case VK_STRUCTURE_TYPE_PIPELINE_FRAGMENT_SHADING_RATE_STATE_CREATE_INFO_KHR:
+    case VK_STRUCTURE_TYPE_PIPELINE_FRAGMENT_SHADING_RATE_ENUM_STATE_CREATE_INFO_NV: return VRS_SHADER_SUBSETS;
+    case VK_STRUCTURE_TYPE_RENDERING_INPUT_ATTACHMENT_INDEX_INFO: return VRS_SUBSET_FRAGMENT;
+    case VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_LOCATION_INFO: return VRS_SUBSET_OUTPUT;
+    default: return VRS_ALL_SUBSETS;
+    }
+}
+
 static VkShaderStageFlags list_stages(VrsPipelineInfo *info) {
     VkShaderStageFlags seen = 0;
+    if (!(info->stated & VRS_SHADER_SUBSETS)) {
+        info->create.stageCount = 0;
+        info->create.pStages = NULL;
+    }
     for (uint32_t i = 0; i < info->create.stageCount; i++) {
         const VkPipelineShaderStageCreateInfo *stage = &info->create.pStages[i];
         const VrsStage index = vrs_stage_index(stage->stage);
@@ -91,18 +137,27 @@ static VkShaderStageFlags list_stages(VrsPipelineInfo *info) {
     return seen;
 }
 
-static void trim_vertex_input(VkGraphicsPipelineCreateInfo *create, VkShaderStageFlags stages) {
-    if (stages & VK_SHADER_STAGE_MESH_BIT_EXT)
+static void trim_vertex_input(VrsPipelineInfo *info) {
+    VkGraphicsPipelineCreateInfo *create = &info->create;
+    const bool counts = info->stated & VRS_SUBSET_VERTEX_INPUT && !info->subsets.has_mesh;
+    if (!counts)
         create->pInputAssemblyState = NULL;
-    if (stages & VK_SHADER_STAGE_MESH_BIT_EXT || IS_DYNAMIC(create, VERTEX_INPUT_EXT))
+    if (!counts || IS_DYNAMIC(create, VERTEX_INPUT_EXT))
         create->pVertexInputState = NULL;
 }
 
-static void trim_pre_raster(VrsPipelineInfo *info, VkShaderStageFlags stages, bool rasterizes) {
+static void trim_pre_raster(VrsPipelineInfo *info, VkShaderStageFlags stages) {
     VkGraphicsPipelineCreateInfo *create = &info->create;
     if (!(stages & VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT))
         create->pTessellationState = NULL;
-    if (!rasterizes)
+    if (info->stated & VRS_SUBSET_PRE_RASTER) {
+        info->subsets.has_mesh = stages & VK_SHADER_STAGE_MESH_BIT_EXT;
+        info->subsets.always_discards =
+            vrs_pipeline_may_discard(create) && !IS_DYNAMIC(create, RASTERIZER_DISCARD_ENABLE);
+    } else {
+        create->pRasterizationState = NULL;
+    }
+    if (!(info->stated & VRS_SUBSET_PRE_RASTER) || info->subsets.always_discards)
         create->pViewportState = NULL;
     if (!create->pViewportState)
         return;
@@ -135,11 +190,22 @@ static void trim_multisample(VrsPipelineInfo *info) {
     copy->pNext = &info->copies.locations;
 }
 
-static void trim_output(VrsPipelineInfo *info, bool rasterizes, bool has_color) {
+/* Without a render pass, only the output subset knows the attachments. */
+static void trim_fragment(VrsPipelineInfo *info, VrsSubpassTargets subpass) {
     VkGraphicsPipelineCreateInfo *create = &info->create;
-    if (!rasterizes)
+    const bool may_have_depth =
+        create->renderPass ? subpass.has_depth_stencil
+                           : !(info->subsets.held & VRS_SUBSET_OUTPUT) || info->subsets.targets.has_depth_stencil;
+    if (!(info->stated & VRS_SUBSET_FRAGMENT) || info->subsets.always_discards || !may_have_depth)
+        create->pDepthStencilState = NULL;
+}
+
+static void trim_output(VrsPipelineInfo *info) {
+    VkGraphicsPipelineCreateInfo *create = &info->create;
+    const VkGraphicsPipelineLibraryFlagsEXT stated = info->subsets.always_discards ? 0 : info->stated;
+    if (!(stated & (VRS_SUBSET_FRAGMENT | VRS_SUBSET_OUTPUT)))
         create->pMultisampleState = NULL;
-    if (!rasterizes || !has_color)
+    if (!(stated & VRS_SUBSET_OUTPUT) || !info->subsets.targets.has_color)
         create->pColorBlendState = NULL;
     if (create->pMultisampleState)
         trim_multisample(info);
@@ -151,17 +217,19 @@ static void trim_output(VrsPipelineInfo *info, bool rasterizes, bool has_color) 
     }
 }
 
-void vrs_trim_pipeline(VrsPipelineInfo *info, const VkGraphicsPipelineCreateInfo *given, VrsSubpassTargets subpass) {
-    *info = (VrsPipelineInfo){*given};
+void vrs_trim_pipeline(VrsPipelineInfo *info, const VkGraphicsPipelineCreateInfo *given, VrsSubpassTargets subpass,
+                       VrsSubsets linked) {
+    *info = (VrsPipelineInfo){*given, vrs_stated_subsets(given), linked};
     info->create.flags = vrs_pipeline_flags(given);
-    const VkShaderStageFlags stages = list_stages(info);
-    const VrsSubpassTargets targets = given->renderPass ? subpass : rendering_targets(given);
-    const bool rasterizes = !vrs_pipeline_may_discard(given) || IS_DYNAMIC(given, RASTERIZER_DISCARD_ENABLE);
-    trim_vertex_input(&info->create, stages);
-    trim_pre_raster(info, stages, rasterizes);
-    if (!rasterizes || !targets.has_depth_stencil)
-        info->create.pDepthStencilState = NULL;
-    trim_output(info, rasterizes, targets.has_color);
+    info->subsets.held |= info->stated;
+    if (!(info->stated & VRS_PASS_SUBSETS))
+        info->create.renderPass = VK_NULL_HANDLE;
+    if (info->stated & VRS_SUBSET_OUTPUT)
+        info->subsets.targets = given->renderPass ? subpass : rendering_targets(given);
+    trim_pre_raster(info, list_stages(info));
+    trim_vertex_input(info);
+    trim_fragment(info, subpass);
+    trim_output(info);
 }
 
 static bool combines(const VkFragmentShadingRateCombinerOpKHR operations[2]) {

@@ -9,8 +9,21 @@ typedef struct VrsPipelineState {
     VrsDrawState dynamic_mask; /* all ones in the bytes that are dynamic state, and zero elsewhere */
 } VrsPipelineState;
 
-/* `state` starts zeroed. Fails on what it cannot hold. */
+/* What holds where neither a pipeline nor a command has said otherwise. */
+extern const VrsDrawState vrs_default_state;
+
+/* Sets the subsets that the info states, and the defaults in the others. Fails on what it cannot hold. */
 bool vrs_read_pipeline_state(VrsPipelineState *state, const VrsPipelineInfo *info, VrsError *error);
+
+/* Adds those subsets of a library. */
+void vrs_link_state(VrsPipelineState *state, const VrsPipelineState *library,
+                    VkGraphicsPipelineLibraryFlagsEXT subsets);
+
+/* The subsets in whose libraries this state can be made dynamic. All of them, for one that VrsDrawState lacks. */
+VkGraphicsPipelineLibraryFlagsEXT vrs_subsets_of_dynamic(VkDynamicState state);
+
+/* The state of shader objects: all is dynamic but the flags. */
+void vrs_make_all_dynamic(VrsPipelineState *state);
 
 /* Sets the members `grid` and `locations`. Returns false if they are beyond the limits. */
 bool vrs_read_sample_locations(VrsMultisampleState *state, const VkSampleLocationsInfoEXT *info);

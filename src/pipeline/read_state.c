@@ -28,6 +28,8 @@ static bool read_vertex_input(VrsVertexInputState *state, const VkPipelineVertex
 }
 
 static void read_rasterization(VrsRasterizationState *state, const VkPipelineRasterizationStateCreateInfo *info) {
+    if (!info)
+        return;
     state->discard = info->rasterizerDiscardEnable;
     state->depth_clamp = info->depthClampEnable;
     state->polygon_mode = info->polygonMode;
@@ -84,11 +86,13 @@ bool vrs_read_sample_locations(VrsMultisampleState *state, const VkSampleLocatio
     return true;
 }
 
-static bool read_multisample(VrsMultisampleState *state, const VkPipelineMultisampleStateCreateInfo *info,
-                             bool is_grid_dynamic, VrsError *error) {
+static bool read_multisample(VrsMultisampleState *state, const VkGraphicsPipelineCreateInfo *pipeline,
+                             VrsError *error) {
+    const VkPipelineMultisampleStateCreateInfo *info = pipeline->pMultisampleState;
     if (!info)
         return true;
-    state->samples = info->rasterizationSamples;
+    if (!vrs_pipeline_is_dynamic(pipeline, VK_DYNAMIC_STATE_RASTERIZATION_SAMPLES_EXT))
+        state->samples = info->rasterizationSamples;
     if (state->samples > VRS_MAX_SAMPLES || __builtin_popcount(state->samples) != 1)
         return vrs_fail(error, "rasterizationSamples is %u, not 1, 2, 4, 8 or 16", state->samples);
     if (info->pSampleMask)
@@ -100,7 +104,8 @@ static bool read_multisample(VrsMultisampleState *state, const VkPipelineMultisa
     const VkPipelineSampleLocationsStateCreateInfoEXT *custom =
         VRS_FIND(info, PIPELINE_SAMPLE_LOCATIONS_STATE_CREATE_INFO_EXT);
     state->custom_locations = custom && custom->sampleLocationsEnable;
-    if (state->custom_locations && !is_grid_dynamic && !vrs_read_sample_locations(state, &custom->sampleLocationsInfo))
+    if (custom && vrs_pipeline_takes_locations(pipeline, custom) &&
+        !vrs_read_sample_locations(state, &custom->sampleLocationsInfo) && state->custom_locations)
         return vrs_fail(error, "the grid or the number of sample locations is beyond the limits");
     return true;
 }
@@ -122,19 +127,22 @@ static void read_depth_stencil(VrsDepthStencilState *state, const VkPipelineDept
 static void read_blend(VrsBlendState *state, const VkPipelineColorBlendStateCreateInfo *info) {
     if (!info)
         return;
-    for (uint32_t i = 0; i < VRS_MIN(info->attachmentCount, VRS_MAX_COLOR_ATTACHMENTS); i++)
+    for (uint32_t i = 0; info->pAttachments && i < VRS_MIN(info->attachmentCount, VRS_MAX_COLOR_ATTACHMENTS); i++)
         state->attachments[i] = info->pAttachments[i];
+    const VkPipelineColorWriteCreateInfoEXT *writes = VRS_FIND(info, PIPELINE_COLOR_WRITE_CREATE_INFO_EXT);
+    for (uint32_t i = 0; writes && i < VRS_MIN(writes->attachmentCount, VRS_MAX_COLOR_ATTACHMENTS); i++)
+        state->is_unwritten[i] = !writes->pColorWriteEnables[i];
     memcpy(state->constants, info->blendConstants, sizeof state->constants);
     state->logic_op_enable = info->logicOpEnable;
     state->logic_op = info->logicOp;
 }
 
-bool vrs_read_pipeline_state(VrsPipelineState *state, const VrsPipelineInfo *info, VrsError *error) {
+static bool read_state(VrsPipelineState *state, const VrsPipelineInfo *info, VrsError *error) {
     const VkGraphicsPipelineCreateInfo *create = &info->create;
     for (uint32_t i = 0; create->pDynamicState && i < create->pDynamicState->dynamicStateCount; i++)
         if (!vrs_mark_dynamic(&state->dynamic_mask, create->pDynamicState->pDynamicStates[i]))
             return vrs_fail(error, "VkDynamicState %d is not supported", create->pDynamicState->pDynamicStates[i]);
-    if (!create->pRasterizationState)
+    if (info->stated & VRS_SUBSET_PRE_RASTER && !create->pRasterizationState && !vrs_pipeline_may_discard(create))
         return vrs_fail(error, "pRasterizationState is missing");
     VrsDrawState *fixed = &state->fixed;
     fixed->pipeline_flags = create->flags;
@@ -146,11 +154,19 @@ bool vrs_read_pipeline_state(VrsPipelineState *state, const VrsPipelineInfo *inf
     read_rasterization(&fixed->pre_raster.rasterization, create->pRasterizationState);
     read_tessellation(&fixed->pre_raster, create->pTessellationState);
     read_depth_stencil(&fixed->fragment.depth_stencil, create->pDepthStencilState);
-    fixed->output.multisample.samples = 1;
-    fixed->output.multisample.mask = UINT32_MAX;
     read_blend(&fixed->output.blend, create->pColorBlendState);
     return read_vertex_input(&fixed->vertex_input, create->pVertexInputState, error) &&
            read_viewports(&fixed->pre_raster, create->pViewportState, error) &&
-           read_multisample(&fixed->output.multisample, create->pMultisampleState,
-                            vrs_pipeline_is_dynamic(create, VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_EXT), error);
+           read_multisample(&fixed->output.multisample, create, error);
+}
+
+bool vrs_read_pipeline_state(VrsPipelineState *state, const VrsPipelineInfo *info, VrsError *error) {
+    VrsPipelineState stated;
+    memset(state, 0, sizeof *state);
+    memcpy(&state->fixed, &vrs_default_state, sizeof state->fixed);
+    memcpy(&stated, state, sizeof stated);
+    if (!read_state(&stated, info, error))
+        return false;
+    vrs_link_state(state, &stated, info->stated);
+    return true;
 }

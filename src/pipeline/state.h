@@ -72,6 +72,7 @@ typedef struct VrsDepthStencilState {
 
 typedef struct VrsBlendState {
     VkPipelineColorBlendAttachmentState attachments[VRS_MAX_COLOR_ATTACHMENTS];
+    VkBool32 is_unwritten[VRS_MAX_COLOR_ATTACHMENTS]; /* VK_EXT_color_write_enable has turned it off */
     float constants[4];
     bool logic_op_enable;
     VkLogicOp logic_op;

@@ -85,6 +85,7 @@ static bool check_support(const VrsPlayer *player, const VrsObject *object, VrsE
     case VK_OBJECT_TYPE_IMAGE_VIEW: return check_format(player, object->view->format, false, error);
     case VK_OBJECT_TYPE_BUFFER_VIEW: return check_format(player, object->buffer_view->format, true, error);
     case VK_OBJECT_TYPE_SAMPLER: return check_chain(&player->device, object->sampler, error);
+    case VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT: return check_chain(&player->device, object->set_layout, error);
     case VK_OBJECT_TYPE_PIPELINE_LAYOUT: return check_layout_limits(&player->device, object->pipeline_layout, error);
     case VK_OBJECT_TYPE_RENDER_PASS:
         for (uint32_t i = 0; i < object->render_pass->attachmentCount; i++)

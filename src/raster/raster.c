@@ -206,7 +206,8 @@ static const char *fault_of_patches(const VrsDraw *draw) {
 
 static const char *fault_of_draw(const VrsSubpass *subpass, const VrsDraw *draw) {
     const uint32_t samples = draw->state->output.multisample.samples;
-    if (!samples || samples > VRS_MAX_SAMPLES || (subpass->samples && samples != subpass->samples))
+    if (!samples || samples > VRS_MAX_SAMPLES ||
+        (subpass->samples && samples != subpass->samples && !draw->state->pre_raster.rasterization.discard))
         return "rasterizationSamples is not the sample count of the attachments";
     if (draw->stages[VRS_STAGE_MESH])
         return vrs_workgroup_total(draw->workgroups) > VRS_MAX_MESH_WORKGROUPS

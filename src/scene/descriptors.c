@@ -3,10 +3,6 @@
 #include "base/descriptor_type.h"
 #include "scene/loader.h"
 
-static bool is_supported(VkDescriptorType type) {
-    return (uint32_t)type <= VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT || type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
-}
-
 static const char *type_name(VkDescriptorType type) {
     return vrs_enum_name(&vrs_enum_VkDescriptorType, type);
 }
@@ -34,9 +30,43 @@ static bool is_pushed(const VkDescriptorSetLayoutCreateInfo *layout) {
     return layout->flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR;
 }
 
+/* The types that a write to the binding may have. */
+static VkMutableDescriptorTypeListEXT types_of(const VkDescriptorSetLayoutCreateInfo *layout,
+                                               const VkDescriptorSetLayoutBinding *binding) {
+    const VkMutableDescriptorTypeCreateInfoEXT *lists = VRS_FIND(layout, MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_EXT);
+    if (binding->descriptorType != VK_DESCRIPTOR_TYPE_MUTABLE_EXT)
+        return (VkMutableDescriptorTypeListEXT){1, &binding->descriptorType};
+    const uint32_t index = (uint32_t)(binding - layout->pBindings);
+    return lists && lists->pMutableDescriptorTypeLists && index < lists->mutableDescriptorTypeListCount
+               ? lists->pMutableDescriptorTypeLists[index]
+               : (VkMutableDescriptorTypeListEXT){0};
+}
+
+static bool can_hold(VkMutableDescriptorTypeListEXT types, VkDescriptorType type) {
+    for (uint32_t i = 0; i < types.descriptorTypeCount; i++)
+        if (types.pDescriptorTypes[i] == type)
+            return true;
+    return false;
+}
+
+static bool check_mutable(const VkDescriptorSetLayoutCreateInfo *layout, const VkDescriptorSetLayoutBinding *binding,
+                          const VrsPlace *place, VrsError *error) {
+    const VkMutableDescriptorTypeListEXT types = types_of(layout, binding);
+    if (!types.descriptorTypeCount || !types.pDescriptorTypes || is_pushed(layout) || binding->pImmutableSamplers)
+        return vrs_fail_in(
+            error, place,
+            "a mutable binding needs its types in VkMutableDescriptorTypeCreateInfoEXT, and can neither be pushed nor have immutable samplers");
+    for (uint32_t i = 0; i < types.descriptorTypeCount; i++)
+        if ((uint32_t)types.pDescriptorTypes[i] > VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT ||
+            vrs_descriptor_is_dynamic(types.pDescriptorTypes[i]))
+            return vrs_fail_in(error, place, "a mutable binding cannot hold %s descriptors",
+                               type_name(types.pDescriptorTypes[i]));
+    return true;
+}
+
 static bool check_binding(const VkDescriptorSetLayoutCreateInfo *layout, const VkDescriptorSetLayoutBinding *binding,
                           const VrsPlace *place, VrsError *error) {
-    if (!is_supported(binding->descriptorType))
+    if (!vrs_scenes_hold_descriptors(binding->descriptorType))
         return vrs_fail_in(error, place, "a scene cannot hold %s descriptors", type_name(binding->descriptorType));
     if (binding->binding > VRS_LIMIT_BINDING_NUMBER || vrs_find_set_binding(layout, binding->binding) != binding)
         return vrs_fail_in(error, place, "each binding needs a number of its own, up to %d", VRS_LIMIT_BINDING_NUMBER);
@@ -46,7 +76,7 @@ static bool check_binding(const VkDescriptorSetLayoutCreateInfo *layout, const V
     for (uint32_t i = 0; is_variable && i < layout->bindingCount; i++)
         if (layout->pBindings[i].binding > binding->binding)
             return vrs_fail_in(error, place, "only the highest binding may have a variable count");
-    return true;
+    return binding->descriptorType != VK_DESCRIPTOR_TYPE_MUTABLE_EXT || check_mutable(layout, binding, place, error);
 }
 
 bool vrs_check_set_layout(VrsObject *object, VrsError *error) {
@@ -80,9 +110,8 @@ bool vrs_check_pipeline_layout(VrsObject *object, VrsError *error) {
     return true;
 }
 
-static bool check_image_info(const VkDescriptorImageInfo *info, const VkDescriptorSetLayoutBinding *binding,
-                             const VrsPlace *place, VrsError *error) {
-    const VkDescriptorType type = binding->descriptorType;
+static bool check_image_info(const VkDescriptorImageInfo *info, VkDescriptorType type,
+                             const VkDescriptorSetLayoutBinding *binding, const VrsPlace *place, VrsError *error) {
     const bool samples = type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     if (samples && !info->sampler && !binding->pImmutableSamplers)
         return vrs_fail_in(error, place, "needs a \"sampler\"");
@@ -112,7 +141,8 @@ static bool check_payload(const VkWriteDescriptorSet *write, const VkDescriptorS
     if (block)
         ((VkWriteDescriptorSet *)write)->descriptorCount = block->dataSize;
     for (uint32_t i = 0; write->pImageInfo && i < write->descriptorCount; i++)
-        if (!check_image_info(&write->pImageInfo[i], binding, VRS_AT_ITEM(place, "pImageInfo", i), error))
+        if (!check_image_info(&write->pImageInfo[i], write->descriptorType, binding,
+                              VRS_AT_ITEM(place, "pImageInfo", i), error))
             return false;
     for (uint32_t i = 0; write->pBufferInfo && i < write->descriptorCount; i++) {
         const VkDescriptorBufferInfo *info = &write->pBufferInfo[i];
@@ -128,9 +158,10 @@ static bool check_write(const VkWriteDescriptorSet *write, const VkDescriptorSet
     const VkDescriptorSetLayoutBinding *binding = vrs_find_set_binding(layout, write->dstBinding);
     if (!binding)
         return vrs_fail_in(error, place, "the layout has no binding %u", write->dstBinding);
-    if (binding->descriptorType != write->descriptorType)
-        return vrs_fail_in(error, VRS_AT_KEY(place, "descriptorType"), "is %s, but binding %u of the layout is %s",
-                           type_name(write->descriptorType), write->dstBinding, type_name(binding->descriptorType));
+    if (!can_hold(types_of(layout, binding), write->descriptorType))
+        return vrs_fail_in(error, VRS_AT_KEY(place, "descriptorType"), "is %s, but binding %u of the layout is %s%s",
+                           type_name(write->descriptorType), write->dstBinding, type_name(binding->descriptorType),
+                           binding->descriptorType == VK_DESCRIPTOR_TYPE_MUTABLE_EXT ? " with other types" : "");
     const uint32_t count = has_variable_count(layout, binding) ? variable_count : binding->descriptorCount;
     return check_payload(write, binding, place, error) &&
            (vrs_range_fits(write->dstArrayElement, write->descriptorCount, count) ||

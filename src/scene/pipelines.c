@@ -312,7 +312,7 @@ bool vrs_check_pipeline_fits(const VrsObject *pipeline, const VrsScenePass *pass
     if (!fits)
         return vrs_fail_in(error, place, "the pipeline was made for other attachments or views than this pass has");
     const VkSampleCountFlags samples = info->pMultisampleState->rasterizationSamples;
-    return !theirs.samples || theirs.samples == samples || info->pRasterizationState->rasterizerDiscardEnable ||
+    return !theirs.samples || theirs.samples == samples || vrs_pipeline_may_discard(info) ||
            vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZATION_SAMPLES_EXT) ||
            vrs_fail_in(error, place, "the pipeline's rasterizationSamples is %u, but the attachments have %u", samples,
                        theirs.samples);

@@ -15,7 +15,8 @@ EXTENSIONS: list[str] = """
     VkRenderPassFragmentDensityMapCreateInfoEXT VkRenderingFragmentDensityMapAttachmentInfoEXT
     VkImageFormatListCreateInfo VkImageViewUsageCreateInfo
     VkSamplerReductionModeCreateInfo VkSamplerCustomBorderColorCreateInfoEXT
-    VkDescriptorSetLayoutBindingFlagsCreateInfo VkWriteDescriptorSetInlineUniformBlock
+    VkDescriptorSetLayoutBindingFlagsCreateInfo VkMutableDescriptorTypeCreateInfoEXT
+    VkWriteDescriptorSetInlineUniformBlock
     VkSubpassDescriptionDepthStencilResolve VkAttachmentDescriptionStencilLayout VkAttachmentReferenceStencilLayout
     VkMemoryBarrier2 VkRenderPassSampleLocationsBeginInfoEXT
     VkPipelineTessellationDomainOriginStateCreateInfo

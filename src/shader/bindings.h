@@ -20,9 +20,20 @@ typedef struct VrsDescriptor {
     const struct VrsSampler *sampler;
 } VrsDescriptor;
 
+struct VrsBindings;
+
+/* Descriptors that lie in the program's own memory, and are checked each time that they are read. */
+typedef struct VrsDescriptorSource {
+    VrsDescriptor (*read)(const struct VrsDescriptorSource *source, const struct VrsBindings *bindings, uint32_t index);
+} VrsDescriptorSource;
+
 typedef struct VrsDescriptorTable {
-    const VrsDescriptor *descriptors;
-    uint32_t count; /* bounds every index, whatever the layout says */
+    union {
+        const VrsDescriptor *descriptors;
+        const VrsDescriptorSource *source;
+    };
+    uint32_t count; /* bounds every index into `descriptors`, whatever the layout says */
+    bool has_source;
 } VrsDescriptorTable;
 
 /* Where a binding of the pipeline layout is found. */
@@ -51,3 +62,10 @@ typedef struct VrsBindings {
     struct VrsLookupBounds *lookup_bounds; /* for bounds programs; may be NULL */
     _Alignas(8) uint8_t push_constants[VRS_MAX_PUSH_CONSTANT_BYTES];
 } VrsBindings;
+
+static inline VrsDescriptor vrs_read_descriptor(const VrsBindings *bindings, uint32_t number, uint32_t index) {
+    const VrsDescriptorTable *table = &bindings->tables[number % VRS_DESCRIPTOR_TABLES];
+    if (index < table->count)
+        return table->descriptors[index];
+    return table->has_source ? table->source->read(table->source, bindings, index) : (VrsDescriptor){0};
+}

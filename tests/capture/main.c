@@ -4,7 +4,7 @@
 START_TEST(scenario_is_unchanged_and_replays_exactly) {
     const Scenario *scenario = scenario_at(_i);
     Gpu gpu = {scenario->features};
-    prepare_session(!scenario->not_validated);
+    prepare_session(can_validate(scenario));
     gpu_open(&gpu);
     scenario->run(&gpu);
     const VrsScene *scene = finish_session(&gpu);
@@ -20,6 +20,7 @@ void vrs_add_tests(TCase *tests) {
     add_choice_tests(tests);
     add_input_tests(tests);
     add_limit_tests(tests);
+    add_modern_tests(tests);
     add_size_tests(tests);
     add_submission_tests(tests);
 }

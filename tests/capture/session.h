@@ -37,5 +37,6 @@ void add_attachment_tests(TCase *tests);
 void add_choice_tests(TCase *tests);
 void add_input_tests(TCase *tests);
 void add_limit_tests(TCase *tests);
+void add_modern_tests(TCase *tests);
 void add_size_tests(TCase *tests);
 void add_submission_tests(TCase *tests);

@@ -2,7 +2,8 @@ add_library(vrs_test_gpu OBJECT gpu.c)
 target_include_directories(vrs_test_gpu PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(vrs_test_gpu PUBLIC vrs_test_glsl Vulkan::Headers Threads::Threads ${CMAKE_DL_LIBS})
 
-add_library(vrs_test_scenarios STATIC density.c descriptors.c draws.c passes.c present.c queries.c stages.c sync.c)
+add_library(vrs_test_scenarios STATIC density.c descriptor_buffers.c descriptors.c draws.c libraries.c passes.c present.c
+                                      queries.c stages.c sync.c)
 target_link_libraries(vrs_test_scenarios PUBLIC vrs_test_gpu)
 
 vrs_add_test(driver SOURCES scenarios.c USES vrs_test_scenarios vrs_test_gpu vrsref_driver)

@@ -132,7 +132,7 @@ const Scenario DENSITY_SCENARIOS[] = {
     {plain_map_is_read_when_the_pass_is_recorded, GPU_ALL_DENSITY},
     {deferred_map_is_read_when_the_primary_ends, GPU_ALL_DENSITY},
     {dynamic_map_is_read_when_the_pass_executes, GPU_ALL_DENSITY},
-    {map_is_read_through_its_swizzle, GPU_ALL_DENSITY},
+    {map_is_read_through_its_swizzle, GPU_ALL_DENSITY, .is_invalid = true}, /* VUID 09486 */
     {scissor_takes_or_leaves_whole_fragments, GPU_ALL_DENSITY},
     {offset_at_the_end_of_the_pass_moves_the_map, GPU_ALL_DENSITY, .not_validated = true},
     {0},

@@ -53,6 +53,18 @@ static PFN_vkGetInstanceProcAddr find_entry(void) {
     return (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr");
 }
 
+bool gpu_has_current_validation(void) {
+    void *loader = dlopen("libvulkan.so.1", RTLD_NOW);
+    static VkLayerProperties layers[64];
+    uint32_t count = loader ? VRS_COUNT(layers) : 0;
+    if (loader)
+        ((PFN_vkEnumerateInstanceLayerProperties)dlsym(loader, "vkEnumerateInstanceLayerProperties"))(&count, layers);
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(layers[i].layerName, "VK_LAYER_KHRONOS_validation") == 0)
+            return layers[i].specVersion >= VK_API_VERSION_1_4;
+    return false;
+}
+
 void gpu_open_instance(Gpu *gpu) {
     PFN_vkGetInstanceProcAddr get = find_entry();
     VkDebugUtilsMessengerCreateInfoEXT messenger = {TYPE(DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT),
@@ -85,7 +97,43 @@ void gpu_open_instance(Gpu *gpu) {
     gpu_check(gpu, vk.EnumeratePhysicalDevices(gpu->instance, &(uint32_t){1}, &gpu->physical));
 }
 
+static VkResult create_device(Gpu *gpu, VkDeviceCreateInfo info) {
+    static const char *const MODERN[] = {
+        "VK_KHR_pipeline_library",        "VK_EXT_graphics_pipeline_library",  "VK_EXT_extended_dynamic_state2",
+        "VK_EXT_extended_dynamic_state3", "VK_EXT_vertex_input_dynamic_state", "VK_EXT_color_write_enable",
+        "VK_EXT_shader_object",           "VK_EXT_mutable_descriptor_type",    "VK_EXT_descriptor_buffer"};
+    if (!(gpu->features & GPU_MODERN))
+        return vk.CreateDevice(gpu->physical, &info, NULL, &gpu->device);
+    const char *extensions[32];
+    memcpy(extensions, MODERN, sizeof MODERN);
+    memcpy(extensions + VRS_COUNT(MODERN), info.ppEnabledExtensionNames,
+           info.enabledExtensionCount * sizeof *extensions);
+    info.enabledExtensionCount += VRS_COUNT(MODERN);
+    info.ppEnabledExtensionNames = extensions;
+    VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT libraries = {
+        TYPE(PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT)};
+    VkPhysicalDeviceExtendedDynamicState2FeaturesEXT state2 = {
+        TYPE(PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_2_FEATURES_EXT), &libraries};
+    VkPhysicalDeviceExtendedDynamicState3FeaturesEXT state3 = {
+        TYPE(PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_3_FEATURES_EXT), &state2};
+    VkPhysicalDeviceVertexInputDynamicStateFeaturesEXT input = {
+        TYPE(PHYSICAL_DEVICE_VERTEX_INPUT_DYNAMIC_STATE_FEATURES_EXT), &state3};
+    VkPhysicalDeviceColorWriteEnableFeaturesEXT writes = {TYPE(PHYSICAL_DEVICE_COLOR_WRITE_ENABLE_FEATURES_EXT),
+                                                          &input};
+    VkPhysicalDeviceShaderObjectFeaturesEXT objects = {TYPE(PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT), &writes};
+    VkPhysicalDeviceMutableDescriptorTypeFeaturesEXT types = {
+        TYPE(PHYSICAL_DEVICE_MUTABLE_DESCRIPTOR_TYPE_FEATURES_EXT), &objects};
+    VkPhysicalDeviceDescriptorBufferFeaturesEXT buffers = {TYPE(PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_FEATURES_EXT),
+                                                           &types};
+    vk.GetPhysicalDeviceFeatures2(gpu->physical,
+                                  &(VkPhysicalDeviceFeatures2){TYPE(PHYSICAL_DEVICE_FEATURES_2), &buffers});
+    libraries.pNext = (void *)info.pNext;
+    info.pNext = &buffers;
+    return vk.CreateDevice(gpu->physical, &info, NULL, &gpu->device);
+}
+
 static void open_device(Gpu *gpu) {
+    const bool has_density = gpu->features & GPU_ALL_DENSITY;
     VkPhysicalDeviceFragmentShadingRateFeaturesKHR rates = {TYPE(PHYSICAL_DEVICE_FRAGMENT_SHADING_RATE_FEATURES_KHR),
                                                             .pipelineFragmentShadingRate = true,
                                                             .attachmentFragmentShadingRate = gpu->has_rate_attachments};
@@ -101,7 +149,6 @@ static void open_device(Gpu *gpu) {
     VkPhysicalDeviceVulkan11Features v11 = {TYPE(PHYSICAL_DEVICE_VULKAN_1_1_FEATURES), &v12};
     VkPhysicalDeviceFeatures2 features = {TYPE(PHYSICAL_DEVICE_FEATURES_2), &v11};
     vk.GetPhysicalDeviceFeatures2(gpu->physical, &features);
-    const bool has_density = gpu->features & GPU_ALL_DENSITY;
     VkPhysicalDeviceMeshShaderFeaturesEXT mesh = {
         TYPE(PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT), NULL, true, true, true, true, true};
     if (gpu->features & GPU_MESH) {
@@ -116,16 +163,17 @@ static void open_device(Gpu *gpu) {
                                 has_density ? "VK_EXT_fragment_density_map" : "VK_KHR_fragment_shading_rate",
                                 "VK_EXT_fragment_density_map2",
                                 "VK_QCOM_fragment_density_map_offset"};
-    VkDeviceQueueCreateInfo queues = {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueCount = 2,
-                                      .pQueuePriorities = (float[]){1, 1}};
+    const float priorities[] = {1, 1};
+    VkDeviceQueueCreateInfo queues[] = {{TYPE(DEVICE_QUEUE_CREATE_INFO), .queueCount = 2, priorities},
+                                        {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueFamilyIndex = 1, 1, priorities}};
     VkDeviceCreateInfo info = {TYPE(DEVICE_CREATE_INFO),
                                &features,
                                0,
-                               1,
-                               &queues,
+                               gpu->features & GPU_COMPUTE_QUEUE ? 2 : 1,
+                               queues,
                                .enabledExtensionCount = (has_density ? 5 : 3) + !!gpu->extension,
                                extensions + !gpu->extension};
-    gpu_check(gpu, vk.CreateDevice(gpu->physical, &info, NULL, &gpu->device));
+    gpu_check(gpu, create_device(gpu, info));
     vk.GetDeviceQueue(gpu->device, 0, 0, &gpu->queue);
 }
 
@@ -199,8 +247,10 @@ Buffer gpu_buffer(Gpu *gpu, VkDeviceAddress address) {
 }
 
 Buffer gpu_buffer_of(Gpu *gpu, VkDeviceSize size, VkDeviceAddress address) {
-    const VkBufferUsageFlags usage =
+    VkBufferUsageFlags usage =
         (2 * VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT - 1) | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    if (gpu->features & GPU_MODERN)
+        usage |= VK_BUFFER_USAGE_RESOURCE_DESCRIPTOR_BUFFER_BIT_EXT | VK_BUFFER_USAGE_SAMPLER_DESCRIPTOR_BUFFER_BIT_EXT;
     VkBufferOpaqueCaptureAddressCreateInfo adopted = {TYPE(BUFFER_OPAQUE_CAPTURE_ADDRESS_CREATE_INFO), NULL, address};
     Buffer buffer = {GPU_CREATE(gpu, Buffer, TYPE(BUFFER_CREATE_INFO), &adopted,
                                 VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT, size, usage)};
@@ -285,20 +335,56 @@ Layout gpu_layout(Gpu *gpu, VkDescriptorSetLayoutCreateInfo info) {
 
 VkDescriptorSet gpu_set(Gpu *gpu, Layout layout, const void *chain) {
     enum { PLENTY = 64 };
-    VkDescriptorPoolSize sizes[VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT + 2];
+    VkDescriptorPoolSize sizes[VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT + 3];
     for (uint32_t type = 0; type < VRS_COUNT(sizes); type++)
         sizes[type] = (VkDescriptorPoolSize){
             type <= VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT ? type : VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK, PLENTY};
+    sizes[VRS_COUNT(sizes) - 1].type = VK_DESCRIPTOR_TYPE_MUTABLE_EXT;
     VkDescriptorPoolInlineUniformBlockCreateInfo blocks = {TYPE(DESCRIPTOR_POOL_INLINE_UNIFORM_BLOCK_CREATE_INFO), NULL,
                                                            1};
     VkDescriptorPool pool = GPU_CREATE(gpu, DescriptorPool, TYPE(DESCRIPTOR_POOL_CREATE_INFO), &blocks,
-                                       VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT, 1, VRS_COUNT(sizes), sizes);
+                                       VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT, 1,
+                                       VRS_COUNT(sizes) - !(gpu->features & GPU_MODERN), sizes);
     VkDescriptorSet set;
     gpu_check(gpu, vk.AllocateDescriptorSets(
                        gpu->device,
                        &(VkDescriptorSetAllocateInfo){TYPE(DESCRIPTOR_SET_ALLOCATE_INFO), chain, pool, 1, &layout.set},
                        &set));
     return set;
+}
+
+VkDeviceAddress gpu_address(Gpu *gpu, Buffer buffer) {
+    return vk.GetBufferDeviceAddress(
+        gpu->device, &(VkBufferDeviceAddressInfo){TYPE(BUFFER_DEVICE_ADDRESS_INFO), NULL, buffer.handle});
+}
+
+/* The reference has one size for all types. */
+static size_t descriptor_size(Gpu *gpu) {
+    VkPhysicalDeviceDescriptorBufferPropertiesEXT sizes = {TYPE(PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_PROPERTIES_EXT)};
+    vk.GetPhysicalDeviceProperties2(gpu->physical,
+                                    &(VkPhysicalDeviceProperties2){TYPE(PHYSICAL_DEVICE_PROPERTIES_2), &sizes});
+    return sizes.robustStorageBufferDescriptorSize;
+}
+
+void *gpu_descriptor_place(Gpu *gpu, Buffer descriptors, VkDescriptorSetLayout layout, uint32_t binding,
+                           uint32_t element) {
+    VkDeviceSize offset;
+    vk.GetDescriptorSetLayoutBindingOffsetEXT(gpu->device, layout, binding, &offset);
+    return (char *)descriptors.words + offset + element * descriptor_size(gpu);
+}
+
+void gpu_get_descriptor(Gpu *gpu, VkDescriptorType type, const void *data, void *place) {
+    vk.GetDescriptorEXT(gpu->device, &(VkDescriptorGetInfoEXT){TYPE(DESCRIPTOR_GET_INFO_EXT), NULL, type, {data}},
+                        descriptor_size(gpu), place);
+}
+
+void gpu_bind_descriptor_buffer(Gpu *gpu, VkPipelineBindPoint point, VkPipelineLayout layout, Buffer descriptors) {
+    vk.CmdBindDescriptorBuffersEXT(
+        gpu->commands, 1,
+        &(VkDescriptorBufferBindingInfoEXT){
+            TYPE(DESCRIPTOR_BUFFER_BINDING_INFO_EXT), NULL, gpu_address(gpu, descriptors),
+            VK_BUFFER_USAGE_RESOURCE_DESCRIPTOR_BUFFER_BIT_EXT | VK_BUFFER_USAGE_SAMPLER_DESCRIPTOR_BUFFER_BIT_EXT});
+    vk.CmdSetDescriptorBufferOffsetsEXT(gpu->commands, point, layout, 0, 1, &(uint32_t){0}, &(VkDeviceSize){0});
 }
 
 /* Remembers its results, since the test of failed allocations asks for each shader hundreds of times. */
@@ -338,9 +424,63 @@ void gpu_bind_compute(Gpu *gpu, Layout layout, const char *source) {
     vk.CmdBindPipeline(gpu->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
 }
 
+static const char COVER[] =
+    "void main() { int i = gl_VertexIndex % 3; gl_Position = vec4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1); }";
+
+VkShaderCreateInfoEXT gpu_shader_info(VkShaderStageFlagBits stage, const char *source, const Layout *layout) {
+    static const VkPushConstantRange constants = {VK_SHADER_STAGE_ALL, 0, 128};
+    const TestSpirv spirv = compile(stage, source);
+    return (VkShaderCreateInfoEXT){TYPE(SHADER_CREATE_INFO_EXT),
+                                   .stage = stage,
+                                   stage == VK_SHADER_STAGE_VERTEX_BIT ? VK_SHADER_STAGE_FRAGMENT_BIT : 0,
+                                   VK_SHADER_CODE_TYPE_SPIRV_EXT,
+                                   spirv.bytes,
+                                   spirv.words,
+                                   "main",
+                                   layout->set != NULL,
+                                   &layout->set,
+                                   1,
+                                   &constants};
+}
+
+VkShaderEXT gpu_shader(Gpu *gpu, VkShaderCreateInfoEXT info) {
+    VkShaderEXT shader;
+    return gpu_own(gpu, vk.CreateShadersEXT(gpu->device, 1, &info, NULL, &shader), (GpuDestroy *)vk.DestroyShaderEXT,
+                   (void *const *)&shader);
+}
+
+void gpu_bind_shaders(Gpu *gpu, Layout layout, const char *vertex, const char *fragment) {
+    const VkShaderStageFlagBits stages[] = {VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_FRAGMENT_BIT,
+                                            VK_SHADER_STAGE_GEOMETRY_BIT, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
+                                            VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT};
+    const VkShaderEXT shaders[VRS_COUNT(stages)] = {
+        gpu_shader(gpu, gpu_shader_info(stages[0], vertex ? vertex : COVER, &layout)),
+        gpu_shader(gpu, gpu_shader_info(stages[1], fragment, &layout))};
+    VkCommandBuffer commands = gpu->commands;
+    vk.CmdBindShadersEXT(commands, VRS_COUNT(stages), stages, shaders);
+    vk.CmdSetViewportWithCount(commands, 1, &(VkViewport){0, 0, TARGET_SIZE, TARGET_SIZE, 0, 1});
+    vk.CmdSetScissorWithCount(commands, 1, &(VkRect2D)TARGET_AREA);
+    vk.CmdSetVertexInputEXT(commands, 0, NULL, 0, NULL);
+    vk.CmdSetPrimitiveTopology(commands, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST);
+    vk.CmdSetRasterizationSamplesEXT(commands, VK_SAMPLE_COUNT_1_BIT);
+    vk.CmdSetSampleMaskEXT(commands, VK_SAMPLE_COUNT_32_BIT, &(VkSampleMask){UINT32_MAX});
+    vk.CmdSetPolygonModeEXT(commands, VK_POLYGON_MODE_FILL);
+    vk.CmdSetCullMode(commands, VK_CULL_MODE_NONE);
+    vk.CmdSetFrontFace(commands, VK_FRONT_FACE_CLOCKWISE);
+    vk.CmdSetColorBlendEnableEXT(commands, 0, 1, &(VkBool32){false});
+    vk.CmdSetColorWriteMaskEXT(commands, 0, 1, &(VkColorComponentFlags){VK_COLOR_COMPONENT_R_BIT});
+    vk.CmdSetColorWriteEnableEXT(commands, 1, &(VkBool32){true});
+    vk.CmdSetFragmentShadingRateKHR(commands, &(VkExtent2D){1, 1}, (VkFragmentShadingRateCombinerOpKHR[2]){0});
+    void (*const switches[])(VkCommandBuffer, VkBool32) = {
+        vk.CmdSetRasterizerDiscardEnable, vk.CmdSetPrimitiveRestartEnable, vk.CmdSetAlphaToCoverageEnableEXT,
+        vk.CmdSetAlphaToOneEnableEXT,     vk.CmdSetDepthTestEnable,        vk.CmdSetDepthWriteEnable,
+        vk.CmdSetDepthBoundsTestEnable,   vk.CmdSetDepthBiasEnable,        vk.CmdSetDepthClampEnableEXT,
+        vk.CmdSetStencilTestEnable,       vk.CmdSetLogicOpEnableEXT};
+    for (size_t i = 0; i < VRS_COUNT(switches); i++)
+        switches[i](commands, false);
+}
+
 VkPipeline gpu_pipeline(Gpu *gpu, PipelineInfo info) {
-    static const char COVER[] =
-        "void main() { int i = gl_VertexIndex % 3; gl_Position = vec4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1); }";
     if (!info.layout.pipeline)
         info.layout = gpu_layout(gpu, (VkDescriptorSetLayoutCreateInfo){0});
     VkPipelineShaderStageCreateInfo stages[4] = {
@@ -393,8 +533,12 @@ VkPipeline gpu_pipeline(Gpu *gpu, PipelineInfo info) {
     };
     if (info.edit)
         info.edit(&create);
+    return gpu_create_pipeline(gpu, &create);
+}
+
+VkPipeline gpu_create_pipeline(Gpu *gpu, const VkGraphicsPipelineCreateInfo *create) {
     VkPipeline pipeline;
-    return gpu_own(gpu, vk.CreateGraphicsPipelines(gpu->device, NULL, 1, &create, NULL, &pipeline),
+    return gpu_own(gpu, vk.CreateGraphicsPipelines(gpu->device, NULL, 1, create, NULL, &pipeline),
                    (GpuDestroy *)vk.DestroyPipeline, (void *const *)&pipeline);
 }
 

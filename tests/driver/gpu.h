@@ -31,7 +31,9 @@ typedef enum GpuFeature {
     GPU_NON_SUBSAMPLED = 1 << 3,
     GPU_MAP_OFFSET = 1 << 4,
     GPU_ALL_DENSITY = (1 << 5) - 1,
-    GPU_MESH = 1 << 8, /* mesh shaders and their rates, without any of the above */
+    GPU_MESH = 1 << 8,    /* mesh shaders and their rates, without any of the above */
+    GPU_MODERN = 1 << 12, /* libraries, shader objects, all dynamic state, mutable descriptors and descriptor buffers */
+    GPU_COMPUTE_QUEUE = 1 << 13, /* one of the second family too */
 } GpuFeature;
 
 typedef void GpuDestroy(VkDevice device, void *handle, const VkAllocationCallbacks *allocator);
@@ -62,6 +64,8 @@ typedef struct Gpu {
 } Gpu;
 
 bool gpu_validates(void);
+/* Whether the validation layer that the loader finds knows Vulkan 1.4. */
+bool gpu_has_current_validation(void);
 void gpu_open_instance(Gpu *gpu);
 void gpu_open(Gpu *gpu);
 /* Destroys all that the functions here made. */
@@ -144,8 +148,21 @@ typedef struct Layout {
 Layout gpu_layout(Gpu *gpu, VkDescriptorSetLayoutCreateInfo info);
 VkDescriptorSet gpu_set(Gpu *gpu, Layout layout, const void *chain);
 
+VkDeviceAddress gpu_address(Gpu *gpu, Buffer buffer);
+/* Where an element of a binding lies in a descriptor buffer that has the set at its start. */
+void *gpu_descriptor_place(Gpu *gpu, Buffer descriptors, VkDescriptorSetLayout layout, uint32_t binding,
+                           uint32_t element);
+void gpu_get_descriptor(Gpu *gpu, VkDescriptorType type, const void *data, void *place);
+/* As set 0. */
+void gpu_bind_descriptor_buffer(Gpu *gpu, VkPipelineBindPoint point, VkPipelineLayout layout, Buffer descriptors);
+
 /* Shaders are GLSL without the #version line, in strings that live as long as the test. */
 VkPipelineShaderStageCreateInfo gpu_stage(Gpu *gpu, VkShaderStageFlagBits stage, const char *source);
+/* With the layout's set, if it has one, and its push constants. */
+VkShaderCreateInfoEXT gpu_shader_info(VkShaderStageFlagBits stage, const char *source, const Layout *layout);
+VkShaderEXT gpu_shader(Gpu *gpu, VkShaderCreateInfoEXT info);
+/* Binds those two, and sets all state as gpu_pipeline has it. `vertex` may be NULL as there. */
+void gpu_bind_shaders(Gpu *gpu, Layout layout, const char *vertex, const char *fragment);
 /* Makes the pipeline and binds it. */
 void gpu_bind_compute(Gpu *gpu, Layout layout, const char *source);
 
@@ -166,6 +183,7 @@ typedef struct PipelineInfo {
 } PipelineInfo;
 
 VkPipeline gpu_pipeline(Gpu *gpu, PipelineInfo info);
+VkPipeline gpu_create_pipeline(Gpu *gpu, const VkGraphicsPipelineCreateInfo *create);
 /* Binds the pipeline and draws three vertices. */
 void gpu_cover(VkCommandBuffer commands, VkPipeline pipeline);
 /* Clears to zero. */

@@ -12,6 +12,6 @@ START_TEST(scenario_holds) {
 
 void vrs_add_tests(TCase *tests) {
     for (int i = 0; scenario_at(i); i++)
-        if (!(gpu_validates() && scenario_at(i)->not_validated))
+        if (!gpu_validates() || can_validate(scenario_at(i)))
             tcase_add_loop_test(tests, scenario_holds, i, i + 1);
 }

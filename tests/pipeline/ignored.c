@@ -48,7 +48,7 @@ static void start(void) {
 
 static const VrsDrawState *read_given(VrsSubpassTargets subpass) {
     VrsError error;
-    vrs_trim_pipeline(&info, &given.create, subpass);
+    vrs_trim_pipeline(&info, &given.create, subpass, (VrsSubsets){0});
     ck_assert_msg(vrs_read_pipeline_state(&state, &info, &error), "%s", error.message);
     ck_assert_ptr_null(info.create.pTessellationState);
     return &state.fixed;
@@ -106,19 +106,18 @@ START_TEST(dynamic_state_replaces_what_the_pipeline_points_to) {
     ck_assert(merged.pre_raster.viewports[0].width == 3 && merged.output.multisample.samples == 4);
 }
 
-/* Only the layer meets these. */
-START_TEST(states_that_the_reference_lacks_are_trimmed_too) {
+START_TEST(extended_dynamic_state_is_trimmed_too) {
     given.create.pVertexInputState = WILD;
     given.multisample.pSampleMask = WILD;
     given.blend.pAttachments = WILD;
     MAKE_DYNAMIC(VK_DYNAMIC_STATE_VERTEX_INPUT_EXT, VK_DYNAMIC_STATE_SAMPLE_MASK_EXT,
                  VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT, VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT,
                  VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT);
-    vrs_trim_pipeline(&info, &given.create, (VrsSubpassTargets){0});
+    vrs_trim_pipeline(&info, &given.create, (VrsSubpassTargets){0}, (VrsSubsets){0});
     ck_assert(!info.create.pVertexInputState && !info.create.pMultisampleState->pSampleMask &&
               !info.create.pColorBlendState->pAttachments);
     given.dynamic.dynamicStateCount--;
-    vrs_trim_pipeline(&info, &given.create, (VrsSubpassTargets){0});
+    vrs_trim_pipeline(&info, &given.create, (VrsSubpassTargets){0}, (VrsSubsets){0});
     ck_assert(info.create.pColorBlendState->pAttachments);
 }
 
@@ -128,5 +127,5 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, dynamic_discarding_ignores_nothing);
     tcase_add_loop_test(tests, state_for_absent_attachments_is_ignored, 0, 8);
     tcase_add_test(tests, dynamic_state_replaces_what_the_pipeline_points_to);
-    tcase_add_test(tests, states_that_the_reference_lacks_are_trimmed_too);
+    tcase_add_test(tests, extended_dynamic_state_is_trimmed_too);
 }

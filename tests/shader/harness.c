@@ -30,7 +30,7 @@ TestShader *test_shader_from_info(const VrsProgramInfo *info) {
     shader->program = vrs_program_create(info, &error);
     ck_assert_msg(shader->program, "%s", error.message);
     shader->interface = vrs_program_interface(shader->program);
-    shader->bindings.tables[0] = (VrsDescriptorTable){shader->descriptors[0], TEST_BINDINGS * TEST_ARRAY_SIZE};
+    shader->bindings.tables[0] = (VrsDescriptorTable){{shader->descriptors[0]}, TEST_BINDINGS * TEST_ARRAY_SIZE};
     shader->batch.rows = noisy_rows(shader->interface->row_count);
     shader->batch.uniforms = shader->uniforms =
         noisy_rows(vrs_divide_up(shader->interface->uniform_bytes, sizeof(VrsRow)));

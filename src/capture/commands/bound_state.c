@@ -14,9 +14,10 @@ static uint64_t key_of(const VrsCall *call) {
     const VrsCmdPushConstants *push = VRS_ARGUMENTS(call, PushConstants);
     switch (call->id) {
     case VRS_CALL_PUSH_CONSTANTS: return pair(push->stageFlags, push->offset << 16 | push->size);
-    /* Their first two arguments are a first index and a count. */
-    case VRS_CALL_BIND_VERTEX_BUFFERS:
+    /* Their first two arguments are a first index and a count. Strides outlast a call without any. */
     case VRS_CALL_BIND_VERTEX_BUFFERS_2:
+        return pair(words[0], words[1] << 1 | !VRS_ARGUMENTS(call, BindVertexBuffers2)->pStrides);
+    case VRS_CALL_BIND_VERTEX_BUFFERS:
     case VRS_CALL_SET_VIEWPORT:
     case VRS_CALL_SET_SCISSOR:
     case VRS_CALL_SET_COLOR_BLEND_ENABLE_EXT:
@@ -42,6 +43,8 @@ bool vrs_binds_indices(const VrsCall *call, VrsCmdBindIndexBuffer2KHR *bind) {
 
 /* Commands of one kind set the same state. */
 static VrsCallId kind_of(const VrsCall *call) {
+    if (vrs_binds_shaders(call))
+        return VRS_CALL_BIND_PIPELINE;
     return call->id == VRS_CALL_BIND_INDEX_BUFFER_2_KHR ? VRS_CALL_BIND_INDEX_BUFFER : call->id;
 }
 
@@ -62,8 +65,45 @@ static void bind_pipeline(const VrsLayerDevice *device, VrsBoundState *state, co
     const VrsCmdBindPipeline *bind = VRS_ARGUMENTS(call, BindPipeline);
     if (bind->pipelineBindPoint != state->bind_point)
         return;
-    state->pipeline = VRS_LOOK_UP(device, PIPELINE, bind->pipeline);
+    state->bound_pipeline = VRS_LOOK_UP(device, PIPELINE, bind->pipeline);
+    state->has_shader_objects = false;
+    memset(state->shaders, 0, sizeof state->shaders);
     add_setting(state, call);
+}
+
+static void bind_shaders(const VrsLayerDevice *device, VrsBoundState *state, const VrsCall *call) {
+    const VrsCmdBindShadersEXT *bind = VRS_ARGUMENTS(call, BindShadersEXT);
+    for (uint32_t i = 0; i < bind->stageCount; i++) {
+        const bool is_compute = bind->pStages[i] == VK_SHADER_STAGE_COMPUTE_BIT;
+        const VrsStage index = is_compute ? 0 : vrs_stage_index(bind->pStages[i]);
+        if (is_compute != (state->bind_point == VK_PIPELINE_BIND_POINT_COMPUTE) || index == VRS_STAGE_COUNT)
+            continue;
+        const VkShaderEXT handle = bind->pShaders ? bind->pShaders[i] : VK_NULL_HANDLE;
+        state->shaders[index] = VRS_LOOK_UP(device, SHADER_EXT, handle);
+        if (handle && !state->shaders[index])
+            state->obstacle = "a shader object that the layer has no description of";
+        state->bound_pipeline = NULL;
+        state->has_shader_objects = true;
+        add_setting(state, call);
+    }
+}
+
+static void bind_offsets(const VrsLayerDevice *device, VrsBoundState *state,
+                         const VrsCmdSetDescriptorBufferOffsetsEXT *bind) {
+    const VrsCmdBindDescriptorBuffersEXT *buffers = state->descriptor_buffers;
+    if (bind->pipelineBindPoint != state->bind_point || !buffers)
+        return;
+    for (uint32_t i = 0; i < bind->setCount && bind->firstSet + i < VRS_MAX_BOUND_SETS; i++)
+        if (bind->pBufferIndices[i] < buffers->bufferCount)
+            state->sets[bind->firstSet + i] =
+                (VrsBoundSet){.layout = vrs_set_layout_of(device, bind->layout, bind->firstSet + i),
+                              buffers->pBindingInfos[bind->pBufferIndices[i]].address + bind->pOffsets[i]};
+}
+
+static void bind_samplers(const VrsLayerDevice *device, VrsBoundState *state,
+                          const VrsCmdBindDescriptorBufferEmbeddedSamplersEXT *bind) {
+    if (bind->pipelineBindPoint == state->bind_point && bind->set < VRS_MAX_BOUND_SETS)
+        state->sets[bind->set] = (VrsBoundSet){.layout = vrs_set_layout_of(device, bind->layout, bind->set)};
 }
 
 static void bind_sets(const VrsLayerDevice *device, VrsBoundState *state, const VrsCmdBindDescriptorSets *bind) {
@@ -82,11 +122,9 @@ static void bind_sets(const VrsLayerDevice *device, VrsBoundState *state, const 
 /* A new set with no handle, which starts from what was pushed before. NULL if it cannot be made. */
 static VrsTracked *pushed_set(const VrsLayerDevice *device, const VrsCmdPushDescriptorSetKHR *push,
                               const VrsTracked *previous, VrsArena *arena) {
-    const VrsTracked *pipeline_layout = VRS_LOOK_UP(device, PIPELINE_LAYOUT, push->layout);
-    if (!pipeline_layout || !pipeline_layout->info)
+    VrsTracked *layout = vrs_set_layout_of(device, push->layout, push->set);
+    if (!layout)
         return NULL;
-    VrsTracked *layout =
-        VRS_TRACKED(((const VkPipelineLayoutCreateInfo *)pipeline_layout->info)->pSetLayouts[push->set]);
     const size_t size = vrs_set_size(layout, 0);
     VrsTracked *set = vrs_arena_alloc(arena, 1, sizeof *set + sizeof(VrsSetContents) + size);
     if (!set)
@@ -116,7 +154,7 @@ static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-/* State that a scene cannot set is let be: it matters only to a pipeline that says so, which the player refuses. */
+/* State that a scene cannot set is kept too: it matters to shader objects, and to a pipeline that says so. */
 static bool follow_other(VrsBoundState *state, const VrsCall *call) {
     const VrsCallKind *kind = &vrs_call_kinds[call->id];
     const bool binds = starts_with(kind->name, "vkCmdBind") || starts_with(kind->name, "vkCmdPush");
@@ -124,7 +162,7 @@ static bool follow_other(VrsBoundState *state, const VrsCall *call) {
         return false;
     if (kind->scene_id == VRS_COMMAND_COUNT && binds)
         state->obstacle = kind->name;
-    else if (kind->scene_id != VRS_COMMAND_COUNT && is_graphics(state))
+    else if (is_graphics(state))
         add_setting(state, call);
     return true;
 }
@@ -132,6 +170,16 @@ static bool follow_other(VrsBoundState *state, const VrsCall *call) {
 bool vrs_follow_state(const VrsLayerDevice *device, VrsBoundState *state, const VrsCall *call, VrsArena *arena) {
     switch (call->id) {
     case VRS_CALL_BIND_PIPELINE: bind_pipeline(device, state, call); return true;
+    case VRS_CALL_BIND_SHADERS_EXT: bind_shaders(device, state, call); return true;
+    case VRS_CALL_BIND_DESCRIPTOR_BUFFERS_EXT:
+        state->descriptor_buffers = VRS_ARGUMENTS(call, BindDescriptorBuffersEXT);
+        return true;
+    case VRS_CALL_SET_DESCRIPTOR_BUFFER_OFFSETS_EXT:
+        bind_offsets(device, state, VRS_ARGUMENTS(call, SetDescriptorBufferOffsetsEXT));
+        return true;
+    case VRS_CALL_BIND_DESCRIPTOR_BUFFER_EMBEDDED_SAMPLERS_EXT:
+        bind_samplers(device, state, VRS_ARGUMENTS(call, BindDescriptorBufferEmbeddedSamplersEXT));
+        return true;
     case VRS_CALL_BIND_DESCRIPTOR_SETS: bind_sets(device, state, VRS_ARGUMENTS(call, BindDescriptorSets)); return true;
     case VRS_CALL_PUSH_DESCRIPTOR_SET_KHR:
         push_descriptors(device, state, VRS_ARGUMENTS(call, PushDescriptorSetKHR), arena);
@@ -144,8 +192,7 @@ bool vrs_follow_state(const VrsLayerDevice *device, VrsBoundState *state, const 
     case VRS_CALL_BEGIN_CONDITIONAL_RENDERING_EXT: state->is_conditional = true; return true;
     case VRS_CALL_END_CONDITIONAL_RENDERING_EXT: state->is_conditional = false; return true;
     /* What these bind is used only by commands and pipelines that are refused themselves. */
-    case VRS_CALL_BIND_TRANSFORM_FEEDBACK_BUFFERS_EXT:
-    case VRS_CALL_BIND_DESCRIPTOR_BUFFERS_EXT: return true;
+    case VRS_CALL_BIND_TRANSFORM_FEEDBACK_BUFFERS_EXT: return true;
     default: return follow_other(state, call);
     }
 }

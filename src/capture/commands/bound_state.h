@@ -8,6 +8,9 @@ typedef struct VrsBoundSet {
     VrsTracked *set;
     const uint32_t *dynamic_offsets;
     bool is_written; /* to the scene */
+    /* Where it lies in a descriptor buffer, or has embedded samplers and no address. A pass then makes up `set`. */
+    VrsTracked *layout;
+    VkDeviceAddress address;
 } VrsBoundSet;
 
 typedef struct VrsSetting {
@@ -18,9 +21,13 @@ typedef struct VrsSetting {
 
 typedef struct VrsBoundState {
     VkPipelineBindPoint bind_point; /* graphics or compute */
-    VrsTracked *pipeline;
+    VrsTracked *bound_pipeline;
+    bool has_shader_objects;              /* in its place */
+    VrsTracked *shaders[VRS_STAGE_COUNT]; /* those. A compute shader is the first */
+    VrsTracked *pipeline;                 /* that stands for either in the scene, once a pass has made it */
+    const VrsCmdBindDescriptorBuffersEXT *descriptor_buffers;
     VrsBoundSet sets[VRS_MAX_BOUND_SETS];
-    /* The other commands that still have an effect, in their order: the pipeline's binding among them. */
+    /* The other commands that still have an effect, in their order: the pipeline's or shaders' binding among them. */
     VrsSetting settings[VRS_MAX_SETTINGS];
     uint32_t setting_count;
     bool is_conditional;
@@ -29,6 +36,11 @@ typedef struct VrsBoundState {
 
 /* If the call is either of the commands that do so, gives its arguments in the later form. */
 bool vrs_binds_indices(const VrsCall *call, VrsCmdBindIndexBuffer2KHR *bind);
+
+/* Either of a pipeline or of shader objects. */
+static inline bool vrs_binds_shaders(const VrsCall *call) {
+    return call->id == VRS_CALL_BIND_PIPELINE || call->id == VRS_CALL_BIND_SHADERS_EXT;
+}
 
 /* Returns whether the call is one that binds or sets. Pushed descriptors become sets in `arena`. */
 bool vrs_follow_state(const VrsLayerDevice *device, VrsBoundState *state, const VrsCall *call, VrsArena *arena);

@@ -2,8 +2,8 @@
 #pragma once
 #include "capture/objects/objects.h"
 
-/* The outline has just the calls that decide whether a pass is chosen or that change a layout, and of each run of
- * draws between them the first. Most submissions need no more. */
+/* The outline has just the calls that decide whether a pass is chosen or that change a layout or a descriptor, and of
+ * each run of draws between them the first. Most submissions need no more. */
 typedef enum VrsCallList { VRS_ALL_CALLS, VRS_OUTLINE, VRS_CALL_LIST_COUNT } VrsCallList;
 
 typedef struct VrsCall {

@@ -41,19 +41,20 @@ static bool is_familiar(const VrsLayerDevice *device, const VkDeviceCreateInfo *
            VK_API_VERSION_MINOR(VK_HEADER_VERSION_COMPLETE);
 }
 
-static bool has_lazy_memory(const VrsLayerDevice *device) {
+static void learn_memory(VrsLayerDevice *device) {
     VkPhysicalDeviceMemoryProperties memory;
     device->instance->next.GetPhysicalDeviceMemoryProperties(device->physical, &memory);
-    for (uint32_t i = 0; i < memory.memoryTypeCount; i++)
-        if (memory.memoryTypes[i].propertyFlags & VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT)
-            return true;
-    return false;
+    for (uint32_t i = 0; i < memory.memoryTypeCount; i++) {
+        const VkMemoryPropertyFlags flags = memory.memoryTypes[i].propertyFlags;
+        device->has_lazy_memory |= flags & VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT;
+        device->mappable_types |= flags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT ? 1u << i : 0;
+    }
 }
 
 void vrs_learn_device(VrsLayerDevice *device, const VkDeviceCreateInfo *info) {
     load_functions(device);
     device->is_familiar = is_familiar(device, info);
-    device->has_lazy_memory = has_lazy_memory(device);
+    learn_memory(device);
 }
 
 VkQueueFlags vrs_queue_flags(const VrsLayerDevice *device, uint32_t family) {

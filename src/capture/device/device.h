@@ -37,6 +37,9 @@
     X(CreateSwapchainKHR) X(DestroySwapchainKHR) X(GetSwapchainImagesKHR) \
     X(CreateShaderModule) X(DestroyShaderModule) X(CreatePipelineLayout) X(DestroyPipelineLayout) \
     X(CreateGraphicsPipelines) X(CreateComputePipelines) X(DestroyPipeline) \
+    X(CreateShadersEXT) X(DestroyShaderEXT) X(GetDescriptorEXT) X(GetDescriptorSetLayoutBindingOffsetEXT) \
+    X(MapMemory) X(MapMemory2) X(UnmapMemory) X(UnmapMemory2) \
+    X(CmdSetDescriptorBufferOffsets2EXT) X(CmdBindDescriptorBufferEmbeddedSamplers2EXT) \
     X(CreateRenderPass) X(CreateRenderPass2) X(DestroyRenderPass) X(CreateFramebuffer) X(DestroyFramebuffer) \
     X(CreateDescriptorSetLayout) X(DestroyDescriptorSetLayout) X(CreateDescriptorPool) X(ResetDescriptorPool) \
     X(DestroyDescriptorPool) X(AllocateDescriptorSets) X(FreeDescriptorSets) X(UpdateDescriptorSets) \
@@ -62,6 +65,16 @@ typedef struct VrsLayerInstance {
 
 enum { VRS_FOREIGN_SLOTS = 128 };
 
+/* The types of Vulkan 1.0, which are numbered from 0. */
+enum { VRS_PLAIN_DESCRIPTOR_TYPES = VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT + 1 };
+
+/* How the driver lays descriptors out in a descriptor buffer. */
+typedef struct VrsDescriptorSizes {
+    size_t of_type[VRS_PLAIN_DESCRIPTOR_TYPES];
+    size_t subsampled; /* a combined image sampler with such a sampler */
+    bool are_split;    /* an array of combined image samplers is one of images, and then one of samplers */
+} VrsDescriptorSizes;
+
 typedef struct VrsLayerDevice {
     VkDevice handle;
     VkPhysicalDevice physical;
@@ -76,7 +89,9 @@ typedef struct VrsLayerDevice {
 
     bool is_watched;  /* false if it can have no pass to capture: the layer then hooks nothing */
     bool is_familiar; /* its version and extensions are all in the headers, so an unknown struct can have no effect */
-    bool has_density_maps, has_lazy_memory;
+    bool has_density_maps, has_lazy_memory, has_descriptor_buffers;
+    uint32_t mappable_types; /* of memory, as bits */
+    VrsDescriptorSizes descriptor_sizes;
     json_t *features;                    /* those that a scene must name */
     struct VrsRecording *idle_recording; /* stands in for a command buffer that is not tracked */
     atomic_uint frame;
@@ -87,7 +102,10 @@ typedef struct VrsLayerDevice {
     pthread_mutex_t lock;
     struct VrsTracked **buckets;
     size_t bucket_count, object_count;
-    uint64_t serial; /* of the newest object or submission */
+    uint64_t serial;               /* of the newest object or submission */
+    struct VrsTracked **addressed; /* the buffers that have an address, in its order */
+    size_t addressed_count, addressed_capacity;
+    bool has_lost_address; /* memory ran out for that list */
     struct VrsQueue *queues;
     VrsReader *reader;
     struct VrsStore *store;
@@ -110,10 +128,12 @@ const VrsLayerInstance *vrs_layer_instance(VkPhysicalDevice physical);
 /* Of a device, queue or command buffer. */
 VrsLayerDevice *vrs_layer_device(const void *dispatchable);
 
-/* Fills `next`, `calls`, `is_familiar` and `has_lazy_memory`, once the handles and the loader's callbacks are set. */
+/* Fills `next`, `calls`, `is_familiar` and what concerns memory, once the handles and the loader's callbacks are set.
+ */
 void vrs_learn_device(VrsLayerDevice *device, const VkDeviceCreateInfo *info);
 
-/* Sets `features` and `has_density_maps`, and tells whether a shading rate or a density map is enabled. */
+/* Sets `features`, `has_density_maps` and what concerns descriptor buffers, and tells whether a shading rate or a
+ * density map is enabled. */
 bool vrs_read_device_features(VrsLayerDevice *device, const VkDeviceCreateInfo *info);
 
 /* The text of a profile file, which the caller frees. */

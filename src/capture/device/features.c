@@ -49,6 +49,33 @@ static void name_feature(VrsLayerDevice *device, const char *name, bool is_enabl
     }
 }
 
+static VrsDescriptorSizes read_descriptor_sizes(const VrsLayerDevice *device, bool is_robust) {
+    VkPhysicalDeviceDescriptorBufferDensityMapPropertiesEXT density = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_DENSITY_MAP_PROPERTIES_EXT};
+    VkPhysicalDeviceDescriptorBufferPropertiesEXT of = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_PROPERTIES_EXT, device->has_density_maps ? &density : NULL};
+    device->instance->next.GetPhysicalDeviceProperties2(
+        device->physical, &(VkPhysicalDeviceProperties2){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &of});
+    return (VrsDescriptorSizes){
+        {
+            [VK_DESCRIPTOR_TYPE_SAMPLER] = of.samplerDescriptorSize,
+            [VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER] = of.combinedImageSamplerDescriptorSize,
+            [VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE] = of.sampledImageDescriptorSize,
+            [VK_DESCRIPTOR_TYPE_STORAGE_IMAGE] = of.storageImageDescriptorSize,
+            [VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER] =
+                is_robust ? of.robustUniformTexelBufferDescriptorSize : of.uniformTexelBufferDescriptorSize,
+            [VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER] =
+                is_robust ? of.robustStorageTexelBufferDescriptorSize : of.storageTexelBufferDescriptorSize,
+            [VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER] =
+                is_robust ? of.robustUniformBufferDescriptorSize : of.uniformBufferDescriptorSize,
+            [VK_DESCRIPTOR_TYPE_STORAGE_BUFFER] =
+                is_robust ? of.robustStorageBufferDescriptorSize : of.storageBufferDescriptorSize,
+            [VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT] = of.inputAttachmentDescriptorSize,
+        },
+        density.combinedImageSamplerDensityMapDescriptorSize,
+        !of.combinedImageSamplerDescriptorSingleArray};
+}
+
 bool vrs_read_device_features(VrsLayerDevice *device, const VkDeviceCreateInfo *info) {
     device->features = json_object();
     bool has_rates = false;
@@ -67,5 +94,10 @@ bool vrs_read_device_features(VrsLayerDevice *device, const VkDeviceCreateInfo *
     const VkPhysicalDeviceFeatures *core = chained ? &chained->features : info->pEnabledFeatures;
     if (core && core->robustBufferAccess)
         name_feature(device, "robustBufferAccess", true);
+    const VkPhysicalDeviceDescriptorBufferFeaturesEXT *buffers =
+        VRS_FIND(info, PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_FEATURES_EXT);
+    device->has_descriptor_buffers = buffers && buffers->descriptorBuffer;
+    if (device->has_descriptor_buffers)
+        device->descriptor_sizes = read_descriptor_sizes(device, core && core->robustBufferAccess);
     return has_rates || device->has_density_maps;
 }

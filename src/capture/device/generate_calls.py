@@ -19,7 +19,8 @@ TRIMMED = {"VkWriteDescriptorSet"}
 HANDWRITTEN_COMMANDS = {"vkCmdEndRendering"}
 # recording/newer_commands.c keeps them as the older commands that do the same.
 REWRITTEN_COMMANDS = {
-    "vkCmdBindDescriptorSets2", "vkCmdPushDescriptorSet2", "vkCmdPushConstants2", "vkCmdEndRendering2KHR"
+    "vkCmdBindDescriptorSets2", "vkCmdPushDescriptorSet2", "vkCmdPushConstants2", "vkCmdEndRendering2KHR",
+    "vkCmdSetDescriptorBufferOffsets2EXT", "vkCmdBindDescriptorBufferEmbeddedSamplers2EXT",
 }
 # Pointers that the driver keeps but never follows.
 OPAQUE_POINTERS = {"pCheckpointMarker", "hostAddress"}

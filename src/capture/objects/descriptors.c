@@ -34,8 +34,45 @@ size_t vrs_set_size(const VrsTracked *layout, uint32_t variable_count) {
     return last ? last->offset + length_with(last, variable_count) * element_size(last) : 0;
 }
 
+static uint32_t type_bit(VkDescriptorType type) {
+    return (uint32_t)type < VRS_PLAIN_DESCRIPTOR_TYPES ? 1u << type : 0;
+}
+
+static bool is_subsampled(const VrsLayerDevice *device, VkSampler handle) {
+    const VrsTracked *sampler = VRS_LOOK_UP(device, SAMPLER, handle);
+    const VkSamplerCreateInfo *info = sampler ? sampler->info : NULL;
+    return info && info->flags & VK_SAMPLER_CREATE_SUBSAMPLED_BIT_EXT;
+}
+
+/* A mutable descriptor is as large as the largest of its types. */
+static void place_in_buffer(const VrsLayerDevice *device, const VrsTracked *layout,
+                            const VkDescriptorSetLayoutCreateInfo *info, uint32_t index, VrsBinding *binding) {
+    const VkMutableDescriptorTypeCreateInfoEXT *lists = VRS_FIND(info, MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_EXT);
+    binding->types = type_bit(binding->type);
+    if (binding->type == VK_DESCRIPTOR_TYPE_MUTABLE_EXT && lists)
+        for (uint32_t i = 0; i < lists->pMutableDescriptorTypeLists[index].descriptorTypeCount; i++)
+            binding->types |= type_bit(lists->pMutableDescriptorTypeLists[index].pDescriptorTypes[i]);
+    binding->stride = 1;
+    for (uint32_t type = 0; type < VRS_PLAIN_DESCRIPTOR_TYPES; type++)
+        if (binding->types & type_bit(type))
+            binding->stride = VRS_MAX(binding->stride, device->descriptor_sizes.of_type[type]);
+    if (binding->type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER && binding->has_immutable_samplers &&
+        is_subsampled(device, info->pBindings[index].pImmutableSamplers[0]))
+        binding->stride = VRS_MAX(binding->stride, device->descriptor_sizes.subsampled);
+    device->next.GetDescriptorSetLayoutBindingOffsetEXT(device->handle, (VkDescriptorSetLayout)layout->handle,
+                                                        binding->number, &binding->buffer_offset);
+}
+
+static bool lies_in_buffers(VkDescriptorSetLayoutCreateFlags flags) {
+    return flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_DESCRIPTOR_BUFFER_BIT_EXT &&
+           !(flags & (VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT |
+                      VK_DESCRIPTOR_SET_LAYOUT_CREATE_EMBEDDED_IMMUTABLE_SAMPLERS_BIT_EXT));
+}
+
 /* Bindings lie end to end, so an update that runs on into the next binding needs no special case. */
-static void lay_out(VrsSetShape *shape, const VkDescriptorSetLayoutCreateInfo *info) {
+static void lay_out(const VrsLayerDevice *device, const VrsTracked *layout,
+                    const VkDescriptorSetLayoutCreateInfo *info) {
+    VrsSetShape *shape = layout->detail;
     const VkDescriptorSetLayoutBindingFlagsCreateInfo *flags =
         VRS_FIND(info, DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
     shape->binding_count = info->bindingCount;
@@ -46,6 +83,8 @@ static void lay_out(VrsSetShape *shape, const VkDescriptorSetLayoutCreateInfo *i
                                           .count = given->descriptorCount,
                                           .flags = flags && flags->bindingCount ? flags->pBindingFlags[i] : 0,
                                           .has_immutable_samplers = given->pImmutableSamplers};
+        if (lies_in_buffers(info->flags) && given->descriptorCount)
+            place_in_buffer(device, layout, info, i, &shape->bindings[i]);
     }
     qsort(shape->bindings, shape->binding_count, sizeof(VrsBinding), compare_bindings);
     size_t offset = 0;
@@ -57,11 +96,30 @@ static void lay_out(VrsSetShape *shape, const VkDescriptorSetLayoutCreateInfo *i
     }
 }
 
-/* In a scene, pushed descriptors are an ordinary set. */
+/* Every binding of a descriptor buffer is, without saying so. */
+static bool make_partially_bound(VkDescriptorSetLayoutCreateInfo *info, VrsArena *arena) {
+    const VkDescriptorSetLayoutBindingFlagsCreateInfo *given =
+        VRS_FIND(info, DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
+    const VkMutableDescriptorTypeCreateInfoEXT *lists = VRS_FIND(info, MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_EXT);
+    VkMutableDescriptorTypeCreateInfoEXT *last = lists ? vrs_arena_copy(arena, lists, sizeof *lists) : NULL;
+    VkDescriptorBindingFlags *flags = vrs_arena_alloc(arena, info->bindingCount, sizeof *flags);
+    if (!flags || (lists && !last))
+        return false;
+    if (last)
+        last->pNext = NULL;
+    for (uint32_t i = 0; i < info->bindingCount; i++)
+        flags[i] =
+            (given && given->bindingCount ? given->pBindingFlags[i] : 0) | VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT;
+    const VkDescriptorSetLayoutBindingFlagsCreateInfo all = {
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO, last, info->bindingCount, flags};
+    return (info->pNext = vrs_arena_copy(arena, &all, sizeof all));
+}
+
+/* In a scene, pushed descriptors and those of a descriptor buffer are an ordinary set. */
 static void describe_layout(VrsLayerDevice *device, VrsTracked *layout, VkDescriptorSetLayoutCreateInfo info) {
     VkDescriptorSetLayoutBinding *bindings =
         vrs_arena_copy(&layout->arena, info.pBindings, info.bindingCount * sizeof *bindings);
-    if (!bindings) {
+    if (!bindings || (lies_in_buffers(info.flags) && !make_partially_bound(&info, &layout->arena))) {
         layout->problem = VRS_OUT_OF_MEMORY;
         return;
     }
@@ -70,8 +128,12 @@ static void describe_layout(VrsLayerDevice *device, VrsTracked *layout, VkDescri
             bindings[i].descriptorType != VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER)
             bindings[i].pImmutableSamplers = NULL;
     info.pBindings = bindings;
+    lay_out(device, layout, &info);
     info.flags &= VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT;
-    lay_out(layout->detail, &info);
+    /* Only a pass whose shaders use such a binding is declined. */
+    for (uint32_t i = 0; i < info.bindingCount; i++)
+        if (!vrs_scenes_hold_descriptors(bindings[i].descriptorType))
+            bindings[i] = (VkDescriptorSetLayoutBinding){bindings[i].binding};
     vrs_describe(device, layout, &vrs_type_VkDescriptorSetLayoutCreateInfo, &info);
 }
 
@@ -117,7 +179,7 @@ static void track_set(VrsLayerDevice *device, VkDescriptorSet handle, VrsTracked
         vrs_track(device, VK_OBJECT_TYPE_DESCRIPTOR_SET, VRS_HANDLE_BITS(handle), sizeof(VrsSetContents) + size);
     vrs_set_owner(set, pool);
     if (vrs_hold(set, layout))
-        *(VrsSetContents *)set->detail = (VrsSetContents){layout, variable_count, size};
+        *(VrsSetContents *)set->detail = (VrsSetContents){layout, variable_count, .size = size};
     else if (set)
         set->problem = VRS_OUT_OF_MEMORY;
 }
@@ -174,6 +236,7 @@ void vrs_write_descriptors(const VrsLayerDevice *device, VrsSetContents *set, co
     for (uint32_t i = 0; i < size / sizeof(VrsDescriptor); i++) {
         VrsDescriptor *descriptor = (VrsDescriptor *)bytes + i;
         descriptor->written_at = device->serial;
+        descriptor->type = write->descriptorType;
         if (class == VRS_DESCRIPTOR_IMAGE)
             descriptor->image = write->pImageInfo[i];
         else if (class == VRS_DESCRIPTOR_BUFFER)

@@ -6,6 +6,8 @@
 /* Handles stay as the program gave them: it may destroy their objects and leave the descriptor unused. */
 typedef struct VrsDescriptor {
     uint64_t written_at; /* the device's serial then, so a later object is not the one meant; 0 if never */
+    VkDescriptorType type;
+    bool has_pointers; /* to descriptions, in place of handles: it comes from a descriptor buffer */
     union {
         VkDescriptorImageInfo image;
         VkDescriptorBufferInfo buffer;
@@ -21,6 +23,9 @@ typedef struct VrsBinding {
     bool has_immutable_samplers;
     size_t offset;          /* in a set's bytes, of its descriptors or of its inline uniform block */
     uint32_t first_dynamic; /* the index of its first dynamic offset */
+    /* In a descriptor buffer. */
+    uint32_t types; /* that it can hold, as bits */
+    VkDeviceSize buffer_offset, stride;
 } VrsBinding;
 
 /* The detail of a tracked set layout. */
@@ -33,6 +38,8 @@ typedef struct VrsSetShape {
 typedef struct VrsSetContents {
     VrsTracked *layout; /* NULL if the set has a problem */
     uint32_t variable_count;
+    VrsTracked *buffer; /* the descriptor buffer that has its descriptors in place of `bytes`, or NULL */
+    VkDeviceSize buffer_offset;
     size_t size;
     _Alignas(VrsDescriptor) char bytes[];
 } VrsSetContents;

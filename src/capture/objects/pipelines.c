@@ -1,22 +1,26 @@
 #include "capture/objects/pipelines.h"
 
 #include "base/stages.h"
+#include "capture/objects/libraries.h"
 
 /* Other flags concern compilation. */
 #define SCENE_PIPELINE_FLAGS                                                                                           \
     (VK_PIPELINE_CREATE_RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR |                                           \
      VK_PIPELINE_CREATE_RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_BIT_EXT)
 
-static VrsTracked *track_shader(VrsLayerDevice *device, uint64_t handle, const VkShaderModuleCreateInfo *info) {
-    VrsTracked *shader = vrs_track(device, VK_OBJECT_TYPE_SHADER_MODULE, handle, sizeof(VrsSpirv));
-    if (!shader)
-        return NULL;
+void vrs_keep_code(VrsTracked *shader, const void *words, size_t bytes) {
     VrsSpirv *code = shader->detail;
-    code->words = vrs_arena_copy(&shader->arena, info->pCode, info->codeSize);
+    code->words = vrs_arena_copy(&shader->arena, words, bytes);
     if (code->words)
-        code->count = info->codeSize / sizeof *code->words;
+        code->count = bytes / sizeof *code->words;
     else
         shader->problem = VRS_OUT_OF_MEMORY;
+}
+
+static VrsTracked *track_shader(VrsLayerDevice *device, uint64_t handle, const VkShaderModuleCreateInfo *info) {
+    VrsTracked *shader = vrs_track(device, VK_OBJECT_TYPE_SHADER_MODULE, handle, sizeof(VrsSpirv));
+    if (shader)
+        vrs_keep_code(shader, info->pCode, info->codeSize);
     return shader;
 }
 
@@ -32,70 +36,46 @@ static VkResult create_shader_module(VkDevice handle, const VkShaderModuleCreate
     return result;
 }
 
-static void finish_layout(VrsLayerDevice *device, VrsTracked *layout) {
-    device->next.DestroyPipelineLayout(device->handle, (VkPipelineLayout)layout->handle, NULL);
-}
-
-/* A program may destroy a layout once it has recorded its commands, but the layer may yet record them again. So the
- * driver's object lasts as long as its description, and does without the program's allocator. */
-static VkResult create_pipeline_layout(VkDevice handle, const VkPipelineLayoutCreateInfo *info,
-                                       const VkAllocationCallbacks *allocator, VkPipelineLayout *layout) {
-    VrsLayerDevice *device = vrs_layer_device(handle);
-    const VkResult result = device->next.CreatePipelineLayout(handle, info, NULL, layout);
-    if (result != VK_SUCCESS)
-        return result;
-    pthread_mutex_lock(&device->lock);
-    VrsTracked *object = vrs_track(device, VK_OBJECT_TYPE_PIPELINE_LAYOUT, VRS_HANDLE_BITS(*layout), 0);
-    vrs_describe(device, object, &vrs_type_VkPipelineLayoutCreateInfo, info);
-    const bool is_tracked = VRS_LOOK_UP(device, PIPELINE_LAYOUT, *layout);
-    if (object)
-        object->finish = finish_layout;
-    else /* a handle that is tracked already needs no second reference in the driver */
-        device->next.DestroyPipelineLayout(handle, *layout, NULL);
-    pthread_mutex_unlock(&device->lock);
-    return is_tracked ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
-}
-
-static void destroy_pipeline_layout(VkDevice handle, VkPipelineLayout layout, const VkAllocationCallbacks *allocator) {
-    vrs_forget(vrs_layer_device(handle), VK_OBJECT_TYPE_PIPELINE_LAYOUT, VRS_HANDLE_BITS(layout));
-}
-
 static VrsSubpassTargets subpass_targets(const VrsLayerDevice *device, const VkGraphicsPipelineCreateInfo *info) {
     const VrsTracked *pass = VRS_LOOK_UP(device, RENDER_PASS, info->renderPass);
     const VkRenderPassCreateInfo2 *described = pass ? pass->info : NULL;
-    return described ? vrs_subpass_targets(&described->pSubpasses[info->subpass]) : (VrsSubpassTargets){0};
+    return described && info->subpass < described->subpassCount
+               ? vrs_subpass_targets(&described->pSubpasses[info->subpass])
+               : (VrsSubpassTargets){0};
 }
 
-static const char DESCRIPTOR_BUFFERS[] = "it uses descriptor buffers";
 static const char NO_CODE[] = "it has a shader's identifier in place of its code";
 
 static bool lacks_code(const VkPipelineShaderStageCreateInfo *stage) {
     return !stage->module && !VRS_FIND(stage, SHADER_MODULE_CREATE_INFO);
 }
 
-static const char *find_problem(const VkGraphicsPipelineCreateInfo *info) {
-    const VkPipelineLibraryCreateInfoKHR *libraries = VRS_FIND(info, PIPELINE_LIBRARY_CREATE_INFO_KHR);
-    if (vrs_pipeline_flags(info) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR || (libraries && libraries->libraryCount))
-        return "it is made of pipeline libraries";
-    if (vrs_pipeline_flags(info) & VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT)
-        return DESCRIPTOR_BUFFERS;
-    for (uint32_t i = 0; i < info->stageCount; i++) {
-        if (i >= VRS_STAGE_COUNT || info->pStages[i].stage & ~VRS_GRAPHICS_STAGES)
-            return "it has a shader stage that a scene cannot hold";
-        if (lacks_code(&info->pStages[i]))
+static const char *find_flag_problem(const void *create_info) {
+    const VkPipelineCreateFlags2CreateInfo *wide =
+        VRS_FIND((const VkBaseInStructure *)create_info, PIPELINE_CREATE_FLAGS_2_CREATE_INFO);
+    return wide && wide->flags & VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT ? VRS_DESCRIPTOR_HEAPS : NULL;
+}
+
+static const char *find_problem(const VrsPipelineInfo *info) {
+    if (info->stray_stage)
+        return "it has a stage that is repeated, or that only one vendor has";
+    for (uint32_t i = 0; i < info->create.stageCount; i++)
+        if (lacks_code(&info->create.pStages[i]))
             return NO_CODE;
-    }
-    return NULL;
+    return find_flag_problem(&info->create);
+}
+
+void vrs_add_code_traits(const VrsSpirv *code, VrsPipelineTraits *traits) {
+    if (vrs_spirv_has_capability(code, SpvCapabilityFragmentShadingRateKHR))
+        traits->rate_use = VRS_HAS_RATE;
+    traits->uses_addresses |= vrs_spirv_has_capability(code, SpvCapabilityPhysicalStorageBufferAddresses);
 }
 
 static void add_shader_traits(const VrsLayerDevice *device, const VkPipelineShaderStageCreateInfo *stage,
                               VrsPipelineTraits *traits) {
     const VrsTracked *shader = VRS_LOOK_UP(device, SHADER_MODULE, stage->module);
-    if (!shader)
-        return;
-    if (vrs_spirv_has_capability(shader->detail, SpvCapabilityFragmentShadingRateKHR))
-        traits->rate_use = VRS_HAS_RATE;
-    traits->uses_addresses |= vrs_spirv_has_capability(shader->detail, SpvCapabilityPhysicalStorageBufferAddresses);
+    if (shader)
+        vrs_add_code_traits(shader->detail, traits);
 }
 
 VrsRateUse vrs_rate_use(VkExtent2D size, VkFragmentShadingRateNV rate,
@@ -113,20 +93,28 @@ VrsRateUse vrs_rate_use(VkExtent2D size, VkFragmentShadingRateNV rate,
 /* These decide whether a pass is chosen, so they are found even for a pipeline that a scene cannot hold. */
 static void find_rate_traits(const VrsLayerDevice *device, const VkGraphicsPipelineCreateInfo *info,
                              VrsPipelineTraits *traits) {
-    traits->has_dynamic_rate = vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_FRAGMENT_SHADING_RATE_KHR);
+    const bool is_dynamic = vrs_pipeline_is_dynamic(info, VK_DYNAMIC_STATE_FRAGMENT_SHADING_RATE_KHR);
     const VrsPipelineRateState rate = vrs_pipeline_rate(info);
-    if (!traits->has_dynamic_rate)
-        traits->rate_use = vrs_rate_use(rate.size, rate.nv_rate, rate.combiners);
-    for (uint32_t i = 0; info->pStages && i < info->stageCount; i++)
+    traits->has_dynamic_rate |= is_dynamic;
+    if (!is_dynamic)
+        traits->rate_use |= vrs_rate_use(rate.size, rate.nv_rate, rate.combiners);
+    for (uint32_t i = 0; i < info->stageCount; i++)
         add_shader_traits(device, &info->pStages[i], traits);
-    const VkPipelineLibraryCreateInfoKHR *libraries = VRS_FIND(info, PIPELINE_LIBRARY_CREATE_INFO_KHR);
-    for (uint32_t i = 0; libraries && i < libraries->libraryCount; i++) {
-        const VrsTracked *library = VRS_LOOK_UP(device, PIPELINE, libraries->pLibraries[i]);
-        if (library) {
-            traits->rate_use |= ((const VrsPipelineTraits *)library->detail)->rate_use;
-            traits->has_dynamic_rate |= ((const VrsPipelineTraits *)library->detail)->has_dynamic_rate;
-        }
+}
+
+static void add_library_traits(VrsTracked *pipeline, const VrsTracked *library) {
+    if (!library) {
+        pipeline->problem = VRS_OUT_OF_MEMORY;
+        return;
     }
+    VrsPipelineTraits *traits = pipeline->detail;
+    const VrsPipelineTraits *theirs = library->detail;
+    vrs_add_subsets(&traits->subsets, &theirs->subsets);
+    traits->rate_use |= theirs->rate_use;
+    traits->has_dynamic_rate |= theirs->has_dynamic_rate;
+    traits->uses_addresses |= theirs->uses_addresses;
+    if (library->problem)
+        pipeline->problem = library->problem;
 }
 
 /* Code that is chained to a stage becomes a module for the while, with the struct's address as its handle. Returns
@@ -142,37 +130,49 @@ static VrsTracked *adopt_code(VrsLayerDevice *device, VkPipelineShaderStageCreat
     return module;
 }
 
-static void describe_pipeline(VrsLayerDevice *device, VrsTracked *pipeline, const VkGraphicsPipelineCreateInfo *info) {
-    VrsPipelineInfo trimmed;
-    vrs_trim_pipeline(&trimmed, info, subpass_targets(device, info));
+static void describe_pipeline(VrsLayerDevice *device, VrsTracked *pipeline, VrsPipelineInfo *info) {
+    VkGraphicsPipelineCreateInfo *create = &info->create;
     VkPipelineShaderStageCreateInfo stages[VRS_STAGE_COUNT];
     VrsTracked *chained_code[VRS_STAGE_COUNT] = {0};
-    VrsPipelineTraits *traits = pipeline->detail;
-    for (uint32_t i = 0; i < info->stageCount; i++) {
-        stages[i] = info->pStages[i];
-        chained_code[i] = adopt_code(device, &stages[i], traits);
+    for (uint32_t i = 0; i < create->stageCount; i++) {
+        stages[i] = create->pStages[i];
+        chained_code[i] = adopt_code(device, &stages[i], pipeline->detail);
     }
-    trimmed.create.pStages = stages;
-    trimmed.create.flags &= SCENE_PIPELINE_FLAGS;
-    vrs_describe(device, pipeline, &vrs_type_VkGraphicsPipelineCreateInfo, &trimmed.create);
-    traits->reads_vertices =
-        trimmed.stages[VRS_STAGE_VERTEX] &&
-        (!trimmed.create.pVertexInputState || info->pVertexInputState->vertexBindingDescriptionCount);
+    create->pStages = stages;
+    create->flags &= SCENE_PIPELINE_FLAGS;
+    if (!(info->subsets.held & VRS_SHADER_SUBSETS))
+        create->layout = VK_NULL_HANDLE;
+    if (!create->renderPass)
+        create->subpass = 0;
+    VrsArena scratch = {0};
+    vrs_describe(device, pipeline, &vrs_type_VkGraphicsPipelineCreateInfo,
+                 vrs_keep_stated_subsets(info, &scratch) ? create : NULL);
+    vrs_arena_free(&scratch);
     for (uint32_t i = 0; i < VRS_STAGE_COUNT; i++)
         vrs_forget_tracked(device, chained_code[i]);
 }
 
-static void track_pipeline(VrsLayerDevice *device, VkPipeline handle, const VkGraphicsPipelineCreateInfo *info) {
-    pthread_mutex_lock(&device->lock);
+static void track_pipeline(VrsLayerDevice *device, VkPipeline handle, const VkGraphicsPipelineCreateInfo *given) {
     VrsTracked *pipeline =
         vrs_track(device, VK_OBJECT_TYPE_PIPELINE, VRS_HANDLE_BITS(handle), sizeof(VrsPipelineTraits));
-    if (pipeline) {
-        find_rate_traits(device, info, pipeline->detail);
-        pipeline->problem = find_problem(info);
-        if (!pipeline->problem)
-            describe_pipeline(device, pipeline, info);
+    if (!pipeline)
+        return;
+    VrsPipelineTraits *traits = pipeline->detail;
+    const VkPipelineLibraryCreateInfoKHR *libraries = vrs_pipeline_libraries(given);
+    for (uint32_t i = 0; i < libraries->libraryCount; i++)
+        add_library_traits(pipeline, VRS_LOOK_UP(device, PIPELINE, libraries->pLibraries[i]));
+    VrsPipelineInfo info;
+    vrs_trim_pipeline(&info, given, subpass_targets(device, given), traits->subsets);
+    traits->subsets = info.subsets;
+    if (info.stated & VRS_SHADER_SUBSETS)
+        find_rate_traits(device, &info.create, traits);
+    if (!pipeline->problem && !(pipeline->problem = find_problem(&info)))
+        describe_pipeline(device, pipeline, &info);
+    for (uint32_t i = 0; i < libraries->libraryCount && !pipeline->problem; i++) {
+        VrsTracked *library = VRS_LOOK_UP(device, PIPELINE, libraries->pLibraries[i]);
+        if (!vrs_link_description(pipeline, library, ((const VrsPipelineTraits *)library->detail)->subsets.held))
+            pipeline->problem = VRS_OUT_OF_MEMORY;
     }
-    pthread_mutex_unlock(&device->lock);
 }
 
 static VkResult create_graphics_pipelines(VkDevice handle, VkPipelineCache cache, uint32_t count,
@@ -182,9 +182,11 @@ static VkResult create_graphics_pipelines(VkDevice handle, VkPipelineCache cache
     for (uint32_t i = 0; i < count; i++)
         pipelines[i] = VK_NULL_HANDLE;
     const VkResult result = device->next.CreateGraphicsPipelines(handle, cache, count, infos, allocator, pipelines);
+    pthread_mutex_lock(&device->lock);
     for (uint32_t i = 0; i < count; i++)
         if (pipelines[i])
             track_pipeline(device, pipelines[i], &infos[i]);
+    pthread_mutex_unlock(&device->lock);
     return result;
 }
 
@@ -193,10 +195,7 @@ static void track_compute_pipeline(VrsLayerDevice *device, VkPipeline handle, Vk
         vrs_track(device, VK_OBJECT_TYPE_PIPELINE, VRS_HANDLE_BITS(handle), sizeof(VrsPipelineTraits));
     if (!pipeline)
         return;
-    if (info.flags & VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT)
-        pipeline->problem = DESCRIPTOR_BUFFERS;
-    if (lacks_code(&info.stage))
-        pipeline->problem = NO_CODE;
+    pipeline->problem = lacks_code(&info.stage) ? NO_CODE : find_flag_problem(&info);
     if (pipeline->problem)
         return;
     VrsTracked *chained_code = adopt_code(device, &info.stage, pipeline->detail);
@@ -250,8 +249,6 @@ VRS_DESTROY_HOOK(destroy_pipeline, Pipeline, PIPELINE)
 const VrsHook vrs_pipeline_hooks[] = {
     VRS_HOOK(CreateShaderModule, create_shader_module),
     VRS_HOOK(DestroyShaderModule, destroy_shader_module),
-    VRS_HOOK(CreatePipelineLayout, create_pipeline_layout),
-    VRS_HOOK(DestroyPipelineLayout, destroy_pipeline_layout),
     VRS_HOOK(CreateGraphicsPipelines, create_graphics_pipelines),
     VRS_HOOK(CreateComputePipelines, create_compute_pipelines),
     VRS_HOOK(DestroyPipeline, destroy_pipeline),

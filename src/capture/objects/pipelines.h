@@ -1,4 +1,4 @@
-/* Pipelines, their shaders and their layouts. */
+/* Pipelines and their shaders. */
 #pragma once
 #include "capture/objects/spirv.h"
 #include "capture/objects/tracked.h"
@@ -19,10 +19,16 @@ typedef struct VrsPipelineTraits {
     VrsRateUse rate_use; /* of its static state and its shaders */
     bool has_dynamic_rate;
     bool uses_addresses; /* a shader may follow a buffer device address */
-    bool reads_vertices; /* from vertex buffers */
     bool has_bindings;   /* `bindings` has been filled */
     VrsUsedBinding *bindings;
+    VrsSubsets subsets;
 } VrsPipelineTraits;
+
+#define VRS_DESCRIPTOR_HEAPS "it uses descriptor heaps"
+
+/* These serve shader objects too. The first is for an object whose detail begins with a VrsSpirv. */
+void vrs_keep_code(VrsTracked *shader, const void *words, size_t bytes);
+void vrs_add_code_traits(const VrsSpirv *code, VrsPipelineTraits *traits);
 
 /* Of a graphics or a compute pipeline that has no problem: a pointer to its VrsTracked. */
 VkPipelineLayout vrs_layout_of(const VrsTracked *pipeline);

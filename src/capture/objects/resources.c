@@ -1,7 +1,10 @@
 #include "capture/objects/resources.h"
 
+#include "base/array.h"
 #include "capture/objects/usage.h"
 #include "capture/store/job.h"
+
+#include <string.h>
 
 /* What a scene's image keeps: the rest concerns memory and other APIs. */
 #define SCENE_IMAGE_FLAGS                                                                                              \
@@ -59,11 +62,58 @@ void vrs_mark_copied(const VrsTracked *object) {
         vrs_resource(resource->memory)->was_copied = true;
 }
 
+/* How many buffers begin at or below the address. */
+static size_t count_up_to(const VrsLayerDevice *device, VkDeviceAddress address) {
+    size_t low = 0, high = device->addressed_count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (vrs_resource(device->addressed[middle])->address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Buffers that share memory may share addresses too. */
+VrsTracked *vrs_buffer_at(const VrsLayerDevice *device, VkDeviceAddress address, VkDeviceSize size) {
+    for (size_t i = count_up_to(device, address); i--;) {
+        const VrsResource *buffer = vrs_resource(device->addressed[i]);
+        if (size <= buffer->size && address - buffer->address <= buffer->size - size &&
+            vrs_resource_is_alive(device->addressed[i]))
+            return device->addressed[i];
+    }
+    return NULL;
+}
+
+static void list_address(VrsLayerDevice *device, VrsTracked *buffer, VkDeviceAddress address) {
+    vrs_resource(buffer)->address = address;
+    if (!VRS_RESERVE(&device->addressed, &device->addressed_capacity, device->addressed_count + 1)) {
+        device->has_lost_address = true;
+        return;
+    }
+    const size_t at = count_up_to(device, address);
+    memmove(device->addressed + at + 1, device->addressed + at,
+            (device->addressed_count++ - at) * sizeof(VrsTracked *));
+    device->addressed[at] = buffer;
+}
+
+static void unlist_address(VrsLayerDevice *device, const VrsTracked *buffer) {
+    size_t after = count_up_to(device, vrs_resource(buffer)->address);
+    while (after && device->addressed[after - 1] != buffer)
+        after--;
+    if (after)
+        memmove(device->addressed + after - 1, device->addressed + after,
+                (device->addressed_count-- - after) * sizeof(VrsTracked *));
+}
+
 /* The layer copies all that a pass may read, but the program need keep only what it does read. */
 static void forget_resource(VrsLayerDevice *device, VkObjectType type, uint64_t handle) {
     pthread_mutex_lock(&device->lock);
     VrsTracked *object = vrs_find_tracked(device, type, handle);
     const bool was_copied = object && vrs_resource(object)->was_copied;
+    if (object && vrs_resource(object)->address)
+        unlist_address(device, object);
     vrs_forget_tracked(device, object);
     pthread_mutex_unlock(&device->lock);
     if (was_copied)
@@ -76,7 +126,11 @@ static VkResult allocate_memory(VkDevice handle, const VkMemoryAllocateInfo *inf
     const VkResult result = device->next.AllocateMemory(handle, info, allocator, memory);
     if (result == VK_SUCCESS) {
         pthread_mutex_lock(&device->lock);
-        vrs_track(device, VK_OBJECT_TYPE_DEVICE_MEMORY, VRS_HANDLE_BITS(*memory), sizeof(VrsResource));
+        const VrsTracked *object =
+            vrs_track(device, VK_OBJECT_TYPE_DEVICE_MEMORY, VRS_HANDLE_BITS(*memory), sizeof(VrsResource));
+        if (object)
+            *vrs_resource(object) = (VrsResource){.size = info->allocationSize,
+                                                  .is_mappable = device->mappable_types >> info->memoryTypeIndex & 1};
         pthread_mutex_unlock(&device->lock);
     }
     return result;
@@ -88,37 +142,42 @@ static void free_memory(VkDevice handle, VkDeviceMemory memory, const VkAllocati
     device->next.FreeMemory(handle, memory, allocator);
 }
 
-static void note_memory(VrsLayerDevice *device, VkObjectType type, uint64_t handle, VkDeviceMemory bound_to) {
+static void note_memory(VrsLayerDevice *device, VkObjectType type, uint64_t handle, VkDeviceMemory bound_to,
+                        VkDeviceSize offset) {
     pthread_mutex_lock(&device->lock);
     VrsTracked *object = vrs_find_tracked(device, type, handle), *memory = VRS_LOOK_UP(device, DEVICE_MEMORY, bound_to);
-    if (vrs_hold(object, memory))
+    if (vrs_hold(object, memory)) {
         vrs_resource(object)->memory = memory;
+        vrs_resource(object)->memory_offset = offset;
+    }
     pthread_mutex_unlock(&device->lock);
 }
 
 static VkResult bind_buffer_memory(VkDevice handle, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset) {
     VrsLayerDevice *device = vrs_layer_device(handle);
-    note_memory(device, VK_OBJECT_TYPE_BUFFER, VRS_HANDLE_BITS(buffer), memory);
+    note_memory(device, VK_OBJECT_TYPE_BUFFER, VRS_HANDLE_BITS(buffer), memory, offset);
     return device->next.BindBufferMemory(handle, buffer, memory, offset);
 }
 
 static VkResult bind_buffer_memory2(VkDevice handle, uint32_t count, const VkBindBufferMemoryInfo *binds) {
     VrsLayerDevice *device = vrs_layer_device(handle);
     for (uint32_t i = 0; i < count; i++)
-        note_memory(device, VK_OBJECT_TYPE_BUFFER, VRS_HANDLE_BITS(binds[i].buffer), binds[i].memory);
+        note_memory(device, VK_OBJECT_TYPE_BUFFER, VRS_HANDLE_BITS(binds[i].buffer), binds[i].memory,
+                    binds[i].memoryOffset);
     return device->next.BindBufferMemory2(handle, count, binds);
 }
 
 static VkResult bind_image_memory(VkDevice handle, VkImage image, VkDeviceMemory memory, VkDeviceSize offset) {
     VrsLayerDevice *device = vrs_layer_device(handle);
-    note_memory(device, VK_OBJECT_TYPE_IMAGE, VRS_HANDLE_BITS(image), memory);
+    note_memory(device, VK_OBJECT_TYPE_IMAGE, VRS_HANDLE_BITS(image), memory, offset);
     return device->next.BindImageMemory(handle, image, memory, offset);
 }
 
 static VkResult bind_image_memory2(VkDevice handle, uint32_t count, const VkBindImageMemoryInfo *binds) {
     VrsLayerDevice *device = vrs_layer_device(handle);
     for (uint32_t i = 0; i < count; i++)
-        note_memory(device, VK_OBJECT_TYPE_IMAGE, VRS_HANDLE_BITS(binds[i].image), binds[i].memory);
+        note_memory(device, VK_OBJECT_TYPE_IMAGE, VRS_HANDLE_BITS(binds[i].image), binds[i].memory,
+                    binds[i].memoryOffset);
     return device->next.BindImageMemory2(handle, count, binds);
 }
 
@@ -134,8 +193,13 @@ static VkResult create_buffer(VkDevice handle, const VkBufferCreateInfo *info, c
         return result;
     pthread_mutex_lock(&device->lock);
     const VrsTracked *object = vrs_track(device, VK_OBJECT_TYPE_BUFFER, VRS_HANDLE_BITS(*buffer), sizeof(VrsResource));
+    const VkBufferUsageFlags2CreateInfo *wide = VRS_FIND(info, BUFFER_USAGE_FLAGS_2_CREATE_INFO);
+    const bool holds_descriptors =
+        (wide ? wide->usage : info->usage) &
+        (VK_BUFFER_USAGE_RESOURCE_DESCRIPTOR_BUFFER_BIT_EXT | VK_BUFFER_USAGE_SAMPLER_DESCRIPTOR_BUFFER_BIT_EXT);
     if (object)
-        *vrs_resource(object) = (VrsResource){.size = info->size, .unreadable = unreadable};
+        *vrs_resource(object) =
+            (VrsResource){.size = info->size, .unreadable = unreadable, .holds_descriptors = holds_descriptors};
     pthread_mutex_unlock(&device->lock);
     return VK_SUCCESS;
 }
@@ -150,9 +214,9 @@ static VkDeviceAddress get_buffer_address(VkDevice handle, const VkBufferDeviceA
     VrsLayerDevice *device = vrs_layer_device(handle);
     const VkDeviceAddress address = device->next.GetBufferDeviceAddress(handle, info);
     pthread_mutex_lock(&device->lock);
-    const VrsTracked *buffer = VRS_LOOK_UP(device, BUFFER, info->buffer);
-    if (buffer)
-        vrs_resource(buffer)->address = address;
+    VrsTracked *buffer = VRS_LOOK_UP(device, BUFFER, info->buffer);
+    if (buffer && address && !vrs_resource(buffer)->address)
+        list_address(device, buffer, address);
     pthread_mutex_unlock(&device->lock);
     return address;
 }

@@ -9,8 +9,16 @@ typedef struct VrsResource {
     const char *unreadable; /* why the layer cannot copy from it, or NULL */
     bool was_copied;        /* so a job of the layer's may be reading it */
 
-    VkDeviceSize size;       /* of a buffer */
-    VkDeviceAddress address; /* of a buffer, once the program has asked */
+    VkDeviceSize size;          /* of a buffer, or of memory */
+    VkDeviceSize memory_offset; /* of a buffer */
+    VkDeviceAddress address;    /* of a buffer, once the program has asked */
+    bool holds_descriptors;     /* it is a descriptor buffer */
+    char *shadow;               /* of that: its bytes, as of the transfers submitted so far; or NULL */
+    uint64_t shadow_job;        /* if the host can write it too, the one submission in which `shadow` holds */
+
+    bool is_mappable; /* of memory */
+    const char *mapped;
+    VkDeviceSize mapped_offset, mapped_size;
 
     VkImageAspectFlags aspects;  /* of an image's format; 0 if a scene cannot hold that */
     VkImageUsageFlags usage;     /* that the image really has */
@@ -45,6 +53,9 @@ VkImageSubresourceRange vrs_bounded_range(const VrsTracked *image, VkImageSubres
 
 /* Whether neither the buffer or image nor its memory has been destroyed. */
 bool vrs_resource_is_alive(const VrsTracked *object);
+
+/* A buffer that holds all of that range, or NULL. */
+VrsTracked *vrs_buffer_at(const VrsLayerDevice *device, VkDeviceAddress address, VkDeviceSize size);
 
 /* To be said before the layer records a copy from it. */
 void vrs_mark_copied(const VrsTracked *object);

@@ -49,15 +49,6 @@ VrsTracked *vrs_find_tracked(const VrsLayerDevice *device, VkObjectType type, ui
     return object;
 }
 
-VrsTracked *vrs_next_tracked(const VrsLayerDevice *device, const VrsTracked *previous) {
-    if (previous && previous->next_in_bucket)
-        return previous->next_in_bucket;
-    for (size_t i = previous ? bucket_of(device, previous->handle) + 1 : 0; i < device->bucket_count; i++)
-        if (device->buckets[i])
-            return device->buckets[i];
-    return NULL;
-}
-
 VrsTracked *vrs_track(VrsLayerDevice *device, VkObjectType type, uint64_t handle, size_t detail_size) {
     VrsTracked *object = vrs_find_tracked(device, type, handle);
     if (object) {
@@ -87,6 +78,17 @@ bool vrs_hold(VrsTracked *holder, VrsTracked *object) {
     holder->holds = hold;
     object->references++;
     return true;
+}
+
+VrsTracked *vrs_make_up(VrsTracked *holder, VkObjectType type, size_t detail_size) {
+    VrsTracked *object = calloc(1, sizeof *object + detail_size);
+    if (!vrs_hold(holder, object)) {
+        free(object);
+        return NULL;
+    }
+    object->type = type;
+    object->detail = object + 1;
+    return object;
 }
 
 static void release(VrsLayerDevice *device, VrsTracked *object) {
@@ -119,13 +121,12 @@ static void note_skipped(void *context, const VkBaseInStructure *skipped) {
     case VK_STRUCTURE_TYPE_MULTISAMPLED_RENDER_TO_SINGLE_SAMPLED_INFO_EXT:
         object->problem = "it uses VK_EXT_multisampled_render_to_single_sampled";
         break;
-    case VK_STRUCTURE_TYPE_MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_EXT:
-        object->problem = "it has mutable descriptors";
-        break;
     /* These have no bearing on the picture, or have been folded into others. */
     case VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO:
     case VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR:
     case VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR:
+    case VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT:
+    case VK_STRUCTURE_TYPE_OPAQUE_CAPTURE_DESCRIPTOR_DATA_CREATE_INFO_EXT:
     case VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO:
     case VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO:
     case VK_STRUCTURE_TYPE_RENDER_PASS_INPUT_ATTACHMENT_ASPECT_CREATE_INFO:
@@ -231,5 +232,6 @@ void vrs_forget_all(VrsLayerDevice *device) {
     for (size_t bucket = 0; bucket < device->bucket_count;)
         bucket += !forget_one_of(device, bucket);
     free(device->buckets);
+    free(device->addressed);
     pthread_mutex_unlock(&device->lock);
 }

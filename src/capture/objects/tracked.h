@@ -45,6 +45,10 @@ VrsTracked *vrs_find_tracked(const VrsLayerDevice *device, VkObjectType type, ui
  * out: a pass that needs the object will then say so. */
 VrsTracked *vrs_track(VrsLayerDevice *device, VkObjectType type, uint64_t handle, size_t detail_size);
 
+/* A description of something that stands in a scene for what the program made. It has no handle, and lasts as long as
+ * `holder`. NULL when memory runs out. */
+VrsTracked *vrs_make_up(VrsTracked *holder, VkObjectType type, size_t detail_size);
+
 /* Copies the create info, whose ignored pointers and handles the caller has cleared. Returns the copy, or sets
  * `problem`. Accepts NULL for `object`. */
 void *vrs_describe(VrsLayerDevice *device, VrsTracked *object, const VrsStructType *type, const void *info);
@@ -67,9 +71,6 @@ void vrs_forget_tracked(VrsLayerDevice *device, VrsTracked *object);
 /* These two take the lock themselves. */
 void vrs_forget(VrsLayerDevice *device, VkObjectType type, uint64_t handle);
 void vrs_forget_all(VrsLayerDevice *device);
-
-/* Every object in turn, from NULL to NULL. */
-VrsTracked *vrs_next_tracked(const VrsLayerDevice *device, const VrsTracked *previous);
 
 #define VRS_OUT_OF_MEMORY "the layer ran out of memory"
 

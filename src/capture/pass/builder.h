@@ -41,6 +41,8 @@ typedef struct VrsPassBuilder {
     bool uses_addresses;
     bool has_dispatched; /* since the caller last cleared this: the compute state must be bound again */
     VrsError error;
+    VrsTracked made_up;          /* holds the objects that only this pass has */
+    struct VrsVariant *variants; /* the pipelines among them */
 } VrsPassBuilder;
 
 /* ---- objects.c ---- */
@@ -71,6 +73,19 @@ bool vrs_use_binding(VrsPassBuilder *builder, const VrsBoundSet *bound, const Vr
 bool vrs_reach_geometry(VrsPassBuilder *builder, const VrsBoundState *state, const VrsCall *call, bool is_indexed);
 
 bool vrs_describe_transfer(VrsPassBuilder *builder);
+
+/* ---- pipeline.c ---- */
+
+/* The whole pipeline that does what the bound one or the bound shader objects do, on any Vulkan 1.3 device. */
+VrsTracked *vrs_scene_pipeline(VrsPassBuilder *builder, const VrsBoundState *state);
+void vrs_forget_variants(VrsPassBuilder *builder);
+
+/* ---- descriptor_buffers.c ---- */
+
+/* Gives a set to one that was bound without. */
+bool vrs_make_up_set(VrsPassBuilder *builder, VrsBoundSet *bound);
+/* What `bytes` would have for the binding, if the set were not in a descriptor buffer. */
+const void *vrs_read_binding(VrsPassBuilder *builder, const VrsSetContents *set, const VrsBinding *binding);
 
 /* ---- contents.c ---- */
 

@@ -1,5 +1,6 @@
 /* The commands of a pass. State is written just before a draw needs it, so what no draw uses stays out. */
 #include "capture/pass/builder.h"
+#include "capture/pass/static_state.h"
 #include "schema/copy.h"
 
 #include <string.h>
@@ -11,6 +12,7 @@ typedef struct Writer {
     const char *inserted;     /* the last label, until one is opened or closed; or NULL */
     VkPipelineLayout layout;  /* with which the sets were last written, as a pointer */
     const VrsTracked *listed; /* the pipeline whose bindings the written sets hold */
+    bool has_static_input;    /* the program's vertex input is dynamic, and the scene's is not */
 } Writer;
 
 static json_t *add_command(const Writer *writer, VrsCommandId id, const void *arguments, VrsHandleNamer namer) {
@@ -38,22 +40,68 @@ static bool use_vertex_buffers(const Writer *writer, const VrsCall *call) {
     return true;
 }
 
+static bool write_vertex_buffers(const Writer *writer, VrsSetting *setting) {
+    const VrsCall *call = setting->call;
+    const VkPipelineVertexInputStateCreateInfo *input =
+        ((const VkGraphicsPipelineCreateInfo *)writer->state.pipeline->info)->pVertexInputState;
+    if (!input || !input->vertexBindingDescriptionCount)
+        return true;
+    setting->is_written = true;
+    if (!use_vertex_buffers(writer, call))
+        return false;
+    if (call->id != VRS_CALL_BIND_VERTEX_BUFFERS_2 || !writer->has_static_input)
+        return add_call(writer, call);
+    VrsCmdBindVertexBuffers2 bind = *VRS_ARGUMENTS(call, BindVertexBuffers2);
+    bind.pStrides = NULL;
+    return add_command(writer, VRS_CMD_BIND_VERTEX_BUFFERS_2, &bind, vrs_handle_namer(writer->builder));
+}
+
 static bool write_setting(const Writer *writer, VrsSetting *setting, bool is_indexed) {
     const VrsCall *call = setting->call;
     VrsCmdBindIndexBuffer2KHR indices;
-    if (call->id == VRS_CALL_BIND_VERTEX_BUFFERS || call->id == VRS_CALL_BIND_VERTEX_BUFFERS_2) {
-        if (!((const VrsPipelineTraits *)writer->state.pipeline->detail)->reads_vertices)
-            return true;
-        if (!use_vertex_buffers(writer, call))
-            return false;
-    } else if (vrs_binds_indices(call, &indices)) {
+    if (call->id == VRS_CALL_BIND_VERTEX_BUFFERS || call->id == VRS_CALL_BIND_VERTEX_BUFFERS_2)
+        return write_vertex_buffers(writer, setting);
+    if (vrs_binds_indices(call, &indices)) {
         if (!is_indexed)
             return true;
         if (!bind_buffer(writer, indices.buffer, indices.offset, indices.size))
             return false;
     }
     setting->is_written = true;
-    return add_call(writer, call);
+    if (vrs_binds_shaders(call)) {
+        const VrsCmdBindPipeline bind = {writer->state.bind_point, (VkPipeline)(uintptr_t)writer->state.pipeline};
+        return add_command(writer, VRS_CMD_BIND_PIPELINE, &bind, vrs_pointer_namer(writer->builder));
+    }
+    if (call->id == VRS_CALL_SET_DEPTH_BIAS_2_EXT)
+        return vrs_fail(&writer->builder->error, "a scene cannot hold %s", vrs_call_kinds[call->id].name);
+    return vrs_call_kinds[call->id].scene_id == VRS_COMMAND_COUNT || vrs_is_made_static(call->id) ||
+           add_call(writer, call);
+}
+
+/* Another pipeline is bound where the program bound its own, so that the commands around that stay as valid. */
+static bool choose_pipeline(Writer *writer) {
+    VrsBoundState *state = &writer->state;
+    VrsSetting *end = state->settings + state->setting_count;
+    bool may_differ = !state->pipeline;
+    for (const VrsSetting *setting = state->settings; setting < end && !may_differ; setting++)
+        may_differ =
+            !setting->is_written && (vrs_binds_shaders(setting->call) || vrs_shapes_pipeline(setting->call->id));
+    if (!may_differ)
+        return true;
+    const VrsTracked *before = state->pipeline;
+    if (!(state->pipeline = vrs_scene_pipeline(writer->builder, state)))
+        return false;
+    const bool had_static_input = writer->has_static_input;
+    writer->has_static_input =
+        state->has_shader_objects ||
+        (state->pipeline != state->bound_pipeline &&
+         vrs_pipeline_is_dynamic(state->bound_pipeline->info, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT));
+    for (VrsSetting *setting = state->settings; setting < end; setting++)
+        if (vrs_binds_shaders(setting->call))
+            setting->is_written = state->pipeline == before && setting->is_written;
+        else if (setting->call->id == VRS_CALL_BIND_VERTEX_BUFFERS_2 && had_static_input && !writer->has_static_input)
+            setting->is_written = false; /* with its strides this time */
+    return true;
 }
 
 static bool write_set(Writer *writer, uint32_t index) {
@@ -81,7 +129,9 @@ static bool write_sets(Writer *writer) {
          used = used->next) {
         if (used->set >= VRS_MAX_BOUND_SETS)
             return vrs_fail(&writer->builder->error, "it uses more than %d descriptor sets", VRS_MAX_BOUND_SETS);
-        const VrsBoundSet *bound = &sets[used->set];
+        VrsBoundSet *bound = &sets[used->set];
+        if (!bound->set && bound->layout && !vrs_make_up_set(writer->builder, bound))
+            return false;
         stale |= (uint32_t)!bound->is_written << used->set;
         if ((!bound->is_written || pipeline != writer->listed) && !vrs_use_binding(writer->builder, bound, used))
             return false;
@@ -99,7 +149,7 @@ static bool write_state(Writer *writer, bool is_indexed) {
     if (state->obstacle)
         return vrs_fail(&builder->error, "a %s comes after %s",
                         state->bind_point == VK_PIPELINE_BIND_POINT_GRAPHICS ? "draw" : "dispatch", state->obstacle);
-    if (!vrs_use(builder, state->pipeline))
+    if (!choose_pipeline(writer))
         return false;
     builder->uses_addresses |= ((const VrsPipelineTraits *)state->pipeline->detail)->uses_addresses;
     for (uint32_t i = 0; i < state->setting_count; i++)

@@ -175,6 +175,11 @@ static bool copy_resources(VrsPassBuilder *builder, VkCommandBuffer commands, Mo
 }
 
 bool vrs_copy_inputs(VrsPassBuilder *builder, VkCommandBuffer commands) {
+    for (VrsForeseen *foreseen = builder->pass->foreseen; foreseen; foreseen = foreseen->next)
+        if (!can_copy(builder, foreseen->buffer, &builder->error) ||
+            !(foreseen->copy = vrs_readback_buffer(builder->job->readback, commands, (VkBuffer)foreseen->buffer->handle,
+                                                   foreseen->offset, foreseen->size, &builder->error)))
+            return vrs_fail_at(&builder->error, "cannot read its descriptor buffer");
     return copy_resources(builder, commands, BEFORE);
 }
 

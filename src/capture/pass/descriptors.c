@@ -6,12 +6,13 @@ typedef struct BindingUse {
     const VrsBinding *binding;
     json_t *set; /* to add writes to; NULL if it has them already */
     bool may_store;
+    VkDescriptorType type; /* of the descriptor at hand, as the binding may be mutable */
 } BindingUse;
 
 /* Replaces a handle with a pointer to its description. False if the object that was meant is gone. */
 static bool resolve(const BindingUse *use, const VrsDescriptor *descriptor, VkObjectType type, void *handle) {
     uint64_t *bits = handle;
-    if (!*bits)
+    if (!*bits || descriptor->has_pointers)
         return true;
     const VrsTracked *object = vrs_find_tracked(use->builder->device, type, *bits);
     *bits = (uintptr_t)object;
@@ -23,7 +24,7 @@ static bool add_write(const BindingUse *use, uint32_t element, VkWriteDescriptor
     write.dstBinding = use->binding->number;
     write.dstArrayElement = element;
     write.descriptorCount = VRS_MAX(write.descriptorCount, 1);
-    write.descriptorType = use->binding->type;
+    write.descriptorType = use->type;
     VrsPassBuilder *builder = use->builder;
     const VrsHandleNamer namer = vrs_pointer_namer(builder);
     return !use->set ||
@@ -33,7 +34,8 @@ static bool add_write(const BindingUse *use, uint32_t element, VkWriteDescriptor
 
 static bool is_storage(VkDescriptorType type) {
     return type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE || type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER ||
-           type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
+           type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC ||
+           type == VK_DESCRIPTOR_TYPE_MUTABLE_EXT;
 }
 
 static bool reach_buffer(const BindingUse *use, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size) {
@@ -64,7 +66,7 @@ static bool read_view(const BindingUse *use, const VrsTracked *view, VrsTracked 
 }
 
 static bool use_image(const BindingUse *use, uint32_t element, const VrsDescriptor *descriptor) {
-    const VkDescriptorType type = use->binding->type;
+    const VkDescriptorType type = use->type;
     VkDescriptorImageInfo info = descriptor->image;
     if (use->binding->has_immutable_samplers ||
         (type != VK_DESCRIPTOR_TYPE_SAMPLER && type != VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER))
@@ -106,10 +108,17 @@ static bool use_texel_buffer(const BindingUse *use, uint32_t element, const VrsD
            add_write(use, element, (VkWriteDescriptorSet){.pTexelBufferView = &view});
 }
 
-static bool use_element(const BindingUse *use, const VrsBoundSet *bound, uint32_t element,
+static bool decline(VrsPassBuilder *builder, VkDescriptorType type) {
+    const char *name = vrs_enum_name(&vrs_enum_VkDescriptorType, type);
+    return vrs_fail(&builder->error, "a shader uses a descriptor of the type %s", name ? name : "of a newer extension");
+}
+
+static bool use_element(const BindingUse *whole, const VrsBoundSet *bound, uint32_t element,
                         const VrsDescriptor *descriptor) {
-    const VrsBinding *binding = use->binding;
-    switch (vrs_descriptor_class(binding->type)) {
+    const VrsBinding *binding = whole->binding;
+    const BindingUse *use = &(BindingUse){whole->builder, binding, whole->set,
+                                          whole->may_store && is_storage(descriptor->type), descriptor->type};
+    switch (vrs_descriptor_class(use->type)) {
     case VRS_DESCRIPTOR_IMAGE: return use_image(use, element, descriptor);
     case VRS_DESCRIPTOR_TEXEL_BUFFER: return use_texel_buffer(use, element, descriptor);
     case VRS_DESCRIPTOR_BUFFER:
@@ -117,7 +126,7 @@ static bool use_element(const BindingUse *use, const VrsBoundSet *bound, uint32_
                           vrs_descriptor_is_dynamic(binding->type) && bound->dynamic_offsets
                               ? bound->dynamic_offsets[binding->first_dynamic + element]
                               : 0);
-    default: return vrs_fail(&use->builder->error, "a shader uses an acceleration structure");
+    default: return decline(use->builder, use->type);
     }
 }
 
@@ -129,14 +138,18 @@ bool vrs_use_binding(VrsPassBuilder *builder, const VrsBoundSet *bound, const Vr
     const VrsBinding *binding = vrs_find_binding(set, used->binding);
     if (!binding)
         return true;
+    if (!vrs_scenes_hold_descriptors(binding->type))
+        return decline(builder, binding->type);
     const bool may_store = is_storage(binding->type) && !used->is_read_only;
     const uint8_t wanted = VRS_SUBRESOURCE_READ | (may_store ? VRS_SUBRESOURCE_STORAGE : 0);
     uint8_t *mark = &set_use->marks[binding - ((const VrsSetShape *)set->layout->detail)->bindings];
     if ((*mark & wanted) == wanted && !vrs_descriptor_is_dynamic(binding->type))
         return true;
-    const BindingUse use = {builder, binding, *mark ? NULL : set_use->json, may_store};
+    const BindingUse use = {builder, binding, *mark ? NULL : set_use->json, may_store, binding->type};
     *mark |= wanted;
-    const void *bytes = set->bytes + binding->offset;
+    const void *bytes = set->buffer ? vrs_read_binding(builder, set, binding) : set->bytes + binding->offset;
+    if (!bytes)
+        return false;
     const uint32_t length = vrs_binding_length(set, binding);
     if (binding->type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) {
         const VkWriteDescriptorSetInlineUniformBlock block = {

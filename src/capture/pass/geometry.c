@@ -37,13 +37,6 @@ static Source find_source(const VrsPassBuilder *builder, const VrsBoundState *st
     return source;
 }
 
-static const VrsCall *last_setting(const VrsBoundState *state, VrsCallId id) {
-    for (uint32_t i = state->setting_count; i-- > 0;)
-        if (state->settings[i].call->id == id)
-            return state->settings[i].call;
-    return NULL;
-}
-
 static void reach_indices(const VrsPassBuilder *builder, const VrsBoundState *state, Draw *draw) {
     VrsCmdBindIndexBuffer2KHR bind = {0};
     for (uint32_t i = 0; i < state->setting_count; i++)
@@ -120,12 +113,5 @@ bool vrs_reach_geometry(VrsPassBuilder *builder, const VrsBoundState *state, con
     for (uint32_t i = 0; input && i < input->vertexBindingDescriptionCount; i++)
         if (!reach_binding(builder, state, &draw, &input->pVertexBindingDescriptions[i]))
             return false;
-    const VrsCall *set = input ? NULL : last_setting(state, VRS_CALL_SET_VERTEX_INPUT_EXT);
-    const VrsCmdSetVertexInputEXT *dynamic = set ? VRS_ARGUMENTS(set, SetVertexInputEXT) : NULL;
-    for (uint32_t i = 0; dynamic && i < dynamic->vertexBindingDescriptionCount; i++) {
-        const Source source = find_source(builder, state, dynamic->pVertexBindingDescriptions[i].binding);
-        if (source.use)
-            vrs_reach_range(&source.use->data->reach, source.offset, VK_WHOLE_SIZE);
-    }
     return true;
 }

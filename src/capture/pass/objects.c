@@ -12,6 +12,7 @@ static const Section sections[] = {
     {VK_OBJECT_TYPE_BUFFER, "buffers", "buffer"},
     {VK_OBJECT_TYPE_IMAGE, "images", "image"},
     {VK_OBJECT_TYPE_SHADER_MODULE, "shaders", "shader"},
+    {VK_OBJECT_TYPE_SHADER_EXT, "shaders", "shader"},
     {VK_OBJECT_TYPE_IMAGE_VIEW, "imageViews", "view"},
     {VK_OBJECT_TYPE_BUFFER_VIEW, "bufferViews", "buffer view"},
     {VK_OBJECT_TYPE_SAMPLER, "samplers", "sampler"},
@@ -83,6 +84,7 @@ static json_t *describe(VrsPassBuilder *builder, const VrsTracked *object) {
     const VrsHandleNamer namer = vrs_pointer_namer(builder);
     switch (object->type) {
     case VK_OBJECT_TYPE_BUFFER: return json_pack("{sI}", "size", (json_int_t)vrs_resource(object)->size);
+    case VK_OBJECT_TYPE_SHADER_EXT:
     case VK_OBJECT_TYPE_SHADER_MODULE: return describe_shader(builder, object->detail);
     case VK_OBJECT_TYPE_DESCRIPTOR_SET: return describe_set(builder, object->detail);
     default: return vrs_struct_to_json(object->info_type, object->info, &namer, &builder->error);

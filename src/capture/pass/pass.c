@@ -98,8 +98,9 @@ static bool describe_end(VrsPassBuilder *builder) {
 
 /* A shader may reach any buffer whose address the program has asked for. */
 static bool use_addressed_buffers(VrsPassBuilder *builder) {
-    for (VrsTracked *object = NULL; builder->uses_addresses && (object = vrs_next_tracked(builder->device, object));) {
-        if (object->type != VK_OBJECT_TYPE_BUFFER || !vrs_resource(object)->address || !vrs_resource_is_alive(object))
+    for (size_t i = 0; builder->uses_addresses && i < builder->device->addressed_count; i++) {
+        VrsTracked *object = builder->device->addressed[i];
+        if (!vrs_resource_is_alive(object))
             continue;
         if (!vrs_use_buffer_range(builder, object, 0, VK_WHOLE_SIZE) ||
             !vrs_set_member(object->use->json, "deviceAddress",
@@ -107,7 +108,7 @@ static bool use_addressed_buffers(VrsPassBuilder *builder) {
             return false;
         object->use->is_storage = true;
     }
-    return true;
+    return !builder->device->has_lost_address;
 }
 
 static bool describe(VrsPassBuilder *builder, const VrsBoundState *state) {
@@ -157,6 +158,8 @@ void vrs_finish_builder(VrsPassBuilder *builder) {
         use->object->use = NULL;
         json_decref(use->name);
     }
+    vrs_forget_variants(builder);
+    vrs_empty_tracked(builder->device, &builder->made_up);
     vrs_arena_free(&builder->arena);
     *builder = (VrsPassBuilder){0};
 }

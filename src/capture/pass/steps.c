@@ -61,6 +61,7 @@ typedef struct Scan {
     VrsPassSpan **link; /* for the next one that is chosen */
     /* The state that a draw would have. */
     const VrsPipelineTraits *pipeline;
+    VrsRateUse shader_rate_use[VRS_STAGE_COUNT]; /* of shader objects */
     VrsRateUse dynamic_rate_use;
     /* The pass at hand, if `span.begin` is set. */
     VrsPassSpan span;
@@ -116,6 +117,18 @@ static void bind_pipeline(Scan *scan, const VrsCmdBindPipeline *bind) {
         return;
     const VrsTracked *pipeline = VRS_LOOK_UP(scan->device, PIPELINE, bind->pipeline);
     scan->pipeline = pipeline ? pipeline->detail : NULL;
+    memset(scan->shader_rate_use, 0, sizeof scan->shader_rate_use);
+}
+
+static void bind_shaders(Scan *scan, const VrsCmdBindShadersEXT *bind) {
+    for (uint32_t i = 0; i < bind->stageCount; i++) {
+        const VrsStage stage = vrs_stage_index(bind->pStages[i]);
+        if (stage == VRS_STAGE_COUNT)
+            continue;
+        const VrsTracked *shader = bind->pShaders ? VRS_LOOK_UP(scan->device, SHADER_EXT, bind->pShaders[i]) : NULL;
+        scan->shader_rate_use[stage] = shader ? ((const VrsShaderObject *)shader->detail)->traits.rate_use : 0;
+        scan->pipeline = NULL;
+    }
 }
 
 /* Without a pipeline, shader objects draw, whose state is all dynamic. */
@@ -123,6 +136,8 @@ static void note_draw(Scan *scan) {
     const VrsPipelineTraits *pipeline = scan->pipeline;
     if (pipeline)
         scan->span.rate_use |= pipeline->rate_use;
+    for (int i = 0; !pipeline && i < VRS_STAGE_COUNT; i++)
+        scan->span.rate_use |= scan->shader_rate_use[i];
     if (!pipeline || pipeline->has_dynamic_rate)
         scan->span.rate_use |= scan->dynamic_rate_use;
 }
@@ -174,6 +189,7 @@ static bool scan_step(Scan *scan, const VrsStep *step) {
     case VRS_CALL_END_RENDER_PASS_2:
     case VRS_CALL_END_RENDERING: return end_pass(scan, step);
     case VRS_CALL_BIND_PIPELINE: bind_pipeline(scan, VRS_ARGUMENTS(call, BindPipeline)); break;
+    case VRS_CALL_BIND_SHADERS_EXT: bind_shaders(scan, VRS_ARGUMENTS(call, BindShadersEXT)); break;
     case VRS_CALL_SET_FRAGMENT_SHADING_RATE_KHR:
         scan->dynamic_rate_use =
             vrs_rate_use(*size->pFragmentSize, VK_FRAGMENT_SHADING_RATE_1_INVOCATION_PER_PIXEL_NV, size->combinerOps);

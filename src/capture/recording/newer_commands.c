@@ -49,6 +49,27 @@ static void push_descriptor_set2(VkCommandBuffer commands, const VkPushDescripto
     }
 }
 
+static void set_descriptor_buffer_offsets2(VkCommandBuffer commands, const VkSetDescriptorBufferOffsetsInfoEXT *info) {
+    VrsRecording *recording = vrs_recording(commands);
+    recording->device->next.CmdSetDescriptorBufferOffsets2EXT(commands, info);
+    for (VkShaderStageFlags stages = info->stageFlags; stages && is_plain(recording, info->pNext, stages);) {
+        const VrsCmdSetDescriptorBufferOffsetsEXT older = {take_bind_point(&stages), info->layout,
+                                                           info->firstSet,           info->setCount,
+                                                           info->pBufferIndices,     info->pOffsets};
+        vrs_record_call(recording, VRS_CALL_SET_DESCRIPTOR_BUFFER_OFFSETS_EXT, &older, sizeof older);
+    }
+}
+
+static void bind_embedded_samplers2(VkCommandBuffer commands,
+                                    const VkBindDescriptorBufferEmbeddedSamplersInfoEXT *info) {
+    VrsRecording *recording = vrs_recording(commands);
+    recording->device->next.CmdBindDescriptorBufferEmbeddedSamplers2EXT(commands, info);
+    for (VkShaderStageFlags stages = info->stageFlags; stages && is_plain(recording, info->pNext, stages);) {
+        const VrsCmdBindDescriptorBufferEmbeddedSamplersEXT older = {take_bind_point(&stages), info->layout, info->set};
+        vrs_record_call(recording, VRS_CALL_BIND_DESCRIPTOR_BUFFER_EMBEDDED_SAMPLERS_EXT, &older, sizeof older);
+    }
+}
+
 static void push_with_template2(VkCommandBuffer commands, const VkPushDescriptorSetWithTemplateInfoKHR *info) {
     VrsRecording *recording = vrs_recording(commands);
     recording->device->next.CmdPushDescriptorSetWithTemplate2KHR(commands, info);
@@ -107,6 +128,8 @@ const VrsHook vrs_newer_command_hooks[] = {
     VRS_HOOK(CmdPushDescriptorSet2KHR, push_descriptor_set2),
     VRS_HOOK(CmdPushDescriptorSetWithTemplate2KHR, push_with_template2),
     VRS_HOOK(CmdPushConstants2KHR, push_constants2),
+    VRS_HOOK(CmdSetDescriptorBufferOffsets2EXT, set_descriptor_buffer_offsets2),
+    VRS_HOOK(CmdBindDescriptorBufferEmbeddedSamplers2EXT, bind_embedded_samplers2),
     VRS_HOOK(CmdEndRendering, end_rendering),
     VRS_HOOK(CmdEndRendering2EXT, end_rendering2),
     {0},

@@ -19,7 +19,8 @@ static inline bool vrs_is_in_outline(const VrsRecording *recording, VrsCallId id
     /* What a scene holds is otherwise state for draws. */
     return vrs_call_kinds[id].scene_id == VRS_COMMAND_COUNT || id == VRS_CALL_BIND_PIPELINE ||
            id == VRS_CALL_SET_FRAGMENT_SHADING_RATE_KHR || id == VRS_CALL_SET_FRAGMENT_SHADING_RATE_ENUM_NV ||
-           id == VRS_CALL_PIPELINE_BARRIER || id == VRS_CALL_PIPELINE_BARRIER_2;
+           id == VRS_CALL_PIPELINE_BARRIER || id == VRS_CALL_PIPELINE_BARRIER_2 ||
+           vrs_may_write_descriptors(recording->device, id);
 }
 
 /* Appends a deep copy of a command. */

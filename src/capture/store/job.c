@@ -3,6 +3,7 @@
 #include "capture/store/history.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* So that a program whose submissions always wait for its later calls loses little time in all. */
 enum { PATIENCE_DECAY = 4 };
@@ -73,7 +74,33 @@ void vrs_abandon_job(const VrsLayerDevice *device, VrsJob *job, const char *prob
     free(job);
 }
 
+static bool add_note(json_t *pass, const char *text) {
+    if (!json_object_get(pass, "notes"))
+        json_object_set_new(pass, "notes", json_array());
+    return json_array_append_new(json_object_get(pass, "notes"), json_string(text)) == 0;
+}
+
+static bool was_foreseen(const VrsPendingPass *pass) {
+    bool has_changed_array = false;
+    for (const VrsForeseen *foreseen = pass->foreseen; foreseen; foreseen = foreseen->next) {
+        size_t size;
+        if (memcmp(vrs_copy_bytes(foreseen->copy, &size), foreseen->bytes, foreseen->size) == 0)
+            continue;
+        if (!foreseen->is_array)
+            return false;
+        has_changed_array = true;
+    }
+    return !has_changed_array ||
+           add_note(
+               pass->json,
+               "an array in a descriptor buffer changed after the pass was submitted, and is stored as it was then");
+}
+
 static void store_pass(const VrsLayerDevice *device, VrsJob *job, VrsPendingPass *pass) {
+    if (!was_foreseen(pass)) {
+        vrs_give_up_pass(device, pass, "a shader or the host changed its descriptor buffer after it was submitted");
+        return;
+    }
     VrsError error;
     const VrsPendingFile *file = pass->files;
     while (file && vrs_store_file(device->store, file, &job->arena, &error))

@@ -8,11 +8,22 @@
 
 #define VRS_SECOND UINT64_C(1000000000)
 
+/* Bytes of a descriptor buffer, from which a pass was described before it ran. */
+typedef struct VrsForeseen {
+    struct VrsForeseen *next;
+    const struct VrsTracked *buffer; /* until the copy is recorded */
+    VkDeviceSize offset, size;
+    bool is_array; /* so the program may change those that the pass does not reach */
+    VrsCopy *copy;
+    char bytes[];
+} VrsForeseen;
+
 typedef struct VrsPendingPass {
     struct VrsPendingPass *next;
     VrsPassTitle title;
     json_t *json; /* NULL once it has been given up */
     VrsPendingFile *files;
+    VrsForeseen *foreseen;
 } VrsPendingPass;
 
 typedef struct VrsJob {

@@ -46,19 +46,47 @@ static void replay(const VrsLayerDevice *device, VkCommandBuffer twin, const Vrs
     }
 }
 
-static bool sets_compute_state(const VrsCall *call) {
-    /* Each of the three has its bind point first. */
-    const bool has_bind_point = call->id == VRS_CALL_BIND_PIPELINE || call->id == VRS_CALL_BIND_DESCRIPTOR_SETS ||
-                                call->id == VRS_CALL_PUSH_DESCRIPTOR_SET_KHR;
-    return call->id == VRS_CALL_PUSH_CONSTANTS ||
-           (has_bind_point && *(const VkPipelineBindPoint *)call->arguments == VK_PIPELINE_BIND_POINT_COMPUTE);
+/* The layer's own dispatches bind a pipeline, push constants and a set. The last also ends all use of descriptor
+ * buffers, so those are bound again for every bind point. */
+static bool is_undone_by_dispatch(const VrsLayerDevice *device, const VrsCall *call) {
+    /* Those that have a bind point have it first. */
+    const VkPipelineBindPoint *point = (const VkPipelineBindPoint *)call->arguments;
+    switch (call->id) {
+    case VRS_CALL_PUSH_CONSTANTS:
+    case VRS_CALL_BIND_DESCRIPTOR_BUFFERS_EXT:
+    case VRS_CALL_SET_DESCRIPTOR_BUFFER_OFFSETS_EXT:
+    case VRS_CALL_BIND_DESCRIPTOR_BUFFER_EMBEDDED_SAMPLERS_EXT: return true;
+    case VRS_CALL_BIND_DESCRIPTOR_SETS:
+    case VRS_CALL_PUSH_DESCRIPTOR_SET_KHR:
+        return device->has_descriptor_buffers || *point == VK_PIPELINE_BIND_POINT_COMPUTE;
+    case VRS_CALL_BIND_PIPELINE: return *point == VK_PIPELINE_BIND_POINT_COMPUTE;
+    default: return false;
+    }
+}
+
+static void rebind_compute_shader(const VrsLayerDevice *device, VkCommandBuffer twin,
+                                  const VrsCmdBindShadersEXT *bind) {
+    for (uint32_t i = 0; i < bind->stageCount; i++)
+        if (bind->pStages[i] == VK_SHADER_STAGE_COMPUTE_BIT)
+            vrs_call_kinds[VRS_CALL_BIND_SHADERS_EXT].replay(
+                device, twin,
+                &(VrsCmdBindShadersEXT){1, &bind->pStages[i], bind->pShaders ? &bind->pShaders[i] : NULL});
 }
 
 static void restore_compute_state(Submission *submission, const VrsStep *now) {
+    const VkCommandBuffer twin = submission->twins[now->buffer];
     for (const VrsStep *step = submission->buffer_start; submission->builder.has_dispatched && step < now; step++)
-        if (sets_compute_state(step->call))
-            replay(submission->device, submission->twins[now->buffer], step);
+        if (step->call->id == VRS_CALL_BIND_SHADERS_EXT)
+            rebind_compute_shader(submission->device, twin, VRS_ARGUMENTS(step->call, BindShadersEXT));
+        else if (is_undone_by_dispatch(submission->device, step->call))
+            replay(submission->device, twin, step);
     submission->builder.has_dispatched = false;
+}
+
+/* What a submitted command does to buffers and images. */
+static void follow_resources(const Submission *submission, const VrsStep *step) {
+    vrs_follow_layouts(submission->device, step->call);
+    vrs_follow_descriptor_writes(submission->device, step->call, submission->job ? submission->job->serial : 0);
 }
 
 static void begin_capture(Submission *submission, const Capture *capture, const VrsStep *step) {
@@ -96,7 +124,7 @@ static void record_twins(Submission *submission) {
         vrs_follow_state(submission->device, &submission->graphics, step->call, &submission->steps.arena);
         if (submission->device->settings->whole_frames)
             vrs_follow_state(submission->device, &submission->compute, step->call, &submission->steps.arena);
-        vrs_follow_layouts(submission->device, step->call);
+        follow_resources(submission, step);
         if (capture && step == capture->span->end) {
             end_capture(submission, step);
             capture = capture->next;
@@ -191,7 +219,7 @@ static bool examine(Submission *submission, VkQueue handle, VkCommandBuffer *con
         substitute_twins(submission, buffers, count);
     } else {
         for (size_t i = 0; i < steps->count; i++)
-            vrs_follow_layouts(device, steps->items[i].call);
+            follow_resources(submission, &steps->items[i]);
     }
     return true;
 }

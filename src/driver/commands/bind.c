@@ -21,14 +21,50 @@ static bool check_place(VkCommandBuffer commands, VkPipelineBindPoint point, uin
     return false;
 }
 
+static void want_shader(VkCommandBuffer commands, VrsShader *shader) {
+    if (shader && !vrs_shader_is_compiled(shader) &&
+        !vrs_want_shader(&commands->recording.wanted_shaders, &commands->recording.arena, shader))
+        vrs_command_fail(commands, VK_ERROR_OUT_OF_HOST_MEMORY);
+}
+
 void vkCmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline) {
     if (!check_place(commands, point, 0, 0))
         return;
     VRS_RECORD_STATE(commands, pipelines[point], pipeline);
     for (int i = 0; pipeline && i < VRS_PIPELINE_SHADERS; i++)
-        if (pipeline->shaders[i] && !vrs_shader_is_compiled(pipeline->shaders[i]) &&
-            !vrs_want_shader(&commands->recording.wanted_shaders, &commands->recording.arena, pipeline->shaders[i]))
-            vrs_command_fail(commands, VK_ERROR_OUT_OF_HOST_MEMORY);
+        want_shader(commands, pipeline->shaders[i]);
+}
+
+typedef struct ShaderBinding {
+    int index;
+    VkShaderEXT object; /* or NULL */
+} ShaderBinding;
+
+/* A pipeline that was bound since has unbound the other stages. */
+static void bind_shader(VrsExecutor *executor, const void *arguments) {
+    const ShaderBinding *bind = arguments;
+    const VkPipelineBindPoint point =
+        bind->index == VRS_COMPUTE_SHADER ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
+    VkPipeline objects = &executor->shader_objects[point];
+    if (executor->bound.pipelines[point] != objects)
+        memset(objects->shaders, 0, sizeof objects->shaders);
+    objects->shaders[bind->index] = bind->object ? bind->object->shader : NULL;
+    if (!objects->shaders[VRS_STAGE_FRAGMENT]) /* only that needs to allow an attachment */
+        objects->state.fixed.pipeline_flags = vrs_shader_object_flags(~0u);
+    else if (bind->index == VRS_STAGE_FRAGMENT && bind->object)
+        objects->state.fixed.pipeline_flags = bind->object->flags;
+    executor->bound.pipelines[point] = objects;
+    executor->merged_is_current = false;
+}
+
+void vkCmdBindShadersEXT(VkCommandBuffer commands, uint32_t count, const VkShaderStageFlagBits *stages,
+                         const VkShaderEXT *objects) {
+    for (uint32_t i = 0; i < count; i++) {
+        const ShaderBinding bind = {vrs_shader_index(stages[i]), objects ? objects[i] : NULL};
+        if (bind.index != VRS_PIPELINE_SHADERS)
+            vrs_record(commands, bind_shader, &bind, sizeof bind);
+        want_shader(commands, bind.object ? bind.object->shader : NULL);
+    }
 }
 
 /* Returns how many of the offsets the set takes. */
@@ -46,7 +82,7 @@ static uint32_t bind_dynamic_buffers(VkCommandBuffer commands, VkPipelineBindPoi
             table[i] =
                 (VrsDescriptor){buffer->rest.data + offsets[i], VRS_MIN(buffer->range, buffer->rest.size - offsets[i])};
     }
-    VRS_RECORD_STATE(commands, bindings[point].tables[VRS_MAX_DESCRIPTOR_SETS + index], table, count);
+    VRS_RECORD_STATE(commands, bindings[point].tables[VRS_MAX_DESCRIPTOR_SETS + index], {table}, count);
     return count;
 }
 
@@ -60,7 +96,8 @@ void vkCmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint point
     for (uint32_t i = 0; i < count; i++) {
         if (!sets[i])
             continue;
-        VRS_RECORD_STATE(commands, bindings[point].tables[first + i], sets[i]->descriptors, sets[i]->size.descriptors);
+        VRS_RECORD_STATE(commands, bindings[point].tables[first + i], {sets[i]->descriptors},
+                         sets[i]->size.descriptors);
         if (sets[i]->size.dynamic_buffers)
             taken += bind_dynamic_buffers(commands, point, first + i, sets[i], offset_count - taken, offsets + taken);
     }
@@ -73,27 +110,35 @@ void vkCmdBindDescriptorSets2KHR(VkCommandBuffer commands, const VkBindDescripto
                                     info->pDescriptorSets, info->dynamicOffsetCount, info->pDynamicOffsets);
 }
 
-/* Binds a new table that starts as a copy of the last one pushed, and presents it as a set to write to. */
-static bool begin_push(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t index,
-                       struct VkDescriptorSet_T *set) {
+/* Presents it as a set to write to. */
+static bool bind_new_table(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t index,
+                           struct VkDescriptorSet_T *set) {
     if (!check_place(commands, point, index, 1))
         return false;
     VkDescriptorSetLayout set_layout = layout->sets[index];
     if (!set_layout || set_layout->size.dynamic_buffers || set_layout->size.inline_bytes) {
-        vrs_command_refuse(commands, "set %u of the pipeline layout is not one for push descriptors", index);
+        vrs_command_refuse(commands,
+                           "set %u of the pipeline layout is not one for push descriptors or embedded samplers", index);
         return false;
     }
     uint32_t count = set_layout->size.descriptors;
     *set = (struct VkDescriptorSet_T){
         .layout = set_layout, set_layout->size, vrs_command_alloc(commands, count, sizeof *set->descriptors)};
-    if (!set->descriptors)
+    VRS_RECORD_STATE(commands, bindings[point].tables[index], .descriptors = set->descriptors, .count = count);
+    return set->descriptors;
+}
+
+/* The new table starts as a copy of the last one pushed. */
+static bool begin_push(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t index,
+                       struct VkDescriptorSet_T *set) {
+    if (!bind_new_table(commands, point, layout, index, set))
         return false;
+    const uint32_t count = set->size.descriptors;
     VrsDescriptorTable *pushed = &commands->recording.pushed[point];
     if (pushed->count)
         memcpy(set->descriptors, pushed->descriptors, VRS_MIN(count, pushed->count) * sizeof *set->descriptors);
     vrs_set_immutable_samplers(set);
-    *pushed = (VrsDescriptorTable){set->descriptors, count};
-    VRS_RECORD_STATE(commands, bindings[point].tables[index], set->descriptors, count);
+    *pushed = (VrsDescriptorTable){{set->descriptors}, count};
     return true;
 }
 
@@ -123,6 +168,57 @@ void vkCmdPushDescriptorSetWithTemplate2KHR(VkCommandBuffer commands,
                                             const VkPushDescriptorSetWithTemplateInfoKHR *info) {
     vkCmdPushDescriptorSetWithTemplateKHR(commands, info->descriptorUpdateTemplate, info->layout, info->set,
                                           info->pData);
+}
+
+void vkCmdBindDescriptorBuffersEXT(VkCommandBuffer commands, uint32_t count,
+                                   const VkDescriptorBufferBindingInfoEXT *infos) {
+    if (count > VRS_MAX_DESCRIPTOR_SETS)
+        vrs_command_refuse(commands, "more descriptor buffers are bound than maxDescriptorBufferBindings, %d",
+                           VRS_MAX_DESCRIPTOR_SETS);
+    for (uint32_t i = 0; i < VRS_MAX_DESCRIPTOR_SETS; i++)
+        commands->recording.descriptor_buffers[i] = i < count ? infos[i].address : 0;
+}
+
+void vkCmdSetDescriptorBufferOffsetsEXT(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout,
+                                        uint32_t first, uint32_t count, const uint32_t *indices,
+                                        const VkDeviceSize *offsets) {
+    if (!check_place(commands, point, first, count))
+        return;
+    for (uint32_t i = 0; i < count; i++) {
+        const VkDeviceAddress buffer =
+            indices[i] < VRS_MAX_DESCRIPTOR_SETS ? commands->recording.descriptor_buffers[indices[i]] : 0;
+        if (!buffer) {
+            vrs_command_refuse(commands, "vkCmdSetDescriptorBufferOffsetsEXT: no descriptor buffer %u is bound",
+                               indices[i]);
+        } else if (layout->sets[first + i]) {
+            const VrsDescriptorSource *source = vrs_descriptor_buffer_source(
+                commands->device, &commands->recording.arena, layout->sets[first + i], buffer + offsets[i]);
+            if (!source)
+                vrs_command_fail(commands, VK_ERROR_OUT_OF_HOST_MEMORY);
+            VRS_RECORD_STATE(commands, bindings[point].tables[first + i], .source = source, .has_source = true);
+        }
+    }
+}
+
+void vkCmdSetDescriptorBufferOffsets2EXT(VkCommandBuffer commands, const VkSetDescriptorBufferOffsetsInfoEXT *info) {
+    for (int point = 0; point < VRS_BIND_POINTS; point++)
+        if (info->stageFlags & STAGES[point])
+            vkCmdSetDescriptorBufferOffsetsEXT(commands, point, info->layout, info->firstSet, info->setCount,
+                                               info->pBufferIndices, info->pOffsets);
+}
+
+void vkCmdBindDescriptorBufferEmbeddedSamplersEXT(VkCommandBuffer commands, VkPipelineBindPoint point,
+                                                  VkPipelineLayout layout, uint32_t index) {
+    struct VkDescriptorSet_T set;
+    if (bind_new_table(commands, point, layout, index, &set))
+        vrs_set_immutable_samplers(&set);
+}
+
+void vkCmdBindDescriptorBufferEmbeddedSamplers2EXT(VkCommandBuffer commands,
+                                                   const VkBindDescriptorBufferEmbeddedSamplersInfoEXT *info) {
+    for (int point = 0; point < VRS_BIND_POINTS; point++)
+        if (info->stageFlags & STAGES[point])
+            vkCmdBindDescriptorBufferEmbeddedSamplersEXT(commands, point, info->layout, info->set);
 }
 
 void vkCmdPushConstants(VkCommandBuffer commands, VkPipelineLayout layout, VkShaderStageFlags stages, uint32_t offset,

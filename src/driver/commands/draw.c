@@ -28,6 +28,11 @@ static void draw(VrsExecutor *executor, const void *arguments) {
                           "a draw of mesh tasks needs a mesh shader, any other a vertex shader, and none both");
         return;
     }
+    /* Shader objects and libraries have not been checked as a whole, and have no sources. */
+    if (!pipeline->sources && !executor->merged_is_current && vrs_fault_of_pipeline(pipeline)) {
+        vrs_executor_fail(executor, vrs_fault_of_pipeline(pipeline));
+        return;
+    }
     const bool has_same_state = executor->merged_is_current;
     if (!has_same_state)
         vrs_merge_state(&pipeline->state, &bound->dynamic, &executor->merged);

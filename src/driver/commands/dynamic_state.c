@@ -1,6 +1,7 @@
 /* The commands that set dynamic state. */
 #include "driver/pipeline/pipeline.h"
 #include "driver/record/record.h"
+#include "image/support.h"
 
 #define SET(member, ...) VRS_RECORD_STATE(commands, dynamic.member, __VA_ARGS__)
 
@@ -29,6 +30,35 @@ void vkCmdSetViewportWithCount(VkCommandBuffer commands, uint32_t count, const V
 
 void vkCmdSetScissorWithCount(VkCommandBuffer commands, uint32_t count, const VkRect2D *scissors) {
     vkCmdSetScissor(commands, 0, count, scissors);
+}
+
+void vkCmdSetVertexInputEXT(VkCommandBuffer commands, uint32_t binding_count,
+                            const VkVertexInputBindingDescription2EXT *bindings, uint32_t attribute_count,
+                            const VkVertexInputAttributeDescription2EXT *attributes) {
+    VrsVertexInputState state = {0};
+    bool fits = true;
+    for (const VkVertexInputBindingDescription2EXT *at = bindings; binding_count--; at++) {
+        if (!(fits &= at->binding < VRS_MAX_VERTEX_INPUTS))
+            break;
+        state.bindings[at->binding].stride = at->stride;
+        state.bindings[at->binding].rate = at->inputRate;
+    }
+    for (const VkVertexInputAttributeDescription2EXT *at = attributes; attribute_count--; at++) {
+        if (!(fits &= VRS_MAX(at->location, at->binding) < VRS_MAX_VERTEX_INPUTS))
+            break;
+        if (!(vrs_format_buffer_features(at->format) & VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT))
+            vrs_command_refuse(commands, "vkCmdSetVertexInputEXT: VkFormat %d is not supported", at->format);
+        state.attributes[at->location].format = at->format;
+        state.attributes[at->location].binding = at->binding;
+        state.attributes[at->location].offset = at->offset;
+    }
+    if (!fits)
+        vrs_command_refuse(commands, "vkCmdSetVertexInputEXT: a location or binding is not below %d",
+                           VRS_MAX_VERTEX_INPUTS);
+    vrs_record_state(commands, offsetof(VrsBoundState, dynamic.vertex_input.attributes), state.attributes,
+                     sizeof state.attributes);
+    vrs_record_state(commands, offsetof(VrsBoundState, dynamic.vertex_input.bindings), state.bindings,
+                     sizeof state.bindings);
 }
 
 void vkCmdSetPrimitiveTopology(VkCommandBuffer commands, VkPrimitiveTopology topology) {
@@ -67,6 +97,52 @@ void vkCmdSetDepthBias(VkCommandBuffer commands, float constant, float clamp, fl
     SET(pre_raster.rasterization.depth_bias_constant, constant);
     SET(pre_raster.rasterization.depth_bias_clamp, clamp);
     SET(pre_raster.rasterization.depth_bias_slope, slope);
+}
+
+void vkCmdSetTessellationDomainOriginEXT(VkCommandBuffer commands, VkTessellationDomainOrigin origin) {
+    SET(pre_raster.domain_origin, origin);
+}
+
+void vkCmdSetDepthClampEnableEXT(VkCommandBuffer commands, VkBool32 enable) {
+    SET(pre_raster.rasterization.depth_clamp, enable);
+}
+
+void vkCmdSetPolygonModeEXT(VkCommandBuffer commands, VkPolygonMode mode) {
+    SET(pre_raster.rasterization.polygon_mode, mode);
+}
+
+void vkCmdSetProvokingVertexModeEXT(VkCommandBuffer commands, VkProvokingVertexModeEXT mode) {
+    SET(pre_raster.rasterization.provoking_vertex_last, mode == VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT);
+}
+
+void vkCmdSetConservativeRasterizationModeEXT(VkCommandBuffer commands, VkConservativeRasterizationModeEXT mode) {
+    SET(pre_raster.rasterization.conservative, mode);
+}
+
+void vkCmdSetExtraPrimitiveOverestimationSizeEXT(VkCommandBuffer commands, float size) {
+    SET(pre_raster.rasterization.extra_overestimation, size);
+}
+
+void vkCmdSetRasterizationSamplesEXT(VkCommandBuffer commands, VkSampleCountFlagBits samples) {
+    if ((uint32_t)samples > VRS_MAX_SAMPLES || __builtin_popcount(samples) != 1)
+        vrs_command_refuse(commands, "vkCmdSetRasterizationSamplesEXT: %u is not 1, 2, 4, 8 or 16", samples);
+    SET(output.multisample.samples, samples);
+}
+
+void vkCmdSetSampleMaskEXT(VkCommandBuffer commands, VkSampleCountFlagBits samples, const VkSampleMask *mask) {
+    SET(output.multisample.mask, mask ? *mask : UINT32_MAX);
+}
+
+void vkCmdSetAlphaToCoverageEnableEXT(VkCommandBuffer commands, VkBool32 enable) {
+    SET(output.multisample.alpha_to_coverage, enable);
+}
+
+void vkCmdSetAlphaToOneEnableEXT(VkCommandBuffer commands, VkBool32 enable) {
+    SET(output.multisample.alpha_to_one, enable);
+}
+
+void vkCmdSetSampleLocationsEnableEXT(VkCommandBuffer commands, VkBool32 enable) {
+    SET(output.multisample.custom_locations, enable);
 }
 
 void vkCmdSetSampleLocationsEXT(VkCommandBuffer commands, const VkSampleLocationsInfoEXT *info) {
@@ -136,6 +212,43 @@ void vkCmdSetStencilReference(VkCommandBuffer commands, VkStencilFaceFlags faces
 
 void vkCmdSetBlendConstants(VkCommandBuffer commands, const float constants[4]) {
     SET(output.blend.constants, constants[0], constants[1], constants[2], constants[3]);
+}
+
+/* How many of them to set. */
+static uint32_t check_attachments(VkCommandBuffer commands, uint32_t first, uint32_t count) {
+    if (vrs_range_fits(first, count, VRS_MAX_COLOR_ATTACHMENTS))
+        return count;
+    vrs_command_refuse(commands, "blend state is set beyond maxColorAttachments, %d", VRS_MAX_COLOR_ATTACHMENTS);
+    return 0;
+}
+
+void vkCmdSetColorBlendEnableEXT(VkCommandBuffer commands, uint32_t first, uint32_t count, const VkBool32 *enables) {
+    for (uint32_t i = check_attachments(commands, first, count); i--;)
+        SET(output.blend.attachments[first + i].blendEnable, enables[i]);
+}
+
+/* An equation is the middle of an attachment's state. */
+void vkCmdSetColorBlendEquationEXT(VkCommandBuffer commands, uint32_t first, uint32_t count,
+                                   const VkColorBlendEquationEXT *equations) {
+    for (uint32_t i = check_attachments(commands, first, count); i--;)
+        vrs_record_state(commands,
+                         offsetof(VrsBoundState, dynamic.output.blend.attachments[first + i].srcColorBlendFactor),
+                         &equations[i], sizeof *equations);
+}
+
+void vkCmdSetColorWriteMaskEXT(VkCommandBuffer commands, uint32_t first, uint32_t count,
+                               const VkColorComponentFlags *masks) {
+    for (uint32_t i = check_attachments(commands, first, count); i--;)
+        SET(output.blend.attachments[first + i].colorWriteMask, masks[i]);
+}
+
+void vkCmdSetColorWriteEnableEXT(VkCommandBuffer commands, uint32_t count, const VkBool32 *enables) {
+    for (uint32_t i = check_attachments(commands, 0, count); i--;)
+        SET(output.blend.is_unwritten[i], !enables[i]);
+}
+
+void vkCmdSetLogicOpEnableEXT(VkCommandBuffer commands, VkBool32 enable) {
+    SET(output.blend.logic_op_enable, enable);
 }
 
 void vkCmdSetLogicOpEXT(VkCommandBuffer commands, VkLogicOp op) {

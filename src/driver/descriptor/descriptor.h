@@ -1,5 +1,6 @@
 /* Descriptor set layouts, pipeline layouts and descriptor sets. */
 #pragma once
+#include "base/arena.h"
 #include "base/descriptor_type.h"
 #include "driver/resource/resource.h"
 #include "shader/bindings.h"
@@ -62,3 +63,7 @@ void vrs_set_layout_release(VkDescriptorSetLayout layout); /* accepts NULL */
 void vrs_set_immutable_samplers(VkDescriptorSet set);
 /* Ignores the write's dstSet. */
 void vrs_set_write(VkDevice device, VkDescriptorSet set, const VkWriteDescriptorSet *write);
+
+/* The set that lies at `address` of a descriptor buffer. It outlives the layout. NULL when memory runs out. */
+const VrsDescriptorSource *vrs_descriptor_buffer_source(VkDevice device, VrsArena *arena, VkDescriptorSetLayout layout,
+                                                        VkDeviceAddress address);

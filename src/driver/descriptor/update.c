@@ -15,13 +15,20 @@ static Cursor cursor_at(VkDescriptorSet set, uint32_t number, uint32_t element) 
     return (Cursor){set, binding, element};
 }
 
+/* A copy has the type of its source, which may be mutable too. */
+static bool can_hold(VkDescriptorType binding, VkDescriptorType type) {
+    const VkDescriptorType other = binding == VK_DESCRIPTOR_TYPE_MUTABLE_EXT ? type : binding;
+    return binding == type || ((binding == VK_DESCRIPTOR_TYPE_MUTABLE_EXT || type == VK_DESCRIPTOR_TYPE_MUTABLE_EXT) &&
+                               other != VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK && !vrs_descriptor_is_dynamic(other));
+}
+
 /* An update that overruns a binding goes on in the next. Returns false where the set has no such element. */
 static bool settle(Cursor *cursor, VkDescriptorType type) {
     VkDescriptorSet set = cursor->set;
     const VrsSetBinding *end = set->layout->bindings + set->layout->binding_count;
     while (cursor->binding < end && cursor->element >= cursor->binding->count)
         cursor->element -= cursor->binding++->count;
-    if (cursor->binding == end || cursor->binding->type != type)
+    if (cursor->binding == end || !can_hold(cursor->binding->type, type))
         return false;
     if (type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK)
         return cursor->element < set->descriptors[cursor->binding->first].size;
@@ -40,8 +47,8 @@ static VrsDynamicBuffer *dynamic_buffer(const Cursor *cursor) {
     return &cursor->set->dynamic_buffers[cursor->binding->first + cursor->element];
 }
 
-static void write_image(VkDevice device, const Cursor *cursor, const VkDescriptorImageInfo *info) {
-    VkDescriptorType type = cursor->binding->type;
+static void write_image(VkDevice device, const Cursor *cursor, VkDescriptorType type,
+                        const VkDescriptorImageInfo *info) {
     VkSampler *immutable = cursor->binding->samplers;
     if (!immutable && (type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER))
         descriptor(cursor)->sampler = info->sampler ? &info->sampler->state : NULL;
@@ -65,8 +72,9 @@ static void write_buffer(const Cursor *cursor, const VkDescriptorBufferInfo *inf
         *descriptor(cursor) = (VrsDescriptor){rest.data, range};
 }
 
-static void write_element(VkDevice device, const Cursor *cursor, const void *source) {
-    VkDescriptorType type = cursor->binding->type;
+static void write_element(VkDevice device, const Cursor *cursor, VkDescriptorType type, const void *source) {
+    if (cursor->binding->type == VK_DESCRIPTOR_TYPE_MUTABLE_EXT)
+        *descriptor(cursor) = (VrsDescriptor){0};
     if (type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) {
         *inline_byte(cursor) = *(const uint8_t *)source;
     } else if (vrs_descriptor_class(type) == VRS_DESCRIPTOR_TEXEL_BUFFER) {
@@ -75,7 +83,7 @@ static void write_element(VkDevice device, const Cursor *cursor, const void *sou
     } else if (vrs_descriptor_class(type) == VRS_DESCRIPTOR_BUFFER) {
         write_buffer(cursor, source);
     } else {
-        write_image(device, cursor, source);
+        write_image(device, cursor, type, source);
     }
 }
 
@@ -92,7 +100,7 @@ static void write_entry(VkDevice device, VkDescriptorSet set, const VkDescriptor
             report_mismatch(device, entry->dstBinding);
             return;
         }
-        write_element(device, &cursor, data + entry->offset + i * stride);
+        write_element(device, &cursor, entry->descriptorType, data + entry->offset + i * stride);
     }
 }
 

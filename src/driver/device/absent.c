@@ -1,5 +1,5 @@
-/* Commands that must exist though the device lacks what they are for: sparse resources, external handles, YCbCr
- * conversion, tessellation and groups of several devices. */
+/* Commands that must exist though the device lacks what they are for: sparse resources, external handles, replayed
+ * descriptors, YCbCr conversion, tessellation and groups of several devices. */
 #include "driver/device/device.h"
 
 void vkGetPhysicalDeviceSparseImageFormatProperties(VkPhysicalDevice physical, VkFormat format, VkImageType type,
@@ -59,6 +59,30 @@ VkResult vkCreateSamplerYcbcrConversion(VkDevice device, const VkSamplerYcbcrCon
 
 void vkDestroySamplerYcbcrConversion(VkDevice device, VkSamplerYcbcrConversion conversion,
                                      const VkAllocationCallbacks *allocator) {}
+
+static VkResult refuse_replay(VkDevice device) {
+    return vrs_refuse(device->instance, "descriptorBufferCaptureReplay is not supported");
+}
+
+VkResult vkGetBufferOpaqueCaptureDescriptorDataEXT(VkDevice device, const VkBufferCaptureDescriptorDataInfoEXT *info,
+                                                   void *data) {
+    return refuse_replay(device);
+}
+
+VkResult vkGetImageOpaqueCaptureDescriptorDataEXT(VkDevice device, const VkImageCaptureDescriptorDataInfoEXT *info,
+                                                  void *data) {
+    return refuse_replay(device);
+}
+
+VkResult vkGetImageViewOpaqueCaptureDescriptorDataEXT(VkDevice device,
+                                                      const VkImageViewCaptureDescriptorDataInfoEXT *info, void *data) {
+    return refuse_replay(device);
+}
+
+VkResult vkGetSamplerOpaqueCaptureDescriptorDataEXT(VkDevice device, const VkSamplerCaptureDescriptorDataInfoEXT *info,
+                                                    void *data) {
+    return refuse_replay(device);
+}
 
 void vkCmdSetDeviceMask(VkCommandBuffer commands, uint32_t mask) {}
 

@@ -85,6 +85,15 @@ bool vrs_addresses_mirror(VrsAddressTable *copy, const VrsAddressTable *table) {
     return true;
 }
 
+VrsAddressRange vrs_addresses_find(const VrsAddressRange *ranges, uint32_t count, VkDeviceAddress address) {
+    const uint32_t after = lower_bound(&(VrsAddressTable){(VrsAddressRange *)ranges, count}, address + 1);
+    const VrsAddressRange *range = after ? &ranges[after - 1] : NULL;
+    const uint64_t offset = range ? address - range->address : 0;
+    if (!range || !range->data || offset >= range->size)
+        return (VrsAddressRange){address};
+    return (VrsAddressRange){address, range->size - offset, range->data + offset};
+}
+
 void vrs_addresses_free(VrsAddressTable *table) {
     free(table->ranges);
 }

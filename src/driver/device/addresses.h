@@ -18,3 +18,6 @@ void vrs_addresses_release(VrsAddressTable *table, VkDeviceAddress address);
 /* Brings a copy of the ranges that have memory up to date. Returns false when memory runs out. */
 bool vrs_addresses_mirror(VrsAddressTable *copy, const VrsAddressTable *table);
 void vrs_addresses_free(VrsAddressTable *table);
+
+/* From `address` to the end of its buffer, among sorted ranges. It has no data if none holds the address. */
+VrsAddressRange vrs_addresses_find(const VrsAddressRange *ranges, uint32_t count, VkDeviceAddress address);

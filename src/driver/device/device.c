@@ -43,6 +43,8 @@ VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *inf
 
 void vrs_device_destroy(VkDevice device) {
     vrs_addresses_free(&device->addresses);
+    vrs_numbers_free(&device->textures);
+    vrs_numbers_free(&device->samplers);
     pthread_cond_destroy(&device->changed);
     pthread_mutex_destroy(&device->lock);
     vrs_object_destroy(device);

@@ -1,12 +1,13 @@
 /* The logical device and its queues. */
 #pragma once
 #include "driver/device/addresses.h"
+#include "driver/device/numbers.h"
 #include "driver/instance/instance.h"
 
 #include <stdatomic.h>
 
 enum { VRS_NANOSECONDS = 1000000000 }; /* in a second */
-enum { VRS_SHADER_LISTS = 1024 };
+enum { VRS_SHADER_LISTS = 1024, VRS_TEXEL_VIEW_LISTS = 256 };
 
 /* Runs its submissions on a thread of its own, which starts with the first one. The thread owns an OpenMP team. */
 struct VkQueue_T {
@@ -34,6 +35,9 @@ struct VkDevice_T {
     bool lost;
     VrsAddressTable addresses;
     struct VrsShader *shaders[VRS_SHADER_LISTS]; /* those of all pipelines, by a hash */
+    /* For descriptor buffers. */
+    VrsNumbers textures, samplers;
+    struct VrsTexelView *texel_views[VRS_TEXEL_VIEW_LISTS]; /* by a hash */
     struct VkQueue_T queues[VRS_QUEUE_FAMILIES][VRS_QUEUES_PER_FAMILY];
 };
 

@@ -18,6 +18,13 @@ typedef struct VrsFeatures {
     VkPhysicalDeviceShaderEarlyAndLateFragmentTestsFeaturesAMD early_and_late;
     VkPhysicalDeviceExtendedDynamicStateFeaturesEXT dynamic_state;
     VkPhysicalDeviceExtendedDynamicState2FeaturesEXT dynamic_state2;
+    VkPhysicalDeviceExtendedDynamicState3FeaturesEXT dynamic_state3;
+    VkPhysicalDeviceVertexInputDynamicStateFeaturesEXT dynamic_input;
+    VkPhysicalDeviceColorWriteEnableFeaturesEXT color_write;
+    VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT libraries;
+    VkPhysicalDeviceShaderObjectFeaturesEXT shader_object;
+    VkPhysicalDeviceMutableDescriptorTypeFeaturesEXT mutable_type;
+    VkPhysicalDeviceDescriptorBufferFeaturesEXT descriptor_buffer;
     VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT interlock;
     VkPhysicalDeviceProvokingVertexFeaturesEXT provoking_vertex;
     VkPhysicalDeviceTexelBufferAlignmentFeaturesEXT texel_alignment;

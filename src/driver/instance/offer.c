@@ -48,6 +48,13 @@ static const size_t FEATURE_NEEDS[][2] = {
     {AT(v12.descriptorIndexing), AT(v10.features.shaderSampledImageArrayDynamicIndexing)},
     {AT(v12.descriptorIndexing), AT(v10.features.shaderStorageBufferArrayDynamicIndexing)},
     {AT(v13.descriptorBindingInlineUniformBlockUpdateAfterBind), AT(v13.inlineUniformBlock)},
+    {AT(dynamic_state3.extendedDynamicState3TessellationDomainOrigin), AT(v10.features.tessellationShader)},
+    {AT(dynamic_state3.extendedDynamicState3DepthClampEnable), AT(v10.features.depthClamp)},
+    {AT(dynamic_state3.extendedDynamicState3PolygonMode), AT(v10.features.fillModeNonSolid)},
+    {AT(dynamic_state3.extendedDynamicState3AlphaToOneEnable), AT(v10.features.alphaToOne)},
+    {AT(dynamic_state3.extendedDynamicState3LogicOpEnable), AT(v10.features.logicOp)},
+    {AT(shader_object.shaderObject), AT(v13.dynamicRendering)},
+    {AT(descriptor_buffer.descriptorBuffer), AT(v12.bufferDeviceAddress)},
 };
 
 static const VrsExtension EXTENSION_NEEDS[][2] = {
@@ -59,6 +66,7 @@ static const VrsExtension EXTENSION_NEEDS[][2] = {
     {VRS_KHR_swapchain, VRS_KHR_surface},
     {VRS_KHR_device_group, VRS_KHR_device_group_creation},
     {VRS_KHR_spirv_1_4, VRS_KHR_shader_float_controls},
+    {VRS_EXT_graphics_pipeline_library, VRS_KHR_pipeline_library},
     {VRS_NV_fragment_shading_rate_enums, VRS_KHR_fragment_shading_rate},
     {VRS_EXT_fragment_density_map2, VRS_EXT_fragment_density_map},
     {VRS_EXT_fragment_density_map_offset, VRS_EXT_fragment_density_map},

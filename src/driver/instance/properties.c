@@ -147,6 +147,11 @@ typedef struct Properties {
     VkPhysicalDeviceFragmentDensityMapLayeredPropertiesVALVE density_layered;
     VkPhysicalDeviceConservativeRasterizationPropertiesEXT conservative;
     VkPhysicalDeviceSampleLocationsPropertiesEXT sample_locations;
+    VkPhysicalDeviceExtendedDynamicState3PropertiesEXT dynamic_state3;
+    VkPhysicalDeviceGraphicsPipelineLibraryPropertiesEXT libraries;
+    VkPhysicalDeviceShaderObjectPropertiesEXT shader_object;
+    VkPhysicalDeviceDescriptorBufferPropertiesEXT descriptor_buffer;
+    VkPhysicalDeviceDescriptorBufferDensityMapPropertiesEXT density_descriptor;
     VkPhysicalDeviceProvokingVertexPropertiesEXT provoking_vertex;
     VkPhysicalDevicePushDescriptorPropertiesKHR push;
     VkPhysicalDeviceMaintenance5PropertiesKHR maintenance5;
@@ -263,6 +268,41 @@ static const Properties OF_EVERY_PROFILE = {
             .sampleLocationSubPixelBits = VRS_SAMPLE_LOCATION_BITS,
             .variableSampleLocations = true,
         },
+    .dynamic_state3.dynamicPrimitiveTopologyUnrestricted = true,
+    .libraries = {.graphicsPipelineLibraryFastLinking = true,
+                  .graphicsPipelineLibraryIndependentInterpolationDecoration = true},
+    .shader_object = {.shaderBinaryUUID = VRS_SHADER_BINARY_UUID, .shaderBinaryVersion = 1},
+    .descriptor_buffer =
+        {
+            .combinedImageSamplerDescriptorSingleArray = true,
+            .bufferlessPushDescriptors = true,
+            .allowSamplerImageViewPostSubmitCreation = true,
+            .descriptorBufferOffsetAlignment = VRS_BUFFER_ALIGNMENT,
+            .maxDescriptorBufferBindings = VRS_MAX_DESCRIPTOR_SETS,
+            .maxResourceDescriptorBufferBindings = VRS_MAX_DESCRIPTOR_SETS,
+            .maxSamplerDescriptorBufferBindings = VRS_MAX_DESCRIPTOR_SETS,
+            .maxEmbeddedImmutableSamplerBindings = VRS_MAX_DESCRIPTOR_SETS,
+            .maxEmbeddedImmutableSamplers = MAX_OBJECTS,
+            .samplerDescriptorSize = VRS_DESCRIPTOR_BYTES,
+            .combinedImageSamplerDescriptorSize = VRS_DESCRIPTOR_BYTES,
+            .sampledImageDescriptorSize = VRS_DESCRIPTOR_BYTES,
+            .storageImageDescriptorSize = VRS_DESCRIPTOR_BYTES,
+            .uniformTexelBufferDescriptorSize = VRS_DESCRIPTOR_BYTES,
+            .robustUniformTexelBufferDescriptorSize = VRS_DESCRIPTOR_BYTES,
+            .storageTexelBufferDescriptorSize = VRS_DESCRIPTOR_BYTES,
+            .robustStorageTexelBufferDescriptorSize = VRS_DESCRIPTOR_BYTES,
+            .uniformBufferDescriptorSize = VRS_DESCRIPTOR_BYTES,
+            .robustUniformBufferDescriptorSize = VRS_DESCRIPTOR_BYTES,
+            .storageBufferDescriptorSize = VRS_DESCRIPTOR_BYTES,
+            .robustStorageBufferDescriptorSize = VRS_DESCRIPTOR_BYTES,
+            .inputAttachmentDescriptorSize = VRS_DESCRIPTOR_BYTES,
+            .maxSamplerDescriptorBufferRange = VRS_MAX_ALLOCATION_BYTES,
+            .maxResourceDescriptorBufferRange = VRS_MAX_ALLOCATION_BYTES,
+            .samplerDescriptorBufferAddressSpaceSize = UINT32_MAX,
+            .resourceDescriptorBufferAddressSpaceSize = UINT32_MAX,
+            .descriptorBufferAddressSpaceSize = UINT32_MAX,
+        },
+    .density_descriptor.combinedImageSamplerDensityMapDescriptorSize = VRS_DESCRIPTOR_BYTES,
     .provoking_vertex.provokingVertexModePerPipeline = true,
     .push.maxPushDescriptors = 32,
     .maintenance5 = {.earlyFragmentMultisampleCoverageAfterSampleCounting = true,
@@ -325,6 +365,15 @@ static const VrsSlice SLICES[] = {
           conservative.conservativeRasterizationPostDepthCoverage),
     SLICE(SAMPLE_LOCATIONS_PROPERTIES_EXT, sample_locations.sampleLocationSampleCounts,
           sample_locations.variableSampleLocations),
+    SLICE(EXTENDED_DYNAMIC_STATE_3_PROPERTIES_EXT, dynamic_state3.dynamicPrimitiveTopologyUnrestricted,
+          dynamic_state3.dynamicPrimitiveTopologyUnrestricted),
+    SLICE(GRAPHICS_PIPELINE_LIBRARY_PROPERTIES_EXT, libraries.graphicsPipelineLibraryFastLinking,
+          libraries.graphicsPipelineLibraryIndependentInterpolationDecoration),
+    SLICE(SHADER_OBJECT_PROPERTIES_EXT, shader_object.shaderBinaryUUID, shader_object.shaderBinaryVersion),
+    SLICE(DESCRIPTOR_BUFFER_PROPERTIES_EXT, descriptor_buffer.combinedImageSamplerDescriptorSingleArray,
+          descriptor_buffer.descriptorBufferAddressSpaceSize),
+    SLICE(DESCRIPTOR_BUFFER_DENSITY_MAP_PROPERTIES_EXT, density_descriptor.combinedImageSamplerDensityMapDescriptorSize,
+          density_descriptor.combinedImageSamplerDensityMapDescriptorSize),
     SLICE(PROVOKING_VERTEX_PROPERTIES_EXT, provoking_vertex.provokingVertexModePerPipeline,
           provoking_vertex.transformFeedbackPreservesTriangleFanProvokingVertex),
     SLICE(PUSH_DESCRIPTOR_PROPERTIES_KHR, push.maxPushDescriptors, push.maxPushDescriptors),

@@ -53,12 +53,11 @@ static bool check_vertex_formats(const VkPipelineVertexInputStateCreateInfo *inp
     return true;
 }
 
-static bool check_stages(VkPipeline pipeline, VrsError *error) {
+const char *vrs_fault_of_pipeline(VkPipeline pipeline) {
     VkShaderStageFlags stages = 0;
     for (int i = 0; i < VRS_STAGE_COUNT; i++)
         stages |= pipeline->shaders[i] ? vrs_shader_info(pipeline->shaders[i])->stage : 0;
-    const char *fault = vrs_fault_of_stages(stages);
-    return !fault || vrs_fail(error, "%s", fault);
+    return vrs_fault_of_stages(stages);
 }
 
 static bool take_stages(VkDevice device, const VrsPipelineInfo *info, VkPipeline pipeline, VrsError *error) {
@@ -68,26 +67,48 @@ static bool take_stages(VkDevice device, const VrsPipelineInfo *info, VkPipeline
     if (stray)
         return vrs_fail(error, "the %s shader is given twice", vrs_shader_stage_name(stray->stage));
     for (int i = 0; i < VRS_STAGE_COUNT; i++) {
-        if (!info->stages[i])
-            continue;
-        if (!(pipeline->shaders[i] = vrs_shader_take(device, info->create.layout, info->stages[i], error)))
+        if (info->stages[i] &&
+            !(pipeline->shaders[i] = vrs_shader_take(device, info->create.layout, info->stages[i], error)))
             return false;
-        if (!vrs_keep_source(&pipeline->sources, vrs_shader_info(pipeline->shaders[i])))
-            return vrs_fail_memory(error);
     }
-    return check_stages(pipeline, error);
+    return true;
+}
+
+/* Stages are compiled apart from each other, and find a descriptor by its place in its own set. So there is nothing
+ * more to linking, with or without independent sets. */
+static void link_library(VkDevice device, VkPipeline pipeline, VkPipeline library) {
+    vrs_link_state(&pipeline->state, &library->state, library->subsets.held);
+    for (int i = 0; i < VRS_STAGE_COUNT; i++)
+        if (library->shaders[i] && !pipeline->shaders[i])
+            pipeline->shaders[i] = vrs_shader_retain(device, library->shaders[i]);
+}
+
+static bool make_executable(VkPipeline pipeline, VrsError *error) {
+    for (int i = 0; i < VRS_STAGE_COUNT; i++)
+        if (pipeline->shaders[i] && !vrs_keep_source(&pipeline->sources, vrs_shader_info(pipeline->shaders[i])))
+            return vrs_fail_memory(error);
+    const char *fault = vrs_fault_of_pipeline(pipeline);
+    return !fault || vrs_fail(error, "%s", fault);
 }
 
 static bool build_graphics(VkDevice device, const void *create_info, VkPipeline pipeline, VrsError *error) {
     const VkGraphicsPipelineCreateInfo *given = create_info;
-    if (given->renderPass && given->subpass >= given->renderPass->subpass_count)
+    VkRenderPass pass = vrs_stated_subsets(given) & VRS_PASS_SUBSETS ? given->renderPass : NULL;
+    if (pass && given->subpass >= pass->subpass_count)
         return vrs_fail(error, "the render pass has no subpass %u", given->subpass);
+    const VkPipelineLibraryCreateInfoKHR *libraries = vrs_pipeline_libraries(given);
+    VrsSubsets linked = {0};
+    for (uint32_t i = 0; i < libraries->libraryCount; i++)
+        vrs_add_subsets(&linked, &libraries->pLibraries[i]->subsets);
     VrsPipelineInfo info;
-    vrs_trim_pipeline(&info, given,
-                      given->renderPass ? given->renderPass->subpasses[given->subpass].targets
-                                        : (VrsSubpassTargets){0});
-    return vrs_read_pipeline_state(&pipeline->state, &info, error) &&
-           check_vertex_formats(info.create.pVertexInputState, error) && take_stages(device, &info, pipeline, error);
+    vrs_trim_pipeline(&info, given, pass ? pass->subpasses[given->subpass].targets : (VrsSubpassTargets){0}, linked);
+    pipeline->subsets = info.subsets;
+    if (!vrs_read_pipeline_state(&pipeline->state, &info, error) ||
+        !check_vertex_formats(info.create.pVertexInputState, error) || !take_stages(device, &info, pipeline, error))
+        return false;
+    for (uint32_t i = 0; i < libraries->libraryCount; i++)
+        link_library(device, pipeline, libraries->pLibraries[i]);
+    return info.create.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR || make_executable(pipeline, error);
 }
 
 static bool build_compute(VkDevice device, const void *create_info, VkPipeline pipeline, VrsError *error) {

@@ -154,8 +154,8 @@ VrsShader *vrs_shader_take(VkDevice device, VkPipelineLayout layout, const VkPip
                                  stage->stage,
                                  stage->pName,
                                  stage->pSpecializationInfo ? stage->pSpecializationInfo : &no_constants,
-                                 layout->bindings,
-                                 layout->binding_count,
+                                 layout ? layout->bindings : NULL,
+                                 layout ? layout->binding_count : 0,
                                  device->isa};
     VrsShader **list = list_of(device, &info), *shader = find(device, list, &info);
     if (shader)
@@ -172,6 +172,13 @@ VrsShader *vrs_shader_take(VkDevice device, VkPipelineLayout layout, const VkPip
     pthread_mutex_lock(&device->lock);
     shader->next = *list;
     *list = shader;
+    pthread_mutex_unlock(&device->lock);
+    return shader;
+}
+
+VrsShader *vrs_shader_retain(VkDevice device, VrsShader *shader) {
+    pthread_mutex_lock(&device->lock);
+    shader->users++;
     pthread_mutex_unlock(&device->lock);
     return shader;
 }

@@ -9,6 +9,7 @@ typedef struct VrsShader VrsShader;
 /* Fails on a shader that is seen to be unsupported. Each success is paired with a release, which accepts NULL. */
 VrsShader *vrs_shader_take(VkDevice device, VkPipelineLayout layout, const VkPipelineShaderStageCreateInfo *stage,
                            VrsError *error);
+VrsShader *vrs_shader_retain(VkDevice device, VrsShader *shader);
 void vrs_shader_release(VkDevice device, VrsShader *shader);
 
 /* It lasts as long as the shader, with all that it points to. */

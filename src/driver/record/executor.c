@@ -5,6 +5,7 @@ VrsExecutor *vrs_executor_create(VkDevice device) {
     if (!executor)
         return NULL;
     executor->device = device;
+    vrs_make_all_dynamic(&executor->shader_objects[VK_PIPELINE_BIND_POINT_GRAPHICS].state);
     executor->raster = vrs_raster_create(device->isa);
     if (executor->raster)
         return executor;
@@ -41,6 +42,7 @@ void vrs_executor_start(VrsExecutor *executor) {
     VRS_ASSERT(!executor->in_subpass); /* its draws would point to what is cleared here */
     executor->played = NULL;
     memset(&executor->bound, 0, sizeof executor->bound);
+    memcpy(&executor->bound.dynamic, &vrs_default_state, sizeof vrs_default_state);
     executor->merged_is_current = false;
     for (int point = 0; point < VRS_BIND_POINTS; point++) {
         executor->bound.bindings[point].addresses = executor->addresses.ranges;

@@ -1,6 +1,6 @@
 /* The state of a queue's thread as it executes commands. */
 #pragma once
-#include "driver/device/device.h"
+#include "driver/pipeline/pipeline.h"
 #include "raster/raster.h"
 
 enum { VRS_BIND_POINTS = 2 }; /* graphics and compute, indexed by VkPipelineBindPoint */
@@ -27,7 +27,8 @@ typedef struct VrsExecutor {
     bool failed;
 
     VrsBoundState bound;
-    VrsDrawState merged; /* of the graphics pipeline and the dynamic state */
+    struct VkPipeline_T shader_objects[VRS_BIND_POINTS]; /* each is bound in a pipeline's place while they are */
+    VrsDrawState merged;                                 /* of the graphics pipeline and the dynamic state */
     bool merged_is_current;
     VrsAddressTable addresses;
 

@@ -21,6 +21,7 @@ typedef struct VrsRecording {
     struct VrsDeferredRead *deferred_reads;
     struct VrsWantedShader *wanted_shaders;     /* those that were bound before they were compiled */
     VrsDescriptorTable pushed[VRS_BIND_POINTS]; /* the latest push descriptors */
+    VkDeviceAddress descriptor_buffers[VRS_MAX_DESCRIPTOR_SETS];
 } VrsRecording;
 
 struct VkCommandBuffer_T {

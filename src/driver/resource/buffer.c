@@ -38,9 +38,48 @@ VkResult vkCreateBuffer(VkDevice device, const VkBufferCreateInfo *info, const V
     return result;
 }
 
+/* A descriptor buffer holds a texel buffer without a VkBufferView. */
+typedef struct VrsTexelView {
+    struct VrsTexelView *next;
+    VkDeviceAddress address;
+    VkDeviceSize range;
+    VkFormat format;
+    uint32_t number;
+    VrsTexture texture;
+} VrsTexelView;
+
+uint32_t vrs_texel_view_number(VkDevice device, const VkDescriptorAddressInfoEXT *info) {
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15u;
+    VrsTexelView **list = &device->texel_views[(info->address * golden_ratio >> 32) % VRS_TEXEL_VIEW_LISTS], *view;
+    for (view = *list; view; view = view->next)
+        if (view->address == info->address && view->range == info->range && view->format == info->format)
+            return view->number;
+    const VrsAddressRange rest = vrs_addresses_find(device->addresses.ranges, device->addresses.count, info->address);
+    if (!rest.data || !vrs_format(info->format) || !(view = malloc(sizeof *view)))
+        return 0;
+    *view = (VrsTexelView){*list, info->address, info->range, info->format};
+    vrs_texture_from_buffer(&view->texture, info->format, rest.data, VRS_MIN(info->range, rest.size));
+    *list = view;
+    return view->number = vrs_number_take(&device->textures, &view->texture);
+}
+
+static void destroy_texel_views(VkDevice device, VkBuffer buffer) {
+    for (int list = 0; list < VRS_TEXEL_VIEW_LISTS; list++)
+        for (VrsTexelView **link = &device->texel_views[list], *view; (view = *link);) {
+            if (view->address - buffer->address >= buffer->size) {
+                link = &view->next;
+                continue;
+            }
+            *link = view->next;
+            vrs_number_release(&device->textures, view->number);
+            free(view);
+        }
+}
+
 void vkDestroyBuffer(VkDevice device, VkBuffer buffer, const VkAllocationCallbacks *allocator) {
     if (buffer && buffer->address) {
         pthread_mutex_lock(&device->lock);
+        destroy_texel_views(device, buffer);
         vrs_addresses_release(&device->addresses, buffer->address);
         pthread_mutex_unlock(&device->lock);
     }

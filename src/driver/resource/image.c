@@ -110,7 +110,15 @@ VkResult vkCreateImageView(VkDevice device, const VkImageViewCreateInfo *info, c
     return VK_SUCCESS;
 }
 
+static void release_number(VkDevice device, VrsNumbers *numbers, uint32_t number) {
+    pthread_mutex_lock(&device->lock);
+    vrs_number_release(numbers, number);
+    pthread_mutex_unlock(&device->lock);
+}
+
 void vkDestroyImageView(VkDevice device, VkImageView view, const VkAllocationCallbacks *allocator) {
+    if (view && view->number)
+        release_number(device, &device->textures, view->number);
     vrs_object_destroy(view);
 }
 
@@ -128,6 +136,8 @@ VkResult vkCreateSampler(VkDevice device, const VkSamplerCreateInfo *info, const
 }
 
 void vkDestroySampler(VkDevice device, VkSampler sampler, const VkAllocationCallbacks *allocator) {
+    if (sampler && sampler->number)
+        release_number(device, &device->samplers, sampler->number);
     vrs_object_destroy(sampler);
 }
 

@@ -37,12 +37,14 @@ struct VkImageView_T {
     VkComponentMapping components;
     VkImageViewCreateFlags flags;
     bool subsampled;
+    uint32_t number; /* in descriptor buffers; 0 until one needs it. The device's lock guards it */
 };
 
 struct VkSampler_T {
     VrsObject object;
     VrsSampler state;
     bool subsampled;
+    uint32_t number; /* likewise */
 };
 
 /* The first member of a swapchain, to whose memory an image may be bound. */
@@ -58,6 +60,9 @@ typedef struct VrsBytes {
 
 /* The part of the range that exists, which may be none. Accepts a NULL buffer and VK_WHOLE_SIZE. */
 VrsBytes vrs_buffer_bytes(VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size);
+
+/* The number of a view that lasts as long as the buffer at that address, or 0. Needs the device's lock. */
+uint32_t vrs_texel_view_number(VkDevice device, const VkDescriptorAddressInfoEXT *info);
 
 /* Points `*data` at `size` bytes of `memory`. `chain` is that of the bind info. */
 VkResult vrs_memory_bind(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size,

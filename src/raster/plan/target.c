@@ -73,7 +73,7 @@ void vrs_plan_target(VrsTarget *target, const VrsBlendState *state, uint32_t ind
             written |= bits & wanted;
             kept |= bits & ~wanted;
         }
-    if (!written)
+    if (!written || state->is_unwritten[index])
         return;
 
     const bool integer = format->numeric == VRS_NUMERIC_UINT || format->numeric == VRS_NUMERIC_SINT;

@@ -6,10 +6,8 @@
 #include <spirv/unified1/spirv.h>
 
 VrsDescriptor vrs_evaluate_descriptor(const Group *group, uint32_t descriptor) {
-    uint32_t number = (descriptor >> DESCRIPTOR_INDEX_BITS) % VRS_DESCRIPTOR_TABLES,
-             index = descriptor & DESCRIPTOR_INDEX_MASK;
-    VrsDescriptorTable table = group->around->bindings->tables[number];
-    return index < table.count ? table.descriptors[index] : (VrsDescriptor){0};
+    return vrs_read_descriptor(group->around->bindings, descriptor >> DESCRIPTOR_INDEX_BITS,
+                               descriptor & DESCRIPTOR_INDEX_MASK);
 }
 
 static uint32_t bytes_of(const Node *node) {

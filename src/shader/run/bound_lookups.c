@@ -38,8 +38,8 @@ void vrs_call_bound_lookup(Run *run, const Call *call) {
         range.low.lanes = lanes_with(textures, texture, lanes_with(samplers, sampler, lanes));
         aim_results(run, call, first ? NULL : later_results, &range);
         undefined |=
-            vrs_bound_lookup(run->bindings->lookup_bounds, run->program->isa, find_descriptor(run, texture)->texture,
-                             find_descriptor(run, sampler)->sampler, &range);
+            vrs_bound_lookup(run->bindings->lookup_bounds, run->program->isa, find_descriptor(run, texture).texture,
+                             find_descriptor(run, sampler).sampler, &range);
         for (uint32_t n = 0; !first && n < BOUND_UNDEFINED; n++) {
             FOR_EACH_LANE(lane, result_of(run, call, n) ? range.low.lanes : 0) {
                 result_of(run, call, n)->u[lane] = later_results[n].u[lane];

@@ -107,8 +107,8 @@ static void query_counts(const VrsTexture *texture, const VrsLookup *lookup) {
 
 static void look_up(const Run *run, const Call *call, const ImageCall *image) {
     VrsIsa isa = run->program->isa;
-    const VrsTexture *texture = find_descriptor(run, image->texture)->texture;
-    const VrsSampler *sampler = find_descriptor(run, image->sampler)->sampler;
+    const VrsTexture *texture = find_descriptor(run, image->texture).texture;
+    const VrsSampler *sampler = find_descriptor(run, image->sampler).sampler;
     const VrsLookup *lookup = &image->lookup;
     switch (call->kind) {
     case CALL_SAMPLE: sample(run, image, texture, sampler); break;

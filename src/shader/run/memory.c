@@ -25,8 +25,8 @@ static inline Memory find_memory(const Run *run, Space space, uint32_t base) {
         return (Memory){run->batch->records[space - SPACE_INPUT_RECORDS].data,
                         run->batch->records[space - SPACE_INPUT_RECORDS].bytes};
     default: {
-        const VrsDescriptor *descriptor = find_descriptor(run, base);
-        return (Memory){descriptor->data, descriptor->data ? descriptor->size : 0};
+        const VrsDescriptor descriptor = find_descriptor(run, base);
+        return (Memory){descriptor.data, descriptor.data ? descriptor.size : 0};
     }
     }
 }
@@ -229,7 +229,7 @@ void vrs_call_atomic(Run *run, const Call *call) {
 }
 
 static uint32_t buffer_size(const Run *run, uint32_t descriptor) {
-    return VRS_MIN(find_descriptor(run, descriptor)->size, UINT32_MAX);
+    return VRS_MIN(find_descriptor(run, descriptor).size, UINT32_MAX);
 }
 
 void vrs_call_buffer_size(Run *run, const Call *call) {

@@ -148,12 +148,8 @@ static inline VrsRow *result_of(const Run *run, const Call *call, uint32_t index
     return call->results[index] == OPERAND_ABSENT ? NULL : &run->machine.rows[call->results[index]];
 }
 
-static inline const VrsDescriptor *find_descriptor(const Run *run, uint32_t descriptor) {
-    static const VrsDescriptor unwritten;
-    const VrsDescriptorTable *table =
-        &run->bindings->tables[(descriptor >> DESCRIPTOR_INDEX_BITS) % VRS_DESCRIPTOR_TABLES];
-    uint32_t index = descriptor & DESCRIPTOR_INDEX_MASK;
-    return index < table->count ? &table->descriptors[index] : &unwritten;
+static inline VrsDescriptor find_descriptor(const Run *run, uint32_t descriptor) {
+    return vrs_read_descriptor(run->bindings, descriptor >> DESCRIPTOR_INDEX_BITS, descriptor & DESCRIPTOR_INDEX_MASK);
 }
 
 static inline VrsLaneMask lanes_alive(const Run *run) {

@@ -62,7 +62,7 @@ static void call_widen_attachment(Run *run, const Call *call) {
     }
     uint32_t descriptor = in_lane(lanes_of(run, call->operands[0]), __builtin_ctzll(run->machine.active | 1ull << 63));
     if (run->batch->widen_attachment)
-        run->batch->widen_attachment(run->batch, find_descriptor(run, descriptor)->texture,
+        run->batch->widen_attachment(run->batch, find_descriptor(run, descriptor).texture,
                                      row_of(run, call->operands[1], &spares[2]), rows[0], rows[1], rows[2]);
 }
 
