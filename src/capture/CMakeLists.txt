@@ -14,7 +14,7 @@ vrs_add_module(capture
           objects/pipeline_layouts.c objects/pipelines.c objects/render_passes.c objects/resources.c
           objects/shader_objects.c objects/spirv.c objects/swapchain.c objects/tracked.c objects/usage.c
           commands/attachments.c commands/bound_state.c commands/descriptor_writes.c commands/labels.c
-          commands/layouts.c
+          commands/layouts.c commands/ownership.c
           recording/command_buffer.c recording/copies.c recording/density.c recording/density_clone.c
           recording/foreign.c recording/newer_commands.c recording/queues.c recording/recording.c recording/tape.c
           recording/templates.c

@@ -29,6 +29,10 @@ void vrs_readback_barrier(const VrsReadback *readback, VkCommandBuffer commands)
 
 VrsCopy *vrs_readback_buffer(VrsReadback *readback, VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
                              VkDeviceSize size, VrsError *error);
+/* The same in parts: room for so many bytes, and a region of it. With a null buffer, the region is zero. */
+VrsCopy *vrs_readback_room(VrsReadback *readback, VkDeviceSize size, VrsError *error);
+void vrs_readback_part(const VrsReadback *readback, VkCommandBuffer commands, const VrsCopy *copy, VkBuffer buffer,
+                       VkBufferCopy region);
 
 typedef struct VrsImageRead {
     VkImage image; /* with TRANSFER_SRC usage; or SAMPLED, if it is subsampled */

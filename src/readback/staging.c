@@ -82,13 +82,27 @@ VkDeviceSize vrs_readback_size(const VrsReadback *readback) {
     return readback->total_size;
 }
 
-VrsCopy *vrs_readback_buffer(VrsReadback *readback, VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
-                             VkDeviceSize size, VrsError *error) {
+VrsCopy *vrs_readback_room(VrsReadback *readback, VkDeviceSize size, VrsError *error) {
     const VrsCopy shape = {
         .plane_count = 1, .plane_stride = size, .plane_texels = size, .staged_texel_bytes = 1, .texel_bytes = 1};
-    VrsCopy *copy = vrs_stage(readback, shape, error);
+    return vrs_stage(readback, shape, error);
+}
+
+void vrs_readback_part(const VrsReadback *readback, VkCommandBuffer commands, const VrsCopy *copy, VkBuffer buffer,
+                       VkBufferCopy region) {
+    if (buffer)
+        readback->reader->CmdCopyBuffer(
+            commands, buffer, copy->buffer, 1,
+            &(VkBufferCopy){region.srcOffset, copy->offset + region.dstOffset, region.size});
+    else
+        memset(copy->bytes + region.dstOffset, 0, region.size);
+}
+
+VrsCopy *vrs_readback_buffer(VrsReadback *readback, VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
+                             VkDeviceSize size, VrsError *error) {
+    VrsCopy *copy = vrs_readback_room(readback, size, error);
     if (copy)
-        readback->reader->CmdCopyBuffer(commands, buffer, copy->buffer, 1, &(VkBufferCopy){offset, copy->offset, size});
+        vrs_readback_part(readback, commands, copy, buffer, (VkBufferCopy){offset, 0, size});
     return copy;
 }
 

@@ -2,7 +2,7 @@ add_library(vrs_test_capture OBJECT replay.c session.c)
 target_link_libraries(vrs_test_capture PUBLIC vrs_test_gpu vrs_player vrsref_driver)
 set(support vrs_test_capture vrs_test_gpu)
 
-vrs_add_test(capture_layer SOURCES attachments.c choice.c inputs.c limits.c main.c modern.c sizes.c submissions.c
+vrs_add_test(capture_layer SOURCES attachments.c choice.c harm.c inputs.c limits.c main.c modern.c sizes.c submissions.c
              USES vrs_test_scenarios ${support})
 add_dependencies(test_capture_layer vrsref_capture_layer vrsref_cli vrsref_faulty_layer)
 vrs_add_test(capture_command SOURCES command.c USES ${support})

@@ -18,6 +18,7 @@ void vrs_add_tests(TCase *tests) {
         tcase_add_loop_test(tests, scenario_is_unchanged_and_replays_exactly, i, i + 1);
     add_attachment_tests(tests);
     add_choice_tests(tests);
+    add_harm_tests(tests);
     add_input_tests(tests);
     add_limit_tests(tests);
     add_modern_tests(tests);

@@ -35,6 +35,7 @@ void submit_to(Gpu *gpu, VkQueue queue, uint32_t count, const VkCommandBuffer *b
 
 void add_attachment_tests(TCase *tests);
 void add_choice_tests(TCase *tests);
+void add_harm_tests(TCase *tests);
 void add_input_tests(TCase *tests);
 void add_limit_tests(TCase *tests);
 void add_modern_tests(TCase *tests);

@@ -164,6 +164,7 @@ static void open_device(Gpu *gpu) {
                                 "VK_EXT_fragment_density_map2",
                                 "VK_QCOM_fragment_density_map_offset"};
     const float priorities[] = {1, 1};
+    vk.GetPhysicalDeviceQueueFamilyProperties(gpu->physical, &(uint32_t){0}, NULL); /* as validation expects */
     VkDeviceQueueCreateInfo queues[] = {{TYPE(DEVICE_QUEUE_CREATE_INFO), .queueCount = 2, priorities},
                                         {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueFamilyIndex = 1, 1, priorities}};
     VkDeviceCreateInfo info = {TYPE(DEVICE_CREATE_INFO),

@@ -81,6 +81,9 @@ static void a_primitive_has_its_own_rate_and_id_in_each_view(Gpu *gpu) {
             .mesh = MESH RATES VIEWS
             "layout(local_size_x = 3) in; layout(triangles, max_vertices = 3, max_primitives = 3) out;"
             "layout(location = 0) perprimitiveEXT flat out uint value[];"
+            /* With views, the block must not have gl_Layer. */
+            "perprimitiveEXT out gl_MeshPerPrimitiveEXT { int gl_PrimitiveID; bool gl_CullPrimitiveEXT;"
+            "int gl_PrimitiveShadingRateEXT; } gl_MeshPrimitivesEXT[];"
             "void main() { int i = int(gl_LocalInvocationIndex); SetMeshOutputsEXT(3, 3);"
             "gl_MeshVerticesEXT[i].gl_Position = vec4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1);"
             "gl_PrimitiveTriangleIndicesEXT[i] = uvec3(0, 1, 2); value[i] = 1000 * (i + 1);"

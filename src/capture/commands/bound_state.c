@@ -192,6 +192,11 @@ bool vrs_follow_state(const VrsLayerDevice *device, VrsBoundState *state, const 
     case VRS_CALL_BEGIN_CONDITIONAL_RENDERING_EXT: state->is_conditional = true; return true;
     case VRS_CALL_END_CONDITIONAL_RENDERING_EXT: state->is_conditional = false; return true;
     /* What these bind is used only by commands and pipelines that are refused themselves. */
+    case VRS_CALL_BIND_SHADING_RATE_IMAGE_NV:
+    case VRS_CALL_BIND_INVOCATION_MASK_HUAWEI:
+    case VRS_CALL_BIND_SAMPLER_HEAP_EXT:
+    case VRS_CALL_BIND_RESOURCE_HEAP_EXT:
+    case VRS_CALL_PUSH_DATA_EXT:
     case VRS_CALL_BIND_TRANSFORM_FEEDBACK_BUFFERS_EXT: return true;
     default: return follow_other(state, call);
     }

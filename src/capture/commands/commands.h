@@ -4,3 +4,4 @@
 #include "capture/commands/descriptor_writes.h"
 #include "capture/commands/labels.h"
 #include "capture/commands/layouts.h"
+#include "capture/commands/ownership.h"

@@ -1,5 +1,7 @@
 #include "capture/commands/layouts.h"
 
+#include "capture/commands/ownership.h"
+
 #define DEPTH_AND_STENCIL (VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT)
 
 static VkImageLayout *layout_of(const VrsTracked *image, VkImageAspectFlags aspect, uint32_t level, uint32_t layer) {
@@ -13,45 +15,78 @@ static void set_layouts(const VrsTracked *image, VkImageSubresourceRange range, 
     vrs_resource(image)->copies = NULL;
 }
 
-static void follow_barrier(const VrsLayerDevice *device, VkImage handle, VkImageSubresourceRange range,
-                           VkImageLayout from, VkImageLayout to) {
-    const VrsTracked *image = from != to ? VRS_LOOK_UP(device, IMAGE, handle) : NULL;
-    if (image && image->info)
-        set_layouts(image, vrs_bounded_range(image, range), (VkImageLayout[]){to, to});
+typedef struct Queue {
+    const VrsLayerDevice *device;
+    uint32_t family;
+} Queue;
+
+static void follow_image_owner(const Queue *queue, VrsTracked *image, VkImageSubresourceRange range, uint32_t source,
+                               uint32_t destination) {
+    const uint32_t layers = range.layerCount;
+    range.layerCount = 1;
+    for (VrsSubresource at = {0}; vrs_next_subresource(&range, &at);) {
+        const size_t first = vrs_subresource_index(image->info, at.aspect, at.level, at.layer);
+        vrs_follow_owner(queue->device, image, first, first + layers,
+                         (VrsHandover){source, destination, queue->family});
+    }
 }
 
-static void follow_barriers(const VrsLayerDevice *device, const VkImageMemoryBarrier *barriers, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
-        follow_barrier(device, barriers[i].image, barriers[i].subresourceRange, barriers[i].oldLayout,
-                       barriers[i].newLayout);
+static void follow_image(const Queue *queue, VkImage handle, VkImageSubresourceRange range, VkImageLayout from,
+                         VkImageLayout to, uint32_t source, uint32_t destination) {
+    VrsTracked *image = VRS_LOOK_UP(queue->device, IMAGE, handle);
+    if (!image || !image->info)
+        return;
+    range = vrs_bounded_range(image, range);
+    if (from != to)
+        set_layouts(image, range, (VkImageLayout[]){to, to});
+    follow_image_owner(queue, image, range, source, destination);
 }
 
-static void follow_dependencies(const VrsLayerDevice *device, const VkDependencyInfo *dependencies, uint32_t count) {
+static void follow_buffer(const Queue *queue, VkBuffer handle, VkDeviceSize offset, VkDeviceSize size, uint32_t source,
+                          uint32_t destination) {
+    VrsTracked *buffer = VRS_LOOK_UP(queue->device, BUFFER, handle);
+    if (buffer && offset < vrs_resource(buffer)->size)
+        vrs_follow_owner(queue->device, buffer, offset, offset + VRS_MIN(size, vrs_resource(buffer)->size - offset),
+                         (VrsHandover){source, destination, queue->family});
+}
+
+/* Both forms of barriers have these members, as do all that hold them. */
+#define FOLLOW_ALL(queue, holder)                                                                                      \
+    do {                                                                                                               \
+        for (uint32_t n = 0; n < (holder)->imageMemoryBarrierCount; n++) {                                             \
+            __auto_type at = &(holder)->pImageMemoryBarriers[n];                                                       \
+            follow_image(queue, at->image, at->subresourceRange, at->oldLayout, at->newLayout,                         \
+                         at->srcQueueFamilyIndex, at->dstQueueFamilyIndex);                                            \
+        }                                                                                                              \
+        for (uint32_t n = 0; n < (holder)->bufferMemoryBarrierCount; n++) {                                            \
+            __auto_type at = &(holder)->pBufferMemoryBarriers[n];                                                      \
+            follow_buffer(queue, at->buffer, at->offset, at->size, at->srcQueueFamilyIndex, at->dstQueueFamilyIndex);  \
+        }                                                                                                              \
+    } while (0)
+
+static void follow_dependencies(const Queue *queue, const VkDependencyInfo *dependencies, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
-        for (uint32_t k = 0; k < dependencies[i].imageMemoryBarrierCount; k++) {
-            const VkImageMemoryBarrier2 *barrier = &dependencies[i].pImageMemoryBarriers[k];
-            follow_barrier(device, barrier->image, barrier->subresourceRange, barrier->oldLayout, barrier->newLayout);
-        }
+        FOLLOW_ALL(queue, &dependencies[i]);
 }
 
 static void follow_attachment(void *context, const VrsAttachment *attachment) {
     set_layouts(attachment->image, attachment->range, attachment->after);
+    follow_image_owner(context, attachment->image, attachment->range, VK_QUEUE_FAMILY_IGNORED, VK_QUEUE_FAMILY_IGNORED);
 }
 
-void vrs_follow_layouts(const VrsLayerDevice *device, const VrsCall *call) {
-    if (call->id == VRS_CALL_PIPELINE_BARRIER) {
-        const VrsCmdPipelineBarrier *barrier = VRS_ARGUMENTS(call, PipelineBarrier);
-        follow_barriers(device, barrier->pImageMemoryBarriers, barrier->imageMemoryBarrierCount);
-    } else if (call->id == VRS_CALL_WAIT_EVENTS) {
-        const VrsCmdWaitEvents *wait = VRS_ARGUMENTS(call, WaitEvents);
-        follow_barriers(device, wait->pImageMemoryBarriers, wait->imageMemoryBarrierCount);
-    } else if (call->id == VRS_CALL_PIPELINE_BARRIER_2) {
-        follow_dependencies(device, VRS_ARGUMENTS(call, PipelineBarrier2)->pDependencyInfo, 1);
-    } else if (call->id == VRS_CALL_WAIT_EVENTS_2) {
-        const VrsCmdWaitEvents2 *wait = VRS_ARGUMENTS(call, WaitEvents2);
-        follow_dependencies(device, wait->pDependencyInfos, wait->eventCount);
-    } else if (call->id == VRS_CALL_BEGIN_RENDER_PASS || call->id == VRS_CALL_BEGIN_RENDER_PASS_2) {
-        vrs_visit_attachments(device, call, follow_attachment, NULL);
+void vrs_follow_barriers(const VrsLayerDevice *device, const VrsCall *call, uint32_t family) {
+    Queue queue = {device, family};
+    const VrsCmdWaitEvents2 *wait = VRS_ARGUMENTS(call, WaitEvents2);
+    switch (call->id) {
+    case VRS_CALL_PIPELINE_BARRIER: FOLLOW_ALL(&queue, VRS_ARGUMENTS(call, PipelineBarrier)); break;
+    case VRS_CALL_WAIT_EVENTS: FOLLOW_ALL(&queue, VRS_ARGUMENTS(call, WaitEvents)); break;
+    case VRS_CALL_PIPELINE_BARRIER_2:
+        follow_dependencies(&queue, VRS_ARGUMENTS(call, PipelineBarrier2)->pDependencyInfo, 1);
+        break;
+    case VRS_CALL_WAIT_EVENTS_2: follow_dependencies(&queue, wait->pDependencyInfos, wait->eventCount); break;
+    case VRS_CALL_BEGIN_RENDER_PASS:
+    case VRS_CALL_BEGIN_RENDER_PASS_2: vrs_visit_attachments(device, call, follow_attachment, &queue); break;
+    default: break;
     }
 }
 

@@ -2,8 +2,9 @@
 #pragma once
 #include "capture/commands/attachments.h"
 
-/* Applies the transitions of a submitted command. A render pass takes its final layouts as it begins. */
-void vrs_follow_layouts(const VrsLayerDevice *device, const VrsCall *call);
+/* Applies the transitions and transfers of ownership of a command that is submitted to a queue of that family. A render
+ * pass takes its final layouts as it begins. */
+void vrs_follow_barriers(const VrsLayerDevice *device, const VrsCall *call, uint32_t family);
 
 /* A command that accesses a subresource says its layout. That outranks what was followed, since submissions to
  * several queues need not run in their order. */

@@ -55,6 +55,9 @@ void vrs_learn_device(VrsLayerDevice *device, const VkDeviceCreateInfo *info) {
     load_functions(device);
     device->is_familiar = is_familiar(device, info);
     learn_memory(device);
+    for (uint32_t i = 1; i < info->queueCreateInfoCount; i++)
+        device->has_several_families |=
+            info->pQueueCreateInfos[i].queueFamilyIndex != info->pQueueCreateInfos[0].queueFamilyIndex;
 }
 
 VkQueueFlags vrs_queue_flags(const VrsLayerDevice *device, uint32_t family) {

@@ -89,7 +89,7 @@ typedef struct VrsLayerDevice {
 
     bool is_watched;  /* false if it can have no pass to capture: the layer then hooks nothing */
     bool is_familiar; /* its version and extensions are all in the headers, so an unknown struct can have no effect */
-    bool has_density_maps, has_lazy_memory, has_descriptor_buffers;
+    bool has_density_maps, has_lazy_memory, has_descriptor_buffers, has_several_families;
     uint32_t mappable_types; /* of memory, as bits */
     VrsDescriptorSizes descriptor_sizes;
     json_t *features;                    /* those that a scene must name */
@@ -106,6 +106,7 @@ typedef struct VrsLayerDevice {
     struct VrsTracked **addressed; /* the buffers that have an address, in its order */
     size_t addressed_count, addressed_capacity;
     bool has_lost_address; /* memory ran out for that list */
+    uint64_t awaited_job;  /* the serial of the latest that the destruction of a resource has waited for */
     struct VrsQueue *queues;
     VrsReader *reader;
     struct VrsStore *store;
@@ -128,7 +129,8 @@ const VrsLayerInstance *vrs_layer_instance(VkPhysicalDevice physical);
 /* Of a device, queue or command buffer. */
 VrsLayerDevice *vrs_layer_device(const void *dispatchable);
 
-/* Fills `next`, `calls`, `is_familiar` and what concerns memory, once the handles and the loader's callbacks are set.
+/* Fills `next`, `calls`, `is_familiar` and what concerns memory and queues, once the handles and the loader's callbacks
+ * are set.
  */
 void vrs_learn_device(VrsLayerDevice *device, const VkDeviceCreateInfo *info);
 

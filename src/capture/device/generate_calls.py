@@ -12,7 +12,7 @@ from selection import COMMANDS as SCENE_COMMANDS
 
 NOTICE = "/* Generated from vk.xml by src/capture/device/generate_calls.py. */"
 # vrs_deepen_NAME is in recording/copies.c.
-HANDWRITTEN_COPIES = {"vkCmdBuildAccelerationStructuresKHR"}
+HANDWRITTEN_COPIES = {"vkCmdBuildAccelerationStructuresKHR", "vkCmdDrawMultiEXT", "vkCmdDrawMultiIndexedEXT"}
 # vrs_trim_NAME first clears the pointers that Vulkan ignores.
 TRIMMED = {"VkWriteDescriptorSet"}
 # Their hooks and vrs_replay_NAME are in recording/newer_commands.c.
@@ -24,8 +24,6 @@ REWRITTEN_COMMANDS = {
 }
 # Pointers that the driver keeps but never follows.
 OPAQUE_POINTERS = {"pCheckpointMarker", "hostAddress"}
-# Their arrays have a stride of their own.
-STRIDED_COMMANDS = {"vkCmdDrawMultiEXT", "vkCmdDrawMultiIndexedEXT"}
 
 
 def call_id(command: Struct) -> str:
@@ -167,7 +165,7 @@ class Calls:
         for canonical, names in groups.items():
             command = self.registry.command(next((name for name in names if name in SCENE_COMMANDS), canonical))
             is_void = self.registry.commands[canonical].findtext("proto/type") == "void"
-            if is_void and canonical not in STRIDED_COMMANDS | REWRITTEN_COMMANDS:
+            if is_void and canonical not in REWRITTEN_COMMANDS:
                 if canonical in HANDWRITTEN_COPIES or self.can_copy(command):
                     found.append((command, sorted(names, key=len)))
         return found

@@ -2,8 +2,8 @@
 
 #include "base/array.h"
 #include "capture/objects/usage.h"
-#include "capture/store/job.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* What a scene's image keeps: the rest concerns memory and other APIs. */
@@ -17,8 +17,9 @@
      VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT |                               \
      VK_IMAGE_USAGE_FRAGMENT_DENSITY_MAP_BIT_EXT | VK_IMAGE_USAGE_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR)
 
-/* How long the destruction of a resource waits for the layer's copy from it. */
-#define COPY_TIMEOUT (10 * VRS_SECOND)
+/* How long the destruction of resources waits for a job that copies from them. The program may go on to use their
+ * memory for others, so it is best if the job ends first; but the job may be waiting for the program. */
+#define GRACE (VRS_SECOND / 10)
 
 VrsTracked *vrs_view_image(const VrsTracked *view) {
     const VkImageViewCreateInfo *info = view ? view->info : NULL;
@@ -55,11 +56,28 @@ bool vrs_resource_is_alive(const VrsTracked *object) {
     return object->creations && (!memory || memory->creations);
 }
 
-void vrs_mark_copied(const VrsTracked *object) {
+static void free_resource(void *detail) {
+    VrsResource *resource = detail;
+    free(resource->shared);
+    free(resource->owners.items);
+}
+
+static VrsTracked *track_resource(VrsLayerDevice *device, VkObjectType type, uint64_t handle, size_t more_bytes) {
+    VrsTracked *object = vrs_track(device, type, handle, sizeof(VrsResource) + more_bytes);
+    if (object)
+        object->free_detail = free_resource;
+    return object;
+}
+
+/* A swapchain's image is not the program's to destroy. */
+bool vrs_keep_for_job(VrsJob *job, VrsTracked *object) {
     VrsResource *resource = vrs_resource(object);
-    resource->was_copied = true;
-    if (resource->memory)
-        vrs_resource(resource->memory)->was_copied = true;
+    if (object->link_in_owner)
+        return true;
+    if (!resource->shared && (resource->shared = malloc(sizeof *resource->shared)))
+        *resource->shared = (VrsShared){1, object->type, object->handle};
+    return resource->shared && vrs_share_with_job(job, resource->shared) &&
+           (!resource->memory || vrs_keep_for_job(job, resource->memory));
 }
 
 /* How many buffers begin at or below the address. */
@@ -107,27 +125,36 @@ static void unlist_address(VrsLayerDevice *device, const VrsTracked *buffer) {
                 (device->addressed_count-- - after) * sizeof(VrsTracked *));
 }
 
-/* The layer copies all that a pass may read, but the program need keep only what it does read. */
-static void forget_resource(VrsLayerDevice *device, VkObjectType type, uint64_t handle) {
+/* As the driver's object may outlast this call, it is made and destroyed without the program's allocator. */
+static void destroy_resource(VkDevice owner, VkObjectType type, uint64_t handle) {
+    VrsLayerDevice *device = vrs_layer_device(owner);
     pthread_mutex_lock(&device->lock);
     VrsTracked *object = vrs_find_tracked(device, type, handle);
-    const bool was_copied = object && vrs_resource(object)->was_copied;
+    VrsShared *shared = object ? vrs_resource(object)->shared : NULL;
+    const bool waits = shared && shared->users > 1 && shared->last_job > device->awaited_job;
+    if (waits)
+        device->awaited_job = shared->last_job;
+    if (shared)
+        vrs_resource(object)->shared = NULL;
     if (object && vrs_resource(object)->address)
         unlist_address(device, object);
     vrs_forget_tracked(device, object);
     pthread_mutex_unlock(&device->lock);
-    if (was_copied)
-        vrs_collect_jobs(device, COPY_TIMEOUT);
+    if (waits)
+        vrs_collect_jobs(device, GRACE);
+    if (shared)
+        vrs_let_go(device, shared);
+    else
+        vrs_destroy_resource(device, type, handle);
 }
 
 static VkResult allocate_memory(VkDevice handle, const VkMemoryAllocateInfo *info,
                                 const VkAllocationCallbacks *allocator, VkDeviceMemory *memory) {
     VrsLayerDevice *device = vrs_layer_device(handle);
-    const VkResult result = device->next.AllocateMemory(handle, info, allocator, memory);
+    const VkResult result = device->next.AllocateMemory(handle, info, NULL, memory);
     if (result == VK_SUCCESS) {
         pthread_mutex_lock(&device->lock);
-        const VrsTracked *object =
-            vrs_track(device, VK_OBJECT_TYPE_DEVICE_MEMORY, VRS_HANDLE_BITS(*memory), sizeof(VrsResource));
+        const VrsTracked *object = track_resource(device, VK_OBJECT_TYPE_DEVICE_MEMORY, VRS_HANDLE_BITS(*memory), 0);
         if (object)
             *vrs_resource(object) = (VrsResource){.size = info->allocationSize,
                                                   .is_mappable = device->mappable_types >> info->memoryTypeIndex & 1};
@@ -137,9 +164,7 @@ static VkResult allocate_memory(VkDevice handle, const VkMemoryAllocateInfo *inf
 }
 
 static void free_memory(VkDevice handle, VkDeviceMemory memory, const VkAllocationCallbacks *allocator) {
-    VrsLayerDevice *device = vrs_layer_device(handle);
-    forget_resource(device, VK_OBJECT_TYPE_DEVICE_MEMORY, VRS_HANDLE_BITS(memory));
-    device->next.FreeMemory(handle, memory, allocator);
+    destroy_resource(handle, VK_OBJECT_TYPE_DEVICE_MEMORY, VRS_HANDLE_BITS(memory));
 }
 
 static void note_memory(VrsLayerDevice *device, VkObjectType type, uint64_t handle, VkDeviceMemory bound_to,
@@ -187,27 +212,27 @@ static VkResult create_buffer(VkDevice handle, const VkBufferCreateInfo *info, c
     VrsArena arena = {0};
     VkBufferCreateInfo readable = *info;
     const char *unreadable = vrs_make_buffer_readable(&readable, &arena);
-    const VkResult result = device->next.CreateBuffer(handle, &readable, allocator, buffer);
+    const VkResult result = device->next.CreateBuffer(handle, &readable, NULL, buffer);
     vrs_arena_free(&arena);
     if (result != VK_SUCCESS)
         return result;
     pthread_mutex_lock(&device->lock);
-    const VrsTracked *object = vrs_track(device, VK_OBJECT_TYPE_BUFFER, VRS_HANDLE_BITS(*buffer), sizeof(VrsResource));
+    const VrsTracked *object = track_resource(device, VK_OBJECT_TYPE_BUFFER, VRS_HANDLE_BITS(*buffer), 0);
     const VkBufferUsageFlags2CreateInfo *wide = VRS_FIND(info, BUFFER_USAGE_FLAGS_2_CREATE_INFO);
     const bool holds_descriptors =
         (wide ? wide->usage : info->usage) &
         (VK_BUFFER_USAGE_RESOURCE_DESCRIPTOR_BUFFER_BIT_EXT | VK_BUFFER_USAGE_SAMPLER_DESCRIPTOR_BUFFER_BIT_EXT);
     if (object)
-        *vrs_resource(object) =
-            (VrsResource){.size = info->size, .unreadable = unreadable, .holds_descriptors = holds_descriptors};
+        *vrs_resource(object) = (VrsResource){.size = info->size,
+                                              .unreadable = unreadable,
+                                              .holds_descriptors = holds_descriptors,
+                                              .is_concurrent = info->sharingMode == VK_SHARING_MODE_CONCURRENT};
     pthread_mutex_unlock(&device->lock);
     return VK_SUCCESS;
 }
 
 static void destroy_buffer(VkDevice handle, VkBuffer buffer, const VkAllocationCallbacks *allocator) {
-    VrsLayerDevice *device = vrs_layer_device(handle);
-    forget_resource(device, VK_OBJECT_TYPE_BUFFER, VRS_HANDLE_BITS(buffer));
-    device->next.DestroyBuffer(handle, buffer, allocator);
+    destroy_resource(handle, VK_OBJECT_TYPE_BUFFER, VRS_HANDLE_BITS(buffer));
 }
 
 static VkDeviceAddress get_buffer_address(VkDevice handle, const VkBufferDeviceAddressInfo *info) {
@@ -234,8 +259,7 @@ static void get_buffer_requirements(VkDevice handle, const VkDeviceBufferMemoryR
 VrsTracked *vrs_track_image(VrsLayerDevice *device, VkImage handle, const VkImageCreateInfo *info,
                             const char *unreadable) {
     const size_t layouts_size = vrs_subresource_count(info) * sizeof(VkImageLayout);
-    VrsTracked *image =
-        vrs_track(device, VK_OBJECT_TYPE_IMAGE, VRS_HANDLE_BITS(handle), sizeof(VrsResource) + layouts_size);
+    VrsTracked *image = track_resource(device, VK_OBJECT_TYPE_IMAGE, VRS_HANDLE_BITS(handle), layouts_size);
     if (!image)
         return NULL;
     const VrsFormatBlock *block = vrs_format_block(info->format);
@@ -243,6 +267,7 @@ VrsTracked *vrs_track_image(VrsLayerDevice *device, VkImage handle, const VkImag
     *resource = (VrsResource){.unreadable = unreadable,
                               .aspects = block ? block->aspects : 0,
                               .usage = info->usage,
+                              .is_concurrent = info->sharingMode == VK_SHARING_MODE_CONCURRENT,
                               .layouts = (VkImageLayout *)(resource + 1)};
     const VkImageStencilUsageCreateInfo *stencil = VRS_FIND(info, IMAGE_STENCIL_USAGE_CREATE_INFO);
     VkImageCreateInfo described = *info;
@@ -260,7 +285,7 @@ static VkResult create_image(VkDevice handle, const VkImageCreateInfo *info, con
     VrsArena arena = {0};
     VkImageCreateInfo readable = *info;
     const char *unreadable = vrs_make_image_readable(device, &readable, &arena);
-    const VkResult result = device->next.CreateImage(handle, &readable, allocator, image);
+    const VkResult result = device->next.CreateImage(handle, &readable, NULL, image);
     vrs_arena_free(&arena);
     if (result != VK_SUCCESS)
         return result;
@@ -273,9 +298,7 @@ static VkResult create_image(VkDevice handle, const VkImageCreateInfo *info, con
 }
 
 static void destroy_image(VkDevice handle, VkImage image, const VkAllocationCallbacks *allocator) {
-    VrsLayerDevice *device = vrs_layer_device(handle);
-    forget_resource(device, VK_OBJECT_TYPE_IMAGE, VRS_HANDLE_BITS(image));
-    device->next.DestroyImage(handle, image, allocator);
+    destroy_resource(handle, VK_OBJECT_TYPE_IMAGE, VRS_HANDLE_BITS(image));
 }
 
 static void get_image_requirements(VkDevice handle, const VkDeviceImageMemoryRequirements *query,

@@ -2,12 +2,15 @@
 #pragma once
 #include "base/writers.h"
 #include "capture/objects/tracked.h"
+#include "capture/store/job.h"
 
 /* The detail of a buffer, an image and an allocation of memory. */
 typedef struct VrsResource {
     VrsTracked *memory;     /* NULL until it is bound, and for a sparse or swapchain resource */
     const char *unreadable; /* why the layer cannot copy from it, or NULL */
-    bool was_copied;        /* so a job of the layer's may be reading it */
+    VrsShared *shared;      /* once a job has copied from it, and until the program destroys it */
+    bool is_concurrent;
+    VrsWriters owners; /* see commands/ownership.h */
 
     VkDeviceSize size;          /* of a buffer, or of memory */
     VkDeviceSize memory_offset; /* of a buffer */
@@ -57,5 +60,5 @@ bool vrs_resource_is_alive(const VrsTracked *object);
 /* A buffer that holds all of that range, or NULL. */
 VrsTracked *vrs_buffer_at(const VrsLayerDevice *device, VkDeviceAddress address, VkDeviceSize size);
 
-/* To be said before the layer records a copy from it. */
-void vrs_mark_copied(const VrsTracked *object);
+/* To be called before the job records a copy from it. False if memory runs out. */
+bool vrs_keep_for_job(VrsJob *job, VrsTracked *object);

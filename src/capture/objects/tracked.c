@@ -99,6 +99,8 @@ static void release(VrsLayerDevice *device, VrsTracked *object) {
         unlist(device, object);
         object->finish(device, object);
     }
+    if (object->free_detail)
+        object->free_detail(object->detail);
     vrs_empty_tracked(device, object);
     free(object->name);
     free(object);

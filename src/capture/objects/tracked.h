@@ -21,6 +21,7 @@ typedef struct VrsTracked {
     struct VrsTracked *first_owned, *next_owned, **link_in_owner;
     /* Called when the last reference goes. If it is set, the handle can be found until then. */
     void (*finish)(VrsLayerDevice *device, struct VrsTracked *object);
+    void (*free_detail)(void *detail); /* what that has outside the arena; or NULL */
 
     VrsArena arena;
     const VrsStructType *info_type;

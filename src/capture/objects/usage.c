@@ -34,6 +34,8 @@ static void *edit_chained(void *parent, VkStructureType type, VrsArena *arena) {
 const char *vrs_make_buffer_readable(VkBufferCreateInfo *info, VrsArena *arena) {
     if (info->flags & VK_BUFFER_CREATE_PROTECTED_BIT)
         return "it is protected";
+    if (info->flags & VK_BUFFER_CREATE_SPARSE_BINDING_BIT)
+        return "it is sparse";
     info->usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
     const VkBufferUsageFlags2CreateInfoKHR *wide = VRS_FIND(info, BUFFER_USAGE_FLAGS_2_CREATE_INFO_KHR);
     if (!wide || wide->usage & VK_BUFFER_USAGE_TRANSFER_SRC_BIT)
@@ -71,6 +73,8 @@ const char *vrs_make_image_readable(const VrsLayerDevice *device, VkImageCreateI
     const VkImageStencilUsageCreateInfo *stencil = VRS_FIND(info, IMAGE_STENCIL_USAGE_CREATE_INFO);
     if (info->flags & VK_IMAGE_CREATE_PROTECTED_BIT)
         return "it is protected";
+    if (info->flags & VK_IMAGE_CREATE_SPARSE_BINDING_BIT)
+        return "it is sparse";
     if (info->usage & needed && (!stencil || stencil->stencilUsage & needed))
         return NULL;
     const VkImageUsageFlags usage = readable_usage(device, info->usage, info->flags, info->arrayLayers);

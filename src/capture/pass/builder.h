@@ -9,6 +9,7 @@ typedef enum VrsSubresourceUse {
     VRS_SUBRESOURCE_READ = 1 << 0,
     VRS_SUBRESOURCE_ATTACHED = 1 << 1,
     VRS_SUBRESOURCE_STORAGE = 1 << 2, /* a shader may store to it, or a transfer writes it */
+    VRS_SUBRESOURCE_CERTAIN = 1 << 3, /* a descriptor names it that is certain to be reached */
 } VrsSubresourceUse;
 
 /* Bytes of a buffer that a transfer writes. */
@@ -28,6 +29,8 @@ typedef struct VrsUse {
     bool is_storage;      /* a buffer that a shader may store to */
     VrsPendingData *data; /* of a buffer: its contents to be */
     VrsFilledRange *filled;
+    bool is_certain; /* a buffer that the pass is certain to read or write */
+    bool is_noted;   /* as partly another queue family's */
 } VrsUse;
 
 typedef struct VrsPassBuilder {
@@ -52,6 +55,8 @@ VrsUse *vrs_use(VrsPassBuilder *builder, VrsTracked *object);
 /* Both make the layer copy the range. The first stores of it only what is then marked in the use's reach. */
 bool vrs_bind_buffer_range(VrsPassBuilder *builder, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size);
 bool vrs_use_buffer_range(VrsPassBuilder *builder, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size);
+/* As the second, for a buffer that the pass may never reach. */
+bool vrs_offer_buffer_range(VrsPassBuilder *builder, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size);
 
 /* For Vulkan's handles, and for the pointers that replace them in tracked create infos. */
 VrsHandleNamer vrs_handle_namer(VrsPassBuilder *builder);

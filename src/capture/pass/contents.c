@@ -31,13 +31,12 @@ static bool add_file(VrsPassBuilder *builder, json_t *owner, const char *key, js
     return (builder->pass->files = vrs_arena_copy(&builder->job->arena, &file, sizeof file));
 }
 
-static bool can_copy(const VrsPassBuilder *builder, const VrsTracked *object, VrsError *error) {
+static bool can_copy(const VrsPassBuilder *builder, VrsTracked *object, VrsError *error) {
     if (vrs_resource(object)->unreadable)
         return vrs_fail(error, "%s", vrs_resource(object)->unreadable);
     if (vrs_readback_size(builder->job->readback) > (VkDeviceSize)MAX_STAGING_GIB << 30)
         return vrs_fail(error, "the passes of one submission hold over %d GiB; choose fewer", MAX_STAGING_GIB);
-    vrs_mark_copied(object);
-    return true;
+    return vrs_keep_for_job(builder->job, object) || vrs_fail(error, VRS_OUT_OF_MEMORY);
 }
 
 static bool blame(VrsPassBuilder *builder, const VrsUse *use) {
@@ -54,12 +53,33 @@ static bool add_part(VrsPassBuilder *builder, const VrsUse *use, Moment moment, 
     return add_file(builder, builder->pass->json, "stores", part, data) && json_object_set(part, kind, use->name) == 0;
 }
 
-static bool copy_bytes(VrsPassBuilder *builder, VkCommandBuffer commands, const VrsUse *use, Moment moment,
+static bool note_other_family(VrsPassBuilder *builder, VrsUse *use) {
+    const bool was_noted = use->is_noted;
+    use->is_noted = true;
+    return was_noted ||
+           vrs_add_note(builder, "what another queue family owns of \"%s\" is left out", json_string_value(use->name));
+}
+
+static VrsCopy *read_owned_bytes(VrsPassBuilder *builder, VkCommandBuffer commands, VrsUse *use, VkDeviceSize offset,
+                                 VkDeviceSize size) {
+    VrsReadback *readback = builder->job->readback;
+    VrsCopy *copy = vrs_readback_room(readback, size, &builder->error);
+    for (uint64_t at = offset, end; copy && at < offset + size; at = end) {
+        end = offset + size;
+        const bool is_owned = vrs_may_copy(use->object, builder->job->family, use->is_certain, at, &end);
+        vrs_readback_part(readback, commands, copy, is_owned ? (VkBuffer)use->object->handle : VK_NULL_HANDLE,
+                          (VkBufferCopy){at, at - offset, end - at});
+        if (!is_owned && !note_other_family(builder, use))
+            return NULL;
+    }
+    return copy;
+}
+
+static bool copy_bytes(VrsPassBuilder *builder, VkCommandBuffer commands, VrsUse *use, Moment moment,
                        VkDeviceSize offset, VkDeviceSize size) {
     VrsCopy *copy = NULL;
     if (can_copy(builder, use->object, &builder->error))
-        copy = vrs_readback_buffer(builder->job->readback, commands, (VkBuffer)use->object->handle, offset, size,
-                                   &builder->error);
+        copy = read_owned_bytes(builder, commands, use, offset, size);
     VrsPendingData *data = copy && moment == BEFORE ? use->data : pending_data(builder, copy);
     if (!data)
         return blame(builder, use);
@@ -71,7 +91,7 @@ static bool copy_bytes(VrsPassBuilder *builder, VkCommandBuffer commands, const 
     return add_part(builder, use, moment, json_pack("{sI}", "offset", (json_int_t)offset), data);
 }
 
-static bool copy_buffer(VrsPassBuilder *builder, VkCommandBuffer commands, const VrsUse *use, Moment moment) {
+static bool copy_buffer(VrsPassBuilder *builder, VkCommandBuffer commands, VrsUse *use, Moment moment) {
     for (const VrsFilledRange *range = use->filled; range && moment == AFTER; range = range->next)
         if (!copy_bytes(builder, commands, use, moment, range->offset, range->size))
             return false;
@@ -79,7 +99,7 @@ static bool copy_buffer(VrsPassBuilder *builder, VkCommandBuffer commands, const
            copy_bytes(builder, commands, use, moment, use->first, use->end - use->first);
 }
 
-static VrsPendingData *read_image(VrsPassBuilder *builder, VkCommandBuffer commands, const VrsTracked *image,
+static VrsPendingData *read_image(VrsPassBuilder *builder, VkCommandBuffer commands, VrsTracked *image,
                                   const VrsImageRead *read, VrsError *error) {
     if (!can_copy(builder, image, error))
         return NULL;
@@ -108,7 +128,7 @@ static bool is_read_only(VkImageLayout layout) {
     return layout == VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL || layout == VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL;
 }
 
-static VrsPendingData *read_or_share(VrsPassBuilder *builder, VkCommandBuffer commands, const VrsTracked *image,
+static VrsPendingData *read_or_share(VrsPassBuilder *builder, VkCommandBuffer commands, VrsTracked *image,
                                      const VrsImageRead *read) {
     VrsResource *resource = vrs_resource(image);
     if (resource->copies_job != builder->job->serial)
@@ -149,7 +169,24 @@ static VrsImageRead plan_run(const VrsUse *use, VrsSubresource *at, Moment momen
     return read;
 }
 
-static bool copy_image(VrsPassBuilder *builder, VkCommandBuffer commands, const VrsUse *use, Moment moment) {
+/* An attachment is certain to be used, and so is the image of a transfer. */
+static bool unmark_other_families(VrsPassBuilder *builder, VrsUse *use) {
+    const size_t count = builder->span->kind == VRS_STEP_TRANSFER ? 0 : vrs_subresource_count(use->object->info);
+    for (size_t i = 0; i < count; i++) {
+        if (!use->marks[i] ||
+            vrs_may_copy(use->object, builder->job->family,
+                         use->marks[i] & (VRS_SUBRESOURCE_ATTACHED | VRS_SUBRESOURCE_CERTAIN), i, &(uint64_t){i + 1}))
+            continue;
+        use->marks[i] = 0;
+        if (!note_other_family(builder, use))
+            return false;
+    }
+    return true;
+}
+
+static bool copy_image(VrsPassBuilder *builder, VkCommandBuffer commands, VrsUse *use, Moment moment) {
+    if (moment == BEFORE && !unmark_other_families(builder, use))
+        return false;
     const VkImageCreateInfo *info = use->object->info;
     const VkImageSubresourceRange whole = {vrs_resource(use->object)->aspects, 0, info->mipLevels, 0,
                                            info->arrayLayers};
@@ -167,7 +204,7 @@ static bool copy_image(VrsPassBuilder *builder, VkCommandBuffer commands, const 
 }
 
 static bool copy_resources(VrsPassBuilder *builder, VkCommandBuffer commands, Moment moment) {
-    for (const VrsUse *use = builder->uses; use; use = use->next)
+    for (VrsUse *use = builder->uses; use; use = use->next)
         if ((use->object->type == VK_OBJECT_TYPE_BUFFER && !copy_buffer(builder, commands, use, moment)) ||
             (use->object->type == VK_OBJECT_TYPE_IMAGE && !copy_image(builder, commands, use, moment)))
             return false;

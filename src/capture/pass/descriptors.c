@@ -38,20 +38,23 @@ static bool is_storage(VkDescriptorType type) {
            type == VK_DESCRIPTOR_TYPE_MUTABLE_EXT;
 }
 
+/* Whether a shader reaches the descriptor, which is certain only of one that stands alone. */
+static bool is_certain(const BindingUse *use) {
+    return use->binding->count == 1 && !(use->binding->flags & VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT);
+}
+
 static bool reach_buffer(const BindingUse *use, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size) {
-    if (!vrs_use_buffer_range(use->builder, buffer, offset, size))
+    if (!(is_certain(use) ? vrs_use_buffer_range : vrs_offer_buffer_range)(use->builder, buffer, offset, size))
         return false;
     buffer->use->is_storage |= use->may_store;
     return true;
 }
 
-/* A descriptor's layout need be true only if a shader reaches it, which is certain only of one that stands alone. */
+/* A descriptor's layout need be true only if a shader reaches it. */
 static bool read_view(const BindingUse *use, const VrsTracked *view, VrsTracked *image, VkImageLayout layout) {
     const VrsUse *image_use = vrs_use(use->builder, image);
     if (!image_use)
         return false;
-    const bool is_certain =
-        use->binding->count == 1 && !(use->binding->flags & VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT);
     const VkImageSubresourceRange range =
         vrs_bounded_range(image, ((const VkImageViewCreateInfo *)view->info)->subresourceRange);
     for (VrsSubresource at = {0}; vrs_next_subresource(&range, &at);) {
@@ -59,8 +62,10 @@ static bool read_view(const BindingUse *use, const VrsTracked *view, VrsTracked 
         if (*mark & VRS_SUBRESOURCE_ATTACHED)
             continue;
         *mark |= VRS_SUBRESOURCE_READ | (use->may_store ? VRS_SUBRESOURCE_STORAGE : 0);
-        if (is_certain)
+        if (is_certain(use)) {
+            *mark |= VRS_SUBRESOURCE_CERTAIN;
             vrs_claim_layout(image, at.aspect, at.level, at.layer, layout);
+        }
     }
     return true;
 }
@@ -118,6 +123,8 @@ static bool use_element(const BindingUse *whole, const VrsBoundSet *bound, uint3
     const VrsBinding *binding = whole->binding;
     const BindingUse *use = &(BindingUse){whole->builder, binding, whole->set,
                                           whole->may_store && is_storage(descriptor->type), descriptor->type};
+    if (use->type != binding->type && binding->type != VK_DESCRIPTOR_TYPE_MUTABLE_EXT)
+        return true; /* it was pushed with another layout */
     switch (vrs_descriptor_class(use->type)) {
     case VRS_DESCRIPTOR_IMAGE: return use_image(use, element, descriptor);
     case VRS_DESCRIPTOR_TEXEL_BUFFER: return use_texel_buffer(use, element, descriptor);

@@ -152,7 +152,7 @@ VrsUse *vrs_use(VrsPassBuilder *builder, VrsTracked *object) {
     return NULL;
 }
 
-bool vrs_bind_buffer_range(VrsPassBuilder *builder, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size) {
+static bool add_range(VrsPassBuilder *builder, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size) {
     VrsUse *use = vrs_use(builder, buffer);
     if (!use)
         return false;
@@ -164,11 +164,19 @@ bool vrs_bind_buffer_range(VrsPassBuilder *builder, VrsTracked *buffer, VkDevice
     return true;
 }
 
-bool vrs_use_buffer_range(VrsPassBuilder *builder, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size) {
-    if (!vrs_bind_buffer_range(builder, buffer, offset, size))
+bool vrs_bind_buffer_range(VrsPassBuilder *builder, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size) {
+    return add_range(builder, buffer, offset, size) && (buffer->use->is_certain = true);
+}
+
+bool vrs_offer_buffer_range(VrsPassBuilder *builder, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size) {
+    if (!add_range(builder, buffer, offset, size))
         return false;
     vrs_reach_range(&buffer->use->data->reach, offset, size);
     return true;
+}
+
+bool vrs_use_buffer_range(VrsPassBuilder *builder, VrsTracked *buffer, VkDeviceSize offset, VkDeviceSize size) {
+    return vrs_offer_buffer_range(builder, buffer, offset, size) && (buffer->use->is_certain = true);
 }
 
 static json_t *name_pointer(void *context, VkObjectType type, uint64_t handle, VrsError *error) {

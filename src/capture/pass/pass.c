@@ -102,7 +102,7 @@ static bool use_addressed_buffers(VrsPassBuilder *builder) {
         VrsTracked *object = builder->device->addressed[i];
         if (!vrs_resource_is_alive(object))
             continue;
-        if (!vrs_use_buffer_range(builder, object, 0, VK_WHOLE_SIZE) ||
+        if (!vrs_offer_buffer_range(builder, object, 0, VK_WHOLE_SIZE) ||
             !vrs_set_member(object->use->json, "deviceAddress",
                             json_sprintf("0x%llx", (unsigned long long)vrs_resource(object)->address)))
             return false;

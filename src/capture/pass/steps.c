@@ -167,7 +167,7 @@ VrsCommandId vrs_transfer_command(VrsCallId id) {
 static bool choose_other_work(Scan *scan, const VrsStep *step) {
     const VrsCallId id = step->call->id;
     const char *name = vrs_call_kinds[id].name;
-    const bool dispatches = strstr(name, "Dispatch") || strstr(name, "TraceRays");
+    const bool dispatches = strstr(name, "Dispatch") || strstr(name, "TraceRays") || strstr(name, "codeVideo");
     if (!dispatches && vrs_transfer_command(id) == VRS_COMMAND_COUNT && id != VRS_CALL_COPY_QUERY_POOL_RESULTS)
         return true;
     return choose(scan, &(VrsPassSpan){NULL, step, step, vrs_join_labels(scan->labels, &scan->steps->arena),

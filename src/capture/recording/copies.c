@@ -1,4 +1,4 @@
-/* What the generated deep copies of commands are built on, and the one copy that vk.xml does not describe. */
+/* What the generated deep copies of commands are built on, and the copies that vk.xml does not describe. */
 #include "capture/objects/objects.h"
 #include "capture/recording/recording.h"
 
@@ -28,6 +28,24 @@ void vrs_trim_VkWriteDescriptorSet(VkWriteDescriptorSet *write) {
         write->pBufferInfo = NULL;
     if (class != VRS_DESCRIPTOR_TEXEL_BUFFER)
         write->pTexelBufferView = NULL;
+}
+
+static const void *keep_strided(VrsRecording *recording, const void *items, uint32_t count, uint32_t stride,
+                                size_t size) {
+    return count ? vrs_keep(recording, items, 1, (size_t)(count - 1) * stride + size) : NULL;
+}
+
+void vrs_deepen_vkCmdDrawMultiEXT(VrsRecording *recording, void *arguments) {
+    VrsCmdDrawMultiEXT *draw = arguments;
+    draw->pVertexInfo =
+        keep_strided(recording, draw->pVertexInfo, draw->drawCount, draw->stride, sizeof *draw->pVertexInfo);
+}
+
+void vrs_deepen_vkCmdDrawMultiIndexedEXT(VrsRecording *recording, void *arguments) {
+    VrsCmdDrawMultiIndexedEXT *draw = arguments;
+    draw->pIndexInfo =
+        keep_strided(recording, draw->pIndexInfo, draw->drawCount, draw->stride, sizeof *draw->pIndexInfo);
+    draw->pVertexOffset = vrs_keep(recording, draw->pVertexOffset, 1, sizeof *draw->pVertexOffset);
 }
 
 static void deepen_build(VrsRecording *recording, VkAccelerationStructureBuildGeometryInfoKHR *build) {

@@ -34,6 +34,13 @@ typedef struct Reading {
     const VrsCall *stand_in;
 } Reading;
 
+static bool owns_map(const VrsRecording *recording, const VrsAttachment *map) {
+    const uint64_t first = vrs_subresource_index(map->image->info, VK_IMAGE_ASPECT_COLOR_BIT, map->range.baseMipLevel,
+                                                 map->range.baseArrayLayer);
+    uint64_t end = first + map->range.layerCount;
+    return vrs_may_copy(map->image, recording->family, false, first, &end) && end == first + map->range.layerCount;
+}
+
 /* With the device's lock. Leaves `stand_in` NULL if there is nothing to submit. */
 static void prepare(VrsRecording *recording, const VrsCall *call, const VrsAttachment *map, Reading *reading) {
     VrsLayerDevice *device = recording->device;
@@ -41,10 +48,11 @@ static void prepare(VrsRecording *recording, const VrsCall *call, const VrsAttac
         if (queue->family == recording->family)
             reading->queue = queue->handle;
     const VrsImageRead read = vrs_plan_read(map->image, vrs_attachment_layers(map, VK_IMAGE_ASPECT_COLOR_BIT));
-    if (!reading->queue || !read.layout || !(reading->job = vrs_create_job(device, recording->family)) ||
-        !(reading->commands = vrs_begin_job_commands(device, reading->job)))
+    if (!reading->queue || !read.layout || !owns_map(recording, map) ||
+        !(reading->job = vrs_create_job(device, recording->family)) ||
+        !(reading->commands = vrs_begin_job_commands(device, reading->job)) ||
+        !vrs_keep_for_job(reading->job, map->image))
         return;
-    vrs_mark_copied(map->image);
     vrs_readback_barrier(reading->job->readback, reading->commands);
     reading->copy = vrs_readback_image(reading->job->readback, reading->commands, &read, NULL);
     if (reading->copy)

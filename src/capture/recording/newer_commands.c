@@ -2,11 +2,12 @@
 #include "capture/recording/recording.h"
 
 /* Gives the first of the bind points that `stages` reach, and takes its stages out. */
-static VkPipelineBindPoint take_bind_point(VkShaderStageFlags *stages) {
+static VkPipelineBindPoint take_bind_point(const VrsRecording *recording, VkShaderStageFlags *stages) {
     const VkShaderStageFlags graphics =
         VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT;
     if (*stages == VK_SHADER_STAGE_ALL) /* which must not name ray tracing on a device that has none */
-        *stages = graphics | VK_SHADER_STAGE_COMPUTE_BIT;
+        *stages = graphics | VK_SHADER_STAGE_COMPUTE_BIT |
+                  (recording->device->calls[VRS_CALL_TRACE_RAYS_KHR] ? VK_SHADER_STAGE_RAYGEN_BIT_KHR : 0);
     if (*stages & graphics) {
         *stages &= ~graphics;
         return VK_PIPELINE_BIND_POINT_GRAPHICS;
@@ -20,20 +21,50 @@ static VkPipelineBindPoint take_bind_point(VkShaderStageFlags *stages) {
 }
 
 /* Whether the older command can say the same. */
-static bool is_plain(VrsRecording *recording, const void *chain, VkShaderStageFlags stages) {
-    const bool may_trace_rays = stages == VK_SHADER_STAGE_ALL && recording->device->calls[VRS_CALL_TRACE_RAYS_KHR];
-    if (chain || may_trace_rays)
-        vrs_spoil(recording, "a VK_KHR_maintenance6 command has a pNext chain, or binds for every stage there is");
+static bool is_plain(VrsRecording *recording, const void *chain) {
+    if (chain)
+        vrs_spoil(recording, "a VK_KHR_maintenance6 command has a pNext chain");
     return !chain;
+}
+
+/* The only draw of a multi-draw has the DrawIndex of a plain one. */
+static void draw_multi(VkCommandBuffer commands, uint32_t count, const VkMultiDrawInfoEXT *draws, uint32_t instances,
+                       uint32_t first_instance, uint32_t stride) {
+    VrsRecording *recording = vrs_recording(commands);
+    const VrsCmdDrawMultiEXT all = {count, draws, instances, first_instance, stride};
+    vrs_call_kinds[VRS_CALL_DRAW_MULTI_EXT].replay(recording->device, commands, &all);
+    if (count == 1)
+        vrs_record_call(recording, VRS_CALL_DRAW,
+                        &(VrsCmdDraw){draws->vertexCount, instances, draws->firstVertex, first_instance},
+                        sizeof(VrsCmdDraw));
+    else
+        vrs_record_call(recording, VRS_CALL_DRAW_MULTI_EXT, &all, sizeof all);
+}
+
+static void draw_multi_indexed(VkCommandBuffer commands, uint32_t count, const VkMultiDrawIndexedInfoEXT *draws,
+                               uint32_t instances, uint32_t first_instance, uint32_t stride, const int32_t *offset) {
+    VrsRecording *recording = vrs_recording(commands);
+    const VrsCmdDrawMultiIndexedEXT all = {count, draws, instances, first_instance, stride, offset};
+    vrs_call_kinds[VRS_CALL_DRAW_MULTI_INDEXED_EXT].replay(recording->device, commands, &all);
+    if (count == 1)
+        vrs_record_call(recording, VRS_CALL_DRAW_INDEXED,
+                        &(VrsCmdDrawIndexed){draws->indexCount, instances, draws->firstIndex,
+                                             offset ? *offset : draws->vertexOffset, first_instance},
+                        sizeof(VrsCmdDrawIndexed));
+    else
+        vrs_record_call(recording, VRS_CALL_DRAW_MULTI_INDEXED_EXT, &all, sizeof all);
 }
 
 static void bind_descriptor_sets2(VkCommandBuffer commands, const VkBindDescriptorSetsInfoKHR *info) {
     VrsRecording *recording = vrs_recording(commands);
     recording->device->next.CmdBindDescriptorSets2KHR(commands, info);
-    for (VkShaderStageFlags stages = info->stageFlags; stages && is_plain(recording, info->pNext, stages);) {
-        const VrsCmdBindDescriptorSets older = {take_bind_point(&stages), info->layout,
-                                                info->firstSet,           info->descriptorSetCount,
-                                                info->pDescriptorSets,    info->dynamicOffsetCount,
+    for (VkShaderStageFlags stages = info->stageFlags; stages && is_plain(recording, info->pNext);) {
+        const VrsCmdBindDescriptorSets older = {take_bind_point(recording, &stages),
+                                                info->layout,
+                                                info->firstSet,
+                                                info->descriptorSetCount,
+                                                info->pDescriptorSets,
+                                                info->dynamicOffsetCount,
                                                 info->pDynamicOffsets};
         vrs_record_call(recording, VRS_CALL_BIND_DESCRIPTOR_SETS, &older, sizeof older);
     }
@@ -42,8 +73,8 @@ static void bind_descriptor_sets2(VkCommandBuffer commands, const VkBindDescript
 static void push_descriptor_set2(VkCommandBuffer commands, const VkPushDescriptorSetInfoKHR *info) {
     VrsRecording *recording = vrs_recording(commands);
     recording->device->next.CmdPushDescriptorSet2KHR(commands, info);
-    for (VkShaderStageFlags stages = info->stageFlags; stages && is_plain(recording, info->pNext, stages);) {
-        const VrsCmdPushDescriptorSetKHR older = {take_bind_point(&stages), info->layout, info->set,
+    for (VkShaderStageFlags stages = info->stageFlags; stages && is_plain(recording, info->pNext);) {
+        const VrsCmdPushDescriptorSetKHR older = {take_bind_point(recording, &stages), info->layout, info->set,
                                                   info->descriptorWriteCount, info->pDescriptorWrites};
         vrs_record_call(recording, VRS_CALL_PUSH_DESCRIPTOR_SET_KHR, &older, sizeof older);
     }
@@ -52,10 +83,13 @@ static void push_descriptor_set2(VkCommandBuffer commands, const VkPushDescripto
 static void set_descriptor_buffer_offsets2(VkCommandBuffer commands, const VkSetDescriptorBufferOffsetsInfoEXT *info) {
     VrsRecording *recording = vrs_recording(commands);
     recording->device->next.CmdSetDescriptorBufferOffsets2EXT(commands, info);
-    for (VkShaderStageFlags stages = info->stageFlags; stages && is_plain(recording, info->pNext, stages);) {
-        const VrsCmdSetDescriptorBufferOffsetsEXT older = {take_bind_point(&stages), info->layout,
-                                                           info->firstSet,           info->setCount,
-                                                           info->pBufferIndices,     info->pOffsets};
+    for (VkShaderStageFlags stages = info->stageFlags; stages && is_plain(recording, info->pNext);) {
+        const VrsCmdSetDescriptorBufferOffsetsEXT older = {take_bind_point(recording, &stages),
+                                                           info->layout,
+                                                           info->firstSet,
+                                                           info->setCount,
+                                                           info->pBufferIndices,
+                                                           info->pOffsets};
         vrs_record_call(recording, VRS_CALL_SET_DESCRIPTOR_BUFFER_OFFSETS_EXT, &older, sizeof older);
     }
 }
@@ -64,8 +98,9 @@ static void bind_embedded_samplers2(VkCommandBuffer commands,
                                     const VkBindDescriptorBufferEmbeddedSamplersInfoEXT *info) {
     VrsRecording *recording = vrs_recording(commands);
     recording->device->next.CmdBindDescriptorBufferEmbeddedSamplers2EXT(commands, info);
-    for (VkShaderStageFlags stages = info->stageFlags; stages && is_plain(recording, info->pNext, stages);) {
-        const VrsCmdBindDescriptorBufferEmbeddedSamplersEXT older = {take_bind_point(&stages), info->layout, info->set};
+    for (VkShaderStageFlags stages = info->stageFlags; stages && is_plain(recording, info->pNext);) {
+        const VrsCmdBindDescriptorBufferEmbeddedSamplersEXT older = {take_bind_point(recording, &stages), info->layout,
+                                                                     info->set};
         vrs_record_call(recording, VRS_CALL_BIND_DESCRIPTOR_BUFFER_EMBEDDED_SAMPLERS_EXT, &older, sizeof older);
     }
 }
@@ -73,7 +108,7 @@ static void bind_embedded_samplers2(VkCommandBuffer commands,
 static void push_with_template2(VkCommandBuffer commands, const VkPushDescriptorSetWithTemplateInfoKHR *info) {
     VrsRecording *recording = vrs_recording(commands);
     recording->device->next.CmdPushDescriptorSetWithTemplate2KHR(commands, info);
-    if (is_plain(recording, info->pNext, 0))
+    if (is_plain(recording, info->pNext))
         vrs_record_template_push(recording, info->descriptorUpdateTemplate, info->layout, info->set, info->pData);
 }
 
@@ -81,7 +116,7 @@ static void push_constants2(VkCommandBuffer commands, const VkPushConstantsInfoK
     VrsRecording *recording = vrs_recording(commands);
     recording->device->next.CmdPushConstants2KHR(commands, info);
     const VrsCmdPushConstants older = {info->layout, info->stageFlags, info->offset, info->size, info->pValues};
-    if (is_plain(recording, info->pNext, 0))
+    if (is_plain(recording, info->pNext))
         vrs_record_call(recording, VRS_CALL_PUSH_CONSTANTS, &older, sizeof older);
 }
 
@@ -130,6 +165,8 @@ const VrsHook vrs_newer_command_hooks[] = {
     VRS_HOOK(CmdPushConstants2KHR, push_constants2),
     VRS_HOOK(CmdSetDescriptorBufferOffsets2EXT, set_descriptor_buffer_offsets2),
     VRS_HOOK(CmdBindDescriptorBufferEmbeddedSamplers2EXT, bind_embedded_samplers2),
+    VRS_HOOK(CmdDrawMultiEXT, draw_multi),
+    VRS_HOOK(CmdDrawMultiIndexedEXT, draw_multi_indexed),
     VRS_HOOK(CmdEndRendering, end_rendering),
     VRS_HOOK(CmdEndRendering2EXT, end_rendering2),
     {0},

@@ -55,6 +55,8 @@ PFN_vkVoidFunction vrs_foreign_hook(VrsLayerDevice *device, const char *name, PF
 void vrs_keep_layout(VrsRecording *recording, VkPipelineLayout layout);
 void vrs_pass_over_struct(VrsRecording *recording, VkStructureType type);
 void vrs_trim_VkWriteDescriptorSet(VkWriteDescriptorSet *write);
+void vrs_deepen_vkCmdDrawMultiEXT(VrsRecording *recording, void *arguments);
+void vrs_deepen_vkCmdDrawMultiIndexedEXT(VrsRecording *recording, void *arguments);
 void vrs_deepen_vkCmdBuildAccelerationStructuresKHR(VrsRecording *recording, void *arguments);
 
 void vrs_deepen_vkCmdEndRendering(VrsRecording *recording, void *arguments);

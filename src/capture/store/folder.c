@@ -1,6 +1,7 @@
 #include "capture/store/folder.h"
 
 #include "base/file.h"
+#include "scene/bounds.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -168,13 +169,17 @@ static bool list_as_step(const VrsStore *store, const VrsPassTitle *title, VrsEr
                       json_pack("{sI sb}", "pass", (json_int_t)title->number, "usesRates", title->uses_rates), error);
 }
 
+static bool is_past_limit(const VrsPassTitle *title) {
+    return VRS_MAX(title->number, title->step) >= VRS_LIMIT_PASSES;
+}
+
 /* With the folder locked. Succeeds also when the count has been reached. */
 static bool list_pass(VrsStore *store, VrsPassTitle *title, VrsError *error) {
     title->number = free_number(store, "passes", &store->next_number);
     title->step = free_number(store, "steps", &store->next_step);
     if (!store->has_header)
         store->first_step = title->step;
-    if (title->number >= store->device->settings->count)
+    if (title->number >= store->device->settings->count || is_past_limit(title))
         return true;
     return write_header(store, error) &&
            write_problem(store, title,
@@ -208,8 +213,11 @@ bool vrs_store_reserve(VrsStore *store, VrsPassTitle *title) {
         store->has_warned = true;
         return false;
     }
-    store->device->has_enough = title->number + 1 >= count;
-    return title->number < count && !store->is_other_device;
+    if (is_past_limit(title) && title->number < count && !store->device->has_enough)
+        vrs_layer_warn("stops in frame %" PRIu32 ", as a capture holds at most %d passes or steps", title->frame,
+                       VRS_LIMIT_PASSES);
+    store->device->has_enough = title->number + 1 >= count || is_past_limit(title);
+    return title->number < count && !is_past_limit(title) && !store->is_other_device;
 }
 
 uint64_t vrs_store_resource(const VrsStore *store, uint64_t serial) {

@@ -16,6 +16,7 @@ VrsJob *vrs_create_job(VrsLayerDevice *device, uint32_t family) {
     if (!job)
         return NULL;
     job->serial = ++device->serial;
+    job->family = family;
     job->queue_flags = vrs_queue_flags(device, family);
     job->last_pass = &job->passes;
     job->readback = vrs_readback_create(device->reader, NULL);
@@ -48,6 +49,39 @@ VrsPendingPass *vrs_add_pass(VrsJob *job, const VrsPassTitle *title) {
     return pass;
 }
 
+typedef struct VrsShare {
+    struct VrsShare *next;
+    VrsShared *shared;
+} VrsShare;
+
+bool vrs_share_with_job(VrsJob *job, VrsShared *shared) {
+    if (shared->last_job == job->serial)
+        return true;
+    VrsShare *share = vrs_arena_copy(&job->arena, &(VrsShare){job->shares, shared}, sizeof *share);
+    if (!share)
+        return false;
+    job->shares = share;
+    shared->users++;
+    shared->last_job = job->serial;
+    return true;
+}
+
+void vrs_destroy_resource(const VrsLayerDevice *device, VkObjectType type, uint64_t handle) {
+    if (type == VK_OBJECT_TYPE_BUFFER)
+        device->next.DestroyBuffer(device->handle, (VkBuffer)handle, NULL);
+    else if (type == VK_OBJECT_TYPE_IMAGE)
+        device->next.DestroyImage(device->handle, (VkImage)handle, NULL);
+    else
+        device->next.FreeMemory(device->handle, (VkDeviceMemory)handle, NULL);
+}
+
+void vrs_let_go(const VrsLayerDevice *device, VrsShared *shared) {
+    if (--shared->users)
+        return;
+    vrs_destroy_resource(device, shared->type, shared->handle);
+    free(shared);
+}
+
 static void drop_json(VrsPendingPass *pass) {
     json_decref(pass->json);
     pass->json = NULL;
@@ -70,6 +104,8 @@ void vrs_abandon_job(const VrsLayerDevice *device, VrsJob *job, const char *prob
     device->next.DestroyCommandPool(device->handle, job->pool, NULL);
     device->next.DestroyFence(device->handle, job->fence, NULL);
     vrs_readback_destroy(job->readback);
+    for (const VrsShare *share = job->shares; share; share = share->next)
+        vrs_let_go(device, share->shared);
     vrs_arena_free(&job->arena);
     free(job);
 }

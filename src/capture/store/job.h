@@ -11,7 +11,7 @@
 /* Bytes of a descriptor buffer, from which a pass was described before it ran. */
 typedef struct VrsForeseen {
     struct VrsForeseen *next;
-    const struct VrsTracked *buffer; /* until the copy is recorded */
+    struct VrsTracked *buffer; /* until the copy is recorded */
     VkDeviceSize offset, size;
     bool is_array; /* so the program may change those that the pass does not reach */
     VrsCopy *copy;
@@ -26,6 +26,15 @@ typedef struct VrsPendingPass {
     VrsForeseen *foreseen;
 } VrsPendingPass;
 
+/* A buffer, an image or memory that the layer has copied from. It copies all that a pass may read, but the program need
+ * keep only what the pass does read. So whichever of the program and the jobs is the last to let go destroys it. */
+typedef struct VrsShared {
+    atomic_uint users;
+    VkObjectType type;
+    uint64_t handle;
+    uint64_t last_job; /* its serial. The device's lock guards it */
+} VrsShared;
+
 typedef struct VrsJob {
     struct VrsJob *next;
     uint64_t serial;
@@ -33,7 +42,9 @@ typedef struct VrsJob {
     VkCommandPool pool;
     VkFence fence;
     VrsReadback *readback;
+    uint32_t family;
     VkQueueFlags queue_flags;
+    struct VrsShare *shares;
     VrsPendingPass *passes, **last_pass; /* in the order in which they run */
 } VrsJob;
 
@@ -45,6 +56,12 @@ VkCommandBuffer vrs_begin_job_commands(const VrsLayerDevice *device, const VrsJo
 
 /* For a pass or other step that is reserved. NULL if memory runs out. */
 VrsPendingPass *vrs_add_pass(VrsJob *job, const VrsPassTitle *title);
+
+/* Makes the job a user. Needs the device's lock. False if memory runs out. */
+bool vrs_share_with_job(VrsJob *job, VrsShared *shared);
+void vrs_let_go(const VrsLayerDevice *device, VrsShared *shared);
+/* What the last user does. */
+void vrs_destroy_resource(const VrsLayerDevice *device, VkObjectType type, uint64_t handle);
 
 /* Lists the pass as one that the layer declines. */
 void vrs_give_up_pass(const VrsLayerDevice *device, VrsPendingPass *pass, const char *problem);

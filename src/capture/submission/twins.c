@@ -85,7 +85,7 @@ static void restore_compute_state(Submission *submission, const VrsStep *now) {
 
 /* What a submitted command does to buffers and images. */
 static void follow_resources(const Submission *submission, const VrsStep *step) {
-    vrs_follow_layouts(submission->device, step->call);
+    vrs_follow_barriers(submission->device, step->call, step->recording->family);
     vrs_follow_descriptor_writes(submission->device, step->call, submission->job ? submission->job->serial : 0);
 }
 
