@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #define AS_VERTICES                                                                                                    \
     "s/\\{\"module\": \"meshlets.task\"\\}, //; s/meshlets.mesh/meshlets.vert/; s/meshlets.frag/vertices.frag/; "      \
@@ -26,6 +27,21 @@ START_TEST(a_forced_rate_takes_the_rate_out_of_a_mesh_shader) {
         test_run("echo '{\"profileVersion\": 1, \"features\": {\"meshShader\": true}}' > plain.json && " TEST_VRSREF
                  " render meshlets.json --profile plain.json --force-rate 1x1 -o mesh.png && cmp image.png mesh.png"),
         0, "");
+}
+
+/* The payloads come to 512 MiB. Only the last tasks' meshes have primitives. */
+START_TEST(memory_does_not_grow_with_a_draw) {
+    render("meshlets.json");
+    derive("meshlets.json", "meshlets.json", "s/\"groupCountX\": 2/&, \"groupCountY\": 16384/");
+    derive("meshlets.task", "meshlets.task",
+           "s/meshlets\\[8\\]/meshlets[4096]/; "
+           "s/Emit.*/bool last = gl_WorkGroupID.y == 16383; payload.meshlets[4095] = uint(last); count = last ? count : 1; &/");
+    derive("meshlets.mesh", "meshlets.mesh",
+           "s/meshlets\\[8\\]/meshlets[4096]/; s/SetMesh.*/if (payload.meshlets[4095] == 0) return; &/");
+    test_expect(test_run("OMP_NUM_THREADS=3 " TEST_VRSREF " render meshlets.json -o large.png && cmp image.png large.png"), 0, "");
+    struct rusage usage;
+    ck_assert_int_eq(getrusage(RUSAGE_CHILDREN, &usage), 0);
+    ck_assert_int_lt(usage.ru_maxrss >> 10, 400);
 }
 
 static const char *const scenes[] = {"meshlets", "hills"};
@@ -138,6 +154,7 @@ void vrs_add_tests(TCase *tests) {
     use_scene_folders(tests);
     tcase_add_test(tests, meshlets_look_like_the_same_triangles_from_a_vertex_shader);
     tcase_add_test(tests, a_forced_rate_takes_the_rate_out_of_a_mesh_shader);
+    tcase_add_test(tests, memory_does_not_grow_with_a_draw);
     tcase_add_loop_test(tests, no_instruction_set_or_thread_count_changes_a_byte, 0, 2);
     tcase_add_loop_test(tests, primitive_rates_are_captured_and_measured, 0, 2);
     tcase_add_loop_test(tests, bounds_do_not_excuse_another_colour, 0, 2);

@@ -19,21 +19,23 @@ static void read_query(Gpu *gpu, VkQueryPool pool, uint32_t count, uint32_t *val
                                           count * sizeof *values, VK_QUERY_RESULT_WAIT_BIT));
 }
 
-/* Task workgroup x of draw d launches x mesh workgroups, which put a point each in row 4d + x. */
+/* Task workgroup x of draw d launches x mesh workgroups, which put a point each in row 4d + x. Only the counts
+ * of a workgroup's first invocation count. */
 static void tasks_launch_meshes_from_every_kind_of_draw(Gpu *gpu) {
     VkPipeline pipeline = gpu_pipeline(
-        gpu, (PipelineInfo){
-                 .task = MESH
-                 "layout(local_size_x = 2) in; taskPayloadSharedEXT uint row;"
-                 "void main() { row = 4 * gl_DrawID + gl_WorkGroupID.x; EmitMeshTasksEXT(1, gl_WorkGroupID.x, 1); }",
-                 .mesh = MESH
-                 "layout(local_size_x = 3) in; layout(points, max_vertices = 1, max_primitives = 1) out;"
-                 "taskPayloadSharedEXT uint row; layout(push_constant) uniform P { uint left; };"
-                 "layout(location = 0) perprimitiveEXT flat out uint value[];"
-                 "void main() { SetMeshOutputsEXT(1, 1); gl_PrimitivePointIndicesEXT[0] = 0;"
-                 "gl_MeshVerticesEXT[0].gl_Position = vec4((vec2(left + gl_WorkGroupID.y, row) + 0.5) / 16 - 1, 0, 1);"
-                 "gl_MeshVerticesEXT[0].gl_PointSize = 1; value[0] = 10 * gl_NumWorkGroups.y + gl_WorkGroupID.y; }",
-                 .fragment = PRIMITIVE_VALUE "void main() { color = value; }"});
+        gpu,
+        (PipelineInfo){
+            .task = MESH
+            "layout(local_size_x = 2) in; taskPayloadSharedEXT uint row;"
+            "void main() { row = 4 * gl_DrawID + gl_WorkGroupID.x; EmitMeshTasksEXT(1 + gl_LocalInvocationIndex, gl_WorkGroupID.x, 1); }",
+            .mesh = MESH
+            "layout(local_size_x = 3) in; layout(points, max_vertices = 1, max_primitives = 1) out;"
+            "taskPayloadSharedEXT uint row; layout(push_constant) uniform P { uint left; };"
+            "layout(location = 0) perprimitiveEXT flat out uint value[];"
+            "void main() { SetMeshOutputsEXT(1, gl_LocalInvocationIndex == 0 ? 1 : 0); gl_PrimitivePointIndicesEXT[0] = 0;"
+            "gl_MeshVerticesEXT[0].gl_Position = vec4((vec2(left + gl_WorkGroupID.y, row) + 0.5) / 16 - 1, 0, 1);"
+            "gl_MeshVerticesEXT[0].gl_PointSize = 1; value[0] = 10 * gl_NumWorkGroups.y + gl_WorkGroupID.y; }",
+            .fragment = PRIMITIVE_VALUE "void main() { color = value; }"});
     const Layout layout = gpu_layout(gpu, (VkDescriptorSetLayoutCreateInfo){0});
     Buffer draws = gpu_buffer(gpu, 0);
     memcpy(draws.words, (uint32_t[]){2, 1, 1, 9, 3, 1, 1, 9, 1}, 9 * sizeof *draws.words);

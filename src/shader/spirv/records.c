@@ -134,11 +134,15 @@ void vrs_note_record_access(Translator *t, const Place *place, const Type *type,
             record->is_used[(place->first + at * place->step + n) % record->count] = true;
 }
 
+/* Only the first invocation's count. The others store past the end of all records, which writes nothing. */
 void vrs_store_counts(Translator *t, uint32_t count) {
+    enum { PAST_THE_END = 1 << 28 };
     Ir *ir = t->ir;
+    Node *is_other = OP2(UMIN, vrs_computed_built_in(t, SpvBuiltInLocalInvocationIndex, 0), WORD(1));
+    Node *offset = OP2(IADD, offset_of(t, VRS_OUTPUTS, 0), OP2(IMUL, is_other, WORD(PAST_THE_END)));
     for (uint32_t n = 0; n < count; n++)
         vrs_ir_call(ir, CALL_STORE, SPACE_OUTPUT_RECORDS, n * WORD_BYTES, 3,
-                    (Node *[]){WORD(0), offset_of(t, VRS_OUTPUTS, 0), scalar_operand(t, 1 + n)});
+                    (Node *[]){WORD(0), offset, scalar_operand(t, 1 + n)});
 }
 
 /* ---- The interface ---- */
