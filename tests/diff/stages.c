@@ -33,12 +33,15 @@ START_TEST(a_forced_rate_takes_the_rate_out_of_a_mesh_shader) {
 START_TEST(memory_does_not_grow_with_a_draw) {
     render("meshlets.json");
     derive("meshlets.json", "meshlets.json", "s/\"groupCountX\": 2/&, \"groupCountY\": 16384/");
-    derive("meshlets.task", "meshlets.task",
-           "s/meshlets\\[8\\]/meshlets[4096]/; "
-           "s/Emit.*/bool last = gl_WorkGroupID.y == 16383; payload.meshlets[4095] = uint(last); count = last ? count : 1; &/");
+    derive(
+        "meshlets.task", "meshlets.task",
+        "s/meshlets\\[8\\]/meshlets[4096]/; "
+        "s/Emit.*/bool last = gl_WorkGroupID.y == 16383; payload.meshlets[4095] = uint(last); count = last ? count : 1; &/");
     derive("meshlets.mesh", "meshlets.mesh",
            "s/meshlets\\[8\\]/meshlets[4096]/; s/SetMesh.*/if (payload.meshlets[4095] == 0) return; &/");
-    test_expect(test_run("OMP_NUM_THREADS=3 " TEST_VRSREF " render meshlets.json -o large.png && cmp image.png large.png"), 0, "");
+    test_expect(
+        test_run("OMP_NUM_THREADS=3 " TEST_VRSREF " render meshlets.json -o large.png && cmp image.png large.png"), 0,
+        "");
     struct rusage usage;
     ck_assert_int_eq(getrusage(RUSAGE_CHILDREN, &usage), 0);
     ck_assert_int_lt(usage.ru_maxrss >> 10, 400);
