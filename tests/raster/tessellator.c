@@ -96,7 +96,9 @@ START_TEST(patches_are_divided_as_their_levels_say) {
                    segments_of(VRS_EQUAL, levels.outer[0]) * segments_of(spacing, levels.outer[1]));
             continue;
         }
-        for (uint32_t side = 0; side < (domain == VRS_QUADS ? 4 : 3); side++)
+        /* Otherwise inner points may lie on the edges too. */
+        const bool has_clear_edges = spacing != VRS_FRACTIONAL_ODD || fminf(levels.inner[0], levels.inner[1]) > 1.001f;
+        for (uint32_t side = 0; has_clear_edges && side < (domain == VRS_QUADS ? 4 : 3); side++)
             expect_edge(domain == VRS_TRIANGLES && side == 2 ? 4 : side, spacing, levels.outer[side]);
         expect_cover(&tessellator);
     }

@@ -9,8 +9,6 @@
 #include <string.h>
 
 enum { MOST = VRS_MAX_TESSELLATION_LEVEL, COARSE_BITS = 16, FINE_BITS = 24 };
-/* In steps of a coordinate. It keeps the points of an inner level of 1 + epsilon off the outer edges. */
-enum { LEAST_GROWTH = 6 };
 
 /* ---- "Tessellator Spacing" ---- */
 
@@ -51,7 +49,7 @@ static Levels round_levels(const VrsTessellator *tessellator, const VrsLevels *g
     for (uint32_t n = 0; n < axes; n++) {
         levels.inner[n] = round_level(tessellator, modes->spacing, given->inner[n]);
         levels.is_undivided &= levels.inner[n].segments == 1;
-        if (levels.inner[n].segments == 1) /* counts as 1 + epsilon */
+        if (levels.inner[n].segments == 1) /* counts as 1 + epsilon, whose points may lie on the edges */
             levels.inner[n] = modes->spacing == VRS_EQUAL ? (Level){2, 1} : (Level){3, 0};
     }
     return levels;
@@ -98,7 +96,7 @@ static uint32_t place_of_segment(uint32_t number) {
 /* The points move from where two segments fewer put them to where equal segments do. */
 static Edge divide(const Builder *b, Level level) {
     const uint32_t count = level.segments, half = count / 2;
-    const uint64_t growth = VRS_MAX((uint64_t)rintf(level.growth * (float)b->one), LEAST_GROWTH);
+    const uint64_t growth = VRS_MAX((uint64_t)rintf(level.growth * (float)b->one), 1);
     const uint64_t steps[] = {count > 2 ? (b->one + half - 1) / (count - 2) : 0, (b->one + half) / count};
     const uint32_t newest = VRS_MAX(half, 1) - 1;
     const uint32_t short_one = b->choices->short_segments == VRS_SHORT_SPREAD    ? place_of_segment(newest)
