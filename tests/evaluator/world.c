@@ -165,7 +165,7 @@ World *world_create(TestSpirv spirv, uint64_t seed, bool specializes) {
     for (const uint32_t *at = spirv.words + HEADER_WORDS; at < spirv.words + spirv.bytes / sizeof *at;
          at += length_of(at))
         read_instruction(&builder, at, specializes);
-    *world->bindings = (VrsBindings){{{world->descriptors, world->descriptor_count}}, &world->addressed, 1};
+    *world->bindings = (VrsBindings){{{{world->descriptors}, world->descriptor_count}}, &world->addressed, 1};
     free(builder.ids);
     return world;
 }

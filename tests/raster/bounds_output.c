@@ -215,7 +215,7 @@ START_TEST(an_input_attachment_brings_its_bounds_and_its_origin) {
                                 .dimensions = 2,
                                 .swizzle = {0, 1, 2, 3},
                                 .layout = vrs_format(first.format)->layout};
-    const VrsBindings bindings = {{{&(VrsDescriptor){.texture = &texture}, 1}}};
+    const VrsBindings bindings = {{{{&(VrsDescriptor){.texture = &texture}}, 1}}};
     canvas->draw.bindings = &bindings;
     pass->color_count = 1;
     pass->is_continued = true;
