@@ -47,6 +47,10 @@ static const struct {
      "combinerOps[0] is KEEP"},
     {{SHADERS("rated", "plain")}, "", CLEAN},
     {{RATE("2, 2", "KEEP", "REPLACE")}, "", "pipeline-rate-unused", "by the attachment rate, which is absent"},
+    {{RATE("4, 2", "KEEP", "REPLACE")},
+     "",
+     "set the pipeline's rate to 1x1",
+     "to shade at 4x2, make that combiner KEEP"},
 
     {{SIZE("4, 4"), SAMPLES("4")}, "--profile nvidia", "rate-clamped", "4x4 is shaded at 2x2"},
     {{SHADERS("rated", "plain"), RATE("1, 1", "REPLACE", "KEEP"), COMMANDS(DRAW("8"))},

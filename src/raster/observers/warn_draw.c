@@ -4,6 +4,8 @@
 #include "rate/rules.h"
 #include "rate/words.h"
 
+#include <stdio.h>
+
 #define NAME(rate) (vrs_rate_name(rate).text)
 
 static void check_pipeline_flags(const VrsWarner *warner, const VrsDrawFacts *draw) {
@@ -35,6 +37,22 @@ static void check_stages(const VrsWarner *warner, const VrsDrawFacts *draw) {
                  "a primitive of the mesh shader has an index past its vertices, and is not drawn");
 }
 
+/* Engines set a placeholder rate for REPLACE to overwrite, and KEEP alone would shade the pass at that. */
+static void report_replaced_rate(const VrsWarner *warner, const VrsDrawFacts *draw, VrsRate rate, uint32_t slot) {
+    char cure[128];
+    snprintf(cure, sizeof cure,
+             "if 1x1 is meant, set the pipeline's rate to 1x1; to shade at %s, make that combiner KEEP", NAME(rate));
+    vrs_warn(warner, draw, "pipeline-rate-unused", cure,
+             "the pipeline's %s has no effect: combinerOps[%u] replaces it by the %s rate, which is absent and so 1x1",
+             NAME(rate), slot, vrs_step_name(VRS_STEP_PRIMITIVE + slot));
+}
+
+static const char *cure_for_keep(const VrsWarner *warner) {
+    return warner->pass->device->rate_properties.fragmentShadingRateNonTrivialCombinerOps
+               ? "make that combiner REPLACE or MAX; without a shading-rate state both are KEEP"
+               : "make that combiner REPLACE; without a shading-rate state both are KEEP";
+}
+
 static void check_combiners(const VrsWarner *warner, const VrsDrawFacts *draw) {
     const VrsRateInputs inputs = vrs_rate_inputs(&draw->query);
     const VrsValueSet not_1x1 = ~vrs_value_bit(0);
@@ -44,16 +62,12 @@ static void check_combiners(const VrsWarner *warner, const VrsDrawFacts *draw) {
         const char *source = vrs_step_name(VRS_STEP_PRIMITIVE + slot);
         if (present[slot] && values[slot] & not_1x1 &&
             inputs.ops[slot] == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR)
-            vrs_warn(warner, draw, slot ? "attachment-rate-unused" : "primitive-rate-unused",
-                     "make that combiner REPLACE or MAX; without a shading-rate state both are KEEP",
+            vrs_warn(warner, draw, slot ? "attachment-rate-unused" : "primitive-rate-unused", cure_for_keep(warner),
                      "the %s rate has no effect, because combinerOps[%u] is KEEP", source, slot);
         if (!present[slot] && inputs.ops[slot] == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_REPLACE_KHR &&
             vrs_rate_area(inputs.sources[VRS_STEP_PIPELINE].result) > 1 &&
             !(slot == 0 ? present[1] && inputs.ops[1] == inputs.ops[0] : present[0] && inputs.ops[0] == inputs.ops[1]))
-            vrs_warn(
-                warner, draw, "pipeline-rate-unused", "make that combiner KEEP",
-                "the pipeline's %s has no effect: combinerOps[%u] replaces it by the %s rate, which is absent and so 1x1",
-                NAME(inputs.sources[VRS_STEP_PIPELINE].result), slot, source);
+            report_replaced_rate(warner, draw, inputs.sources[VRS_STEP_PIPELINE].result, slot);
     }
 }
 
