@@ -39,6 +39,30 @@ static void check_rate_image_size(const VrsWarner *warner) {
                  vrs_layers_drawn(pass->view_mask, pass->layers));
 }
 
+/* Of the largest attachment, as a render area may be any part of that. */
+static VkExtent2D attachment_extent(const VrsPassInfo *pass) {
+    VkExtent2D most = {VRS_MAX(pass->depth.surface.width, pass->stencil.surface.width),
+                       VRS_MAX(pass->depth.surface.height, pass->stencil.surface.height)};
+    for (uint32_t i = 0; i < pass->color_count; i++)
+        most = (VkExtent2D){VRS_MAX(most.width, pass->colors[i].surface.width),
+                            VRS_MAX(most.height, pass->colors[i].surface.height)};
+    return most;
+}
+
+/* One spare texel comes of adding 1 to a quotient instead of rounding it up, and does no harm. */
+static void check_rate_image_excess(const VrsWarner *warner) {
+    const VrsPassInfo *pass = warner->pass;
+    const VrsSurface *image = &pass->rate_attachment;
+    const VkExtent2D pixels = attachment_extent(pass), needed = vrs_texels_for(pixels, pass->rate_texel_size);
+    if (pixels.width && (image->width > needed.width + 1 || image->height > needed.height + 1))
+        vrs_warn(
+            warner, NULL, "rate-image-size",
+            "size the image as the attachments over shadingRateAttachmentTexelSize, rounded up, or give the texel size that it was made for",
+            "a rate image is not stretched to fit: its %ux%u texels each govern %ux%u pixels, and the %ux%u attachments take %ux%u of those",
+            image->width, image->height, pass->rate_texel_size.width, pass->rate_texel_size.height, pixels.width,
+            pixels.height, needed.width, needed.height);
+}
+
 static void check_rate_image_aliases(const VrsWarner *warner) {
     const VrsPassInfo *pass = warner->pass;
     for (uint32_t i = 0; i < pass->color_count; i++)
@@ -98,6 +122,7 @@ static void check_rate_texels(VrsWarner *warner) {
 
 static void check_rate_image(VrsWarner *warner) {
     check_rate_image_size(warner);
+    check_rate_image_excess(warner);
     check_rate_image_aliases(warner);
     check_rate_texels(warner);
 }
