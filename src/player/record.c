@@ -214,7 +214,8 @@ bool vrs_run_pass(VrsPlayer *player, uint32_t index, const VrsPlayOptions *optio
     if (controls.trace)
         controls.trace = vrs_name_trace(&named, controls.trace, player->scene, index);
     VRS_ASSERT(player->prepared == index && player->passes[index].arguments);
-    const VrsPlayedStep played = {VRS_STRUCTURE_TYPE_PLAYED_STEP, NULL, index, choices.inspection};
+    const VrsPlayedStep played = {
+        VRS_STRUCTURE_TYPE_PLAYED_STEP, NULL, index, choices.inspection, VRS_LIMIT_VERTICES, VRS_LIMIT_GROUPS};
     if (!vrs_device_begin_with(device, device->is_reference ? &played : NULL, error))
         return false;
     begin_label(device, pass->name);

@@ -8,6 +8,7 @@
 typedef struct VrsPlayedStep {
     VkStructureType sType;
     const void *pNext;
-    uint32_t pass;                          /* the scene's number for it, which a debugger shows and chooses by */
-    const struct VrsInspection *inspection; /* for its dispatches, or NULL */
+    uint32_t pass;                           /* the scene's number for it, which a debugger shows and chooses by */
+    const struct VrsInspection *inspection;  /* for its dispatches, or NULL */
+    uint64_t most_vertices, most_workgroups; /* of all its draws and dispatches, some of whose counts are in buffers */
 } VrsPlayedStep;

@@ -190,6 +190,47 @@ START_TEST(a_pass_that_fails_leaves_the_others_playable) {
     stop();
 }
 
+#define COUNTS(words) "'buffers': {'counts': {'data': {'uint32': [" words "]}}}"
+#define INDIRECT(name, members)                                                                                        \
+    "'commands': [{'cmd': 'vkCmdBindPipeline', 'pipeline': 'main'}, {'cmd': 'vkCmd" name                               \
+    "', 'buffer': 'counts'" members "}]"
+#define MESH_PIPELINE ", 'pipelines': {'main': {'pStages': [{'module': 'empty.mesh'}, {'module': 'white.frag'}]}}"
+#define COMPUTE_PIPELINE ", 'pipelines': {'other': {'stage': {'module': 'empty.comp'}}}"
+#define DISPATCH                                                                                                       \
+    "{'rendering': false, 'commands': [{'cmd': 'vkCmdBindPipeline', 'pipeline': 'other'}, {'cmd': 'vkCmdDispatchIndirect', 'buffer': 'counts'}]}"
+
+static const struct {
+    const char *top, *pass, *refusal;
+} indirect_work[] = {
+    {"{" COUNTS("3, 1, 0, 0") "}", "{" INDIRECT("DrawIndirect", ", 'drawCount': 1") "}"},
+    {"{" COUNTS("32768, 32768, 0, 0") "}", "{" INDIRECT("DrawIndirect", ", 'drawCount': 1") "}",
+     "limit of 1073741824 vertices"},
+    {"{" COUNTS("0, 4000000000, 0, 0") "}",
+     "{" INDIRECT("DrawIndirectCount",
+                  ", 'countBuffer': 'counts', 'countBufferOffset': 4, 'maxDrawCount': 1, 'stride': 16") "}",
+     "limit of 1073741824 vertices"},
+    {"{" COUNTS("2, 2, 2") MESH_PIPELINE "}", "{" INDIRECT("DrawMeshTasksIndirectEXT", ", 'drawCount': 1") "}"},
+    {"{" COUNTS("2147483648, 2147483648, 4") MESH_PIPELINE "}",
+     "{" INDIRECT("DrawMeshTasksIndirectEXT", ", 'drawCount': 1") "}", "limit of 1073741824 vertices"},
+    {"{" COUNTS("2, 2, 2") COMPUTE_PIPELINE "}", DISPATCH},
+    {"{" COUNTS("65535, 65535, 65535") COMPUTE_PIPELINE "}", DISPATCH, "limit of 67108864 workgroups"},
+};
+
+START_TEST(counts_in_buffers_have_the_limits_of_direct_ones) {
+    test_write_text("empty.comp", "#version 450\nvoid main() {}");
+    test_write_text("empty.mesh", "#version 460\n#extension GL_EXT_mesh_shader : require\n"
+                                  "layout(triangles, max_vertices = 3, max_primitives = 1) out;\n"
+                                  "void main() { SetMeshOutputsEXT(0, 0); }");
+    VrsScene *opened = test_open_scene(test_write_scene(indirect_work[_i].top, indirect_work[_i].pass));
+    VrsError error = {0};
+    VrsPlayer *own = vrs_player_create(opened, NULL, &error);
+    ck_assert_msg(own && vrs_player_play(own, 0, NULL, &error) == !indirect_work[_i].refusal, "%s", error.message);
+    if (indirect_work[_i].refusal)
+        test_expect_error(&error, indirect_work[_i].refusal);
+    vrs_player_destroy(own);
+    vrs_scene_close(opened);
+}
+
 void vrs_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_frozen_scene_of_format_1_draws_as_it_always_has, 0, 2);
     tcase_add_test(tests, any_order_of_passes_gives_the_same_pictures);
@@ -198,5 +239,7 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, a_buffer_keeps_its_device_address_and_is_restored);
     tcase_add_loop_test(tests, each_view_reads_its_layer_of_the_density_map_unless_a_rate_is_forced, 0, 2);
     tcase_add_test(tests, a_geometry_shader_gives_each_layer_its_own_rate);
+    tcase_add_loop_test(tests, counts_in_buffers_have_the_limits_of_direct_ones, 0,
+                        sizeof indirect_work / sizeof *indirect_work);
     tcase_add_test(tests, a_pass_that_fails_leaves_the_others_playable);
 }

@@ -63,6 +63,7 @@ VkResult vkResetCommandBuffer(VkCommandBuffer commands, VkCommandBufferResetFlag
 
 static void note_played_step(VrsExecutor *executor, const void *arguments) {
     executor->played = arguments;
+    executor->played_vertices = executor->played_workgroups = 0;
 }
 
 VkResult vkBeginCommandBuffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info) {

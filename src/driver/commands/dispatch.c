@@ -61,6 +61,8 @@ static void dispatch(VrsExecutor *executor, const void *arguments) {
     const VrsProgram *program = vrs_executor_program(executor, pipeline->shaders[VRS_COMPUTE_SHADER]);
     if (!total || !program)
         return;
+    if (!vrs_executor_afford(executor, 0, total))
+        return;
     const VrsInspection *inspection = executor->played ? executor->played->inspection : NULL;
     if (inspection && inspection->dispatch) {
         inspection->dispatch(inspection->user,

@@ -13,6 +13,17 @@ typedef struct Draw {
     VkDrawMeshTasksIndirectCommandEXT workgroups;
 } Draw;
 
+/* What work counts as under a player's limits. That of each indirect draw bounds the number of empty ones. */
+enum { MESH_WORKGROUP_VERTICES = 256, INDIRECT_DRAW_VERTICES = 64 };
+
+static uint64_t vertices_of(const Draw *command) {
+    if (command->kind != MESH)
+        return (uint64_t)VRS_MAX(command->range.indexCount, 1) * command->range.instanceCount;
+    const VkDrawMeshTasksIndirectCommandEXT *grid = &command->workgroups;
+    const uint64_t plane = VRS_MIN((uint64_t)grid->groupCountX * grid->groupCountY, UINT32_MAX);
+    return VRS_MIN(plane * grid->groupCountZ, UINT32_MAX) * MESH_WORKGROUP_VERTICES;
+}
+
 static void draw(VrsExecutor *executor, const void *arguments) {
     const Draw *command = arguments;
     const VrsBoundState *bound = &executor->bound;
@@ -33,6 +44,8 @@ static void draw(VrsExecutor *executor, const void *arguments) {
         vrs_executor_fail(executor, vrs_fault_of_pipeline(pipeline));
         return;
     }
+    if (!vrs_executor_afford(executor, vertices_of(command), 0))
+        return;
     const bool has_same_state = executor->merged_is_current;
     if (!has_same_state)
         vrs_merge_state(&pipeline->state, &bound->dynamic, &executor->merged);
@@ -108,7 +121,8 @@ static void draw_indirect(VrsExecutor *executor, const void *arguments) {
         memcpy(&count, draws->count_source.data, sizeof count);
     Draw next;
     for (uint32_t i = 0; i < VRS_MIN(count, draws->count) && !executor->failed && read_draw(draws, i, &next); i++)
-        draw(executor, &next);
+        if (vrs_executor_afford(executor, INDIRECT_DRAW_VERTICES, 0))
+            draw(executor, &next);
 }
 
 static void record_indirect(VkCommandBuffer commands, DrawKind kind, VkBuffer buffer, VkDeviceSize offset,

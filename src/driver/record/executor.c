@@ -1,5 +1,8 @@
 #include "driver/record/executor.h"
 
+#include "base/error.h"
+#include "raster/played_step.h"
+
 VrsExecutor *vrs_executor_create(VkDevice device) {
     VrsExecutor *executor = calloc(1, sizeof *executor);
     if (!executor)
@@ -59,6 +62,23 @@ void vrs_executor_fail(VrsExecutor *executor, const char *reason) {
     if (!executor->failed)
         vrs_device_lose(executor->device, reason);
     executor->failed = true;
+}
+
+static bool spend(VrsExecutor *executor, uint64_t *spent, uint64_t amount, uint64_t limit, const char *unit) {
+    if (vrs_range_fits(*spent, amount, limit)) {
+        *spent += amount;
+        return true;
+    }
+    VrsError error;
+    vrs_fail(&error, "the counts in an indirect buffer take the pass past its limit of %zu %s", (size_t)limit, unit);
+    vrs_executor_fail(executor, error.message);
+    return false;
+}
+
+bool vrs_executor_afford(VrsExecutor *executor, uint64_t vertices, uint64_t workgroups) {
+    const VrsPlayedStep *step = executor->played;
+    return !step || (spend(executor, &executor->played_vertices, vertices, step->most_vertices, "vertices") &&
+                     spend(executor, &executor->played_workgroups, workgroups, step->most_workgroups, "workgroups"));
 }
 
 VrsRow *vrs_executor_rows(VrsExecutor *executor, size_t count) {

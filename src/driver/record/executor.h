@@ -41,6 +41,7 @@ typedef struct VrsExecutor {
     VrsLabel *closed_labels; /* which queued draws may still point to */
 
     const struct VrsPlayedStep *played; /* or NULL */
+    uint64_t played_vertices, played_workgroups;
 
     VrsRow *rows; /* for compute shaders */
     size_t row_count;
@@ -58,6 +59,9 @@ void vrs_executor_stop(VrsExecutor *executor);
 
 /* Loses the device, and skips the remaining commands. */
 void vrs_executor_fail(VrsExecutor *executor, const char *reason);
+
+/* Counts work against the limits of the played step, if there is one. False after it has failed the executor. */
+bool vrs_executor_afford(VrsExecutor *executor, uint64_t vertices, uint64_t workgroups);
 
 /* Scratch that lasts until the next call. NULL after it has failed the executor. */
 VrsRow *vrs_executor_rows(VrsExecutor *executor, size_t count);
