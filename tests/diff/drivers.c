@@ -2,6 +2,7 @@
 #include "helpers.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const struct {
     const char *file;
@@ -19,6 +20,15 @@ START_TEST(a_real_gpu_passes) {
     VrsVerdict *verdict = judge(path, NULL);
     ck_assert_uint_gt(verdict->revealing_pixels, verdict->coarse_pixels / 2);
     expect_passed(verdict, captures[_i].needed, 10);
+}
+
+static const char *const newer_pipelines[] = {"meshlets.vrs", "hills.vrs", "domains.vrs", "modern.vrs"};
+
+START_TEST(a_real_gpu_has_the_rates_and_tessellation_of_its_profile) {
+    const TestRun run = test_run(TEST_VRSREF " diff '" TEST_FIXTURES "%s' --profile nvidia", newer_pipelines[_i]);
+    test_expect(run, 0, "(precision ");
+    for (const char *freedom = run.output; (freedom = strstr(freedom, "(precision ")); freedom++)
+        ck_assert_msg(freedom[strcspn(freedom, ",)")] == ')', "%s", run.output);
 }
 
 START_TEST(lavapipe_passes_live) {
@@ -71,6 +81,8 @@ START_TEST(a_prepass_does_not_excuse_darker_pixels) {
 
 void vrs_add_tests(TCase *tests) {
     use_scene_folders(tests);
+    tcase_add_loop_test(tests, a_real_gpu_has_the_rates_and_tessellation_of_its_profile, 0,
+                        sizeof newer_pipelines / sizeof *newer_pipelines);
     tcase_add_loop_test(tests, a_real_gpu_passes, 0, sizeof captures / sizeof *captures);
     tcase_add_test(tests, lavapipe_passes_live);
     tcase_add_test(tests, either_of_two_nearly_equal_depths_may_be_that_of_a_prepass);

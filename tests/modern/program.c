@@ -22,7 +22,7 @@
         TYPE(PIPELINE_##NAME##_STATE_CREATE_INFO), __VA_ARGS__                                                         \
     }
 
-enum { SIZE = 128, RGBA = 0xf };
+enum { SIZE = 128, RGBA = 0xf, SUBSETS = 4 };
 static const VkFormat FORMAT = VK_FORMAT_R8G8B8A8_UNORM;
 static const VkViewport VIEWPORT = {0, 0, SIZE, SIZE, 0, 1};
 static const VkRect2D AREA = {.extent = {SIZE, SIZE}};
@@ -213,8 +213,9 @@ static VkPipeline make_library(VkGraphicsPipelineLibraryFlagsEXT subset, VkGraph
             .stage = VK_SHADER_STAGE_##STAGE##_BIT, .pName = "main"                                                    \
     }
 
-static VkPipeline link_pipeline(void) {
-    const VkPipeline libraries[] = {
+/* The libraries must live as long as the pipeline. */
+static VkPipeline link_pipeline(VkPipeline libraries[SUBSETS]) {
+    const VkPipeline made[SUBSETS] = {
         LIBRARY(VERTEX_INPUT_INTERFACE,
                 .pVertexInputState = STATE(VertexInput, VERTEX_INPUT, NULL, 0, 1,
                                            &(VkVertexInputBindingDescription){0, sizeof(float[2])}, 1,
@@ -229,14 +230,12 @@ static VkPipeline link_pipeline(void) {
                 .pMultisampleState = STATE(Multisample, MULTISAMPLE, .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT),
                 .pColorBlendState = STATE(ColorBlend, COLOR_BLEND, .attachmentCount = 1,
                                           &(VkPipelineColorBlendAttachmentState){.colorWriteMask = RGBA}))};
-    VkPipeline whole = make_pipeline(
-        (VkGraphicsPipelineCreateInfo){.pNext =
-                                           &(VkPipelineLibraryCreateInfoKHR){TYPE(PIPELINE_LIBRARY_CREATE_INFO_KHR),
-                                                                             NULL, COUNT(libraries), libraries}},
+    memcpy(libraries, made, sizeof made);
+    return make_pipeline(
+        (VkGraphicsPipelineCreateInfo){
+            .pNext =
+                &(VkPipelineLibraryCreateInfoKHR){TYPE(PIPELINE_LIBRARY_CREATE_INFO_KHR), NULL, SUBSETS, libraries}},
         0);
-    for (size_t i = 0; i < COUNT(libraries); i++)
-        VK(DestroyPipeline)(device, libraries[i], NULL);
-    return whole;
 }
 
 static void bind_shaders(VkShaderEXT shaders[2]) {
@@ -358,7 +357,7 @@ int main(int count, char **arguments) {
     VkSampler sampler;
     CREATE(Sampler, &sampler, TYPE(SAMPLER_CREATE_INFO), .magFilter = VK_FILTER_LINEAR, VK_FILTER_LINEAR);
     const Resource resources[] = {data, texture, target, bind_descriptors(data, texture, sampler)};
-    VkPipeline pipeline = link_pipeline();
+    VkPipeline libraries[SUBSETS], pipeline = link_pipeline(libraries);
     VkShaderEXT shaders[2];
     draw_frame(data, texture, target, pipeline, shaders);
     const bool is_saved = count < 2 || save(arguments[1], data.bytes);
@@ -367,6 +366,8 @@ int main(int count, char **arguments) {
     for (size_t i = 0; i < COUNT(shaders); i++)
         VK(DestroyShaderEXT)(device, shaders[i], NULL);
     VK(DestroyPipeline)(device, pipeline, NULL);
+    for (size_t i = 0; i < SUBSETS; i++)
+        VK(DestroyPipeline)(device, libraries[i], NULL);
     VK(DestroyPipelineLayout)(device, layout, NULL);
     VK(DestroyDescriptorSetLayout)(device, set_layout, NULL);
     VK(DestroySampler)(device, sampler, NULL);
