@@ -55,21 +55,21 @@ static Levels round_levels(const VrsTessellator *tessellator, const VrsLevels *g
     return levels;
 }
 
-uint32_t vrs_count_tessellated(const VrsTessellator *tessellator, const VrsLevels *given) {
+uint32_t vrs_count_tessellated(const VrsTessellator *tessellator, const VrsLevels *levels) {
     const VrsTessellationModes *modes = &tessellator->modes;
     const uint32_t sides = count_sides(modes->domain);
     for (uint32_t n = 0; n < sides; n++)
-        if (!(given->outer[n] > 0))
+        if (!(levels->outer[n] > 0))
             return 0;
-    const Levels levels = round_levels(tessellator, given);
+    const Levels rounded = round_levels(tessellator, levels);
     if (modes->domain == VRS_ISOLINES)
-        return levels.outer[0].segments * (levels.outer[1].segments + modes->points);
+        return rounded.outer[0].segments * (rounded.outer[1].segments + modes->points);
     uint32_t around = 0, inside = 0;
     for (uint32_t n = 0; n < sides; n++)
-        around += levels.outer[n].segments;
-    const uint32_t n = levels.inner[0].segments;
-    if (!levels.is_undivided)
-        inside = modes->domain == VRS_QUADS ? (n - 1) * (levels.inner[1].segments - 1)
+        around += rounded.outer[n].segments;
+    const uint32_t n = rounded.inner[0].segments;
+    if (!rounded.is_undivided)
+        inside = modes->domain == VRS_QUADS ? (n - 1) * (rounded.inner[1].segments - 1)
                                             : 3 * (n / 2) * ((n - 1) / 2) + (n % 2 == 0);
     return modes->points ? around + inside : around + 2 * inside - 2; /* Euler's formula */
 }
@@ -308,19 +308,19 @@ static void arrange(const VrsTessellator *tessellator, VrsTessellation *out) {
             swap(&out->corners[size * at + n], &out->corners[size * (count - 1 - at) + n]);
 }
 
-void vrs_tessellate(const VrsTessellator *tessellator, const VrsLevels *given, VrsTessellation *out) {
+void vrs_tessellate(const VrsTessellator *tessellator, const VrsLevels *levels, VrsTessellation *out) {
     const uint32_t bits = tessellator->choices.fine_coordinates ? FINE_BITS : COARSE_BITS;
     const Builder b = {&tessellator->choices, out, bits, 1u << bits};
-    const Levels levels = round_levels(tessellator, given);
+    const Levels rounded = round_levels(tessellator, levels);
     out->point_count = out->primitive_count = 0;
     switch (tessellator->modes.domain) {
-    case VRS_TRIANGLES: tessellate_triangle(&b, &levels); break;
-    case VRS_QUADS: tessellate_quad(&b, &levels); break;
-    default: tessellate_isolines(&b, &levels); break;
+    case VRS_TRIANGLES: tessellate_triangle(&b, &rounded); break;
+    case VRS_QUADS: tessellate_quad(&b, &rounded); break;
+    default: tessellate_isolines(&b, &rounded); break;
     }
     if (tessellator->modes.points)
         for (out->primitive_count = 0; out->primitive_count < out->point_count; out->primitive_count++)
             out->corners[out->primitive_count] = (uint16_t)out->primitive_count;
-    VRS_ASSERT(out->primitive_count == vrs_count_tessellated(tessellator, given));
+    VRS_ASSERT(out->primitive_count == vrs_count_tessellated(tessellator, levels));
     arrange(tessellator, out);
 }
