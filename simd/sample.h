@@ -43,6 +43,7 @@ typedef struct VrsTexture {
     uint8_t block[2];              /* if compressed, the width and height of a block */
     VrsTexelLayout layout;         /* if compressed, of what decode_block writes */
     VrsBlockDecoder *decode_block; /* NULL unless compressed */
+    const struct VrsYcbcr *ycbcr;  /* NULL unless it is the luma plane of a view with a conversion; kernels ignore it */
 } VrsTexture;
 
 /* No block is higher than it is wide. */

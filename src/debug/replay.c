@@ -123,13 +123,22 @@ bool vrs_inspect_fragment(VrsPlayer *player, const VrsFragmentRecord *record, Vr
     return vrs_player_play(player, record->pass, &(VrsPlayOptions)VRS_PLAY_OPTIONS(.controls = &controls), error);
 }
 
-bool vrs_drew_record(const VrsShaderRun *run, const VrsFragmentRecord *record) {
+/* At any location, as attachments may have been given others than their own. */
+static bool has_output(const VrsShaderRun *run, uint32_t component, uint32_t bits) {
     const VrsInterface *interface = run->interface;
     for (const VrsVariable *output = interface->outputs; output < interface->outputs + interface->output_count;
          output++)
-        if (output->slot < 4 * VRS_TRACE_MAX_COLORS && !record->discarded &&
-            run->batch->rows[output->row].u[run->lane] !=
-                record->targets[output->slot / 4].output.uint32[output->slot % 4])
+        if (output->slot < 4 * VRS_TRACE_MAX_COLORS && output->slot % 4 == component &&
+            run->batch->rows[output->row].u[run->lane] == bits)
+            return true;
+    return false;
+}
+
+bool vrs_drew_record(const VrsShaderRun *run, const VrsFragmentRecord *record) {
+    for (uint32_t n = 0; !record->discarded && n < 4 * VRS_TRACE_MAX_COLORS; n++) {
+        const VrsTargetRecord *target = &record->targets[n / 4];
+        if (target->outputs >> n % 4 & 1 && !has_output(run, n % 4, target->output.uint32[n % 4]))
             return false;
+    }
     return (run->batch->discarded >> run->lane & 1) == record->discarded;
 }

@@ -1,6 +1,7 @@
 #include "image/support.h"
 #include "base/util.h"
 #include "image/image.h"
+#include "image/ycbcr.h"
 
 #define FEATURE(name) VK_FORMAT_FEATURE_2_##name##_BIT
 
@@ -19,6 +20,11 @@ static bool has_atomics(const VrsFormat *format) {
 
 static bool has_three_parts(const VrsFormat *format) {
     return format->bytes % 3 == 0;
+}
+
+/* The rasterizer reads a texel's first byte. */
+static bool may_hold_rates(const VrsFormat *format) {
+    return format->numeric == VRS_NUMERIC_UINT && format->component_bits[0][0] & 1;
 }
 
 static bool is_storable(const VrsFormat *format) {
@@ -44,8 +50,6 @@ static VkFormatFeatureFlags2 color_writing_features(const VrsFormat *format) {
             FEATURE(STORAGE_IMAGE) | FEATURE(STORAGE_READ_WITHOUT_FORMAT) | FEATURE(STORAGE_WRITE_WITHOUT_FORMAT);
     if (has_atomics(format))
         features |= FEATURE(STORAGE_IMAGE_ATOMIC);
-    if (format->format == VK_FORMAT_R8_UINT)
-        features |= VK_FORMAT_FEATURE_2_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR;
     if (format->format == VK_FORMAT_R8G8_UNORM)
         features |= VK_FORMAT_FEATURE_2_FRAGMENT_DENSITY_MAP_BIT_EXT;
     return features;
@@ -53,11 +57,17 @@ static VkFormatFeatureFlags2 color_writing_features(const VrsFormat *format) {
 
 VkFormatFeatureFlags2 vrs_format_image_features(VkFormat name) {
     const VrsFormat *format = vrs_format(name);
+    if (vrs_planar_format(name))
+        return FEATURE(SAMPLED_IMAGE) | FEATURE(SAMPLED_IMAGE_FILTER_LINEAR) | FEATURE(TRANSFER_SRC) |
+               FEATURE(TRANSFER_DST) | FEATURE(MIDPOINT_CHROMA_SAMPLES) | FEATURE(COSITED_CHROMA_SAMPLES) |
+               FEATURE(SAMPLED_IMAGE_YCBCR_CONVERSION_LINEAR_FILTER);
     if (!format || is_scaled(format))
         return 0;
     VkFormatFeatureFlags2 features = sampling_features(format);
     if (format->aspects != VK_IMAGE_ASPECT_COLOR_BIT)
         return features | FEATURE(DEPTH_STENCIL_ATTACHMENT) | FEATURE(BLIT_DST);
+    if (may_hold_rates(format))
+        features |= VK_FORMAT_FEATURE_2_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR;
     if (format->decode_block || has_shared_exponent(format) || has_three_parts(format))
         return features;
     return features | color_writing_features(format);
@@ -117,12 +127,15 @@ VkResult vrs_image_format_properties(const VkPhysicalDeviceImageFormatInfo2 *inf
         (uint32_t)info->type > VK_IMAGE_TYPE_3D ||
         !((info->flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) || allows_usage(features, info->usage)))
         return VK_ERROR_FORMAT_NOT_SUPPORTED;
+    const bool is_planar = vrs_planar_format(info->format);
+    if (is_planar && (info->type != VK_IMAGE_TYPE_2D || info->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT))
+        return VK_ERROR_FORMAT_NOT_SUPPORTED;
     bool is_3d = info->type == VK_IMAGE_TYPE_3D;
     uint32_t size = is_3d ? VRS_MAX_IMAGE_SIZE_3D : VRS_MAX_IMAGE_SIZE;
     *properties = (VkImageFormatProperties){
         .maxExtent = {size, info->type == VK_IMAGE_TYPE_1D ? 1 : size, is_3d ? size : 1},
-        .maxMipLevels = vrs_log2(size) + 1,
-        .maxArrayLayers = is_3d ? 1 : VRS_MAX_IMAGE_LAYERS,
+        .maxMipLevels = is_planar ? 1 : vrs_log2(size) + 1,
+        .maxArrayLayers = is_3d || is_planar ? 1 : VRS_MAX_IMAGE_LAYERS,
         .sampleCounts = sample_counts(info, features),
         .maxResourceSize = UINT32_MAX, /* so many bytes never have more elements than 32 bits can number */
     };

@@ -2,6 +2,7 @@
 #include "base/assert.h"
 #include "base/chain.h"
 #include "base/util.h"
+#include "image/ycbcr.h"
 
 #include <string.h>
 
@@ -164,10 +165,12 @@ static void zero_results(const VrsLookup *lookup) {
 }
 
 void vrs_texture_sample(VrsIsa isa, const VrsTexture *texture, const VrsSampler *sampler, const VrsLookup *lookup) {
-    if (can_filter(texture, sampler, lookup))
-        vrs_sample_kernels(isa)->sample(texture, sampler, lookup);
-    else
+    if (!can_filter(texture, sampler, lookup))
         zero_results(lookup);
+    else if (texture->ycbcr)
+        vrs_sample_ycbcr(isa, texture, sampler, lookup);
+    else
+        vrs_sample_kernels(isa)->sample(texture, sampler, lookup);
 }
 
 void vrs_texture_gather(VrsIsa isa, const VrsTexture *texture, const VrsSampler *sampler, const VrsLookup *lookup,

@@ -45,6 +45,10 @@ static const struct {
     PLACE(PROVOKING_VERTEX_MODE_EXT, pre_raster.rasterization.provoking_vertex_last),
     PLACE(CONSERVATIVE_RASTERIZATION_MODE_EXT, pre_raster.rasterization.conservative),
     PLACE(EXTRA_PRIMITIVE_OVERESTIMATION_SIZE_EXT, pre_raster.rasterization.extra_overestimation),
+    PLACE(DEPTH_CLIP_ENABLE_EXT, pre_raster.rasterization.depth_clip),
+    PLACE(LINE_RASTERIZATION_MODE_EXT, pre_raster.rasterization.line_mode),
+    PLACE(LINE_STIPPLE_ENABLE_EXT, pre_raster.rasterization.line_stipple),
+    PLACE(RASTERIZATION_STREAM_EXT, pre_raster.rasterization.stream),
     PLACE(RASTERIZATION_SAMPLES_EXT, output.multisample.samples),
     PLACE(SAMPLE_MASK_EXT, output.multisample.mask),
     PLACE(ALPHA_TO_COVERAGE_ENABLE_EXT, output.multisample.alpha_to_coverage),
@@ -93,7 +97,7 @@ bool vrs_mark_dynamic(VrsDrawState *mask, VkDynamicState state) {
             memset((char *)mask + PLACES[i].offset + item * PLACES[i].stride, 0xff, PLACES[i].size);
             known = true;
         }
-    return known;
+    return known || state == VK_DYNAMIC_STATE_LINE_STIPPLE; /* which counts only for lines that are refused */
 }
 
 void vrs_make_all_dynamic(VrsPipelineState *state) {
@@ -111,4 +115,5 @@ void vrs_merge_state(const VrsPipelineState *pipeline, const VrsDrawState *dynam
         words[i] = (fixed[i] & ~mask[i]) | (set[i] & mask[i]);
     if (merged->pre_raster.rasterization.discard) /* nothing need have set them */
         merged->output.multisample.samples = 1;
+    merged->output.locations = dynamic->output.locations;
 }

@@ -15,6 +15,14 @@ static bool read_vertex_input(VrsVertexInputState *state, const VkPipelineVertex
         state->bindings[binding->binding].stride = binding->stride;
         state->bindings[binding->binding].rate = binding->inputRate;
     }
+    const VkPipelineVertexInputDivisorStateCreateInfo *divisors =
+        info ? VRS_FIND(info, PIPELINE_VERTEX_INPUT_DIVISOR_STATE_CREATE_INFO) : NULL;
+    for (uint32_t i = 0; divisors && i < divisors->vertexBindingDivisorCount; i++) {
+        const VkVertexInputBindingDivisorDescription *divisor = &divisors->pVertexBindingDivisors[i];
+        if (divisor->binding >= VRS_MAX_VERTEX_INPUTS)
+            return vrs_fail(error, "vertex binding %u is beyond maxVertexInputBindings", divisor->binding);
+        state->bindings[divisor->binding].repeats = divisor->divisor - 1;
+    }
     for (uint32_t i = 0; info && i < info->vertexAttributeDescriptionCount; i++) {
         const VkVertexInputAttributeDescription *attribute = &info->pVertexAttributeDescriptions[i];
         if (attribute->location >= VRS_MAX_VERTEX_INPUTS || attribute->binding >= VRS_MAX_VERTEX_INPUTS)
@@ -49,6 +57,19 @@ static void read_rasterization(VrsRasterizationState *state, const VkPipelineRas
     if (conservative) {
         state->conservative = conservative->conservativeRasterizationMode;
         state->extra_overestimation = conservative->extraPrimitiveOverestimationSize;
+    }
+    const VkPipelineRasterizationDepthClipStateCreateInfoEXT *clip =
+        VRS_FIND(info, PIPELINE_RASTERIZATION_DEPTH_CLIP_STATE_CREATE_INFO_EXT);
+    if (clip)
+        state->depth_clip = clip->depthClipEnable ? VRS_CLIP_DEPTH : VRS_KEEP_DEPTH;
+    const VkPipelineRasterizationStateStreamCreateInfoEXT *stream =
+        VRS_FIND(info, PIPELINE_RASTERIZATION_STATE_STREAM_CREATE_INFO_EXT);
+    state->stream = stream ? stream->rasterizationStream : 0;
+    const VkPipelineRasterizationLineStateCreateInfo *lines =
+        VRS_FIND(info, PIPELINE_RASTERIZATION_LINE_STATE_CREATE_INFO);
+    if (lines) {
+        state->line_mode = lines->lineRasterizationMode;
+        state->line_stipple = lines->stippledLineEnable;
     }
 }
 

@@ -38,13 +38,16 @@ typedef struct VrsVertexInputState {
     struct {
         uint32_t stride;
         VkVertexInputRate rate;
+        uint32_t repeats; /* the divisor less one, modulo 2^32: how many further instances share an element */
     } bindings[VRS_MAX_VERTEX_INPUTS];
     VkPrimitiveTopology topology;
     bool primitive_restart;
 } VrsVertexInputState;
 
+typedef enum VrsDepthClip { VRS_CLIP_UNLESS_CLAMPED, VRS_CLIP_DEPTH, VRS_KEEP_DEPTH } VrsDepthClip;
+
 typedef struct VrsRasterizationState {
-    bool provoking_vertex_last, discard, depth_clamp, depth_bias;
+    bool provoking_vertex_last, discard, depth_clamp, depth_bias, line_stipple;
     VkPolygonMode polygon_mode;
     VkCullModeFlags cull_mode;
     VkFrontFace front_face;
@@ -52,6 +55,9 @@ typedef struct VrsRasterizationState {
     float line_width;
     VkConservativeRasterizationModeEXT conservative;
     float extra_overestimation;
+    VkLineRasterizationMode line_mode;
+    VrsDepthClip depth_clip;
+    uint32_t stream; /* the vertex stream that is rasterized */
 } VrsRasterizationState;
 
 typedef struct VrsMultisampleState {
@@ -101,9 +107,16 @@ typedef struct VrsFragmentShaderState {
     VrsDepthStencilState depth_stencil;
 } VrsFragmentShaderState;
 
+/* Which output each colour attachment takes. All zero where each has that of its own number. */
+typedef struct VrsAttachmentLocations {
+    uint8_t unused;                           /* a bit for each that takes none */
+    int8_t shifts[VRS_MAX_COLOR_ATTACHMENTS]; /* the location less the attachment's number */
+} VrsAttachmentLocations;
+
 typedef struct VrsFragmentOutputState {
     VrsMultisampleState multisample; /* which Vulkan also counts to the fragment shader's group; the two must agree */
     VrsBlendState blend;
+    VrsAttachmentLocations locations; /* always those of the command, which a pipeline's must equal */
 } VrsFragmentOutputState;
 
 /* Compared with memcmp() to find a change, so start from one that is all zero. */

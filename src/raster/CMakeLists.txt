@@ -4,7 +4,7 @@ vrs_add_module(raster
           plan/assembly.c plan/linkage.c plan/pattern.c plan/plan.c plan/rates.c plan/target.c
           binning/bins.c
           geometry/clip.c geometry/geometry.c geometry/geometry_shader.c geometry/setup.c geometry/shapes.c
-          geometry/mesh.c geometry/patches.c geometry/vertices.c
+          geometry/feedback.c geometry/mesh.c geometry/patches.c geometry/vertices.c
           tile/attachments.c tile/tile.c
           shading/cells.c shading/colors.c shading/coverage_inputs.c shading/inputs.c shading/quads.c shading/queries.c
           shading/shade.c

@@ -72,7 +72,19 @@ typedef struct VrsCounters {
     uint64_t input_vertices, input_primitives, vertex_invocations, geometry_invocations, geometry_primitives;
     uint64_t clipping_invocations, clipping_primitives, fragment_invocations, samples_passed;
     uint64_t control_patches, evaluation_invocations, task_invocations, mesh_invocations, mesh_primitives;
+    struct {
+        uint64_t generated;
+        uint64_t needed, written; /* while transform feedback is active */
+    } streams[VRS_VERTEX_STREAMS];
 } VrsCounters;
+
+/* The buffers of an active transform feedback. Draws move `offset` on as they are done, in their order. */
+typedef struct VrsFeedback {
+    struct {
+        uint8_t *data; /* NULL if none is bound */
+        uint64_t size, offset;
+    } buffers[VRS_FEEDBACK_BUFFERS];
+} VrsFeedback;
 
 typedef struct VrsBufferRange {
     const uint8_t *data;
@@ -96,6 +108,7 @@ typedef struct VrsDraw {
     uint32_t draw_index;
     const char *label;     /* the innermost debug label, or NULL */
     VrsCounters *counters; /* added to by the next flush; NULL when no query is active, which is faster */
+    VrsFeedback *feedback; /* likewise changed by the next flush; NULL unless it is active */
 } VrsDraw;
 
 typedef struct VrsRaster VrsRaster;

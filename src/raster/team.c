@@ -69,6 +69,8 @@ static void take_chunks(VrsThread *thread, VrsQueue *queue, Round *round) {
     /* Threads that take turns at most of a round must not each keep that much. */
     vrs_pool_trim(&thread->binned, 2 * (size_t)ROUND_BYTES / threads);
     thread->bins.tiles = NULL;
+    if (queue->is_ordered && omp_get_thread_num())
+        return;
     while (!vrs_has_failed(subpass) && atomic_load(&round->bytes) < ROUND_BYTES) {
         const uint32_t first = atomic_fetch_add(&round->next_chunk, at_once);
         if (first >= queue->chunk_count)
@@ -232,4 +234,5 @@ void vrs_team_run(VrsTeam *team, VrsQueue *queue, bool last) {
         if (observer->after_chunks && !vrs_has_failed(subpass))
             observer->after_chunks(observer, queue->chunks, queue->chunk_count);
     queue->job_count = queue->chunk_count = queue->largest_chunk = 0;
+    queue->is_ordered = false;
 }

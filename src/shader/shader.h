@@ -9,6 +9,9 @@
 enum {
     VRS_MAX_LOCATIONS = 32,
     VRS_MAX_CLIP_DISTANCES = 8,
+    VRS_VERTEX_STREAMS = 4,
+    VRS_FEEDBACK_BUFFERS = 4,
+    VRS_MAX_FEEDBACK_STRIDE = 2048,
     VRS_SUBGROUP_SIZE = 16,
     VRS_MAX_WORKGROUP_INVOCATIONS = 1024
 };
@@ -98,7 +101,10 @@ typedef struct VrsVariable {
     uint8_t sampling;      /* VrsSampling, likewise */
     uint8_t part;          /* VrsPart */
     bool is_float;
-    uint32_t row; /* in VrsBatch.rows. Running may overwrite inputs, and outputs may share rows. */
+    uint32_t row;     /* in VrsBatch.rows. Running may overwrite inputs, and outputs may share rows. */
+    bool is_captured; /* by transform feedback, at this place of each vertex: */
+    uint8_t feedback_buffer;
+    uint16_t feedback_offset;
 } VrsVariable;
 
 /* What several invocations share of a stage's interface lies in memory: a record for each patch or workgroup, of one
@@ -181,6 +187,10 @@ typedef struct VrsInterface {
     } geometry;
     VrsTessellationModes tessellation;
     VrsRecordLayout records[2]; /* by VrsDirection */
+    struct {
+        uint32_t stride; /* 0 if it captures nothing */
+        uint32_t stream;
+    } feedback[VRS_FEEDBACK_BUFFERS];
 } VrsInterface;
 
 struct Translator;
@@ -203,6 +213,8 @@ typedef struct VrsProgramInfo {
 
 typedef struct VrsBatch VrsBatch;
 
+enum { VRS_BEGINS_STRIP = 1, VRS_STREAM_SHIFT = 1 };
+
 /* Up to VRS_LANES invocations of a graphics stage. A fragment's lane is 4 * quad + 2 * y + x. */
 struct VrsBatch {
     VrsRow *rows; /* the thread's scratch: between runs other programs use it, so only inputs are defined on entry */
@@ -211,8 +223,8 @@ struct VrsBatch {
     VrsLaneMask helpers;   /* have no side effects */
     VrsLaneMask discarded; /* set by the run: killed, terminated or demoted */
 
-    /* A geometry shader stores vertex v of lane l at emitted[(l * max_vertices + v) * (output_count + 1)]: a word that
-     * is 1 if the vertex begins a strip, then the outputs in the order of the interface. */
+    /* A geometry shader stores vertex v of lane l at emitted[(l * max_vertices + v) * (output_count + 1)]: a word with
+     * VRS_BEGINS_STRIP and the stream, then the outputs in the order of the interface. */
     uint32_t *emitted;
     uint32_t emitted_count[VRS_LANES]; /* set by the run */
 

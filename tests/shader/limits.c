@@ -22,7 +22,10 @@ static void expect_glsl_refusal(const char *source, const char *words) {
 }
 
 START_TEST(refusals_name_their_cause) {
-    expect_glsl_refusal(HEAD "void main() { x = uint(double(x) / 3); }", "Capability Float64 is not supported");
+    expect_glsl_refusal(
+        HEAD "#extension GL_EXT_shader_atomic_int64 : require\n#extension GL_ARB_gpu_shader_int64 : require\n"
+             "shared uint64_t f; void main() { atomicAdd(f, 1ul); }",
+        "Capability Int64Atomics is not supported");
     expect_glsl_refusal(HEAD
                         "#extension GL_ARB_shader_ballot : require\nvoid main() { x = readFirstInvocationARB(x); }",
                         "OpSubgroupFirstInvocationKHR at word");

@@ -263,6 +263,41 @@ START_TEST(shapes_that_glslang_does_not_write) {
 }
 END_TEST
 
+/* Each lane loads through a pointer that it chooses and moves. The values then rotate in clusters of four. */
+START_TEST(pointers_vary_and_subgroups_rotate) {
+    TestSpirv spirv = test_assemble(
+        "OpCapability Shader OpCapability VariablePointers OpCapability GroupNonUniformRotateKHR "
+        "OpExtension \"SPV_KHR_subgroup_rotate\" "
+        "OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main \"main\" %index %in %out "
+        "OpExecutionMode %main LocalSize 8 1 1 OpDecorate %index BuiltIn LocalInvocationIndex "
+        "OpDecorate %in DescriptorSet 0 OpDecorate %in Binding 0 OpDecorate %out DescriptorSet 0 "
+        "OpDecorate %out Binding 1 OpDecorate %Block Block OpMemberDecorate %Block 0 Offset 0 "
+        "OpDecorate %words ArrayStride 4 OpDecorate %to_word ArrayStride 4 "
+        "%void = OpTypeVoid %function = OpTypeFunction %void %uint = OpTypeInt 32 0 %bool = OpTypeBool "
+        "%0 = OpConstant %uint 0 %1 = OpConstant %uint 1 %subgroup = OpConstant %uint 3 %4 = OpConstant %uint 4 "
+        "%20 = OpConstant %uint 20 %words = OpTypeRuntimeArray %uint %Block = OpTypeStruct %words "
+        "%to_Block = OpTypePointer StorageBuffer %Block %to_word = OpTypePointer StorageBuffer %uint "
+        "%to_input = OpTypePointer Input %uint %in = OpVariable %to_Block StorageBuffer "
+        "%out = OpVariable %to_Block StorageBuffer %index = OpVariable %to_input Input "
+        "%main = OpFunction %void None %function %entry = OpLabel %n = OpLoad %uint %index "
+        "%counting = OpAccessChain %to_word %in %0 %20 %zeros = OpAccessChain %to_word %out %0 %20 "
+        "%is_low = OpULessThan %bool %n %4 %chosen = OpSelect %to_word %is_low %zeros %counting "
+        "%moved = OpPtrAccessChain %to_word %chosen %n %loaded = OpLoad %uint %moved "
+        "%rotated = OpGroupNonUniformRotateKHR %uint %subgroup %loaded %1 %4 "
+        "%result = OpAccessChain %to_word %out %0 %n OpStore %result %rotated OpReturn OpFunctionEnd");
+    VrsProgramInfo info = test_program_info(VK_SHADER_STAGE_COMPUTE_BIT, spirv, vrs_isa_best());
+    TestShader *shader = test_shader_from_info(&info);
+    for (uint32_t n = 0; n < WORDS; n++)
+        counting[n] = n;
+    memset(results, 0, sizeof results);
+    test_set_buffer(shader, 0, counting, sizeof counting);
+    test_set_buffer(shader, 1, results, sizeof results);
+    finish(shader, 1);
+    EXPECT(8, n < 4 ? 0 : 24 + (n + 1) % 4);
+    free(spirv.words);
+}
+END_TEST
+
 void add_memory_tests(TCase *tests) {
     tcase_add_loop_test(tests, explicit_layouts_are_followed, 0, 2);
     tcase_add_loop_test(tests, access_outside_a_buffer_reads_zero_and_writes_nothing, 0, 2);
@@ -275,5 +310,6 @@ void add_memory_tests(TCase *tests) {
     tcase_add_loop_test(tests, subgroups_see_their_active_lanes, 0, 2);
     tcase_add_test(tests, subgroups_scan_wide_integers);
     tcase_add_loop_test(tests, specialization_reaches_sizes_and_expressions, 0, 2);
+    tcase_add_test(tests, pointers_vary_and_subgroups_rotate);
     tcase_add_test(tests, shapes_that_glslang_does_not_write);
 }

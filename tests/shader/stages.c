@@ -185,7 +185,7 @@ START_TEST(geometry_shaders_emit_strips_up_to_their_limit) {
         "void main() { for (int i = 0; i < count[1]; i++) { gl_Layer = 10 * i + int(gl_in[i % 2].gl_Position.y);"
         "EmitVertex(); if (i == 1) EndPrimitive(); } }",
         _i);
-    ck_assert_mem_eq(&shader->interface->geometry, ((uint32_t[]){2, 3, 2, 2}), sizeof shader->interface->geometry);
+    ck_assert_mem_eq(&shader->interface->geometry, ((uint32_t[]){2, 3, 2, 2, 0}), sizeof shader->interface->geometry);
     ck_assert_uint_eq(shader->interface->output_count, 1);
     uint32_t emitted[VRS_LANES][3][2];
     shader->batch.emitted = emitted[0][0];

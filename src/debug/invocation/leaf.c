@@ -9,7 +9,7 @@
 
 typedef enum Extent { NOT_KNOWN, EXACT, BETWEEN, ANY, UNDEFINED } Extent;
 
-/* A component, or one of its ends. A 64-bit integer's high half is in the next scalar. */
+/* A component, or one of its ends. A 64-bit number's high half is in the next scalar. */
 typedef uint64_t Bits;
 
 typedef struct Ends {
@@ -24,6 +24,12 @@ static Bits bits_of(const VrsDataType *type, const VrsScalar *scalar) {
 static float as_float(Bits bits) {
     float value;
     memcpy(&value, &(uint32_t){(uint32_t)bits}, sizeof value);
+    return value;
+}
+
+static double as_double(Bits bits) {
+    double value;
+    memcpy(&value, &bits, sizeof value);
     return value;
 }
 
@@ -64,7 +70,11 @@ static void print_number(FILE *out, const VrsDataType *type, Bits bits) {
     case VRS_DATA_BOOL: fputs(bits ? "true" : "false", out); break;
     case VRS_DATA_INT: fprintf(out, "%" PRId64, as_signed(type, bits)); break;
     case VRS_DATA_UINT: fprintf(out, "%" PRIu64, bits); break;
-    case VRS_DATA_FLOAT: fprintf(out, "%.7g", isnan(as_float(bits)) ? NAN : as_float(bits)); break;
+    case VRS_DATA_FLOAT: {
+        const double value = type->bits == 64 ? as_double(bits) : as_float(bits);
+        fprintf(out, "%.*g", type->bits == 64 ? 16 : 7, isnan(value) ? NAN : value);
+        break;
+    }
     default: fputs(type->name, out);
     }
 }
@@ -128,7 +138,10 @@ static json_t *encode_number(const VrsDataType *type, Bits bits) {
     case VRS_DATA_BOOL: return json_boolean(bits);
     case VRS_DATA_INT: return json_integer(as_signed(type, bits));
     case VRS_DATA_UINT: return bits <= INT64_MAX ? json_integer((json_int_t)bits) : json_real((double)bits);
-    case VRS_DATA_FLOAT: return vrs_json_float(as_float(bits));
+    case VRS_DATA_FLOAT:
+        if (type->bits == 64)
+            return isfinite(as_double(bits)) ? json_real(as_double(bits)) : vrs_json_float((float)as_double(bits));
+        return vrs_json_float(as_float(bits));
     default: return json_null();
     }
 }

@@ -78,7 +78,8 @@ static void take_sources(VrsColorRanges *color, uint32_t index) {
             memset(&color->sources[n], 0, sizeof *color->sources);
             continue;
         }
-        take_source(color, n, n < 4 ? 4 * index + n : VRS_SLOT_SECOND_COLOR + n - 4);
+        take_source(color, n,
+                    n < 4 ? vrs_color_slot(color->thread->batch->job->plan, index) + n : VRS_SLOT_SECOND_COLOR + n - 4);
         if (!blends && !vrs_format_is_integer(target->format))
             color->thread->pass->kernels->convert(target->format->layout.fields[n], &color->sources[n]);
     }
@@ -98,7 +99,8 @@ static void tell_wideners(const VrsBoundsThread *thread, uint32_t index) {
                 continue;
             VrsSampleOrigin wideners[4];
             for (uint32_t n = 0; n < 4; n++) {
-                const VrsRow *row = vrs_fragment_output(thread, 4 * index + n, VRS_PART_WIDENER);
+                const VrsRow *row =
+                    vrs_fragment_output(thread, vrs_color_slot(thread->batch->job->plan, index) + n, VRS_PART_WIDENER);
                 wideners[n] =
                     vrs_sample_origin(thread, row ? row->u[write->first_lane + write->lanes[pixel]] : 0, 1u << n);
             }

@@ -38,7 +38,8 @@ static VrsCellSet scissor_fragments(const VrsCoverJob *job, const VrsPlan *plan,
 
 VrsCellSet vrs_cover_area(const VrsTile *tile, VrsCoverJob *job, const VrsPlan *plan, const VrsPrimitive *primitive,
                           uint32_t area, VrsCellSet cells, VrsCellMasks *masks) {
-    job->positions = plan->dilation ? plan->pattern->centers[area] : plan->pattern->samples[area];
+    const bool by_pixel = plan->lines_by_pixel && primitive->has_four_corners && primitive->shape->point_size == 0;
+    job->positions = plan->dilation || by_pixel ? plan->pattern->centers[area] : plan->pattern->samples[area];
     const VrsCellSet touched =
         tile->subpass->cover->cover(job, primitive, cells, plan->dilation * vrs_longer_side(area), masks);
     job->positions = plan->pattern->samples[area];

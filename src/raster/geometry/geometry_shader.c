@@ -79,7 +79,8 @@ static bool set_up_strips(const Stage *stage) {
     const bool provoking_last = stage->geometry->plan->state.pre_raster.rasterization.provoking_vertex_last;
     VrsCounters *counters = stage->geometry->chunk->job->draw.counters;
     for (uint32_t vertex = 0, strip_start = 0; vertex < stage->emitted_count; vertex++) {
-        if (stage->emitted[vertex][0])
+        stage->geometry->stream = stage->emitted[vertex][0] >> VRS_STREAM_SHIFT;
+        if (stage->emitted[vertex][0] & VRS_BEGINS_STRIP)
             strip_start = vertex;
         if (vertex + 1 - strip_start < corner_count)
             continue;

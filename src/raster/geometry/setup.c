@@ -1,5 +1,6 @@
 #include "raster/geometry/setup.h"
 
+#include "raster/geometry/feedback.h"
 #include "raster/geometry/shapes.h"
 
 #include <string.h>
@@ -94,6 +95,10 @@ bool vrs_set_up_primitives(VrsGeometry *geometry, const uint16_t *corners, uint3
                            uint32_t source) {
     const VrsPlan *plan = geometry->plan;
     VrsCounters *counters = geometry->chunk->job->draw.counters;
+    if (counters || geometry->captured)
+        vrs_feed_back(geometry, corners, corner_count, count);
+    if (geometry->stream != plan->state.pre_raster.rasterization.stream)
+        return true;
     if (counters)
         vrs_count(&counters->clipping_invocations, count);
     if (plan->state.pre_raster.rasterization.discard)

@@ -3,6 +3,8 @@
 #include "raster/geometry/clip.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 static const float TO_PIXELS = 1.0f / VRS_SUBPIXELS;
 
@@ -101,21 +103,76 @@ static VrsPlane along_line(const double slope[2], float start, float end) {
 }
 
 /* A strict line: the rectangle that has the segment along its middle. */
-static bool set_up_line(const Outline *outline, const VrsCorner *a, const VrsCorner *b) {
+static void outline_rectangle(const VrsCorner *a, const VrsCorner *b, float width, int32_t corners[4][2]) {
+    const double dx = b->x - a->x, dy = b->y - a->y, half = width * (VRS_SUBPIXELS / 2.0) / sqrt(dx * dx + dy * dy);
+    const int32_t nx = (int32_t)rint(dy * half), ny = (int32_t)rint(-dx * half);
+    const int32_t found[][2] = {
+        {a->x + nx, a->y + ny}, {b->x + nx, b->y + ny}, {b->x - nx, b->y - ny}, {a->x - nx, a->y - ny}};
+    memcpy(corners, found, sizeof found);
+}
+
+/* "Bresenham Line Segment Rasterization". The boundary between pixels, along the major axis, that parts those whose
+ * diamond a line has left at `point` from the others. The point counts as moved a little to the left, and less upwards.
+ */
+static int32_t diamond_boundary(const int32_t point[2], int major, bool rising) {
+    int32_t pixel[2], from_center[2];
+    for (int axis = 0; axis < 2; axis++) {
+        pixel[axis] = (point[axis] - 1) >> VRS_SUBPIXEL_BITS;
+        from_center[axis] = point[axis] - pixel[axis] * VRS_SUBPIXELS - VRS_SUBPIXELS / 2;
+    }
+    const bool is_inside = abs(from_center[0]) + abs(from_center[1]) < VRS_SUBPIXELS / 2 + (from_center[0] > 0);
+    const bool has_left = !is_inside && (from_center[major] > 0) == rising;
+    return (pixel[major] + (has_left == rising)) * VRS_SUBPIXELS;
+}
+
+/* The parallelogram that holds the centres of a Bresenham line's pixels. False if there are none. */
+static bool outline_pixels(const VrsCorner *a, const VrsCorner *b, int32_t width, int32_t corners[4][2]) {
+    int32_t ends[2][2] = {{a->x, a->y}, {b->x, b->y}};
+    const int64_t span[2] = {b->x - a->x, b->y - a->y};
+    const int major = llabs(span[0]) < llabs(span[1]), minor = !major;
+    for (int end = 0; end < 2; end++) {
+        ends[end][minor] -= (width - 1) * VRS_SUBPIXELS / 2;
+        const int32_t along = diamond_boundary(ends[end], major, span[major] > 0);
+        /* Rounded to the side that wins where the line passes between two pixels. */
+        const double aside = (double)((along - ends[end][major]) * span[minor]) / (double)span[major];
+        const int32_t across =
+            ends[end][minor] + (int32_t)(major == 0 && span[0] * span[1] > 0 ? ceil(aside) : floor(aside));
+        corners[end][major] = corners[3 - end][major] = along;
+        corners[end][minor] = across - VRS_SUBPIXELS / 2;
+        corners[3 - end][minor] = corners[end][minor] + width * VRS_SUBPIXELS;
+    }
+    if ((corners[1][major] - corners[0][major]) * span[major] <= 0)
+        return false;
+    for (int axis = 0; (span[major] > 0) == major && axis < 2; axis++) { /* they run counterclockwise */
+        const int32_t second = corners[1][axis];
+        corners[1][axis] = corners[3][axis];
+        corners[3][axis] = second;
+    }
+    return true;
+}
+
+/* `is_reversed` if the segment runs from b to a. */
+static bool set_up_line(const Outline *outline, const VrsCorner *a, const VrsCorner *b, bool is_reversed) {
+    const VrsRasterizationState *state = &outline->geometry->plan->state.pre_raster.rasterization;
+    if (state->line_stipple || state->line_mode > VK_LINE_RASTERIZATION_MODE_BRESENHAM)
+        return vrs_give_up(outline->geometry->worker->subpass, VRS_UNSUPPORTED_LINES,
+                           outline->geometry->chunk->job->number);
     const double dx = b->x - a->x, dy = b->y - a->y, squared = dx * dx + dy * dy;
     if (squared == 0)
         return true;
-    const float wanted = outline->geometry->plan->state.pre_raster.rasterization.line_width;
-    const double half = (wanted > 1 ? VRS_MIN(wanted, VRS_MAX_LINE_WIDTH) : 1) * (VRS_SUBPIXELS / 2.0) / sqrt(squared);
-    const int32_t nx = (int32_t)rint(dy * half), ny = (int32_t)rint(-dx * half);
-    const int32_t corners[][2] = {
-        {a->x + nx, a->y + ny}, {b->x + nx, b->y + ny}, {b->x - nx, b->y - ny}, {a->x - nx, a->y - ny}};
+    const float width = state->line_width > 1 ? VRS_MIN(state->line_width, VRS_MAX_LINE_WIDTH) : 1;
+    int32_t corners[4][2];
+    if (state->line_mode != VK_LINE_RASTERIZATION_MODE_BRESENHAM)
+        outline_rectangle(a, b, width, corners);
+    else if (!outline_pixels(is_reversed ? b : a, is_reversed ? a : b, (int32_t)(width + 0.5f), corners))
+        return true;
     const double slope[2] = {dx * VRS_SUBPIXELS / squared, dy * VRS_SUBPIXELS / squared};
     const VrsWeights weights = {(float)a->x * TO_PIXELS, (float)a->y * TO_PIXELS,
                                 along_line(slope, a->weights[1] * a->inverse_w, b->weights[1] * b->inverse_w),
                                 along_line(slope, a->weights[2] * a->inverse_w, b->weights[2] * b->inverse_w),
                                 along_line(slope, a->inverse_w, b->inverse_w)};
-    return bin_shape(outline, corners, 4, (VrsShape){.weights = weights}, along_line(slope, a->z, b->z));
+    return bin_shape(outline, (const int32_t(*)[2])corners, 4, (VrsShape){.weights = weights},
+                     along_line(slope, a->z, b->z));
 }
 
 /* The plane that is values[i] / w at each vertex. `basis` has such a plane for each vertex alone. */
@@ -205,8 +262,9 @@ static bool set_up_polygon(Outline *outline, const VrsCorner *corners, uint32_t 
     if (state->polygon_mode == VK_POLYGON_MODE_FILL)
         return !has_planes || fill_polygon(outline, corners, count, area > 0, weights, depth);
     for (uint32_t i = 0; i < count; i++)
-        if (!(state->polygon_mode == VK_POLYGON_MODE_LINE ? set_up_line(outline, &corners[i], &corners[(i + 1) % count])
-                                                          : set_up_point(outline, &corners[i])))
+        if (!(state->polygon_mode == VK_POLYGON_MODE_LINE
+                  ? set_up_line(outline, &corners[i], &corners[(i + 1) % count], false)
+                  : set_up_point(outline, &corners[i])))
             return false;
     return true;
 }
@@ -224,7 +282,9 @@ bool vrs_set_up_shape(VrsGeometry *geometry, const VrsPrimitive *pattern, uint32
     geometry->clipped_primitives++;
     switch (corner_count) {
     case 1: return set_up_point(&outline, corners);
-    case 2: return set_up_line(&outline, &corners[0], &corners[1]);
+    case 2:
+        return set_up_line(&outline, &corners[0], &corners[1],
+                           geometry->plan->state.pre_raster.rasterization.provoking_vertex_last);
     default: return set_up_polygon(&outline, corners, count);
     }
 }

@@ -35,6 +35,13 @@ static void fetch_attribute(const VrsGeometry *geometry, const VrsAssembled *inp
     }
     const bool per_instance = state->bindings[binding].rate == VK_VERTEX_INPUT_RATE_INSTANCE;
     const uint32_t *elements = (per_instance ? input->instance_indices : input->vertex_indices) + first;
+    VrsRow divided;
+    if (per_instance && state->bindings[binding].repeats) {
+        const uint32_t base = geometry->chunk->job->draw.first_instance;
+        for (uint32_t lane = 0; lane < lanes; lane++)
+            divided.u[lane] = base + (uint32_t)((elements[lane] - base) / (state->bindings[binding].repeats + 1ull));
+        elements = divided.u;
+    }
     const VrsBufferRange buffer = geometry->chunk->job->draw.vertex_buffers[binding];
     const uint64_t offset = state->attributes[location].offset, stride = state->bindings[binding].stride;
     VrsRow packed[4];
@@ -130,6 +137,9 @@ bool vrs_reserve_vertices(VrsGeometry *geometry, uint32_t count) {
     geometry->extras = linkage->has_extras ? VRS_POOL_NEW(scratch, VrsVertexExtras, padded) : NULL;
     geometry->chunk->vertices = geometry->kept =
         vrs_pool_alloc(geometry->bins->pool, padded * linkage->words * sizeof(float), 4 * sizeof(float));
+    if (geometry->chunk->job->draw.feedback &&
+        !(geometry->captured = VRS_POOL_NEW(scratch, uint32_t, padded * linkage->last->output_count)))
+        return vrs_out_of_memory(geometry);
     return (geometry->screen && geometry->positions && geometry->kept && (geometry->extras || !linkage->has_extras)) ||
            vrs_out_of_memory(geometry);
 }
@@ -162,11 +172,20 @@ static void keep_extras(VrsGeometry *geometry, const VrsRow *const *outputs, uin
                   outside);
 }
 
+static void keep_captured(VrsGeometry *geometry, const VrsRow *const *outputs, uint32_t lanes) {
+    const VrsInterface *stage = geometry->plan->linkage.last;
+    for (uint32_t n = 0; n < stage->output_count; n++)
+        for (uint32_t lane = 0; stage->outputs[n].is_captured && lane < lanes; lane++)
+            geometry->captured[(size_t)(geometry->vertex_count + lane) * stage->output_count + n] = outputs[n]->u[lane];
+}
+
 void vrs_keep_vertices(VrsGeometry *geometry, const VrsRow *const *outputs, uint32_t lanes) {
     const VrsLinkage *linkage = &geometry->plan->linkage;
     const VrsVertexKernels *kernels = geometry->worker->subpass->vertex;
     const uint32_t first = geometry->vertex_count;
     VRS_ASSERT(first % VRS_LANES == 0); /* to_records() writes four at a time */
+    if (geometry->captured)
+        keep_captured(geometry, outputs, lanes);
     const VrsRow *position[4];
     for (uint32_t n = 0; n < 4; n++)
         position[n] = row_of(linkage, outputs, VRS_SLOT_POSITION + n);

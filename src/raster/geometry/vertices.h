@@ -28,6 +28,8 @@ typedef struct VrsGeometry {
     /* vrs_shade_vertices(), or its like for a tessellation evaluation shader. */
     bool (*shade)(struct VrsGeometry *geometry, const struct VrsAssembled *input, uint32_t first, uint32_t lanes);
     uint32_t *patch_inputs; /* records for the latter */
+    uint32_t *captured;     /* under transform feedback, a word for each output of each vertex */
+    uint32_t stream;        /* of the primitives that are being set up */
 } VrsGeometry;
 
 /* A vertex with the per-primitive outputs of the one primitive that it provokes, if any. */

@@ -76,7 +76,7 @@ static VrsTargetRecord describe_target(const VrsCellTrace *trace, uint32_t index
     VrsTargetRecord target = {.blends = plan->targets[index].kind == VRS_TARGET_BLENDED ||
                                         plan->targets[index].kind == VRS_TARGET_BYTE_BLENDED};
     for (uint32_t component = 0; component < 4; component++)
-        target.outputs |= (uint32_t)vrs_exports(&plan->linkage, 4 * index + component) << component;
+        target.outputs |= (uint32_t)vrs_exports(&plan->linkage, vrs_color_slot(plan, index) + component) << component;
     if (attachment) {
         const VrsNumeric numeric = vrs_format(attachment->surface.format)->numeric;
         target.format = attachment->surface.format;

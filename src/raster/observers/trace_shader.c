@@ -75,8 +75,9 @@ static void trace_outputs(VrsCellTrace *trace, const VrsFragments *batch) {
     const VrsRow *depth = vrs_output_row(batch, VRS_SLOT_FRAG_DEPTH);
     VRS_EACH_BIT(lane, batch->live) {
         VrsTracedInvocation *run = trace->by_lane[lane];
-        for (uint32_t slot = 0; slot < 4 * VRS_MAX_COLOR_ATTACHMENTS; slot++)
-            run->colors[slot / 4].uint32[slot % 4] = output_bits(batch, slot, lane);
+        for (uint32_t n = 0; n < 4 * VRS_MAX_COLOR_ATTACHMENTS; n++)
+            run->colors[n / 4].uint32[n % 4] =
+                output_bits(batch, vrs_color_slot(batch->job->plan, n / 4) + n % 4, lane);
         run->depth = depth ? depth->f[lane] : 0;
         run->stencil = output_bits(batch, VRS_SLOT_FRAG_STENCIL_REF, lane);
         run->discarded = batch->shader.discarded >> lane & 1;

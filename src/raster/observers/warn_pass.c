@@ -121,6 +121,9 @@ static void check_rate_texels(VrsWarner *warner) {
 }
 
 static void check_rate_image(VrsWarner *warner) {
+    if (warner->pass->rate_attachment.format != VK_FORMAT_R8_UINT)
+        vrs_warn(warner, NULL, "rate-image-format", "use R8_UINT, or ask the device whether it takes this one",
+                 "the rate image's format is not R8_UINT, the only one that every device must take");
     check_rate_image_size(warner);
     check_rate_image_excess(warner);
     check_rate_image_aliases(warner);

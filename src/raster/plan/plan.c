@@ -45,10 +45,11 @@ static VrsPixelBounds widen_to_blocks(VrsPlan *plan, VrsPixelBounds bounds, VrsP
 static void plan_viewport(VrsPlan *plan, const VrsPassInfo *pass, uint32_t index) {
     const VkViewport *v = &plan->state.pre_raster.viewports[index];
     const bool clamps = plan->state.pre_raster.rasterization.depth_clamp;
+    const VrsDepthClip clip = plan->state.pre_raster.rasterization.depth_clip;
     VrsViewportPlan *out = &plan->viewports[index];
     out->transform = (VrsViewportTransform){{v->width / 2, v->height / 2, v->maxDepth - v->minDepth},
                                             {v->x + v->width / 2, v->y + v->height / 2, v->minDepth},
-                                            !clamps};
+                                            clip == VRS_CLIP_UNLESS_CLAMPED ? !clamps : clip == VRS_CLIP_DEPTH};
     out->scissor = intersect(bounds_of(plan->state.pre_raster.scissors[index]), bounds_of(pass->area));
     const float top = VRS_MIN(v->y, v->y + v->height), bottom = VRS_MAX(v->y, v->y + v->height);
     out->polygons =
@@ -68,6 +69,8 @@ static void plan_triangles(VrsPlan *plan) {
     const int32_t extra = over ? (int32_t)(unit_clamped(state->extra_overestimation) * VRS_SUBPIXELS) : 0;
     if (state->conservative != VK_CONSERVATIVE_RASTERIZATION_MODE_DISABLED_EXT)
         plan->dilation = over ? VRS_SUBPIXELS / 2 + extra : -VRS_SUBPIXELS / 2;
+    plan->lines_by_pixel = state->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM &&
+                           (plan->samples > 1 || plan->state.output.multisample.custom_locations);
     const bool front_is_clockwise = state->front_face == VK_FRONT_FACE_CLOCKWISE;
     VrsTriangleRules *rules = &plan->triangles;
     rules->limits = plan->viewports[0].polygons;
@@ -77,7 +80,7 @@ static void plan_triangles(VrsPlan *plan) {
                           !plan->state.output.multisample.custom_locations && !plan->dilation && !plan->density;
     rules->spread.whole = plan->density ? VRS_BLOCK_SIDE - 1 : 0;
     for (int axis = 0; axis < 2; axis++) {
-        const bool anywhere = plan->dilation || plan->density;
+        const bool anywhere = plan->dilation || plan->density || plan->lines_by_pixel;
         rules->spread.before[axis] = anywhere ? -extra - over : VRS_SUBPIXELS - 1 - plan->pattern->highest[axis];
         rules->spread.after[axis] = anywhere ? extra : -plan->pattern->lowest[axis];
     }
@@ -124,7 +127,7 @@ static bool plan_targets(VrsPlan *plan, const VrsPassInfo *pass) {
     for (uint32_t index = 0; index < pass->color_count; index++) {
         bool has_output = false;
         for (uint32_t component = 0; component < 4; component++)
-            has_output |= vrs_exports(&plan->linkage, 4 * index + component);
+            has_output |= vrs_exports(&plan->linkage, vrs_color_slot(plan, index) + component);
         if (!pass->colors[index].surface.data)
             continue;
         if (has_output)
@@ -186,7 +189,8 @@ static void plan_path(VrsPlan *plan, const VrsSubpass *subpass, bool replaces_al
     const bool only_colors = replaces_all && !plan->narrows && !plan->needs_coverage && !plan->isolates &&
                              !plan->tests_late && !(traits & (VRS_SHADER_WRITES_MEMORY | VRS_SHADER_READS_ATTACHMENTS));
     const bool plain_samples = !plan->tests.stencil && !plan->tests.bounds && !plan->tests.nearly_equal &&
-                               !plan->dilation && !plan->coarse_coverage && !plan->scissors_fragments;
+                               !plan->dilation && !plan->lines_by_pixel && !plan->coarse_coverage &&
+                               !plan->scissors_fragments;
     plan->path = plain_samples && !observed && (only_colors || !plan->shades) ? VRS_PATH_VISIBILITY : VRS_PATH_ORDERED;
     plan->shades_by_pixel = plan->samples == 1 && !(traits & VRS_SHADER_USES_QUADS) && !linkage->rare_built_ins;
 }

@@ -49,6 +49,7 @@ typedef struct VrsPlan {
     const VrsPattern *pattern;
     VrsTriangleRules triangles; /* in the first viewport */
     int32_t dilation;           /* see VrsCoverKernels.cover */
+    bool lines_by_pixel;        /* a line covers all samples of the pixels whose centres it holds */
     bool density;               /* the pass has a density map */
     bool scissors_fragments;    /* and a scissor or a viewport may cut through one of its fragments */
 
@@ -87,4 +88,10 @@ bool vrs_plan_serves(const VrsPlan *plan, const VrsDraw *draw);
 
 static inline bool vrs_is_culled(const VrsRasterizationState *state, bool front_facing) {
     return state->cull_mode & (front_facing ? VK_CULL_MODE_FRONT_BIT : VK_CULL_MODE_BACK_BIT);
+}
+
+/* The first of the four slots that a colour attachment takes. If it takes none, some that no fragment shader writes. */
+static inline uint32_t vrs_color_slot(const VrsPlan *plan, uint32_t attachment) {
+    const VrsAttachmentLocations *locations = &plan->state.output.locations;
+    return locations->unused >> attachment & 1 ? VRS_SLOT_POSITION : 4 * (attachment + locations->shifts[attachment]);
 }

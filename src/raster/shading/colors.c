@@ -104,7 +104,7 @@ static void write_target(const VrsFragments *batch, uint32_t index) {
     VRS_ASSERT(planes->rows && target->kind != VRS_TARGET_UNTOUCHED);
     const VrsRow *sources[8];
     VrsRow varied[4 + 1];
-    find_color(batch, target->format, 4 * index, sources);
+    find_color(batch, target->format, vrs_color_slot(batch->job->plan, index), sources);
     if (batch->subpass->hooks)
         batch->subpass->hooks->color(batch, target->format, sources, varied);
     if (target->kind == VRS_TARGET_BYTE_BLENDED) {

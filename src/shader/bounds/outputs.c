@@ -40,7 +40,7 @@ void vrs_bound_emit(Bounder *b) {
             if (parts[part])
                 words[add_output(b, b->written->outputs[n], part)] = parts[part];
     }
-    vrs_ir_call(ir, b->at->op, 0, 0, b->at->count ? b->unit->output_count : 0, words);
+    vrs_ir_call(ir, b->at->op, b->at->detail, 0, b->at->count ? b->unit->output_count : 0, words);
 }
 
 void vrs_bound_mark(Bounder *b) {

@@ -1,6 +1,7 @@
 /* Stepping through the nodes. Every invocation of the group computes every value, as its neighbours may read it, but
  * only the active ones have effects. */
 #include "shader/eval/calls.h"
+#include "shader/ir/doubles.h"
 
 #include <stdlib.h>
 
@@ -46,6 +47,14 @@ static uint32_t call_value(const Group *group, Invocation *self, const Node *nod
         uint64_t quotient = divisor ? dividend / divisor : UINT64_MAX;
         self->results[1] = quotient >> 32;
         return self->results[0] = (uint32_t)quotient;
+    }
+    if (node->op == CALL_DOUBLE) {
+        uint64_t operands[DOUBLE_OPERANDS] = {0};
+        for (uint32_t n = 0; n < node->count; n++)
+            operands[n / 2] |= (uint64_t)operand_value(self, node, n) << n % 2 * 32;
+        const uint64_t result = vrs_double_op(node->detail, operands);
+        self->results[1] = result >> 32;
+        return self->results[0] = (uint32_t)result;
     }
     return node->op <= CALL_SCAN ? vrs_evaluate_between(group, self, node) : vrs_evaluate_stage(group, self, node);
 }

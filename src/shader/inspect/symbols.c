@@ -172,7 +172,9 @@ static void read_type(VrsSymbols *s, const uint32_t *at) {
     case SpvOpTypeBool: *type = (VrsDataType){VRS_DATA_BOOL, "bool", .scalars = 1}; break;
     case SpvOpTypeInt:
     case SpvOpTypeFloat:
-        type->kind = known->kind == SpvOpTypeFloat ? VRS_DATA_FLOAT : known->is_signed ? VRS_DATA_INT : VRS_DATA_UINT;
+        type->kind = known->kind == SpvOpTypeFloat || known->is_double ? VRS_DATA_FLOAT
+                     : known->is_signed                                ? VRS_DATA_INT
+                                                                       : VRS_DATA_UINT;
         type->bits = at[2];
         type->name = number_name(s, type);
         break;

@@ -21,6 +21,7 @@ typedef enum CallKind {
     CALL_IMAGE_ATOMIC, /* `immediate` is the SpvOp */
     CALL_BOUND_LOOKUP, /* has the BoundOperands and the BoundResults, and the `detail` of the lookup that it bounds */
     CALL_DIVIDE_WIDE,  /* (low, high, low, high), unsigned; gives the halves of the quotient */
+    CALL_DOUBLE,       /* (low, high) for each of up to three operands; `detail` is a DoubleOp; gives two halves */
     /* Between lanes. */
     CALL_DERIVATIVE,  /* (value); `detail` has DerivativeDetail bits */
     CALL_ACTIVE_ONLY, /* (value), or zero in the lanes that do not run */
@@ -33,7 +34,7 @@ typedef enum CallKind {
     CALL_DEMOTE,
     CALL_KILL,
     CALL_INTERPOLATE, /* (input, argument, argument); `detail` is a VrsSampling, `immediate` the input's number */
-    CALL_EMIT_VERTEX, /* (each output) */
+    CALL_EMIT_VERTEX, /* (each output); `detail` is the vertex stream */
     CALL_END_PRIMITIVE,
     CALL_BARRIER,
     CALL_OPAQUE, /* only the evaluator runs it, and its caller gives the value */

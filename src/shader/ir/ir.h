@@ -98,6 +98,7 @@ typedef struct Ir {
     uint32_t node_count;
     Width float_width; /* of the arithmetic on floats that is being made */
     bool has_killed, has_halves, has_relaxed, has_unset_variables;
+    bool keeps_signed_zeros;
     /* For bounds: no rounding is added, dropped or moved, what is undefined says so, and WIDTH_HALF also stands for
      * RelaxedPrecision. */
     bool as_written;

@@ -21,7 +21,7 @@ static const char *const call_names[CALL_KINDS] = {
     CALL_NAME(BALLOT),       CALL_NAME(SHUFFLE),       CALL_NAME(SCAN),         CALL_NAME(SYSTEM_VALUE),
     CALL_NAME(IS_HELPER),    CALL_NAME(DEMOTE),        CALL_NAME(KILL),         CALL_NAME(INTERPOLATE),
     CALL_NAME(EMIT_VERTEX),  CALL_NAME(END_PRIMITIVE), CALL_NAME(BARRIER),      CALL_NAME(WIDEN_ATTACHMENT),
-    CALL_NAME(FORMULA),      CALL_NAME(OPAQUE),        CALL_NAME(BOUND_LOOKUP),
+    CALL_NAME(FORMULA),      CALL_NAME(OPAQUE),        CALL_NAME(BOUND_LOOKUP), CALL_NAME(DOUBLE),
 };
 
 static const char *const kind_names[] = {"constant", "input", "",      "",       "result", "variable", "move", "if",

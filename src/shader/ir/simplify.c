@@ -106,9 +106,9 @@ static Node *fuse(Ir *ir, VrsOpcode op, const Node *product, Node *addend) {
 }
 
 static Node *simplify_sum(Ir *ir, Node *a, Node *b, bool subtract) {
-    if (is_zero_float(b))
+    if (is_zero_float(b) && !ir->keeps_signed_zeros)
         return a;
-    if (is_zero_float(a) && !subtract)
+    if (is_zero_float(a) && !subtract && !ir->keeps_signed_zeros)
         return b;
     if (is_op(b, VRS_OP_FNEG))
         return vrs_ir_op(ir, subtract ? VRS_OP_FADD : VRS_OP_FSUB, a, b->args[0], NULL);

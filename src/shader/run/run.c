@@ -1,5 +1,6 @@
 /* Binding and running a program, and the calls that concern its stage. */
 #include "base/util.h"
+#include "shader/ir/doubles.h"
 #include "shader/run/program.h"
 
 #include <string.h>
@@ -21,6 +22,23 @@ static void call_divide_wide(Run *run, const Call *call) {
         for (uint32_t n = 0; n < 2; n++)
             if (result_of(run, call, n))
                 result_of(run, call, n)->u[lane] = (uint32_t)(quotient >> 32 * n);
+    }
+}
+
+static void call_double(Run *run, const Call *call) {
+    VrsRow spares[2 * DOUBLE_OPERANDS], *low = result_of(run, call, 0), *high = result_of(run, call, 1);
+    const VrsRow *halves[2 * DOUBLE_OPERANDS];
+    for (uint32_t n = 0; n < call->count; n++)
+        halves[n] = row_of(run, call->operands[n], &spares[n]);
+    for (uint32_t lane = 0; lane < VRS_LANES; lane++) {
+        uint64_t operands[DOUBLE_OPERANDS] = {0};
+        for (uint32_t n = 0; n < call->count; n++)
+            operands[n / 2] |= (uint64_t)halves[n]->u[lane] << n % 2 * 32;
+        const uint64_t result = vrs_double_op(call->detail, operands);
+        if (low)
+            low->u[lane] = (uint32_t)result;
+        if (high)
+            high->u[lane] = (uint32_t)(result >> 32);
     }
 }
 
@@ -73,7 +91,7 @@ static void call_emit_vertex(Run *run, const Call *call) {
         if (batch->emitted_count[lane] == max_vertices)
             continue;
         uint32_t *vertex = batch->emitted + (lane * max_vertices + batch->emitted_count[lane]++) * (call->count + 1);
-        vertex[0] = !(run->in_strip >> lane & 1);
+        vertex[0] = (run->in_strip >> lane & 1 ? 0 : VRS_BEGINS_STRIP) | call->detail << VRS_STREAM_SHIFT;
         for (uint32_t n = 0; n < call->count; n++)
             vertex[n + 1] = in_lane(lanes_of(run, call->operands[n]), lane);
     }
@@ -104,6 +122,7 @@ static CallFunction *const call_functions[CALL_KINDS] = {
     [CALL_IMAGE_ATOMIC] = vrs_call_image,
     [CALL_BOUND_LOOKUP] = vrs_call_bound_lookup,
     [CALL_DIVIDE_WIDE] = call_divide_wide,
+    [CALL_DOUBLE] = call_double,
     [CALL_DERIVATIVE] = vrs_call_derivative,
     [CALL_ACTIVE_ONLY] = vrs_call_active_only,
     [CALL_BALLOT] = vrs_call_ballot,

@@ -4,19 +4,29 @@
 
 enum { MAX_SELECTED_CANDIDATES = 8, MAX_TABLE_WORDS = 1 << 20 };
 
-const Place *vrs_place(Translator *t, Value pointer) {
+/* Of a pointer that was chosen at run time. Such a one leads to no matrix and to no array of descriptors. */
+static const Place *variable_place(Translator *t, SpvStorageClass storage) {
     static const Place device_address = {.kind = PLACE_MEMORY, .space = SPACE_ADDRESS};
+    static const Place storage_buffer = {.kind = PLACE_MEMORY, .space = SPACE_STORAGE_BUFFER};
+    static const Place workgroup = {.kind = PLACE_MEMORY, .space = SPACE_WORKGROUP};
+    switch (storage) {
+    case SpvStorageClassPhysicalStorageBuffer: return &device_address;
+    case SpvStorageClassStorageBuffer: return &storage_buffer;
+    case SpvStorageClassWorkgroup: return &workgroup;
+    default: INVALID(t, "a variable pointer must lead to a storage buffer or to workgroup memory");
+    }
+}
+
+const Place *vrs_place(Translator *t, Value pointer) {
     if (pointer.type->kind != SpvOpTypePointer || !pointer.type->element)
         INVALID(t, "an operand is not a pointer");
-    if (!pointer.place && pointer.type->storage != SpvStorageClassPhysicalStorageBuffer)
-        INVALID(t, "variable pointers are not supported");
     if (pointer.place && pointer.place->unbound) {
         const Decorations *decorations = vrs_module_id(&t->module, pointer.place->variable)->decorations;
         INVALID(t, "the shader uses set %u, binding %u, which the pipeline layout does not have",
                 decoration_of(decorations, SpvDecorationDescriptorSet),
                 decoration_of(decorations, SpvDecorationBinding));
     }
-    return pointer.place ? pointer.place : &device_address;
+    return pointer.place ? pointer.place : variable_place(t, pointer.type->storage);
 }
 
 /* ---- Cells and inputs ---- */

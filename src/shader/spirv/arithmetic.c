@@ -8,7 +8,10 @@
 enum { BYTE_BITS = 8, MAX_OPERANDS = 4 };
 
 bool vrs_is_precise(Translator *t) {
-    return is_decorated(vrs_module_id(&t->module, word(t, 2))->decorations, SpvDecorationNoContraction);
+    const Decorations *decorations = vrs_module_id(&t->module, word(t, 2))->decorations;
+    if (is_decorated(decorations, SpvDecorationFPFastMathMode))
+        return ~decoration_of(decorations, SpvDecorationFPFastMathMode) & FAST_MATH_REARRANGES;
+    return t->is_precise || is_decorated(decorations, SpvDecorationNoContraction);
 }
 
 Node *vrs_float_op(Translator *t, VrsOpcode op, Node *a, Node *b) {

@@ -42,8 +42,28 @@ static Node *with_sign_of(Ir *ir, Node *magnitude, Node *sign) {
     return OP3(SELECT, OP2(FLT, sign, REAL(0)), OP1(FNEG, magnitude), magnitude);
 }
 
+/* NMIN or NMAX. Where the signs of zeros count, -0 is below 0: each order of the operands gives one of two that tie. */
+static Node *extreme(Ir *ir, VrsOpcode op, Node *a, Node *b) {
+    Node *found = vrs_ir_op(ir, op, a, b, NULL);
+    if (!ir->keeps_signed_zeros || ir->as_written)
+        return found;
+    Node *other = vrs_ir_op(ir, op, b, a, NULL);
+    Node *zero = op == VRS_OP_NMAX ? OP2(FMUL, OP2(FADD, found, other), REAL(0.5f))
+                                   : OP2(FMUL, OP2(FSUB, OP1(FNEG, found), other), REAL(-0.5f));
+    return OP3(SELECT, OP2(FEQ, found, REAL(0)), zero, found);
+}
+
+/* Where infinities count, two of them lie on a diagonal. */
+static Node *angle(Ir *ir, Node *y, Node *x) {
+    if (!ir->keeps_signed_zeros || ir->as_written)
+        return OP2(ATAN2, y, x);
+    Node *both = OP2(AND, OP2(FEQ, OP1(FABS, y), REAL(INFINITY)), OP2(FEQ, OP1(FABS, x), REAL(INFINITY)));
+    return OP2(ATAN2, OP3(SELECT, both, with_sign_of(ir, REAL(1), y), y),
+               OP3(SELECT, both, with_sign_of(ir, REAL(1), x), x));
+}
+
 static Node *clamp(Ir *ir, Node *x, Node *low, Node *high) {
-    return OP2(NMIN, OP2(NMAX, x, low), high);
+    return extreme(ir, VRS_OP_NMIN, extreme(ir, VRS_OP_NMAX, x, low), high);
 }
 
 static Node *other_leg(Ir *ir, Node *x) {
@@ -72,7 +92,7 @@ static Node *transcendental(Ir *ir, enum GLSLstd450 op, Node *a, Node *b) {
     case GLSLstd450Asin: return OP2(ATAN2, a, other_leg(ir, a));
     case GLSLstd450Acos: return OP2(ATAN2, other_leg(ir, a), a);
     case GLSLstd450Atan: return OP2(ATAN2, a, REAL(1));
-    case GLSLstd450Atan2: return OP2(ATAN2, a, b);
+    case GLSLstd450Atan2: return angle(ir, a, b);
     case GLSLstd450Sinh: return hyperbolic(ir, VRS_OP_FSUB, a);
     case GLSLstd450Cosh: return hyperbolic(ir, VRS_OP_FADD, a);
     case GLSLstd450Tanh: return hyperbolic_tangent(ir, a);
@@ -126,9 +146,9 @@ static Node *algebraic(Ir *ir, enum GLSLstd450 op, Node *a, Node *b, Node *c) {
     case GLSLstd450Sqrt: return OP1(SQRT, a);
     case GLSLstd450InverseSqrt: return OP2(FDIV, REAL(1), OP1(SQRT, a));
     case GLSLstd450FMin:
-    case GLSLstd450NMin: return OP2(NMIN, a, b);
+    case GLSLstd450NMin: return extreme(ir, VRS_OP_NMIN, a, b);
     case GLSLstd450FMax:
-    case GLSLstd450NMax: return OP2(NMAX, a, b);
+    case GLSLstd450NMax: return extreme(ir, VRS_OP_NMAX, a, b);
     case GLSLstd450FClamp:
     case GLSLstd450NClamp: return clamp(ir, a, b, c);
     case GLSLstd450FMix: return mix(ir, a, b, c);

@@ -87,7 +87,26 @@ typedef struct Walk {
     uint32_t location, component;
     VrsRecordField *fields; /* where the next field goes, for a variable in a record */
     bool per_primitive;
+    bool is_member;
+    struct {
+        uint32_t buffer, offset, stride, stream;
+    } feedback;
 } Walk;
+
+static void capture_scalar(Translator *t, Walk *walk, VrsVariable *variable) {
+    const uint32_t buffer = walk->feedback.buffer, offset = walk->feedback.offset, stride = walk->feedback.stride;
+    if (buffer >= VRS_FEEDBACK_BUFFERS || walk->feedback.stream >= VRS_VERTEX_STREAMS)
+        INVALID(t, "transform feedback has only %d buffers and %d streams", VRS_FEEDBACK_BUFFERS, VRS_VERTEX_STREAMS);
+    uint32_t *known = &t->unit->interface.feedback[buffer].stride;
+    if (stride > VRS_MAX_FEEDBACK_STRIDE || (*known && *known != stride) || (uint64_t)offset + WORD_BYTES > stride)
+        INVALID(t, "an output at offset %u needs its buffer's one XfbStride, which must hold it and be at most %d",
+                offset, VRS_MAX_FEEDBACK_STRIDE);
+    *known = stride;
+    t->unit->interface.feedback[buffer].stream = walk->feedback.stream;
+    variable->feedback_buffer = buffer;
+    variable->feedback_offset = offset;
+    walk->feedback.offset += WORD_BYTES;
+}
 
 static void add_scalar(Translator *t, Walk *walk, uint32_t slot, const Type *type) {
     VrsVariable variable = walk->next;
@@ -103,6 +122,8 @@ static void add_scalar(Translator *t, Walk *walk, uint32_t slot, const Type *typ
         *walk->inputs++ = slot == NO_SLOT ? vrs_ir_constant(t->ir, 0) : vrs_input(t, variable);
         return;
     }
+    if (variable.is_captured)
+        capture_scalar(t, walk, &variable);
     t->outputs = make_room(t, t->outputs, t->output_count, sizeof *t->outputs);
     t->outputs[t->output_count++] = (Output){variable, type};
     uint32_t cell = vrs_new_cells(t, 1);
@@ -161,21 +182,55 @@ static void apply_decorations(Translator *t, Walk *walk, const Decorations *deco
     }
 }
 
+static bool has_wide(const Type *type) {
+    for (uint32_t n = 0; type->kind == SpvOpTypeStruct && n < type->length; n++)
+        if (has_wide(type->members[n].type))
+            return true;
+    return type->wide || (type->kind == SpvOpTypeArray && has_wide(type->element));
+}
+
+/* What is captured is packed tightly, but for the alignment of all that has 64-bit numbers.
+ * The outermost Offset counts: a nested struct may have others, for its use in a buffer. */
+static void apply_feedback(Walk *walk, const Type *type, const Decorations *decorations) {
+    if (is_decorated(decorations, SpvDecorationXfbBuffer))
+        walk->feedback.buffer = decoration_of(decorations, SpvDecorationXfbBuffer);
+    if (is_decorated(decorations, SpvDecorationXfbStride))
+        walk->feedback.stride = decoration_of(decorations, SpvDecorationXfbStride);
+    if (is_decorated(decorations, SpvDecorationStream))
+        walk->feedback.stream = decoration_of(decorations, SpvDecorationStream);
+    if (walk->next.is_captured && has_wide(type))
+        walk->feedback.offset = vrs_round_up(walk->feedback.offset, 2 * WORD_BYTES);
+    if (!walk->next.is_captured && walk->feedback.stride && is_decorated(decorations, SpvDecorationOffset)) {
+        walk->next.is_captured = true;
+        walk->feedback.offset = decoration_of(decorations, SpvDecorationOffset);
+    }
+}
+
 static void walk_type(Translator *t, Walk *walk, const Type *type, const Decorations *decorations) {
     Walk outer = *walk;
     vrs_job_spend(t->job, 1);
     apply_decorations(t, walk, decorations);
+    if (t->feeds_back && !walk->inputs)
+        apply_feedback(walk, type, decorations);
     if (is_decorated(decorations, SpvDecorationBuiltIn)) {
         walk_built_in(t, walk, type, decoration_of(decorations, SpvDecorationBuiltIn));
     } else if (type->kind == SpvOpTypeStruct) {
+        walk->is_member = true;
         for (uint32_t n = 0; n < type->length; n++)
             walk_type(t, walk, type->members[n].type, type->members[n].decorations);
     } else if (type->kind == SpvOpTypeArray || type->kind == SpvOpTypeMatrix) {
-        for (uint32_t n = 0; n < type->length; n++)
+        for (uint32_t n = 0; n < type->length; n++) {
             walk_type(t, walk, type->element, NULL);
+            /* Each block of an array has a buffer of its own. */
+            walk->feedback.buffer +=
+                !walk->next.is_captured && type->element->kind == SpvOpTypeStruct && !walk->is_member;
+        }
     } else {
         walk_location(t, walk, type);
     }
+    if (walk->next.is_captured && has_wide(type))
+        walk->feedback.offset = vrs_round_up(walk->feedback.offset, 2 * WORD_BYTES);
+    walk->is_member = outer.is_member;
     walk->next = outer.next;
     walk->per_primitive = outer.per_primitive;
     walk->component = outer.component;

@@ -10,6 +10,13 @@
 /* Of SPV_KHR_relaxed_extended_instruction, which older headers lack. Only non-semantic instructions may have it. */
 #define OP_EXT_INST_WITH_FORWARD_REFS ((SpvOp)4433)
 
+/* Of SPV_KHR_float_controls2, likewise. */
+#define CAPABILITY_FLOAT_CONTROLS_2 ((SpvCapability)6029)
+#define EXECUTION_MODE_FP_FAST_MATH_DEFAULT ((SpvExecutionMode)6028)
+enum {
+    FAST_MATH_REARRANGES = SpvFPFastMathModeAllowRecipMask | 0x10000 /* AllowContract */ | 0x20000 /* AllowReassoc */
+};
+
 enum { HEADER_WORDS = 5 };
 
 /* Those that matter to us are all below this. */
@@ -49,7 +56,7 @@ typedef struct Function {
     bool running;
 } Function;
 
-/* The scalars of a composite are in order, a matrix by columns. A 64-bit integer is two, the low one first. */
+/* The scalars of a composite are in order, a matrix by columns. A 64-bit number is two, the low one first. */
 typedef struct Value {
     const struct Type *type;
     Node **scalars;

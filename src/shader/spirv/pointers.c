@@ -19,7 +19,7 @@ uint32_t vrs_enter_member(Place *place, const Type *type, uint32_t index) {
 
 uint32_t vrs_stride(const Place *place, const Type *type) {
     if (has_explicit_layout(place) && type->kind == SpvOpTypeMatrix)
-        return place->row_major ? width_bits(type->width) / CHAR_BIT : place->matrix_stride;
+        return place->row_major ? width_bits(type->width) / CHAR_BIT << type->wide : place->matrix_stride;
     if (has_explicit_layout(place) && type->kind != SpvOpTypeVector)
         return type->stride;
     uint32_t scalar_bytes = has_explicit_layout(place) ? width_bits(type->width) / CHAR_BIT : WORD_BYTES;
@@ -212,14 +212,44 @@ static void step_to_element(Translator *t, Chain *chain, Value index) {
     place->step = is_constant(clamped) ? place->step : common_divisor(place->step, size);
 }
 
+/* The bytes between what a pointer leads to and its neighbour in an array. */
+static uint32_t pointer_stride(Translator *t, const Place *place, const Type *pointer) {
+    if (place->kind != PLACE_MEMORY || place->space < SPACE_STORAGE_BUFFER || place->space > SPACE_WORKGROUP)
+        INVALID(t, "the pointer's storage class does not allow the instruction");
+    return has_explicit_layout(place) ? pointer->stride : pointer->element->scalars * WORD_BYTES;
+}
+
+/* The index may be negative. */
+static void step_aside(Translator *t, Chain *chain, const Type *pointer, Value index) {
+    const uint32_t stride = pointer_stride(t, &chain->place, pointer);
+    Node *word = vrs_sign_extend(t->ir, scalar_of(t, index, 0), index.type->width);
+    advance(t, chain, chain->place.space == SPACE_ADDRESS ? index : (Value){&word_type, &word}, stride);
+}
+
+static void compare_pointers(Translator *t, bool is_equal) {
+    Ir *ir = t->ir;
+    Node **a = scalars_of(t, operand(t, 3), 0, POINTER_SCALARS), **b = scalars_of(t, operand(t, 4), 0, POINTER_SCALARS);
+    Node *same = OP2(AND, OP2(IEQ, a[0], b[0]), OP2(IEQ, a[1], b[1]));
+    vrs_define_from(t, (Node *[]){is_equal ? same : OP1(NOT, same)}, 1);
+}
+
+/* In elements of the array that both point into. */
+static void subtract_pointers(Translator *t) {
+    Ir *ir = t->ir;
+    const Value a = operand(t, 3);
+    const uint32_t stride = pointer_stride(t, vrs_place(t, a), a.type);
+    Node *bytes = OP2(ISUB, a.scalars[POINTER_OFFSET], scalar_of(t, operand(t, 4), POINTER_OFFSET));
+    Node *sign = sign_mask(ir, bytes), *steps = OP2(UDIV, OP2(ISUB, OP2(XOR, bytes, sign), sign), WORD(stride));
+    Node *elements = OP2(ISUB, OP2(XOR, steps, sign), sign);
+    vrs_define_from(t, (Node *[]){elements, sign_mask(ir, elements)}, 2);
+}
+
 static void access_chain(Translator *t, bool has_element) {
     Value base = operand(t, 3);
     const Place *known = vrs_place(t, base);
     Chain chain = {*known, base.type->element, {base.scalars[0], base.scalars[1]}};
-    if (has_element && known->space != SPACE_ADDRESS)
-        INVALID(t, "variable pointers are not supported");
     if (has_element)
-        advance(t, &chain, operand(t, 4), base.type->stride);
+        step_aside(t, &chain, base.type, operand(t, 4));
     for (uint32_t n = 4 + has_element; n < length_of(t->at); n++) {
         if (chain.type->kind == SpvOpTypeStruct)
             step_to_member(t, &chain, vrs_constant_operand(t, n));
@@ -312,6 +342,9 @@ bool vrs_translate_memory(Translator *t) {
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain: access_chain(t, false); break;
     case SpvOpPtrAccessChain: access_chain(t, true); break;
+    case SpvOpPtrEqual:
+    case SpvOpPtrNotEqual: compare_pointers(t, opcode_of(t->at) == SpvOpPtrEqual); break;
+    case SpvOpPtrDiff: subtract_pointers(t); break;
     case SpvOpArrayLength: array_length(t); break;
     default: return translate_atomic(t);
     }

@@ -8,7 +8,13 @@ static void read_mode(Translator *t, VrsInterface *interface) {
     SpvExecutionMode mode = word(t, 2);
     if (vrs_read_record_mode(t))
         return;
+    if (mode == EXECUTION_MODE_FP_FAST_MATH_DEFAULT) {
+        t->is_precise |= (~vrs_constant_operand(t, 4) & FAST_MATH_REARRANGES) != 0;
+        return;
+    }
     switch (mode) {
+    case SpvExecutionModeSignedZeroInfNanPreserve: t->ir->keeps_signed_zeros = true; break;
+    case SpvExecutionModeXfb: t->feeds_back = true; break;
     case SpvExecutionModeLocalSize:
     case SpvExecutionModeLocalSizeId:
         for (uint32_t n = 0; n < 3; n++)
@@ -61,8 +67,9 @@ static uint32_t workgroups_in_batch(const Translator *t, uint32_t invocations) {
         const SpvOp op = opcode_of(at);
         shares |= op == SpvOpControlBarrier ||
                   (op == SpvOpVariable && length_of(at) > 3 && at[3] == SpvStorageClassWorkgroup);
-        has_subgroups |= op == SpvOpCapability && length_of(at) > 1 && at[1] >= SpvCapabilityGroupNonUniform &&
-                         at[1] <= SpvCapabilityGroupNonUniformQuad;
+        has_subgroups |= op == SpvOpCapability && length_of(at) > 1 &&
+                         ((at[1] >= SpvCapabilityGroupNonUniform && at[1] <= SpvCapabilityGroupNonUniformQuad) ||
+                          at[1] == SpvCapabilityGroupNonUniformRotateKHR);
         has_atomics |= op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor;
     }
     if (!shares && !has_subgroups)
@@ -102,6 +109,7 @@ void vrs_read_execution_modes(Translator *t) {
     bool early_and_late = false, replaces = false;
     for (const uint32_t *at = t->module.first; at < t->module.functions; at += length_of(at)) {
         t->at = t->job->instruction = at;
+        t->ir->keeps_signed_zeros |= opcode_of(at) == SpvOpCapability && word(t, 1) == CAPABILITY_FLOAT_CONTROLS_2;
         bool is_mode = opcode_of(at) == SpvOpExecutionMode || opcode_of(at) == SpvOpExecutionModeId;
         if (!is_mode || word(t, 1) != t->module.entry_point[2])
             continue;
@@ -232,12 +240,14 @@ static void differentiate(Translator *t, uint32_t detail, bool both_axes) {
     define_result(t, result);
 }
 
-static void emit_vertex(Translator *t) {
+static void emit_vertex(Translator *t, uint32_t stream) {
     require_stage(t, VK_SHADER_STAGE_GEOMETRY_BIT);
+    if (stream >= VRS_VERTEX_STREAMS)
+        INVALID(t, "stream %u is past the last, which is %d", stream, VRS_VERTEX_STREAMS - 1);
     Node **values = JOB_NEW(t->job, Node *, t->output_count);
     for (uint32_t n = 0; n < t->output_count; n++)
         values[n] = vrs_output_value(t, n);
-    vrs_ir_call(t->ir, CALL_EMIT_VERTEX, 0, 0, t->output_count, values);
+    vrs_ir_call(t->ir, CALL_EMIT_VERTEX, stream, 0, t->output_count, values);
     for (uint32_t n = 0; t->ir->as_written && n < t->output_count; n++)
         t->cells[n] = undefined(t->ir);
 }
@@ -274,7 +284,9 @@ bool vrs_translate_stage(Translator *t) {
         break;
     case SpvOpBeginInvocationInterlockEXT:
     case SpvOpEndInvocationInterlockEXT: add_trait(t, VRS_SHADER_INTERLOCKS); break;
-    case SpvOpEmitVertex: emit_vertex(t); break;
+    case SpvOpEmitVertex: emit_vertex(t, 0); break;
+    case SpvOpEmitStreamVertex: emit_vertex(t, vrs_constant_operand(t, 1)); break;
+    case SpvOpEndStreamPrimitive: /* only points may go to several streams */
     case SpvOpEndPrimitive: vrs_ir_call(t->ir, CALL_END_PRIMITIVE, 0, 0, 0, NULL); break;
     case SpvOpSetMeshOutputsEXT:
         require_stage(t, VK_SHADER_STAGE_MESH_BIT_EXT);

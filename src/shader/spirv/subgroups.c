@@ -35,7 +35,12 @@ static Node *all_equal(Translator *t) {
     Ir *ir = t->ir;
     Value value = operand(t, FIRST_OPERAND);
     Node *first = first_lane(ir), *equal = WORD(ALL_ONES);
-    for (uint32_t n = 0; n < value.type->scalars; n++) {
+    for (uint32_t n = 0; value.type->is_double && n < value.type->scalars / 2; n++) {
+        const Wide own = vrs_wide_component(t, value, n, false);
+        const Wide other = {read_lane(ir, own.low, first, false), read_lane(ir, own.high, first, false)};
+        equal = OP2(AND, equal, vrs_double_arithmetic(t, VRS_OP_FEQ, own, other).low);
+    }
+    for (uint32_t n = 0; !value.type->is_double && n < value.type->scalars; n++) {
         VrsOpcode compare = vrs_scalar_is_float(value.type, n) ? VRS_OP_FEQ : VRS_OP_IEQ;
         equal = OP2(AND, equal,
                     vrs_ir_op(ir, compare, value.scalars[n], read_lane(ir, value.scalars[n], first, false), NULL));
@@ -53,16 +58,18 @@ static Node *bit_of_mask(Translator *t, Node *lane) {
     return OP2(IEQ, OP2(AND, OP2(SHR, mask_operand(t, FIRST_OPERAND), lane), WORD(1)), WORD(1));
 }
 
+static uint32_t cluster_size(Translator *t) {
+    const uint32_t size = vrs_constant_operand(t, FIRST_OPERAND + 2);
+    return 1u << vrs_log2(VRS_CLAMP(size, 1, VRS_SUBGROUP_SIZE));
+}
+
 /* A Scan, for the group operation of t->at. */
 static uint32_t group_operation(Translator *t) {
     switch (word(t, FIRST_OPERAND)) {
     case SpvGroupOperationReduce: return VRS_SUBGROUP_SIZE;
     case SpvGroupOperationInclusiveScan: return SCAN_INCLUSIVE;
     case SpvGroupOperationExclusiveScan: return SCAN_EXCLUSIVE;
-    case SpvGroupOperationClusteredReduce: {
-        uint32_t size = vrs_constant_operand(t, FIRST_OPERAND + 2);
-        return 1u << vrs_log2(VRS_CLAMP(size, 1, VRS_SUBGROUP_SIZE));
-    }
+    case SpvGroupOperationClusteredReduce: return cluster_size(t);
     default: vrs_spirv_unsupported(t->job, "GroupOperation", word(t, FIRST_OPERAND));
     }
 }
@@ -85,11 +92,13 @@ static Node *count_bits(Translator *t) {
 static Wide scan_wide(Translator *t, VrsOpcode op, uint32_t identity, Wide value) {
     Ir *ir = t->ir;
     uint32_t low = op == VRS_OP_IMIN ? ALL_ONES : op == VRS_OP_IMAX ? 0 : identity;
-    Wide total = {WORD(low), WORD(op == VRS_OP_IMUL ? 0 : identity)};
+    const bool of_doubles = op < VRS_OP_FIRST_EXACT;
+    Wide total = of_doubles ? vrs_double_constant(ir, constant_float(WORD(identity)))
+                            : (Wide){WORD(low), WORD(op == VRS_OP_IMUL ? 0 : identity)};
     Node *lanes = OP2(AND, ballot(ir, WORD(ALL_ONES)), lanes_scanned(t, group_operation(t)));
     for (uint32_t lane = 0; lane < VRS_SUBGROUP_SIZE; lane++) {
         Wide other = {read_lane(ir, value.low, WORD(lane), false), read_lane(ir, value.high, WORD(lane), false)};
-        Wide next = vrs_wide_op(ir, op, total, other);
+        Wide next = of_doubles ? vrs_double_arithmetic(t, op, total, other) : vrs_wide_op(ir, op, total, other);
         Node *skipped = OP2(IEQ, OP2(AND, lanes, WORD(1u << lane)), WORD(0));
         total = (Wide){OP3(SELECT, skipped, total.low, next.low), OP3(SELECT, skipped, total.high, next.high)};
     }
@@ -162,6 +171,11 @@ static Node *source_lane(Translator *t) {
     case SpvOpGroupNonUniformShuffleXor: return OP2(XOR, own, given);
     case SpvOpGroupNonUniformShuffleUp: return OP2(ISUB, own, given);
     case SpvOpGroupNonUniformShuffleDown: return OP2(IADD, own, given);
+    case SpvOpGroupNonUniformRotateKHR: {
+        const bool is_clustered = length_of(t->at) > FIRST_OPERAND + 2;
+        const uint32_t last = (is_clustered ? cluster_size(t) : VRS_SUBGROUP_SIZE) - 1;
+        return OP2(OR, OP2(AND, own, WORD(~last)), OP2(AND, OP2(IADD, own, given), WORD(last)));
+    }
     case SpvOpGroupNonUniformQuadBroadcast:
         return OP2(OR, OP2(AND, own, WORD(~QUAD_MASK)), OP2(AND, given, WORD(QUAD_MASK)));
     case SpvOpGroupNonUniformQuadSwap: return OP2(XOR, own, OP2(AND, OP2(IADD, given, WORD(1)), WORD(QUAD_MASK)));
@@ -172,7 +186,7 @@ static Node *source_lane(Translator *t) {
 bool vrs_translate_subgroup(Translator *t) {
     Ir *ir = t->ir;
     SpvOp op = opcode_of(t->at);
-    if (op < SpvOpGroupNonUniformElect || op > SpvOpGroupNonUniformQuadSwap)
+    if ((op < SpvOpGroupNonUniformElect || op > SpvOpGroupNonUniformQuadSwap) && op != SpvOpGroupNonUniformRotateKHR)
         return false;
     add_trait(t, VRS_SHADER_USES_SUBGROUPS);
     Node *outcome = vote(t);
@@ -181,6 +195,6 @@ bool vrs_translate_subgroup(Translator *t) {
     else if (op >= SpvOpGroupNonUniformIAdd && op <= SpvOpGroupNonUniformLogicalXor)
         translate_scan(t);
     else
-        shuffle(t, source_lane(t), op >= SpvOpGroupNonUniformQuadBroadcast);
+        shuffle(t, source_lane(t), op == SpvOpGroupNonUniformQuadBroadcast || op == SpvOpGroupNonUniformQuadSwap);
     return true;
 }

@@ -11,11 +11,8 @@ void vrs_spirv_check_capability(Job *job, SpvCapability capability) {
     switch (capability) {
     case SpvCapabilityAddresses:
     case SpvCapabilityKernel:
-    case SpvCapabilityFloat64:
     case SpvCapabilityInt64Atomics:
     case SpvCapabilityInt64ImageEXT:
-    case SpvCapabilityGeometryStreams:
-    case SpvCapabilityTransformFeedback:
     case SpvCapabilityFragmentBarycentricKHR:
     case SpvCapabilityWorkgroupMemoryExplicitLayoutKHR: vrs_spirv_unsupported(job, "Capability", capability);
     default: return;
@@ -32,6 +29,12 @@ bool vrs_spirv_supports_all_of(SpvCapability capability) {
     case SpvCapabilityTessellationPointSize:
     case SpvCapabilityMeshShadingEXT:
     case SpvCapabilityFloat16:
+    case SpvCapabilityFloat64:
+    case SpvCapabilityGeometryStreams:
+    case SpvCapabilityTransformFeedback:
+    case SpvCapabilitySignedZeroInfNanPreserve:
+    case SpvCapabilityExpectAssumeKHR:
+    case SpvCapabilityGroupNonUniformRotateKHR:
     case SpvCapabilityInt16:
     case SpvCapabilityInt8:
     case SpvCapabilityImageGatherExtended:

@@ -10,7 +10,8 @@ static void translate_extended(Translator *t) {
     const char *set = vrs_module_string(&t->module, import, 2);
     if (strcmp(set, "GLSL.std.450") != 0)
         INVALID(t, "the instruction set \"%.100s\" is not supported", set);
-    vrs_translate_glsl(t);
+    if (!vrs_translate_double(t))
+        vrs_translate_glsl(t);
 }
 
 /* Those that only inform, or that the module's reader or vrs_read_execution_modes() deals with. */
@@ -41,6 +42,7 @@ static bool needs_nothing(SpvOp op) {
     case SpvOpDecorationGroup:
     case SpvOpGroupDecorate:
     case SpvOpGroupMemberDecorate:
+    case SpvOpAssumeTrueKHR:
     case SpvOpSelectionMerge:
     case SpvOpLoopMerge: return true;
     default: return false;
@@ -62,10 +64,10 @@ void vrs_translate_instruction(Translator *t) {
     t->ir->float_width = t->has_narrow || t->ir->as_written ? float_width(t) : WIDTH_WORD;
     if (op == SpvOpExtInst)
         translate_extended(t);
-    else if (!vrs_translate_memory(t) && !vrs_translate_composite(t) && !needs_nothing(op) && !vrs_translate_wide(t) &&
-             !vrs_translate_scaling(t) && !vrs_translate_arithmetic(t) && !vrs_translate_matrix(t) &&
-             !vrs_translate_image(t) && !vrs_translate_subgroup(t) && !vrs_translate_stage(t) &&
-             !vrs_translate_constant(t))
+    else if (!vrs_translate_memory(t) && !vrs_translate_composite(t) && !needs_nothing(op) &&
+             !vrs_translate_double(t) && !vrs_translate_wide(t) && !vrs_translate_scaling(t) &&
+             !vrs_translate_arithmetic(t) && !vrs_translate_matrix(t) && !vrs_translate_image(t) &&
+             !vrs_translate_subgroup(t) && !vrs_translate_stage(t) && !vrs_translate_constant(t))
         INVALID(t, "the instruction is not supported");
 }
 

@@ -26,7 +26,8 @@ typedef struct Type {
     Member *members;
     uint32_t stride, depth;
     Width width;     /* of a scalar, or of those of a vector or a matrix */
-    bool wide;       /* a 64-bit integer, or a vector of them */
+    bool wide;       /* a 64-bit number, or a vector or a matrix of them */
+    bool is_double;  /* likewise. As it is moved like any two words, the `kind` of such a scalar is an integer's */
     bool is_signed;  /* an integer */
     bool has_narrow; /* it or a part of it has 8 or 16 bits */
     SpvStorageClass storage;
@@ -38,6 +39,7 @@ typedef enum PlaceKind { PLACE_CELLS, PLACE_INPUTS, PLACE_MEMORY, PLACE_DESCRIPT
 
 /* What is known of a pointer at compile time. Its two scalars are POINTER_OFFSET, in bytes, and POINTER_BASE. */
 enum { POINTER_OFFSET, POINTER_BASE, POINTER_SCALARS };
+enum { NULL_OFFSET = INT32_MAX }; /* past the end of all memory */
 
 /* The scalars of one element of a variable that lies in a record. */
 typedef struct RecordVariable {
@@ -102,6 +104,8 @@ typedef struct Translator {
     uint32_t workgroup_bytes; /* of one of the workgroups that share a batch */
     bool *in_memory;          /* by identifier: variables that are indexed too freely for cells */
     bool has_narrow;          /* among the module's types */
+    bool is_precise;          /* FPFastMathDefault allows no rearranging */
+    bool feeds_back;          /* the entry point has the mode Xfb */
     bool must_restart;
 } Translator;
 
@@ -112,6 +116,7 @@ bool vrs_translate_constant(Translator *t);
 bool vrs_translate_composite(Translator *t);
 bool vrs_translate_arithmetic(Translator *t);
 bool vrs_translate_wide(Translator *t);    /* whatever involves a 64-bit integer's arithmetic */
+bool vrs_translate_double(Translator *t);  /* likewise for doubles, and their part of GLSL.std.450 */
 bool vrs_translate_scaling(Translator *t); /* products of vectors that have a cheaper form */
 bool vrs_translate_matrix(Translator *t);
 bool vrs_translate_memory(Translator *t);
@@ -242,7 +247,7 @@ typedef Node *ComponentRule(Translator *t, Node *const x[]);
 void vrs_map_components(Translator *t, uint32_t first_word, bool is_signed, ComponentRule *rule);
 bool vrs_is_componentwise(SpvOp op);
 Node *vrs_dot(Translator *t, Node *const *a, uint32_t a_stride, Node *const *b, uint32_t count);
-/* Whether the result of t->at has NoContraction. */
+/* Whether the result of t->at has NoContraction, or a fast-math mode that allows no rearranging. */
 bool vrs_is_precise(Translator *t);
 /* FADD, FSUB, FMUL or FDIV, for the result of t->at. */
 Node *vrs_float_op(Translator *t, VrsOpcode op, Node *a, Node *b);
@@ -250,6 +255,9 @@ Node *vrs_low_bit(Ir *ir, Node *value);
 
 /* IADD, IMUL, a minimum or maximum of integers, AND, OR or XOR. */
 Wide vrs_wide_op(Ir *ir, VrsOpcode op, Wide a, Wide b);
+/* FADD, FMUL, NMIN, NMAX, or FEQ, whose result is the low word. */
+Wide vrs_double_arithmetic(Translator *t, VrsOpcode op, Wide a, Wide b);
+Wide vrs_double_constant(Ir *ir, double value);
 /* Component `index` of an integer of any width, extended to 64 bits. */
 Wide vrs_wide_component(Translator *t, Value value, uint32_t index, bool is_signed);
 void vrs_translate_determinant(Translator *t, Value matrix);

@@ -30,7 +30,8 @@ static const Type *contain(Translator *t, Type *type, uint32_t index) {
 
 static void number_type(Translator *t, Type *type) {
     uint32_t bits = word(t, 2);
-    type->wide = bits == 64 && type->kind == SpvOpTypeInt;
+    type->wide = bits == 64;
+    type->is_double = type->wide && type->kind == SpvOpTypeFloat;
     type->is_signed = type->kind == SpvOpTypeInt && word(t, 3);
     if (type->kind == SpvOpTypeInt)
         type->width = bits == 8 ? WIDTH_INT8 : bits == 16 ? WIDTH_INT16 : WIDTH_WORD;
@@ -43,6 +44,8 @@ static void number_type(Translator *t, Type *type) {
     if (bits != 32 && !type->wide && !type->has_narrow)
         INVALID(t, "%u-bit %s are not supported", bits, type->kind == SpvOpTypeInt ? "integers" : "floats");
     type->scalars = 1 + type->wide;
+    if (type->is_double)
+        type->kind = SpvOpTypeInt;
 }
 
 static void sequence_type(Translator *t, Type *type, uint32_t length) {
@@ -56,10 +59,12 @@ static void vector_or_matrix_type(Translator *t, Type *type) {
     sequence_type(t, type, word(t, 3));
     SpvOp part = type->element->kind;
     bool of_numbers = part == SpvOpTypeBool || part == SpvOpTypeInt || part == SpvOpTypeFloat;
-    bool of_columns = part == SpvOpTypeVector && type->element->element->kind == SpvOpTypeFloat;
+    bool of_columns =
+        part == SpvOpTypeVector && (type->element->element->kind == SpvOpTypeFloat || type->element->is_double);
     if (type->length < 2 || type->length > MAX_VECTOR || !(type->kind == SpvOpTypeVector ? of_numbers : of_columns))
         INVALID(t, "a vector has 2 to 4 scalars, and a matrix 2 to 4 vectors of floats");
     type->wide = type->element->wide;
+    type->is_double = type->element->is_double;
     type->width = type->element->width;
 }
 

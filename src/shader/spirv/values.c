@@ -149,9 +149,18 @@ static void constant_operation(Translator *t) {
     memcpy(words + 3, original + 4, (length - 3) * sizeof *words);
     words[0] = length << SpvWordCountShift | (op & SpvOpCodeMask);
     t->at = words;
-    if (!vrs_translate_composite(t) && !vrs_translate_wide(t) && !vrs_translate_arithmetic(t))
+    if (!vrs_translate_composite(t) && !vrs_translate_double(t) && !vrs_translate_wide(t) &&
+        !vrs_translate_arithmetic(t))
         vrs_spirv_unsupported(t->job, "Op", op);
     t->at = original;
+}
+
+/* A variable pointer of zeros would lead to the first word of the first buffer. */
+static void null_constant(Translator *t) {
+    const Value value = vrs_zero_value(t, result_type(t));
+    if (value.type->kind == SpvOpTypePointer && value.type->storage != SpvStorageClassPhysicalStorageBuffer)
+        value.scalars[POINTER_OFFSET] = vrs_ir_constant(t->ir, NULL_OFFSET);
+    define_result(t, value);
 }
 
 bool vrs_translate_constant(Translator *t) {
@@ -164,7 +173,7 @@ bool vrs_translate_constant(Translator *t) {
     case SpvOpSpecConstant: scalar_constant(t, word(t, 3)); break;
     case SpvOpConstantComposite:
     case SpvOpSpecConstantComposite: construct(t); break;
-    case SpvOpConstantNull: define_result(t, vrs_zero_value(t, result_type(t))); break;
+    case SpvOpConstantNull: null_constant(t); break;
     case SpvOpUndef: define_result(t, vrs_undefined_value(t, result_type(t))); break;
     case SpvOpSpecConstantOp: constant_operation(t); break;
     default: return false;
@@ -254,6 +263,7 @@ bool vrs_translate_composite(Translator *t) {
     case SpvOpCompositeExtract: view(t, operand(t, 3), follow_literals(t, operand(t, 3).type, 4)); break;
     case SpvOpCopyObject:
     case SpvOpCopyLogical:
+    case SpvOpExpectKHR:
     case SpvOpImage: view(t, operand(t, 3), 0); break;
     case SpvOpCompositeInsert: insert(t); break;
     case SpvOpVectorShuffle: shuffle(t); break;
