@@ -19,7 +19,7 @@ vrs_add_module(capture
           recording/foreign.c recording/newer_commands.c recording/queues.c recording/recording.c recording/tape.c
           recording/templates.c
           pass/commands.c pass/contents.c pass/descriptors.c pass/geometry.c pass/objects.c pass/pass.c pass/steps.c
-          pass/descriptor_buffers.c pass/pipeline.c pass/static_state.c pass/transfers.c
+          pass/descriptor_buffers.c pass/pipeline.c pass/scopes.c pass/static_state.c pass/transfers.c
           submission/present.c submission/submission.c submission/twins.c
           layer.c
           ${generated}/capture/calls.c

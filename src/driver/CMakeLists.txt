@@ -10,6 +10,7 @@ vrs_add_module(driver
           record/compile.c record/executor.c record/record.c
           commands/barrier.c commands/begin_render_pass.c commands/begin_rendering.c commands/bind.c
           commands/command_buffer.c commands/density.c commands/dispatch.c commands/draw.c commands/dynamic_state.c
+          commands/conditional.c commands/feedback.c
           commands/query.c commands/subpass.c commands/transfer.c
           queue/queue.c
           present/frame_stream.c present/surface.c present/swapchain.c

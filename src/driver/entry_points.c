@@ -2,7 +2,7 @@
 #include "driver/device/device.h"
 #include "driver/present/surface.h"
 
-typedef enum Level { GLOBAL, INSTANCE, PHYSICAL, DEVICE, DEVICE_1_1, DEVICE_1_2, DEVICE_1_3 } Level;
+typedef enum Level { GLOBAL, INSTANCE, PHYSICAL, DEVICE, DEVICE_1_1, DEVICE_1_2, DEVICE_1_3, DEVICE_1_4 } Level;
 
 typedef struct EntryPoint {
     const char *name;
@@ -16,6 +16,8 @@ typedef struct EntryPoint {
 #define PROMOTED(level, name, suffix, extension)                                                                       \
     CORE(level, name){"vk" #name #suffix, (PFN_vkVoidFunction)vk##name, level, VRS_##extension},
 #define WINDOW EXTENDED
+#define ALIAS(name, function, extension) {"vk" #name, (PFN_vkVoidFunction)vk##function, DEVICE, VRS_##extension},
+#define CORE_1_4(name) {"vk" #name, (PFN_vkVoidFunction)vk##name##KHR, DEVICE_1_4, VRS_EXTENSION_COUNT},
 static const EntryPoint ENTRY_POINTS[] = {
 #include "driver/object/entry_point_list.h"
 };
@@ -49,9 +51,10 @@ PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *name) 
     return entry && (instance ? is_enabled(entry, instance, NULL) : entry->level == GLOBAL) ? entry->function : NULL;
 }
 
-/* With maintenance5, a program gets no core command beyond the version that it asked for. */
+/* With maintenance5, and from Vulkan 1.4 on, a program gets no core command beyond the version that it asked for. */
 static bool is_too_new(const EntryPoint *entry, VkDevice device) {
-    return device->features.maintenance5.maintenance5 && entry->extension == VRS_EXTENSION_COUNT &&
+    return (device->features.v14.maintenance5 || entry->level == DEVICE_1_4) &&
+           entry->extension == VRS_EXTENSION_COUNT &&
            (uint32_t)(entry->level - DEVICE) > VK_API_VERSION_MINOR(device->instance->api_version);
 }
 

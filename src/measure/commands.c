@@ -2,6 +2,7 @@
 
 #include "base/assert.h"
 #include "base/chain.h"
+#include "measure/local_read.h"
 #include "measure/pipelines.h"
 #include "measure/report.h"
 #include "pipeline/info.h"
@@ -99,8 +100,11 @@ bool vrs_instrument_commands(VrsSceneCopy *copy, VrsReportedDraws *draws) {
                 return false;
             pass->commands[pass->command_count++] = add_draw(&walk, command);
         }
-        if (!vrs_sets_blending(command->id))
-            pass->commands[pass->command_count++] = *command;
+        if (vrs_sets_blending(command->id))
+            continue;
+        pass->commands[pass->command_count] = *command;
+        if (!vrs_extend_command_map(copy, &pass->commands[pass->command_count++]))
+            return false;
     }
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "base/chain.h"
 #include "base/util.h"
+#include "measure/local_read.h"
 #include "measure/report.h"
 
 #include <stdlib.h>
@@ -180,7 +181,7 @@ static bool fit_to_pass(VrsSceneCopy *copy, VkGraphicsPipelineCreateInfo *info, 
     if (formats)
         formats[location] = VRS_REPORT_FORMAT;
     rendering->colorAttachmentCount = location + 1;
-    return (rendering->pColorAttachmentFormats = formats);
+    return (rendering->pColorAttachmentFormats = formats) && vrs_extend_pipeline_maps(copy, info);
 }
 
 const VrsObject *vrs_instrument_pipeline(VrsSceneCopy *copy, const VrsObject *pipeline, uint32_t subpass) {

@@ -31,7 +31,7 @@
     X(CmdSetStencilWriteMask) X(CmdSetStencilReference)
 /* clang-format on */
 
-enum { VRS_MAX_PLAYER_EXTENSIONS = 48 };
+enum { VRS_MAX_PLAYER_EXTENSIONS = 64 };
 
 /* The extensions and features that a device is created with. */
 typedef struct VrsEnabled {

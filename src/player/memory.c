@@ -36,6 +36,11 @@ static bool create_buffer(VrsPlayerDevice *device, VkDeviceSize size, VkDeviceAd
                  VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
                  VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
     };
+    if (device->scene_commands[VRS_CMD_BEGIN_CONDITIONAL_RENDERING_EXT])
+        info.usage |= VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT;
+    if (device->scene_commands[VRS_CMD_BEGIN_TRANSFORM_FEEDBACK_EXT])
+        info.usage |= VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT |
+                      VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_COUNTER_BUFFER_BIT_EXT;
     if (address) {
         info.pNext = &wanted;
         info.flags = VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT;

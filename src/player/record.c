@@ -43,10 +43,20 @@ static bool realize_addressed_buffers(VrsPlayer *player, const VrsObject *object
     return true;
 }
 
-/* Outside a render pass the player's own barriers do the work, and dynamic rendering allows none. */
+/* Outside a render pass the player's own barriers do the work, and dynamic rendering allows them only for
+ * local reads. */
 static bool is_left_out(const VrsPlayer *player, const VrsScenePass *pass, VrsCommandId id) {
     const bool is_barrier = id == VRS_CMD_PIPELINE_BARRIER || id == VRS_CMD_PIPELINE_BARRIER_2;
-    return (is_barrier && !pass->render_pass) || vrs_drops_command(player, id);
+    const bool reads_locally =
+        pass->rendering && vrs_has_extension(&player->device.enabled, "VK_KHR_dynamic_rendering_local_read");
+    return (is_barrier && !pass->render_pass && !reads_locally) || vrs_drops_command(player, id);
+}
+
+static const char *missing_feature_hint(VrsCommandId id) {
+    if (id == VRS_CMD_SET_RENDERING_ATTACHMENT_LOCATIONS_KHR ||
+        id == VRS_CMD_SET_RENDERING_INPUT_ATTACHMENT_INDICES_KHR)
+        return ", or the scene's \"features\" lack dynamicRenderingLocalRead";
+    return id == VRS_CMD_BIND_INDEX_BUFFER_2_KHR ? ", or the scene's \"features\" lack maintenance5" : "";
 }
 
 static void **translate_commands(VrsPlayer *player, const VrsScenePass *pass, VrsArena *arena, VrsError *error) {
@@ -60,9 +70,7 @@ static void **translate_commands(VrsPlayer *player, const VrsScenePass *pass, Vr
             continue;
         if (!player->device.scene_commands[command->id]) {
             vrs_fail_in(error, command->place, "%s lacks %s%s", player->device.properties.deviceName, type->name,
-                        command->id == VRS_CMD_BIND_INDEX_BUFFER_2_KHR
-                            ? ", or the scene's \"features\" lack maintenance5"
-                            : "");
+                        missing_feature_hint(command->id));
             return NULL;
         }
         if (!(arguments[i] = translated_copy(player, arena, type, command->arguments, error)))
@@ -182,22 +190,50 @@ static void follow_command(const VrsPlayerDevice *device, const VrsCommand *comm
         vrs_device_barrier(device);
 }
 
+/* What has begun, and must end even where the pass stops early or leaves that out. */
+typedef struct Scopes {
+    bool is_conditional, feeds_back;
+} Scopes;
+
+static bool ends_scope(const Scopes *scopes, VrsCommandId id) {
+    return (id == VRS_CMD_END_CONDITIONAL_RENDERING_EXT && scopes->is_conditional) ||
+           (id == VRS_CMD_END_TRANSFORM_FEEDBACK_EXT && scopes->feeds_back);
+}
+
+static void follow_scopes(Scopes *scopes, VrsCommandId id) {
+    scopes->is_conditional ^=
+        id == VRS_CMD_BEGIN_CONDITIONAL_RENDERING_EXT || id == VRS_CMD_END_CONDITIONAL_RENDERING_EXT;
+    scopes->feeds_back ^= id == VRS_CMD_BEGIN_TRANSFORM_FEEDBACK_EXT || id == VRS_CMD_END_TRANSFORM_FEEDBACK_EXT;
+}
+
+static void end_scopes(const VrsPlayerDevice *device, const Scopes *scopes) {
+    const PFN_vkVoidFunction *functions = device->scene_commands;
+    if (scopes->feeds_back)
+        ((PFN_vkCmdEndTransformFeedbackEXT)functions[VRS_CMD_END_TRANSFORM_FEEDBACK_EXT])(device->commands, 0, 0, NULL,
+                                                                                          NULL);
+    if (scopes->is_conditional)
+        ((PFN_vkCmdEndConditionalRenderingEXT)functions[VRS_CMD_END_CONDITIONAL_RENDERING_EXT])(device->commands);
+}
+
 static void record_commands(const VrsPlayerDevice *device, const VrsScenePass *pass, void *const *arguments,
                             uint32_t skipped_draws) {
     AreaDefaults defaults = {pass->render_area};
     uint32_t draws_left = pass->draw_count - VRS_MIN(skipped_draws, pass->draw_count);
     bool has_stopped = false;
+    Scopes scopes = {0};
     for (uint32_t i = 0; i < pass->command_count; i++) {
         const VrsCommand *command = &pass->commands[i];
         if (vrs_command_draws(command->id) && !has_stopped)
             has_stopped = draws_left-- == 0;
-        if (!arguments[i] || (has_stopped && command->id != VRS_CMD_NEXT_SUBPASS))
+        if (!arguments[i] || (has_stopped && command->id != VRS_CMD_NEXT_SUBPASS && !ends_scope(&scopes, command->id)))
             continue;
         begin_label(device, command->label);
         vrs_command_types[command->id].call(device->scene_commands[command->id], device->commands, arguments[i]);
         end_label(device, command->label);
         follow_command(device, command, &defaults);
+        follow_scopes(&scopes, command->id);
     }
+    end_scopes(device, &scopes);
 }
 
 bool vrs_run_pass(VrsPlayer *player, uint32_t index, const VrsPlayOptions *options, VrsError *error) {

@@ -19,6 +19,7 @@ enum {
     VRS_LIMIT_SUBPASSES = 64,
     VRS_LIMIT_COLOR_ATTACHMENTS = 8,
     VRS_LIMIT_VIEWPORTS = 16,
+    VRS_LIMIT_FEEDBACK_BUFFERS = 4,
     VRS_LIMIT_VERTEX_INPUTS = 32,
     VRS_LIMIT_VERTICES = 1 << 30, /* in the direct draws of a pass */
     VRS_LIMIT_GROUPS = 1 << 26,   /* in its direct dispatches */

@@ -8,7 +8,7 @@ typedef struct Recording {
     VrsScenePass *pass;
     uint32_t subpass;
     const VrsObject *pipeline;
-    bool has_index_buffer;
+    bool has_index_buffer, is_conditional, feeds_back;
     uint64_t work; /* vertices or workgroups so far */
 } Recording;
 
@@ -105,6 +105,10 @@ static bool check_indirect(const Recording *recording, const VrsCommand *command
     return vrs_check_buffer_range(buffer, offset, reach, command->place, recording->error);
 }
 
+static bool check_word(const Recording *recording, const VrsCommand *command, VkBuffer buffer, VkDeviceSize offset) {
+    return check_indirect(recording, command, buffer, offset, 1, 0, sizeof(uint32_t));
+}
+
 static bool add_work(Recording *recording, const VrsCommand *command, uint64_t work, uint64_t limit, const char *unit) {
     if (!vrs_range_fits(recording->work, work, limit))
         return vrs_fail_in(recording->error, command->place, "takes the pass past its limit of %zu %s", (size_t)limit,
@@ -152,6 +156,11 @@ static bool check_draw(Recording *recording, const VrsCommand *command) {
     if (vrs_draws_indirect(id)) {
         const VrsCmdDrawIndirect *draw = command->arguments;
         return check_indirect(recording, command, draw->buffer, draw->offset, draw->drawCount, draw->stride, size);
+    }
+    if (id == VRS_CMD_DRAW_INDIRECT_BYTE_COUNT_EXT) {
+        const VrsCmdDrawIndirectByteCountEXT *draw = command->arguments;
+        return (draw->vertexStride || vrs_fail_in(recording->error, command->place, "needs a \"vertexStride\"")) &&
+               check_word(recording, command, draw->counterBuffer, draw->counterBufferOffset);
     }
     const VrsCmdDrawIndirectCount *draw = command->arguments;
     return check_indirect(recording, command, draw->buffer, draw->offset, draw->maxDrawCount, draw->stride, size) &&
@@ -209,6 +218,70 @@ static bool check_slot_range(const Recording *recording, const VrsCommand *comma
     return check_slots(recording, command, first_and_count[0], first_and_count[1], limit);
 }
 
+/* Conditional rendering and transform feedback begin and end in turn. The end of the pass ends them too. */
+static bool switch_scope(const Recording *recording, const VrsCommand *command, bool *is_active, bool begins) {
+    if (*is_active == begins)
+        return vrs_fail_in(recording->error, command->place,
+                           begins ? "begins what has not ended" : "ends what has not begun");
+    *is_active = begins;
+    return true;
+}
+
+static void note_written(const Recording *recording, VkBuffer buffer) {
+    VrsObject *object = VRS_OBJECT(buffer);
+    object->is_written = recording->pass->accumulates = true;
+    recording->pass->writes_shared |= object->is_shared;
+}
+
+static bool check_feedback_buffers(const Recording *recording, const VrsCommand *command) {
+    const VrsCmdBindTransformFeedbackBuffersEXT *bind = command->arguments;
+    if (!check_slot_range(recording, command, VRS_LIMIT_FEEDBACK_BUFFERS))
+        return false;
+    for (uint32_t i = 0; i < bind->bindingCount; i++) {
+        if (!bind->pBuffers[i] || bind->pOffsets[i] % sizeof(uint32_t))
+            return vrs_fail_in(recording->error, VRS_AT_ITEM(command->place, "pBuffers", i),
+                               "needs a buffer, at an offset that is a multiple of 4");
+        if (!vrs_check_buffer_range(bind->pBuffers[i], bind->pOffsets[i], bind->pSizes ? bind->pSizes[i] : 0,
+                                    VRS_AT_ITEM(command->place, "pBuffers", i), recording->error))
+            return false;
+        note_written(recording, bind->pBuffers[i]);
+    }
+    return true;
+}
+
+/* The commands that begin and end it have the same arguments. */
+static bool switch_feedback(Recording *recording, const VrsCommand *command) {
+    const VrsCmdBeginTransformFeedbackEXT *counters = command->arguments;
+    const bool begins = command->id == VRS_CMD_BEGIN_TRANSFORM_FEEDBACK_EXT;
+    if (!recording->pipeline)
+        return vrs_fail_in(recording->error, command->place, "needs a pipeline bound before it");
+    if (!check_slots(recording, command, counters->firstCounterBuffer, VRS_MAX(counters->counterBufferCount, 1),
+                     VRS_LIMIT_FEEDBACK_BUFFERS))
+        return false;
+    for (uint32_t i = 0; counters->pCounterBuffers && i < counters->counterBufferCount; i++) {
+        VkBuffer buffer = counters->pCounterBuffers[i];
+        if (!check_word(recording, command, buffer,
+                        counters->pCounterBufferOffsets ? counters->pCounterBufferOffsets[i] : 0))
+            return false;
+        if (buffer && !begins)
+            note_written(recording, buffer);
+    }
+    return switch_scope(recording, command, &recording->feeds_back, begins);
+}
+
+static bool check_local_read(const Recording *recording, const VrsCommand *command, uint32_t count,
+                             const uint32_t *locations) {
+    const VkRenderingInfo *rendering = recording->pass->rendering;
+    if (!rendering || count != rendering->colorAttachmentCount)
+        return vrs_fail_in(recording->error, command->place,
+                           "needs a pass with \"rendering\", and one item for each of its colour attachments");
+    for (uint32_t i = 0; locations && i < count; i++)
+        if (locations[i] != VK_ATTACHMENT_UNUSED &&
+            !check_slots(recording, command, locations[i], 1, VRS_LIMIT_COLOR_ATTACHMENTS))
+            return false;
+    return true;
+}
+
 static bool check_graphics_command(Recording *recording, const VrsCommand *command) {
     const uint32_t *first_argument = command->arguments;
     switch (command->id) {
@@ -230,7 +303,22 @@ static bool check_graphics_command(Recording *recording, const VrsCommand *comma
     case VRS_CMD_SET_PATCH_CONTROL_POINTS_EXT:
         return vrs_check_patch_size(*first_argument, command->place, recording->error);
     case VRS_CMD_CLEAR_ATTACHMENTS: return check_clear(recording, command);
+    case VRS_CMD_BIND_TRANSFORM_FEEDBACK_BUFFERS_EXT: return check_feedback_buffers(recording, command);
+    case VRS_CMD_BEGIN_TRANSFORM_FEEDBACK_EXT:
+    case VRS_CMD_END_TRANSFORM_FEEDBACK_EXT: return switch_feedback(recording, command);
+    case VRS_CMD_SET_RENDERING_ATTACHMENT_LOCATIONS_KHR: {
+        const VkRenderingAttachmentLocationInfo *info =
+            ((VrsCmdSetRenderingAttachmentLocationsKHR *)command->arguments)->pLocationInfo;
+        return check_local_read(recording, command, info->colorAttachmentCount, info->pColorAttachmentLocations);
+    }
+    case VRS_CMD_SET_RENDERING_INPUT_ATTACHMENT_INDICES_KHR: {
+        const VrsCmdSetRenderingInputAttachmentIndicesKHR *set = command->arguments;
+        return check_local_read(recording, command, set->pInputAttachmentIndexInfo->colorAttachmentCount, NULL);
+    }
     case VRS_CMD_NEXT_SUBPASS:
+        if (recording->is_conditional || recording->feeds_back)
+            return vrs_fail_in(recording->error, command->place,
+                               "conditional rendering and transform feedback must end before it");
         return ++recording->subpass < subpass_count(recording->pass) ||
                vrs_fail_in(recording->error, command->place, "there is no further subpass");
     case VRS_CMD_SET_VIEWPORT:
@@ -281,6 +369,14 @@ static bool complete_command(Recording *recording, const VrsCommand *command) {
     case VRS_CMD_PUSH_CONSTANTS: return check_push_constants(recording, command);
     case VRS_CMD_DISPATCH:
     case VRS_CMD_DISPATCH_INDIRECT: return check_dispatch(recording, command);
+    case VRS_CMD_BEGIN_CONDITIONAL_RENDERING_EXT: {
+        const VkConditionalRenderingBeginInfoEXT *info =
+            ((VrsCmdBeginConditionalRenderingEXT *)command->arguments)->pConditionalRenderingBegin;
+        return check_word(recording, command, info->buffer, info->offset) &&
+               switch_scope(recording, command, &recording->is_conditional, true);
+    }
+    case VRS_CMD_END_CONDITIONAL_RENDERING_EXT:
+        return switch_scope(recording, command, &recording->is_conditional, false);
     case VRS_CMD_PIPELINE_BARRIER:
     case VRS_CMD_PIPELINE_BARRIER_2: return true;
     default:

@@ -44,6 +44,11 @@ static const VrsFeatureName vrs_scene_features[] = {
     VRS_FEATURE(Robustness2FeaturesEXT, ROBUSTNESS_2_FEATURES_EXT, nullDescriptor, true),
     VRS_FEATURE(Maintenance5FeaturesKHR, MAINTENANCE_5_FEATURES_KHR, maintenance5, false),
     VRS_FEATURE(Maintenance7FeaturesKHR, MAINTENANCE_7_FEATURES_KHR, maintenance7, false),
+    VRS_FEATURE(DynamicRenderingLocalReadFeatures, DYNAMIC_RENDERING_LOCAL_READ_FEATURES, dynamicRenderingLocalRead,
+                false),
+    VRS_FEATURE(ShaderSubgroupRotateFeatures, SHADER_SUBGROUP_ROTATE_FEATURES, shaderSubgroupRotate, false),
+    VRS_FEATURE(ShaderFloatControls2Features, SHADER_FLOAT_CONTROLS_2_FEATURES, shaderFloatControls2, false),
+    VRS_FEATURE(ShaderExpectAssumeFeatures, SHADER_EXPECT_ASSUME_FEATURES, shaderExpectAssume, false),
 };
 
 enum { VRS_SCENE_FEATURE_COUNT = sizeof vrs_scene_features / sizeof *vrs_scene_features };

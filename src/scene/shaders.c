@@ -167,6 +167,26 @@ static void hide_half_derivatives(uint32_t *words, size_t count) {
     }
 }
 
+/* SPV_KHR_float_controls2 is newer than the validator may be. Returns the count of the words that are left without it.
+ */
+static size_t hide_fast_math(uint32_t *words, size_t count) {
+    enum { FP_FAST_MATH_DEFAULT = 6028, FLOAT_CONTROLS_2 = 6029 };
+    size_t kept = SPIRV_HEADER_WORDS;
+    for (size_t next = kept, length; next < count; next += length) {
+        const uint32_t *at = words + next, op = *at & SpvOpCodeMask;
+        length = *at >> SpvWordCountShift;
+        if (!length || length > count - next)
+            length = count - next;
+        else if ((op == SpvOpCapability && length > 1 && at[1] == FLOAT_CONTROLS_2) ||
+                 (op == SpvOpExecutionModeId && length > 2 && at[2] == FP_FAST_MATH_DEFAULT) ||
+                 (op == SpvOpDecorate && length > 2 && at[2] == SpvDecorationFPFastMathMode))
+            continue;
+        memmove(words + kept, at, length * sizeof *words);
+        kept += length;
+    }
+    return kept;
+}
+
 static bool validate(const uint32_t *words, size_t size, const char *name, VrsError *error) {
     if (size < SPIRV_HEADER_WORDS * sizeof *words || size % sizeof *words || words[0] != SpvMagicNumber)
         return vrs_fail(error, "%s: is not SPIR-V, and GLSL must end in " VRS_GLSL_ENDINGS, name);
@@ -179,7 +199,8 @@ static bool validate(const uint32_t *words, size_t size, const char *name, VrsEr
     spvValidatorOptionsSetScalarBlockLayout(options, true);
     spvValidatorOptionsSetAllowLocalSizeId(options, true);
     spv_diagnostic diagnostic = NULL;
-    spv_const_binary_t binary = {stripped, vrs_strip_non_semantic(memcpy(stripped, words, size), size / sizeof *words)};
+    const size_t semantic = vrs_strip_non_semantic(memcpy(stripped, words, size), size / sizeof *words);
+    spv_const_binary_t binary = {stripped, hide_fast_math(stripped, semantic)};
     hide_half_derivatives(stripped, binary.wordCount);
     const bool is_valid = spvValidateWithOptions(context, options, &binary, &diagnostic) == SPV_SUCCESS;
     if (!is_valid)

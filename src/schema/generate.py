@@ -140,7 +140,7 @@ class Tables:
             f'"{self.registry.newest_name(name)}"',
             f"sizeof({c_type(struct)})",
             c_bool(struct.is_union),
-            c_bool(struct.members[0].name == "sType"),
+            c_bool(any(member.name == "sType" for member in struct.members)),
             f"&defaults_{name}",
             self.add_array("VrsMember", f"members_{name}", rows),
             self.add_array("VrsStructType *const", f"extensions_{name}", extensions),
@@ -150,12 +150,11 @@ class Tables:
 
     def add_command(self, command: Struct) -> str:
         fields = [m.declaration if m.is_pointer else m.declaration.removeprefix("const ") for m in command.members]
-        self.header.append(f"typedef struct {{ {'; '.join(fields)}; }} {c_type(command)};")
-        arguments = ", ".join(f"a->{member.name}" for member in command.members)
+        self.header.append(f"typedef struct {{ {'; '.join(fields) or 'char unused'}; }} {c_type(command)};")
+        arguments = "".join(f", ((const {c_type(command)} *)a)->{member.name}" for member in command.members)
         self.source += [
-            f"static void call_{command.name}(PFN_vkVoidFunction f, VkCommandBuffer commands, const void *given) {{",
-            f"    const {c_type(command)} *a = given;",
-            f"    ((PFN_{command.name})f)(commands, {arguments});",
+            f"static void call_{command.name}(PFN_vkVoidFunction f, VkCommandBuffer commands, const void *a) {{",
+            f"    ((PFN_{command.name})f)(commands{arguments});",
             "}",
         ]
         return f"{{{self.add_struct(command)}, call_{command.name}}},"

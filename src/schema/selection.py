@@ -25,16 +25,21 @@ EXTENSIONS: list[str] = """
     VkPipelineRasterizationConservativeStateCreateInfoEXT VkPipelineRasterizationDepthClipStateCreateInfoEXT
     VkPipelineRasterizationLineStateCreateInfoEXT VkPipelineRasterizationProvokingVertexStateCreateInfoEXT
     VkPipelineSampleLocationsStateCreateInfoEXT VkPipelineColorWriteCreateInfoEXT
+    VkPipelineRasterizationStateStreamCreateInfoEXT VkPipelineRobustnessCreateInfoEXT
+    VkRenderingAttachmentLocationInfoKHR VkRenderingInputAttachmentIndexInfoKHR
 """.split()
 
 COMMANDS: list[str] = """
     vkCmdBindPipeline vkCmdBindDescriptorSets vkCmdPushDescriptorSetKHR vkCmdPushConstants
     vkCmdBindVertexBuffers vkCmdBindVertexBuffers2 vkCmdBindIndexBuffer vkCmdBindIndexBuffer2KHR
-    vkCmdDraw vkCmdDrawIndexed vkCmdDrawIndirect vkCmdDrawIndexedIndirect
+    vkCmdDraw vkCmdDrawIndexed vkCmdDrawIndirect vkCmdDrawIndexedIndirect vkCmdDrawIndirectByteCountEXT
     vkCmdDrawIndirectCount vkCmdDrawIndexedIndirectCount
     vkCmdDrawMeshTasksEXT vkCmdDrawMeshTasksIndirectEXT vkCmdDrawMeshTasksIndirectCountEXT
     vkCmdDispatch vkCmdDispatchIndirect vkCmdClearAttachments vkCmdNextSubpass
     vkCmdPipelineBarrier vkCmdPipelineBarrier2
+    vkCmdBeginConditionalRenderingEXT vkCmdEndConditionalRenderingEXT
+    vkCmdBindTransformFeedbackBuffersEXT vkCmdBeginTransformFeedbackEXT vkCmdEndTransformFeedbackEXT
+    vkCmdSetRenderingAttachmentLocationsKHR vkCmdSetRenderingInputAttachmentIndicesKHR
     vkCmdSetFragmentShadingRateKHR vkCmdSetFragmentShadingRateEnumNV
     vkCmdSetPatchControlPointsEXT vkCmdSetTessellationDomainOriginEXT
     vkCmdSetViewport vkCmdSetScissor vkCmdSetLineWidth vkCmdSetDepthBias vkCmdSetBlendConstants vkCmdSetDepthBounds

@@ -35,12 +35,16 @@ static bool replaces(const VrsCommand *later, const VrsCommand *earlier) {
     return true;
 }
 
+static bool uses_state(VrsCommandId id) {
+    return vrs_command_draws(id) || id == VRS_CMD_BEGIN_TRANSFORM_FEEDBACK_EXT;
+}
+
 static bool is_dead(const VrsScenePass *pass, uint32_t index) {
     if (!only_sets_state(pass->commands[index].id))
         return false;
     for (const VrsCommand *later = &pass->commands[index + 1]; later < pass->commands + pass->command_count; later++)
-        if (vrs_command_draws(later->id) || replaces(later, &pass->commands[index]))
-            return !vrs_command_draws(later->id);
+        if (uses_state(later->id) || replaces(later, &pass->commands[index]))
+            return !uses_state(later->id);
     return true;
 }
 

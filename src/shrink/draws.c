@@ -18,6 +18,8 @@ static uint32_t *amount_of(const VrsCommand *command) {
     switch (command->id) {
     case VRS_CMD_DRAW: return &((VrsCmdDraw *)command->arguments)->vertexCount;
     case VRS_CMD_DRAW_INDEXED: return &((VrsCmdDrawIndexed *)command->arguments)->indexCount;
+    case VRS_CMD_DRAW_INDIRECT_BYTE_COUNT_EXT:
+        return &((VrsCmdDrawIndirectByteCountEXT *)command->arguments)->instanceCount;
     case VRS_CMD_DRAW_MESH_TASKS_EXT: return &((VrsCmdDrawMeshTasksEXT *)command->arguments)->groupCountX;
     default:
         return vrs_draws_indirect(command->id) ? &((VrsCmdDrawIndirect *)command->arguments)->drawCount

@@ -83,7 +83,9 @@ END_TEST
 static const struct {
     const char *source, *cause;
 } REFUSED[] = {
-    {HEAD "void main() { BULK words[0] = uint(double(words[2]) / 3); }", "compute shader: OpCapability at word"},
+    {HEAD "\n#extension GL_EXT_shader_atomic_int64 : require\n#extension GL_ARB_gpu_shader_int64 : require\n"
+          "shared uint64_t f; void main() { BULK atomicAdd(f, 1ul); }",
+     "compute shader: OpCapability at word"},
     {HEAD "void main() { BULK words[0] = readFirstInvocationARB(words[2]); }", "OpSubgroupFirstInvocationKHR at word"},
     {HEAD "layout(binding = 7) buffer C { uint z; }; void main() { BULK z++; }", "set 0, binding 7"},
     {HEAD "shared uint s[20000]; void main() { BULK words[0] = s[words[2]]; }", "workgroup variables need over"},

@@ -17,6 +17,8 @@ typedef struct Vulkan {
 #define PROMOTED(level, name, suffix, extension) CORE(level, name)
 #define EXTENDED(level, name, extension) CORE(level, name)
 #define WINDOW(level, name, extension)
+#define ALIAS(name, function, extension)
+#define CORE_1_4(name)
 #include "driver/object/entry_point_list.h"
 #undef CORE
 } Vulkan;

@@ -155,9 +155,13 @@ START_TEST(unsupported_shader_is_named) {
     gpu_open(&gpu);
     VkComputePipelineCreateInfo info = {
         TYPE(COMPUTE_PIPELINE_CREATE_INFO),
-        .stage = gpu_stage(&gpu, VK_SHADER_STAGE_COMPUTE_BIT, "shared double x; void main() { x = 1; }"),
+        .stage =
+            gpu_stage(&gpu, VK_SHADER_STAGE_COMPUTE_BIT,
+                      "#extension GL_EXT_shader_atomic_int64 : require\n#extension GL_ARB_gpu_shader_int64 : require\n"
+                      "shared uint64_t f; void main() { atomicAdd(f, 1ul); }"),
         gpu_layout(&gpu, (VkDescriptorSetLayoutCreateInfo){0}).pipeline};
-    gpu_expect_refusal(&gpu, vk.CreateComputePipelines(gpu.device, NULL, 1, &info, NULL, &(VkPipeline){0}), "Float64");
+    gpu_expect_refusal(&gpu, vk.CreateComputePipelines(gpu.device, NULL, 1, &info, NULL, &(VkPipeline){0}),
+                       "Int64Atomics");
     gpu_close(&gpu);
 }
 

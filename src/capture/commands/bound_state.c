@@ -18,6 +18,7 @@ static uint64_t key_of(const VrsCall *call) {
     case VRS_CALL_BIND_VERTEX_BUFFERS_2:
         return pair(words[0], words[1] << 1 | !VRS_ARGUMENTS(call, BindVertexBuffers2)->pStrides);
     case VRS_CALL_BIND_VERTEX_BUFFERS:
+    case VRS_CALL_BIND_TRANSFORM_FEEDBACK_BUFFERS_EXT:
     case VRS_CALL_SET_VIEWPORT:
     case VRS_CALL_SET_SCISSOR:
     case VRS_CALL_SET_COLOR_BLEND_ENABLE_EXT:
@@ -189,15 +190,19 @@ bool vrs_follow_state(const VrsLayerDevice *device, VrsBoundState *state, const 
             (is_graphics(state) ? VRS_GRAPHICS_STAGES : VK_SHADER_STAGE_COMPUTE_BIT))
             add_setting(state, call);
         return true;
-    case VRS_CALL_BEGIN_CONDITIONAL_RENDERING_EXT: state->is_conditional = true; return true;
-    case VRS_CALL_END_CONDITIONAL_RENDERING_EXT: state->is_conditional = false; return true;
+    case VRS_CALL_BEGIN_CONDITIONAL_RENDERING_EXT: state->condition = call; return true;
+    case VRS_CALL_END_CONDITIONAL_RENDERING_EXT: state->condition = NULL; return true;
+    case VRS_CALL_BEGIN_TRANSFORM_FEEDBACK_EXT: state->feedback = call; return true;
+    case VRS_CALL_END_TRANSFORM_FEEDBACK_EXT: state->feedback = NULL; return false;
+    /* These last only until the pass ends, and keep their place in it. */
+    case VRS_CALL_SET_RENDERING_ATTACHMENT_LOCATIONS_KHR:
+    case VRS_CALL_SET_RENDERING_INPUT_ATTACHMENT_INDICES_KHR: return false;
     /* What these bind is used only by commands and pipelines that are refused themselves. */
     case VRS_CALL_BIND_SHADING_RATE_IMAGE_NV:
     case VRS_CALL_BIND_INVOCATION_MASK_HUAWEI:
     case VRS_CALL_BIND_SAMPLER_HEAP_EXT:
     case VRS_CALL_BIND_RESOURCE_HEAP_EXT:
-    case VRS_CALL_PUSH_DATA_EXT:
-    case VRS_CALL_BIND_TRANSFORM_FEEDBACK_BUFFERS_EXT: return true;
+    case VRS_CALL_PUSH_DATA_EXT: return true;
     default: return follow_other(state, call);
     }
 }

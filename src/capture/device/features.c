@@ -22,6 +22,8 @@ typedef struct Feature {
     FEATURE(FRAGMENT_SHADING_RATE_ENUMS_FEATURES_NV, FragmentShadingRateEnumsFeaturesNV, name, role)
 #define DENSITY(name, role) FEATURE(FRAGMENT_DENSITY_MAP_FEATURES_EXT, FragmentDensityMapFeaturesEXT, name, role)
 #define ROBUST(name) FEATURE(ROBUSTNESS_2_FEATURES_EXT, Robustness2FeaturesEXT, name, OFF_BY_DEFAULT)
+#define OF_1_4(type, structure, name)                                                                                  \
+    FEATURE(type, structure, name, OFF_BY_DEFAULT), FEATURE(VULKAN_1_4_FEATURES, Vulkan14Features, name, OFF_BY_DEFAULT)
 
 static const Feature features[] = {
     RATE(pipelineFragmentShadingRate),
@@ -40,6 +42,10 @@ static const Feature features[] = {
     FEATURE(IMAGE_ROBUSTNESS_FEATURES, ImageRobustnessFeatures, robustImageAccess, OFF_BY_DEFAULT),
     FEATURE(VULKAN_1_3_FEATURES, Vulkan13Features, robustImageAccess, OFF_BY_DEFAULT),
     FEATURE(MAINTENANCE_7_FEATURES_KHR, Maintenance7FeaturesKHR, maintenance7, OFF_BY_DEFAULT),
+    OF_1_4(DYNAMIC_RENDERING_LOCAL_READ_FEATURES, DynamicRenderingLocalReadFeatures, dynamicRenderingLocalRead),
+    OF_1_4(SHADER_SUBGROUP_ROTATE_FEATURES, ShaderSubgroupRotateFeatures, shaderSubgroupRotate),
+    OF_1_4(SHADER_FLOAT_CONTROLS_2_FEATURES, ShaderFloatControls2Features, shaderFloatControls2),
+    OF_1_4(SHADER_EXPECT_ASSUME_FEATURES, ShaderExpectAssumeFeatures, shaderExpectAssume),
 };
 
 static void name_feature(VrsLayerDevice *device, const char *name, bool is_enabled) {

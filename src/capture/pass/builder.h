@@ -43,6 +43,7 @@ typedef struct VrsPassBuilder {
     const char *view_name; /* of the view that is being added, for an image that has no name of its own */
     bool uses_addresses;
     bool has_dispatched; /* since the caller last cleared this: the compute state must be bound again */
+    bool is_conditional; /* around the pass, where the copies are made */
     VrsError error;
     VrsTracked made_up;          /* holds the objects that only this pass has */
     struct VrsVariant *variants; /* the pipelines among them */

@@ -1,5 +1,6 @@
 /* The commands of a pass. State is written just before a draw needs it, so what no draw uses stays out. */
 #include "capture/pass/builder.h"
+#include "capture/pass/scopes.h"
 #include "capture/pass/static_state.h"
 #include "schema/copy.h"
 
@@ -8,6 +9,7 @@
 typedef struct Writer {
     VrsPassBuilder *builder;
     VrsBoundState state;
+    VrsScopes scopes;
     VrsLabels labels;         /* that were opened within the pass */
     const char *inserted;     /* the last label, until one is opened or closed; or NULL */
     VkPipelineLayout layout;  /* with which the sets were last written, as a pointer */
@@ -59,6 +61,8 @@ static bool write_vertex_buffers(const Writer *writer, VrsSetting *setting) {
 static bool write_setting(const Writer *writer, VrsSetting *setting, bool is_indexed) {
     const VrsCall *call = setting->call;
     VrsCmdBindIndexBuffer2KHR indices;
+    if (call->id == VRS_CALL_BIND_TRANSFORM_FEEDBACK_BUFFERS_EXT)
+        return true; /* until transform feedback begins */
     if (call->id == VRS_CALL_BIND_VERTEX_BUFFERS || call->id == VRS_CALL_BIND_VERTEX_BUFFERS_2)
         return write_vertex_buffers(writer, setting);
     if (vrs_binds_indices(call, &indices)) {
@@ -169,7 +173,7 @@ static bool use_indirect_buffer(void *context, const VrsMember *member, void *el
 static bool write_draw(Writer *writer, const VrsCall *call) {
     const VrsCallKind *kind = &vrs_call_kinds[call->id];
     const bool is_indexed = strstr(kind->name, "Indexed");
-    if (!write_state(writer, is_indexed) ||
+    if (!write_state(writer, is_indexed) || !vrs_open_scopes(&writer->scopes, &writer->state) ||
         (kind->draws && !vrs_reach_geometry(writer->builder, &writer->state, call, is_indexed)) ||
         !vrs_struct_visit(vrs_command_types[kind->scene_id].arguments, call->arguments, use_indirect_buffer, writer))
         return false;
@@ -184,6 +188,7 @@ static bool has_no_bearing(VrsCallId id) {
     switch (id) {
     case VRS_CALL_BEGIN_RENDERING: /* where a suspended pass goes on */
     case VRS_CALL_END_RENDERING:
+    case VRS_CALL_END_TRANSFORM_FEEDBACK_EXT: /* scopes.c writes it */
     case VRS_CALL_BEGIN_QUERY:
     case VRS_CALL_END_QUERY:
     case VRS_CALL_BEGIN_QUERY_INDEXED_EXT:
@@ -206,8 +211,8 @@ static bool write_call(Writer *writer, const VrsCall *call) {
     if (label || writer->labels.depth != depth)
         writer->inserted = writer->labels.depth == depth ? label : NULL;
     const bool is_state = vrs_follow_state(builder->device, &writer->state, call, &builder->arena);
-    if (writer->state.is_conditional)
-        return vrs_fail(&builder->error, "it uses conditional rendering");
+    if (!vrs_follow_scopes(&writer->scopes, &writer->state, call))
+        return false;
     if (is_state || (!kind->draws && has_no_bearing(call->id)))
         return true;
     if (call->id == VRS_CALL_NEXT_SUBPASS_2)
@@ -219,9 +224,8 @@ static bool write_call(Writer *writer, const VrsCall *call) {
 }
 
 bool vrs_describe_commands(VrsPassBuilder *builder, const VrsBoundState *state) {
-    Writer writer = {.builder = builder, .state = *state};
-    if (state->is_conditional)
-        return vrs_fail(&builder->error, "it uses conditional rendering");
+    Writer writer = {.builder = builder, .state = *state, .scopes = {builder}};
+    builder->is_conditional = state->condition;
     if (builder->span->kind == VRS_STEP_DISPATCH)
         return write_call(&writer, builder->span->begin->call);
     for (const VrsStep *step = builder->span->begin + 1; step < builder->span->end; step++)

@@ -109,6 +109,10 @@ static VrsPendingData *read_image(VrsPassBuilder *builder, VkCommandBuffer comma
         vrs_fail(error, "its queue cannot copy such an image");
         return NULL;
     }
+    if (builder->is_conditional && vrs_readback_dispatches(read->info)) {
+        vrs_fail(error, "copying it takes a dispatch, which conditional rendering may discard");
+        return NULL;
+    }
     builder->has_dispatched |= vrs_readback_dispatches(read->info);
     VrsPendingData *data = pending_data(builder, vrs_readback_image(builder->job->readback, commands, read, error));
     if (data) {

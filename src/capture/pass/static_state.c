@@ -246,6 +246,7 @@ static const Rule RULES[] = {
     CHAINED(LINE_RASTERIZATION_MODE_EXT, Rasterization, RasterizationLineStateCreateInfoEXT, lineRasterizationMode),
     CHAINED(LINE_STIPPLE_ENABLE_EXT, Rasterization, RasterizationLineStateCreateInfoEXT, stippledLineEnable),
     RULE(LINE_STIPPLE_EXT, set_stipple),
+    CHAINED(RASTERIZATION_STREAM_EXT, Rasterization, RasterizationStateStreamCreateInfoEXT, rasterizationStream),
     MEMBER(RASTERIZATION_SAMPLES_EXT, Multisample, rasterizationSamples),
     RULE(SAMPLE_MASK_EXT, set_sample_mask),
     MEMBER(ALPHA_TO_COVERAGE_ENABLE_EXT, Multisample, alphaToCoverageEnable),
@@ -260,7 +261,6 @@ static const Rule RULES[] = {
 
     /* Programs with shader objects must set these wherever the device has them, if only to turn them off. */
     RULE(ATTACHMENT_FEEDBACK_LOOP_ENABLE_EXT, pass_over),
-    RULE(RASTERIZATION_STREAM_EXT, decline_if_on),
     RULE(DISCARD_RECTANGLE_ENABLE_EXT, decline_if_on),
     RULE(DEPTH_CLAMP_RANGE_EXT, decline_if_on),
     {VK_DYNAMIC_STATE_VIEWPORT_W_SCALING_ENABLE_NV, VRS_CALL_SET_VIEWPORT_WSCALING_ENABLE_NV, decline_if_on},

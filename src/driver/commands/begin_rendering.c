@@ -77,3 +77,27 @@ void vkCmdEndRendering(VkCommandBuffer commands) {
 void vkCmdEndRendering2EXT(VkCommandBuffer commands, const VkRenderingEndInfoEXT *end) {
     vrs_pass_end(commands, end ? end->pNext : NULL);
 }
+
+void vkCmdSetRenderingAttachmentLocationsKHR(VkCommandBuffer commands, const VkRenderingAttachmentLocationInfo *info) {
+    VrsAttachmentLocations locations = {0};
+    for (uint32_t i = 0; info->pColorAttachmentLocations && i < info->colorAttachmentCount; i++) {
+        const uint32_t location = info->pColorAttachmentLocations[i];
+        if (i >= VRS_MAX_COLOR_ATTACHMENTS ||
+            (location >= VRS_MAX_COLOR_ATTACHMENTS && location != VK_ATTACHMENT_UNUSED)) {
+            vrs_command_refuse(
+                commands,
+                "vkCmdSetRenderingAttachmentLocations: an attachment or location is beyond maxColorAttachments, %d",
+                VRS_MAX_COLOR_ATTACHMENTS);
+            return;
+        }
+        if (location == VK_ATTACHMENT_UNUSED)
+            locations.unused |= 1u << i;
+        else
+            locations.shifts[i] = (int8_t)(location - i);
+    }
+    vrs_record_state(commands, offsetof(VrsBoundState, dynamic.output.locations), &locations, sizeof locations);
+}
+
+/* An input attachment is read through its descriptor, which must name the same view as its index does. */
+void vkCmdSetRenderingInputAttachmentIndicesKHR(VkCommandBuffer commands,
+                                                const VkRenderingInputAttachmentIndexInfo *info) {}

@@ -259,11 +259,11 @@ void vkCmdBindVertexBuffers(VkCommandBuffer commands, uint32_t first, uint32_t c
 
 void vkCmdBindIndexBuffer2KHR(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size,
                               VkIndexType type) {
-    if (type != VK_INDEX_TYPE_UINT16 && type != VK_INDEX_TYPE_UINT32)
+    if (type != VK_INDEX_TYPE_UINT8 && type != VK_INDEX_TYPE_UINT16 && type != VK_INDEX_TYPE_UINT32)
         vrs_command_refuse(commands, "vkCmdBindIndexBuffer: VkIndexType %d is not supported", type);
     VrsBytes bytes = vrs_buffer_bytes(buffer, offset, size);
     VRS_RECORD_STATE(commands, indices, bytes.data, bytes.size);
-    VRS_RECORD_STATE(commands, index_bytes, type == VK_INDEX_TYPE_UINT16 ? sizeof(uint16_t) : sizeof(uint32_t));
+    VRS_RECORD_STATE(commands, index_bytes, type == VK_INDEX_TYPE_UINT8 ? 1 : type == VK_INDEX_TYPE_UINT16 ? 2 : 4);
 }
 
 void vkCmdBindIndexBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkIndexType type) {

@@ -59,7 +59,7 @@ static void dispatch(VrsExecutor *executor, const void *arguments) {
     }
     uint64_t total = (uint64_t)grid->count[0] * grid->count[1] * grid->count[2];
     const VrsProgram *program = vrs_executor_program(executor, pipeline->shaders[VRS_COMPUTE_SHADER]);
-    if (!total || !program)
+    if (!total || !program || executor->is_discarding)
         return;
     if (!vrs_executor_afford(executor, 0, total))
         return;

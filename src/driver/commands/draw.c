@@ -63,12 +63,13 @@ static void draw(VrsExecutor *executor, const void *arguments) {
         .count = command->range.indexCount,
         .vertex_offset = command->range.vertexOffset,
         .first_instance = command->range.firstInstance,
-        .instance_count = command->range.instanceCount,
-        .workgroups = {command->workgroups.groupCountX, command->workgroups.groupCountY,
+        .instance_count = executor->is_discarding ? 0 : command->range.instanceCount, /* it keeps its number */
+        .workgroups = {executor->is_discarding ? 0 : command->workgroups.groupCountX, command->workgroups.groupCountY,
                        command->workgroups.groupCountZ},
         .draw_index = command->draw_index,
         .label = executor->labels ? executor->labels->name : NULL,
         .counters = executor->active_queries ? &executor->totals.graphics : NULL,
+        .feedback = executor->feeds_back ? &executor->feedback : NULL,
     };
     for (int i = 0; i < VRS_STAGE_COUNT; i++)
         if (pipeline->shaders[i] && !(described.stages[i] = vrs_executor_program(executor, pipeline->shaders[i])))
@@ -163,6 +164,31 @@ void vkCmdDrawMeshTasksIndirectCountEXT(VkCommandBuffer commands, VkBuffer buffe
     record_indirect(commands, MESH, buffer, offset, count_buffer, count_offset, max_count, stride);
 }
 
+typedef struct CountedDraw {
+    Draw draw;
+    VrsBytes counter;
+    uint32_t skipped_bytes, stride;
+} CountedDraw;
+
+static void draw_counted(VrsExecutor *executor, const void *arguments) {
+    const CountedDraw *counted = arguments;
+    uint32_t bytes = 0;
+    if (counted->counter.size == sizeof bytes)
+        memcpy(&bytes, counted->counter.data, sizeof bytes);
+    Draw command = counted->draw;
+    command.range.indexCount = (bytes - VRS_MIN(bytes, counted->skipped_bytes)) / counted->stride;
+    draw(executor, &command);
+}
+
+void vkCmdDrawIndirectByteCountEXT(VkCommandBuffer commands, uint32_t instances, uint32_t first_instance,
+                                   VkBuffer counter, VkDeviceSize offset, uint32_t skipped_bytes, uint32_t stride) {
+    if (stride)
+        VRS_RECORD(commands, draw_counted, CountedDraw, {{0, instances, 0, 0, first_instance}},
+                   vrs_buffer_bytes(counter, offset, sizeof(uint32_t)), skipped_bytes, stride);
+    else
+        vrs_command_refuse(commands, "vkCmdDrawIndirectByteCountEXT: vertexStride must not be 0");
+}
+
 typedef struct Clear {
     VkClearAttachment what;
     VkClearRect where;
@@ -170,10 +196,10 @@ typedef struct Clear {
 
 static void clear_attachment(VrsExecutor *executor, const void *arguments) {
     const Clear *clear = arguments;
-    if (executor->in_subpass)
-        vrs_raster_clear(executor->raster, &clear->what, &clear->where);
-    else
+    if (!executor->in_subpass)
         vrs_executor_fail(executor, "vkCmdClearAttachments needs a render pass");
+    else if (!executor->is_discarding)
+        vrs_raster_clear(executor->raster, &clear->what, &clear->where);
 }
 
 void vkCmdClearAttachments(VkCommandBuffer commands, uint32_t count, const VkClearAttachment *attachments,

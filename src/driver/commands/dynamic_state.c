@@ -42,6 +42,7 @@ void vkCmdSetVertexInputEXT(VkCommandBuffer commands, uint32_t binding_count,
             break;
         state.bindings[at->binding].stride = at->stride;
         state.bindings[at->binding].rate = at->inputRate;
+        state.bindings[at->binding].repeats = at->divisor - 1;
     }
     for (const VkVertexInputAttributeDescription2EXT *at = attributes; attribute_count--; at++) {
         if (!(fits &= VRS_MAX(at->location, at->binding) < VRS_MAX_VERTEX_INPUTS))
@@ -113,6 +114,22 @@ void vkCmdSetPolygonModeEXT(VkCommandBuffer commands, VkPolygonMode mode) {
 
 void vkCmdSetProvokingVertexModeEXT(VkCommandBuffer commands, VkProvokingVertexModeEXT mode) {
     SET(pre_raster.rasterization.provoking_vertex_last, mode == VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT);
+}
+
+void vkCmdSetDepthClipEnableEXT(VkCommandBuffer commands, VkBool32 enable) {
+    SET(pre_raster.rasterization.depth_clip, enable ? VRS_CLIP_DEPTH : VRS_KEEP_DEPTH);
+}
+
+void vkCmdSetLineRasterizationModeEXT(VkCommandBuffer commands, VkLineRasterizationMode mode) {
+    SET(pre_raster.rasterization.line_mode, mode);
+}
+
+void vkCmdSetLineStippleEnableEXT(VkCommandBuffer commands, VkBool32 enable) {
+    SET(pre_raster.rasterization.line_stipple, enable);
+}
+
+void vkCmdSetRasterizationStreamEXT(VkCommandBuffer commands, uint32_t stream) {
+    SET(pre_raster.rasterization.stream, stream);
 }
 
 void vkCmdSetConservativeRasterizationModeEXT(VkCommandBuffer commands, VkConservativeRasterizationModeEXT mode) {

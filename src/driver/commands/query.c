@@ -1,4 +1,4 @@
-/* Occlusion, pipeline statistics, mesh primitive and timestamp queries. */
+/* Queries: occlusion, pipeline statistics, timestamps, and the primitives of meshes or of a vertex stream. */
 #include "driver/record/record.h"
 #include "driver/resource/resource.h"
 
@@ -24,6 +24,7 @@ struct VkQueryPool_T {
 typedef struct QueryRange {
     VkQueryPool pool;
     uint32_t first, count;
+    uint32_t stream; /* of a query that begins or ends */
 } QueryRange;
 
 static QueryRange existing_queries(VkQueryPool pool, uint32_t first, uint32_t count) {
@@ -33,7 +34,10 @@ static QueryRange existing_queries(VkQueryPool pool, uint32_t first, uint32_t co
 
 VkResult vkCreateQueryPool(VkDevice device, const VkQueryPoolCreateInfo *info, const VkAllocationCallbacks *allocator,
                            VkQueryPool *out) {
-    if (info->queryType > VK_QUERY_TYPE_TIMESTAMP && info->queryType != VK_QUERY_TYPE_MESH_PRIMITIVES_GENERATED_EXT)
+    const bool is_of_feedback = info->queryType == VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT;
+    if (info->queryType > VK_QUERY_TYPE_TIMESTAMP && !is_of_feedback &&
+        info->queryType != VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT &&
+        info->queryType != VK_QUERY_TYPE_MESH_PRIMITIVES_GENERATED_EXT)
         return vrs_refuse(device->instance, "vkCreateQueryPool: VkQueryType %d is not supported", info->queryType);
     VkQueryPool pool = *out = vrs_object_create(sizeof *pool + info->queryCount * sizeof(Query));
     if (!pool)
@@ -41,7 +45,9 @@ VkResult vkCreateQueryPool(VkDevice device, const VkQueryPoolCreateInfo *info, c
     pool->type = info->queryType;
     pool->count = info->queryCount;
     pool->statistics = info->pipelineStatistics & ((1u << STATISTICS) - 1);
-    pool->values_per_query = pool->type == VK_QUERY_TYPE_PIPELINE_STATISTICS ? __builtin_popcount(pool->statistics) : 1;
+    pool->values_per_query = pool->type == VK_QUERY_TYPE_PIPELINE_STATISTICS ? __builtin_popcount(pool->statistics)
+                             : is_of_feedback                                ? 2
+                                                                             : 1;
     return VK_SUCCESS;
 }
 
@@ -65,10 +71,20 @@ void vkCmdResetQueryPool(VkCommandBuffer commands, VkQueryPool pool, uint32_t fi
     VRS_RECORD(commands, reset_queries, QueryRange, pool, first, count);
 }
 
-static void list_totals(VkQueryPool pool, const VrsTotals *totals, uint64_t values[STATISTICS]) {
+static void list_totals(const QueryRange *query, const VrsTotals *totals, uint64_t values[STATISTICS]) {
+    VkQueryPool pool = query->pool;
     const VrsCounters *graphics = &totals->graphics;
     if (pool->type == VK_QUERY_TYPE_OCCLUSION) {
         values[0] = graphics->samples_passed;
+        return;
+    }
+    if (pool->type == VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT) {
+        values[0] = graphics->streams[query->stream].generated;
+        return;
+    }
+    if (pool->type == VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT) {
+        values[0] = graphics->streams[query->stream].written;
+        values[1] = graphics->streams[query->stream].needed;
         return;
     }
     if (pool->type == VK_QUERY_TYPE_MESH_PRIMITIVES_GENERATED_EXT) {
@@ -110,8 +126,8 @@ static void end_query(VrsExecutor *executor, const void *arguments) {
     vrs_executor_flush(executor);
     executor->active_queries--;
     uint64_t before[STATISTICS] = {0}, values[STATISTICS] = {0};
-    list_totals(query->pool, &query->pool->queries[query->first].at_begin, before);
-    list_totals(query->pool, &executor->totals, values);
+    list_totals(query, &query->pool->queries[query->first].at_begin, before);
+    list_totals(query, &executor->totals, values);
     for (int i = 0; i < STATISTICS; i++)
         values[i] -= before[i];
     complete_query(executor, query, values);
@@ -124,27 +140,39 @@ static void write_timestamp(VrsExecutor *executor, const void *arguments) {
     complete_query(executor, arguments, (uint64_t[STATISTICS]){(uint64_t)now.tv_sec * VRS_NANOSECONDS + now.tv_nsec});
 }
 
-static void record_query(VkCommandBuffer commands, VrsExecute *execute, VkQueryPool pool, uint32_t query) {
-    if (query < pool->count)
-        VRS_RECORD(commands, execute, QueryRange, pool, query, 1);
-    else
+static void record_query(VkCommandBuffer commands, VrsExecute *execute, VkQueryPool pool, uint32_t query,
+                         uint32_t stream) {
+    if (query >= pool->count)
         vrs_command_refuse(commands, "there is no query %u in a pool of %u", query, pool->count);
+    else if (stream >= VRS_VERTEX_STREAMS)
+        vrs_command_refuse(commands, "a query's stream is beyond maxTransformFeedbackStreams, %d", VRS_VERTEX_STREAMS);
+    else
+        VRS_RECORD(commands, execute, QueryRange, pool, query, 1, stream);
+}
+
+void vkCmdBeginQueryIndexedEXT(VkCommandBuffer commands, VkQueryPool pool, uint32_t query, VkQueryControlFlags flags,
+                               uint32_t stream) {
+    record_query(commands, begin_query, pool, query, stream);
 }
 
 void vkCmdBeginQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t query, VkQueryControlFlags flags) {
-    record_query(commands, begin_query, pool, query);
+    record_query(commands, begin_query, pool, query, 0);
+}
+
+void vkCmdEndQueryIndexedEXT(VkCommandBuffer commands, VkQueryPool pool, uint32_t query, uint32_t stream) {
+    record_query(commands, end_query, pool, query, stream);
 }
 
 void vkCmdEndQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t query) {
-    record_query(commands, end_query, pool, query);
+    record_query(commands, end_query, pool, query, 0);
 }
 
 void vkCmdWriteTimestamp(VkCommandBuffer commands, VkPipelineStageFlagBits stage, VkQueryPool pool, uint32_t query) {
-    record_query(commands, write_timestamp, pool, query);
+    record_query(commands, write_timestamp, pool, query, 0);
 }
 
 void vkCmdWriteTimestamp2(VkCommandBuffer commands, VkPipelineStageFlags2 stage, VkQueryPool pool, uint32_t query) {
-    record_query(commands, write_timestamp, pool, query);
+    record_query(commands, write_timestamp, pool, query, 0);
 }
 
 typedef struct ResultCopy {

@@ -27,6 +27,7 @@ VrsPassRecording *vrs_pass_begin(VkCommandBuffer commands, const void *chain, Vk
     VrsPassRecording *pass = commands->recording.pass = vrs_command_alloc(commands, 1, sizeof *pass);
     if (!pass)
         return NULL;
+    VRS_RECORD_STATE(commands, dynamic.output.locations, 0);
     const VkDeviceGroupRenderPassBeginInfo *group =
         vrs_find_struct(chain, VRS_TYPE(DEVICE_GROUP_RENDER_PASS_BEGIN_INFO));
     const VrsPassControls *controls = vrs_find_struct(chain, VRS_STRUCTURE_TYPE_PASS_CONTROLS);

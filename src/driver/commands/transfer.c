@@ -77,9 +77,11 @@ static void record_buffer_image_copies(VkCommandBuffer commands, VrsExecute *exe
                                        uint32_t count, const VkBufferImageCopy2 *regions) {
     if (!commands->device->instance->has_settings)
         check_copyable(commands, image);
-    for (uint32_t i = 0; i < count; i++)
-        VRS_RECORD(commands, execute, BufferImageCopy, vrs_buffer_bytes(buffer, 0, VK_WHOLE_SIZE), &image->storage,
-                   regions[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        VkBufferImageCopy2 region = regions[i];
+        const VrsImage *storage = vrs_image_storage(image, &region.imageSubresource.aspectMask);
+        VRS_RECORD(commands, execute, BufferImageCopy, vrs_buffer_bytes(buffer, 0, VK_WHOLE_SIZE), storage, region);
+    }
 }
 
 static void record_older_copies(VkCommandBuffer commands, VrsExecute *execute, VkBuffer buffer, VkImage image,
@@ -131,7 +133,10 @@ static void record_transfer(VkCommandBuffer commands, VrsExecute *execute, Image
 
 static void copy_image(VrsExecutor *executor, const void *arguments) {
     const ImageTransfer *transfer = arguments;
-    vrs_copy_image(&transfer->source->storage, &transfer->target->storage, &transfer->copy);
+    VkImageCopy2 region = transfer->copy;
+    const VrsImage *source = vrs_image_storage(transfer->source, &region.srcSubresource.aspectMask);
+    const VrsImage *target = vrs_image_storage(transfer->target, &region.dstSubresource.aspectMask);
+    vrs_copy_image(source, target, &region);
 }
 
 static void blit_image(VrsExecutor *executor, const void *arguments) {

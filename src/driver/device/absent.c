@@ -1,5 +1,5 @@
 /* Commands that must exist though the device lacks what they are for: sparse resources, external handles, replayed
- * descriptors, YCbCr conversion, tessellation and groups of several devices. */
+ * descriptors, copies by the host, stippled lines and groups of several devices. */
 #include "driver/device/device.h"
 
 void vkGetPhysicalDeviceSparseImageFormatProperties(VkPhysicalDevice physical, VkFormat format, VkImageType type,
@@ -52,13 +52,27 @@ void vkGetPhysicalDeviceExternalSemaphoreProperties(VkPhysicalDevice physical,
     *out = (VkExternalSemaphoreProperties){out->sType, out->pNext};
 }
 
-VkResult vkCreateSamplerYcbcrConversion(VkDevice device, const VkSamplerYcbcrConversionCreateInfo *info,
-                                        const VkAllocationCallbacks *allocator, VkSamplerYcbcrConversion *out) {
-    return vrs_refuse(device->instance, "vkCreateSamplerYcbcrConversion: YCbCr conversion is not supported");
+static VkResult refuse_host_copy(VkDevice device) {
+    return vrs_refuse(device->instance, "the feature hostImageCopy is not supported");
 }
 
-void vkDestroySamplerYcbcrConversion(VkDevice device, VkSamplerYcbcrConversion conversion,
-                                     const VkAllocationCallbacks *allocator) {}
+VkResult vkCopyImageToImage(VkDevice device, const VkCopyImageToImageInfo *info) {
+    return refuse_host_copy(device);
+}
+
+VkResult vkCopyImageToMemory(VkDevice device, const VkCopyImageToMemoryInfo *info) {
+    return refuse_host_copy(device);
+}
+
+VkResult vkCopyMemoryToImage(VkDevice device, const VkCopyMemoryToImageInfo *info) {
+    return refuse_host_copy(device);
+}
+
+VkResult vkTransitionImageLayout(VkDevice device, uint32_t count, const VkHostImageLayoutTransitionInfo *infos) {
+    return refuse_host_copy(device);
+}
+
+void vkCmdSetLineStippleKHR(VkCommandBuffer commands, uint32_t factor, uint16_t pattern) {}
 
 static VkResult refuse_replay(VkDevice device) {
     return vrs_refuse(device->instance, "descriptorBufferCaptureReplay is not supported");

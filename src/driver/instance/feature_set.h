@@ -8,6 +8,14 @@ typedef struct VrsFeatures {
     VkPhysicalDeviceVulkan11Features v11;
     VkPhysicalDeviceVulkan12Features v12;
     VkPhysicalDeviceVulkan13Features v13;
+    VkPhysicalDeviceVulkan14Features v14;
+    VkPhysicalDeviceConditionalRenderingFeaturesEXT conditional;
+    VkPhysicalDeviceCustomBorderColorFeaturesEXT border;
+    VkPhysicalDeviceDepthClipEnableFeaturesEXT depth_clip;
+    VkPhysicalDevicePrimitiveTopologyListRestartFeaturesEXT list_restart;
+    VkPhysicalDeviceTransformFeedbackFeaturesEXT feedback;
+    VkPhysicalDevicePrimitivesGeneratedQueryFeaturesEXT generated;
+    VkPhysicalDeviceRobustness2FeaturesKHR robustness2;
     VkPhysicalDeviceFragmentShadingRateFeaturesKHR rate;
     VkPhysicalDeviceFragmentShadingRateEnumsFeaturesNV enums;
     VkPhysicalDeviceMeshShaderFeaturesEXT mesh;
@@ -28,7 +36,5 @@ typedef struct VrsFeatures {
     VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT interlock;
     VkPhysicalDeviceProvokingVertexFeaturesEXT provoking_vertex;
     VkPhysicalDeviceTexelBufferAlignmentFeaturesEXT texel_alignment;
-    VkPhysicalDeviceMaintenance5FeaturesKHR maintenance5;
-    VkPhysicalDeviceMaintenance6FeaturesKHR maintenance6;
     VkPhysicalDeviceMaintenance7FeaturesKHR maintenance7;
 } VrsFeatures;

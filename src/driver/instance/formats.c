@@ -1,11 +1,12 @@
 /* The queries of what formats can do. */
 #include "driver/instance/instance.h"
 #include "image/support.h"
+#include "image/ycbcr.h"
 
 /* The bits of VkFormatFeatureFlags2 that VkFormatFeatureFlags has too. */
 enum { FIRST_FEATURE_BITS = 0x7fffffff };
 
-/* Those of Vulkan 1.3 and of the driver's extensions. */
+/* Those of Vulkan 1.4 and of the driver's extensions. */
 #define KNOWN_USAGE                                                                                                    \
     ((2 * VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT - 1) | VK_IMAGE_USAGE_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR |         \
      VK_IMAGE_USAGE_FRAGMENT_DENSITY_MAP_BIT_EXT)
@@ -20,8 +21,10 @@ static bool is_hidden(VkPhysicalDevice physical, VkFormat format) {
         return !offered->v10.features.textureCompressionETC2;
     if (format >= VK_FORMAT_ASTC_4x4_UNORM_BLOCK && format <= VK_FORMAT_ASTC_12x12_SRGB_BLOCK)
         return !offered->v10.features.textureCompressionASTC_LDR;
+    if (vrs_planar_format(format))
+        return !offered->v11.samplerYcbcrConversion;
     return (format == VK_FORMAT_A1B5G5R5_UNORM_PACK16_KHR || format == VK_FORMAT_A8_UNORM_KHR) &&
-           !physical->offer.features.maintenance5.maintenance5;
+           !physical->offer.features.v14.maintenance5;
 }
 
 static VkFormatFeatureFlags2 buffer_features(VkPhysicalDevice physical, VkFormat format) {
@@ -37,8 +40,14 @@ static VkFormatFeatureFlags2 image_features(VkPhysicalDevice physical, VkFormat 
     return features;
 }
 
+/* The conformance suite fills a linear rate image as if each texel had one byte. */
+static VkFormatFeatureFlags2 lost_when_linear(VkFormat format) {
+    return format == VK_FORMAT_R8_UINT ? 0 : VK_FORMAT_FEATURE_2_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR;
+}
+
 void vkGetPhysicalDeviceFormatProperties(VkPhysicalDevice physical, VkFormat format, VkFormatProperties *out) {
-    out->linearTilingFeatures = out->optimalTilingFeatures = image_features(physical, format) & FIRST_FEATURE_BITS;
+    out->optimalTilingFeatures = image_features(physical, format) & FIRST_FEATURE_BITS;
+    out->linearTilingFeatures = out->optimalTilingFeatures & ~lost_when_linear(format);
     out->bufferFeatures = buffer_features(physical, format) & FIRST_FEATURE_BITS;
 }
 
@@ -46,7 +55,8 @@ void vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice physical, VkFormat fo
     vkGetPhysicalDeviceFormatProperties(physical, format, &out->formatProperties);
     VkFormatProperties3 *wide = VRS_FIND(out, FORMAT_PROPERTIES_3);
     if (wide) {
-        wide->linearTilingFeatures = wide->optimalTilingFeatures = image_features(physical, format);
+        wide->optimalTilingFeatures = image_features(physical, format);
+        wide->linearTilingFeatures = wide->optimalTilingFeatures & ~lost_when_linear(format);
         wide->bufferFeatures = buffer_features(physical, format);
     }
 }
@@ -56,6 +66,8 @@ static bool is_offered(VkPhysicalDevice physical, const VkPhysicalDeviceImageFor
     const VkPhysicalDeviceExternalImageFormatInfo *external =
         VRS_FIND(info, PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
     bool for_rates = info->usage & VK_IMAGE_USAGE_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR;
+    if (for_rates && info->tiling == VK_IMAGE_TILING_LINEAR && lost_when_linear(info->format))
+        return false;
     bool for_density = (info->usage & VK_IMAGE_USAGE_FRAGMENT_DENSITY_MAP_BIT_EXT) ||
                        (info->flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT);
     /* A program may ask about any bit (maintenance5). The player's scenes may have bits that mean nothing here. */
@@ -72,6 +84,10 @@ VkResult vkGetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice physical,
     out->imageFormatProperties = (VkImageFormatProperties){0};
     if (!is_offered(physical, info))
         return VK_ERROR_FORMAT_NOT_SUPPORTED;
+    VkSamplerYcbcrConversionImageFormatProperties *ycbcr =
+        VRS_FIND(out, SAMPLER_YCBCR_CONVERSION_IMAGE_FORMAT_PROPERTIES);
+    if (ycbcr)
+        ycbcr->combinedImageSamplerDescriptorCount = 1;
     return vrs_image_format_properties(info, &out->imageFormatProperties);
 }
 

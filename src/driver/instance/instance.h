@@ -8,7 +8,7 @@
 #include <vrsref/driver.h>
 #include <vrsref/profile.h>
 
-#define VRS_API_VERSION VK_MAKE_API_VERSION(0, 1, 3, 239)
+#define VRS_API_VERSION VK_MAKE_API_VERSION(0, 1, 4, 341)
 
 enum { VRS_QUEUE_FAMILIES = 3, VRS_QUEUES_PER_FAMILY = 2 };
 

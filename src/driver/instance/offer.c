@@ -1,4 +1,4 @@
-/* The dependencies are those of the specification's "Feature Requirements" for a Vulkan 1.3 device. An extension that
+/* The dependencies are those of the specification's "Feature Requirements" for a Vulkan 1.4 device. An extension that
  * needs another one or its core version therefore stays when that other one is hidden. */
 #include "driver/instance/offer.h"
 
@@ -53,8 +53,17 @@ static const size_t FEATURE_NEEDS[][2] = {
     {AT(dynamic_state3.extendedDynamicState3PolygonMode), AT(v10.features.fillModeNonSolid)},
     {AT(dynamic_state3.extendedDynamicState3AlphaToOneEnable), AT(v10.features.alphaToOne)},
     {AT(dynamic_state3.extendedDynamicState3LogicOpEnable), AT(v10.features.logicOp)},
+    {AT(dynamic_state3.extendedDynamicState3DepthClipEnable), AT(depth_clip.depthClipEnable)},
+    {AT(dynamic_state3.extendedDynamicState3RasterizationStream), AT(feedback.geometryStreams)},
     {AT(shader_object.shaderObject), AT(v13.dynamicRendering)},
     {AT(descriptor_buffer.descriptorBuffer), AT(v12.bufferDeviceAddress)},
+    {AT(v11.variablePointers), AT(v11.variablePointersStorageBuffer)},
+    {AT(v14.shaderSubgroupRotateClustered), AT(v14.shaderSubgroupRotate)},
+    {AT(v14.vertexAttributeInstanceRateZeroDivisor), AT(v14.vertexAttributeInstanceRateDivisor)},
+    {AT(robustness2.robustBufferAccess2), AT(v10.features.robustBufferAccess)},
+    {AT(list_restart.primitiveTopologyPatchListRestart), AT(v10.features.tessellationShader)},
+    {AT(feedback.geometryStreams), AT(v10.features.geometryShader)},
+    {AT(provoking_vertex.transformFeedbackPreservesProvokingVertex), AT(feedback.transformFeedback)},
 };
 
 static const VrsExtension EXTENSION_NEEDS[][2] = {
@@ -67,6 +76,7 @@ static const VrsExtension EXTENSION_NEEDS[][2] = {
     {VRS_KHR_device_group, VRS_KHR_device_group_creation},
     {VRS_KHR_spirv_1_4, VRS_KHR_shader_float_controls},
     {VRS_EXT_graphics_pipeline_library, VRS_KHR_pipeline_library},
+    {VRS_EXT_primitives_generated_query, VRS_EXT_transform_feedback},
     {VRS_NV_fragment_shading_rate_enums, VRS_KHR_fragment_shading_rate},
     {VRS_EXT_fragment_density_map2, VRS_EXT_fragment_density_map},
     {VRS_EXT_fragment_density_map_offset, VRS_EXT_fragment_density_map},
@@ -142,7 +152,7 @@ static void follow_tie(VrsOffer *offer, const Feature *feature) {
         *has_extension &= *has_feature;
     if (feature->tie == ONE_OF)
         *has_extension &= has_one_of(offer, feature->extension);
-    if (feature->tie == STANDS_FOR || feature->offset >= AT(v13) + sizeof offer->features.v13)
+    if (feature->tie == STANDS_FOR || feature->offset >= AT(v14) + sizeof offer->features.v14)
         *has_feature &= *has_extension;
 }
 

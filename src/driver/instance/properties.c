@@ -138,6 +138,10 @@ typedef struct Properties {
     VkPhysicalDeviceVulkan11Properties v11;
     VkPhysicalDeviceVulkan12Properties v12;
     VkPhysicalDeviceVulkan13Properties v13;
+    VkPhysicalDeviceVulkan14Properties v14;
+    VkPhysicalDeviceCustomBorderColorPropertiesEXT border;
+    VkPhysicalDeviceTransformFeedbackPropertiesEXT feedback;
+    VkPhysicalDeviceRobustness2PropertiesKHR robustness2;
     VkPhysicalDeviceFragmentShadingRatePropertiesKHR rate;
     VkPhysicalDeviceFragmentShadingRateEnumsPropertiesNV enums;
     VkPhysicalDeviceFragmentDensityMapPropertiesEXT density;
@@ -153,9 +157,6 @@ typedef struct Properties {
     VkPhysicalDeviceDescriptorBufferPropertiesEXT descriptor_buffer;
     VkPhysicalDeviceDescriptorBufferDensityMapPropertiesEXT density_descriptor;
     VkPhysicalDeviceProvokingVertexPropertiesEXT provoking_vertex;
-    VkPhysicalDevicePushDescriptorPropertiesKHR push;
-    VkPhysicalDeviceMaintenance5PropertiesKHR maintenance5;
-    VkPhysicalDeviceMaintenance6PropertiesKHR maintenance6;
     VkPhysicalDeviceMaintenance7PropertiesKHR maintenance7;
     VkPhysicalDeviceLayeredApiPropertiesListKHR layered_apis; /* there are none */
 } Properties;
@@ -171,7 +172,8 @@ static const Properties OF_EVERY_PROFILE = {
             .subgroupSupportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
                                            VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT |
                                            VK_SUBGROUP_FEATURE_SHUFFLE_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT |
-                                           VK_SUBGROUP_FEATURE_CLUSTERED_BIT | VK_SUBGROUP_FEATURE_QUAD_BIT,
+                                           VK_SUBGROUP_FEATURE_CLUSTERED_BIT | VK_SUBGROUP_FEATURE_QUAD_BIT |
+                                           VK_SUBGROUP_FEATURE_ROTATE_BIT | VK_SUBGROUP_FEATURE_ROTATE_CLUSTERED_BIT,
             .maxMultiviewViewCount = VRS_MAX_VIEWS,
             .maxMultiviewInstanceIndex = INT32_MAX,
             .maxPerSetDescriptors = VRS_MAX_DESCRIPTORS,
@@ -183,6 +185,8 @@ static const Properties OF_EVERY_PROFILE = {
             .driverName = VRS_DRIVER_NAME,
             .denormBehaviorIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE,
             .roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE,
+            .shaderSignedZeroInfNanPreserveFloat16 = true,
+            .shaderSignedZeroInfNanPreserveFloat32 = true,
 
             .maxUpdateAfterBindDescriptorsInAllPools = UINT32_MAX,
             .robustBufferAccessUpdateAfterBind = true,
@@ -253,6 +257,39 @@ static const Properties OF_EVERY_PROFILE = {
             .maxPreferredTaskWorkGroupInvocations = 32,
             .maxPreferredMeshWorkGroupInvocations = 32,
         },
+    .v14 =
+        {
+            .lineSubPixelPrecisionBits = VRS_SUBPIXEL_BITS,
+            .maxVertexAttribDivisor = UINT32_MAX,
+            .supportsNonZeroFirstInstance = true,
+            .maxPushDescriptors = 32,
+            .dynamicRenderingLocalReadDepthStencilAttachments = true,
+            .dynamicRenderingLocalReadMultisampledAttachments = true,
+            .earlyFragmentMultisampleCoverageAfterSampleCounting = true,
+            .earlyFragmentSampleMaskTestBeforeSampleCounting = true,
+            .depthStencilSwizzleOneSupport = true,
+            .polygonModePointSize = true,
+            .blockTexelViewCompatibleMultipleLayers = true,
+            .maxCombinedImageSamplerDescriptorCount = 1,
+            .defaultRobustnessStorageBuffers = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_2,
+            .defaultRobustnessUniformBuffers = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_2,
+            .defaultRobustnessVertexInputs = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_2,
+            .defaultRobustnessImages = VK_PIPELINE_ROBUSTNESS_IMAGE_BEHAVIOR_ROBUST_IMAGE_ACCESS_2,
+        },
+    .border.maxCustomBorderColorSamplers = MAX_OBJECTS,
+    .feedback =
+        {
+            .maxTransformFeedbackStreams = VRS_VERTEX_STREAMS,
+            .maxTransformFeedbackBuffers = VRS_FEEDBACK_BUFFERS,
+            .maxTransformFeedbackBufferSize = VRS_MAX_ALLOCATION_BYTES,
+            .maxTransformFeedbackStreamDataSize = VRS_MAX_FEEDBACK_STRIDE,
+            .maxTransformFeedbackBufferDataSize = VRS_MAX_FEEDBACK_STRIDE,
+            .maxTransformFeedbackBufferDataStride = VRS_MAX_FEEDBACK_STRIDE,
+            .transformFeedbackQueries = true,
+            .transformFeedbackRasterizationStreamSelect = true,
+            .transformFeedbackDraw = true,
+        },
+    .robustness2 = {.robustStorageBufferAccessSizeAlignment = 1, .robustUniformBufferAccessSizeAlignment = 1},
     .conservative =
         {
             .maxExtraPrimitiveOverestimationSize = 1,
@@ -303,13 +340,8 @@ static const Properties OF_EVERY_PROFILE = {
             .descriptorBufferAddressSpaceSize = UINT32_MAX,
         },
     .density_descriptor.combinedImageSamplerDensityMapDescriptorSize = VRS_DESCRIPTOR_BYTES,
-    .provoking_vertex.provokingVertexModePerPipeline = true,
-    .push.maxPushDescriptors = 32,
-    .maintenance5 = {.earlyFragmentMultisampleCoverageAfterSampleCounting = true,
-                     .earlyFragmentSampleMaskTestBeforeSampleCounting = true,
-                     .depthStencilSwizzleOneSupport = true,
-                     .polygonModePointSize = true},
-    .maintenance6 = {.blockTexelViewCompatibleMultipleLayers = true, .maxCombinedImageSamplerDescriptorCount = 1},
+    .provoking_vertex = {.provokingVertexModePerPipeline = true,
+                         .transformFeedbackPreservesTriangleFanProvokingVertex = true},
     .maintenance7 =
         {
             .separateDepthStencilAttachmentAccess = true,
@@ -350,6 +382,20 @@ static const VrsSlice SLICES[] = {
     SLICE(TEXEL_BUFFER_ALIGNMENT_PROPERTIES, v13.storageTexelBufferOffsetAlignmentBytes,
           v13.uniformTexelBufferOffsetSingleTexelAlignment),
     SLICE(MAINTENANCE_4_PROPERTIES, v13.maxBufferSize, v13.maxBufferSize),
+    SLICE(VULKAN_1_4_PROPERTIES, v14.lineSubPixelPrecisionBits, v14.defaultRobustnessImages),
+    SLICE(LINE_RASTERIZATION_PROPERTIES, v14.lineSubPixelPrecisionBits, v14.lineSubPixelPrecisionBits),
+    SLICE(VERTEX_ATTRIBUTE_DIVISOR_PROPERTIES, v14.maxVertexAttribDivisor, v14.supportsNonZeroFirstInstance),
+    SLICE(VERTEX_ATTRIBUTE_DIVISOR_PROPERTIES_EXT, v14.maxVertexAttribDivisor, v14.maxVertexAttribDivisor),
+    SLICE(PUSH_DESCRIPTOR_PROPERTIES, v14.maxPushDescriptors, v14.maxPushDescriptors),
+    SLICE(MAINTENANCE_5_PROPERTIES, v14.earlyFragmentMultisampleCoverageAfterSampleCounting,
+          v14.nonStrictWideLinesUseParallelogram),
+    SLICE(MAINTENANCE_6_PROPERTIES, v14.blockTexelViewCompatibleMultipleLayers,
+          v14.fragmentShadingRateClampCombinerInputs),
+    SLICE(PIPELINE_ROBUSTNESS_PROPERTIES, v14.defaultRobustnessStorageBuffers, v14.defaultRobustnessImages),
+    SLICE(CUSTOM_BORDER_COLOR_PROPERTIES_EXT, border.maxCustomBorderColorSamplers, border.maxCustomBorderColorSamplers),
+    SLICE(TRANSFORM_FEEDBACK_PROPERTIES_EXT, feedback.maxTransformFeedbackStreams, feedback.transformFeedbackDraw),
+    SLICE(ROBUSTNESS_2_PROPERTIES_KHR, robustness2.robustStorageBufferAccessSizeAlignment,
+          robustness2.robustUniformBufferAccessSizeAlignment),
     SLICE(FRAGMENT_SHADING_RATE_PROPERTIES_KHR, rate.minFragmentShadingRateAttachmentTexelSize,
           rate.fragmentShadingRateStrictMultiplyCombiner),
     SLICE(FRAGMENT_SHADING_RATE_ENUMS_PROPERTIES_NV, enums.maxFragmentShadingRateInvocationCount,
@@ -376,11 +422,6 @@ static const VrsSlice SLICES[] = {
           density_descriptor.combinedImageSamplerDensityMapDescriptorSize),
     SLICE(PROVOKING_VERTEX_PROPERTIES_EXT, provoking_vertex.provokingVertexModePerPipeline,
           provoking_vertex.transformFeedbackPreservesTriangleFanProvokingVertex),
-    SLICE(PUSH_DESCRIPTOR_PROPERTIES_KHR, push.maxPushDescriptors, push.maxPushDescriptors),
-    SLICE(MAINTENANCE_5_PROPERTIES_KHR, maintenance5.earlyFragmentMultisampleCoverageAfterSampleCounting,
-          maintenance5.nonStrictWideLinesUseParallelogram),
-    SLICE(MAINTENANCE_6_PROPERTIES_KHR, maintenance6.blockTexelViewCompatibleMultipleLayers,
-          maintenance6.fragmentShadingRateClampCombinerInputs),
     SLICE(MAINTENANCE_7_PROPERTIES_KHR, maintenance7.robustFragmentShadingRateAttachmentAccess,
           maintenance7.maxDescriptorSetUpdateAfterBindTotalBuffersDynamic),
     SLICE(LAYERED_API_PROPERTIES_LIST_KHR, layered_apis.layeredApiCount, layered_apis.layeredApiCount),
@@ -408,7 +449,7 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceP
     properties.density2 = profile->density2_properties;
     properties.density_offset = profile->density_offset_properties;
     properties.density_layered.maxFragmentDensityMapLayers = profile->max_density_layers;
-    properties.maintenance6.fragmentShadingRateClampCombinerInputs = profile->clamps_combiner_inputs;
+    properties.v14.fragmentShadingRateClampCombinerInputs = profile->clamps_combiner_inputs;
     properties.maintenance7.robustFragmentShadingRateAttachmentAccess = profile->robust_rate_attachment;
     if (physical->offer.features.mesh.meshShader) {
         properties.v11.subgroupSupportedStages |= VRS_MESH_STAGES;
@@ -419,6 +460,17 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceP
     vrs_write_driver_info(&profile->choices, properties.v12.driverInfo);
     vkGetPhysicalDeviceProperties(physical, &out->properties);
     vrs_fill_chain(out->pNext, SLICES, VRS_COUNT(SLICES), &properties);
+    /* No slice holds what these say of host copies, as the program gives them pointers. */
+    VkPhysicalDeviceVulkan14Properties *v14 = VRS_FIND(out, PHYSICAL_DEVICE_VULKAN_1_4_PROPERTIES);
+    if (v14) {
+        v14->copySrcLayoutCount = v14->copyDstLayoutCount = v14->identicalMemoryTypeRequirements = 0;
+        memset(v14->optimalTilingLayoutUUID, 0, sizeof v14->optimalTilingLayoutUUID);
+    }
+    VkPhysicalDeviceHostImageCopyProperties *copies = VRS_FIND(out, PHYSICAL_DEVICE_HOST_IMAGE_COPY_PROPERTIES);
+    if (copies)
+        *copies = (VkPhysicalDeviceHostImageCopyProperties){copies->sType, copies->pNext,
+                                                            .pCopySrcLayouts = copies->pCopySrcLayouts,
+                                                            .pCopyDstLayouts = copies->pCopyDstLayouts};
 }
 
 VkResult vkGetPhysicalDeviceFragmentShadingRatesKHR(VkPhysicalDevice physical, uint32_t *count,
@@ -452,8 +504,17 @@ void vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physical, uint32_
 void vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice physical, uint32_t *count,
                                                VkQueueFamilyProperties2 *out) {
     vrs_enumerate(VRS_QUEUE_FAMILIES, count, out);
-    for (uint32_t i = 0; out && i < *count; i++)
+    for (uint32_t i = 0; out && i < *count; i++) {
         out[i].queueFamilyProperties = QUEUE_FAMILIES[i];
+        VkQueueFamilyGlobalPriorityProperties *priorities = VRS_FIND(&out[i], QUEUE_FAMILY_GLOBAL_PRIORITY_PROPERTIES);
+        if (priorities) /* a priority is a hint, and changes nothing here */
+            *priorities = (VkQueueFamilyGlobalPriorityProperties){
+                priorities->sType,
+                priorities->pNext,
+                4,
+                {VK_QUEUE_GLOBAL_PRIORITY_LOW, VK_QUEUE_GLOBAL_PRIORITY_MEDIUM, VK_QUEUE_GLOBAL_PRIORITY_HIGH,
+                 VK_QUEUE_GLOBAL_PRIORITY_REALTIME}};
+    }
 }
 
 void vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice physical, VkPhysicalDeviceMemoryProperties *out) {

@@ -9,8 +9,12 @@
 #define PROMOTED(level, name, suffix, extension) VRS_DECLARE_COMMAND(name)
 #define EXTENDED(level, name, extension) VRS_DECLARE_COMMAND(name)
 #define WINDOW(level, name, extension)
+#define ALIAS(name, function, extension)
+#define CORE_1_4(name)
 #include "driver/object/entry_point_list.h"
 #undef CORE
 #undef PROMOTED
 #undef EXTENDED
 #undef WINDOW
+#undef ALIAS
+#undef CORE_1_4

@@ -46,7 +46,7 @@ void vrs_executor_start(VrsExecutor *executor) {
     executor->played = NULL;
     memset(&executor->bound, 0, sizeof executor->bound);
     memcpy(&executor->bound.dynamic, &vrs_default_state, sizeof vrs_default_state);
-    executor->merged_is_current = false;
+    executor->merged_is_current = executor->is_discarding = executor->feeds_back = false;
     for (int point = 0; point < VRS_BIND_POINTS; point++) {
         executor->bound.bindings[point].addresses = executor->addresses.ranges;
         executor->bound.bindings[point].address_count = executor->addresses.count;

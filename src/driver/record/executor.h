@@ -13,6 +13,7 @@ typedef struct VrsBoundState {
     VrsBufferRange vertex_buffers[VRS_MAX_VERTEX_INPUTS];
     VrsBufferRange indices;
     uint32_t index_bytes;
+    VrsFeedback feedback_buffers;
 } VrsBoundState;
 
 /* Running totals. A query's result is their growth from its beginning to its end. */
@@ -31,6 +32,10 @@ typedef struct VrsExecutor {
     VrsDrawState merged;                                 /* of the graphics pipeline and the dynamic state */
     bool merged_is_current;
     VrsAddressTable addresses;
+
+    bool is_discarding; /* conditional rendering is active, and its condition fails */
+    bool feeds_back;
+    VrsFeedback feedback; /* which the queued draws use while `feeds_back` */
 
     bool in_subpass;
     uint32_t views;  /* of the subpass; 0 outside one */

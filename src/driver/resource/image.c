@@ -7,12 +7,49 @@ static VkResult refuse(VkDevice device, const char *command, VrsRule broken) {
     return vrs_refuse(device->instance, "%s: %s (VUID-%s)", command, broken.demand, broken.vuid);
 }
 
+static bool lay_out(struct VkImage_T *image, const VkImageCreateInfo *info) {
+    const VrsPlanarFormat *planar = vrs_planar_format(info->format);
+    image->chroma_count = planar ? planar->planes - 1 : 0;
+    for (uint32_t plane = 0; plane <= image->chroma_count; plane++) {
+        const VkImageCreateInfo own = planar ? vrs_plane_info(info, plane) : *info;
+        if (!vrs_image_init(plane ? &image->chroma[plane - 1] : &image->storage, &own))
+            return false;
+    }
+    return true;
+}
+
+/* Where the first `count` chroma planes end. Each begins at the next multiple of the alignment. */
+static VkDeviceSize end_of_chroma(const struct VkImage_T *image, uint32_t count) {
+    VkDeviceSize end = image->storage.size;
+    for (uint32_t n = 0; n < count; n++)
+        end = vrs_round_up(end, VRS_IMAGE_ALIGNMENT) + image->chroma[n].size;
+    return end;
+}
+
+static VkDeviceSize size_of(const struct VkImage_T *image) {
+    return end_of_chroma(image, image->chroma_count);
+}
+
+static VkDeviceSize offset_of(const struct VkImage_T *image, const VrsImage *plane) {
+    return plane == &image->storage ? 0
+                                    : vrs_round_up(end_of_chroma(image, plane - image->chroma), VRS_IMAGE_ALIGNMENT);
+}
+
+const VrsImage *vrs_image_storage(const struct VkImage_T *image, VkImageAspectFlags *aspect) {
+    for (uint32_t plane = 0; image->chroma_count && plane <= image->chroma_count; plane++)
+        if (*aspect == (VkImageAspectFlags)VK_IMAGE_ASPECT_PLANE_0_BIT << plane) {
+            *aspect = VK_IMAGE_ASPECT_COLOR_BIT;
+            return plane ? &image->chroma[plane - 1] : &image->storage;
+        }
+    return &image->storage;
+}
+
 VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo *info, const VkAllocationCallbacks *allocator,
                        VkImage *out) {
-    VrsImage storage;
-    if (!vrs_format(info->format))
+    struct VkImage_T described = {.usage = info->usage, .subsampled = info->flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT};
+    if (!vrs_format(info->format) && !vrs_planar_format(info->format))
         return vrs_refuse(device->instance, "vkCreateImage: VkFormat %d is not supported", info->format);
-    if (!vrs_image_init(&storage, info))
+    if (!lay_out(&described, info))
         return vrs_report(device->instance, VK_ERROR_OUT_OF_DEVICE_MEMORY,
                           "vkCreateImage: %ux%ux%u with %u levels, %u layers and %u samples is beyond the limits",
                           info->extent.width, info->extent.height, info->extent.depth, info->mipLevels,
@@ -21,9 +58,10 @@ VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo *info, const VkA
     if (!rule.holds)
         return refuse(device, "vkCreateImage", rule);
     VkImage image = *out = vrs_object_create(sizeof *image);
-    if (image)
-        *image = (struct VkImage_T){image->object, storage, info->usage,
-                                    .subsampled = info->flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT};
+    if (image) {
+        described.object = image->object;
+        *image = described;
+    }
     return vrs_allocated(image);
 }
 
@@ -33,19 +71,19 @@ void vkDestroyImage(VkDevice device, VkImage image, const VkAllocationCallbacks 
 
 void vkGetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryRequirements *out) {
     VkMemoryRequirements2 requirements = {0};
-    vrs_memory_requirements(image->storage.size, VRS_IMAGE_ALIGNMENT, &requirements);
+    vrs_memory_requirements(size_of(image), VRS_IMAGE_ALIGNMENT, &requirements);
     *out = requirements.memoryRequirements;
 }
 
 void vkGetImageMemoryRequirements2(VkDevice device, const VkImageMemoryRequirementsInfo2 *info,
                                    VkMemoryRequirements2 *out) {
-    vrs_memory_requirements(info->image->storage.size, VRS_IMAGE_ALIGNMENT, out);
+    vrs_memory_requirements(size_of(info->image), VRS_IMAGE_ALIGNMENT, out);
 }
 
 void vkGetDeviceImageMemoryRequirements(VkDevice device, const VkDeviceImageMemoryRequirements *info,
                                         VkMemoryRequirements2 *out) {
-    VrsImage storage;
-    vrs_memory_requirements(vrs_image_init(&storage, info->pCreateInfo) ? storage.size : 0, VRS_IMAGE_ALIGNMENT, out);
+    struct VkImage_T image;
+    vrs_memory_requirements(lay_out(&image, info->pCreateInfo) ? size_of(&image) : 0, VRS_IMAGE_ALIGNMENT, out);
 }
 
 VkResult vkBindImageMemory2(VkDevice device, uint32_t count, const VkBindImageMemoryInfo *infos) {
@@ -55,8 +93,11 @@ VkResult vkBindImageMemory2(VkDevice device, uint32_t count, const VkBindImageMe
         VkDeviceMemory memory = alias && alias->swapchain
                                     ? ((const VrsSwapchainHead *)alias->swapchain)->memories[alias->imageIndex]
                                     : info->memory;
-        VrsImage *storage = &info->image->storage;
-        VkResult own = vrs_memory_bind(device, memory, info->memoryOffset, storage->size, info->pNext, &storage->data);
+        VkImage image = info->image;
+        VkResult own =
+            vrs_memory_bind(device, memory, info->memoryOffset, size_of(image), info->pNext, &image->storage.data);
+        for (uint32_t n = 0; own == VK_SUCCESS && n < image->chroma_count; n++)
+            image->chroma[n].data = image->storage.data + offset_of(image, &image->chroma[n]);
         if (own != VK_SUCCESS)
             result = own;
     }
@@ -69,7 +110,10 @@ VkResult vkBindImageMemory(VkDevice device, VkImage image, VkDeviceMemory memory
 
 void vkGetImageSubresourceLayout(VkDevice device, VkImage image, const VkImageSubresource *subresource,
                                  VkSubresourceLayout *out) {
-    *out = vrs_image_subresource_layout(&image->storage, subresource);
+    VkImageSubresource own = *subresource;
+    const VrsImage *plane = vrs_image_storage(image, &own.aspectMask);
+    *out = vrs_image_subresource_layout(plane, &own);
+    out->offset += offset_of(image, plane);
 }
 
 void vkGetImageSubresourceLayout2KHR(VkDevice device, VkImage image, const VkImageSubresource2KHR *subresource,
@@ -79,15 +123,31 @@ void vkGetImageSubresourceLayout2KHR(VkDevice device, VkImage image, const VkIma
 
 void vkGetDeviceImageSubresourceLayoutKHR(VkDevice device, const VkDeviceImageSubresourceInfoKHR *info,
                                           VkSubresourceLayout2KHR *out) {
-    VrsImage storage;
-    out->subresourceLayout = vrs_image_init(&storage, info->pCreateInfo)
-                                 ? vrs_image_subresource_layout(&storage, &info->pSubresource->imageSubresource)
-                                 : (VkSubresourceLayout){0};
+    struct VkImage_T image;
+    out->subresourceLayout = (VkSubresourceLayout){0};
+    if (lay_out(&image, info->pCreateInfo))
+        vkGetImageSubresourceLayout2KHR(device, &image, info->pSubresource, out);
 }
 
-VkResult vkCreateImageView(VkDevice device, const VkImageViewCreateInfo *info, const VkAllocationCallbacks *allocator,
+static void add_conversion(VkImageView view, VkImageViewCreateInfo info, VkSamplerYcbcrConversion conversion) {
+    view->texture.ycbcr = &view->ycbcr;
+    view->ycbcr.conversion = conversion->info;
+    for (uint32_t n = 0; n < info.image->chroma_count; n++) {
+        info.format = info.image->chroma[n].format;
+        vrs_texture_from_image(&view->ycbcr.chroma[n], &info.image->chroma[n], &info);
+    }
+}
+
+VkResult vkCreateImageView(VkDevice device, const VkImageViewCreateInfo *given, const VkAllocationCallbacks *allocator,
                            VkImageView *out) {
-    const VrsImage *storage = &info->image->storage;
+    VkImageViewCreateInfo of_plane = *given, *info = &of_plane;
+    const VrsImage *storage = vrs_image_storage(info->image, &info->subresourceRange.aspectMask);
+    const VkSamplerYcbcrConversionInfo *ycbcr = VRS_FIND(given, SAMPLER_YCBCR_CONVERSION_INFO);
+    const VrsPlanarFormat *planar = vrs_planar_format(given->format);
+    if (planar && planar->planes == info->image->chroma_count + 1)
+        info->format = storage->format;
+    if (ycbcr && ycbcr->conversion->info.format != given->format)
+        return vrs_refuse(device->instance, "vkCreateImageView: the view and its Y'CbCr conversion differ in format");
     if (!vrs_format(info->format))
         return vrs_refuse(device->instance, "vkCreateImageView: VkFormat %d is not supported", info->format);
     if (!storage->data)
@@ -100,6 +160,8 @@ VkResult vkCreateImageView(VkDevice device, const VkImageViewCreateInfo *info, c
     if (!view)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     vrs_texture_from_image(&view->texture, storage, info);
+    if (ycbcr)
+        add_conversion(view, *info, ycbcr->conversion);
     view->color = vrs_image_view_surface(storage, info, VK_IMAGE_ASPECT_COLOR_BIT);
     view->depth = vrs_image_view_surface(storage, info, VK_IMAGE_ASPECT_DEPTH_BIT);
     view->stencil = vrs_image_view_surface(storage, info, VK_IMAGE_ASPECT_STENCIL_BIT);
@@ -139,6 +201,25 @@ void vkDestroySampler(VkDevice device, VkSampler sampler, const VkAllocationCall
     if (sampler && sampler->number)
         release_number(device, &device->samplers, sampler->number);
     vrs_object_destroy(sampler);
+}
+
+/* A view and its sampler must have the same conversion, so only the view keeps it. */
+VkResult vkCreateSamplerYcbcrConversion(VkDevice device, const VkSamplerYcbcrConversionCreateInfo *info,
+                                        const VkAllocationCallbacks *allocator, VkSamplerYcbcrConversion *out) {
+    if (!vrs_planar_format(info->format))
+        return vrs_refuse(device->instance, "vkCreateSamplerYcbcrConversion: VkFormat %d is not supported",
+                          info->format);
+    VkSamplerYcbcrConversion conversion = *out = vrs_object_create(sizeof *conversion);
+    if (conversion) {
+        conversion->info = *info;
+        conversion->info.pNext = NULL;
+    }
+    return vrs_allocated(conversion);
+}
+
+void vkDestroySamplerYcbcrConversion(VkDevice device, VkSamplerYcbcrConversion conversion,
+                                     const VkAllocationCallbacks *allocator) {
+    vrs_object_destroy(conversion);
 }
 
 const char *vrs_density_pass_misuse(VkDevice device, VkImageView map, const VkImageView *attachments, uint32_t count) {

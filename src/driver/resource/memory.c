@@ -58,7 +58,15 @@ VkResult vkMapMemory(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset
     return VK_SUCCESS;
 }
 
+VkResult vkMapMemory2KHR(VkDevice device, const VkMemoryMapInfo *info, void **data) {
+    return vkMapMemory(device, info->memory, info->offset, info->size, info->flags, data);
+}
+
 void vkUnmapMemory(VkDevice device, VkDeviceMemory memory) {}
+
+VkResult vkUnmapMemory2KHR(VkDevice device, const VkMemoryUnmapInfo *info) {
+    return VK_SUCCESS;
+}
 
 VkResult vkFlushMappedMemoryRanges(VkDevice device, uint32_t count, const VkMappedMemoryRange *ranges) {
     return VK_SUCCESS;

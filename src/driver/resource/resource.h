@@ -2,6 +2,7 @@
 #pragma once
 #include "driver/device/device.h"
 #include "image/texture.h"
+#include "image/ycbcr.h"
 
 struct VkDeviceMemory_T {
     VrsObject object;
@@ -25,9 +26,11 @@ struct VkBufferView_T {
 
 struct VkImage_T {
     VrsObject object;
-    VrsImage storage;
+    VrsImage storage; /* of a multi-planar image, the first plane */
     VkImageUsageFlags usage;
     bool subsampled;
+    uint32_t chroma_count;
+    VrsImage chroma[VRS_MAX_PLANES - 1]; /* which follow it in memory */
 };
 
 struct VkImageView_T {
@@ -38,6 +41,12 @@ struct VkImageView_T {
     VkImageViewCreateFlags flags;
     bool subsampled;
     uint32_t number; /* in descriptor buffers; 0 until one needs it. The device's lock guards it */
+    VrsYcbcr ycbcr;  /* if `texture` points to it */
+};
+
+struct VkSamplerYcbcrConversion_T {
+    VrsObject object;
+    VkSamplerYcbcrConversionCreateInfo info;
 };
 
 struct VkSampler_T {
@@ -63,6 +72,8 @@ VrsBytes vrs_buffer_bytes(VkBuffer buffer, VkDeviceSize offset, VkDeviceSize siz
 
 /* The number of a view that lasts as long as the buffer at that address, or 0. Needs the device's lock. */
 uint32_t vrs_texel_view_number(VkDevice device, const VkDescriptorAddressInfoEXT *info);
+/* Where an aspect of the image lies. The aspect of a plane is changed to the colour aspect, which it has there. */
+const VrsImage *vrs_image_storage(const struct VkImage_T *image, VkImageAspectFlags *aspect);
 
 /* Points `*data` at `size` bytes of `memory`. `chain` is that of the bind info. */
 VkResult vrs_memory_bind(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size,
