@@ -6,3 +6,7 @@ if(TARGET bench_play)
 endif()
 add_test(NAME release COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_release.py
                               ${PROJECT_BINARY_DIR} "${CMAKE_C_FLAGS}")
+
+add_test(NAME release_interface COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_interface.py
+                                        ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER}
+                                        "-I$<TARGET_PROPERTY:Vulkan::Headers,INTERFACE_INCLUDE_DIRECTORIES>")
