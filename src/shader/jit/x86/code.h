@@ -4,4 +4,4 @@
 
 /* Of a program for AVX2 or AVX-512. NULL if memory is refused. */
 const MachineCode *vrs_x86_create(const VrsProgram *program);
-void vrs_x86_destroy(const MachineCode *code);
+void vrs_x86_destroy(const MachineCode *base);
