@@ -193,9 +193,56 @@ START_TEST(capture_stops_at_the_passes_that_a_scene_may_hold) {
     test_expect(test_run("ls -U passes | wc -l; cat warnings"), 0, "65536\nVK_LAYER_VRSREF_capture: stops");
 }
 
+/* Such a device has no command of the extension's name for the layer to call. */
+START_TEST(descriptors_are_pushed_by_vulkan_14_alone) {
+    VkPhysicalDeviceVulkan14Features v14 = {TYPE(PHYSICAL_DEVICE_VULKAN_1_4_FEATURES), .maintenance6 = true,
+                                            .pushDescriptor = true};
+    Gpu gpu = {GPU_CORE_PUSH, .extension_features = &v14, .api_version = VK_API_VERSION_1_4};
+    prepare_session(gpu_has_current_validation() && _i != 3); /* 1.4.341 loses track of the last command */
+    gpu_open(&gpu);
+    const Image target = gpu_image(&gpu, (ImageInfo){0});
+    const Buffer buffer = gpu_buffer(&gpu, 0);
+    buffer.words[0] = 14;
+    const VkDescriptorType type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    const VkShaderStageFlags stage = VK_SHADER_STAGE_FRAGMENT_BIT;
+    const Layout layout =
+        gpu_layout(&gpu, (VkDescriptorSetLayoutCreateInfo){.flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT,
+                                                           1,
+                                                           &(VkDescriptorSetLayoutBinding){0, type, 1, stage}});
+    const VkDescriptorBufferInfo range = {buffer.handle, 0, 4};
+    const VkWriteDescriptorSet write = {TYPE(WRITE_DESCRIPTOR_SET), .descriptorCount = 1, type, .pBufferInfo = &range};
+    VkDescriptorUpdateTemplate template =
+        GPU_CREATE(&gpu, DescriptorUpdateTemplate, TYPE(DESCRIPTOR_UPDATE_TEMPLATE_CREATE_INFO), NULL, 0, 1,
+                   &(VkDescriptorUpdateTemplateEntry){0, 0, 1, type},
+                   VK_DESCRIPTOR_UPDATE_TEMPLATE_TYPE_PUSH_DESCRIPTORS, layout.set, .pipelineLayout = layout.pipeline);
+#define CALL(name, ...) ((PFN_vk##name)vk.GetDeviceProcAddr(gpu.device, "vk" #name))(gpu.commands, __VA_ARGS__)
+    if (_i == 0)
+        CALL(CmdPushDescriptorSet, VK_PIPELINE_BIND_POINT_GRAPHICS, layout.pipeline, 0, 1, &write);
+    else if (_i == 1)
+        CALL(CmdPushDescriptorSetWithTemplate, template, layout.pipeline, 0, &range);
+    else if (_i == 2)
+        CALL(CmdPushDescriptorSet2,
+             &(VkPushDescriptorSetInfo){TYPE(PUSH_DESCRIPTOR_SET_INFO), NULL, stage, layout.pipeline, 0, 1, &write});
+    else
+        CALL(CmdPushDescriptorSetWithTemplate2,
+             &(VkPushDescriptorSetWithTemplateInfo){TYPE(PUSH_DESCRIPTOR_SET_WITH_TEMPLATE_INFO), NULL, template,
+                                                    layout.pipeline, 0, &range});
+#undef CALL
+    gpu_begin_rendering(gpu.commands, &target, 0, NULL);
+    gpu_cover(gpu.commands,
+              gpu_pipeline(
+                  &gpu, (PipelineInfo){.fragment = "layout(binding = 0) buffer B { uint word; };"
+                                                   "layout(location = 0) out uint color; void main() { color = word; }",
+                                       layout}));
+    vk.CmdEndRendering(gpu.commands);
+    gpu_run(&gpu);
+    EXPECT_PASSES(finish_session(&gpu), 14);
+}
+
 void add_harm_tests(TCase *tests) {
     tcase_add_test(tests, destroying_what_a_waiting_pass_does_not_reach_is_safe);
     tcase_add_test(tests, image_of_another_queue_family_is_left_alone);
     tcase_add_test(tests, bytes_of_another_queue_family_are_left_alone);
+    tcase_add_loop_test(tests, descriptors_are_pushed_by_vulkan_14_alone, 0, 4);
     tcase_add_test(tests, capture_stops_at_the_passes_that_a_scene_may_hold);
 }

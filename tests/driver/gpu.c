@@ -157,12 +157,14 @@ static void open_device(Gpu *gpu) {
     }
     offset.pNext = rates.pNext = gpu->features & GPU_MESH ? &mesh : gpu->extension_features;
     v13.pNext = has_density ? (void *)&density : &rates;
-    const char *extensions[] = {gpu->extension,
-                                "VK_KHR_swapchain",
-                                "VK_KHR_push_descriptor",
-                                has_density ? "VK_EXT_fragment_density_map" : "VK_KHR_fragment_shading_rate",
-                                "VK_EXT_fragment_density_map2",
-                                "VK_QCOM_fragment_density_map_offset"};
+    const char *extensions[6] = {"VK_KHR_swapchain",
+                                 has_density ? "VK_EXT_fragment_density_map" : "VK_KHR_fragment_shading_rate",
+                                 "VK_EXT_fragment_density_map2", "VK_QCOM_fragment_density_map_offset"};
+    uint32_t extension_count = has_density ? 4 : 2;
+    if (!(gpu->features & GPU_CORE_PUSH))
+        extensions[extension_count++] = "VK_KHR_push_descriptor";
+    if (gpu->extension)
+        extensions[extension_count++] = gpu->extension;
     const float priorities[] = {1, 1};
     vk.GetPhysicalDeviceQueueFamilyProperties(gpu->physical, &(uint32_t){0}, NULL); /* as validation expects */
     VkDeviceQueueCreateInfo queues[] = {{TYPE(DEVICE_QUEUE_CREATE_INFO), .queueCount = 2, priorities},
@@ -172,8 +174,8 @@ static void open_device(Gpu *gpu) {
                                0,
                                gpu->features & GPU_COMPUTE_QUEUE ? 2 : 1,
                                queues,
-                               .enabledExtensionCount = (has_density ? 5 : 3) + !!gpu->extension,
-                               extensions + !gpu->extension};
+                               .enabledExtensionCount = extension_count,
+                               extensions};
     gpu_check(gpu, create_device(gpu, info));
     vk.GetDeviceQueue(gpu->device, 0, 0, &gpu->queue);
 }

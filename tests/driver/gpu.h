@@ -36,6 +36,7 @@ typedef enum GpuFeature {
     GPU_MESH = 1 << 8,    /* mesh shaders and their rates, without any of the above */
     GPU_MODERN = 1 << 12, /* libraries, shader objects, all dynamic state, mutable descriptors and descriptor buffers */
     GPU_COMPUTE_QUEUE = 1 << 13, /* one of the second family too */
+    GPU_CORE_PUSH = 1 << 14,     /* without VK_KHR_push_descriptor */
 } GpuFeature;
 
 typedef void GpuDestroy(VkDevice device, void *handle, const VkAllocationCallbacks *allocator);

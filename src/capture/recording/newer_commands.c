@@ -107,9 +107,10 @@ static void bind_embedded_samplers2(VkCommandBuffer commands,
 
 static void push_with_template2(VkCommandBuffer commands, const VkPushDescriptorSetWithTemplateInfoKHR *info) {
     VrsRecording *recording = vrs_recording(commands);
-    recording->device->next.CmdPushDescriptorSetWithTemplate2KHR(commands, info);
     if (is_plain(recording, info->pNext))
         vrs_record_template_push(recording, info->descriptorUpdateTemplate, info->layout, info->set, info->pData);
+    /* Last, since the validation layer (1.4.341) overwrites `info` with handles of its own. */
+    recording->device->next.CmdPushDescriptorSetWithTemplate2KHR(commands, info);
 }
 
 static void push_constants2(VkCommandBuffer commands, const VkPushConstantsInfoKHR *info) {
