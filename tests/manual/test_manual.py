@@ -19,8 +19,9 @@ SOURCE = Path(__file__).resolve().parents[2]
 BUILD, COMPILER, VULKAN_INCLUDES, C_FLAGS = Path(sys.argv[1]).resolve(), *sys.argv[2:5]
 PAGES = [SOURCE / "README.md", SOURCE / "examples/README.md", *sorted(SOURCE.glob("docs/*.md"))]
 
-# Building, installing, timing and long runs of the tests take minutes, and the viewer waits for a user.
-NOT_RUN = re.compile(r"^(git|cd|cmake|ctest|tools/|bench/|\.ci/|build/tests/|(build/)?vrsref view)")
+# Building, installing, timing and long runs of the tests take minutes, the viewer waits for a user, and Debian 12
+# has no Godot 4.
+NOT_RUN = re.compile(r"^(git|cd|cmake|ctest|tools/|bench/|\.ci/|build/tests/|(build/)?vrsref view|.* -- godot )")
 SYSTEM_PROGRAM = re.compile(r"\b(vkcube|vulkaninfo)\b")
 # Such a program can load our driver only with the sanitizer's runtime.
 PRELOAD = f'env LD_PRELOAD="$({COMPILER} -print-file-name=libasan.so) libstdc++.so.6" '
@@ -28,6 +29,8 @@ GAME = "#!/bin/sh\nexec vrsref render examples/triangle --device gpu --quiet\n"
 FAULTY = "VK_INSTANCE_LAYERS=VK_LAYER_VRSREF_faulty VK_ADD_LAYER_PATH=build/tests/vrsref_faulty_layer.json"
 # What a page's text says has happened before its blocks of one kind.
 PRELUDES = {
+    ("README.md", "sh"): "mkdir frames; vrsref render examples/triangle -o frames/frame-0000.png; "
+    "vrsref capture --whole-frames -o frame.vrs -- vrsref render tests/diff/scenes/yard.json --device gpu",
     ("debugging.md", "console"): f"{FAULTY} VRSREF_FAULT=swap-axes VRSREF_PROFILE=nvidia "
     "vrsref capture -o frame.vrs -- vrsref render examples/foveated --device gpu",
     ("diff.md", "console"): f"{FAULTY} VRSREF_FAULT=ignore-attachment vrsref capture -o run.vrs -- "
