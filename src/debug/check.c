@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/options.h"
 #include "debug/findings.h"
-#include "scene/model.h"
+#include "player/player.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,6 +13,7 @@ typedef struct Check {
     uint32_t pass;
     const char *pass_name; /* or NULL */
     bool refused;          /* some pass could not be played */
+    bool has_cause;        /* for refusing the pass at hand, among the findings */
 } Check;
 
 static void add_warning(void *user, const VrsWarning *traced) {
@@ -23,6 +24,14 @@ static void add_warning(void *user, const VrsWarning *traced) {
     vrs_add_finding(&check->findings, &warning);
 }
 
+static void add_breach(void *user, const char *message, bool is_tolerated) {
+    Check *check = user;
+    check->has_cause |= !is_tolerated;
+    add_warning(check, &(VrsWarning){"invalid-usage", message,
+                                     is_tolerated ? "follow that rule; the reference goes on, but a GPU need not"
+                                                  : "follow that rule; the rest of the pass was not checked"});
+}
+
 /* A broken rule of Vulkan is a finding. Any other failure is the caller's error. */
 static bool add_refusal(Check *check, const VrsError *refusal, VrsError *error) {
     if (!strstr(refusal->message, "VUID-")) {
@@ -31,8 +40,8 @@ static bool add_refusal(Check *check, const VrsError *refusal, VrsError *error) 
         return false;
     }
     check->refused = true;
-    add_warning(check, &(VrsWarning){"invalid-usage", refusal->message,
-                                     "follow that rule; the rest of the pass was not checked"});
+    if (!check->has_cause)
+        add_breach(check, refusal->message, false);
     return true;
 }
 
@@ -64,11 +73,16 @@ static bool check_reads(Check *check, const VrsPlayer *player, const VrsScenePas
 static bool check_passes(Check *check, VrsPlayer *player, const VrsScene *scene, VrsError *error) {
     const VrsTrace trace = {sizeof trace, .warning = add_warning, .user = check};
     const VrsPassControls controls = {VRS_STRUCTURE_TYPE_PASS_CONTROLS, .trace = &trace};
+    player->note_breach = add_breach;
+    player->breach_user = check;
     for (check->pass = 0; check->pass < vrs_scene_pass_count(scene); check->pass++) {
         const char *problem = vrs_scene_pass_problem(scene, check->pass);
         check->pass_name = vrs_given_pass_name(scene, check->pass);
         VrsError refusal;
-        if (problem)
+        check->has_cause = false;
+        if (problem && strstr(problem, "(VUID-"))
+            add_breach(check, problem, false);
+        else if (problem)
             add_warning(check, &(VrsWarning){"not-captured", problem, "this pass could not be checked"});
         else if (!vrs_player_play(player, check->pass, &(VrsPlayOptions)VRS_PLAY_OPTIONS(.controls = &controls),
                                   &refusal) &&
@@ -77,6 +91,7 @@ static bool check_passes(Check *check, VrsPlayer *player, const VrsScene *scene,
         if (!check_reads(check, player, &scene->passes[check->pass], error))
             return false;
     }
+    player->note_breach = NULL;
     return true;
 }
 

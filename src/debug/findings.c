@@ -25,13 +25,25 @@ static bool is_listed(const char *list, const char *word) {
     return false;
 }
 
+/* A broken rule is one finding wherever it stands, and so is a warning about a pass's map, whose counts vary. */
+static bool repeats(const json_t *earlier, const VrsWarning *warning) {
+    const char *cause = text_of(earlier, "cause"), *image = text_of(earlier, "image");
+    const char *rule = strstr(warning->cause, "(VUID-");
+    if (rule)
+        return strstr(cause, rule);
+    const bool counts = strcmp(warning->id, "illegal-rate-texel") == 0 || strcmp(warning->id, "density-zero") == 0;
+    if (counts && strcmp(text_of(earlier, "id"), warning->id) == 0)
+        return strcmp(image ? image : "", warning->image_name ? warning->image_name : "") == 0;
+    return strcmp(cause, warning->cause) == 0;
+}
+
 void vrs_add_finding(VrsFindings *findings, const VrsWarning *warning) {
     if (is_listed(findings->ignored, warning->id))
         return;
     size_t index;
     json_t *earlier;
     json_array_foreach (findings->list, index, earlier)
-        if (strcmp(text_of(earlier, "cause"), warning->cause) == 0) {
+        if (repeats(earlier, warning)) {
             json_integer_set(json_object_get(earlier, "count"), number_of(earlier, "count") + 1);
             return;
         }

@@ -4,10 +4,10 @@ vrs_add_module(driver
           instance/extensions.c instance/features.c instance/formats.c instance/instance.c instance/log.c
           instance/offer.c instance/properties.c
           device/absent.c device/addresses.c device/device.c device/numbers.c device/private_data.c device/sync.c
-          resource/buffer.c resource/image.c resource/memory.c
+          resource/buffer.c resource/image.c resource/memory.c resource/validation.c
           descriptor/buffer.c descriptor/layout.c descriptor/pool.c descriptor/update.c
           pipeline/pipeline.c pipeline/render_pass.c pipeline/shader.c pipeline/shader_object.c
-          record/compile.c record/executor.c record/record.c
+          record/compile.c record/draw_rules.c record/executor.c record/record.c
           commands/barrier.c commands/begin_render_pass.c commands/begin_rendering.c commands/bind.c
           commands/command_buffer.c commands/density.c commands/dispatch.c commands/draw.c commands/dynamic_state.c
           commands/conditional.c commands/feedback.c

@@ -241,7 +241,7 @@ bool vrs_realize(VrsPlayer *player, const VrsObject *object, VrsError *error) {
     if (player->objects[object->index].handle)
         return true;
     VrsArena scratch = {0};
-    const bool is_created = vrs_check_density_object(player, object, error) && create(player, object, &scratch, error);
+    const bool is_created = vrs_check_object_usage(player, object, error) && create(player, object, &scratch, error);
     vrs_arena_free(&scratch);
     VRS_ASSERT(!is_created || player->objects[object->index].handle);
     if (!is_created)

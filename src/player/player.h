@@ -58,6 +58,9 @@ struct VrsPlayer {
     VrsTargetCopy copies[2 * VRS_LIMIT_ATTACHMENTS];
     struct VrsReader *reader;
     VrsPainter painter;
+    /* If set, hears of every broken rule. A refusal names only the first, and none that is tolerated. */
+    void (*note_breach)(void *user, const char *message, bool is_tolerated);
+    void *breach_user;
 };
 
 /* For the owner of a scene that has changed the arguments of a pass's commands. */
@@ -113,13 +116,12 @@ bool vrs_drops_command(const VrsPlayer *player, VrsCommandId id);
 /* shader.c */
 bool vrs_create_shader(VrsPlayer *player, const VrsObject *object, VrsError *error);
 
-/* rate_rules.c and density_rules.c: the valid usage of the extensions. None applies under a forced rate. */
-bool vrs_check_rate_attachments(const VrsPlayer *player, const VrsScenePass *pass, VrsError *error);
-bool vrs_check_rate_commands(const VrsPlayer *player, const VrsScenePass *pass, VrsError *error);
-/* Once the pipeline's shaders exist. */
+/* rules.c: the valid usage of the extensions. None applies under a forced rate. */
+bool vrs_check_pass_usage(const VrsPlayer *player, const VrsScenePass *pass, VrsError *error);
+bool vrs_check_object_usage(const VrsPlayer *player, const VrsObject *object, VrsError *error);
+/* These two need the shaders to exist. */
 bool vrs_check_primitive_rate(const VrsPlayer *player, const VrsObject *pipeline, VrsError *error);
-bool vrs_check_density_pass(const VrsPlayer *player, const VrsScenePass *pass, VrsError *error);
-bool vrs_check_density_object(const VrsPlayer *player, const VrsObject *object, VrsError *error);
+void vrs_note_viewport_counts(const VrsPlayer *player, const VrsScenePass *pass);
 
 /* record.c */
 bool vrs_prepare_pass(VrsPlayer *player, uint32_t index, VrsError *error);

@@ -76,6 +76,8 @@ static void **translate_commands(VrsPlayer *player, const VrsScenePass *pass, Vr
         if (!(arguments[i] = translated_copy(player, arena, type, command->arguments, error)))
             return NULL;
     }
+    if (arguments)
+        vrs_note_viewport_counts(player, pass);
     return arguments;
 }
 
@@ -84,9 +86,7 @@ bool vrs_prepare_pass(VrsPlayer *player, uint32_t index, VrsError *error) {
     VrsLivePass *live = &player->passes[index];
     if (pass->problem)
         return vrs_fail(error, "pass %u cannot be played: %s", index, pass->problem);
-    if (!vrs_forces_rate(player) &&
-        !(vrs_check_rate_attachments(player, pass, error) && vrs_check_rate_commands(player, pass, error) &&
-          vrs_check_density_pass(player, pass, error)))
+    if (!vrs_check_pass_usage(player, pass, error))
         return false;
     if (pass->kind == VRS_STEP_PRESENT)
         return vrs_realize(player, VRS_OBJECT(pass->targets->view->view->image), error) &&

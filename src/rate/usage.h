@@ -1,4 +1,4 @@
-/* The valid usage that both the driver and the player hold their callers to. */
+/* The rules whose breach the driver always refuses, as the player does. validator.h has the others. */
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
@@ -9,6 +9,11 @@ typedef struct VrsRule {
     const char *vuid;   /* without "VUID-" */
     const char *demand; /* what would be right */
 } VrsRule;
+
+/* The capture layer states this rule too, where a scene could not show its breach. */
+#define VRS_UNSET_RATE_VUID "vkCmdDraw-pipelineFragmentShadingRate-09238"
+#define VRS_UNSET_RATE_DEMAND                                                                                          \
+    "the rate is dynamic, so vkCmdSetFragmentShadingRateKHR must come before the draw, in the same command buffer and after any vkCmdExecuteCommands or pipeline with a static rate"
 
 /* Each gives the first rule that is broken, or one that holds. */
 VrsRule vrs_first_broken(const VrsRule *rules, size_t count);

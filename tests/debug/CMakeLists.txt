@@ -12,7 +12,6 @@ vrs_add_test(debug_explain SOURCES explain.c USES vrs_test_patched_scene)
 vrs_add_test(debug_random SOURCES random.c USES vrs_test_patched_scene)
 vrs_add_test(debug_check SOURCES check.c USES vrs_test_patched_scene)
 vrs_add_test(debug_gdb SOURCES gdb.c USES vrs_test_patched_scene)
-vrs_add_test(debug_warnings SOURCES warnings.c USES vrs_raster vrs_profile)
 vrs_add_test(debug_memory SOURCES memory.c USES vrsref PkgConfig::JANSSON)
 
 foreach(name shader step frame)

@@ -46,6 +46,22 @@
 #define PER_LAYER(count)                                                                                               \
     "{'rendering': {'flags': 'PER_LAYER_FRAGMENT_DENSITY', 'layerCount': " #count                                      \
     ", 'pNext': {'VkRenderingFragmentDensityMapAttachmentInfoEXT': {'imageView': 'map'}}}}"
+#define DENSITY_PASS(flags, layers)                                                                                                  \
+    "{'rendering': false, 'commands': [], 'renderPasses': {'r': {'flags': " flags                                                    \
+    ", 'pAttachments': [{'format': 'R8G8B8A8_UNORM'}, "                                                                              \
+    "{'format': 'R8G8_UNORM', 'storeOp': 'DONT_CARE'}], 'pSubpasses': [{'pColorAttachments': [{}]}], "                               \
+    "'pNext': {'VkRenderPassFragmentDensityMapCreateInfoEXT': {'fragmentDensityMapAttachment': [1]}}}}, "                            \
+    "'renderPassBegin': {'renderPass': 'r', 'framebuffer': {'renderPass': 'r', 'pAttachments': ['color', 'map'], 'layers': " #layers \
+    "}}}"
+#define WITH_DENSITY "'features': {'fragmentDensityMap': true}, "
+#define SUBSAMPLED_TARGET(members) WITH_DENSITY "'images': {'color': {" members "}}"
+#define TARGET_VIEW(members) "{'rendering': {'pColorAttachments': [{'imageView': {'image': 'color', " members "}}]}}"
+#define SAMPLER(members)                                                                                                    \
+    WITH_DENSITY                                                                                                            \
+    "'pipelines': {'main': {'layout': {'pSetLayouts': [{'pBindings': [{'descriptorType': 'SAMPLER', 'descriptorCount': 1, " \
+    "'pImmutableSamplers': [{'flags': 'SUBSAMPLED', " members "}]}]}]}}}"
+#define CLAMPED "'addressModeU': 'CLAMP_TO_EDGE', 'addressModeV': 'CLAMP_TO_EDGE', 'maxLod': 0, "
+#define SUBSAMPLED_MAP MAP("'format': 'R8G8_UNORM', 'flags': 'SUBSAMPLED'")
 
 static const struct {
     const char *top, *pass;
@@ -64,6 +80,12 @@ static const struct {
     {"'images': {'map': {'format': 'R8_UINT', 'extent': [3, 4]}}", SUBPASS("GENERAL", "[8, 8]"), "-04539)"},
     {MAP("'format': 'R8_UINT', 'usage': 'SAMPLED'"), SUBPASS("GENERAL", "[8, 8]"), "-04548)"},
     {RATES, RENDERING(TEXEL("[8, 8]")), NULL},
+    {RATES, RENDERING(TEXEL("[12, 16]")), "-06149)"},
+    {RATES, RENDERING(TEXEL("[64, 32]")), "-06150)"},
+    {RATES, RENDERING(TEXEL("[4, 8]")), "-06151)"},
+    {RATES, RENDERING(TEXEL("[16, 12]")), "-06152)"},
+    {RATES, RENDERING(TEXEL("[32, 64]")), "-06153)"},
+    {RATES, RENDERING(TEXEL("[8, 4]")), "-06154)"},
     {RATES, RENDERING(TEXEL("[8, 24]")),
      "passes[0].rendering.pNext.VkRenderingFragmentShadingRateAttachmentInfoKHR.shadingRateAttachmentTexelSize: the "
      "height must be a power of two"},
@@ -96,7 +118,7 @@ static const struct {
     {DENSITIES ", " SIZE_STATE(KEEP), DENSITY, NULL},
     {DENSITIES ", " SIZE_STATE("'fragmentSize': [2, 2]"), DENSITY, "-04500)"},
     {PROFILE("nvidia") DENSITIES, DENSITY, "needs the feature fragmentDensityMap,"},
-    {RATES, DENSITY, "such as R8G8_UNORM"},
+    {RATES, DENSITY, "such as R8G8_UNORM (VUID-VkImageViewCreateInfo-usage-12488)"},
     {WITHOUT("fragmentDensityMapNonSubsampledImages") DENSITIES, DENSITY, "-06107)"},
     {MAP("'format': 'R8G8_UNORM', 'arrayLayers': 2"), DENSITY, "-06109)"},
     {"'images': {'color': {'extent': [1025, 1]}, 'map': {'format': 'R8G8_UNORM', 'extent': [1, 1]}}", DENSITY,
@@ -112,6 +134,34 @@ static const struct {
     {PROFILE("quest-3") LAYERED LAYERS(2, 2), PER_LAYER(2), "-10827)"},
     {PROFILE("adreno-7xx") LAYERED LAYERS(17, 17), PER_LAYER(17), "-10826)"},
     {LAYERED LAYERS(3, 2), PER_LAYER(3), "one for each view or layer"},
+    {LAYERS(2, 2), DENSITY_PASS("'PER_LAYER_FRAGMENT_DENSITY'", 2), "-10829)"},
+    {PROFILE("adreno-7xx") LAYERED LAYERS(17, 17), DENSITY_PASS("'PER_LAYER_FRAGMENT_DENSITY'", 17), "-10830)"},
+    {DENSITIES, DENSITY_PASS("0", 1), NULL},
+    {SUBSAMPLED_MAP, DENSITY_PASS("0", 1), "-02552)"},
+    {SUBSAMPLED_MAP, DENSITY, "-06159)"},
+    {WITHOUT("fragmentDensityMapNonSubsampledImages") DENSITIES, DENSITY_PASS("0", 1), "-02553)"},
+    {WITHOUT("fragmentDensityMapDeferred") DENSITIES,
+     "{" DENSITY_MAP("{'image': 'map', 'flags': 'FRAGMENT_DENSITY_MAP_DEFERRED'}") "}", "-03567)"},
+    {DENSITIES,
+     "{" DENSITY_MAP(
+         "{'image': 'map', 'flags': ['FRAGMENT_DENSITY_MAP_DEFERRED', 'FRAGMENT_DENSITY_MAP_DYNAMIC']}") "}",
+     "-03568)"},
+    {SUBSAMPLED_TARGET("'flags': ['SUBSAMPLED', '2D_ARRAY_COMPATIBLE'], 'imageType': '3D'"),
+     TARGET_VIEW("'viewType': '2D'"), "-02566)"},
+    {SUBSAMPLED_TARGET("'flags': ['SUBSAMPLED', 'CUBE_COMPATIBLE'], 'arrayLayers': 6"),
+     TARGET_VIEW("'viewType': '2D_ARRAY'"), "-02567)"},
+    {SUBSAMPLED_TARGET("'flags': 'SUBSAMPLED', 'mipLevels': 2"), TARGET_VIEW("'subresourceRange': {'levelCount': 1}"),
+     "-02568)"},
+    {SAMPLER(CLAMPED "'minFilter': 'LINEAR', 'magFilter': 'NEAREST'"), NULL, "-02574)"},
+    {SAMPLER(CLAMPED "'mipmapMode': 'LINEAR'"), NULL, "-02575)"},
+    {SAMPLER("'maxLod': 1"), NULL, "-02576)"},
+    {SAMPLER("'maxLod': 0, 'addressModeU': 'REPEAT'"), NULL, "-02577)"},
+    {SAMPLER(CLAMPED "'anisotropyEnable': true"), NULL, "-02578)"},
+    {SAMPLER(CLAMPED "'compareEnable': true"), NULL, "-02579)"},
+    {SAMPLER(CLAMPED "'unnormalizedCoordinates': true"), NULL, "-02580)"},
+    {DENSITIES,
+     "{'rendering': {'pNext': {'VkRenderingFragmentDensityMapAttachmentInfoEXT': {'imageView': {'image': 'map', 'components': {'r': 'G'}}}}}}",
+     NULL}, /* tolerated */
     {OFFSET_IMAGES, OFFSETS("[[8, -16]]"), NULL},
     {OFFSET_IMAGES, OFFSETS("[[8, 4]]"), "-06513)"},
     {OFFSET_IMAGES, OFFSETS("[[0, 0], [0, 0]]"), "-06511)"},

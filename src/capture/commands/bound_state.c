@@ -62,11 +62,22 @@ static void add_setting(VrsBoundState *state, const VrsCall *call) {
     state->setting_count = count;
 }
 
+void vrs_forget_rate(VrsBoundState *state) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < state->setting_count; i++)
+        if (!vrs_sets_rate(state->settings[i].call))
+            state->settings[count++] = state->settings[i];
+    state->setting_count = count;
+}
+
 static void bind_pipeline(const VrsLayerDevice *device, VrsBoundState *state, const VrsCall *call) {
     const VrsCmdBindPipeline *bind = VRS_ARGUMENTS(call, BindPipeline);
     if (bind->pipelineBindPoint != state->bind_point)
         return;
     state->bound_pipeline = VRS_LOOK_UP(device, PIPELINE, bind->pipeline);
+    const VrsPipelineTraits *traits = state->bound_pipeline ? state->bound_pipeline->detail : NULL;
+    if (traits && !traits->has_dynamic_rate)
+        vrs_forget_rate(state);
     state->has_shader_objects = false;
     memset(state->shaders, 0, sizeof state->shaders);
     add_setting(state, call);

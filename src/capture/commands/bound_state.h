@@ -42,5 +42,12 @@ static inline bool vrs_binds_shaders(const VrsCall *call) {
     return call->id == VRS_CALL_BIND_PIPELINE || call->id == VRS_CALL_BIND_SHADERS_EXT;
 }
 
+static inline bool vrs_sets_rate(const VrsCall *call) {
+    return call->id == VRS_CALL_SET_FRAGMENT_SHADING_RATE_KHR || call->id == VRS_CALL_SET_FRAGMENT_SHADING_RATE_ENUM_NV;
+}
+
+/* Where Vulkan makes the dynamic rate undefined, so that `check` finds a draw that relies on it. */
+void vrs_forget_rate(VrsBoundState *state);
+
 /* Returns whether the call is one that binds or sets. Pushed descriptors become sets in `arena`. */
 bool vrs_follow_state(const VrsLayerDevice *device, VrsBoundState *state, const VrsCall *call, VrsArena *arena);

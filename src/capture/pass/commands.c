@@ -2,6 +2,7 @@
 #include "capture/pass/builder.h"
 #include "capture/pass/scopes.h"
 #include "capture/pass/static_state.h"
+#include "rate/usage.h"
 #include "schema/copy.h"
 
 #include <string.h>
@@ -15,6 +16,7 @@ typedef struct Writer {
     VkPipelineLayout layout;  /* with which the sets were last written, as a pointer */
     const VrsTracked *listed; /* the pipeline whose bindings the written sets hold */
     bool has_static_input;    /* the program's vertex input is dynamic, and the scene's is not */
+    bool has_written_rate;    /* and the scene has bound no static one since */
 } Writer;
 
 static json_t *add_command(const Writer *writer, VrsCommandId id, const void *arguments, VrsHandleNamer namer) {
@@ -147,13 +149,26 @@ static bool write_sets(Writer *writer) {
     return true;
 }
 
+/* A scene has no command buffers, so there a draw would keep a rate that the program has lost. */
+static bool follow_rate(Writer *writer) {
+    const VrsBoundState *state = &writer->state;
+    const VkGraphicsPipelineCreateInfo *pipeline = state->pipeline->info;
+    bool is_set = false;
+    for (uint32_t i = 0; i < state->setting_count; i++)
+        is_set |= vrs_sets_rate(state->settings[i].call);
+    const bool is_dynamic = vrs_pipeline_is_dynamic(pipeline, VK_DYNAMIC_STATE_FRAGMENT_SHADING_RATE_KHR);
+    writer->has_written_rate = is_dynamic && (is_set || writer->has_written_rate);
+    return is_set || !writer->has_written_rate || vrs_pipeline_may_discard(pipeline) ||
+           vrs_fail(&writer->builder->error, VRS_UNSET_RATE_DEMAND " (VUID-" VRS_UNSET_RATE_VUID ")");
+}
+
 static bool write_state(Writer *writer, bool is_indexed) {
     VrsBoundState *state = &writer->state;
     VrsPassBuilder *builder = writer->builder;
     if (state->obstacle)
         return vrs_fail(&builder->error, "a %s comes after %s",
                         state->bind_point == VK_PIPELINE_BIND_POINT_GRAPHICS ? "draw" : "dispatch", state->obstacle);
-    if (!choose_pipeline(writer))
+    if (!choose_pipeline(writer) || (state->bind_point == VK_PIPELINE_BIND_POINT_GRAPHICS && !follow_rate(writer)))
         return false;
     builder->uses_addresses |= ((const VrsPipelineTraits *)state->pipeline->detail)->uses_addresses;
     for (uint32_t i = 0; i < state->setting_count; i++)
@@ -228,8 +243,11 @@ bool vrs_describe_commands(VrsPassBuilder *builder, const VrsBoundState *state) 
     builder->is_conditional = state->condition;
     if (builder->span->kind == VRS_STEP_DISPATCH)
         return write_call(&writer, builder->span->begin->call);
-    for (const VrsStep *step = builder->span->begin + 1; step < builder->span->end; step++)
+    for (const VrsStep *step = builder->span->begin + 1; step < builder->span->end; step++) {
+        if (step->starts_anew)
+            vrs_forget_rate(&writer.state);
         if (!write_call(&writer, step->call))
             return false;
+    }
     return true;
 }

@@ -19,6 +19,7 @@ static bool add_buffer(const VrsLayerDevice *device, VkCommandBuffer handle, Vrs
         return true;
     const VrsRecording *recording = object->detail;
     step.recording = recording;
+    step.starts_anew = true;
     step.primary = step.primary ? step.primary : recording;
     if (object->problem || recording->flaw)
         steps->flaws[step.buffer] = object->problem ? object->problem : recording->flaw;
@@ -27,8 +28,10 @@ static bool add_buffer(const VrsLayerDevice *device, VkCommandBuffer handle, Vrs
             step.call = call;
             if (!add_step(steps, step))
                 return false;
+            step.starts_anew = false;
             continue;
         }
+        step.starts_anew = true;
         const VrsCmdExecuteCommands *execute = VRS_ARGUMENTS(call, ExecuteCommands);
         for (uint32_t i = 0; i < execute->commandBufferCount; i++)
             if (!add_buffer(device, execute->pCommandBuffers[i], step, steps))

@@ -7,7 +7,8 @@ typedef struct VrsStep {
     const VrsCall *call;
     const VrsRecording *recording; /* a secondary one's calls stand in place of vkCmdExecuteCommands */
     const VrsRecording *primary;
-    uint32_t buffer; /* the index of the primary command buffer in the submission */
+    uint32_t buffer;  /* the index of the primary command buffer in the submission */
+    bool starts_anew; /* it is the first of its command buffer, or follows vkCmdExecuteCommands: no state reaches it */
 } VrsStep;
 
 static inline const VrsDensitySnapshot *vrs_step_snapshot(const VrsStep *step) {

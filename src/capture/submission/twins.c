@@ -117,6 +117,8 @@ static void record_twins(Submission *submission) {
             submission->graphics = (VrsBoundState){VK_PIPELINE_BIND_POINT_GRAPHICS};
             submission->compute = (VrsBoundState){VK_PIPELINE_BIND_POINT_COMPUTE};
         }
+        if (step->starts_anew)
+            vrs_forget_rate(&submission->graphics);
         if (capture && step == capture->span->begin)
             begin_capture(submission, capture, step);
         if (submission->twins[step->buffer])

@@ -1,6 +1,8 @@
 /* Instances of render pass objects: each subpass's attachments, with the load and store operations that fall to it. */
+#include "base/pass_area.h"
 #include "driver/commands/subpass.h"
 #include "driver/pipeline/render_pass.h"
+#include "driver/resource/validation.h"
 
 typedef struct Target {
     VkImageView view;
@@ -88,6 +90,26 @@ static void add_subpass(VkCommandBuffer commands) {
     vrs_pass_add_subpass(commands, &info);
 }
 
+static void validate(VkCommandBuffer commands, VkRenderPass pass, VkFramebuffer framebuffer, const VkImageView *given) {
+    VrsPassView *views = vrs_command_alloc(commands, pass->attachment_count + 1, sizeof *views);
+    if (!views)
+        return;
+    for (uint32_t i = 0; i < pass->attachment_count; i++)
+        views[i] = (VrsPassView){given[i], pass->attachments[i].use};
+    uint32_t view_mask = 0;
+    for (uint32_t i = 0; i < pass->subpass_count; i++)
+        view_mask |= pass->subpasses[i].view_mask;
+    commands->recording.pass->facts = (VrsPassFacts){
+        .has_density_per_layer = pass->has_density_layers,
+        .extent = framebuffer->extent,
+        .view_mask = view_mask,
+        .layers = vrs_layers_drawn(view_mask, framebuffer->layers),
+        .view_count = pass->attachment_count,
+        .views = views,
+    };
+    vrs_validate_pass(VRS_LIVE_RULES(commands->device, "vkCmdBeginRenderPass"), &commands->recording.pass->facts);
+}
+
 void vkCmdBeginRenderPass(VkCommandBuffer commands, const VkRenderPassBeginInfo *info, VkSubpassContents contents) {
     VkRenderPass pass = info->renderPass;
     VkFramebuffer framebuffer = info->framebuffer;
@@ -105,6 +127,8 @@ void vkCmdBeginRenderPass(VkCommandBuffer commands, const VkRenderPassBeginInfo 
         targets ? vrs_pass_begin(commands, info->pNext, info->renderArea, framebuffer->layers) : NULL;
     if (!recording)
         return;
+    if (commands->device->validates)
+        validate(commands, pass, framebuffer, views);
     recording->targets = targets;
     targets->pass = pass;
     for (uint32_t i = 0; i < count; i++) {

@@ -1,6 +1,7 @@
 /* Dynamic rendering. A pass that is suspended and resumed runs as subpasses of one render pass. */
 #include "base/pass_area.h"
 #include "driver/commands/subpass.h"
+#include "driver/resource/validation.h"
 
 typedef struct ViewList {
     uint32_t count;
@@ -29,6 +30,16 @@ static VrsAttachment attach(const VkRenderingAttachmentInfo *info, VkRenderingFl
     return attachment;
 }
 
+static void validate(VkCommandBuffer commands, const VkRenderingInfo *rendering) {
+    const VrsValidator *rules = VRS_LIVE_RULES(commands->device, "vkCmdBeginRendering");
+    VrsPassView *views = vrs_command_alloc(commands, VRS_MOST_RENDERING_VIEWS, sizeof *views);
+    if (!views)
+        return;
+    commands->recording.pass->facts = vrs_rendering_facts(rendering, views);
+    vrs_validate_rendering(rules, rendering);
+    vrs_validate_pass(rules, &commands->recording.pass->facts);
+}
+
 void vkCmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *rendering) {
     if (rendering->colorAttachmentCount > VRS_MAX_COLOR_ATTACHMENTS) {
         vrs_command_refuse(commands, "vkCmdBeginRendering: more colour attachments than maxColorAttachments, %d",
@@ -39,6 +50,8 @@ void vkCmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *render
                                             rendering->viewMask ? 1 : rendering->layerCount);
     if (!pass)
         return;
+    if (commands->device->validates)
+        validate(commands, rendering);
     pass->continues = rendering->flags & VK_RENDERING_RESUMING_BIT;
     VrsPassInfo *info = &pass->shared;
     ViewList used = {0};

@@ -3,6 +3,7 @@
 #include "driver/descriptor/descriptor.h"
 #include "driver/pipeline/pipeline.h"
 #include "driver/record/compile.h"
+#include "driver/record/draw_rules.h"
 #include "driver/record/record.h"
 
 static const VkShaderStageFlags STAGES[VRS_BIND_POINTS] = {
@@ -31,6 +32,9 @@ void vkCmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPi
     if (!check_place(commands, point, 0, 0))
         return;
     VRS_RECORD_STATE(commands, pipelines[point], pipeline);
+    if (commands->device->validates && point == VK_PIPELINE_BIND_POINT_GRAPHICS && pipeline &&
+        !vrs_has_dynamic_rate(pipeline))
+        vrs_record_rate_is_set(commands, false);
     for (int i = 0; pipeline && i < VRS_PIPELINE_SHADERS; i++)
         want_shader(commands, pipeline->shaders[i]);
 }

@@ -83,7 +83,9 @@ VkResult vkEndCommandBuffer(VkCommandBuffer commands) {
 }
 
 static void execute_secondary(VrsExecutor *executor, const void *arguments) {
+    executor->bound.has_set_rate = false; /* no state passes in or out */
     vrs_execute(executor, *(const VkCommandBuffer *)arguments);
+    executor->bound.has_set_rate = false;
 }
 
 void vkCmdExecuteCommands(VkCommandBuffer commands, uint32_t count, const VkCommandBuffer *secondaries) {

@@ -1,6 +1,7 @@
 /* Draws, and clears inside a render pass. */
 #include "driver/pipeline/pipeline.h"
 #include "driver/record/compile.h"
+#include "driver/record/draw_rules.h"
 #include "driver/record/record.h"
 #include "driver/resource/resource.h"
 
@@ -74,6 +75,8 @@ static void draw(VrsExecutor *executor, const void *arguments) {
     for (int i = 0; i < VRS_STAGE_COUNT; i++)
         if (pipeline->shaders[i] && !(described.stages[i] = vrs_executor_program(executor, pipeline->shaders[i])))
             return;
+    if (executor->device->validates)
+        vrs_validate_executed_draw(executor, &described);
     vrs_raster_draw(executor->raster, &described);
 }
 

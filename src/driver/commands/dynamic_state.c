@@ -1,6 +1,8 @@
 /* The commands that set dynamic state. */
 #include "driver/pipeline/pipeline.h"
+#include "driver/record/draw_rules.h"
 #include "driver/record/record.h"
+#include "driver/resource/validation.h"
 #include "image/support.h"
 
 #define SET(member, ...) VRS_RECORD_STATE(commands, dynamic.member, __VA_ARGS__)
@@ -276,10 +278,18 @@ void vkCmdSetFragmentShadingRateKHR(VkCommandBuffer commands, const VkExtent2D *
                                     const VkFragmentShadingRateCombinerOpKHR combiners[2]) {
     SET(pre_raster.rate, VK_FRAGMENT_SHADING_RATE_TYPE_FRAGMENT_SIZE_NV, .size = *size,
         .combiners = {combiners[0], combiners[1]}, .dynamic = VK_TRUE);
+    if (commands->device->validates) {
+        vrs_validate_set_rate(VRS_LIVE_RULES(commands->device, __func__), *size, combiners);
+        vrs_record_rate_is_set(commands, true);
+    }
 }
 
 void vkCmdSetFragmentShadingRateEnumNV(VkCommandBuffer commands, VkFragmentShadingRateNV rate,
                                        const VkFragmentShadingRateCombinerOpKHR combiners[2]) {
     SET(pre_raster.rate, VK_FRAGMENT_SHADING_RATE_TYPE_ENUMS_NV, .size = {1, 1}, .nv_rate = rate,
         .combiners = {combiners[0], combiners[1]}, .dynamic = VK_TRUE);
+    if (commands->device->validates) {
+        vrs_validate_set_rate_enum(VRS_LIVE_RULES(commands->device, __func__), rate, combiners);
+        vrs_record_rate_is_set(commands, true);
+    }
 }

@@ -1,6 +1,7 @@
 #include "driver/commands/subpass.h"
 
 #include "base/pass_area.h"
+#include "driver/resource/validation.h"
 #include "image/support.h"
 #include "image/transfer.h"
 #include "raster/played_step.h"
@@ -156,6 +157,11 @@ static void end_subpass(VrsExecutor *executor, const void *arguments) {
 
 void vrs_pass_end(VkCommandBuffer commands, const void *chain) {
     VrsPassRecording *pass = commands->recording.pass;
+    const VkSubpassFragmentDensityMapOffsetEndInfoQCOM *offsets =
+        vrs_find_struct(chain, VRS_TYPE(SUBPASS_FRAGMENT_DENSITY_MAP_OFFSET_END_INFO_QCOM));
+    if (pass && offsets && commands->device->validates)
+        vrs_validate_offsets(VRS_LIVE_RULES(commands->device, "at the end of a pass"), &pass->facts,
+                             offsets->fragmentDensityOffsetCount, offsets->pFragmentDensityOffsets);
     if (pass && pass->density)
         vrs_density_end(commands, pass->density, chain);
     vrs_record(commands, end_subpass, NULL, 0);

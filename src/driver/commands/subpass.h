@@ -7,6 +7,7 @@ typedef struct VrsPassRecording {
     VrsDensityRead *density;        /* or NULL */
     bool continues;                 /* the next subpass is not the first of its render pass */
     struct VrsPassTargets *targets; /* NULL with dynamic rendering */
+    VrsPassFacts facts;             /* only on a device that validates */
 } VrsPassRecording;
 
 /* `chain` is that of the begin info. Returns NULL after a failure. */

@@ -54,7 +54,7 @@ static void check_copyable(VkCommandBuffer commands, VkImage image) {
     if (image->subsampled)
         vrs_command_refuse(
             commands,
-            "a subsampled image cannot be copied, blitted or resolved (VUIDs 02542 to 02546); read it through a subsampled sampler");
+            "a subsampled image cannot be copied, blitted or resolved (VUIDs 02545, 02546 and 07969); read it through a subsampled sampler");
 }
 
 typedef struct BufferImageCopy {

@@ -12,6 +12,7 @@ typedef struct VrsSetBinding {
     uint32_t first;        /* among the set's dynamic buffers if it is one, and else among its other descriptors */
     uint32_t inline_first; /* among the bytes of the set's inline uniform blocks */
     VkSampler *samplers;   /* the immutable ones, or NULL */
+    uint32_t subsampled_samplers; /* among those, which may since have been destroyed */
 } VrsSetBinding;
 
 typedef struct VrsSetSize {

@@ -1,5 +1,6 @@
 /* Descriptor set layouts and pipeline layouts. */
 #include "driver/descriptor/descriptor.h"
+#include "driver/resource/validation.h"
 
 static bool has_immutable_samplers(const VkDescriptorSetLayoutBinding *binding) {
     VkDescriptorType type = binding->descriptorType;
@@ -86,6 +87,8 @@ VkResult vkCreateDescriptorSetLayout(VkDevice device, const VkDescriptorSetLayou
         if (has_immutable_samplers(given)) {
             layout->bindings[i].samplers =
                 memcpy(samplers, given->pImmutableSamplers, given->descriptorCount * sizeof *samplers);
+            for (uint32_t n = 0; device->validates && n < given->descriptorCount; n++)
+                layout->bindings[i].subsampled_samplers += samplers[n] && samplers[n]->subsampled;
             samplers += given->descriptorCount;
         }
     }
@@ -123,11 +126,21 @@ static void add_set(VkPipelineLayout layout, uint32_t set, VkDescriptorSetLayout
     }
 }
 
+static uint32_t count_subsampled_samplers(const VkPipelineLayoutCreateInfo *info) {
+    uint32_t count = 0;
+    for (uint32_t s = 0; s < info->setLayoutCount; s++)
+        for (uint32_t b = 0; info->pSetLayouts[s] && b < info->pSetLayouts[s]->binding_count; b++)
+            count += info->pSetLayouts[s]->bindings[b].subsampled_samplers;
+    return count;
+}
+
 VkResult vkCreatePipelineLayout(VkDevice device, const VkPipelineLayoutCreateInfo *info,
                                 const VkAllocationCallbacks *allocator, VkPipelineLayout *out) {
     if (info->setLayoutCount > VRS_MAX_DESCRIPTOR_SETS)
         return vrs_refuse(device->instance, "vkCreatePipelineLayout: %u sets are more than maxBoundDescriptorSets, %d",
                           info->setLayoutCount, VRS_MAX_DESCRIPTOR_SETS);
+    if (device->validates)
+        vrs_validate_pipeline_layout(VRS_LIVE_RULES(device, __func__), count_subsampled_samplers(info));
     size_t count = 0;
     for (uint32_t set = 0; set < info->setLayoutCount; set++)
         count += info->pSetLayouts[set] ? info->pSetLayouts[set]->binding_count : 0;

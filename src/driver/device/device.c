@@ -1,5 +1,7 @@
 #include "driver/device/device.h"
 
+#include "base/environment.h"
+
 #include <errno.h>
 #include <omp.h>
 #include <time.h>
@@ -24,6 +26,7 @@ VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *inf
     }
     device->instance = physical->instance;
     device->profile = physical->profile;
+    device->validates = vrs_switched_on("VRSREF_CHECK");
     device->isa = physical->isa;
     device->thread_count = omp_get_max_threads();
     pthread_mutex_init(&device->lock, NULL);

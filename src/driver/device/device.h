@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 
 enum { VRS_NANOSECONDS = 1000000000 }; /* in a second */
-enum { VRS_SHADER_LISTS = 1024, VRS_TEXEL_VIEW_LISTS = 256 };
+enum { VRS_SHADER_LISTS = 1024, VRS_TEXEL_VIEW_LISTS = 256, VRS_MOST_RULES = 256 };
 
 /* Runs its submissions on a thread of its own, which starts with the first one. The thread owns an OpenMP team. */
 struct VkQueue_T {
@@ -28,6 +28,8 @@ struct VkDevice_T {
     VrsExtensionSet extensions;
     VrsFeatures features;
     _Atomic uint64_t private_slots;
+    bool validates;                                     /* VRSREF_CHECK is set */
+    _Atomic(const char *) broken_rules[VRS_MOST_RULES]; /* the VUIDs that have had their warning */
 
     /* Guards the members below, and every fence, semaphore, event and query result. */
     pthread_mutex_t lock;

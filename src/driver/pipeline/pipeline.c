@@ -5,6 +5,7 @@
 #include "base/stages.h"
 #include "driver/descriptor/descriptor.h"
 #include "driver/pipeline/render_pass.h"
+#include "driver/resource/validation.h"
 #include "image/support.h"
 #include "raster/bounds/sources.h"
 
@@ -103,6 +104,9 @@ static bool build_graphics(VkDevice device, const void *create_info, VkPipeline 
     VrsPipelineInfo info;
     vrs_trim_pipeline(&info, given, pass ? pass->subpasses[given->subpass].targets : (VrsSubpassTargets){0}, linked);
     pipeline->subsets = info.subsets;
+    if (device->validates && info.stated & VRS_SHADER_SUBSETS &&
+        !vrs_pipeline_is_dynamic(given, VK_DYNAMIC_STATE_FRAGMENT_SHADING_RATE_KHR))
+        vrs_validate_pipeline_rate(VRS_LIVE_RULES(device, "vkCreateGraphicsPipelines"), given);
     if (!vrs_read_pipeline_state(&pipeline->state, &info, error) ||
         !check_vertex_formats(info.create.pVertexInputState, error) || !take_stages(device, &info, pipeline, error))
         return false;

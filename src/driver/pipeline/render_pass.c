@@ -1,7 +1,7 @@
 #include "driver/pipeline/render_pass.h"
 
 #include "base/render_pass.h"
-#include "driver/resource/resource.h"
+#include "driver/resource/validation.h"
 
 typedef struct PassReader {
     VkRenderPass pass;
@@ -75,6 +75,12 @@ static const char *read_pass(VkDevice device, VkRenderPass pass, const VkRenderP
     return NULL;
 }
 
+static void validate(VkDevice device, VkRenderPass pass, const VkRenderPassCreateInfo2 *info) {
+    for (uint32_t i = 0; i < pass->attachment_count; i++)
+        pass->attachments[i].use = vrs_attachment_roles(info, i);
+    vrs_validate_render_pass(VRS_LIVE_RULES(device, "vkCreateRenderPass"), info);
+}
+
 VkResult vkCreateRenderPass2(VkDevice device, const VkRenderPassCreateInfo2 *info,
                              const VkAllocationCallbacks *allocator, VkRenderPass *out) {
     VkRenderPass pass = vrs_object_create(sizeof *pass + info->subpassCount * sizeof *pass->subpasses +
@@ -89,6 +95,8 @@ VkResult vkCreateRenderPass2(VkDevice device, const VkRenderPassCreateInfo2 *inf
         vrs_object_destroy(pass);
         return vrs_refuse(device->instance, "vkCreateRenderPass: %s", misuse);
     }
+    if (device->validates)
+        validate(device, pass, info);
     *out = pass;
     return VK_SUCCESS;
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include "driver/device/device.h"
 #include "pipeline/pipeline.h"
+#include "rate/validator.h"
 
 typedef struct VrsAttachmentUse {
     uint32_t attachment, resolve;
@@ -20,7 +21,8 @@ typedef struct VrsSubpass {
 typedef struct VrsPassAttachment {
     VkAttachmentLoadOp load, stencil_load;
     VkAttachmentStoreOp store, stencil_store;
-    uint32_t needed_until; /* the subpass after which only the store operation decides whether it is kept */
+    uint32_t needed_until;  /* the subpass after which only the store operation decides whether it is kept */
+    VrsAttachmentRoles use; /* only on a device that validates */
 } VrsPassAttachment;
 
 struct VkRenderPass_T {

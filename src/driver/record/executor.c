@@ -96,6 +96,8 @@ void vrs_executor_begin_subpass(VrsExecutor *executor, const VrsPassInfo *info) 
     vrs_executor_end_subpass(executor);
     vrs_raster_begin(executor->raster, info);
     executor->in_subpass = true;
+    executor->renders_with_rates = info->dynamic_rendering && info->rate_attachment.data;
+    executor->renders_with_density = info->dynamic_rendering && info->density.texels;
     executor->views = __builtin_popcount(info->view_mask);
 }
 

@@ -10,6 +10,7 @@ typedef struct VrsBoundState {
     VkPipeline pipelines[VRS_BIND_POINTS];
     VrsDrawState dynamic;
     VrsBindings bindings[VRS_BIND_POINTS];
+    bool has_set_rate; /* as VrsDrawUsage has it; only on a device that validates */
     VrsBufferRange vertex_buffers[VRS_MAX_VERTEX_INPUTS];
     VrsBufferRange indices;
     uint32_t index_bytes;
@@ -38,9 +39,10 @@ typedef struct VrsExecutor {
     VrsFeedback feedback; /* which the queued draws use while `feeds_back` */
 
     bool in_subpass;
-    uint32_t views;  /* of the subpass; 0 outside one */
-    uint32_t passes; /* render passes begun */
-    uint32_t draws;  /* in this render pass */
+    uint32_t views;                                /* of the subpass; 0 outside one */
+    uint32_t passes;                               /* render passes begun */
+    uint32_t draws;                                /* in this render pass */
+    bool renders_with_rates, renders_with_density; /* dynamic rendering has that attachment */
 
     VrsLabel *labels;        /* copies, as one may stay open from one command buffer to the next */
     VrsLabel *closed_labels; /* which queued draws may still point to */

@@ -1,5 +1,5 @@
 /* Images, image views and samplers. */
-#include "driver/resource/resource.h"
+#include "driver/resource/validation.h"
 #include "image/support.h"
 #include "rate/usage.h"
 
@@ -59,6 +59,11 @@ VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo *info, const VkA
         return refuse(device, "vkCreateImage", rule);
     VkImage image = *out = vrs_object_create(sizeof *image);
     if (image) {
+        described.facts = (VrsViewFacts){info->flags,
+                                         info->usage,
+                                         info->imageType,
+                                         {info->extent.width, info->extent.height},
+                                         .samples = info->samples};
         described.object = image->object;
         *image = described;
     }
@@ -138,6 +143,22 @@ static void add_conversion(VkImageView view, VkImageViewCreateInfo info, VkSampl
     }
 }
 
+static VrsViewFacts facts_of(VkDevice device, VkImageView view, const VkImageViewCreateInfo *info) {
+    const VkImageSubresourceRange *range = &info->subresourceRange;
+    const VrsSurface *surface = view->color.data ? &view->color : view->depth.data ? &view->depth : &view->stencil;
+    VkFormatProperties format;
+    vkGetPhysicalDeviceFormatProperties(&device->instance->physical, info->format, &format);
+    VrsViewFacts facts = info->image->facts;
+    facts.extent = (VkExtent2D){surface->width, surface->height};
+    facts.type = info->viewType;
+    facts.format_features = format.optimalTilingFeatures;
+    facts.first_level = range->baseMipLevel;
+    facts.levels = VRS_MIN(range->levelCount, info->image->storage.levels - range->baseMipLevel);
+    facts.layers = surface->layers;
+    facts.components = info->components;
+    return facts;
+}
+
 VkResult vkCreateImageView(VkDevice device, const VkImageViewCreateInfo *given, const VkAllocationCallbacks *allocator,
                            VkImageView *out) {
     VkImageViewCreateInfo of_plane = *given, *info = &of_plane;
@@ -169,6 +190,10 @@ VkResult vkCreateImageView(VkDevice device, const VkImageViewCreateInfo *given, 
     view->flags = info->flags;
     view->subsampled = info->image->subsampled;
     view->color.subsampled = view->depth.subsampled = view->stencil.subsampled = view->subsampled;
+    if (device->validates) {
+        view->facts = facts_of(device, view, info);
+        vrs_validate_view(VRS_LIVE_RULES(device, __func__), &view->facts);
+    }
     return VK_SUCCESS;
 }
 
@@ -227,7 +252,7 @@ const char *vrs_density_pass_misuse(VkDevice device, VkImageView map, const VkIm
         return "a density map needs the feature fragmentDensityMap";
     if (!map->color.data ||
         !(vrs_format_image_features(map->color.format) & VK_FORMAT_FEATURE_2_FRAGMENT_DENSITY_MAP_BIT_EXT))
-        return "the density map's format lacks VK_FORMAT_FEATURE_FRAGMENT_DENSITY_MAP_BIT_EXT; use R8G8_UNORM";
+        return "the density map's format lacks VK_FORMAT_FEATURE_FRAGMENT_DENSITY_MAP_BIT_EXT; use R8G8_UNORM (VUID 12488)";
     if (map->subsampled)
         return "the density map must not be a subsampled image (VUIDs 02552 and 06159)";
     for (uint32_t i = 0; i < count && !device->features.density.fragmentDensityMapNonSubsampledImages; i++)

@@ -3,6 +3,7 @@
 #include "driver/device/device.h"
 #include "image/texture.h"
 #include "image/ycbcr.h"
+#include "rate/validator.h"
 
 struct VkDeviceMemory_T {
     VrsObject object;
@@ -29,6 +30,7 @@ struct VkImage_T {
     VrsImage storage; /* of a multi-planar image, the first plane */
     VkImageUsageFlags usage;
     bool subsampled;
+    VrsViewFacts facts; /* those of the image alone */
     uint32_t chroma_count;
     VrsImage chroma[VRS_MAX_PLANES - 1]; /* which follow it in memory */
 };
@@ -39,6 +41,7 @@ struct VkImageView_T {
     VrsSurface color, depth, stencil; /* as an attachment */
     VkComponentMapping components;
     VkImageViewCreateFlags flags;
+    VrsViewFacts facts; /* only on a device that validates */
     bool subsampled;
     uint32_t number; /* in descriptor buffers; 0 until one needs it. The device's lock guards it */
     VrsYcbcr ycbcr;  /* if `texture` points to it */

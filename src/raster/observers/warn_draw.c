@@ -8,22 +8,6 @@
 
 #define NAME(rate) (vrs_rate_name(rate).text)
 
-static void check_pipeline_flags(const VrsWarner *warner, const VrsDrawFacts *draw) {
-    const VrsPassInfo *pass = warner->pass;
-    if (pass->dynamic_rendering && pass->rate_attachment.data &&
-        !(draw->pipeline_flags & VK_PIPELINE_CREATE_RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR))
-        vrs_warn(warner, draw, "pipeline-flag-missing",
-                 "create it with VK_PIPELINE_CREATE_RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR",
-                 "the pipeline does not expect this pass's rate attachment, which a GPU may then ignore "
-                 "(VUID-vkCmdDraw-imageView-06183)");
-    if (pass->dynamic_rendering && pass->density.texels &&
-        !(draw->pipeline_flags & VK_PIPELINE_CREATE_RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_BIT_EXT))
-        vrs_warn(warner, draw, "pipeline-flag-missing",
-                 "create it with VK_PIPELINE_CREATE_RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_BIT_EXT",
-                 "the pipeline does not expect this pass's density map, which a GPU may then ignore "
-                 "(VUID-vkCmdDraw-imageView-06184)");
-}
-
 static void check_stages(const VrsWarner *warner, const VrsDrawFacts *draw) {
     if (draw->drops_primitive_rate)
         vrs_warn(warner, draw, "primitive-rate-dropped", "write it in a geometry shader; a tessellation shader cannot",
@@ -120,7 +104,6 @@ static void check_decision(const VrsWarner *warner, const VrsDrawFacts *draw, co
 }
 
 void vrs_warn_about_draw(const VrsWarner *warner, const VrsDrawFacts *draw) {
-    check_pipeline_flags(warner, draw);
     check_stages(warner, draw);
     if (warner->pass->density.texels)
         return;

@@ -23,22 +23,6 @@ void vrs_warn(const VrsWarner *warner, const VrsDrawFacts *draw, const char *id,
 
 /* ---- The rate attachment ---- */
 
-static void check_rate_image_size(const VrsWarner *warner) {
-    const VrsPassInfo *pass = warner->pass;
-    const VrsSurface *image = &pass->rate_attachment;
-    const VkExtent2D pixels = vrs_far_corner(pass->area), needed = vrs_texels_for(pixels, pass->rate_texel_size);
-    if (!pass->features.robust_attachment && (image->width < needed.width || image->height < needed.height))
-        vrs_warn(warner, NULL, "rate-image-too-small",
-                 "round up when dividing the framebuffer's size by the texel size",
-                 "the rate image has %ux%u texels, but %ux%u pixels need %ux%u texels of %ux%u", image->width,
-                 image->height, pixels.width, pixels.height, needed.width, needed.height, pass->rate_texel_size.width,
-                 pass->rate_texel_size.height);
-    if (image->layers > 1 && image->layers < vrs_layers_drawn(pass->view_mask, pass->layers))
-        vrs_warn(warner, NULL, "rate-image-too-small", "give it one layer for each, or a single one for all",
-                 "the rate image has %u layers, but the pass draws %u", image->layers,
-                 vrs_layers_drawn(pass->view_mask, pass->layers));
-}
-
 /* Of the largest attachment, as a render area may be any part of that. */
 static VkExtent2D attachment_extent(const VrsPassInfo *pass) {
     VkExtent2D most = {VRS_MAX(pass->depth.surface.width, pass->stencil.surface.width),
@@ -50,7 +34,7 @@ static VkExtent2D attachment_extent(const VrsPassInfo *pass) {
 }
 
 /* One spare texel comes of adding 1 to a quotient instead of rounding it up, and does no harm. */
-static void check_rate_image_excess(const VrsWarner *warner) {
+static void check_rate_image_size(const VrsWarner *warner) {
     const VrsPassInfo *pass = warner->pass;
     const VrsSurface *image = &pass->rate_attachment;
     const VkExtent2D pixels = attachment_extent(pass), needed = vrs_texels_for(pixels, pass->rate_texel_size);
@@ -61,14 +45,6 @@ static void check_rate_image_excess(const VrsWarner *warner) {
             "a rate image is not stretched to fit: its %ux%u texels each govern %ux%u pixels, and the %ux%u attachments take %ux%u of those",
             image->width, image->height, pass->rate_texel_size.width, pass->rate_texel_size.height, pixels.width,
             pixels.height, needed.width, needed.height);
-}
-
-static void check_rate_image_aliases(const VrsWarner *warner) {
-    const VrsPassInfo *pass = warner->pass;
-    for (uint32_t i = 0; i < pass->color_count; i++)
-        if (pass->colors[i].surface.data == pass->rate_attachment.data)
-            vrs_warn(warner, NULL, "rate-image-is-color", "name it only in the fragment shading rate attachment info",
-                     "the rate image is also colour attachment %u", i);
 }
 
 typedef struct TexelSurvey {
@@ -118,16 +94,6 @@ static void check_rate_texels(VrsWarner *warner) {
         vrs_warn(warner, NULL, "rate-image-unwritten",
                  "fill it before the pass; on a GPU an unwritten image may hold anything",
                  "every texel of the rate image is 0 (1x1), as in an image that was never written");
-}
-
-static void check_rate_image(VrsWarner *warner) {
-    if (warner->pass->rate_attachment.format != VK_FORMAT_R8_UINT)
-        vrs_warn(warner, NULL, "rate-image-format", "use R8_UINT, or ask the device whether it takes this one",
-                 "the rate image's format is not R8_UINT, the only one that every device must take");
-    check_rate_image_size(warner);
-    check_rate_image_excess(warner);
-    check_rate_image_aliases(warner);
-    check_rate_texels(warner);
 }
 
 /* ---- The density map ---- */
@@ -190,8 +156,10 @@ static void check_densities(const VrsWarner *warner) {
 
 void vrs_warn_about_pass(VrsWarner *warner) {
     warner->attachment_values = 0;
-    if (warner->pass->rate_attachment.data)
-        check_rate_image(warner);
+    if (warner->pass->rate_attachment.data) {
+        check_rate_image_size(warner);
+        check_rate_texels(warner);
+    }
     if (warner->pass->density.texels) {
         check_density_size(warner);
         check_densities(warner);

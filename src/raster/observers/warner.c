@@ -56,8 +56,8 @@ static void warn_about_draws(VrsObserver *observer, const VrsChunk *chunks, uint
         }
         if (job->plan)
             vrs_warn_about_draw(&((const Warner *)observer)->rules,
-                                &(VrsDrawFacts){job->number, job->draw.label, job->plan->state.pipeline_flags,
-                                                job->plan->query, values, mesh_faults, drops_primitive_rate(job)});
+                                &(VrsDrawFacts){job->number, job->draw.label, job->plan->query, values, mesh_faults,
+                                                drops_primitive_rate(job)});
     }
 }
 

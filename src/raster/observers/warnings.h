@@ -14,7 +14,6 @@ typedef struct VrsWarner {
 typedef struct VrsDrawFacts {
     uint32_t number;
     const char *label;
-    VkPipelineCreateFlags pipeline_flags;
     VrsRateQuery query;           /* but for the primitive's and the attachment's values */
     VrsValueSet primitive_values; /* of the primitives that were drawn */
     uint32_t mesh_faults;         /* VrsMeshFault bits */

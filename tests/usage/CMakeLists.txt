@@ -1,0 +1,11 @@
+vrs_embed_shader(shaders usage_plain usage.vert)
+vrs_embed_shader(shaders usage_rate usage.vert -DRATE)
+vrs_embed_shader(shaders usage_viewport usage.vert -DRATE -DVIEWPORT --target-env vulkan1.2)
+vrs_embed_shader(shaders usage_mesh usage.mesh --target-env vulkan1.2)
+add_executable(usage_program program.c cases.c ${shaders})
+target_include_directories(usage_program PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(usage_program PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
+set_target_properties(usage_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_dependencies(usage_program vrsref_capture_layer vrsref_cli vrsref_driver)
+
+add_test(NAME usage COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_usage.py ${PROJECT_BINARY_DIR})
