@@ -7,12 +7,14 @@
 #define PLACE(state, member)                                                                                           \
     { VK_DYNAMIC_STATE_##state, offsetof(VrsDrawState, member), sizeof(((VrsDrawState *)0)->member) }
 /* A member of each item of an array. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): offsetof takes no parentheses around a member. */
 #define EACH(state, array, member)                                                                                     \
     {                                                                                                                  \
         VK_DYNAMIC_STATE_##state, offsetof(VrsDrawState, array[0].member),                                             \
             sizeof(((VrsDrawState *)0)->array[0].member), VRS_COUNT(((VrsDrawState *)0)->array) - 1,                   \
             sizeof(((VrsDrawState *)0)->array[0])                                                                      \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define BOTH_FACES(state, member)                                                                                      \
     PLACE(state, fragment.depth_stencil.front.member), PLACE(state, fragment.depth_stencil.back.member)
 
