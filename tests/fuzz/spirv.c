@@ -20,7 +20,7 @@ static void run(const VrsProgram *program, VrsRow *rows, void *uniforms, uint32_
         words[n] = n * n * n;
     const VrsDescriptor descriptors[] = {{(uint8_t *)words, sizeof words}, {(uint8_t *)words + 1, 7}, {0}};
     const VrsAddressRange range = {0, sizeof words, (uint8_t *)words};
-    const VrsBindings bindings = {{{descriptors, VRS_COUNT(descriptors)}}, &range, 1};
+    const VrsBindings bindings = {{{{descriptors}, VRS_COUNT(descriptors)}}, &range, 1};
     vrs_program_bind(program, &bindings, rows, uniforms);
     for (uint32_t n = 0; n < program->interface.row_count * VRS_LANES; n++)
         rows[n / VRS_LANES].u[n % VRS_LANES] = n % 3 ? n % VRS_LANES : n * 0x9e3779b9u;
