@@ -51,6 +51,8 @@ diff "$build/native.txt" "$build/neon.txt"
 echo "same bytes: $(grep -c digest "$build/neon.txt") sets of random passes"
 
 for scene in examples/*/*.json tests/diff/scenes/*.json; do
+    # These are patterns, which their tests complete.
+    if grep -Eq '"(drawn|stores)\.frag"' "$scene"; then continue; fi
     emulate "$build/vrsref" render "$scene" -o "$build/neon.png" >/dev/null
     "$native/vrsref" render "$scene" -o "$build/native.png" >/dev/null
     cmp "$build/native.png" "$build/neon.png"
