@@ -90,6 +90,13 @@ void *vrs_png_encode(const uint8_t *rgba, uint32_t width, uint32_t height, size_
     return file ? file : fail_codec(error, status, "cannot make a PNG");
 }
 
+bool vrs_rgba_is_opaque(const uint8_t *rgba, size_t pixels) {
+    for (size_t i = 0; i < pixels; i++)
+        if (rgba[i * RGBA_BYTES + ALPHA] != UINT8_MAX)
+            return false;
+    return true;
+}
+
 bool vrs_png_save(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height, VrsError *error) {
     size_t size = 0;
     void *file = vrs_png_encode(rgba, width, height, &size, error);

@@ -14,5 +14,7 @@ uint16_t *vrs_png_decode_16(const void *file, size_t size, uint32_t limit, uint3
                             VrsError *error);
 void *vrs_png_encode(const uint8_t *rgba, uint32_t width, uint32_t height, size_t *size, VrsError *error);
 
+bool vrs_rgba_is_opaque(const uint8_t *rgba, size_t pixels);
+
 /* Replaces an existing file only with a complete one. */
 bool vrs_png_save(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height, VrsError *error);

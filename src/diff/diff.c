@@ -192,8 +192,9 @@ static bool load_actual(const VrsDiff *diff, VrsComparison *comparison) {
     if (is_against_png(diff)) {
         if (!load_png(diff->options.against, comparison->planes, error))
             return false;
+        /* As a screenshot is, whatever the attachment held. */
         comparison->planes->opaque =
-            !diff->options.exact && vrs_png_is_opaque(comparison->planes, comparison->planes->actual);
+            !diff->options.exact && vrs_rgba_is_opaque(comparison->planes->actual, comparison->planes->pixels);
         return true;
     }
     if (diff->options.against)

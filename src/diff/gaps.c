@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/util.h"
+#include "scene/steps.h"
 
 #include <stdlib.h>
 
@@ -21,7 +22,7 @@ bool vrs_check_captured(const VrsScenePass *pass, VrsVerdict *verdict, VrsError 
     verdict->is_declined = pass->problem ? pass->is_declined : problem != NULL;
     if (problem)
         return vrs_fail(error, "%s: %s", verdict->is_declined ? "not captured" : "lost or damaged", problem);
-    const VrsObject *map = pass->rate_view ? pass->rate_view : pass->density_view;
+    const VrsObject *map = vrs_map_view(pass);
     const VrsObject *image = map ? VRS_OBJECT(map->view->image) : NULL;
     return !image || image->is_shared || image->image->part_count || !vrs_pass_has_results(pass) ||
            vrs_fail(error, "an input was not captured: the %s \"%s\" has no contents",

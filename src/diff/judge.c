@@ -1,5 +1,6 @@
 #include "diff/judge.h"
 
+#include "base/png.h"
 #include "diff/causes.h"
 #include "diff/classes.h"
 #include "diff/gaps.h"
@@ -40,8 +41,8 @@ static bool note_shared_plays(const VrsScenePass *pass, VrsFullVerdict *verdict,
 }
 
 static bool note_lost_alpha(const VrsDiffPlane *plane, VrsFullVerdict *verdict, VrsError *error) {
-    return !plane->as_png || plane->opaque || !vrs_png_is_opaque(plane, plane->actual) ||
-           vrs_png_is_opaque(plane, plane->reference) ||
+    return !plane->as_png || plane->opaque || !vrs_rgba_is_opaque(plane->actual, plane->pixels) ||
+           vrs_rgba_is_opaque(plane->reference, plane->pixels) ||
            vrs_verdict_note(verdict,
                             "the picture has alpha, and the golden has none: it may have been lost in an image editor",
                             error);

@@ -60,13 +60,6 @@ static double integer_steps(VrsField field, uint32_t word) {
     }
 }
 
-bool vrs_png_is_opaque(const VrsDiffPlane *plane, const uint8_t *version) {
-    for (size_t i = 0; i < plane->pixels; i++)
-        if (version[4 * i + 3] != UINT8_MAX)
-            return false;
-    return true;
-}
-
 VrsSteps vrs_plane_steps(const VrsDiffPlane *plane, const uint8_t *texel) {
     const VrsFormat *format = plane->format;
     const VrsField *fields = format->layout.fields;

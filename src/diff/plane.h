@@ -60,9 +60,6 @@ static inline bool vrs_pixels_equal(const VrsDiffPlane *plane, const uint8_t *a,
     return true;
 }
 
-/* Of a plane that is compared as a PNG. A screenshot is, whatever the attachment held. */
-bool vrs_png_is_opaque(const VrsDiffPlane *plane, const uint8_t *version);
-
 VrsSteps vrs_plane_steps(const VrsDiffPlane *plane, const uint8_t *texel);
 
 /* In steps, of the component that differs most. The second is between `actual` and a version, over all samples. */

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/png.h"
 #include "base/util.h"
 
 #include <limits.h>
@@ -56,13 +57,6 @@ bool cli_open_picture(const char *path, VrsComparedPicture *picture, char **file
     return ok;
 }
 
-static bool is_opaque(const VrsRgba *picture) {
-    for (size_t i = 0; i < vrs_rgba_pixels(picture); i++)
-        if (picture->bytes[4 * i + 3] != UINT8_MAX)
-            return false;
-    return true;
-}
-
 void cli_judge_pair(const CliComparison *job, const VrsComparedPicture *picture, const VrsComparedPicture *golden,
                     VrsPair *pair, VrsDifference *difference, VrsError *note) {
     const VrsRgba *ours = pair->picture = &picture->rgba, *theirs = pair->golden = &golden->rgba;
@@ -81,7 +75,8 @@ void cli_judge_pair(const CliComparison *job, const VrsComparedPicture *picture,
         if (!difference->changed_pixels || (difference->flip <= job->max_error && !difference->alpha_changed))
             pair->outcome = VRS_PAIR_PASSED;
         pair->cause = pair->outcome == VRS_PAIR_FAILED ? "changed" : difference->largest ? "within-limits" : "equal";
-        if (difference->alpha_changed && !difference->color_changed && is_opaque(theirs))
+        if (difference->alpha_changed && !difference->color_changed &&
+            vrs_rgba_is_opaque(theirs->bytes, vrs_rgba_pixels(theirs)))
             pair->message = "only alpha differs, and the golden has none: it may have been lost in an image editor";
     }
 }
