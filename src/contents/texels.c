@@ -18,7 +18,8 @@ void vrs_leave_srgb_encoded(VrsFormat *format) {
 }
 
 bool vrs_can_read_texels(const VkImageCreateInfo *image, const VkImageSubresourceLayers *subresource) {
-    return plane_format(image, subresource) != NULL;
+    const VrsFormat *format = plane_format(image, subresource);
+    return format && !format->is_wide;
 }
 
 bool vrs_read_texels(const VrsScene *scene, const VkImageCreateInfo *image, const VkImageSubresourceLayers *subresource,

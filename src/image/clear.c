@@ -21,6 +21,12 @@ static void cast_integers(const VrsFormat *format, VkClearColorValue *color) {
     }
 }
 
+/* The value holds R and G of 64 bits. There may be no others (VUID 09678); those of a rate image become zero. */
+static void pack_wide(const VrsFormat *format, const VkClearColorValue *color, void *texel) {
+    memset(texel, 0, format->bytes);
+    memcpy(texel, color, VRS_MIN(format->bytes, sizeof *color));
+}
+
 static bool prepare(Clear *clear, const VrsSurface *surface, const VkClearRect *rect, const VkClearValue *value) {
     clear->surface = vrs_surface_crop(surface, rect);
     const VrsFormat *format = vrs_format(clear->surface.format);
@@ -33,11 +39,11 @@ static bool prepare(Clear *clear, const VrsSurface *surface, const VkClearRect *
         color.float32[0] = value->depthStencil.depth;
     else
         color.uint32[0] = value->depthStencil.stencil;
-    if (vrs_format_is_integer(format))
+    if (vrs_format_is_integer(format) && !format->is_wide)
         cast_integers(format, &color);
     /* A row is filled with whole patterns, so each must end with a texel. */
     VRS_ASSERT(PATTERN_BYTES % format->bytes == 0);
-    vrs_format_encode_one(format, &color, clear->pattern);
+    (format->is_wide ? pack_wide : vrs_format_encode_one)(format, &color, clear->pattern);
     for (size_t filled = format->bytes; filled < PATTERN_BYTES; filled *= 2)
         memcpy(clear->pattern + filled, clear->pattern, VRS_MIN(filled, PATTERN_BYTES - filled));
     return true;

@@ -63,19 +63,24 @@ VkFormatFeatureFlags2 vrs_format_image_features(VkFormat name) {
                FEATURE(SAMPLED_IMAGE_YCBCR_CONVERSION_LINEAR_FILTER);
     if (!format || is_scaled(format))
         return 0;
+    if (format->is_wide)
+        return FEATURE(TRANSFER_SRC) | FEATURE(TRANSFER_DST) |
+               VK_FORMAT_FEATURE_2_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR;
     VkFormatFeatureFlags2 features = sampling_features(format);
     if (format->aspects != VK_IMAGE_ASPECT_COLOR_BIT)
         return features | FEATURE(DEPTH_STENCIL_ATTACHMENT) | FEATURE(BLIT_DST);
     if (may_hold_rates(format))
         features |= VK_FORMAT_FEATURE_2_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR;
-    if (format->decode_block || has_shared_exponent(format) || has_three_parts(format))
+    /* Three parts are drawn to texel by texel, so programs are led to a faster format where there is no other need. */
+    if (format->decode_block || has_shared_exponent(format) || (has_three_parts(format) && !may_hold_rates(format)))
         return features;
     return features | color_writing_features(format);
 }
 
 VkFormatFeatureFlags2 vrs_format_buffer_features(VkFormat name) {
     const VrsFormat *format = vrs_format(name);
-    if (!format || format->aspects != VK_IMAGE_ASPECT_COLOR_BIT || format->decode_block || format->srgb)
+    if (!format || format->aspects != VK_IMAGE_ASPECT_COLOR_BIT || format->decode_block || format->srgb ||
+        format->is_wide)
         return 0;
     VkFormatFeatureFlags2 features = FEATURE(VERTEX_BUFFER);
     if (is_scaled(format))
@@ -93,6 +98,7 @@ static bool allows_usage(VkFormatFeatureFlags2 features, VkImageUsageFlags usage
         VkImageUsageFlags usage;
         VkFormatFeatureFlags any_of;
     } needs[] = {
+        {VK_IMAGE_USAGE_SAMPLED_BIT, VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT},
         {VK_IMAGE_USAGE_STORAGE_BIT, VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT},
         {VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT},
         {VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT},

@@ -64,7 +64,7 @@ void vrs_texture_from_image(VrsTexture *texture, const VrsImage *image, const Vk
     VrsSurface base = vrs_image_surface(image, range->aspectMask, range->baseMipLevel);
     const VrsFormat *format = base.data ? vrs_image_view_format(plane, info->format) : NULL;
     *texture = (VrsTexture){0};
-    if (!format)
+    if (!format || format->is_wide)
         return;
     set_format(texture, format);
     set_swizzle(texture, info->components);
@@ -85,7 +85,7 @@ void vrs_texture_from_image(VrsTexture *texture, const VrsImage *image, const Vk
 void vrs_texture_from_buffer(VrsTexture *texture, VkFormat name, uint8_t *data, uint64_t size) {
     const VrsFormat *format = vrs_format(name);
     *texture = (VrsTexture){0};
-    if (!data || !format || format->aspects != VK_IMAGE_ASPECT_COLOR_BIT || format->decode_block ||
+    if (!data || !format || format->aspects != VK_IMAGE_ASPECT_COLOR_BIT || format->decode_block || format->is_wide ||
         size < format->bytes)
         return;
     *texture = (VrsTexture){.data = data,

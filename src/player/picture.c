@@ -13,7 +13,8 @@
 enum { RGBA = 4, ALPHA = 3, FULL = 255, BATCH = 64 };
 
 const VrsFormat *vrs_picture_format(const VrsPicture *picture) {
-    return vrs_format(vrs_plane_format(picture->format, picture->aspect));
+    const VrsFormat *format = vrs_format(vrs_plane_format(picture->format, picture->aspect));
+    return format && !format->is_wide ? format : NULL;
 }
 
 static uint8_t to_byte(VrsNumeric numeric, const VrsRow *row, uint32_t lane) {

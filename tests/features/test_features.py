@@ -349,21 +349,40 @@ class Geometry(WithScenes):
 
 
 class RateFormats(WithScenes):
-    def test_a_rate_is_the_first_component(self):
+    CODES = [0, 5, 10, 4]
+    EXPECTED = [x // width * 2 * width + width for y in range(SIZE) for x in range(SIZE)
+                for width in [(1, 2, 4, 2)[y // 8 * 2 + x // 8]]]
+
+    def at_rates(self):
+        """Shows twice the centre of each fragment."""
         pipeline = self.pipeline("void main() { color = uint(gl_FragCoord.x * 2); }", pNext={
             "VkPipelineFragmentShadingRateStateCreateInfoKHR": {"combinerOps": ["KEEP", "REPLACE"]}})
         drawn = into("color", commands=[bind(pipeline), draw()])
         drawn["rendering"]["pNext"] = {"VkRenderingFragmentShadingRateAttachmentInfoKHR": {
             "imageView": "rates", "shadingRateAttachmentTexelSize": [8, 8]}}
-        codes, widths = [0, 5, 10, 4], [1, 2, 4, 2]
-        expected = [x // width * 2 * width + width for y in range(SIZE) for x in range(SIZE)
-                    for width in [widths[y // 8 * 2 + x // 8]]]
+        return drawn
+
+    def test_a_rate_is_the_first_component(self):
         for name, kind, others in (("R16_UINT", "uint16", []), ("R8G8B8_UINT", "uint8", [10, 10]),
-                                   ("R32G32B32A32_UINT", "uint32", [5, 5, 5])):
-            rates = {"format": name, "extent": [2, 2], "data": {kind: [[code, *others] for code in codes]}}
-            self.write([drawn], images={"rates": rates})
-            self.assertEqual(self.texels(), expected, name)
-        self.assert_captured(expected)
+                                   ("R32G32B32A32_UINT", "uint32", [5, 5, 5]), ("R64_UINT", "uint32", [0]),
+                                   ("R64G64B64_UINT", "uint32", [0] + [9] * 4),
+                                   ("R64G64B64A64_UINT", "uint32", [0] + [9] * 6)):
+            rates = {"format": name, "extent": [2, 2], "data": {kind: [[code, *others] for code in self.CODES]}}
+            self.write([self.at_rates()], images={"rates": rates})
+            self.assertEqual(self.texels(), self.EXPECTED, name)
+        self.assert_captured(self.EXPECTED)
+        self.assertIn("4x4", self.run_command("explain", self.folder / "capture.vrs", "--pixel", "2,10"))
+        self.run_command("extract", self.folder / "capture.vrs", "-o", self.folder / "parts")
+
+    def test_three_components_are_drawn_to(self):
+        fragment = ("layout(location = 0) out uvec3 color; void main() { ivec2 at = ivec2(gl_FragCoord.xy);"
+                    f"color = uvec3(uint[]{tuple(self.CODES)}[at.y * 2 + at.x], 9, 9); }}")
+        pipeline = {"pStages": [self.stage("vert", COVER), self.stage("frag", fragment)]}
+        for name in "R8G8B8_UINT", "R16G16B16_UINT", "R32G32B32_UINT":
+            self.write([into("rates", commands=[bind(pipeline), draw()]), self.at_rates()],
+                       images={"rates": {"format": name, "extent": [2, 2]}})
+            self.assertEqual(self.texels(), self.EXPECTED, name)
+        self.assert_captured(self.EXPECTED)
 
 
 class SignedZeros(WithScenes):

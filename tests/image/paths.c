@@ -33,7 +33,7 @@ static VkFormat any_format(Trial *trial) {
         return common[below(trial, VRS_COUNT(common))];
     for (;;) {
         const VkFormat format = below(trial, VK_FORMAT_ASTC_12x12_SRGB_BLOCK + 1);
-        if (vrs_format(format))
+        if (vrs_format(format) && !vrs_format(format)->is_wide)
             return format;
     }
 }

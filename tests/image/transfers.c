@@ -173,6 +173,7 @@ START_TEST(no_region_reaches_outside) {
         test_image((VkImageCreateInfo){.format = VK_FORMAT_R32G32_SFLOAT, .extent = {5, 4}, .mipLevels = 3}),
         test_image((VkImageCreateInfo){.format = VK_FORMAT_R32G32_SFLOAT, .extent = {3, 3}, .samples = 4}),
         test_image((VkImageCreateInfo){.format = VK_FORMAT_R8G8B8_UINT, .extent = {4, 3, 3}, .mipLevels = 2}),
+        test_image((VkImageCreateInfo){.format = VK_FORMAT_R64G64B64_UINT, .extent = {3, 2}, .arrayLayers = 2}),
         test_image((VkImageCreateInfo){.format = VK_FORMAT_BC4_SNORM_BLOCK, .extent = {9, 5}, .arrayLayers = 2}),
         test_image((VkImageCreateInfo){.format = VK_FORMAT_D16_UNORM_S8_UINT, .extent = {2, 6}, .arrayLayers = 3}),
     };
@@ -190,6 +191,17 @@ START_TEST(no_region_reaches_outside) {
         ck_assert_mem_eq(images[n].data + images[n].size - GUARD_BYTES, guard, GUARD_BYTES);
         free(images[n].data);
     }
+}
+
+/* "Clear Values": two elements of the value make each component. */
+START_TEST(wide_components_are_cleared_whole) {
+    const VrsImage image = test_image((VkImageCreateInfo){.format = VK_FORMAT_R64G64_UINT, .extent = {13, 2}});
+    vrs_clear_image(&image, &(VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1},
+                    &(VkClearValue){.color.uint32 = {1, 2, 3, 4}});
+    const VrsSurface surface = vrs_image_surface(&image, VK_IMAGE_ASPECT_COLOR_BIT, 0);
+    const uint64_t expected[] = {0x200000001, 0x400000003};
+    ck_assert_mem_eq(vrs_surface_texel(&surface, 12, 1, 0, 0), expected, sizeof expected);
+    free(image.data);
 }
 
 /* Large enough to be shared among threads. */
@@ -238,5 +250,6 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, clears_keep_to_their_range_and_aspect);
     tcase_add_test(tests, blits_scale_flip_and_convert);
     tcase_add_test(tests, resolves_combine_the_samples);
+    tcase_add_test(tests, wide_components_are_cleared_whole);
     tcase_add_test(tests, no_region_reaches_outside);
 }

@@ -139,7 +139,7 @@ VrsBytes vrs_buffer_bytes(VkBuffer buffer, VkDeviceSize offset, VkDeviceSize siz
 
 VkResult vkCreateBufferView(VkDevice device, const VkBufferViewCreateInfo *info, const VkAllocationCallbacks *allocator,
                             VkBufferView *out) {
-    if (!vrs_format(info->format))
+    if (!vrs_format(info->format) || vrs_format(info->format)->is_wide)
         return vrs_refuse(device->instance, "vkCreateBufferView: VkFormat %d is not supported", info->format);
     VkBufferView view = *out = vrs_object_create(sizeof *view);
     VrsBytes bytes = vrs_buffer_bytes(info->buffer, info->offset, info->range);
