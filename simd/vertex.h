@@ -7,7 +7,7 @@
 /* Why a vertex is not simply drawable. A primitive whose vertices share a bit of VRS_OUTSIDE_ANY is not drawn. */
 typedef enum VrsOutside {
     VRS_OUTSIDE_SIDES = 15,      /* x < -w, x > w, y < -w, y > w */
-    VRS_OUTSIDE_NEAR = 1 << 4,   /* z < 0 */
+    VRS_OUTSIDE_NEAR = 1 << 4,   /* z < 0, or z < -w */
     VRS_OUTSIDE_FAR = 1 << 5,    /* z > w */
     VRS_OUTSIDE_GUARD = 1 << 6,  /* it has no position within the guard limits */
     VRS_OUTSIDE_CLIP_SHIFT = 8,  /* a bit per negative ClipDistance */
@@ -19,7 +19,7 @@ typedef enum VrsOutside {
 /* From normalized device coordinates to the framebuffer; x, y, z. */
 typedef struct VrsViewportTransform {
     float scale[3], offset[3];
-    bool clips_depth;
+    bool clips_depth, negative_one_to_one;
 } VrsViewportTransform;
 
 typedef struct VrsProjectedRows {

@@ -23,7 +23,8 @@ static void project(const VrsViewportTransform *viewport, const VrsRow *const po
             vi_store((axis ? &out->y : &out->x)->i + lane, vi_round(vf_clamp(pixel, low, high) * (float)VRS_SUBPIXELS));
         }
         if (viewport->clips_depth)
-            outside |= bit_where(vf_lt(z, zero), VRS_OUTSIDE_NEAR) | bit_where(vf_lt(w, z), VRS_OUTSIDE_FAR);
+            outside |= bit_where(vf_lt(z, viewport->negative_one_to_one ? -w : zero), VRS_OUTSIDE_NEAR) |
+                       bit_where(vf_lt(w, z), VRS_OUTSIDE_FAR);
         vi_store(out->outside.i + lane, outside | bit_where(vm_not(placed), VRS_OUTSIDE_GUARD));
         vf_store(out->z.f + lane, depth);
         vf_store(out->inverse_w.f + lane, inverse_w);

@@ -113,6 +113,9 @@ typedef struct VrsFragmentRecord {
     uint32_t patch; /* through all instances */
     uint32_t task_workgroup[3], mesh_workgroup[3];
     uint32_t source_primitive; /* counts from 0 in that patch or mesh workgroup */
+
+    /* How much of the pixel a smooth line covers, which multiplies the alpha at location 0. Otherwise 0. */
+    float line_coverage;
 } VrsFragmentRecord;
 
 /* A likely mistake. */

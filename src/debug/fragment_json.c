@@ -140,6 +140,8 @@ json_t *vrs_encode_fragment(const VrsFragmentRecord *record) {
                                encode_rectangle(record->texel_region)));
     vrs_json_put(&json, "rectangle", encode_rectangle(record->rectangle));
     vrs_json_put(&json, "coverage", encode_coverage(record));
+    if (record->line_coverage > 0)
+        vrs_json_put(&json, "lineCoverage", vrs_json_float(record->line_coverage));
     vrs_json_put(&json, "shading", record->shaded ? encode_shading(record) : json_null());
     for (uint32_t i = 0; i < record->sample_count; i++)
         vrs_json_append(&samples, encode_sample(record, &record->samples[i]));

@@ -201,6 +201,10 @@ void vrs_print_shaded(FILE *out, const VrsFragmentRecord *record) {
 
 void vrs_print_outcome(FILE *out, const VrsFragmentRecord *record) {
     print_outputs(out, record);
+    if (record->line_coverage > 0) {
+        vrs_print_heading(out, "smooth line");
+        fprintf(out, "covers %.4g of the pixel, which multiplies the alpha at location 0\n", record->line_coverage);
+    }
     for (uint32_t i = 0; i < record->sample_count; i++)
         if (record->samples[i].fate != VRS_FATE_NOT_COVERED)
             print_sample(out, record, i);

@@ -23,7 +23,7 @@ static void on_rate_attachment(void *user, const VrsRateAttachment *attachment) 
 static bool on_draw(void *user, uint32_t draw, uint32_t traits, const char *label) {
     const Rendering *rendering = user;
     vrs_decisions_note_draw(&rendering->comparison->decisions, draw, traits, label);
-    return draw != rendering->variant->dropped_draw;
+    return draw != rendering->variant->dropped_draw && !(traits & rendering->variant->dropped_traits);
 }
 
 static VrsRate slot_rate(const Rendering *rendering, const VrsRateSlot *slot, const VrsRateQuery *query,
@@ -182,7 +182,8 @@ uint64_t vrs_slot_pixels(const VrsComparison *comparison, const VrsCell *cell, u
 }
 
 uint64_t vrs_structured_pixels(const VrsComparison *comparison, const VrsCell *cell, const VrsDiffPlane *plane) {
-    const uint32_t loose = VRS_DRAW_LINES | VRS_DRAW_ALPHA_TO_COVERAGE;
+    const uint32_t loose =
+        VRS_DRAW_LINES | VRS_DRAW_STIPPLED_LINES | VRS_DRAW_SMOOTH_LINES | VRS_DRAW_ALPHA_TO_COVERAGE;
     uint64_t pixels = 0;
     for (uint32_t y = 0; y < cell->height; y++) {
         const size_t first = vrs_cell_pixel(comparison, cell, y * VRS_CELL_SIZE);

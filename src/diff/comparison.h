@@ -66,7 +66,8 @@ typedef struct VrsVariant {
     bool tests_depth_ends;                 /* for vrs_render_bounds(): see VrsBoundsRequest */
     bool is_apart;                         /* a sample is as in this variant or as in the others, and nothing between */
     uint32_t dropped_draw;
-    bool in_earlier_passes; /* `choices` are for the passes that this one depends on, and not for itself */
+    uint32_t dropped_traits; /* draws with any of these VrsDrawTrait bits are left out too */
+    bool in_earlier_passes;  /* `choices` are for the passes that this one depends on, and not for itself */
 } VrsVariant;
 
 /* A `rate` for a variant: the VrsRate that its argument points to, everywhere. */

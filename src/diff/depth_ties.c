@@ -1,39 +1,9 @@
 #include "diff/depth_ties.h"
 
 #include "base/error.h"
+#include "diff/vanishing.h"
 
 #include <stdlib.h>
-
-enum { PERCENT_OF_A_VANISHED_DRAW = 75 };
-
-/* Of the pixels in which a draw is the last. */
-typedef struct DrawPixels {
-    uint64_t all, deviating;
-} DrawPixels;
-
-static const DrawPixels *draw_at(const VrsComparison *comparison, const VrsDeviation *deviation, const void *draws) {
-    return (const DrawPixels *)draws + comparison->records[vrs_deviation_pixel(comparison, deviation)].draw;
-}
-
-static bool draw_remains(const VrsComparison *comparison, const VrsDeviation *deviation, const void *draws) {
-    const DrawPixels *draw = draw_at(comparison, deviation, draws);
-    return 100 * draw->deviating < PERCENT_OF_A_VANISHED_DRAW * draw->all;
-}
-
-/* NULL without memory. */
-static DrawPixels *count_draws(const VrsComparison *comparison) {
-    DrawPixels *draws = calloc(comparison->decisions.draw_count + 1, sizeof *draws);
-    if (!draws) {
-        vrs_fail_memory(comparison->error);
-        return NULL;
-    }
-    for (size_t pixel = 0; pixel < comparison->pixels; pixel++) {
-        DrawPixels *draw = &draws[comparison->records[pixel].draw];
-        draw->all++;
-        draw->deviating += comparison->planes->classes[pixel] == VRS_PIXEL_WRONG;
-    }
-    return draws;
-}
 
 /* Takes into the hulls of some deviations each fragment that the bounds of its depth may let pass. */
 static bool admit_depth_ends(VrsEvidence *evidence, VrsDeviationFilter *counts, const void *context) {
@@ -65,15 +35,15 @@ static bool try_depth_test(VrsEvidence *evidence, VrsChoices test) {
     if (!vrs_want_deviations(evidence))
         return true;
     const VrsVariant variant = {.choices = test, .is_apart = true};
-    DrawPixels *draws = count_draws(evidence->comparison);
+    VrsDrawPixels *draws = vrs_count_draw_pixels(evidence->comparison);
     const bool ok = draws && vrs_render_variant(evidence->comparison, &variant) &&
-                    vrs_admit_variant(evidence, variant, VRS_PIXEL_TIE, draw_remains, draws);
+                    vrs_admit_variant(evidence, variant, VRS_PIXEL_TIE, vrs_draw_remains, draws);
     free(draws);
     return ok;
 }
 
 static bool has_equal_depths(const VrsComparison *comparison, const VrsDeviation *deviation, const void *draws) {
-    return vrs_variant_moves(comparison, deviation) && draw_remains(comparison, deviation, draws);
+    return vrs_variant_moves(comparison, deviation) && vrs_draw_remains(comparison, deviation, draws);
 }
 
 /* Among three equal depths the middle one may win. That is not tried where a pre-pass makes each depth an equal one. */
@@ -81,7 +51,7 @@ static bool try_third_depths(VrsEvidence *evidence) {
     VrsComparison *comparison = evidence->comparison;
     if (comparison->loads_depth || !vrs_want_deviations(evidence))
         return true;
-    DrawPixels *draws = count_draws(comparison);
+    VrsDrawPixels *draws = vrs_count_draw_pixels(comparison);
     const bool ok = draws && vrs_render_variant(comparison, &(VrsVariant){.choices.flips_equal_depths = true}) &&
                     admit_depth_ends(evidence, has_equal_depths, draws);
     free(draws);

@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "diff/depth_ties.h"
+#include "diff/lines.h"
 #include "diff/neighbours.h"
 #include "rate/rules.h"
 
@@ -257,8 +258,9 @@ static bool confirm_structure(VrsEvidence *evidence) {
 
 /* The hull grows from one to the next. A pixel is named after the freedom that explains its last deviation. */
 static bool (*const alternatives[])(VrsEvidence *) = {
-    try_snapping,       try_tessellators,   try_alpha_to_coverage,    try_sample_grouping, try_input_positions,
-    try_earlier_passes, vrs_try_neighbours, vrs_try_unmatched_depths, try_cracks,          vrs_try_equal_depths,
+    vrs_try_loose_lines,      try_snapping,        try_tessellators,     try_alpha_to_coverage,
+    try_sample_grouping,      try_input_positions, try_earlier_passes,   vrs_try_neighbours,
+    vrs_try_unmatched_depths, try_cracks,          vrs_try_equal_depths,
 };
 
 bool vrs_try_freedoms(VrsEvidence *evidence) {

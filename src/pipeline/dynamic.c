@@ -50,6 +50,9 @@ static const struct {
     PLACE(DEPTH_CLIP_ENABLE_EXT, pre_raster.rasterization.depth_clip),
     PLACE(LINE_RASTERIZATION_MODE_EXT, pre_raster.rasterization.line_mode),
     PLACE(LINE_STIPPLE_ENABLE_EXT, pre_raster.rasterization.line_stipple),
+    PLACE(LINE_STIPPLE, pre_raster.rasterization.stipple_factor),
+    PLACE(LINE_STIPPLE, pre_raster.rasterization.stipple_pattern),
+    PLACE(DEPTH_CLIP_NEGATIVE_ONE_TO_ONE_EXT, pre_raster.negative_one_to_one),
     PLACE(RASTERIZATION_STREAM_EXT, pre_raster.rasterization.stream),
     PLACE(RASTERIZATION_SAMPLES_EXT, output.multisample.samples),
     PLACE(SAMPLE_MASK_EXT, output.multisample.mask),
@@ -99,7 +102,7 @@ bool vrs_mark_dynamic(VrsDrawState *mask, VkDynamicState state) {
             memset((char *)mask + PLACES[i].offset + item * PLACES[i].stride, 0xff, PLACES[i].size);
             known = true;
         }
-    return known || state == VK_DYNAMIC_STATE_LINE_STIPPLE; /* which counts only for lines that are refused */
+    return known;
 }
 
 void vrs_make_all_dynamic(VrsPipelineState *state) {

@@ -70,6 +70,8 @@ static void read_rasterization(VrsRasterizationState *state, const VkPipelineRas
     if (lines) {
         state->line_mode = lines->lineRasterizationMode;
         state->line_stipple = lines->stippledLineEnable;
+        state->stipple_factor = (uint16_t)VRS_MIN(lines->lineStippleFactor, UINT16_MAX);
+        state->stipple_pattern = lines->lineStipplePattern;
     }
 }
 
@@ -89,6 +91,9 @@ static bool read_viewports(VrsPreRasterState *state, const VkPipelineViewportSta
     if (info->viewportCount > VRS_MAX_VIEWPORTS || info->scissorCount > VRS_MAX_VIEWPORTS)
         return vrs_fail(error, "more viewports or scissors than maxViewports, %d", VRS_MAX_VIEWPORTS);
     state->viewport_count = info->viewportCount;
+    const VkPipelineViewportDepthClipControlCreateInfoEXT *control =
+        VRS_FIND(info, PIPELINE_VIEWPORT_DEPTH_CLIP_CONTROL_CREATE_INFO_EXT);
+    state->negative_one_to_one = control && control->negativeOneToOne;
     if (info->pViewports)
         memcpy(state->viewports, info->pViewports, info->viewportCount * sizeof *state->viewports);
     if (info->pScissors)

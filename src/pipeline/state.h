@@ -56,6 +56,7 @@ typedef struct VrsRasterizationState {
     VkConservativeRasterizationModeEXT conservative;
     float extra_overestimation;
     VkLineRasterizationMode line_mode;
+    uint16_t stipple_factor, stipple_pattern;
     VrsDepthClip depth_clip;
     uint32_t stream; /* the vertex stream that is rasterized */
 } VrsRasterizationState;
@@ -98,6 +99,7 @@ typedef struct VrsPreRasterState {
     uint32_t patch_control_points;
     VkTessellationDomainOrigin domain_origin;
     uint32_t viewport_count;
+    bool negative_one_to_one; /* the view volume's depth starts at -w */
     VkViewport viewports[VRS_MAX_VIEWPORTS];
     VkRect2D scissors[VRS_MAX_VIEWPORTS];
     VrsPipelineRateState rate; /* which Vulkan also counts to the fragment shader's group; the two must agree */

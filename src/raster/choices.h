@@ -5,11 +5,14 @@
 #include "rate/density.h"
 
 typedef enum VrsDrawTrait {
-    VRS_DRAW_LINES = 1 << 0, /* after the geometry shader and the polygon mode */
+    VRS_DRAW_LINES =
+        1 << 0, /* after the geometry shader and the polygon mode; not smooth ones, nor stippled rectangles */
     VRS_DRAW_ALPHA_TO_COVERAGE = 1 << 1,
     VRS_DRAW_CENTROID = 1 << 2, /* the fragment shader has a Centroid input, or calls an InterpolateAt function */
     VRS_DRAW_MULTISAMPLED = 1 << 3,
     VRS_DRAW_TESSELLATED = 1 << 4,
+    VRS_DRAW_STIPPLED_LINES = 1 << 5,
+    VRS_DRAW_SMOOTH_LINES = 1 << 6,
 } VrsDrawTrait;
 
 /* Pixels that share one area: those that one fetch from a density map governs. A device that filters the map may choose
@@ -84,6 +87,8 @@ typedef struct VrsChoices {
      * what lies outside the render area of a subsampled attachment. */
     int8_t poison;
     bool resamples_loads; /* under a density map, any attachment is loaded as subsampledLoads has it */
+    /* Only with `bounds`, which then hold any legal stipple counter, and any coverage near a smooth line's edges. */
+    bool loose_lines;
     VrsTessellatorChoices tessellator;
 
     const struct VrsStoreObserver *stores;  /* or NULL */

@@ -101,8 +101,6 @@ bool vrs_raster_end(VrsRaster *raster, VrsError *error) {
     case VRS_TOO_MANY_WORKGROUPS:
         return vrs_fail(error, "draw %u: its task shader launches more workgroups than maxMeshWorkGroupTotalCount, %d",
                         subpass->failed_draw, VRS_MAX_MESH_WORKGROUPS);
-    case VRS_UNSUPPORTED_LINES:
-        return vrs_fail(error, "draw %u: smooth lines and stippled lines are not supported", subpass->failed_draw);
     case VRS_REFUSED: return vrs_fail(error, "%s", raster->refusal.message);
     default: return true;
     }

@@ -9,7 +9,7 @@ typedef struct VrsQueue {
     uint32_t job_count, chunk_count;
     uint32_t largest_chunk;             /* in primitives */
     uint32_t row_count;                 /* that the shaders need */
-    bool is_ordered;                    /* one thread must take all the chunks, as some feed back */
+    bool is_ordered;                    /* one thread must take all the chunks: see vrs_needs_order() */
     const VrsJob *jobs[VRS_MAX_QUEUED]; /* draws whose uniform work has not been done */
     VrsChunk chunks[VRS_MAX_QUEUED];
 } VrsQueue;
@@ -36,7 +36,7 @@ void vrs_team_run(VrsTeam *team, VrsQueue *queue, bool last);
 static inline void vrs_queue_chunk(VrsTeam *team, VrsQueue *queue, VrsChunk chunk) {
     queue->chunks[queue->chunk_count++] = chunk;
     queue->largest_chunk = VRS_MAX(queue->largest_chunk, chunk.primitive_count);
-    queue->is_ordered |= chunk.job->plan && chunk.job->draw.feedback;
+    queue->is_ordered |= chunk.job->plan && vrs_needs_order(&chunk);
     if (queue->chunk_count == VRS_MAX_QUEUED)
         vrs_team_run(team, queue, false);
 }

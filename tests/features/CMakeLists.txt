@@ -1,2 +1,3 @@
 add_test(NAME features COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_features.py ${PROJECT_BINARY_DIR})
+add_test(NAME features_lines COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_lines.py ${PROJECT_BINARY_DIR})
 vrs_add_test(features_driver SOURCES driver.c USES vrs_test_gpu vrsref_driver)

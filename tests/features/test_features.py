@@ -320,6 +320,23 @@ class Geometry(WithScenes):
             self.assertEqual(self.texels(), expected)
         self.assert_captured(expected)
 
+    def test_depth_may_start_at_minus_one(self):
+        """z is 2x, so the view volume holds columns 4 to 11, whose depths run from 1/4 to 3/4."""
+        slope = COVER[:-1] + "gl_Position.z = gl_Position.x * 2; }"
+        viewport = {"pViewports": [[0, 0, SIZE, SIZE, 0.25, 0.75]], "pScissors": [[[0, 0], [SIZE, SIZE]]]}
+        control = {"VkPipelineViewportDepthClipControlCreateInfoEXT": {"negativeOneToOne": True}}
+        pipeline = self.pipeline("void main() { color = uint(round(gl_FragCoord.z * 32)); }", slope,
+                                 pViewportState={**viewport, "pNext": control})
+        self.write([into("color", commands=[bind(pipeline), draw()])])
+        expected = [2 * x + 1 if 4 <= x < 12 else 0 for x in range(SIZE)] * SIZE
+        self.assertEqual(self.texels(), expected)
+        self.assertEqual(self.on_lavapipe(), expected)
+        pipeline.update(pViewportState=viewport, pDynamicState={"pDynamicStates": ["DEPTH_CLIP_NEGATIVE_ONE_TO_ONE"]})
+        self.write([into("color", commands=[
+            bind(pipeline), command("SetDepthClipNegativeOneToOneEXT", negativeOneToOne=True), draw()])])
+        self.assertEqual(self.texels(), expected)
+        self.assert_captured(expected)
+
     @staticmethod
     def leaves_diamond(start, end, x, y):
         """The diamond-exit rule, for a line in general position."""

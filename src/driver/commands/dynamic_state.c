@@ -122,12 +122,21 @@ void vkCmdSetDepthClipEnableEXT(VkCommandBuffer commands, VkBool32 enable) {
     SET(pre_raster.rasterization.depth_clip, enable ? VRS_CLIP_DEPTH : VRS_KEEP_DEPTH);
 }
 
+void vkCmdSetDepthClipNegativeOneToOneEXT(VkCommandBuffer commands, VkBool32 enable) {
+    SET(pre_raster.negative_one_to_one, enable);
+}
+
 void vkCmdSetLineRasterizationModeEXT(VkCommandBuffer commands, VkLineRasterizationMode mode) {
     SET(pre_raster.rasterization.line_mode, mode);
 }
 
 void vkCmdSetLineStippleEnableEXT(VkCommandBuffer commands, VkBool32 enable) {
     SET(pre_raster.rasterization.line_stipple, enable);
+}
+
+void vkCmdSetLineStippleKHR(VkCommandBuffer commands, uint32_t factor, uint16_t pattern) {
+    SET(pre_raster.rasterization.stipple_factor, (uint16_t)VRS_MIN(factor, UINT16_MAX));
+    SET(pre_raster.rasterization.stipple_pattern, pattern);
 }
 
 void vkCmdSetRasterizationStreamEXT(VkCommandBuffer commands, uint32_t stream) {

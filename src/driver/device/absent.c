@@ -1,5 +1,5 @@
 /* Commands that must exist though the device lacks what they are for: sparse resources, external handles, replayed
- * descriptors, copies by the host, stippled lines and groups of several devices. */
+ * descriptors, copies by the host and groups of several devices. */
 #include "driver/device/device.h"
 
 void vkGetPhysicalDeviceSparseImageFormatProperties(VkPhysicalDevice physical, VkFormat format, VkImageType type,
@@ -71,8 +71,6 @@ VkResult vkCopyMemoryToImage(VkDevice device, const VkCopyMemoryToImageInfo *inf
 VkResult vkTransitionImageLayout(VkDevice device, uint32_t count, const VkHostImageLayoutTransitionInfo *infos) {
     return refuse_host_copy(device);
 }
-
-void vkCmdSetLineStippleKHR(VkCommandBuffer commands, uint32_t factor, uint16_t pattern) {}
 
 static VkResult refuse_replay(VkDevice device) {
     return vrs_refuse(device->instance, "descriptorBufferCaptureReplay is not supported");

@@ -11,6 +11,7 @@ typedef struct VrsFeatures {
     VkPhysicalDeviceVulkan14Features v14;
     VkPhysicalDeviceConditionalRenderingFeaturesEXT conditional;
     VkPhysicalDeviceCustomBorderColorFeaturesEXT border;
+    VkPhysicalDeviceDepthClipControlFeaturesEXT clip_control;
     VkPhysicalDeviceDepthClipEnableFeaturesEXT depth_clip;
     VkPhysicalDevicePrimitiveTopologyListRestartFeaturesEXT list_restart;
     VkPhysicalDeviceTransformFeedbackFeaturesEXT feedback;

@@ -62,6 +62,7 @@ static const VrsSlice SLICES[] = {
     SLICE(CONDITIONAL_RENDERING_FEATURES_EXT, conditional.conditionalRendering,
           conditional.inheritedConditionalRendering),
     SLICE(CUSTOM_BORDER_COLOR_FEATURES_EXT, border.customBorderColors, border.customBorderColorWithoutFormat),
+    SLICE(DEPTH_CLIP_CONTROL_FEATURES_EXT, clip_control.depthClipControl, clip_control.depthClipControl),
     SLICE(DEPTH_CLIP_ENABLE_FEATURES_EXT, depth_clip.depthClipEnable, depth_clip.depthClipEnable),
     SLICE(PRIMITIVE_TOPOLOGY_LIST_RESTART_FEATURES_EXT, list_restart.primitiveTopologyListRestart,
           list_restart.primitiveTopologyPatchListRestart),

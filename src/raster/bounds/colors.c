@@ -1,6 +1,7 @@
 #include "raster/bounds/colors.h"
 
 #include "raster/bounds/fragments.h"
+#include "raster/bounds/lines.h"
 #include "raster/bounds/merge.h"
 #include "raster/bounds/planes.h"
 
@@ -80,6 +81,8 @@ static void take_sources(VrsColorRanges *color, uint32_t index) {
         }
         take_source(color, n,
                     n < 4 ? vrs_color_slot(color->thread->batch->job->plan, index) + n : VRS_SLOT_SECOND_COLOR + n - 4);
+        if (n == ALPHA && vrs_fades(color->thread->batch->job->plan, index, target->format))
+            vrs_fade_alpha_range(color->thread, &color->sources[n]);
         if (!blends && !vrs_format_is_integer(target->format))
             color->thread->pass->kernels->convert(target->format->layout.fields[n], &color->sources[n]);
     }

@@ -2,6 +2,7 @@
 
 #include "raster/bounds/inputs.h"
 #include "raster/bounds/inspect.h"
+#include "raster/bounds/lines.h"
 #include "raster/bounds/primitives.h"
 #include "raster/bounds/vertices.h"
 #include "raster/shading/shade.h"
@@ -82,6 +83,8 @@ void vrs_narrow_with_bounds(VrsBoundsThread *thread) {
     memcpy(thread->sure, batch->writes, batch->write_count * sizeof *batch->writes);
     if (!plan->narrows)
         return;
+    if (plan->loose_lines)
+        vrs_narrow_by_lines(thread);
     const VrsRow *may_discard = vrs_fragment_output(thread, VRS_SLOT_MAY_DISCARD, VRS_PART_VALUE);
     const VrsRow *mask = vrs_fragment_output(thread, VRS_SLOT_SAMPLE_MASK, VRS_PART_LOW);
     VrsLaneMask possible = ~thread->shader.discarded;

@@ -1,5 +1,7 @@
 #include "raster/coverage/cells.h"
 
+#include "raster/coverage/lines.h"
+
 static bool holds(const VrsPixelBounds *bounds, uint32_t x, uint32_t y) {
     return (int32_t)x >= bounds->left && (int32_t)x <= bounds->right && (int32_t)y >= bounds->top &&
            (int32_t)y <= bounds->bottom;
@@ -38,10 +40,12 @@ static VrsCellSet scissor_fragments(const VrsCoverJob *job, const VrsPlan *plan,
 
 VrsCellSet vrs_cover_area(const VrsTile *tile, VrsCoverJob *job, const VrsPlan *plan, const VrsPrimitive *primitive,
                           uint32_t area, VrsCellSet cells, VrsCellMasks *masks) {
-    const bool by_pixel = plan->lines_by_pixel && primitive->has_four_corners && primitive->shape->point_size == 0;
-    job->positions = plan->dilation || by_pixel ? plan->pattern->centers[area] : plan->pattern->samples[area];
+    job->positions =
+        plan->dilation || plan->lines_by_pixel ? plan->pattern->centers[area] : plan->pattern->samples[area];
     const VrsCellSet touched =
-        tile->subpass->cover->cover(job, primitive, cells, plan->dilation * vrs_longer_side(area), masks);
+        vrs_has_segments(plan)
+            ? vrs_cover_line(tile, *job, plan, primitive, area, cells, false, masks)
+            : tile->subpass->cover->cover(job, primitive, cells, plan->dilation * vrs_longer_side(area), masks);
     job->positions = plan->pattern->samples[area];
     return plan->scissors_fragments ? scissor_fragments(job, plan, primitive, area, touched, masks) : touched;
 }

@@ -34,7 +34,3 @@ static inline bool vrs_is_drawn_in(const VrsTile *tile, const VrsPrimitive *prim
 /* Covers `cells` with the sample positions of a density map's area, or of 1x1, and leaves `job` at those. */
 VrsCellSet vrs_cover_area(const VrsTile *tile, VrsCoverJob *job, const VrsPlan *plan, const VrsPrimitive *primitive,
                           uint32_t area, VrsCellSet cells, VrsCellMasks *masks);
-
-static inline int32_t vrs_longer_side(uint32_t area) {
-    return (int32_t)VRS_MAX(vrs_size_width(area), vrs_size_height(area));
-}

@@ -61,7 +61,7 @@ static uint32_t planes_of(const VrsGeometry *geometry, const uint16_t *vertices,
     memset(planes, 0, MAX_PLANES * sizeof *planes);
     Terms *plane = planes;
     if (viewport->clips_depth) {
-        *plane++ = (Terms){{[Z] = 1}};
+        *plane++ = (Terms){{[Z] = 1, [W] = viewport->negative_one_to_one}};
         *plane++ = (Terms){{[Z] = -1, [W] = 1}};
     }
     for (int axis = X; axis <= Y; axis++)

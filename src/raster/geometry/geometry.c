@@ -86,6 +86,17 @@ static bool assemble(VrsGeometry *geometry, VrsAssembled *out) {
     return true;
 }
 
+static bool set_up_stippled_strips(VrsGeometry *geometry, const VrsAssembled *input) {
+    VrsCursor cursor = geometry->chunk->cursor;
+    for (uint32_t n = 0; n < geometry->chunk->primitive_count; n++, cursor.done++) {
+        vrs_cursor_settle(&cursor, &geometry->chunk->job->draw);
+        geometry->continues_strip = cursor.done;
+        if (!vrs_set_up_primitives(geometry, input->corners + 2 * n, 2, 1, n))
+            return false;
+    }
+    return true;
+}
+
 static bool run_without_geometry_shader(VrsGeometry *geometry, const VrsAssembled *input) {
     const VrsInterface *stage = geometry->plan->linkage.last;
     const VrsRow **outputs = VRS_POOL_NEW(&geometry->worker->scratch, const VrsRow *, stage->output_count);
@@ -102,6 +113,8 @@ static bool run_without_geometry_shader(VrsGeometry *geometry, const VrsAssemble
             return false;
         vrs_keep_vertices(geometry, outputs, lanes);
     }
+    if (geometry->plan->stippled_strips)
+        return set_up_stippled_strips(geometry, input);
     return vrs_set_up_primitives(geometry, input->corners, input->corner_count, geometry->chunk->primitive_count, 0);
 }
 

@@ -89,6 +89,7 @@ static bool set_up_strips(const Stage *stage) {
         const bool turned = corner_count == 3 && (n - strip_start) % 2;
         if (counters)
             vrs_count(&counters->geometry_primitives, 1);
+        stage->geometry->continues_strip = corner_count == 2 && n > strip_start;
         if (!vrs_set_up_primitives(stage->geometry, orders[turned ? 1 + provoking_last : 0], corner_count, 1,
                                    stage->sources[vertex]))
             return false;

@@ -31,6 +31,15 @@ static uint32_t first_corner(const VrsGeometry *geometry, uint32_t corner_count)
     return geometry->plan->state.pre_raster.rasterization.provoking_vertex_last ? corner_count - 1 : 0;
 }
 
+/* Vulkan does not say where the counter starts for the edges of a polygon, nor whether an isoline is a strip. */
+static void start_stipple(const VrsGeometry *geometry, uint32_t corner_count) {
+    const VrsDraw *draw = &geometry->chunk->job->draw;
+    if (!geometry->continues_strip)
+        geometry->worker->stipple = (VrsStippleCounter){0};
+    if (corner_count == 3 || (draw->stages[VRS_STAGE_CONTROL] && !draw->stages[VRS_STAGE_GEOMETRY]))
+        vrs_free_stipple(geometry);
+}
+
 static bool set_up_one(VrsGeometry *geometry, const uint16_t *corners, uint32_t corner_count, uint32_t source) {
     VrsPrimitive pattern = {.source = (uint16_t)source, .front_facing = true, .has_shape = true};
     uint32_t outside =
@@ -39,7 +48,12 @@ static bool set_up_one(VrsGeometry *geometry, const uint16_t *corners, uint32_t 
         pattern.vertices[n] = corners[(first_corner(geometry, corner_count) + n) % corner_count];
         outside &= geometry->screen[pattern.vertices[n]].outside;
     }
-    return outside || !find_destination(geometry, &pattern) || vrs_set_up_shape(geometry, &pattern, corner_count);
+    if (geometry->plan->stippled_lines)
+        start_stipple(geometry, corner_count);
+    if (!outside && find_destination(geometry, &pattern))
+        return vrs_set_up_shape(geometry, &pattern, corner_count);
+    vrs_free_stipple(geometry);
+    return true;
 }
 
 static void bias_depth(const VrsGeometry *geometry, VrsPrimitive *primitive) {

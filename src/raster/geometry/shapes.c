@@ -1,10 +1,13 @@
 #include "raster/geometry/shapes.h"
 
 #include "raster/geometry/clip.h"
+#include "raster/plan/lines.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+_Static_assert((sizeof(VrsPrimitive) + sizeof(VrsShape)) % _Alignof(VrsSegment) == 0, "a segment follows the shape");
 
 static const float TO_PIXELS = 1.0f / VRS_SUBPIXELS;
 
@@ -14,6 +17,7 @@ typedef struct Outline {
     const VrsViewportPlan *viewport;
     bool front_facing;
     float depth_bias;
+    VrsSegment segment; /* if the plan has them */
 } Outline;
 
 /* Twice the area, positive for corners that run clockwise where y points down. */
@@ -53,7 +57,9 @@ static bool bin_shape(const Outline *outline, const int32_t (*corners)[2], uint3
                                VRS_MAX(box.right, corners[i][0]), VRS_MAX(box.bottom, corners[i][1])};
     if (!bound(geometry->plan, count == 3 ? &outline->viewport->polygons : &outline->viewport->scissor, &box))
         return true;
-    VrsPrimitive *primitive = vrs_pool_alloc(geometry->bins->pool, sizeof *primitive + sizeof shape, sizeof(void *));
+    const size_t segment_bytes = vrs_has_segments(geometry->plan) ? sizeof outline->segment : 0;
+    VrsPrimitive *primitive =
+        vrs_pool_alloc(geometry->bins->pool, sizeof *primitive + sizeof shape + segment_bytes, _Alignof(VrsSegment));
     if (!primitive)
         return vrs_out_of_memory(geometry);
     *primitive = *outline->pattern;
@@ -64,6 +70,8 @@ static bool bin_shape(const Outline *outline, const int32_t (*corners)[2], uint3
     shape.x = corners[count - 1][0];
     shape.y = corners[count - 1][1];
     primitive->shape[0] = shape;
+    if (segment_bytes)
+        *(VrsSegment *)vrs_segment_of(primitive) = outline->segment;
     primitive->has_four_corners = count == 4;
     primitive->front_facing = outline->front_facing;
     const double dx = (double)corners[0][0] * TO_PIXELS - shape.weights.x;
@@ -151,21 +159,41 @@ static bool outline_pixels(const VrsCorner *a, const VrsCorner *b, int32_t width
     return true;
 }
 
+/* Of a Bresenham line, `corners` has its first boundary between pixels in corner 0, and its last in corner 2. */
+static VrsSegment segment_between(const VrsCorner *from, const VrsCorner *to, const int32_t (*corners)[2]) {
+    double start[2] = {from->x, from->y}, span[2] = {to->x - from->x, to->y - from->y};
+    if (corners) {
+        const int major = fabs(span[0]) < fabs(span[1]);
+        start[major] = corners[0][major];
+        span[major] = corners[2][major] - corners[0][major];
+        span[!major] = 0;
+    }
+    const double length = sqrt(span[0] * span[0] + span[1] * span[1]);
+    return (VrsSegment){
+        {start[0] * TO_PIXELS, start[1] * TO_PIXELS}, {span[0] / length, span[1] / length}, length * TO_PIXELS};
+}
+
 /* `is_reversed` if the segment runs from b to a. */
-static bool set_up_line(const Outline *outline, const VrsCorner *a, const VrsCorner *b, bool is_reversed) {
+static bool set_up_line(Outline *outline, const VrsCorner *a, const VrsCorner *b, bool is_reversed) {
     const VrsRasterizationState *state = &outline->geometry->plan->state.pre_raster.rasterization;
-    if (state->line_stipple || state->line_mode > VK_LINE_RASTERIZATION_MODE_BRESENHAM)
-        return vrs_give_up(outline->geometry->worker->subpass, VRS_UNSUPPORTED_LINES,
-                           outline->geometry->chunk->job->number);
+    const VrsCorner *from = is_reversed ? b : a, *to = is_reversed ? a : b;
+    const bool by_diamonds = state->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM;
     const double dx = b->x - a->x, dy = b->y - a->y, squared = dx * dx + dy * dy;
-    if (squared == 0)
-        return true;
     const float width = state->line_width > 1 ? VRS_MIN(state->line_width, VRS_MAX_LINE_WIDTH) : 1;
     int32_t corners[4][2];
-    if (state->line_mode != VK_LINE_RASTERIZATION_MODE_BRESENHAM)
-        outline_rectangle(a, b, width, corners);
-    else if (!outline_pixels(is_reversed ? b : a, is_reversed ? a : b, (int32_t)(width + 0.5f), corners))
+    const bool is_drawn = squared != 0 && (!by_diamonds || outline_pixels(from, to, (int32_t)(width + 0.5f), corners));
+    if (vrs_has_segments(outline->geometry->plan)) {
+        VrsStippleCounter *counter = &outline->geometry->worker->stipple;
+        outline->segment =
+            is_drawn ? segment_between(from, to, by_diamonds ? (const int32_t(*)[2])corners : NULL) : (VrsSegment){0};
+        outline->segment.width = width;
+        outline->segment.counter = *counter;
+        vrs_count_stipple(state, counter, outline->segment.length);
+    }
+    if (!is_drawn)
         return true;
+    if (!by_diamonds)
+        outline_rectangle(a, b, width, corners);
     const double slope[2] = {dx * VRS_SUBPIXELS / squared, dy * VRS_SUBPIXELS / squared};
     const VrsWeights weights = {(float)a->x * TO_PIXELS, (float)a->y * TO_PIXELS,
                                 along_line(slope, a->weights[1] * a->inverse_w, b->weights[1] * b->inverse_w),
@@ -277,6 +305,8 @@ bool vrs_set_up_shape(VrsGeometry *geometry, const VrsPrimitive *pattern, uint32
     VrsCorner corners[VRS_MAX_CLIPPED_CORNERS];
     const uint32_t count =
         vrs_clip(geometry, pattern->vertices, corner_count, &outline.viewport->transform, to_sides, corners);
+    if (corner_count == 2 && (!count || corners[0].weights[0] != 1 || corners[1].weights[1] != 1))
+        vrs_free_stipple(geometry);
     if (!count)
         return true;
     geometry->clipped_primitives++;

@@ -6,5 +6,10 @@
 /* A point, a line or a triangle that may need clipping. `pattern` has all that does not depend on its place. */
 bool vrs_set_up_shape(VrsGeometry *geometry, const VrsPrimitive *pattern, uint32_t corner_count);
 
+/* From here to the end of the strip, a device's stipple counter may be anything, as after a clipped segment. */
+static inline void vrs_free_stipple(const VrsGeometry *geometry) {
+    geometry->worker->stipple.above = __builtin_inf();
+}
+
 /* The depth bias of a polygon whose deepest corner is at `deepest`. */
 float vrs_depth_bias(const VrsGeometry *geometry, VrsPlane depth, float deepest);

@@ -30,6 +30,7 @@ typedef struct VrsGeometry {
     uint32_t *patch_inputs; /* records for the latter */
     uint32_t *captured;     /* under transform feedback, a word for each output of each vertex */
     uint32_t stream;        /* of the primitives that are being set up */
+    bool continues_strip;   /* the line that is being set up starts where the last one ended */
 } VrsGeometry;
 
 /* A vertex with the per-primitive outputs of the one primitive that it provokes, if any. */

@@ -1,6 +1,7 @@
 #include "raster/observers/trace_record.h"
 
 #include "raster/observers/trace_break.h"
+#include "raster/plan/lines.h"
 
 #include <string.h>
 
@@ -157,6 +158,10 @@ static void report_pixel(const VrsCellTrace *trace, const VrsFragmentRecord *sha
             continue;
         record.pixel = vrs_traced_pixel(trace, lane);
         record.rectangle = aligned_around(record.pixel, (VkExtent2D){record.rate.width, record.rate.height});
+        if (trace->chunk->job->plan->smooth_lines)
+            record.line_coverage =
+                vrs_line_coverage(trace->chunk->job->plan, trace->primitive, (uint32_t)record.pixel.x,
+                                  (uint32_t)record.pixel.y, trace->rate.size);
         const VrsTracedInvocation *run = vrs_traced_invocation(trace, lane, first);
         if (run)
             describe_shading(run, &record);

@@ -64,6 +64,13 @@ typedef struct VrsChunk {
     uint32_t mesh_faults;     /* likewise: VrsMeshFault bits */
 } VrsChunk;
 
+/* Whether a chunk of a draw leaves something to the next: a place in the feedback buffers, or a stipple counter. */
+static inline bool vrs_needs_order(const VrsChunk *chunk) {
+    const VrsJob *job = chunk->job;
+    return job->draw.feedback || (job->plan->stippled_strips &&
+                                  chunk->primitive_count < job->primitives_per_instance * job->draw.instance_count);
+}
+
 static inline uint32_t vrs_primitive_id(const VrsChunk *chunk, uint32_t source) {
     const uint32_t number =
         chunk->seeds ? chunk->seeds[chunk->sources[source].seed].number : chunk->first_primitive + source;

@@ -50,6 +50,11 @@ static void plan_viewport(VrsPlan *plan, const VrsPassInfo *pass, uint32_t index
     out->transform = (VrsViewportTransform){{v->width / 2, v->height / 2, v->maxDepth - v->minDepth},
                                             {v->x + v->width / 2, v->y + v->height / 2, v->minDepth},
                                             clip == VRS_CLIP_UNLESS_CLAMPED ? !clamps : clip == VRS_CLIP_DEPTH};
+    if (plan->state.pre_raster.negative_one_to_one) {
+        out->transform.negative_one_to_one = true;
+        out->transform.scale[2] /= 2;
+        out->transform.offset[2] = (v->maxDepth + v->minDepth) / 2;
+    }
     out->scissor = intersect(bounds_of(plan->state.pre_raster.scissors[index]), bounds_of(pass->area));
     const float top = VRS_MIN(v->y, v->y + v->height), bottom = VRS_MAX(v->y, v->y + v->height);
     out->polygons =
@@ -63,14 +68,39 @@ static void plan_viewport(VrsPlan *plan, const VrsPassInfo *pass, uint32_t index
     plan->depth_ranges[index][1] = clamps ? unit_clamped(VRS_MAX(v->minDepth, v->maxDepth)) : 1;
 }
 
+/* A smooth line takes each pixel that it touches, and a device may add "nearby" ones. A Bresenham line's pixels may
+ * deviate by one. A rectangle's ends snap, and its width becomes one that the device has: "Required Limits" lets those
+ * lie a whole pixel apart. */
+static int32_t loose_reach(const VrsPlan *plan) {
+    const VrsRasterizationState *state = &plan->state.pre_raster.rasterization;
+    if (plan->smooth_lines || state->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM)
+        return VRS_SUBPIXELS;
+    return 2 * VRS_LINE_SNAPPING + (state->line_width > 1 ? VRS_SUBPIXELS / 4 : 0);
+}
+
+static void plan_lines(VrsPlan *plan, const VrsDraw *draw) {
+    const VrsRasterizationState *state = &plan->state.pre_raster.rasterization;
+    const VkPrimitiveTopology topology = plan->state.vertex_input.topology;
+    const uint32_t corners = vrs_drawn_corner_count(draw);
+    plan->lines = corners == 2 || (corners == 3 && state->polygon_mode == VK_POLYGON_MODE_LINE);
+    plan->smooth_lines = plan->lines && state->line_mode == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH;
+    plan->stippled_lines = plan->lines && state->line_stipple;
+    plan->stippled_strips =
+        plan->stippled_lines && draw->stages[VRS_STAGE_VERTEX] && !draw->stages[VRS_STAGE_GEOMETRY] &&
+        (topology == VK_PRIMITIVE_TOPOLOGY_LINE_STRIP || topology == VK_PRIMITIVE_TOPOLOGY_LINE_STRIP_WITH_ADJACENCY);
+    plan->lines_by_pixel =
+        plan->smooth_lines || (plan->lines && state->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM &&
+                               (plan->samples > 1 || plan->state.output.multisample.custom_locations));
+    plan->loose_lines &= vrs_has_segments(plan);
+    plan->line_reach = (plan->smooth_lines ? VRS_SUBPIXELS / 2 : 0) + (plan->loose_lines ? loose_reach(plan) : 0);
+}
+
 static void plan_triangles(VrsPlan *plan) {
     const VrsRasterizationState *state = &plan->state.pre_raster.rasterization;
     const bool over = state->conservative == VK_CONSERVATIVE_RASTERIZATION_MODE_OVERESTIMATE_EXT;
     const int32_t extra = over ? (int32_t)(unit_clamped(state->extra_overestimation) * VRS_SUBPIXELS) : 0;
     if (state->conservative != VK_CONSERVATIVE_RASTERIZATION_MODE_DISABLED_EXT)
         plan->dilation = over ? VRS_SUBPIXELS / 2 + extra : -VRS_SUBPIXELS / 2;
-    plan->lines_by_pixel = state->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM &&
-                           (plan->samples > 1 || plan->state.output.multisample.custom_locations);
     const bool front_is_clockwise = state->front_face == VK_FRONT_FACE_CLOCKWISE;
     VrsTriangleRules *rules = &plan->triangles;
     rules->limits = plan->viewports[0].polygons;
@@ -79,10 +109,11 @@ static void plan_triangles(VrsPlan *plan) {
     rules->centers_only = plan->samples == 1 && plan->state.output.multisample.mask & 1 &&
                           !plan->state.output.multisample.custom_locations && !plan->dilation && !plan->density;
     rules->spread.whole = plan->density ? VRS_BLOCK_SIDE - 1 : 0;
+    const int32_t reach = extra + plan->line_reach * (plan->density ? VRS_BLOCK_SIDE : 1);
     for (int axis = 0; axis < 2; axis++) {
-        const bool anywhere = plan->dilation || plan->density || plan->lines_by_pixel;
-        rules->spread.before[axis] = anywhere ? -extra - over : VRS_SUBPIXELS - 1 - plan->pattern->highest[axis];
-        rules->spread.after[axis] = anywhere ? extra : -plan->pattern->lowest[axis];
+        const bool anywhere = plan->dilation || plan->density || plan->lines_by_pixel || plan->line_reach;
+        rules->spread.before[axis] = anywhere ? -reach - over : VRS_SUBPIXELS - 1 - plan->pattern->highest[axis];
+        rules->spread.after[axis] = anywhere ? reach : -plan->pattern->lowest[axis];
     }
 }
 
@@ -171,6 +202,10 @@ static void plan_path(VrsPlan *plan, const VrsSubpass *subpass, bool replaces_al
     const bool observed = plan->counted || plan->inspected || is_seen_whole(subpass);
     plan->narrows = traits & VRS_SHADER_DISCARDS || vrs_exports(linkage, VRS_SLOT_SAMPLE_MASK) ||
                     (plan->state.output.multisample.alpha_to_coverage && linkage->fragment);
+    /* A sample that may not be covered is one that may be discarded before its tests. */
+    if (plan->loose_lines && !plan->narrows)
+        plan->linkage.fragment_traits &= ~VRS_SHADER_EARLY_FRAGMENT_TESTS;
+    plan->narrows |= plan->loose_lines;
     const VrsMultisampleState *multisample = &plan->state.output.multisample;
     plan->moves_lone_sample =
         plan->samples == 1 && multisample->custom_locations &&
@@ -189,8 +224,8 @@ static void plan_path(VrsPlan *plan, const VrsSubpass *subpass, bool replaces_al
     const bool only_colors = replaces_all && !plan->narrows && !plan->needs_coverage && !plan->isolates &&
                              !plan->tests_late && !(traits & (VRS_SHADER_WRITES_MEMORY | VRS_SHADER_READS_ATTACHMENTS));
     const bool plain_samples = !plan->tests.stencil && !plan->tests.bounds && !plan->tests.nearly_equal &&
-                               !plan->dilation && !plan->lines_by_pixel && !plan->coarse_coverage &&
-                               !plan->scissors_fragments;
+                               !plan->dilation && !plan->lines_by_pixel && !plan->stippled_lines &&
+                               !plan->coarse_coverage && !plan->scissors_fragments;
     plan->path = plain_samples && !observed && (only_colors || !plan->shades) ? VRS_PATH_VISIBILITY : VRS_PATH_ORDERED;
     plan->shades_by_pixel = plan->samples == 1 && !(traits & VRS_SHADER_USES_QUADS) && !linkage->rare_built_ins;
 }
@@ -226,6 +261,7 @@ bool vrs_plan_derive(VrsPlan *plan, VrsPool *pool, const VrsSubpass *subpass, co
     }
     for (uint32_t index = 0; index < VRS_CLAMP(plan->state.pre_raster.viewport_count, 1, VRS_MAX_VIEWPORTS); index++)
         plan_viewport(plan, pass, index);
+    plan_lines(plan, draw);
     plan_triangles(plan);
     plan_tests(plan, pass);
     plan_path(plan, subpass, plan_targets(plan, pass));

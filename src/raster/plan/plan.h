@@ -27,6 +27,9 @@ typedef enum VrsPath {
     VRS_PATH_ORDERED,
 } VrsPath;
 
+/* In subpixels: how far a device may move the end of a line, at the least lineSubPixelPrecisionBits. */
+enum { VRS_LINE_SNAPPING = VRS_SUBPIXELS >> 4 };
+
 typedef struct VrsPlan {
     VrsDrawState state;
 
@@ -36,6 +39,7 @@ typedef struct VrsPlan {
     bool unclipped_points;         /* points are not clipped to the view's sides */
     bool coarse_coverage;          /* VrsHooks.coverage is called */
     bool coarse_depth;             /* a coarse fragment's samples all have the depth of its centre */
+    bool loose_lines;              /* for bounds: stippled and smooth lines take all that they may on any device */
     uint8_t depth_slack;           /* for VrsSampleTests.nearly_equal */
     const VrsInterface *inspected; /* if a debugger wants one of its invocations: with all declared inputs */
     VrsTessellator tessellator;    /* its choices; the rest is derived */
@@ -49,9 +53,14 @@ typedef struct VrsPlan {
     const VrsPattern *pattern;
     VrsTriangleRules triangles; /* in the first viewport */
     int32_t dilation;           /* see VrsCoverKernels.cover */
-    bool lines_by_pixel;        /* a line covers all samples of the pixels whose centres it holds */
     bool density;               /* the pass has a density map */
     bool scissors_fragments;    /* and a scissor or a viewport may cut through one of its fragments */
+
+    bool lines; /* its primitives are lines, after the polygon mode. Otherwise the rest of these are zero */
+    bool stippled_lines, smooth_lines;
+    bool stippled_strips; /* the counter goes on from one input primitive to the next */
+    bool lines_by_pixel;  /* a line covers all samples of the pixels whose centres it holds */
+    int32_t line_reach;   /* its dilation */
 
     VrsRateQuery query;    /* without the primitive's and the attachment's values */
     uint8_t pipeline_rate; /* these two as in a VrsPixelRecord */
@@ -86,6 +95,11 @@ bool vrs_plan_derive(VrsPlan *plan, VrsPool *pool, const VrsSubpass *subpass, co
                      const VrsPlan *previous);
 bool vrs_plan_serves(const VrsPlan *plan, const VrsDraw *draw);
 
+/* See VrsSegment. */
+static inline bool vrs_has_segments(const VrsPlan *plan) {
+    return plan->stippled_lines || plan->smooth_lines;
+}
+
 static inline bool vrs_is_culled(const VrsRasterizationState *state, bool front_facing) {
     return state->cull_mode & (front_facing ? VK_CULL_MODE_FRONT_BIT : VK_CULL_MODE_BACK_BIT);
 }
@@ -94,4 +108,9 @@ static inline bool vrs_is_culled(const VrsRasterizationState *state, bool front_
 static inline uint32_t vrs_color_slot(const VrsPlan *plan, uint32_t attachment) {
     const VrsAttachmentLocations *locations = &plan->state.output.locations;
     return locations->unused >> attachment & 1 ? VRS_SLOT_POSITION : 4 * (attachment + locations->shifts[attachment]);
+}
+
+/* "Multisample Coverage": whether the alpha of an attachment is multiplied by the coverage of a smooth line. */
+static inline bool vrs_fades(const VrsPlan *plan, uint32_t attachment, const VrsFormat *format) {
+    return plan->smooth_lines && vrs_color_slot(plan, attachment) == 0 && !vrs_format_is_integer(format);
 }

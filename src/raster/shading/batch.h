@@ -1,6 +1,7 @@
 /* Fragments that wait to be shaded together, and the samples that they come from. */
 #pragma once
 #include "raster/plan/job.h"
+#include "raster/plan/lines.h"
 #include "raster/tile/tile.h"
 
 /* Quads of fragments of one draw that wait to be shaded together. */
@@ -39,6 +40,13 @@ typedef struct VrsCellFragments {
 static inline const VrsRow *vrs_output_row(const VrsFragments *batch, uint32_t slot) {
     const int32_t row = batch->job->plan->linkage.output_rows[slot];
     return row == VRS_ABSENT ? NULL : &batch->shader.rows[row];
+}
+
+/* Of a smooth line, in one pixel of a block. */
+static inline float vrs_written_coverage(const VrsFragments *batch, const VrsBlockWrite *write, uint32_t pixel) {
+    return vrs_line_coverage(batch->job->plan, batch->runs.items[write->run].primitive,
+                             batch->tile->x + vrs_block_x(write->block) + vrs_lane_x(pixel),
+                             batch->tile->y + vrs_block_y(write->block) + vrs_lane_y(pixel), write->size);
 }
 
 /* Those of the block that have any sample. */

@@ -59,12 +59,18 @@ static bool conflicts(const Group *group, const uint32_t *block, uint32_t pixels
     return overlaps;
 }
 
-static void blend(const VrsFragments *batch, const VrsTarget *target, const VrsPlanes *planes,
-                  const VrsRow *sources[8]) {
+/* Some of a batch's writes, and the colours in the first `lanes` lanes that they name. */
+typedef struct Colors {
+    const VrsBlockWrite *writes;
+    uint32_t count, lanes;
+    const VrsRow *sources[8]; /* the last four only for blending */
+} Colors;
+
+static void blend(const VrsFragments *batch, const VrsTarget *target, const VrsPlanes *planes, const Colors *colors) {
     const uint32_t source_count = target->blend.uses_second_source ? 8 : 4;
     Group group;
     group.count = 0;
-    for (const VrsBlockWrite *write = batch->writes; write < batch->writes + batch->write_count; write++)
+    for (const VrsBlockWrite *write = colors->writes; write < colors->writes + colors->count; write++)
         for (uint32_t sample = 0; sample < planes->samples; sample++) {
             uint32_t *block = vrs_block_words(planes, write->block, sample);
             if (!write->samples[sample])
@@ -72,7 +78,8 @@ static void blend(const VrsFragments *batch, const VrsTarget *target, const VrsP
             if (group.count == GROUP_BLOCKS || conflicts(&group, block, write->samples[sample]))
                 blend_group(batch, target, planes->words, &group);
             for (uint32_t n = 0; n < source_count; n++)
-                batch->subpass->output->spread(write, sources[n], group.sources[n].u + group.count * VRS_BLOCK_LANES);
+                batch->subpass->output->spread(write, colors->sources[n],
+                                               group.sources[n].u + group.count * VRS_BLOCK_LANES);
             group.blocks[group.count] = block;
             group.pixels[group.count++] = write->samples[sample];
         }
@@ -85,8 +92,9 @@ uint32_t vrs_apply_logic(VkLogicOp op, uint32_t s, uint32_t d) {
     return (op & 1 ? s & d : 0) | (op & 2 ? s & ~d : 0) | (op & 4 ? ~s & d : 0) | (op & 8 ? ~s & ~d : 0);
 }
 
-static void merge(const VrsFragments *batch, const VrsTarget *target, const VrsPlanes *planes, const VrsRow *packed) {
-    for (const VrsBlockWrite *write = batch->writes; write < batch->writes + batch->write_count; write++)
+static void merge(const VrsFragments *batch, const VrsTarget *target, const VrsPlanes *planes, const Colors *colors,
+                  const VrsRow *packed) {
+    for (const VrsBlockWrite *write = colors->writes; write < colors->writes + colors->count; write++)
         for (uint32_t sample = 0; sample < planes->samples; sample++)
             for (uint32_t word = 0; word < planes->words; word++) {
                 uint32_t *block = vrs_block_words(planes, write->block, sample) + word * VRS_LANES;
@@ -98,31 +106,64 @@ static void merge(const VrsFragments *batch, const VrsTarget *target, const VrsP
             }
 }
 
-static void write_target(const VrsFragments *batch, uint32_t index) {
-    const VrsTarget *target = &batch->job->plan->targets[index];
-    const VrsPlanes *planes = &batch->tile->planes[index];
-    VRS_ASSERT(planes->rows && target->kind != VRS_TARGET_UNTOUCHED);
-    const VrsRow *sources[8];
-    VrsRow varied[4 + 1];
-    find_color(batch, target->format, vrs_color_slot(batch->job->plan, index), sources);
-    if (batch->subpass->hooks)
-        batch->subpass->hooks->color(batch, target->format, sources, varied);
+static inline void write_to_planes(const VrsFragments *batch, const VrsTarget *target, const VrsPlanes *planes,
+                                   const Colors *colors) {
     if (target->kind == VRS_TARGET_BYTE_BLENDED) {
         const VrsRow *bytes[4];
         for (uint32_t n = 0; n < 4; n++)
-            bytes[target->format->layout.fields[n].shift / 8] = sources[n];
-        batch->subpass->output->blend_bytes(planes, batch->writes, batch->write_count, &target->bytes, bytes);
+            bytes[target->format->layout.fields[n].shift / 8] = colors->sources[n];
+        batch->subpass->output->blend_bytes(planes, colors->writes, colors->count, &target->bytes, bytes);
     } else if (target->kind == VRS_TARGET_BLENDED) {
-        find_color(batch, target->format, VRS_SLOT_SECOND_COLOR, sources + 4);
-        blend(batch, target, planes, sources);
+        blend(batch, target, planes, colors);
     } else {
         VrsRow packed[4 + 1];
-        vrs_format_encode(batch->subpass->isa, target->format, sources, packed, 4 * batch->quad_count);
+        vrs_format_encode(batch->subpass->isa, target->format, colors->sources, packed, colors->lanes);
         if (target->kind == VRS_TARGET_REPLACED)
-            batch->subpass->output->store(planes, batch->writes, batch->write_count, packed);
+            batch->subpass->output->store(planes, colors->writes, colors->count, packed);
         else
-            merge(batch, target, planes, packed);
+            merge(batch, target, planes, colors, packed);
     }
+}
+
+/* Each pixel has its own coverage, so the fragments of a smooth line are written as fragments of 1x1. */
+static void write_faded(const VrsFragments *batch, const VrsTarget *target, const VrsPlanes *planes,
+                        const Colors *colors) {
+    VrsRow rows[8 + 1];
+    for (const VrsBlockWrite *write = colors->writes; write < colors->writes + colors->count; write++) {
+        VrsBlockWrite fine = *write;
+        fine.lanes = batch->subpass->sizes[0].blocks[0][(1 << VRS_BLOCK_QUADS) - 1].lanes;
+        fine.first_lane = fine.size = 0;
+        Colors faded = {&fine, 1, VRS_BLOCK_LANES};
+        for (uint32_t n = 0; n < (target->kind == VRS_TARGET_BLENDED ? 8 : 4); n++) {
+            batch->subpass->output->spread(write, colors->sources[n], rows[n].u);
+            faded.sources[n] = &rows[n];
+        }
+        VRS_EACH_BIT(pixel, vrs_written_pixels(write, planes->samples)) {
+            rows[ALPHA].f[pixel] *= vrs_written_coverage(batch, write, (uint32_t)pixel);
+        }
+        write_to_planes(batch, target, planes, &faded);
+    }
+}
+
+static void write_target(const VrsFragments *batch, uint32_t index) {
+    const VrsPlan *plan = batch->job->plan;
+    const VrsTarget *target = &plan->targets[index];
+    const VrsPlanes *planes = &batch->tile->planes[index];
+    VRS_ASSERT(planes->rows && target->kind != VRS_TARGET_UNTOUCHED);
+    Colors colors;
+    colors.writes = batch->writes;
+    colors.count = batch->write_count;
+    colors.lanes = 4 * batch->quad_count;
+    VrsRow varied[4 + 1];
+    find_color(batch, target->format, vrs_color_slot(plan, index), colors.sources);
+    if (batch->subpass->hooks)
+        batch->subpass->hooks->color(batch, target->format, colors.sources, varied);
+    if (target->kind == VRS_TARGET_BLENDED)
+        find_color(batch, target->format, VRS_SLOT_SECOND_COLOR, colors.sources + 4);
+    if (vrs_fades(plan, index, target->format))
+        write_faded(batch, target, planes, &colors);
+    else
+        write_to_planes(batch, target, planes, &colors);
 }
 
 void vrs_write_colors(const VrsFragments *batch) {

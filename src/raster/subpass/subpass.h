@@ -19,7 +19,6 @@ typedef enum VrsFailure {
     VRS_OUT_OF_MEMORY,
     VRS_ENDLESS_SHADER,
     VRS_TOO_MANY_WORKGROUPS,
-    VRS_UNSUPPORTED_LINES,
     VRS_REFUSED
 } VrsFailure;
 
@@ -49,12 +48,18 @@ typedef struct VrsSubpass {
     uint32_t failed_draw;
 } VrsSubpass;
 
+/* The s of "Line Stipple", with the fraction that carries over; and how far a device's may lie from it. */
+typedef struct VrsStippleCounter {
+    double value, below, above;
+} VrsStippleCounter;
+
 typedef struct VrsWorker {
     VrsSubpass *subpass;
     uint32_t index;  /* in the team */
     VrsPool scratch; /* for one chunk, or one round of tiles */
     VrsRow *rows;    /* for shaders */
     uint32_t row_count;
+    VrsStippleCounter stipple; /* which goes on in the next chunk of a strip */
 } VrsWorker;
 
 /* For a zeroed struct, which then serves one subpass after another. */

@@ -56,6 +56,10 @@ static inline VrsFinalRate vrs_rate_in_cell(const VrsTile *tile, const VrsPlan *
     return plan->rates[primitive->rate][tile->rates.values[cell] % VRS_RATE_CODE_COUNT];
 }
 
+static inline int32_t vrs_longer_side(uint32_t area) {
+    return (int32_t)VRS_MAX(vrs_size_width(area), vrs_size_height(area));
+}
+
 static inline VrsCoverJob vrs_cover_job(const VrsTile *tile, const VrsPlan *plan, const VrsSampleTests *tests) {
     return (VrsCoverJob){.x = tile->x,
                          .y = tile->y,

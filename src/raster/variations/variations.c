@@ -2,7 +2,6 @@
 
 #include "raster/bounds_request.h"
 #include "raster/choices.h"
-#include "raster/plan/assembly.h"
 #include "raster/plan/rates.h"
 #include "raster/variations/maps.h"
 #include "raster/variations/stages.h"
@@ -30,6 +29,7 @@ void vrs_vary_state(const VrsSubpass *subpass, VrsPlan *plan) {
     plan->state.pre_raster.rasterization.depth_bias_constant *= 1 + choices->depth_bias_error;
     plan->state.pre_raster.rasterization.depth_bias_slope *= 1 + choices->depth_bias_error;
     plan->unclipped_points = choices->unclipped_points;
+    plan->loose_lines = choices->loose_lines;
     plan->point_size_error = choices->point_size_error;
     plan->tessellator.choices = choices->tessellator;
     for (int axis = 0; axis < 2; axis++)
@@ -41,12 +41,13 @@ void vrs_vary_state(const VrsSubpass *subpass, VrsPlan *plan) {
 }
 
 static uint32_t traits_of(const VrsPlan *plan, const VrsDraw *draw) {
-    const uint32_t corners = vrs_drawn_corner_count(draw);
-    const bool lines =
-        corners == 2 || (corners == 3 && plan->state.pre_raster.rasterization.polygon_mode == VK_POLYGON_MODE_LINE);
+    const bool lines = plan->lines && (!vrs_has_segments(plan) || plan->state.pre_raster.rasterization.line_mode ==
+                                                                      VK_LINE_RASTERIZATION_MODE_BRESENHAM);
     const bool centroid = vrs_has_inputs_at(&plan->linkage, VRS_GROUP_CENTROID) ||
                           plan->linkage.fragment_traits & VRS_SHADER_INTERPOLATES;
-    return (lines ? VRS_DRAW_LINES : 0) | (draw->stages[VRS_STAGE_CONTROL] ? VRS_DRAW_TESSELLATED : 0) |
+    return (lines ? VRS_DRAW_LINES : 0) | (plan->stippled_lines ? VRS_DRAW_STIPPLED_LINES : 0) |
+           (plan->smooth_lines ? VRS_DRAW_SMOOTH_LINES : 0) |
+           (draw->stages[VRS_STAGE_CONTROL] ? VRS_DRAW_TESSELLATED : 0) |
            (plan->state.output.multisample.alpha_to_coverage ? VRS_DRAW_ALPHA_TO_COVERAGE : 0) |
            (centroid ? VRS_DRAW_CENTROID : 0) | (plan->samples > 1 ? VRS_DRAW_MULTISAMPLED : 0);
 }
