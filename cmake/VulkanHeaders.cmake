@@ -13,17 +13,9 @@ function(vrs_read_header_version path result)
   endif()
 endfunction()
 
+# Takes the first of these include folders that is new enough, and has its vk.xml.
 function(vrs_find_vulkan_headers)
-  set(cache "$ENV{XDG_CACHE_HOME}")
-  if(NOT cache)
-    set(cache "$ENV{HOME}/.cache")
-  endif()
-  set(folders "${Vulkan_INCLUDE_DIR}")
-  foreach(prefix $ENV{VULKAN_SDK} /usr/local "${cache}/vrsref/vulkan-headers")
-    list(APPEND folders "${prefix}/include")
-  endforeach()
-
-  foreach(folder IN LISTS folders)
+  foreach(folder IN LISTS ARGN)
     vrs_read_header_version("${folder}/vulkan/vulkan_core.h" version)
     if("1.4.${version}" VERSION_LESS VRSREF_OLDEST_VULKAN_HEADERS)
       continue()
@@ -38,13 +30,36 @@ function(vrs_find_vulkan_headers)
       endif()
     endforeach()
   endforeach()
+endfunction()
 
+set(cache "$ENV{XDG_CACHE_HOME}")
+if(NOT cache)
+  set(cache "$ENV{HOME}/.cache")
+endif()
+set(folders "${Vulkan_INCLUDE_DIR}")
+foreach(prefix $ENV{VULKAN_SDK} /usr/local "${cache}/vrsref/vulkan-headers")
+  list(APPEND folders "${prefix}/include")
+endforeach()
+vrs_find_vulkan_headers(${folders})
+
+# A project that fetches vrsref has no checkout in which its user could have run the script first.
+if(NOT VRSREF_VULKAN_INCLUDE_DIR AND NOT PROJECT_IS_TOP_LEVEL)
+  if(NOT FETCHCONTENT_FULLY_DISCONNECTED)
+    execute_process(COMMAND ${CMAKE_COMMAND} -E env XDG_CACHE_HOME=${PROJECT_BINARY_DIR}
+                            ${PROJECT_SOURCE_DIR}/tools/vulkan-headers.sh)
+  endif()
+  vrs_find_vulkan_headers("${PROJECT_BINARY_DIR}/vrsref/vulkan-headers/include")
+endif()
+
+if(NOT VRSREF_VULKAN_INCLUDE_DIR)
   list(JOIN folders "\n  " searched)
   message(FATAL_ERROR "vrsref needs Vulkan-Headers ${VRSREF_OLDEST_VULKAN_HEADERS} or later with their vk.xml, and found "
                       "none in:\n  ${searched}\nOn Debian and Ubuntu this gets them, without installing anything:\n"
                       "  ${PROJECT_SOURCE_DIR}/tools/vulkan-headers.sh\n"
                       "Or set Vulkan_INCLUDE_DIR to include/ of a Vulkan SDK or a Vulkan-Headers checkout.")
-endfunction()
-
-vrs_find_vulkan_headers()
-include_directories(BEFORE SYSTEM "${VRSREF_VULKAN_INCLUDE_DIR}")
+elseif(PROJECT_IS_TOP_LEVEL)
+  include_directories(BEFORE SYSTEM "${VRSREF_VULKAN_INCLUDE_DIR}")
+else()
+  # A system folder would be searched after any older headers that the other project brings.
+  include_directories(BEFORE "${VRSREF_VULKAN_INCLUDE_DIR}")
+endif()
