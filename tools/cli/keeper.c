@@ -87,9 +87,11 @@ static void watch_remainder(Keeper *keeper) {
 static void keep(Keeper *keeper, const sigset_t *signals) {
     static const struct timespec tick = {.tv_nsec = 100 * 1000 * 1000};
     while (reap(keeper)) {
-        if (keeper->is_stopping && cli_seconds() > keeper->deadline)
-            cli_signal_descendants(SIGKILL);
-        else if (!keeper->is_stopping && !keeper->program)
+        if (keeper->is_stopping && cli_seconds() > keeper->deadline && !cli_signal_descendants(SIGKILL)) {
+            cli_error("a process of %s is left running: it may not be signalled", keeper->ending->name);
+            return;
+        }
+        if (!keeper->is_stopping && !keeper->program)
             watch_remainder(keeper);
         siginfo_t signal;
         const int taken = sigtimedwait(signals, &signal, keeper->program && !keeper->is_stopping ? NULL : &tick);

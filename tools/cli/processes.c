@@ -3,6 +3,7 @@
 #include "cli.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,13 +56,14 @@ static bool next_descendant(DIR *all, CliProcess *process) {
     return false;
 }
 
-void cli_signal_descendants(int signal) {
+bool cli_signal_descendants(int signal) {
     DIR *all = opendir("/proc");
+    bool may_end = false;
     for (CliProcess process; next_descendant(all, &process);)
-        if (signal != SIGKILL || !is_vrsref(process.id))
-            kill(process.id, signal);
+        may_end |= (signal == SIGKILL && is_vrsref(process.id)) || kill(process.id, signal) == 0 || errno == ESRCH;
     if (all)
         closedir(all);
+    return may_end;
 }
 
 static bool has_loaded_ours(pid_t id) {
