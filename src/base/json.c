@@ -18,6 +18,8 @@ static const char *hint_for(const char *message) {
         return "; JSON has no comments";
     if (strstr(message, "string or '}' expected near '}'") || strstr(message, "unexpected token near ']'"))
         return "; remove the comma before it";
+    if (strstr(message, "near 'NaN'") || strstr(message, "near 'Infinity'"))
+        return "; JSON has no such number, and a scene writes \"nan\", \"inf\" or \"-inf\"";
     return "";
 }
 
@@ -102,5 +104,11 @@ json_t *vrs_json_text(const char *bytes) {
             *c = '?';
     text = json_string(ascii);
     free(ascii);
+    return text;
+}
+
+json_t *vrs_json_take_text(char *bytes) {
+    json_t *text = bytes ? vrs_json_text(bytes) : NULL;
+    free(bytes);
     return text;
 }

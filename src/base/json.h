@@ -24,3 +24,5 @@ void vrs_json_append(json_t **array, json_t *value);
 
 /* A JSON string of bytes that may not be UTF-8, such as a path. If they are not, those above 127 become "?". */
 json_t *vrs_json_text(const char *bytes);
+/* The same of bytes that it then frees. NULL gives NULL. */
+json_t *vrs_json_take_text(char *bytes);

@@ -23,10 +23,29 @@ char *vrs_text_finish_if(VrsText *text, bool is_complete, VrsError *error) {
     return NULL;
 }
 
+/* In bytes, or 0 for any other character. A terminal obeys those of C1 too. */
+static size_t control_length(const unsigned char *c) {
+    return c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0 ? 2 : *c < ' ' || *c == '\x7f';
+}
+
 void vrs_print_escaped(FILE *out, const char *text) {
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        const bool is_c1 = c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0; /* which a terminal obeys too */
-        c += is_c1;
-        fprintf(out, is_c1 || *c < ' ' || *c == '\x7f' ? "\\x%02x" : "%c", *c);
+    for (const unsigned char *c = (const unsigned char *)text; *c;) {
+        size_t plain = 0;
+        while (!control_length(c + plain))
+            plain++;
+        fwrite(c, 1, plain, out);
+        c += plain;
+        if (*c) {
+            c += control_length(c);
+            fprintf(out, "\\x%02x", c[-1]);
+        }
     }
+}
+
+void vrs_print_message(const char *prefix, const char *message) {
+    flockfile(stderr);
+    fputs(prefix, stderr);
+    vrs_print_escaped(stderr, message);
+    fputc('\n', stderr);
+    funlockfile(stderr);
 }

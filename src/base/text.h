@@ -19,3 +19,6 @@ char *vrs_text_finish_if(VrsText *text, bool is_complete, VrsError *error);
 
 /* Prints text that may hold a user's names, with control characters escaped. */
 void vrs_print_escaped(FILE *out, const char *text);
+
+/* One line on standard error, escaped likewise, that no other thread's splits. */
+void vrs_print_message(const char *prefix, const char *message);

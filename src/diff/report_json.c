@@ -6,13 +6,6 @@
 
 #include <stdlib.h>
 
-static json_t *take_string(VrsText *text) {
-    char *characters = vrs_text_finish(text, NULL);
-    json_t *string = characters ? json_string(characters) : NULL;
-    free(characters);
-    return string;
-}
-
 /* JSON holds only UTF-8, which a path need not be. */
 static json_t *any_string(const char *characters) {
     json_t *string = json_string(characters);
@@ -20,7 +13,7 @@ static json_t *any_string(const char *characters) {
     if (string || !vrs_text_begin(&text, NULL))
         return string;
     vrs_write_plain(text.stream, characters);
-    return take_string(&text);
+    return vrs_json_take_text(vrs_text_finish(&text, NULL));
 }
 
 static json_t *explain_command(const VrsReportItem *item, const VrsWrongRegion *region) {
@@ -28,7 +21,7 @@ static json_t *explain_command(const VrsReportItem *item, const VrsWrongRegion *
     if (!vrs_text_begin(&text, NULL))
         return NULL;
     vrs_write_explain_command(text.stream, vrs_write_plain, item, region);
-    return take_string(&text);
+    return vrs_json_take_text(vrs_text_finish(&text, NULL));
 }
 
 static json_t *target_json(const VrsTargetVerdict *target) {

@@ -107,6 +107,10 @@ class Inputs(unittest.TestCase):
         self.write_scene("huge", format="R16G16B16A16_SFLOAT", extent=[16384, 16384])
         self.assertRegex(self.vrsref("render", "scene.json", status=2), "huge.*maxMemoryAllocationSize")
 
+    def test_a_nan_from_python_gets_its_spelling(self):
+        self.write_scene(data={"float32": float("nan")})
+        self.assertIn('a scene writes "nan"', self.vrsref("render", "scene.json", status=2))
+
     def test_names_send_no_codes_to_the_terminal(self):
         self.write_scene("a\x1b[2J\x9b2Jz")
         self.capture("--whole-frames")
@@ -117,6 +121,15 @@ class Inputs(unittest.TestCase):
                 with self.subTest(command=command, scene=scene):
                     output = self.vrsref(*command.replace("@", scene).split(), status=None)
                     self.assertNotRegex(output, "[\x1b\x9b]")
+
+    def test_nor_do_they_in_the_warnings_of_a_live_program(self):
+        self.write_scene("a\x1b[2Jz")
+        Path("a.frag").write_text("#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c = vec4(gl_SampleID); }")
+        output = self.vrsref("run", "--", VRSREF, "render", "scene.json", "-q", "--device", "gpu",
+                             env=os.environ | {"VRSREF_CHECK": "1"})
+        self.assertIn('draw 1 "a\\x1b[2Jz": forced-1x1', output)
+        self.assertIn("unknown\\x1b", self.vrsref("render", "scene.json", "--device", "gpu", status=2, env=os.environ | {
+            "VK_DRIVER_FILES": str(Path(VRSREF).with_name("vrsref_icd.json")), "VRSREF_ISA": "unknown\x1b"}))
 
     def test_the_name_of_a_profile_stays_text(self):
         name = "\x1b[2Jzz" + "\xe9" * 124  # the device's name has no room for it, and ends within a character

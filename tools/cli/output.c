@@ -92,7 +92,7 @@ VrsProfile *cli_open_profile(const char *name_or_path) {
     if (!profile)
         cli_error("%s", error.message);
     else if (vrs_profile_caveat(profile))
-        fprintf(stderr, "vrsref: note: %s\n", vrs_profile_caveat(profile));
+        cli_error("note: %s", vrs_profile_caveat(profile));
     return profile;
 }
 

@@ -1,5 +1,7 @@
 #include "capture/device/device.h"
 
+#include "base/text.h"
+
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,5 +79,5 @@ void vrs_layer_warn(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    fprintf(stderr, VRS_CAPTURE_LAYER_NAME ": %s\n", message);
+    vrs_print_message(VRS_CAPTURE_LAYER_NAME ": ", message);
 }

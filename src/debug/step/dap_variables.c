@@ -35,19 +35,12 @@ static json_t *add_node(VrsVariableTree *tree, VrsTreeNode node) {
     return json_integer((json_int_t)tree->count);
 }
 
-static json_t *finish_text(VrsText *text) {
-    char *bytes = vrs_text_finish(text, NULL);
-    json_t *json = bytes ? vrs_json_text(bytes) : NULL;
-    free(bytes);
-    return json;
-}
-
 static json_t *leaf_text(const VrsLeaf *leaf) {
     VrsText text;
     if (!vrs_text_begin(&text, NULL))
         return NULL;
     vrs_print_leaf(text.stream, leaf);
-    return finish_text(&text);
+    return vrs_json_take_text(vrs_text_finish(&text, NULL));
 }
 
 /* `key` is "value" or "result". */
@@ -108,12 +101,12 @@ static bool add_details(Children *children, const VrsTreeNode *node) {
     if (!vrs_text_begin(&text, NULL))
         return false;
     vrs_print_leaf_bounds(text.stream, recording, &node->leaf);
-    add_text(children, json_string("bounds"), finish_text(&text));
+    add_text(children, json_string("bounds"), vrs_json_take_text(vrs_text_finish(&text, NULL)));
     for (uint32_t corner = 0; node->has_quad && corner < 4; corner++) {
         if (!vrs_text_begin(&text, NULL))
             return false;
         vrs_print_corner(text.stream, recording, corner, node->running);
-        add_text(children, finish_text(&text), leaf_text(&node->quad[corner]));
+        add_text(children, vrs_json_take_text(vrs_text_finish(&text, NULL)), leaf_text(&node->quad[corner]));
     }
     return true;
 }

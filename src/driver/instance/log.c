@@ -1,4 +1,5 @@
 /* Messages, and the instance's part of VK_EXT_debug_utils. */
+#include "base/text.h"
 #include "driver/instance/instance.h"
 
 #include <stdarg.h>
@@ -40,7 +41,7 @@ void vrs_log(VkInstance instance, VrsSeverity severity, const char *message) {
     if (log->settings.log)
         log->settings.log(log->settings.user, severity, message);
     else if (log->to_stderr)
-        fprintf(stderr, "vrsref: %s: %s\n", error ? "error" : "warning", message);
+        vrs_print_message(error ? "vrsref: error: " : "vrsref: warning: ", message);
     VkDebugUtilsMessengerCallbackDataEXT data = {VRS_TYPE(DEBUG_UTILS_MESSENGER_CALLBACK_DATA_EXT),
                                                  .pMessageIdName = "vrsref", .pMessage = message};
     vkSubmitDebugUtilsMessageEXT(instance,

@@ -1,5 +1,7 @@
 #include "raster/observers/warner.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "raster/observers/warnings.h"
 
 #include <stdio.h>
@@ -22,8 +24,9 @@ static void print_once(VrsPrintedWarnings *printed, const VrsWarning *warning) {
     if (warning->draw)
         snprintf(draw, sizeof draw, warning->label ? ", draw %u \"%.200s\"" : ", draw %u", warning->draw,
                  warning->label);
-    fprintf(stderr, "vrsref: warning: pass %u%s: %s: %s. Cure: %s.\n", warning->pass, draw, warning->id, warning->cause,
-            warning->cure);
+    VrsError line;
+    vrs_fail(&line, "pass %u%s: %s: %s. Cure: %s.", warning->pass, draw, warning->id, warning->cause, warning->cure);
+    vrs_print_message("vrsref: warning: ", line.message);
 }
 
 static void deliver(void *user, const VrsWarning *warning) {
