@@ -65,9 +65,7 @@ bool vrs_error_pane(FILE *out, const VrsRgba *size, const float *errors) {
 
 void vrs_error_legend(FILE *out) {
     fputs("<p class=\"legend\">FLIP: ", out);
-    for (size_t i = 0; i < VRS_COUNT(stops); i++) {
-        vrs_html_swatch(out, stops[i].color, "");
-        fprintf(out, "%g</span>", stops[i].error);
-    }
+    for (size_t i = 0; i < VRS_COUNT(stops); i++)
+        vrs_html_swatch(out, stops[i].color, "%g", stops[i].error);
     fputs("</p>\n", out);
 }

@@ -170,9 +170,9 @@ static bool write_difference_panes(FILE *out, const VrsPair *pair) {
                     vrs_error_pane(out, pair->picture, pair->difference->errors);
     vrs_end_panes(out);
     fputs("<p class=\"legend\">", out);
-    vrs_html_swatch(out, CHANGED_COLOR, "changed</span>");
+    vrs_html_swatch(out, CHANGED_COLOR, "changed");
     if (pair->mask)
-        vrs_html_swatch(out, MASKED_COLOR, "masked</span>");
+        vrs_html_swatch(out, MASKED_COLOR, "masked");
     fputs("</p>\n", out);
     vrs_error_legend(out);
     vrs_end_viewer(out);

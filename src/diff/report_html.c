@@ -92,20 +92,17 @@ static void write_rate_legend(FILE *out, const VrsFullVerdict *verdict) {
     }
     fputs("<p class=\"legend\">Rates: ", out);
     VRS_EACH_BIT(code, used) {
-        vrs_html_swatch(out, vrs_rate_color(code), vrs_rate_name(vrs_rate_decode(code, true)).text);
-        fputs("</span>", out);
+        vrs_html_swatch(out, vrs_rate_color(code), "%s", vrs_rate_name(vrs_rate_decode(code, true)).text);
     }
     if (has_other_areas)
-        vrs_html_swatch(out, OTHER_AREA_COLOR, "other areas</span>");
+        vrs_html_swatch(out, OTHER_AREA_COLOR, "other areas");
     fputs("</p>\n", out);
 }
 
 static void write_heat_legend(FILE *out) {
     fputs("<p class=\"legend\">Error, in steps: ", out);
-    for (const VrsHeat *heat = vrs_heats; heat < vrs_heats + VRS_HEAT_COUNT; heat++) {
-        vrs_html_swatch(out, heat->color, heat->name);
-        fputs("</span>", out);
-    }
+    for (const VrsHeat *heat = vrs_heats; heat < vrs_heats + VRS_HEAT_COUNT; heat++)
+        vrs_html_swatch(out, heat->color, "%s", heat->name);
     fputs("</p>\n", out);
 }
 
@@ -142,10 +139,9 @@ static bool write_target(FILE *out, const VrsReportItem *item, uint32_t index) {
     fputs(target->aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? ":stencil" : "", out);
     fputs("</h3>\n<p class=\"legend\">", out);
     for (int i = 0; i < VRS_PIXEL_CLASS_LIMIT; i++)
-        if (target->counts[i]) {
-            vrs_html_swatch(out, class_colors[i], i >= VRS_PIXEL_PRECISION ? "allowed: " : "");
-            fprintf(out, "%s <b>%" PRIu64 "</b></span>", vrs_pixel_class_name(i), target->counts[i]);
-        }
+        if (target->counts[i])
+            vrs_html_swatch(out, class_colors[i], "%s%s <b>%" PRIu64 "</b>",
+                            i >= VRS_PIXEL_PRECISION ? "allowed: " : "", vrs_pixel_class_name(i), target->counts[i]);
     fputs("</p>\n", out);
     if (index > 0 && !target->counts[VRS_PIXEL_WRONG])
         return true;

@@ -6,6 +6,7 @@
 
 #include <limits.h>
 #include <openssl/evp.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <zlib.h>
 
@@ -56,6 +57,11 @@ bool vrs_html_deflated(FILE *out, const uint8_t *bytes, size_t size) {
     return ok;
 }
 
-void vrs_html_swatch(FILE *out, uint32_t color, const char *name) {
-    fprintf(out, "<span class=\"key\"><i style=\"background:#%06x\"></i>%s", color, name);
+void vrs_html_swatch(FILE *out, uint32_t color, const char *format, ...) {
+    fprintf(out, "<span class=\"key\"><i style=\"background:#%06x\"></i>", color);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(out, format, arguments);
+    va_end(arguments);
+    fputs("</span>", out);
 }

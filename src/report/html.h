@@ -16,8 +16,8 @@ bool vrs_html_pane(FILE *out, const char *title, const uint8_t *rgba, uint32_t w
 /* Bytes for a script: a zlib stream in base64. False for a lack of memory. */
 bool vrs_html_deflated(FILE *out, const uint8_t *bytes, size_t size);
 
-/* Opens an entry of a legend, whose span the caller closes. Colours are 0xRRGGBB. */
-void vrs_html_swatch(FILE *out, uint32_t color, const char *name);
+/* An entry of a legend. The formatted text is markup, and colours are 0xRRGGBB. */
+__attribute__((format(printf, 3, 4))) void vrs_html_swatch(FILE *out, uint32_t color, const char *format, ...);
 
 static inline void vrs_html_paint(uint8_t *rgba, uint32_t color) {
     memcpy(rgba, (uint8_t[]){color >> 16, color >> 8, color, 0xff}, 4);

@@ -141,10 +141,8 @@ static void write_rate_legend(FILE *out, const VrsTunedFrame *frame, const uint8
         used |= rates[i] == VRS_NOT_SHADED ? 0 : 1u << rates[i];
     fputs("<p class=\"legend\">Rates: ", out);
     for (uint32_t code = 0; code < VRS_RATE_CODE_COUNT; code++)
-        if (used >> code & 1) {
-            vrs_html_swatch(out, vrs_rate_color(code), vrs_rate_name(vrs_rate_decode(code, true)).text);
-            fputs("</span>", out);
-        }
+        if (used >> code & 1)
+            vrs_html_swatch(out, vrs_rate_color(code), "%s", vrs_rate_name(vrs_rate_decode(code, true)).text);
     fputs("</p>\n", out);
 }
 
