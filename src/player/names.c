@@ -1,5 +1,7 @@
 #include "player/names.h"
 
+#include "scene/steps.h"
+
 static const char *color_name(const VrsScenePass *pass, uint32_t subpass, uint32_t index) {
     if (pass->rendering)
         return index < pass->rendering->colorAttachmentCount
@@ -14,7 +16,7 @@ static const char *color_name(const VrsScenePass *pass, uint32_t subpass, uint32
 
 static const char *map_name(const VrsScenePass *pass, uint32_t subpass) {
     if (pass->rendering || pass->density_view)
-        return vrs_view_name(pass->density_view ? pass->density_view : pass->rate_view);
+        return vrs_view_name(vrs_map_view(pass));
     const VkFragmentShadingRateAttachmentInfoKHR *rate =
         vrs_subpass_rate_attachment(&VRS_OBJECT(pass->render_pass->renderPass)->render_pass->pSubpasses[subpass]);
     const VkImageView *views = VRS_OBJECT(pass->render_pass->framebuffer)->framebuffer->pAttachments;
@@ -39,7 +41,7 @@ static void name_warning(void *user, const VrsWarning *traced) {
     VrsWarning warning = *traced;
     warning.pass_name = vrs_given_pass_name(named->scene, named->pass);
     if (!warning.draw)
-        warning.image_name = vrs_view_name(pass->density_view ? pass->density_view : pass->rate_view);
+        warning.image_name = vrs_view_name(vrs_map_view(pass));
     named->given.warning(named->given.user, &warning);
 }
 

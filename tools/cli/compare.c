@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { LARGEST_PNG = INT_MAX, MAX_TOLERANCE = 255 };
+enum { LARGEST_PNG = INT_MAX };
 
 typedef bool Comparer(CliComparison *job);
 
@@ -92,7 +92,7 @@ static bool read_options(CliComparison *job) {
                               arguments->operands[0], job->against);
     if (cli_flag(arguments, "exact") && (cli_flag(arguments, "tolerance") || cli_flag(arguments, "max-error")))
         return !cli_error("--exact goes with neither --tolerance nor --max-error");
-    return cli_number(arguments, "tolerance", 0, MAX_TOLERANCE, &job->options.tolerance) &&
+    return cli_number(arguments, "tolerance", 0, CLI_MAX_TOLERANCE, &job->options.tolerance) &&
            cli_share(arguments, "max-error", &job->max_error);
 }
 

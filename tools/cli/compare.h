@@ -3,6 +3,8 @@
 #include "cli.h"
 #include "compare/report.h"
 
+enum { CLI_MAX_TOLERANCE = 255 }; /* in steps of 1/255 */
+
 typedef struct CliComparison {
     const CliArguments *arguments;
     const char *against;

@@ -11,10 +11,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <vrsref/diff.h>
 
-enum { MAX_SHARDS = 1 << 20, MAX_TOLERANCE = 255 };
+enum { MAX_SHARDS = 1 << 20 };
 
 typedef struct Output {
     const char *path; /* NULL for standard output */
@@ -39,8 +38,7 @@ typedef struct Job {
 /* The file's name without its extension, or the folder's for a scene.json. */
 static void scene_name(const char *path, char name[PATH_MAX]) {
     const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
-    struct stat status;
-    const bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    const bool is_folder = cli_is_folder(path);
     char whole[PATH_MAX];
     if ((is_folder || strcmp(file, "scene.json") == 0) && realpath(path, whole)) {
         if (!is_folder)
@@ -91,8 +89,7 @@ static bool read_source(Job *job) {
     /* Only a picture is ever replaced, so a scene that slipped into this place is safe. */
     if (job->accept && !cli_has_extension(against, ".png, .raw or .bin") && !vrs_make_folders(against, &job->error))
         return !cli_error("%s", job->error.message);
-    struct stat status;
-    if (stat(against, &status) == 0 && S_ISDIR(status.st_mode)) {
+    if (cli_is_folder(against)) {
         job->goldens = against;
         return check_names_differ(arguments);
     }
@@ -105,7 +102,7 @@ static bool read_source(Job *job) {
 static bool read_options(Job *job) {
     const CliArguments *arguments = job->arguments;
     uint32_t tolerance = 0;
-    if (!read_source(job) || !cli_number(arguments, "tolerance", 0, MAX_TOLERANCE, &tolerance) ||
+    if (!read_source(job) || !cli_number(arguments, "tolerance", 0, CLI_MAX_TOLERANCE, &tolerance) ||
         !cli_pair(arguments, "shard", '/', MAX_SHARDS, job->shard))
         return false;
     if (job->shard[0] < 1 || job->shard[0] > job->shard[1])
@@ -250,11 +247,8 @@ static bool write_outputs(Job *job) {
     bool ok = true;
     for (const Output *output = job->outputs; output < job->outputs + job->output_count; output++) {
         char *text = vrs_report_text(output->report, &job->error);
-        if (text && !output->path)
-            fputs(text, stdout);
-        else if (!text || !vrs_write_file(output->path, text, strlen(text), &job->error))
-            ok = !cli_error("%s", job->error.message);
-        free(text);
+        ok &= output->path ? cli_save_report(output->path, text, &job->error)
+                           : cli_print_report(text, &job->error) == CLI_SUCCESS;
     }
     return ok;
 }
