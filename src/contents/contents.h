@@ -15,6 +15,7 @@ typedef struct VrsExtraction {
     VrsSelection selection;
     const char *folder;                                                /* new or empty */
     void (*progress)(void *user, uint32_t steps_done, uint32_t steps); /* may be NULL */
+    void (*warn)(const char *message);                                 /* of each step that is left out; may be NULL */
     void *user;
     uint32_t files; /* the result */
 } VrsExtraction;

@@ -221,8 +221,21 @@ static bool enter_folder(Extractor *extractor, const char *name) {
     return vrs_make_folders(extractor->folder, extractor->error);
 }
 
+static void warn_of_gap(const Extractor *extractor, const VrsChosenStep *chosen) {
+    VrsStepTitle title;
+    if (chosen->step == VRS_ALL)
+        snprintf(title.text, sizeof title.text, "pass %u", chosen->pass);
+    else
+        title = vrs_step_title(extractor->scene, chosen->step);
+    VrsError warning;
+    vrs_fail(&warning, "%s gets no files, as the capture lacks it: %s", title.text, chosen->work->problem);
+    extractor->request->warn(warning.message);
+}
+
 static bool save_step(Extractor *extractor, const VrsChosenStep *chosen) {
     const VrsScenePass *step = extractor->step = chosen->work;
+    if (step->problem && extractor->request->warn)
+        warn_of_gap(extractor, chosen);
     if (step->problem)
         return true;
     Name name = {""};

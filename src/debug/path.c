@@ -66,6 +66,11 @@ static void print_hop(FILE *out, const VrsScene *scene, const VrsHop *hop) {
 
 void vrs_tool_print_path(FILE *out, const VrsScene *scene, const VrsPixelPath *path) {
     const VrsFragmentRecord *surface = path->surface;
+    if (*path->picture_problem.message) {
+        fputs("\nWarning: ", out);
+        vrs_print_escaped(out, path->picture_problem.message);
+        fputs(".\n", out);
+    }
     if (surface) {
         fputs("\nThe surface is from ", out);
         vrs_print_place(out, (VrsDrawPlace){surface->pass, surface->subpass, .pass_name = surface->pass_name});
@@ -138,4 +143,6 @@ void vrs_put_pixel_path(json_t **object, const VrsScene *scene, const VrsPixelPa
                                       (json_int_t)(surface - path->fragments.records) + 1));
     vrs_json_put(object, "path", hops);
     vrs_json_put(object, "obstacle", text_or_null(path->obstacle.message));
+    if (*path->picture_problem.message)
+        vrs_json_put(object, "pictureProblem", vrs_json_text(path->picture_problem.message));
 }

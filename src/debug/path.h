@@ -6,5 +6,5 @@
 #include <stdio.h>
 
 VRS_API void vrs_tool_print_path(FILE *out, const VrsScene *scene, const VrsPixelPath *path);
-/* The members `frame`, `surface`, `path` and `obstacle`, as vrs_json_put adds them. */
+/* The members `frame`, `surface`, `path`, `obstacle` and `pictureProblem`, as vrs_json_put adds them. */
 void vrs_put_pixel_path(json_t **object, const VrsScene *scene, const VrsPixelPath *path);

@@ -130,6 +130,9 @@ class Tune(unittest.TestCase):
         self.assertIn(words, as_json(0, "tune", "lost", "--max-error", 0.5, "--allow-skipped")["pictureProblem"])
         self.assertIn(words, vrsref(0, "render", "lost", "--frame", 0).stderr)
         self.assertEqual(vrsref(0, "render", "lost", "--frame", 0, "--pass", 0).stderr.count("warning"), 0)
+        self.assertIn(words, vrsref(0, "explain", "lost", "--frame", 0, "--pixel", "0,0").stdout)
+        self.assertIn(words, as_json(0, "explain", "lost", "--frame", 0, "--pixel", "0,0")["pictureProblem"])
+        self.assertIn("step 3 (pass 1) gets no files", vrsref(0, "extract", "lost", "-o", "extracted").stderr)
         for other in "lost", "game.vrs":
             self.assertIn("lacks the picture", vrsref(2, "diff", "lost", "--against", other).stdout)
 

@@ -43,9 +43,14 @@ static void show_progress(void *user, uint32_t steps_done, uint32_t steps) {
     cli_progress(user, "extracted %u of %u steps", steps_done, steps);
 }
 
+static void warn(const char *message) {
+    cli_error("warning: %s", message);
+}
+
 static CliStatus run_extract(const CliArguments *arguments) {
     CliProgress progress = {0};
-    VrsExtraction extraction = {.folder = cli_value(arguments, "output"), .progress = show_progress, .user = &progress};
+    VrsExtraction extraction = {
+        .folder = cli_value(arguments, "output"), .progress = show_progress, .warn = warn, .user = &progress};
     if (!extraction.folder || !*extraction.folder)
         return cli_error("name the folder to write, with -o");
     VrsScene *scene = open_selection(arguments, &extraction.selection);

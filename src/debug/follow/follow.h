@@ -50,7 +50,8 @@ typedef struct VrsPixelPath {
     /* If the last hop is a draw: its fragment, among those that its pass has on that pixel. Else NULL. */
     const VrsFragmentRecord *surface;
     VrsFragmentList fragments;
-    VrsError obstacle; /* unless its message is empty: why the path could not be followed to its end */
+    VrsError obstacle;        /* unless its message is empty: why the path could not be followed to its end */
+    VrsError picture_problem; /* likewise: why it starts from an earlier picture than the presented one */
     VrsArena arena;
 } VrsPixelPath;
 

@@ -115,6 +115,7 @@ bool vrs_tool_follow_pixel(VrsPixelPath *path, VrsPlayer *player, const VrsScene
                         pixel.y, pixel.z, extent.width, extent.height, range.layerCount,
                         range.layerCount == 1 ? "" : "s");
     path->frame = steps.frame;
+    vrs_find_lost_picture(scene, &steps, &path->picture_problem);
     const VrsTexel texel = {VRS_OBJECT(target->view->view->image),    target->aspect, range.baseMipLevel,
                             range.baseArrayLayer + (uint32_t)pixel.z, VRS_ANY_SAMPLE, {pixel.x, pixel.y}};
     /* Each turn leads to an earlier step, or an earlier subpass. */
