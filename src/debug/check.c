@@ -24,12 +24,21 @@ static void add_warning(void *user, const VrsWarning *traced) {
     vrs_add_finding(&check->findings, &warning);
 }
 
-static void add_breach(void *user, const char *message, bool is_tolerated) {
+/* `place` is NULL if the text names it. Finding its line parses the file, so that is done only for a rule's first. */
+static void add_breach(void *user, const char *text, const VrsPlace *place, bool is_tolerated) {
     Check *check = user;
     check->has_cause |= !is_tolerated;
-    add_warning(check, &(VrsWarning){"invalid-usage", message,
-                                     is_tolerated ? "follow that rule; the reference goes on, but a GPU need not"
-                                                  : "follow that rule; the rest of the pass was not checked"});
+    VrsWarning warning = {"invalid-usage", text,
+                          is_tolerated ? "follow that rule; the reference goes on, but a GPU need not"
+                                       : "follow that rule; the rest of the pass was not checked"};
+    if (!vrs_is_new_finding(&check->findings, &warning))
+        return;
+    VrsError located;
+    if (place) {
+        vrs_fail_in(&located, place, "%s", text);
+        warning.cause = located.message;
+    }
+    add_warning(check, &warning);
 }
 
 /* A broken rule of Vulkan is a finding. Any other failure is the caller's error. */
@@ -41,7 +50,7 @@ static bool add_refusal(Check *check, const VrsError *refusal, VrsError *error) 
     }
     check->refused = true;
     if (!check->has_cause)
-        add_breach(check, refusal->message, false);
+        add_breach(check, refusal->message, NULL, false);
     return true;
 }
 
@@ -81,7 +90,7 @@ static bool check_passes(Check *check, VrsPlayer *player, const VrsScene *scene,
         VrsError refusal;
         check->has_cause = false;
         if (problem && strstr(problem, "(VUID-"))
-            add_breach(check, problem, false);
+            add_breach(check, problem, NULL, false);
         else if (problem)
             add_warning(check, &(VrsWarning){"not-captured", problem, "this pass could not be checked"});
         else if (!vrs_player_play(player, check->pass, &(VrsPlayOptions)VRS_PLAY_OPTIONS(.controls = &controls),

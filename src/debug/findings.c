@@ -37,17 +37,21 @@ static bool repeats(const json_t *earlier, const VrsWarning *warning) {
     return strcmp(cause, warning->cause) == 0;
 }
 
-void vrs_add_finding(VrsFindings *findings, const VrsWarning *warning) {
+bool vrs_is_new_finding(VrsFindings *findings, const VrsWarning *warning) {
     if (is_listed(findings->ignored, warning->id))
-        return;
+        return false;
     size_t index;
     json_t *earlier;
     json_array_foreach (findings->list, index, earlier)
         if (repeats(earlier, warning)) {
             json_integer_set(json_object_get(earlier, "count"), number_of(earlier, "count") + 1);
-            return;
+            return false;
         }
-    if (json_array_size(findings->list) < MOST_FINDINGS)
+    return json_array_size(findings->list) < MOST_FINDINGS;
+}
+
+void vrs_add_finding(VrsFindings *findings, const VrsWarning *warning) {
+    if (vrs_is_new_finding(findings, warning))
         vrs_json_append(&findings->list,
                         json_pack("{sssIss?ss?sIss?sisoss}", "id", warning->id, "pass", (json_int_t)warning->pass,
                                   "passName", warning->pass_name, "image", warning->image_name, "draw",

@@ -59,7 +59,7 @@ struct VrsPlayer {
     struct VrsReader *reader;
     VrsPainter painter;
     /* If set, hears of every broken rule. A refusal names only the first, and none that is tolerated. */
-    void (*note_breach)(void *user, const char *message, bool is_tolerated);
+    void (*note_breach)(void *user, const char *text, const VrsPlace *place, bool is_tolerated);
     void *breach_user;
 };
 

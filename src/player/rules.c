@@ -40,12 +40,11 @@ static void report(void *user, const VrsBreach *breach) {
     const VrsUsageSite *site = &breach->site;
     const VrsPlace *item = site->list ? VRS_AT_ITEM(review->place, site->list, site->index) : review->place;
     const VrsPlace *holder = site->chained ? VRS_AT_NEXT(item, site->chained) : item;
-    VrsError described;
-    vrs_fail_in(&described, site->member ? VRS_AT_KEY(holder, site->member) : holder, "%s", breach->text);
+    const VrsPlace *place = site->member ? VRS_AT_KEY(holder, site->member) : holder;
     if (player->note_breach)
-        player->note_breach(player->breach_user, described.message, breach->is_tolerated);
+        player->note_breach(player->breach_user, breach->text, place, breach->is_tolerated);
     if (refuses && review->error)
-        *review->error = described;
+        vrs_fail_in(review->error, place, "%s", breach->text);
     review->is_refused |= refuses;
 }
 

@@ -68,6 +68,16 @@ static bool all_have(const VrsValidator *validator, const VrsPassFacts *pass, ui
     return true;
 }
 
+/* In a render pass object, that includes inputs and attachments which no subpass uses. */
+static bool all_others_are_subsampled(const VrsValidator *validator, const VrsPassFacts *pass) {
+    for (uint32_t i = 0; i < pass->view_count; i++)
+        if (!(pass->views[i].use.roles & (VRS_ROLE_DENSITY | VRS_ROLE_RATE)) &&
+            !(validator->describe(validator->user, pass->views[i].view).image_flags &
+              VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT))
+            return false;
+    return true;
+}
+
 static void validate_size(const VrsValidator *validator, const VrsPassFacts *pass, const VrsViewFacts *map,
                           VrsUsageSite site) {
     const VkPhysicalDeviceFragmentDensityMapPropertiesEXT *limits = &validator->device->density_properties;
@@ -117,8 +127,7 @@ void vrs_validate_density_map(const VrsValidator *validator, const VrsPassFacts 
         {map.layers == 1 || map.layers >= pass->layers,
          EITHER("VkFramebufferCreateInfo-renderPass-02746", "VkRenderingInfo-imageView-06108"),
          "the density map needs one layer, or one for each view or layer"},
-        {validator->enabled.non_subsampled ||
-             all_have(validator, pass, VRS_ROLES_DRAWN, VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT),
+        {validator->enabled.non_subsampled || all_others_are_subsampled(validator, pass),
          EITHER("VkFramebufferCreateInfo-renderPass-02553", "VkRenderingInfo-imageView-06107"),
          "without the feature fragmentDensityMapNonSubsampledImages, each attachment's image needs the flag SUBSAMPLED"},
     };
@@ -171,7 +180,8 @@ void vrs_validate_offsets(const VrsValidator *validator, const VrsPassFacts *pas
         y_fits &= offsets[i].y % (int64_t)VRS_MAX(step.height, 1) == 0;
     }
     const VrsRule values[] = {
-        {count == map_layers,
+        /* 06511 asks for one offset even with a density for each layer, where "Fetch Density Value" reads more. */
+        {count == map_layers || (count == 1 && !pass->view_mask),
          pass->view_mask ? OFFSET_INFO("fragmentDensityOffsetCount-06510")
                          : OFFSET_INFO("fragmentDensityOffsetCount-06511"),
          "there must be one offset for each layer of the density map"},

@@ -162,11 +162,13 @@ void vrs_validate_draw(const VrsValidator *validator, const VrsDrawUsage *draw) 
         {!draw->renders_with_rates ||
              draw->pipeline_flags & VK_PIPELINE_CREATE_RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR,
          "vkCmdDraw-imageView-06183",
-         "the pass has a rate attachment, so the pipeline needs the flag RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT"},
+         "the pass has a rate attachment, so the pipeline needs the flag RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT, "
+         "or the fragment shader object FRAGMENT_SHADING_RATE_ATTACHMENT"},
         {!draw->renders_with_density ||
              draw->pipeline_flags & VK_PIPELINE_CREATE_RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_BIT_EXT,
          "vkCmdDraw-imageView-06184",
-         "the pass has a density map, so the pipeline needs the flag RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT"},
+         "the pass has a density map, so the pipeline needs the flag RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT, "
+         "or the fragment shader object FRAGMENT_DENSITY_MAP_ATTACHMENT"},
     };
     VRS_REQUIRE(validator, state, VRS_HERE, NULL);
     VRS_REQUIRE(validator, flags, VRS_HERE, NULL);

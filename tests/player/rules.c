@@ -46,10 +46,11 @@
 #define PER_LAYER(count)                                                                                               \
     "{'rendering': {'flags': 'PER_LAYER_FRAGMENT_DENSITY', 'layerCount': " #count                                      \
     ", 'pNext': {'VkRenderingFragmentDensityMapAttachmentInfoEXT': {'imageView': 'map'}}}}"
-#define DENSITY_PASS(flags, layers)                                                                                                  \
+#define DENSITY_PASS(flags, layers) DENSITY_SUBPASS(flags, layers, "'pColorAttachments': [{}]")
+#define DENSITY_SUBPASS(flags, layers, subpass)                                                                                      \
     "{'rendering': false, 'commands': [], 'renderPasses': {'r': {'flags': " flags                                                    \
     ", 'pAttachments': [{'format': 'R8G8B8A8_UNORM'}, "                                                                              \
-    "{'format': 'R8G8_UNORM', 'storeOp': 'DONT_CARE'}], 'pSubpasses': [{'pColorAttachments': [{}]}], "                               \
+    "{'format': 'R8G8_UNORM', 'storeOp': 'DONT_CARE'}], 'pSubpasses': [{" subpass "}], "                                             \
     "'pNext': {'VkRenderPassFragmentDensityMapCreateInfoEXT': {'fragmentDensityMapAttachment': [1]}}}}, "                            \
     "'renderPassBegin': {'renderPass': 'r', 'framebuffer': {'renderPass': 'r', 'pAttachments': ['color', 'map'], 'layers': " #layers \
     "}}}"
@@ -140,6 +141,8 @@ static const struct {
     {SUBSAMPLED_MAP, DENSITY_PASS("0", 1), "-02552)"},
     {SUBSAMPLED_MAP, DENSITY, "-06159)"},
     {WITHOUT("fragmentDensityMapNonSubsampledImages") DENSITIES, DENSITY_PASS("0", 1), "-02553)"},
+    {WITHOUT("fragmentDensityMapNonSubsampledImages") DENSITIES,
+     DENSITY_SUBPASS("0", 1, "'pInputAttachments': [[0, 'GENERAL', 'COLOR']]"), "-02553)"},
     {WITHOUT("fragmentDensityMapDeferred") DENSITIES,
      "{" DENSITY_MAP("{'image': 'map', 'flags': 'FRAGMENT_DENSITY_MAP_DEFERRED'}") "}", "-03567)"},
     {DENSITIES,

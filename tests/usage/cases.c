@@ -147,6 +147,7 @@ static const Case DENSITIES[] = {
     {"valid", DENSITY_MAP, IN_RENDER_PASS, OFFSETS(1, 8, -16)},
     {"valid", DENSITY_MAP, .image.layers = 2, .view_mask = 3, OFFSETS(2, 0, 8)},
     {"valid", DENSITY_MAP, .image.layers = 2, .layers = 2, .has_density_per_layer = true},
+    {"valid", DENSITY_MAP, .image.layers = 2, .layers = 2, .has_density_per_layer = true, OFFSETS(1, 8, 0)},
     {"02549", DENSITY_MAP, .layout = LAYOUT(SHADER_READ_ONLY_OPTIMAL), IN_RENDER_PASS},
     {"06157", DENSITY_MAP, .layout = LAYOUT(SHADER_READ_ONLY_OPTIMAL)},
     {"02550", DENSITY_MAP, IN_RENDER_PASS, .clears_map = true},

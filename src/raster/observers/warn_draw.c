@@ -31,10 +31,25 @@ static void report_replaced_rate(const VrsWarner *warner, const VrsDrawFacts *dr
              NAME(rate), slot, vrs_step_name(VRS_STEP_PRIMITIVE + slot));
 }
 
-static const char *cure_for_keep(const VrsWarner *warner) {
-    return warner->pass->device->rate_properties.fragmentShadingRateNonTrivialCombinerOps
-               ? "make that combiner REPLACE or MAX; without a shading-rate state both are KEEP"
-               : "make that combiner REPLACE; without a shading-rate state both are KEEP";
+/* The primitive's rate must get past both combiners. */
+static void report_unused_source(const VrsWarner *warner, const VrsDrawFacts *draw, const VrsRateInputs *inputs,
+                                 uint32_t slot) {
+    const bool is_kept_out = inputs->ops[slot] == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR;
+    const bool is_replaced = slot == 0 && inputs->ops[1] == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_REPLACE_KHR;
+    if (!is_kept_out && !is_replaced)
+        return;
+    const char *or_max =
+        warner->pass->device->rate_properties.fragmentShadingRateNonTrivialCombinerOps ? " or MAX" : "";
+    char cure[128];
+    if (is_kept_out && is_replaced)
+        snprintf(cure, sizeof cure, "make that combiner REPLACE%s, and combinerOps[1] KEEP%s", or_max, or_max);
+    else if (is_replaced)
+        snprintf(cure, sizeof cure, "make that combiner KEEP%s", or_max);
+    else
+        snprintf(cure, sizeof cure, "make that combiner REPLACE%s; without a shading-rate state both are KEEP", or_max);
+    vrs_warn(warner, draw, slot ? "attachment-rate-unused" : "primitive-rate-unused", cure,
+             "the %s rate has no effect, because combinerOps[%u] is %s", vrs_step_name(VRS_STEP_PRIMITIVE + slot),
+             is_kept_out ? slot : 1, is_kept_out ? "KEEP" : "REPLACE");
 }
 
 static void check_combiners(const VrsWarner *warner, const VrsDrawFacts *draw) {
@@ -43,11 +58,8 @@ static void check_combiners(const VrsWarner *warner, const VrsDrawFacts *draw) {
     const bool present[] = {draw->query.has_primitive, draw->query.has_attachment};
     const VrsValueSet values[] = {draw->primitive_values, warner->attachment_values};
     for (uint32_t slot = 0; slot < VRS_COUNT(inputs.ops); slot++) {
-        const char *source = vrs_step_name(VRS_STEP_PRIMITIVE + slot);
-        if (present[slot] && values[slot] & not_1x1 &&
-            inputs.ops[slot] == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR)
-            vrs_warn(warner, draw, slot ? "attachment-rate-unused" : "primitive-rate-unused", cure_for_keep(warner),
-                     "the %s rate has no effect, because combinerOps[%u] is KEEP", source, slot);
+        if (present[slot] && values[slot] & not_1x1)
+            report_unused_source(warner, draw, &inputs, slot);
         if (!present[slot] && inputs.ops[slot] == VK_FRAGMENT_SHADING_RATE_COMBINER_OP_REPLACE_KHR &&
             vrs_rate_area(inputs.sources[VRS_STEP_PIPELINE].result) > 1 &&
             !(slot == 0 ? present[1] && inputs.ops[1] == inputs.ops[0] : present[0] && inputs.ops[0] == inputs.ops[1]))
