@@ -1,4 +1,5 @@
 /* Preparing a pass for the device, and recording it. */
+#include "player/counts.h"
 #include "player/names.h"
 #include "player/player.h"
 #include "raster/choices.h"
@@ -250,9 +251,9 @@ bool vrs_run_pass(VrsPlayer *player, uint32_t index, const VrsPlayOptions *optio
     if (controls.trace)
         controls.trace = vrs_name_trace(&named, controls.trace, player->scene, index);
     VRS_ASSERT(player->prepared == index && player->passes[index].arguments);
-    const VrsPlayedStep played = {
-        VRS_STRUCTURE_TYPE_PLAYED_STEP, NULL, index, choices.inspection, VRS_LIMIT_VERTICES, VRS_LIMIT_GROUPS};
-    if (!vrs_device_begin_with(device, device->is_reference ? &played : NULL, error))
+    const VrsPlayedStep played = {VRS_STRUCTURE_TYPE_PLAYED_STEP, NULL, index, choices.inspection};
+    if (!vrs_check_buffered_counts(player, pass, error) ||
+        !vrs_device_begin_with(device, device->is_reference ? &played : NULL, error))
         return false;
     begin_label(device, pass->name);
     begin_pass(device, &player->passes[index], options->controls || controls.choices ? &controls : NULL);

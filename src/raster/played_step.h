@@ -4,11 +4,10 @@
 
 #define VRS_STRUCTURE_TYPE_PLAYED_STEP ((VkStructureType)0x56525320)
 
-/* Extends VkCommandBufferBeginInfo. */
+/* Extends VkCommandBufferBeginInfo. Such a command buffer is held to base/work_limits.h. */
 typedef struct VrsPlayedStep {
     VkStructureType sType;
     const void *pNext;
-    uint32_t pass;                           /* the scene's number for it, which a debugger shows and chooses by */
-    const struct VrsInspection *inspection;  /* for its dispatches, or NULL */
-    uint64_t most_vertices, most_workgroups; /* of all its draws and dispatches, some of whose counts are in buffers */
+    uint32_t pass;                          /* the scene's number for it, which a debugger shows and chooses by */
+    const struct VrsInspection *inspection; /* for its dispatches, or NULL */
 } VrsPlayedStep;

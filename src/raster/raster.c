@@ -2,6 +2,7 @@
 #include "raster/raster.h"
 
 #include "base/error.h"
+#include "base/work_limits.h"
 #include "raster/bounds/bounds.h"
 #include "raster/geometry/mesh.h"
 #include "raster/inspection/inspector.h"
@@ -101,6 +102,10 @@ bool vrs_raster_end(VrsRaster *raster, VrsError *error) {
     case VRS_TOO_MANY_WORKGROUPS:
         return vrs_fail(error, "draw %u: its task shader launches more workgroups than maxMeshWorkGroupTotalCount, %d",
                         subpass->failed_draw, VRS_MAX_MESH_WORKGROUPS);
+    case VRS_PAST_WORK_LIMIT:
+        return vrs_fail(
+            error, "draw %u: what its task or control shader asks for takes the pass past its limit of %d vertices",
+            subpass->failed_draw, VRS_LIMIT_VERTICES);
     case VRS_REFUSED: return vrs_fail(error, "%s", raster->refusal.message);
     default: return true;
     }

@@ -106,9 +106,10 @@ typedef struct VrsDraw {
     uint32_t first_instance, instance_count;
     uint32_t workgroups[3]; /* of a mesh draw, which has none of the members from `indices` to here */
     uint32_t draw_index;
-    const char *label;     /* the innermost debug label, or NULL */
-    VrsCounters *counters; /* added to by the next flush; NULL when no query is active, which is faster */
-    VrsFeedback *feedback; /* likewise changed by the next flush; NULL unless it is active */
+    const char *label;       /* the innermost debug label, or NULL */
+    VrsCounters *counters;   /* added to by the next flush; NULL when no query is active, which is faster */
+    VrsFeedback *feedback;   /* likewise changed by the next flush; NULL unless it is active */
+    uint64_t *vertices_left; /* of base/work_limits.h, for what its task or control shader asks; or NULL */
 } VrsDraw;
 
 typedef struct VrsRaster VrsRaster;

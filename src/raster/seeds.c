@@ -1,5 +1,7 @@
 #include "raster/seeds.h"
 
+#include "base/work_limits.h"
+
 enum { POOL_BYTES = 16 << 20, WAVE_BYTES = 2 << 20, PIECE_SEEDS = 64 };
 
 /* One view of one draw. */
@@ -60,6 +62,20 @@ static VrsPool *seed_pool(VrsSeeder *seeder) {
     return &seeder->pool;
 }
 
+/* Counts what the seeds yield against the limit of a played pass. A tessellated primitive counts as one vertex. */
+static bool afford(const Seeding *s, const VrsSeed *seeds, uint32_t count) {
+    const VrsJob *job = s->chunk.job;
+    if (!job->draw.vertices_left || vrs_has_failed(s->seeder->team->subpass))
+        return true;
+    uint64_t yield = 0;
+    for (uint32_t n = 0; n < count; n++)
+        yield += seeds[n].yield;
+    if (vrs_spend(job->draw.vertices_left, job->draw.stages[VRS_STAGE_MESH] ? yield * VRS_MESH_WORKGROUP_COST : yield))
+        return true;
+    /* Poisoned atomics give wild counts that are not the shader's fault, so those only end the draw. */
+    return !job->draw.bindings->poison && vrs_give_up(s->seeder->team->subpass, VRS_PAST_WORK_LIMIT, job->number);
+}
+
 static bool run_wave(Seeding *s, uint32_t count) {
     VrsPool *pool = seed_pool(s->seeder);
     const uint32_t piece_count = (uint32_t)vrs_divide_up(count, PIECE_SEEDS);
@@ -74,6 +90,8 @@ static bool run_wave(Seeding *s, uint32_t count) {
             (VrsSeed){s->piece.first_primitive + n, 0, records + n * s->record_words, indices + n * s->index_count};
     cut_pieces(s, pieces, count);
     vrs_team_make_seeds(s->seeder->team, pieces, piece_count, seeds);
+    if (!afford(s, seeds, count))
+        return false;
     cut_chunks(s, seeds, count);
     return !vrs_has_failed(s->seeder->team->subpass);
 }

@@ -1,6 +1,6 @@
 /* What a scene may ask for. docs/scenes.md lists these. */
 #pragma once
-#include <stdint.h>
+#include "base/work_limits.h"
 
 #define VRS_LIMIT_JSON_BYTES ((uint64_t)64 << 20)
 #define VRS_LIMIT_LOADED_BYTES ((uint64_t)2 << 30) /* all JSON and decoded PNG files together */
@@ -11,19 +11,18 @@
 
 enum {
     VRS_LIMIT_PASSES = 1 << 16,
-    VRS_LIMIT_INCLUDES = 256, /* in one shader */
+    VRS_LIMIT_CONTAINERS = 1 << 22, /* objects and lists in one JSON file */
+    VRS_LIMIT_INCLUDES = 256,       /* in one shader */
     VRS_LIMIT_EXTENT = 16384,
     VRS_LIMIT_LAYERS = 2048,
     VRS_LIMIT_SAMPLES = 16,
     VRS_LIMIT_ATTACHMENTS = 64,
     VRS_LIMIT_SUBPASSES = 64,
     VRS_LIMIT_COLOR_ATTACHMENTS = 8,
+    VRS_LIMIT_CLEARED_ATTACHMENTS = VRS_LIMIT_COLOR_ATTACHMENTS + 2, /* by one command */
     VRS_LIMIT_VIEWPORTS = 16,
     VRS_LIMIT_FEEDBACK_BUFFERS = 4,
     VRS_LIMIT_VERTEX_INPUTS = 32,
-    VRS_LIMIT_VERTICES = 1 << 30, /* in the direct draws of a pass */
-    VRS_LIMIT_GROUPS = 1 << 26,   /* in its direct dispatches */
-    VRS_LIMIT_GROUPS_PER_AXIS = 65535,
     VRS_LIMIT_MESH_GROUPS = 1 << 22, /* in one draw */
     VRS_LIMIT_PATCH_POINTS = 32,
     VRS_LIMIT_SETS = 32,

@@ -117,15 +117,13 @@ static bool add_work(Recording *recording, const VrsCommand *command, uint64_t w
     return true;
 }
 
-/* A workgroup counts as the vertices that a mesh shader can make. */
 static bool check_mesh_tasks(Recording *recording, const VrsCommand *command) {
-    enum { WORKGROUP_VERTICES = 256 };
     const VrsCmdDrawMeshTasksEXT *draw = command->arguments;
     const uint64_t x = draw->groupCountX, y = draw->groupCountY, z = draw->groupCountZ;
     if (VRS_MAX(y, z) > VRS_LIMIT_GROUPS_PER_AXIS || x > VRS_LIMIT_MESH_GROUPS || x * y * z > VRS_LIMIT_MESH_GROUPS)
         return vrs_fail_in(recording->error, command->place, "has more than %d groups, or more than %d along y or z",
                            VRS_LIMIT_MESH_GROUPS, VRS_LIMIT_GROUPS_PER_AXIS);
-    return add_work(recording, command, x * y * z * WORKGROUP_VERTICES, VRS_LIMIT_VERTICES, "vertices");
+    return add_work(recording, command, vrs_mesh_cost(x, y, z), VRS_LIMIT_VERTICES, "vertices");
 }
 
 static bool check_draw(Recording *recording, const VrsCommand *command) {
@@ -150,8 +148,8 @@ static bool check_draw(Recording *recording, const VrsCommand *command) {
         return check_mesh_tasks(recording, command);
     if (id == VRS_CMD_DRAW || id == VRS_CMD_DRAW_INDEXED) {
         const VrsCmdDraw *draw = command->arguments; /* an indexed draw begins alike */
-        return add_work(recording, command, (uint64_t)VRS_MAX(draw->vertexCount, 1) * draw->instanceCount,
-                        VRS_LIMIT_VERTICES, "vertices");
+        return add_work(recording, command, vrs_draw_cost(draw->vertexCount, draw->instanceCount), VRS_LIMIT_VERTICES,
+                        "vertices");
     }
     if (vrs_draws_indirect(id)) {
         const VrsCmdDrawIndirect *draw = command->arguments;
@@ -193,6 +191,10 @@ static bool check_clear(const Recording *recording, const VrsCommand *command) {
     const VrsCmdClearAttachments *clear = command->arguments;
     const VrsScenePass *pass = recording->pass;
     const uint32_t color_count = vrs_pass_shape(pass, recording->subpass).color_count;
+    /* Each is cleared in each rectangle, so two long lists would multiply. */
+    if (clear->attachmentCount > VRS_LIMIT_CLEARED_ATTACHMENTS)
+        return vrs_fail_in(recording->error, VRS_AT_KEY(command->place, "pAttachments"), "has more than %d items",
+                           VRS_LIMIT_CLEARED_ATTACHMENTS);
     for (uint32_t i = 0; i < clear->attachmentCount; i++) {
         const VkClearAttachment *attachment = &clear->pAttachments[i];
         const VkImageAspectFlags others =

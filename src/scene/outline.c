@@ -113,7 +113,23 @@ static json_t *name_fault(const VrsPlace *file, size_t size, VrsError *error) {
     return NULL;
 }
 
+/* Each takes jansson some 200 bytes, for as few as 3 of the file. */
+static size_t count_containers(const char *text) {
+    size_t count = 0;
+    for (bool is_in_string = false; *(text += strcspn(text, is_in_string ? "\"\\" : "\"[{")); text++) {
+        is_in_string ^= *text == '"';
+        count += *text == '[' || *text == '{';
+        text += *text == '\\' && text[1];
+    }
+    return count;
+}
+
 json_t *vrs_parse_outline(const VrsPlace *file, size_t size, VrsError *error) {
+    if (size > VRS_LIMIT_CONTAINERS && count_containers(file->text) > VRS_LIMIT_CONTAINERS) {
+        vrs_fail(error, "%s: has more than %d objects and lists; put long data in a raw file", file->key,
+                 VRS_LIMIT_CONTAINERS);
+        return NULL;
+    }
     Cursor cursor = {file->text + vrs_json_mark_size(file->text, size), file->text + size};
     json_t *root = take(&cursor, '{') ? take_members(&cursor, true) : NULL;
     if (root && cursor.next + strspn(cursor.next, " \t\r\n") == cursor.end)

@@ -59,13 +59,14 @@ typedef struct Location {
     const VrsPlace *file;
     const char *value; /* of the place, or of the nearest parent that is written */
     bool is_exact;
+    bool skips_text; /* whose search takes memory */
     char path[LONGEST_PATH];
 } Location;
 
 static void locate(const VrsPlace *place, Location *location) {
     if (!place->parent) {
         location->file = place;
-        location->value = place->text ? strchr(place->text, '{') : NULL;
+        location->value = place->text && !location->skips_text ? strchr(place->text, '{') : NULL;
         location->is_exact = location->value != NULL;
         return;
     }
@@ -82,9 +83,9 @@ static void locate(const VrsPlace *place, Location *location) {
 }
 
 bool vrs_blame(VrsError *error, const VrsPlace *place) {
-    if (!error || error->out_of_memory)
+    if (!error)
         return false;
-    Location location = {0};
+    Location location = {.skips_text = error->out_of_memory};
     locate(place, &location);
     if (location.path[0])
         vrs_fail_at(error, "%s", location.path);

@@ -1,4 +1,5 @@
 /* Command pools, the life of a command buffer, secondary command buffers and labels. */
+#include "base/work_limits.h"
 #include "driver/commands/density.h"
 #include "driver/record/record.h"
 #include "raster/played_step.h"
@@ -63,7 +64,8 @@ VkResult vkResetCommandBuffer(VkCommandBuffer commands, VkCommandBufferResetFlag
 
 static void note_played_step(VrsExecutor *executor, const void *arguments) {
     executor->played = arguments;
-    executor->played_vertices = executor->played_workgroups = 0;
+    executor->vertices_left = VRS_LIMIT_VERTICES;
+    executor->workgroups_left = VRS_LIMIT_GROUPS;
 }
 
 VkResult vkBeginCommandBuffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info) {

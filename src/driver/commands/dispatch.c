@@ -1,4 +1,5 @@
 /* Compute dispatches. The queue's OpenMP team shares out the workgroups. */
+#include "base/error.h"
 #include "driver/pipeline/pipeline.h"
 #include "driver/record/compile.h"
 #include "driver/record/record.h"
@@ -52,9 +53,15 @@ static bool run_workgroups(const VrsProgram *program, const void *uniforms, VrsR
 static void dispatch(VrsExecutor *executor, const void *arguments) {
     const Dispatch *grid = arguments;
     VkPipeline pipeline = executor->bound.pipelines[VK_PIPELINE_BIND_POINT_COMPUTE];
-    if (!pipeline || !pipeline->shaders[VRS_COMPUTE_SHADER] ||
-        (grid->count[0] | grid->count[1] | grid->count[2]) > VRS_MAX_WORKGROUPS) {
-        vrs_executor_fail(executor, "a dispatch needs a compute pipeline, and counts within maxComputeWorkGroupCount");
+    if (!pipeline || !pipeline->shaders[VRS_COMPUTE_SHADER]) {
+        vrs_executor_fail(executor, "a dispatch needs a compute pipeline");
+        return;
+    }
+    if ((grid->count[0] | grid->count[1] | grid->count[2]) > VRS_MAX_WORKGROUPS && !executor->is_discarding) {
+        VrsError error;
+        vrs_fail(&error, "a dispatch has %ux%ux%u groups; maxComputeWorkGroupCount is %d each way", grid->count[0],
+                 grid->count[1], grid->count[2], VRS_MAX_WORKGROUPS);
+        vrs_executor_fail(executor, error.message);
         return;
     }
     uint64_t total = (uint64_t)grid->count[0] * grid->count[1] * grid->count[2];

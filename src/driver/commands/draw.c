@@ -1,4 +1,5 @@
 /* Draws, and clears inside a render pass. */
+#include "base/work_limits.h"
 #include "driver/pipeline/pipeline.h"
 #include "driver/record/compile.h"
 #include "driver/record/draw_rules.h"
@@ -14,15 +15,10 @@ typedef struct Draw {
     VkDrawMeshTasksIndirectCommandEXT workgroups;
 } Draw;
 
-/* What work counts as under a player's limits. That of each indirect draw bounds the number of empty ones. */
-enum { MESH_WORKGROUP_VERTICES = 256, INDIRECT_DRAW_VERTICES = 64 };
-
-static uint64_t vertices_of(const Draw *command) {
-    if (command->kind != MESH)
-        return (uint64_t)VRS_MAX(command->range.indexCount, 1) * command->range.instanceCount;
+static uint64_t cost_of(const Draw *command) {
     const VkDrawMeshTasksIndirectCommandEXT *grid = &command->workgroups;
-    const uint64_t plane = VRS_MIN((uint64_t)grid->groupCountX * grid->groupCountY, UINT32_MAX);
-    return VRS_MIN(plane * grid->groupCountZ, UINT32_MAX) * MESH_WORKGROUP_VERTICES;
+    return command->kind == MESH ? vrs_mesh_cost(grid->groupCountX, grid->groupCountY, grid->groupCountZ)
+                                 : vrs_draw_cost(command->range.indexCount, command->range.instanceCount);
 }
 
 static void draw(VrsExecutor *executor, const void *arguments) {
@@ -45,7 +41,7 @@ static void draw(VrsExecutor *executor, const void *arguments) {
         vrs_executor_fail(executor, vrs_fault_of_pipeline(pipeline));
         return;
     }
-    if (!vrs_executor_afford(executor, vertices_of(command), 0))
+    if (!vrs_executor_afford(executor, cost_of(command), 0))
         return;
     const bool has_same_state = executor->merged_is_current;
     if (!has_same_state)
@@ -71,6 +67,7 @@ static void draw(VrsExecutor *executor, const void *arguments) {
         .label = executor->labels ? executor->labels->name : NULL,
         .counters = executor->active_queries ? &executor->totals.graphics : NULL,
         .feedback = executor->feeds_back ? &executor->feedback : NULL,
+        .vertices_left = executor->played ? &executor->vertices_left : NULL,
     };
     for (int i = 0; i < VRS_STAGE_COUNT; i++)
         if (pipeline->shaders[i] && !(described.stages[i] = vrs_executor_program(executor, pipeline->shaders[i])))
@@ -125,7 +122,7 @@ static void draw_indirect(VrsExecutor *executor, const void *arguments) {
         memcpy(&count, draws->count_source.data, sizeof count);
     Draw next;
     for (uint32_t i = 0; i < VRS_MIN(count, draws->count) && !executor->failed && read_draw(draws, i, &next); i++)
-        if (vrs_executor_afford(executor, INDIRECT_DRAW_VERTICES, 0))
+        if (vrs_executor_afford(executor, VRS_INDIRECT_DRAW_COST, 0))
             draw(executor, &next);
 }
 

@@ -1,7 +1,7 @@
 #include "driver/record/executor.h"
 
 #include "base/error.h"
-#include "raster/played_step.h"
+#include "base/work_limits.h"
 
 VrsExecutor *vrs_executor_create(VkDevice device) {
     VrsExecutor *executor = calloc(1, sizeof *executor);
@@ -64,21 +64,18 @@ void vrs_executor_fail(VrsExecutor *executor, const char *reason) {
     executor->failed = true;
 }
 
-static bool spend(VrsExecutor *executor, uint64_t *spent, uint64_t amount, uint64_t limit, const char *unit) {
-    if (vrs_range_fits(*spent, amount, limit)) {
-        *spent += amount;
+bool vrs_executor_afford(VrsExecutor *executor, uint64_t vertices, uint64_t workgroups) {
+    if (!executor->played || executor->is_discarding ||
+        (vrs_spend(&executor->vertices_left, vertices) && vrs_spend(&executor->workgroups_left, workgroups)))
         return true;
-    }
     VrsError error;
-    vrs_fail(&error, "the counts in an indirect buffer take the pass past its limit of %zu %s", (size_t)limit, unit);
+    if (workgroups)
+        vrs_fail(&error, "a dispatch takes the pass past its limit of %d workgroups", VRS_LIMIT_GROUPS);
+    else
+        vrs_fail(&error, "draw %u takes the pass past its limit of %d vertices", executor->draws + 1,
+                 VRS_LIMIT_VERTICES);
     vrs_executor_fail(executor, error.message);
     return false;
-}
-
-bool vrs_executor_afford(VrsExecutor *executor, uint64_t vertices, uint64_t workgroups) {
-    const VrsPlayedStep *step = executor->played;
-    return !step || (spend(executor, &executor->played_vertices, vertices, step->most_vertices, "vertices") &&
-                     spend(executor, &executor->played_workgroups, workgroups, step->most_workgroups, "workgroups"));
 }
 
 VrsRow *vrs_executor_rows(VrsExecutor *executor, size_t count) {

@@ -47,8 +47,8 @@ typedef struct VrsExecutor {
     VrsLabel *labels;        /* copies, as one may stay open from one command buffer to the next */
     VrsLabel *closed_labels; /* which queued draws may still point to */
 
-    const struct VrsPlayedStep *played; /* or NULL */
-    uint64_t played_vertices, played_workgroups;
+    const struct VrsPlayedStep *played;      /* or NULL */
+    uint64_t vertices_left, workgroups_left; /* of its limits */
 
     VrsRow *rows; /* for compute shaders */
     size_t row_count;

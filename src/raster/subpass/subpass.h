@@ -19,6 +19,7 @@ typedef enum VrsFailure {
     VRS_OUT_OF_MEMORY,
     VRS_ENDLESS_SHADER,
     VRS_TOO_MANY_WORKGROUPS,
+    VRS_PAST_WORK_LIMIT,
     VRS_REFUSED
 } VrsFailure;
 
