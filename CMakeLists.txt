@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(vrsref VERSION 1.0.0 DESCRIPTION "The reference for Vulkan variable-rate shading" LANGUAGES C)
+project(vrsref VERSION 1.1.0 DESCRIPTION "The reference for Vulkan variable-rate shading" LANGUAGES C)
 
 option(VRSREF_WERROR "Treat compiler warnings as errors" OFF)
 option(VRSREF_ASSERTIONS "Check invariants at run time" ${VRSREF_WERROR})
