@@ -72,9 +72,10 @@ typedef struct VrsChoices {
     bool nearly_equal_depths, exact_depths;
     uint8_t more_depth_slack; /* and so many times that distance further, for vertices that the choices move */
     bool flips_equal_depths;  /* between LESS and LESS_OR_EQUAL, and between GREATER and GREATER_OR_EQUAL */
-    bool unclipped_points;    /* as VK_POINT_CLIPPING_BEHAVIOR_USER_CLIP_PLANES_ONLY has it at the view's sides */
-    float point_size_error;   /* added to the size of points that are larger than one pixel */
-    uint32_t centroid_seed;   /* if not zero, centroid inputs lie at a place in their fragment that is a hash of it */
+    bool unclipped_points;  /* as VK_POINT_CLIPPING_BEHAVIOR_USER_CLIP_PLANES_ONLY has it at the view's sides; lines too
+                             */
+    float point_size_error; /* added to the size of points that are larger than one pixel */
+    uint32_t centroid_seed; /* if not zero, centroid inputs lie at a place in their fragment that is a hash of it */
     /* Reverses the profile's supersamples_at_center. Under sample shading, it shades each invocation at the pixel's
      * centre unless the shader has a Sample input. */
     bool other_grouping;

@@ -168,6 +168,17 @@ class Judging(WithLines):
                 points = [(start, 20.5), (63, 20.5)]
                 self.judge((mode, points, (1, 0x00ff)), (mode, points, (1, 0xff00)), passes)
 
+    def test_a_wide_line_need_not_be_clipped(self):
+        """The picture has the same line under a larger viewport, and so with its ends past the sides."""
+        points = [(5, 50), (60, 72)]
+        larger = {"pViewportState": {"pViewports": [[0, 0, 2 * SIDE, 2 * SIDE, 0, 1]], "pScissors": [[[0, 0], [SIDE, SIDE]]]}}
+        for mode in SMOOTH, "RECTANGULAR":
+            self.lines(mode, [(x / 2, y / 2) for x, y in points], None, 12, **self.BLENDED, **larger)
+            raw = self.render()
+            self.lines(mode, points, None, 12, **self.BLENDED)
+            report = json.loads(self.run_command("diff", self.folder, "--against", raw, "--json"))
+            self.assertGreater(report["passes"][0]["targets"][0]["allowed"], 20)
+
     def test_a_remainder_need_not_carry_over(self):
         strip, rounded_up = [(1, 8.5), (9.25, 8.5), (60, 8.5)], [(0.25, 8.5), (60, 8.5)]
         self.judge(("RECTANGULAR", strip, (1, 0x3600)), ("RECTANGULAR", rounded_up, (1, 0x3600)), True)

@@ -2,12 +2,20 @@
 
 #include "raster/plan/lines.h"
 
+#include <math.h>
+
 typedef struct Line {
     const VrsPlan *plan;
     const VrsPrimitive *primitive;
     uint32_t area;
     bool every;
 } Line;
+
+static bool is_near_side(const Line *line, const double point[2], double distance) {
+    const VrsViewportTransform *viewport = &line->plan->viewports[line->primitive->viewport].transform;
+    return fabs(point[0] - viewport->offset[0]) + distance > fabsf(viewport->scale[0]) ||
+           fabs(point[1] - viewport->offset[1]) + distance > fabsf(viewport->scale[1]);
+}
 
 /* x and y are those of the lane's block. */
 static bool keeps(const Line *line, const VrsBlockPositions *positions, uint32_t x, uint32_t y, uint32_t lane) {
@@ -17,6 +25,8 @@ static bool keeps(const Line *line, const VrsBlockPositions *positions, uint32_t
                              y + (double)positions->y[lane] / VRS_SAMPLE_STEPS};
     if (plan->loose_lines) {
         const double reach = (double)plan->line_reach * vrs_longer_side(line->area) / VRS_SUBPIXELS;
+        if (line->every && segment->leaves_view && is_near_side(line, point, segment->width / 2 + reach))
+            return false;
         return !plan->stippled_lines || vrs_stipple_may_keep(plan, segment, point, reach, line->every);
     }
     if (plan->smooth_lines)

@@ -160,7 +160,8 @@ static bool outline_pixels(const VrsCorner *a, const VrsCorner *b, int32_t width
 }
 
 /* Of a Bresenham line, `corners` has its first boundary between pixels in corner 0, and its last in corner 2. */
-static VrsSegment segment_between(const VrsCorner *from, const VrsCorner *to, const int32_t (*corners)[2]) {
+static void place_segment(VrsSegment *segment, const VrsCorner *from, const VrsCorner *to,
+                          const int32_t (*corners)[2]) {
     double start[2] = {from->x, from->y}, span[2] = {to->x - from->x, to->y - from->y};
     if (corners) {
         const int major = fabs(span[0]) < fabs(span[1]);
@@ -169,8 +170,11 @@ static VrsSegment segment_between(const VrsCorner *from, const VrsCorner *to, co
         span[!major] = 0;
     }
     const double length = sqrt(span[0] * span[0] + span[1] * span[1]);
-    return (VrsSegment){
-        {start[0] * TO_PIXELS, start[1] * TO_PIXELS}, {span[0] / length, span[1] / length}, length * TO_PIXELS};
+    for (int axis = 0; axis < 2; axis++) {
+        segment->start[axis] = start[axis] * TO_PIXELS;
+        segment->direction[axis] = span[axis] / length;
+    }
+    segment->length = length * TO_PIXELS;
 }
 
 /* `is_reversed` if the segment runs from b to a. */
@@ -184,11 +188,11 @@ static bool set_up_line(Outline *outline, const VrsCorner *a, const VrsCorner *b
     const bool is_drawn = squared != 0 && (!by_diamonds || outline_pixels(from, to, (int32_t)(width + 0.5f), corners));
     if (vrs_has_segments(outline->geometry->plan)) {
         VrsStippleCounter *counter = &outline->geometry->worker->stipple;
-        outline->segment =
-            is_drawn ? segment_between(from, to, by_diamonds ? (const int32_t(*)[2])corners : NULL) : (VrsSegment){0};
+        if (is_drawn)
+            place_segment(&outline->segment, from, to, by_diamonds ? (const int32_t(*)[2])corners : NULL);
         outline->segment.width = width;
         outline->segment.counter = *counter;
-        vrs_count_stipple(state, counter, outline->segment.length);
+        vrs_count_stipple(state, counter, is_drawn ? outline->segment.length : 0);
     }
     if (!is_drawn)
         return true;
@@ -301,11 +305,17 @@ bool vrs_set_up_shape(VrsGeometry *geometry, const VrsPrimitive *pattern, uint32
     Outline outline = {geometry, pattern, &geometry->plan->viewports[pattern->viewport], .front_facing = true};
     const bool filled =
         corner_count == 3 && geometry->plan->state.pre_raster.rasterization.polygon_mode == VK_POLYGON_MODE_FILL;
-    const bool to_sides = !filled && !(corner_count == 1 && geometry->plan->unclipped_points);
+    const bool to_sides = !filled && !(corner_count == 1 && geometry->plan->unclipped_points) &&
+                          !(corner_count == 2 && geometry->plan->unclipped_lines);
     VrsCorner corners[VRS_MAX_CLIPPED_CORNERS];
     const uint32_t count =
         vrs_clip(geometry, pattern->vertices, corner_count, &outline.viewport->transform, to_sides, corners);
-    if (corner_count == 2 && (!count || corners[0].weights[0] != 1 || corners[1].weights[1] != 1))
+    outline.segment.leaves_view =
+        (geometry->screen[pattern->vertices[0]].outside | geometry->screen[pattern->vertices[1]].outside |
+         geometry->screen[pattern->vertices[2]].outside) &
+        VRS_OUTSIDE_SIDES;
+    if (corner_count == 2 &&
+        (!count || outline.segment.leaves_view || corners[0].weights[0] != 1 || corners[1].weights[1] != 1))
         vrs_free_stipple(geometry);
     if (!count)
         return true;

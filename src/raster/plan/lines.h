@@ -6,6 +6,7 @@
 typedef struct VrsSegment {
     double start[2], direction[2], length, width;
     VrsStippleCounter counter; /* at the start */
+    bool leaves_view;          /* through a side, where a device may or may not clip it */
 } VrsSegment;
 
 /* Under a plan that has stippled or smooth lines, each primitive has one after its shape. */

@@ -92,6 +92,7 @@ static void plan_lines(VrsPlan *plan, const VrsDraw *draw) {
         plan->smooth_lines || (plan->lines && state->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM &&
                                (plan->samples > 1 || plan->state.output.multisample.custom_locations));
     plan->loose_lines &= vrs_has_segments(plan);
+    plan->unclipped_lines |= plan->loose_lines;
     plan->line_reach = (plan->smooth_lines ? VRS_SUBPIXELS / 2 : 0) + (plan->loose_lines ? loose_reach(plan) : 0);
 }
 

@@ -37,6 +37,7 @@ typedef struct VrsPlan {
     float point_size_error;        /* added to sizes above 1 */
     float clip_error[2];           /* of x and y behind the eye, as a share of the largest coordinate */
     bool unclipped_points;         /* points are not clipped to the view's sides */
+    bool unclipped_lines;          /* nor lines */
     bool coarse_coverage;          /* VrsHooks.coverage is called */
     bool coarse_depth;             /* a coarse fragment's samples all have the depth of its centre */
     bool loose_lines;              /* for bounds: stippled and smooth lines take all that they may on any device */

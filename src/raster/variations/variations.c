@@ -28,7 +28,7 @@ void vrs_vary_state(const VrsSubpass *subpass, VrsPlan *plan) {
     plan->coarse_depth = choices->coarse_depth;
     plan->state.pre_raster.rasterization.depth_bias_constant *= 1 + choices->depth_bias_error;
     plan->state.pre_raster.rasterization.depth_bias_slope *= 1 + choices->depth_bias_error;
-    plan->unclipped_points = choices->unclipped_points;
+    plan->unclipped_points = plan->unclipped_lines = choices->unclipped_points;
     plan->loose_lines = choices->loose_lines;
     plan->point_size_error = choices->point_size_error;
     plan->tessellator.choices = choices->tessellator;
