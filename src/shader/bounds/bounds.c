@@ -90,6 +90,12 @@ static Range bound_value(Bounder *b) {
         vrs_lose_if(b, &result, WORD(ALL_ONES), WORD(ALL_ONES));
         return result;
     }
+    if (is_formula(node, FORMULA_DOUBLE_WORD)) {
+        Range result = vrs_exact_range(WORD(0));
+        result.origins = vrs_range_of(b, node->args[0]).origins;
+        vrs_lose_if(b, &result, WORD(ALL_ONES), NULL);
+        return result;
+    }
     if (is_formula(node, FORMULA_UNDEFINED_IF)) {
         Range result = vrs_range_of(b, node->args[0]), condition = vrs_range_of(b, node->args[1]);
         /* An origin of the condition is one of the value's operands. */

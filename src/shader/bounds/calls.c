@@ -1,5 +1,6 @@
 /* Inputs, memory, images and discards. */
 #include "shader/bounds/range.h"
+#include "shader/ir/doubles.h"
 
 #include <limits.h>
 
@@ -250,8 +251,7 @@ static void call_exactly(Bounder *b) {
     for (uint32_t n = 0; n < MAX_CALL_RESULTS; n++) {
         results[n] = vrs_exact_range(has_results ? words[n] : call);
         results[n].origins = origins;
-        /* Vulkan promises doubles only the precision of floats, and a range cannot span two words. */
-        if (is_call(b->at, CALL_DOUBLE))
+        if (is_call(b->at, CALL_DOUBLE) && b->at->immediate != DOUBLE_IS_EXACT) /* see spirv/double_bounds.c */
             vrs_lose_if(b, &results[n], vrs_ir_constant(b->ir, ALL_ONES), NULL);
     }
     set_range(b, b->at, results[0]);

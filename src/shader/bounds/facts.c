@@ -105,7 +105,7 @@ static Need need_of_operand(const Node *node, uint32_t operand, Need own) {
         (node->kind == NODE_ARITHMETIC && node->op >= VRS_OP_FLOOR && node->op <= VRS_OP_TRUNC))
         return NEED_EXACTNESS;
     if (passes_on(node, 0) || passes_on(node, 1) || is_op(node, VRS_OP_FNEG) || is_op(node, VRS_OP_NMIN) ||
-        is_op(node, VRS_OP_ROUND_HALF) || is_formula(node, FORMULA_MIX) ||
+        is_op(node, VRS_OP_ROUND_HALF) || is_formula(node, FORMULA_MIX) || is_formula(node, FORMULA_GIVE_OR_TAKE) ||
         (node->kind == NODE_ARITHMETIC && node->op <= VRS_OP_FNMA))
         return own;
     return node->kind == NODE_ARITHMETIC && node->op <= VRS_OP_NMAX && own != NEED_WIDTH ? NEED_EXACTNESS : NEED_WIDTH;

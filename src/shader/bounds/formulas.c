@@ -193,10 +193,21 @@ static Range round_either_way(Bounder *b, Range x) {
                    .most = ceilf(x.most)};
 }
 
+static Range give_or_take(Bounder *b, Range x, Range amount) {
+    Ir *ir = b->ir;
+    x = vrs_as_kind(b, x, RANGE_ENDS);
+    Node *most = vrs_as_ends(b, amount).high;
+    Range result = vrs_ends(b, SUB(x.low, most), ADD(x.high, most), x.least == 0 && x.most > 0 ? 0 : x.least - FLT_MIN,
+                            x.most + FLT_MIN);
+    result.often_exact = x.often_exact;
+    return result;
+}
+
 Range vrs_bound_formula(Bounder *b, const Precision *p, const Range *x) {
     switch (b->at->detail) {
     case FORMULA_IRRATIONAL:
         return vrs_widen_ends(b, p, vrs_as_ends(b, x[0]), p->is_half ? 0 : ROUNDING_ULPS, OWN_ROUNDING);
+    case FORMULA_GIVE_OR_TAKE: return give_or_take(b, x[0], x[1]);
     case FORMULA_ROUND: return round_either_way(b, x[0]);
     case FORMULA_MIX: return mix(b, p, x);
     case FORMULA_SMOOTH: return smooth(b, p, x[0]);

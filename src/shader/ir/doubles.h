@@ -30,4 +30,7 @@ typedef enum DoubleOp {
 
 enum { DOUBLE_OPERANDS = 3 };
 
+/* As the `immediate` of a call: it is a step towards bounds, and not the shader's, so it has no error. */
+enum { DOUBLE_IS_EXACT = 1 };
+
 uint64_t vrs_double_op(DoubleOp op, const uint64_t operands[DOUBLE_OPERANDS]);

@@ -7,7 +7,9 @@ typedef enum Formula {
     FORMULA_UNDEFINED,    /* () */
     FORMULA_UNDEFINED_IF, /* (value, condition) */
     FORMULA_PACKED,       /* (word, the code of each component): the word, from which unpacking takes the codes */
-    FORMULA_IRRATIONAL,   /* (the nearest float), of a constant that may be rounded either way */
+    FORMULA_DOUBLE_WORD,  /* (float, 0 or 1): the low or the high word of a double that lies in the float's range */
+    FORMULA_IRRATIONAL,   /* (the nearest float), of a number that may be rounded either way */
+    FORMULA_GIVE_OR_TAKE, /* (x, amount), where the amount is at most FLT_MIN and changes no sign that is known */
     FORMULA_ROUND,        /* (x), with halves going either way */
     FORMULA_EXP,
     FORMULA_LOG,

@@ -1,6 +1,5 @@
 /* Doubles, as pairs of words. Nothing is fused or rearranged, and each operation is a call. */
-#include "shader/ir/doubles.h"
-#include "shader/spirv/translator.h"
+#include "shader/spirv/double_bounds.h"
 
 #include <math.h>
 #include <spirv/unified1/GLSL.std.450.h>
@@ -19,10 +18,17 @@ Wide vrs_double_constant(Ir *ir, double value) {
     return from_bits(ir, bits);
 }
 
+static bool is_for_bounds(const Translator *t) {
+    return t->ir->as_written && t->frame;
+}
+
 /* Outside functions only constants are computed, and those must stay constants. */
 static Wide call(Translator *t, DoubleOp op, Wide a, Wide b, Wide c) {
     Node *args[] = {a.low, a.high, b.low, b.high, c.low, c.high}, *halves[MAX_CALL_RESULTS];
     const uint32_t count = c.low ? 6 : b.low ? 4 : 2;
+    const Wide bounded = is_for_bounds(t) ? vrs_bound_double(t->ir, op, (Wide[]){a, b, c}) : ABSENT;
+    if (bounded.low)
+        return bounded;
     if (t->frame) {
         vrs_ir_results(t->ir, vrs_ir_call(t->ir, CALL_DOUBLE, op, 0, count, args), halves);
         return (Wide){halves[0], halves[1]};
@@ -50,11 +56,15 @@ Wide vrs_double_arithmetic(Translator *t, VrsOpcode op, Wide a, Wide b) {
 
 static Wide negate(Translator *t, Wide a) {
     Ir *ir = t->ir;
+    if (is_for_bounds(t))
+        return vrs_double_of_float(ir, OP1(FNEG, vrs_float_of_double(ir, a)));
     return (Wide){a.low, OP2(XOR, a.high, WORD(INT32_MIN))};
 }
 
 static Wide absolute(Translator *t, Wide a) {
     Ir *ir = t->ir;
+    if (is_for_bounds(t))
+        return vrs_double_of_float(ir, OP1(FABS, vrs_float_of_double(ir, a)));
     return (Wide){a.low, OP2(AND, a.high, WORD(INT32_MAX))};
 }
 
@@ -148,7 +158,6 @@ static Wide convert_float(Translator *t, Wide a) {
     if (result_type(t)->width != WIDTH_HALF)
         return UNARY(TO_FLOAT, a);
     const Decorations *decorations = vrs_module_id(&t->module, word(t, 2))->decorations;
-    t->ir->float_width = WIDTH_WORD;
     return (Wide){
         vrs_round_to_half(t->ir, UNARY(TO_ODD_FLOAT, a).low, decoration_of(decorations, SpvDecorationFPRoundingMode))};
 }
@@ -156,6 +165,9 @@ static Wide convert_float(Translator *t, Wide a) {
 /* As from a float: it saturates at 32 bits unless it has 64. */
 static Wide to_integer(Translator *t, Wide a, bool is_signed) {
     Ir *ir = t->ir;
+    if (is_for_bounds(t) && !result_type(t)->wide)
+        return (Wide){
+            vrs_ir_op(ir, is_signed ? VRS_OP_TO_INT : VRS_OP_TO_UINT, vrs_float_of_double(ir, a), NULL, NULL)};
     const Wide whole = is_signed ? UNARY(TO_SIGNED, a) : UNARY(TO_UNSIGNED, a);
     if (result_type(t)->wide)
         return whole;
@@ -163,6 +175,13 @@ static Wide to_integer(Translator *t, Wide a, bool is_signed) {
         return vrs_wide_op(ir, VRS_OP_UMIN, whole, from_bits(ir, UINT32_MAX));
     return vrs_wide_op(ir, VRS_OP_IMIN, vrs_wide_op(ir, VRS_OP_IMAX, whole, from_bits(ir, (uint64_t)INT32_MIN)),
                        from_bits(ir, INT32_MAX));
+}
+
+static Wide from_integer(Translator *t, Wide a, bool is_signed) {
+    if (is_for_bounds(t) && !operand(t, 3).type->wide)
+        return vrs_double_of_float(t->ir,
+                                   vrs_ir_op(t->ir, is_signed ? VRS_OP_FROM_INT : VRS_OP_FROM_UINT, a.low, NULL, NULL));
+    return is_signed ? UNARY(FROM_SIGNED, a) : UNARY(FROM_UNSIGNED, a);
 }
 
 static Wide core_rule(Translator *t, Wide a, Wide b, Wide c) {
@@ -178,8 +197,8 @@ static Wide core_rule(Translator *t, Wide a, Wide b, Wide c) {
     case SpvOpFRem: return subtract(t, a, BINARY(MULTIPLY, UNARY(TRUNC, BINARY(DIVIDE, a, b)), b));
     case SpvOpFMod: return subtract(t, a, BINARY(MULTIPLY, UNARY(FLOOR, BINARY(DIVIDE, a, b)), b));
     case SpvOpFConvert: return convert_float(t, a);
-    case SpvOpConvertSToF: return UNARY(FROM_SIGNED, a);
-    case SpvOpConvertUToF: return UNARY(FROM_UNSIGNED, a);
+    case SpvOpConvertSToF:
+    case SpvOpConvertUToF: return from_integer(t, a, op == SpvOpConvertSToF);
     case SpvOpConvertFToS:
     case SpvOpConvertFToU: return to_integer(t, a, op == SpvOpConvertFToS);
     default: return (Wide){compare(t, op, a, b)};
@@ -402,6 +421,7 @@ bool vrs_translate_double(Translator *t) {
     if (!(op == SpvOpExtInst || is_product || op == SpvOpTranspose || vrs_is_componentwise(op)) ||
         !(result_type(t)->is_double || operand(t, op == SpvOpExtInst ? FIRST_GLSL_OPERAND : 3).type->is_double))
         return false;
+    t->ir->float_width = WIDTH_WORD;
     if (op == SpvOpExtInst) {
         translate_glsl(t);
     } else if (is_product || op == SpvOpTranspose) {
