@@ -3,6 +3,7 @@
 #include "base/stages.h"
 #include "base/util.h"
 #include "scene/bounds.h"
+#include "scene/built_in_groups.h"
 #include "scene/files.h"
 #include "scene/model.h"
 #include "scene/non_semantic.h"
@@ -226,11 +227,15 @@ static void *load(const VrsScene *scene, const VrsSceneShader *shader, size_t *s
 uint32_t *vrs_scene_read_shader(const VrsScene *scene, const VrsObject *object, size_t *word_count, VrsError *error) {
     const VrsSceneShader *shader = object->shader;
     size_t size = 0;
-    uint32_t *words = load(scene, shader, &size, error);
-    *word_count = size / sizeof *words;
-    if (words && validate(words, size, shader->code.file ? shader->code.file : "as changed to report its rate", error))
-        return words;
-    free(words);
+    VrsSpirvWords module = {load(scene, shader, &size, error)};
+    module.count = size / sizeof *module.words;
+    const bool is_read = module.words && (vrs_ungroup_built_ins(&module) || vrs_fail_memory(error));
+    *word_count = module.count;
+    size = module.count * sizeof *module.words + size % sizeof *module.words;
+    if (is_read &&
+        validate(module.words, size, shader->code.file ? shader->code.file : "as changed to report its rate", error))
+        return module.words;
+    free(module.words);
     vrs_blame(error, shader->code.place);
     return NULL;
 }

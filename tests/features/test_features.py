@@ -402,6 +402,57 @@ class RateFormats(WithScenes):
         self.assert_captured(self.EXPECTED)
 
 
+class DecorationGroups(WithScenes):
+    def grouped(self, kind, source):
+        """A stage whose BuiltIn decorations each come through a group."""
+        decorate, member_decorate, group, group_decorate, group_member_decorate, built_in = 71, 72, 73, 74, 75, 11
+        name = self.stage(kind, "#extension GL_EXT_fragment_shading_rate : require\n" + source)["module"]
+        module = self.folder / f"{name}.spv"
+        subprocess.run(["glslangValidator", "--target-env", "vulkan1.3", "--quiet", "-o", module, self.folder / name],
+                       check=True)
+        words = struct.unpack(f"{module.stat().st_size // 4}I", module.read_bytes())
+        result, at = list(words[:5]), 5
+        while at < len(words):
+            op, instruction = words[at] & 0xffff, words[at:at + (words[at] >> 16)]
+            at += len(instruction)
+            if (op, len(instruction), instruction[-2:-1]) not in ((decorate, 4, (built_in,)),
+                                                                  (member_decorate, 5, (built_in,))):
+                result += instruction
+                continue
+            new, target = result[3], instruction[1:-2]
+            result[3] += 1
+            result += [4 << 16 | decorate, new, *instruction[-2:], 2 << 16 | group, new,
+                       2 + len(target) << 16 | (group_decorate if op == decorate else group_member_decorate), new, *target]
+        module.write_bytes(struct.pack(f"{len(result)}I", *result))
+        return {"module": module.name, "stage": {"vert": "VERTEX", "mesh": "MESH", "frag": "FRAGMENT"}[kind]}
+
+    def test_a_rate_that_is_decorated_so_is_measured(self):
+        fragment = self.grouped("frag", COLOR + "void main() { color = gl_ShadingRateEXT + 16 * int(gl_FragCoord.x); }")
+        mesh = """#extension GL_EXT_mesh_shader : require
+            layout(triangles, max_vertices = 3, max_primitives = 1) out;
+            void main() {
+                SetMeshOutputsEXT(3, 1);
+                for (int n = 0; n < 3; n++)
+                    gl_MeshVerticesEXT[n].gl_Position = vec4(4 * (n & 1) - 1, 2 * (n & 2) - 1, 0, 1);
+                gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 1, 2);
+                gl_MeshPrimitivesEXT[0].gl_PrimitiveShadingRateEXT = 5;
+            }"""
+        for first, drawing in ((self.grouped("vert", COVER[:-1] + "gl_PrimitiveShadingRateEXT = 5; }"), draw()),
+                               (self.grouped("mesh", mesh), command("DrawMeshTasksEXT", groupCountX=1, groupCountY=1,
+                                                                    groupCountZ=1))):
+            pipeline = {"pStages": [first, fragment], "pNext": {
+                "VkPipelineFragmentShadingRateStateCreateInfoKHR": {"combinerOps": ["REPLACE", "KEEP"]}}}
+            self.write([into("color", commands=[bind(pipeline), drawing])])
+            verdict, = self.assert_captured([5 + 16 * (x | 1) for x in range(SIZE)] * SIZE)["passes"]
+            self.assertEqual((verdict["measuredPixels"], verdict["wrongRatePixels"]), (SIZE * SIZE, 0))
+
+    def test_a_forced_rate_finds_it_too(self):
+        stages = [self.grouped("vert", COVER[:-1] + "gl_PrimitiveShadingRateEXT = 5; }"),
+                  self.grouped("frag", COLOR + "void main() { color = gl_ShadingRateEXT + 7; }")]
+        self.write([into("color", commands=[bind({"pStages": stages}), draw()])])
+        self.assertEqual(self.on_lavapipe(), [7] * SIZE * SIZE)
+
+
 class SignedZeros(WithScenes):
     def test_they_are_kept_on_request(self):
         source = """#extension GL_EXT_spirv_intrinsics : require
@@ -440,6 +491,45 @@ class Doubles(WithScenes):
                    buffers={"numbers": {"size": 4 * SIZE * SIZE, "data": {"uint32": words([a, b])}}})
         expected = words([a, b, *map(float, cases.values())])
         self.assertEqual(self.texels()[:len(expected)], expected)
+
+    def shade_doubles(self, body):
+        pipeline = {"pStages": [self.stage("vert", COVER), self.stage(
+            "frag", "layout(binding = 0) readonly buffer B { double third, tiny, huge; };"
+                    "layout(location = 0) out float color; void main() { double x = gl_FragCoord.x, y = int(gl_FragCoord.y);"
+                    f"{body} }}")], "layout": {"pSetLayouts": ["words"]}}
+        numbers = struct.unpack("6I", struct.pack("3d", 1 / 3, 1e-30, 1e30))
+        self.write([into("color", commands=[bind(pipeline), bind_words("numbers"), draw()])],
+                   images={"color": {"format": "R32_SFLOAT", "extent": [SIZE, SIZE]}},
+                   buffers={"numbers": {"data": {"uint32": numbers}}})
+
+    def judge_values(self, value, status=0):
+        raw = self.folder / "device.raw"
+        raw.write_bytes(struct.pack(f"{SIZE * SIZE}f", *(value(x + 0.5, y) for y in range(SIZE) for x in range(SIZE))))
+        report = self.run_command("diff", self.folder, "--against", raw, "--json", status=status)
+        return json.loads(report)["passes"][0]["targets"][0]
+
+    def test_bounds_are_those_of_floats(self):
+        """Doubles keep the x that floats lose in adding 2^26, where their step is 8."""
+        self.shade_doubles("double d = (x * 0.25 + 67108864.0lf) - 67108864.0lf;"
+                           "if (y > 7) d = -sqrt(abs(x * third - 9)) / (y + 1); color = float(d);")
+
+        def lower(x, y):
+            return -math.sqrt(9 - x / 3) / (y + 1)
+
+        target = self.judge_values(lambda x, y: lower(x, y) if y > 7 else 0)
+        self.assertEqual((target["freedoms"]["precision"] >= SIZE * 8, target["undefined"]), (True, 0))
+        self.assertEqual(self.judge_values(lambda x, y: lower(x, y) * 1.001 if y > 7 else 64, 1)["wrong"], SIZE * SIZE)
+
+    def test_what_has_no_bounds_fails_no_device(self):
+        self.shade_doubles("double sum = 0; for (int n = 0; n < y; n++) sum += third;"
+                           "color = y < 4 ? float(x) : y < 8 ? float(sum) : float(unpackDouble2x32(x * third).x);")
+        target = self.judge_values(lambda x, y: x if y < 4 else -100 * x * y)
+        self.assertEqual((target["matching"], target["allowed"]), (4 * SIZE, 12 * SIZE))
+
+    def test_bounds_hold_what_underflows_as_a_float(self):
+        self.shade_doubles("color = float((((x * tiny) * tiny) * huge) * huge);")
+        self.assertEqual(self.judge_values(lambda x, y: 0)["wrong"], 0)
+        self.assertEqual(self.judge_values(lambda x, y: x * 1.0001)["wrong"], 0)
 
     def test_a_flat_input_keeps_every_bit(self):
         pipeline = self.pipeline("layout(location = 0) flat in dvec3 v; layout(location = 2) flat in uint after;"
