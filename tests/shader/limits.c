@@ -1,6 +1,7 @@
 /* What is refused, and what ends a shader that would not end. */
 #include "base/util.h"
 #include "harness.h"
+#include "shader/compile.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,10 +47,11 @@ START_TEST(refusals_name_their_cause) {
 END_TEST
 
 START_TEST(a_cycle_that_is_no_loop_is_refused) {
-    TestSpirv spirv =
-        test_assemble("OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %main \"main\" "
-                      "%void = OpTypeVoid %function = OpTypeFunction %void %main = OpFunction %void None %function "
-                      "%entry = OpLabel OpBranch %again %again = OpLabel OpBranch %again OpFunctionEnd");
+    TestSpirv spirv = test_assemble(
+        "OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %main \"main\" "
+        "%void = OpTypeVoid %function = OpTypeFunction %void %main = OpFunction %void None %function "
+        "%entry = OpLabel OpBranch %again %again = OpLabel OpNop OpNop OpNop OpBranch %again OpFunctionEnd");
+    spirv.words[3] = 1 << 22; /* a high bound on identifiers must not delay that */
     VrsProgramInfo info = test_program_info(VK_SHADER_STAGE_VERTEX_BIT, spirv, VRS_ISA_SCALAR);
     expect_refusal(&info, "has no OpLoopMerge");
     free(spirv.words);
@@ -63,6 +65,63 @@ START_TEST(inlining_is_bounded) {
         length += snprintf(source + length, sizeof source - length, "void f%d() { f%d(); f%d(); }\n", n, n - 1, n - 1);
     snprintf(source + length, sizeof source - length, "void main() { f40(); }");
     expect_glsl_refusal(source, "with its calls inlined");
+}
+END_TEST
+
+/* `pattern` is repeated for each number from 1 to `count`, which stands for its %1$d, and one less for its %2$d. */
+static const char *repeated(const char *pattern, int count) {
+    static char text[1 << 16];
+    for (int n = 1, length = 0; n <= count; n++)
+        length += snprintf(text + length, sizeof text - length, pattern, n, n - 1);
+    return text;
+}
+
+/* Those of translating a vertex shader. `head` follows the name of its entry point. */
+static uint64_t count_steps(const char *head, const char *types, const char *more, const char *body) {
+    char *text;
+    ck_assert(asprintf(&text,
+                       "OpCapability Shader %%glsl = OpExtInstImport \"GLSL.std.450\" OpMemoryModel Logical GLSL450 "
+                       "OpEntryPoint Vertex %%main \"main\" %s %%void = OpTypeVoid %%function = OpTypeFunction %%void "
+                       "%%float = OpTypeFloat 32 %%uint = OpTypeInt 32 0 %%one = OpConstant %%uint 1 %s %s "
+                       "%%main = OpFunction %%void None %%function %%entry = OpLabel %s OpReturn OpFunctionEnd",
+                       head, types, more, body) > 0);
+    TestSpirv spirv = test_assemble(text);
+    const VrsProgramInfo info = test_program_info(VK_SHADER_STAGE_VERTEX_BIT, spirv, VRS_ISA_SCALAR);
+    VrsError error;
+    Unit *unit = vrs_unit_create(&info, &error);
+    ck_assert_msg(unit, "%s", error.message);
+    const uint64_t steps = unit->ir.job->steps;
+    vrs_unit_destroy(unit);
+    free(spirv.words);
+    free(text);
+    return steps;
+}
+
+/* Calls that are inlined may repeat each of these millions of times, and none of them takes memory. */
+START_TEST(the_limit_on_steps_counts_all_slow_work) {
+    const char *matrix = "%column = OpTypeVector %float 4 %matrix = OpTypeMatrix %column 4 %m = OpConstantNull %matrix";
+    const uint64_t plain = count_steps("", matrix, "", "");
+    ck_assert_uint_gt(count_steps("", matrix, "", "%r = OpExtInst %float %glsl Determinant %m"), plain + 100);
+    ck_assert_uint_gt(count_steps("", matrix, "", repeated("OpBranch %%b%1$d %%b%1$d = OpLabel ", 100)), plain + 1600);
+
+    char nested[4096];
+    snprintf(nested, sizeof nested,
+             "%%n = OpConstant %%uint 1000 %%half = OpTypeFloat 16 %%a0 = OpTypeArray %%half %%n %s",
+             repeated("%%a%1$d = OpTypeArray %%a%2$d %%one ", 50));
+    ck_assert_uint_gt(count_steps("", nested, "%z = OpConstantNull %a50", ""), 50 * 1000);
+
+    char import[8192];
+    snprintf(import, sizeof import, "%%notes = OpExtInstImport \"NonSemantic.%s\"", repeated("%1$04d", 1000));
+    ck_assert_uint_gt(count_steps(import, "", "", repeated("%%r%1$d = OpExtInst %%void %%notes 1 ", 100)), 100 * 1000);
+}
+END_TEST
+
+START_TEST(an_output_without_scalars_is_not_walked) {
+    const char *head = "%v OpExecutionMode %main Xfb OpDecorate %v XfbBuffer 0 OpDecorate %v XfbStride 4 "
+                       "OpDecorate %v Offset 0 %s0 = OpTypeStruct";
+    const char *more = "%n = OpConstant %uint 4000000000 %all = OpTypeArray %s60 %n %p = OpTypePointer Output %all "
+                       "%v = OpVariable %p Output";
+    ck_assert_uint_lt(count_steps(head, repeated("%%s%1$d = OpTypeStruct %%s%2$d %%s%2$d ", 60), more, ""), 1000);
 }
 END_TEST
 
@@ -113,6 +172,8 @@ void add_limit_tests(TCase *tests) {
     tcase_add_test(tests, refusals_name_their_cause);
     tcase_add_test(tests, a_cycle_that_is_no_loop_is_refused);
     tcase_add_test(tests, inlining_is_bounded);
+    tcase_add_test(tests, the_limit_on_steps_counts_all_slow_work);
+    tcase_add_test(tests, an_output_without_scalars_is_not_walked);
     tcase_add_test(tests, the_budget_ends_an_endless_loop_but_not_a_long_one);
     tcase_add_loop_test(tests, damaged_modules_are_refused_or_compiled, 0, 2);
 }

@@ -3,7 +3,7 @@
 
 #include "base/util.h"
 
-enum { FIRST_BUCKETS = 256, MAX_PROBES = 16 };
+enum { FIRST_BUCKETS = 256, MAX_PROBES = 16, STEPS_PER_LOOKUP = 4 };
 
 void vrs_ir_init(Ir *ir, Job *job, const uint32_t *code) {
     *ir = (Ir){.job = job,
@@ -66,6 +66,7 @@ static Region *choose_region(Ir *ir, const Node *node) {
         const Region *source = node->args[n]->region;
         while (source->closed)
             source = source->parent;
+        vrs_job_spend(ir->job, node->args[n]->region->depth - source->depth);
         needed_depth = VRS_MAX(needed_depth, source->depth);
     }
     while (region->loop && region->loop->depth > needed_depth)
@@ -93,6 +94,7 @@ static void grow_buckets(Ir *ir) {
 }
 
 Node *vrs_ir_pure(Ir *ir, const Node *shape, Node *const *args) {
+    vrs_job_spend(ir->job, STEPS_PER_LOOKUP);
     if (ir->node_count > 2 * ir->bucket_mask)
         grow_buckets(ir);
     Node **bucket = &ir->buckets[hash_node(shape, args) & ir->bucket_mask];

@@ -26,5 +26,6 @@ void *vrs_job_alloc(Job *job, size_t count, size_t size);
 void *vrs_job_alloc_in(Job *job, VrsArena *arena, size_t count, size_t size);
 #define JOB_NEW(job, Type, count) ((Type *)vrs_job_alloc(job, count, sizeof(Type)))
 
-/* Counts work that allocates nothing, so that no module can keep the compiler busy for long. */
+/* Counts work that allocates nothing, so that no module can keep the compiler busy for long. A step is to take a few
+ * nanoseconds at most. */
 void vrs_job_spend(Job *job, uint64_t steps);

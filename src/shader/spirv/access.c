@@ -176,6 +176,7 @@ static void lay_out(Translator *t, const Type *type, Place place, uint32_t offse
 
 static const uint32_t *find_offsets(Translator *t, const Place *place, const Type *type) {
     uint32_t *offsets = JOB_NEW(t->job, uint32_t, type->scalars);
+    vrs_job_spend(t->job, (uint64_t)type->scalars * type->depth);
     lay_out(t, type, *place, 0, offsets);
     return offsets;
 }

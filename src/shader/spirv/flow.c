@@ -1,7 +1,7 @@
 /* Blocks, branches and calls. */
 #include "shader/spirv/flow.h"
 
-enum { MAX_NESTING = 256 };
+enum { MAX_NESTING = 256, STEPS_PER_BLOCK = 16 };
 
 Block *vrs_block(Translator *t, uint32_t number) {
     const Id *id = vrs_module_id(&t->module, number);
@@ -277,6 +277,7 @@ static bool has_merge(const Block *block, SpvOp kind) {
 }
 
 Block *vrs_run_block(Translator *t, Block *block) {
+    vrs_job_spend(t->job, STEPS_PER_BLOCK);
     define_phis(t, block);
     for (const uint32_t *at = block->first; at != block->terminator; at += length_of(at)) {
         t->at = t->job->instruction = at;
@@ -307,7 +308,7 @@ void vrs_walk(Translator *t, Block *block) {
         INVALID(t, "calls, loops and branches are nested over %d deep", MAX_NESTING);
     const Scope *outer = t->scope;
     for (uint32_t walked = 0; block && vrs_enter_block(t, block); walked++) {
-        check_progress(t, walked, t->module.bound);
+        check_progress(t, walked, t->module.block_count);
         block = has_merge(block, SpvOpLoopMerge) ? vrs_run_loop(t, block) : vrs_run_block(t, block);
     }
     vrs_close_scopes(t, outer);

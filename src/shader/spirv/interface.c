@@ -47,7 +47,7 @@ static const BuiltInSlots built_in_slots[] = {
     {SpvBuiltInPrimitiveTriangleIndicesEXT, VRS_SLOT_PRIMITIVE_INDICES, 3},
 };
 
-enum { NO_SLOT = VRS_SLOT_COUNT, COMPONENTS = 4, FIRST_CAPACITY = 16 };
+enum { NO_SLOT = VRS_SLOT_COUNT, COMPONENTS = 4, FIRST_CAPACITY = 16, STEPS_PER_PART = 4 };
 
 /* Makes room for element `count`. The capacity is FIRST_CAPACITY or the next power of two. */
 static void *make_room(Translator *t, void *array, uint32_t count, size_t size) {
@@ -182,13 +182,6 @@ static void apply_decorations(Translator *t, Walk *walk, const Decorations *deco
     }
 }
 
-static bool has_wide(const Type *type) {
-    for (uint32_t n = 0; type->kind == SpvOpTypeStruct && n < type->length; n++)
-        if (has_wide(type->members[n].type))
-            return true;
-    return type->wide || (type->kind == SpvOpTypeArray && has_wide(type->element));
-}
-
 /* What is captured is packed tightly, but for the alignment of all that has 64-bit numbers.
  * The outermost Offset counts: a nested struct may have others, for its use in a buffer. */
 static void apply_feedback(Walk *walk, const Type *type, const Decorations *decorations) {
@@ -198,7 +191,7 @@ static void apply_feedback(Walk *walk, const Type *type, const Decorations *deco
         walk->feedback.stride = decoration_of(decorations, SpvDecorationXfbStride);
     if (is_decorated(decorations, SpvDecorationStream))
         walk->feedback.stream = decoration_of(decorations, SpvDecorationStream);
-    if (walk->next.is_captured && has_wide(type))
+    if (walk->next.is_captured && type->has_wide)
         walk->feedback.offset = vrs_round_up(walk->feedback.offset, 2 * WORD_BYTES);
     if (!walk->next.is_captured && walk->feedback.stride && is_decorated(decorations, SpvDecorationOffset)) {
         walk->next.is_captured = true;
@@ -208,7 +201,7 @@ static void apply_feedback(Walk *walk, const Type *type, const Decorations *deco
 
 static void walk_type(Translator *t, Walk *walk, const Type *type, const Decorations *decorations) {
     Walk outer = *walk;
-    vrs_job_spend(t->job, 1);
+    vrs_job_spend(t->job, STEPS_PER_PART);
     apply_decorations(t, walk, decorations);
     if (t->feeds_back && !walk->inputs)
         apply_feedback(walk, type, decorations);
@@ -216,10 +209,10 @@ static void walk_type(Translator *t, Walk *walk, const Type *type, const Decorat
         walk_built_in(t, walk, type, decoration_of(decorations, SpvDecorationBuiltIn));
     } else if (type->kind == SpvOpTypeStruct) {
         walk->is_member = true;
-        for (uint32_t n = 0; n < type->length; n++)
+        for (uint32_t n = 0; type->scalars && n < type->length; n++)
             walk_type(t, walk, type->members[n].type, type->members[n].decorations);
     } else if (type->kind == SpvOpTypeArray || type->kind == SpvOpTypeMatrix) {
-        for (uint32_t n = 0; n < type->length; n++) {
+        for (uint32_t n = 0; type->scalars && n < type->length; n++) {
             walk_type(t, walk, type->element, NULL);
             /* Each block of an array has a buffer of its own. */
             walk->feedback.buffer +=
@@ -228,7 +221,7 @@ static void walk_type(Translator *t, Walk *walk, const Type *type, const Decorat
     } else {
         walk_location(t, walk, type);
     }
-    if (walk->next.is_captured && has_wide(type))
+    if (walk->next.is_captured && type->has_wide)
         walk->feedback.offset = vrs_round_up(walk->feedback.offset, 2 * WORD_BYTES);
     walk->is_member = outer.is_member;
     walk->next = outer.next;

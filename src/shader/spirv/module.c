@@ -49,6 +49,7 @@ bool vrs_module_is_non_semantic(const Module *module, const uint32_t *instructio
     if (opcode_of(instruction) != SpvOpExtInst && opcode_of(instruction) != OP_EXT_INST_WITH_FORWARD_REFS)
         return false;
     const uint32_t *import = vrs_module_id(module, word_of(module->job, instruction, 3))->definition;
+    vrs_job_spend(module->job, length_of(import));
     return is_non_semantic_set(vrs_module_string(module, import, 2));
 }
 
@@ -186,6 +187,7 @@ static void read_in_function(Reader *reader, const uint32_t *at, Id *result) {
     if (op == SpvOpLabel) {
         reader->block = JOB_NEW(reader->job, Block, 1);
         *reader->block = (Block){.id = at[1], .first = at + length_of(at)};
+        reader->module->block_count++;
         function->entry = function->entry ? function->entry : reader->block;
     }
     if (result)

@@ -86,6 +86,7 @@ typedef struct Module {
     const uint32_t *entry_point;
     const uint32_t *interface; /* the identifiers that end entry_point */
     uint32_t interface_count;
+    uint32_t block_count;
     uint32_t string_count; /* without an OpString, no line has a file */
 } Module;
 

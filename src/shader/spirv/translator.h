@@ -30,6 +30,7 @@ typedef struct Type {
     bool is_double;  /* likewise. As it is moved like any two words, the `kind` of such a scalar is an integer's */
     bool is_signed;  /* an integer */
     bool has_narrow; /* it or a part of it has 8 or 16 bits */
+    bool has_wide;   /* likewise, 64 bits */
     SpvStorageClass storage;
     SpvDim dim;
     bool arrayed;

@@ -30,7 +30,7 @@ static const Type *contain(Translator *t, Type *type, uint32_t index) {
 
 static void number_type(Translator *t, Type *type) {
     uint32_t bits = word(t, 2);
-    type->wide = bits == 64;
+    type->wide = type->has_wide = bits == 64;
     type->is_double = type->wide && type->kind == SpvOpTypeFloat;
     type->is_signed = type->kind == SpvOpTypeInt && word(t, 3);
     if (type->kind == SpvOpTypeInt)
@@ -53,6 +53,7 @@ static void sequence_type(Translator *t, Type *type, uint32_t length) {
     type->length = length;
     type->scalars = saturate_scalars((uint64_t)length * type->element->scalars);
     type->has_narrow = type->element->has_narrow;
+    type->has_wide = type->element->has_wide;
 }
 
 static void vector_or_matrix_type(Translator *t, Type *type) {
@@ -75,6 +76,7 @@ static void struct_type(Translator *t, Type *type) {
         type->members[n] = (Member){contain(t, type, 2 + n), type->scalars};
         type->scalars = saturate_scalars((uint64_t)type->scalars + type->members[n].type->scalars);
         type->has_narrow |= type->members[n].type->has_narrow;
+        type->has_wide |= type->members[n].type->has_wide;
     }
     for (InstructionList *item = vrs_module_id(&t->module, word(t, 1))->member_decorations; item; item = item->next) {
         if (item->words[2] >= type->length)

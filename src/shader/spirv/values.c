@@ -14,6 +14,7 @@ const Type *vrs_type(Translator *t, uint32_t id) {
 Value vrs_new_value(Translator *t, const Type *type) {
     if (type->scalars > MAX_VALUE_SCALARS)
         INVALID(t, "a value has over %d scalars", MAX_VALUE_SCALARS);
+    vrs_job_spend(t->job, (uint64_t)type->scalars * type->depth); /* for finding each scalar's type */
     return (Value){type, JOB_NEW(t->job, Node *, type->scalars)};
 }
 
