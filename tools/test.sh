@@ -10,4 +10,10 @@ build=${1:-build}
 tools/install-packages.sh build test
 cmake -S . -B "$build" -DVRSREF_TESTS=ON -DVRSREF_ASSERTIONS=ON "$@"
 cmake --build "$build" --parallel "$(nproc)"
+
+# Most commands in the tests would spend most of their time on starting the GLSL compiler, for the same few shaders.
+VRSREF_SHADER_CACHE=$(realpath "$build")/shader-cache
+rm -rf "$VRSREF_SHADER_CACHE"
+# Tests share the cores, so a thread that spins only takes another's time.
+export VRSREF_SHADER_CACHE OMP_WAIT_POLICY=passive
 ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error

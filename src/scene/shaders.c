@@ -7,6 +7,7 @@
 #include "scene/files.h"
 #include "scene/model.h"
 #include "scene/non_semantic.h"
+#include "scene/shader_cache.h"
 
 #include <shaderc/shaderc.h>
 #include <spirv-tools/libspirv.h>
@@ -110,15 +111,14 @@ static shaderc_compiler_t shared_compiler(const VrsScene *scene) {
 }
 
 static shaderc_compilation_result_t run_compiler(const VrsScene *scene, const VrsSceneShader *shader, const char *text,
-                                                 size_t size) {
+                                                 size_t size, Includer *includer) {
     shaderc_compiler_t compiler = shared_compiler(scene);
     shaderc_compile_options_t options = shaderc_compile_options_initialize();
     shaderc_compilation_result_t result = NULL;
-    Includer includer = {scene->files};
     if (compiler && options) {
         shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
         shaderc_compile_options_set_generate_debug_info(options); /* for the source lines in reports */
-        shaderc_compile_options_set_include_callbacks(options, open_include, close_include, &includer);
+        shaderc_compile_options_set_include_callbacks(options, open_include, close_include, includer);
         text = skip_byte_order_mark(text, &size);
         result =
             shaderc_compile_into_spv(compiler, text, size, kind_of(shader->stage), shader->code.file, "main", options);
@@ -127,12 +127,7 @@ static shaderc_compilation_result_t run_compiler(const VrsScene *scene, const Vr
     return result;
 }
 
-static void *compile(const VrsScene *scene, const VrsSceneShader *shader, size_t *size, VrsError *error) {
-    char *text = load_glsl(scene->files, shader->code.file, size, error);
-    if (!text)
-        return NULL;
-    shaderc_compilation_result_t result = run_compiler(scene, shader, text, *size);
-    free(text);
+static void *take_words(shaderc_compilation_result_t result, size_t *size, VrsError *error) {
     void *words = NULL;
     if (result && shaderc_result_get_compilation_status(result) != shaderc_compilation_status_success) {
         const char *log = shaderc_result_get_error_message(result);
@@ -143,6 +138,23 @@ static void *compile(const VrsScene *scene, const VrsSceneShader *shader, size_t
         vrs_fail_memory(error);
     }
     shaderc_result_release(result);
+    return words;
+}
+
+static void *compile(const VrsScene *scene, const VrsSceneShader *shader, size_t *size, VrsError *error) {
+    size_t length = 0;
+    char *text = load_glsl(scene->files, shader->code.file, &length, error);
+    if (!text)
+        return NULL;
+    const VrsCacheEntry entry = vrs_shader_cache_entry(shader, text, length);
+    void *words = vrs_shader_cache_read(&entry, size);
+    if (!words) {
+        Includer includer = {scene->files};
+        words = take_words(run_compiler(scene, shader, text, length, &includer), size, error);
+        if (words && !includer.count) /* an entry's name does not depend on included files */
+            vrs_shader_cache_write(&entry, words, *size);
+    }
+    free(text);
     return words;
 }
 

@@ -57,6 +57,24 @@ class Inputs(unittest.TestCase):
         self.vrsref("run", "--", VRSREF, "capture", *options, "-o", "c.vrs", "--", VRSREF, "render", "scene.json", "-q",
                     "--device", "gpu")
 
+    def test_the_shader_cache_follows_edits(self):
+        def texel():
+            self.vrsref("render", "scene.json", "-o", "image.raw", env=os.environ | {"VRSREF_SHADER_CACHE": "cache"})
+            return [*Path("image.raw").read_bytes()[:4]]
+
+        self.assertEqual(texel(), [255, 0, 0, 51])
+        red, = (entry for entry in Path("cache").iterdir() if b"a.frag" in entry.read_bytes())
+        text = Path("a.frag").read_text()
+        Path("a.frag").write_text(text.replace("1, 0, 0", "0, 1, 0"))
+        self.assertEqual(texel(), [0, 255, 0, 51])
+        green, = (entry for entry in Path("cache").iterdir() if b"0, 1, 0" in entry.read_bytes())
+        shutil.copy(red, green)
+        self.assertEqual(texel(), [255, 0, 0, 51], "the entry is what is drawn with")
+        Path("a.frag").write_text(text.replace("1, 0, 0", '\n#include "color"\n'))
+        for color in ([0, 0, 1], [1, 1, 0]):
+            Path("color").write_text(", ".join(map(str, color)) + "\n")
+            self.assertEqual(texel(), [255 * channel for channel in color] + [51])
+
     def test_no_output_replaces_an_input(self):
         os.symlink("rates.png", "link.png")
         shutil.copy("rates.png", "other.png")
