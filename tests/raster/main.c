@@ -12,7 +12,6 @@ void vrs_add_tests(TCase *tests) {
     add_operation_tests(tests);
     add_limit_tests(tests);
     add_tile_memory_tests(tests);
-    add_equivalence_tests(tests);
     add_geometry_bounds_tests(tests);
     add_output_bounds_tests(tests);
     add_random_bounds_tests(tests);

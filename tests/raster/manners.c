@@ -1,12 +1,18 @@
 /* A random pass gives the same bytes however it is run. */
 #include "random_pass.h"
-#include "suites.h"
+#include "support/test.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { SETS = 8, PASSES_PER_SET = 50 };
+
+/* Fewer are asked for where they are slow: under an emulator, or the race check. */
+static uint64_t passes_per_set(void) {
+    const char *given = getenv("TEST_PASSES");
+    return given ? strtoull(given, NULL, 10) : PASSES_PER_SET;
+}
 
 static void expect_digest(uint64_t seed, Manner manner, uint64_t digest, const char *how) {
     if (render_random_pass(seed, manner) != digest)
@@ -16,7 +22,8 @@ static void expect_digest(uint64_t seed, Manner manner, uint64_t digest, const c
 START_TEST(a_pass_gives_the_same_bytes_in_every_manner) {
     const VrsIsa best = vrs_isa_best();
     uint64_t all = 0;
-    for (uint64_t seed = (uint64_t)_i * PASSES_PER_SET; seed < (uint64_t)(_i + 1) * PASSES_PER_SET; seed++) {
+    const uint64_t first = (uint64_t)_i * PASSES_PER_SET;
+    for (uint64_t seed = first; seed < first + passes_per_set(); seed++) {
         const uint64_t digest = render_random_pass(seed, (Manner){VRS_ISA_SCALAR});
         for (VrsIsa isa = VRS_ISA_SCALAR + 1; isa < VRS_ISA_COUNT; isa++)
             if (vrs_isa_available(isa))
@@ -35,7 +42,7 @@ START_TEST(a_pass_gives_the_same_bytes_in_every_manner) {
 
 /* Under a query, each primitive's part of a cell is a batch by itself. */
 START_TEST(sharing_a_batch_changes_no_subgroup) {
-    for (uint64_t seed = 0; seed < PASSES_PER_SET; seed++) {
+    for (uint64_t seed = 0; seed < passes_per_set(); seed++) {
         const Manner shared = {vrs_isa_best(), .fragment = FRAGMENT_SUBGROUPS};
         Manner alone = shared;
         alone.queried = true;
@@ -43,7 +50,8 @@ START_TEST(sharing_a_batch_changes_no_subgroup) {
     }
 }
 
-void add_equivalence_tests(TCase *tests) {
+void vrs_add_tests(TCase *tests) {
+    tcase_add_unchecked_fixture(tests, compile_shaders, NULL);
     tcase_add_test(tests, sharing_a_batch_changes_no_subgroup);
     tcase_add_loop_test(tests, a_pass_gives_the_same_bytes_in_every_manner, 0, SETS);
 }

@@ -4,7 +4,6 @@
 void add_assembly_tests(TCase *tests);
 void add_coverage_tests(TCase *tests);
 void add_density_tests(TCase *tests);
-void add_equivalence_tests(TCase *tests);
 void add_limit_tests(TCase *tests);
 void add_operation_tests(TCase *tests);
 void add_rate_tests(TCase *tests);
