@@ -35,6 +35,8 @@ static bool adapt_pipeline(const VrsPlayer *player, VrsArena *arena, VkGraphicsP
     info->flags &= (drops_rates(player) ? 0 : VK_PIPELINE_CREATE_RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR) |
                    (drops_density(player) ? 0 : VK_PIPELINE_CREATE_RENDERING_FRAGMENT_DENSITY_MAP_ATTACHMENT_BIT_EXT) |
                    VK_PIPELINE_CREATE_VIEW_INDEX_FROM_DEVICE_INDEX_BIT;
+    if (info->renderPass) /* Vulkan once ignored the struct here; VUID-VkGraphicsPipelineCreateInfo-pNext-12427 */
+        unchain(info, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
     if (drops_rates(player) || !player->device.enabled.enums.fragmentShadingRateEnums)
         unchain(info, VK_STRUCTURE_TYPE_PIPELINE_FRAGMENT_SHADING_RATE_ENUM_STATE_CREATE_INFO_NV);
     if (!drops_rates(player))

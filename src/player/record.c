@@ -216,6 +216,14 @@ static void end_scopes(const VrsPlayerDevice *device, const Scopes *scopes) {
         ((PFN_vkCmdEndConditionalRenderingEXT)functions[VRS_CMD_END_CONDITIONAL_RENDERING_EXT])(device->commands);
 }
 
+/* Both commands set the same state, but VUID-vkCmdDraw-pipelineFragmentShadingRate-09238 asks for this one by name. */
+static void precede_rate_enum(const VrsPlayerDevice *device) {
+    ((PFN_vkCmdSetFragmentShadingRateKHR)device->scene_commands[VRS_CMD_SET_FRAGMENT_SHADING_RATE_KHR])(
+        device->commands, &(VkExtent2D){1, 1},
+        (VkFragmentShadingRateCombinerOpKHR[]){VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR,
+                                               VK_FRAGMENT_SHADING_RATE_COMBINER_OP_KEEP_KHR});
+}
+
 static void record_commands(const VrsPlayerDevice *device, const VrsScenePass *pass, void *const *arguments,
                             uint32_t skipped_draws) {
     AreaDefaults defaults = {pass->render_area};
@@ -228,6 +236,8 @@ static void record_commands(const VrsPlayerDevice *device, const VrsScenePass *p
             has_stopped = draws_left-- == 0;
         if (!arguments[i] || (has_stopped && command->id != VRS_CMD_NEXT_SUBPASS && !ends_scope(&scopes, command->id)))
             continue;
+        if (command->id == VRS_CMD_SET_FRAGMENT_SHADING_RATE_ENUM_NV)
+            precede_rate_enum(device);
         begin_label(device, command->label);
         vrs_command_types[command->id].call(device->scene_commands[command->id], device->commands, arguments[i]);
         end_label(device, command->label);

@@ -127,7 +127,7 @@ START_TEST(a_device_without_the_extensions_plays_only_at_a_forced_1x1) {
 
 START_TEST(the_calls_for_rates_and_density_maps_are_valid) {
     const char *const scenes[] = {
-        VRS_SOURCE_DIR "/tests/scene/format-1",
+        VRS_SOURCE_DIR "/tests/scene/format-1", VRS_SOURCE_DIR "/examples/nv-enums",
         test_write_scene(
             "{'images': {'color': {'flags': 'SUBSAMPLED'},"
             "            'map': {'format': 'R8G8_UNORM', 'extent': [4, 4], 'data': {'uint8': [127, 63]}}}}",
@@ -158,6 +158,6 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, lavapipe_draws_the_same_at_1x1);
     tcase_add_loop_test(tests, a_value_too_large_for_a_half_becomes_the_largest, 0, 3);
     tcase_add_test(tests, a_device_without_the_extensions_plays_only_at_a_forced_1x1);
-    tcase_add_loop_test(tests, the_calls_for_rates_and_density_maps_are_valid, 0, 2);
+    tcase_add_loop_test(tests, the_calls_for_rates_and_density_maps_are_valid, 0, 3);
     tcase_add_test(tests, a_failure_leaves_the_old_picture);
 }
