@@ -16,6 +16,13 @@ function(vrs_add_test name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
+# Runs test_NAME, a client of driver/gpu.h, once more under the validation layer.
+function(vrs_add_validated_test name)
+  add_test(NAME ${name}_validated COMMAND test_${name})
+  set_tests_properties(${name}_validated PROPERTIES SKIP_RETURN_CODE 77
+                       ENVIRONMENT "TEST_VALIDATE=1;VK_DRIVER_FILES=${PROJECT_BINARY_DIR}/vrsref_icd.json")
+endfunction()
+
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list ${lists})
   get_filename_component(folder ${list} DIRECTORY)

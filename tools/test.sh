@@ -16,4 +16,4 @@ VRSREF_SHADER_CACHE=$(realpath "$build")/shader-cache
 rm -rf "$VRSREF_SHADER_CACHE"
 # Tests share the cores, so a thread that spins only takes another's time.
 export VRSREF_SHADER_CACHE OMP_WAIT_POLICY=passive
-ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error
+tools/current-validation.sh ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error

@@ -48,7 +48,7 @@ START_TEST(every_aspect_of_awkward_attachments_replays_exactly) {
 
 START_TEST(chosen_frames_of_vkcube_on_lavapipe_replay_there_exactly) {
     expect_clean(test_run(IN_NEW_FOLDER ON_LAVAPIPE VALIDATED TEST_XVFB CAPTURE
-                          "--all-passes --frames 1,3-4 -- " TEST_SYSTEM_PROGRAM
+                          "--all-passes --frames 1,3-4 -- " TEST_VKCUBE_FAULT TEST_SYSTEM_PROGRAM
                           "vkcube --c 6 --width 120 --height 90 && ASAN_OPTIONS=detect_leaks=0 " TEST_VRSREF
                           " render -q out.vrs --device gpu --pass 2 -o replay.raw"),
                  "captured 3 of 3");

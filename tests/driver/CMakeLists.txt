@@ -7,9 +7,7 @@ add_library(vrs_test_scenarios STATIC density.c descriptor_buffers.c descriptors
 target_link_libraries(vrs_test_scenarios PUBLIC vrs_test_gpu)
 
 vrs_add_test(driver SOURCES scenarios.c USES vrs_test_scenarios vrs_test_gpu vrsref_driver)
-add_test(NAME driver_validated COMMAND test_driver)
-set_tests_properties(driver_validated PROPERTIES
-                     ENVIRONMENT "TEST_VALIDATE=1;VK_DRIVER_FILES=${PROJECT_BINARY_DIR}/vrsref_icd.json")
+vrs_add_validated_test(driver)
 vrs_add_test(driver_refusals SOURCES refusals.c USES vrs_test_gpu vrsref_driver)
 vrs_add_test(driver_compiling SOURCES compiling.c USES vrs_test_gpu vrsref_driver)
 vrs_add_test(driver_guest SOURCES guest.c USES vrs_test_gpu vrs_profile vrsref_driver)
@@ -27,3 +25,4 @@ vrs_add_test(driver_support_page SOURCES support_page.c USES vrs_test_gpu vrs_pr
 vrs_add_test(driver_without SOURCES without.c USES vrs_test_gpu vrsref_driver)
 vrs_add_test(driver_maintenance5 SOURCES maintenance5.c ../support/scene.c
              USES vrs_test_gpu vrs_base vrsref vrsref_driver)
+vrs_add_validated_test(driver_maintenance5)

@@ -65,6 +65,11 @@ bool gpu_has_current_validation(void) {
     return false;
 }
 
+void gpu_skip_old_validation(void) {
+    if (gpu_validates() && !gpu_has_current_validation())
+        _Exit(77);
+}
+
 void gpu_open_instance(Gpu *gpu) {
     PFN_vkGetInstanceProcAddr get = find_entry();
     VkDebugUtilsMessengerCreateInfoEXT messenger = {TYPE(DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT),
@@ -157,7 +162,7 @@ static void open_device(Gpu *gpu) {
     }
     offset.pNext = rates.pNext = gpu->features & GPU_MESH ? &mesh : gpu->extension_features;
     v13.pNext = has_density ? (void *)&density : &rates;
-    const char *extensions[6] = {"VK_KHR_swapchain",
+    const char *extensions[7] = {"VK_KHR_swapchain",
                                  has_density ? "VK_EXT_fragment_density_map" : "VK_KHR_fragment_shading_rate",
                                  "VK_EXT_fragment_density_map2", "VK_QCOM_fragment_density_map_offset"};
     uint32_t extension_count = has_density ? 4 : 2;
@@ -165,6 +170,8 @@ static void open_device(Gpu *gpu) {
         extensions[extension_count++] = "VK_KHR_push_descriptor";
     if (gpu->extension)
         extensions[extension_count++] = gpu->extension;
+    if (gpu->second_extension)
+        extensions[extension_count++] = gpu->second_extension;
     const float priorities[] = {1, 1};
     vk.GetPhysicalDeviceQueueFamilyProperties(gpu->physical, &(uint32_t){0}, NULL); /* as validation expects */
     VkDeviceQueueCreateInfo queues[] = {{TYPE(DEVICE_QUEUE_CREATE_INFO), .queueCount = 2, priorities},
@@ -254,6 +261,9 @@ Buffer gpu_buffer_of(Gpu *gpu, VkDeviceSize size, VkDeviceAddress address) {
         (2 * VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT - 1) | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     if (gpu->features & GPU_MODERN)
         usage |= VK_BUFFER_USAGE_RESOURCE_DESCRIPTOR_BUFFER_BIT_EXT | VK_BUFFER_USAGE_SAMPLER_DESCRIPTOR_BUFFER_BIT_EXT;
+    if (gpu->features & GPU_FEEDBACK_BUFFERS)
+        usage |= VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT |
+                 VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_COUNTER_BUFFER_BIT_EXT;
     VkBufferOpaqueCaptureAddressCreateInfo adopted = {TYPE(BUFFER_OPAQUE_CAPTURE_ADDRESS_CREATE_INFO), NULL, address};
     Buffer buffer = {GPU_CREATE(gpu, Buffer, TYPE(BUFFER_CREATE_INFO), &adopted,
                                 VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT, size, usage)};
@@ -266,9 +276,17 @@ Buffer gpu_buffer_of(Gpu *gpu, VkDeviceSize size, VkDeviceAddress address) {
 
 static const VkImageSubresourceRange ALL_LAYERS = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, VK_REMAINING_ARRAY_LAYERS};
 
+void gpu_make_general(Gpu *gpu, VkImage image, VkImageAspectFlags aspects) {
+    VkImageMemoryBarrier2 barrier = {TYPE(IMAGE_MEMORY_BARRIER_2), .newLayout = VK_IMAGE_LAYOUT_GENERAL, .image = image,
+                                     ALL_LAYERS};
+    barrier.subresourceRange.aspectMask = aspects;
+    vk.CmdPipelineBarrier2(gpu->commands,
+                           &(VkDependencyInfo){TYPE(DEPENDENCY_INFO), .imageMemoryBarrierCount = 1, &barrier});
+}
+
 Image gpu_image(Gpu *gpu, ImageInfo info) {
     VkImageSubresourceRange range = ALL_LAYERS;
-    if (info.format == VK_FORMAT_D32_SFLOAT_S8_UINT)
+    if (info.format == VK_FORMAT_D32_SFLOAT_S8_UINT || info.format == VK_FORMAT_D24_UNORM_S8_UINT)
         range.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
     uint32_t size = info.size ? info.size : TARGET_SIZE;
     VkImageUsageFlags usage =
@@ -294,10 +312,7 @@ Image gpu_image(Gpu *gpu, ImageInfo info) {
     image.view = GPU_CREATE(gpu, ImageView, TYPE(IMAGE_VIEW_CREATE_INFO), NULL, info.view_flags, image.handle,
                             info.layers > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D, image.info.format,
                             info.components, range);
-    VkImageMemoryBarrier2 barrier = {TYPE(IMAGE_MEMORY_BARRIER_2), .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                     .image = image.handle, range};
-    vk.CmdPipelineBarrier2(gpu->commands,
-                           &(VkDependencyInfo){TYPE(DEPENDENCY_INFO), .imageMemoryBarrierCount = 1, &barrier});
+    gpu_make_general(gpu, image.handle, range.aspectMask);
     return image;
 }
 
@@ -536,6 +551,8 @@ VkPipeline gpu_pipeline(Gpu *gpu, PipelineInfo info) {
     };
     if (info.edit)
         info.edit(&create);
+    if (create.renderPass && create.pNext == &rendering)
+        create.pNext = rendering.pNext;
     return gpu_create_pipeline(gpu, &create);
 }
 

@@ -35,8 +35,9 @@ typedef enum GpuFeature {
     GPU_ALL_DENSITY = (1 << 5) - 1,
     GPU_MESH = 1 << 8,    /* mesh shaders and their rates, without any of the above */
     GPU_MODERN = 1 << 12, /* libraries, shader objects, all dynamic state, mutable descriptors and descriptor buffers */
-    GPU_COMPUTE_QUEUE = 1 << 13, /* one of the second family too */
-    GPU_CORE_PUSH = 1 << 14,     /* without VK_KHR_push_descriptor */
+    GPU_COMPUTE_QUEUE = 1 << 13,    /* one of the second family too */
+    GPU_CORE_PUSH = 1 << 14,        /* without VK_KHR_push_descriptor */
+    GPU_FEEDBACK_BUFFERS = 1 << 20, /* buffers serve transform feedback, whose extension the test names */
 } GpuFeature;
 
 typedef void GpuDestroy(VkDevice device, void *handle, const VkAllocationCallbacks *allocator);
@@ -49,6 +50,7 @@ typedef struct Gpu {
     uint32_t api_version;             /* 0 for 1.3 */
     jmp_buf *escape;                  /* if set, where a failed call goes instead of failing the test */
     bool has_rate_attachments;
+    const char *second_extension;
 
     VkInstance instance;
     VkPhysicalDevice physical;
@@ -69,6 +71,8 @@ typedef struct Gpu {
 bool gpu_validates(void);
 /* Whether the validation layer that the loader finds knows Vulkan 1.4. */
 bool gpu_has_current_validation(void);
+/* For a program of tests that an older layer cannot validate: ends it with the status that ctest takes as skipped. */
+void gpu_skip_old_validation(void);
 void gpu_open_instance(Gpu *gpu);
 void gpu_open(Gpu *gpu);
 /* Destroys all that the functions here made. */
@@ -134,6 +138,8 @@ enum { TARGET_SIZE = 32, TARGET_PIXELS = TARGET_SIZE * TARGET_SIZE };
         }                                                                                                              \
     }
 
+/* From the UNDEFINED layout. */
+void gpu_make_general(Gpu *gpu, VkImage image, VkImageAspectFlags aspects);
 /* Records its transition to the GENERAL layout. */
 Image gpu_image(Gpu *gpu, ImageInfo info);
 void gpu_clear(Gpu *gpu, const Image *image, VkClearColorValue color);

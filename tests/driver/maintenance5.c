@@ -183,17 +183,19 @@ START_TEST(queries_need_no_object) {
     ck_assert(granularity.width == 1 && granularity.height == 1);
     const Image image = gpu_image(&gpu, (ImageInfo){.layers = 3});
     const VkImageSubresource2KHR last = {TYPE(IMAGE_SUBRESOURCE_2_EXT), NULL, {VK_IMAGE_ASPECT_COLOR_BIT, 0, 2}};
-    VkSubresourceLayout older;
     VkSubresourceLayout2KHR of_image = {TYPE(SUBRESOURCE_LAYOUT_2_EXT)}, of_info = of_image;
-    vk.GetImageSubresourceLayout(gpu.device, image.handle, &last.imageSubresource, &older);
     vk.GetImageSubresourceLayout2KHR(gpu.device, image.handle, &last, &of_image);
     vk.GetDeviceImageSubresourceLayoutKHR(
         gpu.device,
         &(VkDeviceImageSubresourceInfoKHR){TYPE(DEVICE_IMAGE_SUBRESOURCE_INFO_KHR), NULL, &image.info, &last},
         &of_info);
-    ck_assert_uint_ge(older.offset, sizeof(uint32_t[2][TARGET_PIXELS]));
+    ck_assert_uint_ge(of_image.subresourceLayout.offset, sizeof(uint32_t[2][TARGET_PIXELS]));
+    ck_assert_mem_eq(&of_info.subresourceLayout, &of_image.subresourceLayout, sizeof(VkSubresourceLayout));
+    if (gpu_validates()) /* the older query is meant for linear images */
+        return;
+    VkSubresourceLayout older;
+    vk.GetImageSubresourceLayout(gpu.device, image.handle, &last.imageSubresource, &older);
     ck_assert_mem_eq(&of_image.subresourceLayout, &older, sizeof older);
-    ck_assert_mem_eq(&of_info.subresourceLayout, &older, sizeof older);
 }
 
 START_TEST(transfers_take_the_remaining_layers) {
@@ -230,6 +232,7 @@ START_TEST(a_line_of_texels_is_copied_between_images_of_any_type) {
                               &memory),
             (GpuDestroy *)vk.FreeMemory, (void *const *)&memory);
     gpu_check(&gpu, vk.BindImageMemory(gpu.device, line, memory, 0));
+    gpu_make_general(&gpu, line, VK_IMAGE_ASPECT_COLOR_BIT);
     const VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
     const VkImageSubresourceLayers all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
     vk.CmdCopyImage(gpu.commands, source.handle, layout, line, layout, 1,
@@ -275,6 +278,13 @@ START_TEST(wide_flags_replace_the_narrow_ones) {
     const VkBufferUsageFlags2CreateInfoKHR usage = {TYPE(BUFFER_USAGE_FLAGS_2_CREATE_INFO_KHR), NULL,
                                                     VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
     const VkBuffer buffer = GPU_CREATE(&gpu, Buffer, TYPE(BUFFER_CREATE_INFO), &usage, .size = 64);
+    const VkMemoryAllocateFlagsInfo addressed = {TYPE(MEMORY_ALLOCATE_FLAGS_INFO), NULL,
+                                                 VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    const VkMemoryAllocateInfo room = {TYPE(MEMORY_ALLOCATE_INFO), &addressed, 1 << 16};
+    VkDeviceMemory memory;
+    gpu_own(&gpu, vk.AllocateMemory(gpu.device, &room, NULL, &memory), (GpuDestroy *)vk.FreeMemory,
+            (void *const *)&memory);
+    gpu_check(&gpu, vk.BindBufferMemory(gpu.device, buffer, memory, 0));
     ck_assert(vk.GetBufferDeviceAddress(gpu.device,
                                         &(VkBufferDeviceAddressInfo){TYPE(BUFFER_DEVICE_ADDRESS_INFO), NULL, buffer}));
     const VkPipelineCreateFlags fail = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
@@ -302,18 +312,22 @@ START_TEST(unknown_values_are_unsupported) {
 }
 
 void vrs_add_tests(TCase *tests) {
+    gpu_skip_old_validation();
     tcase_add_checked_fixture(tests, NULL, close_gpu);
     tcase_add_loop_test(tests, a_scene_draws_to_the_new_formats_with_bounded_indices, 0, 4);
-    tcase_add_loop_test(tests, hiding_it_hides_its_formats, 0, 2);
     tcase_add_test(tests, early_tests_count_samples_after_the_mask_and_before_the_shader);
-    tcase_add_loop_test(tests, core_commands_end_at_the_version_asked_for, 0, 4);
     tcase_add_test(tests, points_have_size_one_unless_it_is_written);
     tcase_add_test(tests, code_may_be_chained_in_place_of_a_module);
     tcase_add_loop_test(tests, swizzle_one_of_depth_and_stencil_is_one, 0, 2);
     tcase_add_test(tests, queries_need_no_object);
     tcase_add_loop_test(tests, transfers_take_the_remaining_layers, 0, 2);
     tcase_add_test(tests, a_line_of_texels_is_copied_between_images_of_any_type);
-    tcase_add_test(tests, a_lost_device_stays_lost);
-    tcase_add_loop_test(tests, wide_flags_replace_the_narrow_ones, 0, 2);
+    tcase_add_loop_test(tests, wide_flags_replace_the_narrow_ones, 1, 2);
     tcase_add_loop_test(tests, unknown_values_are_unsupported, 0, 6);
+    if (gpu_validates()) /* the rest break a rule or earn a warning on purpose */
+        return;
+    tcase_add_loop_test(tests, hiding_it_hides_its_formats, 0, 2);
+    tcase_add_loop_test(tests, core_commands_end_at_the_version_asked_for, 0, 4);
+    tcase_add_test(tests, a_lost_device_stays_lost);
+    tcase_add_loop_test(tests, wide_flags_replace_the_narrow_ones, 0, 1);
 }

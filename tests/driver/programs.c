@@ -11,7 +11,7 @@
 #define IN_NEW_FOLDER(name)                                                                                            \
     "rm -rf '" FOLDER "/" name "' && mkdir -p '" FOLDER "/" name "' && cd '" FOLDER "/" name "' && "
 #define VALIDATED "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation "
-#define VKCUBE TEST_SYSTEM_PROGRAM "vkcube --width 200 --height 160"
+#define VKCUBE TEST_VKCUBE_FAULT TEST_SYSTEM_PROGRAM "vkcube --width 200 --height 160"
 
 static uint8_t *load_frame(const char *path) {
     size_t size;
@@ -67,6 +67,13 @@ START_TEST(vulkaninfo_is_clean_under_validation) {
     ck_assert_ptr_null(strstr(run.output, "Validation Error"));
 }
 
+START_TEST(a_conformance_version_is_reported_only_on_request) {
+#define CONFORMANCE " -- " TEST_SYSTEM_PROGRAM "vulkaninfo --summary | tr -d ' '"
+    unsetenv("DISPLAY");
+    test_expect(test_run(TEST_VRSREF " run" CONFORMANCE), 0, "conformanceVersion=0.0.0.0");
+    test_expect(test_run(TEST_VRSREF " run --pretend-conformant" CONFORMANCE), 0, "conformanceVersion=1.0.0.0");
+}
+
 #define PRESENTS "printf \"P6\\n1 1\\n255\\nabc\" >> \"$VRSREF_FRAME_STREAM\""
 
 START_TEST(each_ending_is_reported) {
@@ -99,6 +106,7 @@ void vrs_add_tests(TCase *tests) {
     tcase_add_test(tests, vkcube_gives_the_same_turning_cube_on_every_run);
     tcase_add_test(tests, vkcube_presents_to_wayland);
     tcase_add_test(tests, vulkaninfo_is_clean_under_validation);
+    tcase_add_test(tests, a_conformance_version_is_reported_only_on_request);
     tcase_add_test(tests, each_ending_is_reported);
     tcase_add_test(tests, the_pipe_leaves_nothing_behind);
 }

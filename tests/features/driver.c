@@ -42,9 +42,12 @@ START_TEST(core_names_come_with_the_version) {
 }
 
 START_TEST(queries_count_the_primitives_that_fit_and_those_that_do_not) {
-    Gpu gpu = {.extension = "VK_EXT_transform_feedback",
+    VkPhysicalDevicePrimitivesGeneratedQueryFeaturesEXT generated = {
+        TYPE(PHYSICAL_DEVICE_PRIMITIVES_GENERATED_QUERY_FEATURES_EXT), NULL, true};
+    Gpu gpu = {GPU_FEEDBACK_BUFFERS, .extension = "VK_EXT_transform_feedback",
+               .second_extension = "VK_EXT_primitives_generated_query",
                .extension_features = &(VkPhysicalDeviceTransformFeedbackFeaturesEXT){
-                   TYPE(PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_FEATURES_EXT), NULL, true}};
+                   TYPE(PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_FEATURES_EXT), &generated, true}};
     gpu_open(&gpu);
     const VkQueryPool pools[] = {
         GPU_CREATE(&gpu, QueryPool, TYPE(QUERY_POOL_CREATE_INFO), NULL, 0, VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT,
@@ -56,6 +59,8 @@ START_TEST(queries_count_the_primitives_that_fit_and_those_that_do_not) {
         &gpu,
         (PipelineInfo){"layout(location = 0, xfb_offset = 0) out uint n; void main() { n = 1; gl_Position = vec4(0); }",
                        "void main() {}"});
+    for (size_t n = 0; n < VRS_COUNT(pools); n++)
+        vk.CmdResetQueryPool(gpu.commands, pools[n], 0, 1);
     gpu_begin_rendering(gpu.commands, &target, 0, NULL);
     for (size_t n = 0; n < VRS_COUNT(pools); n++)
         vk.CmdBeginQueryIndexedEXT(gpu.commands, pools[n], 0, 0, 0);
@@ -87,6 +92,7 @@ static VkImage planar_image(Gpu *gpu, VkFormat format) {
                               &memory),
             (GpuDestroy *)vk.FreeMemory, (void *const *)&memory);
     gpu_check(gpu, vk.BindImageMemory(gpu->device, image, memory, 0));
+    gpu_make_general(gpu, image, VK_IMAGE_ASPECT_COLOR_BIT);
     return image;
 }
 
@@ -143,9 +149,48 @@ START_TEST(planes_are_converted_to_rgb) {
     gpu_close(&gpu);
 }
 
+/* In sRGB, one half is 187.5/255. */
+START_TEST(a_swapchain_is_drawn_to_in_another_format) {
+    Gpu gpu = {.extension = "VK_KHR_swapchain_mutable_format"};
+    gpu_open(&gpu);
+    const VkHeadlessSurfaceCreateInfoEXT headless = {TYPE(HEADLESS_SURFACE_CREATE_INFO_EXT)};
+    gpu_check(&gpu, vk.CreateHeadlessSurfaceEXT(gpu.instance, &headless, NULL, &gpu.surface));
+    const VkFormat formats[] = {VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_B8G8R8A8_SRGB};
+    const VkImageFormatListCreateInfo list = {TYPE(IMAGE_FORMAT_LIST_CREATE_INFO), NULL, VRS_COUNT(formats), formats};
+    const VkSwapchainKHR swapchain = GPU_CREATE_WITH(
+        &gpu, SwapchainKHR, CreateSwapchainKHR, VkSwapchainCreateInfoKHR, TYPE(SWAPCHAIN_CREATE_INFO_KHR), &list,
+        VK_SWAPCHAIN_CREATE_MUTABLE_FORMAT_BIT_KHR, gpu.surface, 2, formats[0], VK_COLOR_SPACE_SRGB_NONLINEAR_KHR,
+        {TARGET_SIZE, TARGET_SIZE}, 1, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
+        .preTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR, VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
+        VK_PRESENT_MODE_FIFO_KHR);
+    VkImage images[2];
+    uint32_t count, index;
+    gpu_check(&gpu, vk.GetSwapchainImagesKHR(gpu.device, swapchain, &count, NULL));
+    ck_assert_uint_eq(count, VRS_COUNT(images));
+    gpu_check(&gpu, vk.GetSwapchainImagesKHR(gpu.device, swapchain, &count, images));
+    const VkFence fence = GPU_CREATE(&gpu, Fence, TYPE(FENCE_CREATE_INFO));
+    gpu_check(&gpu, vk.AcquireNextImageKHR(gpu.device, swapchain, 0, NULL, fence, &index));
+    gpu_check(&gpu, vk.WaitForFences(gpu.device, 1, &fence, VK_TRUE, UINT64_MAX));
+
+    const VkImageView view =
+        GPU_CREATE(&gpu, ImageView, TYPE(IMAGE_VIEW_CREATE_INFO), .image = images[index], VK_IMAGE_VIEW_TYPE_2D,
+                   formats[1], .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1});
+    gpu_make_general(&gpu, images[index], VK_IMAGE_ASPECT_COLOR_BIT);
+    const VkRenderingAttachmentInfo color = {
+        TYPE(RENDERING_ATTACHMENT_INFO),  NULL, view, VK_IMAGE_LAYOUT_GENERAL, .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+        .clearValue = {{{0.5f, 0, 0, 1}}}};
+    vk.CmdBeginRendering(gpu.commands, &(VkRenderingInfo){TYPE(RENDERING_INFO), NULL, 0, TARGET_AREA, 1, 0, 1, &color});
+    vk.CmdEndRendering(gpu.commands);
+    const Image shown = {images[index], .info = {.extent = {TARGET_SIZE, TARGET_SIZE, 1}, .arrayLayers = 1}};
+    ck_assert_uint_eq(count_equal(gpu_read(&gpu, &shown), TARGET_PIXELS, 0xffu << 24 | 188 << 16), TARGET_PIXELS);
+    gpu_close(&gpu);
+}
+
 void vrs_add_tests(TCase *tests) {
+    gpu_skip_old_validation();
     tcase_add_test(tests, the_device_has_what_1_4_requires);
     tcase_add_loop_test(tests, core_names_come_with_the_version, 0, 2);
     tcase_add_test(tests, queries_count_the_primitives_that_fit_and_those_that_do_not);
     tcase_add_loop_test(tests, planes_are_converted_to_rgb, 0, 2);
+    tcase_add_test(tests, a_swapchain_is_drawn_to_in_another_format);
 }

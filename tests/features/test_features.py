@@ -1,6 +1,7 @@
 """Features beyond Vulkan 1.3, through scenes. Each is held against values from the specification, and most are also
 played on lavapipe, and captured and diffed. Usage: test_features.py BUILD_DIR"""
 
+import ctypes
 import json
 import math
 import os
@@ -11,6 +12,7 @@ import tempfile
 import unittest
 from fractions import Fraction
 from pathlib import Path
+from unittest import mock
 
 BUILD = Path(sys.argv.pop(1)).resolve()
 VRSREF = BUILD / "vrsref"
@@ -21,6 +23,18 @@ COVER = "void main() { gl_Position = vec4(4 * (gl_VertexIndex & 1) - 1, 2 * (gl_
 COLOR = "layout(location = 0) out uint color;"
 COARSE = {"VkPipelineFragmentShadingRateStateCreateInfoKHR": {"fragmentSize": [2, 2]}}
 WORDS = {"pBindings": [{"descriptorType": "STORAGE_BUFFER"}]}
+
+
+def current_validation():
+    """The variable that adds the validation layer, if the loader's knows Vulkan 1.4."""
+    name, layout = "VK_LAYER_KHRONOS_validation", struct.Struct("256sII256s")  # VkLayerProperties
+    count, layers = ctypes.c_uint32(64), ctypes.create_string_buffer(64 * layout.size)
+    ctypes.CDLL("libvulkan.so.1").vkEnumerateInstanceLayerProperties(ctypes.byref(count), layers)
+    versions = [layer[1] for layer in layout.iter_unpack(layers) if layer[0].startswith(name.encode())]
+    return {"VK_INSTANCE_LAYERS": name} if versions and versions[0] >= 1 << 22 | 4 << 12 else {}
+
+
+VALIDATED = current_validation()
 
 
 def command(name, **arguments):
@@ -57,10 +71,11 @@ class WithScenes(unittest.TestCase):
         self.shader_count = 0
 
     def run_command(self, *arguments, driver=REFERENCE, status=0):
-        environment = {**os.environ, "VK_ICD_FILENAMES": driver, "ASAN_OPTIONS": "detect_leaks=0"}
+        environment = {**os.environ, **VALIDATED, "VK_ICD_FILENAMES": driver, "ASAN_OPTIONS": "detect_leaks=0"}
         done = subprocess.run([VRSREF, *map(str, arguments)], capture_output=True, text=True, timeout=120,
                               env=environment)
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        self.assertNotIn("Validation", done.stdout + done.stderr)
         return done.stderr if status == 2 else done.stdout
 
     def stage(self, kind, source):
@@ -269,6 +284,8 @@ class LocalRead(WithScenes):
             command("BindDescriptorSets", pDescriptorSets=[{"layout": inputs, "writes": [write]}]), draw(),
         ])], features=features)
 
+    # One output goes to no attachment on purpose, which is valid and earns a warning.
+    @mock.patch.dict(os.environ, VK_LAYER_MESSAGE_ID_FILTER="Undefined-Value-ShaderOutputNotConsumed-DynamicRendering")
     def test_outputs_follow_their_locations_and_are_read_back(self):
         self.write_pass({"dynamicRenderingLocalRead": True})
         centres = [x | 1 for _ in range(SIZE) for x in range(SIZE)]

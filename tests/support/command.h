@@ -9,6 +9,8 @@
  * extension's properties for an unknown one. */
 #define TEST_VALIDATED                                                                                                 \
     "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LAYER_MESSAGE_ID_FILTER=VUID-VkPhysicalDeviceProperties2-pNext-pNext "
+/* Put before vkcube. Debian 12's signals a semaphore again while a presentation may still wait for it. */
+#define TEST_VKCUBE_FAULT "env VK_LAYER_MESSAGE_ID_FILTER=VUID-vkQueueSubmit-pSignalSemaphores-00067 "
 /* Put before a command, it provides an X server. One that resets when its last client leaves drops the next client. */
 #define TEST_XVFB "xvfb-run -a -s '-screen 0 1280x1024x24 -noreset' "
 

@@ -79,7 +79,8 @@ static CliStatus run(const CliArguments *arguments) {
         return CLI_ERROR;
     if (!recording.output && recording.limit != UINT32_MAX)
         return cli_error("--frames needs -o DIR");
-    if (cli_flag(arguments, "gpu-ids") && setenv("VRSREF_GPU_IDS", "1", 1) != 0)
+    if ((cli_flag(arguments, "gpu-ids") && setenv("VRSREF_GPU_IDS", "1", 1) != 0) ||
+        (cli_flag(arguments, "pretend-conformant") && setenv("VRSREF_PRETEND_CONFORMANT", "1", 1) != 0))
         return cli_error("out of memory");
     if (!choose_profile(cli_value(arguments, "profile")) || !choose_hidden(cli_value(arguments, "without")) ||
         !choose_driver())
@@ -99,12 +100,13 @@ static CliStatus run(const CliArguments *arguments) {
 const CliCommand cli_run = {
     .name = "run",
     .summary = "run a Vulkan program on the reference, and save the frames that it presents",
-    .usage = "[-o DIR [--frames N]] [--profile NAME|FILE [--gpu-ids]] [--without NAME,...] -- PROGRAM [ARGUMENT...]",
+    .usage = "[-o DIR [--frames N]] [--profile NAME|FILE [--gpu-ids]] [OPTION...] -- PROGRAM [ARGUMENT...]",
     .options = {{"output", "DIR", "save each presented frame there, as frame-0000.png and so on", 'o'},
                 {"frames", "N", "stop the program after this many frames"},
                 CLI_OPTION_PROFILE,
                 {"gpu-ids", NULL, "report the vendor and device ID of the profile's GPU, instead of 0"},
-                {"without", "NAME,...", "hide these extensions and features, and what depends on them"}},
+                {"without", "NAME,...", "hide these extensions and features, and what depends on them"},
+                {"pretend-conformant", NULL, "report a conformance version, without which wgpu hides the driver"}},
     .details = "A program that opens a window needs an X server: without one, use `xvfb-run -a vrsref run ...`.",
     .min_operands = 1,
     .max_operands = CLI_ANY_NUMBER,

@@ -80,6 +80,7 @@ VkResult vkCreateInstance(const VkInstanceCreateInfo *info, const VkAllocationCa
 
     const VrsInstanceSettings *settings = vrs_find_struct(info->pNext, VRS_STRUCTURE_TYPE_INSTANCE_SETTINGS);
     instance->has_settings = settings;
+    instance->pretends_conformant = vrs_switched_on("VRSREF_PRETEND_CONFORMANT");
     if (settings)
         instance->log.settings = *settings;
     instance->log.to_stderr = vrs_switched_on("VRSREF_LOG") || vrs_switched_on("VRSREF_CHECK");

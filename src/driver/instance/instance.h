@@ -37,6 +37,7 @@ struct VkInstance_T {
     bool has_settings; /* VrsInstanceSettings was chained */
     VrsProfile *own_profile;
     uint32_t vendor_id, device_id; /* 0, unless VRSREF_GPU_IDS asks for those of that profile */
+    bool pretends_conformant;
     struct VkPhysicalDevice_T physical;
 };
 

@@ -77,6 +77,7 @@ static const VrsExtension EXTENSION_NEEDS[][2] = {
     {VRS_KHR_xcb_surface, VRS_KHR_surface},
     {VRS_KHR_xlib_surface, VRS_KHR_surface},
     {VRS_KHR_swapchain, VRS_KHR_surface},
+    {VRS_KHR_swapchain_mutable_format, VRS_KHR_swapchain},
     {VRS_KHR_device_group, VRS_KHR_device_group_creation},
     {VRS_KHR_spirv_1_4, VRS_KHR_shader_float_controls},
     {VRS_EXT_graphics_pipeline_library, VRS_KHR_pipeline_library},

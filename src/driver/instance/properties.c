@@ -457,6 +457,9 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceP
     }
     if (!physical->offer.features.mesh.multiviewMeshShader)
         properties.mesh.maxMeshMultiviewViewCount = 1;
+    /* The least that a program which hides drivers without a conformance version accepts. */
+    if (physical->instance->pretends_conformant)
+        properties.v12.conformanceVersion.major = 1;
     vrs_write_driver_info(&profile->choices, properties.v12.driverInfo);
     vkGetPhysicalDeviceProperties(physical, &out->properties);
     vrs_fill_chain(out->pNext, SLICES, VRS_COUNT(SLICES), &properties);
