@@ -103,7 +103,6 @@ static bool init_device(VrsLayerDevice *device, const VkDeviceCreateInfo *info) 
 static void finish_device(VrsLayerDevice *device) {
     vrs_collect_jobs(device, UINT64_MAX);
     vrs_forget_all(device);
-    vrs_forget_recordings();
     vrs_reader_destroy(device->reader);
     vrs_store_destroy(device->store);
     vrs_history_destroy(device->history);

@@ -117,25 +117,31 @@ class Calls:
             lines += [line for member in struct.members for line in self.deepen_member(struct, member)]
             self.deepeners[struct.name] = bool(lines)
             if lines:
-                head = f"static void deepen_{struct.name}(VrsRecording *r, void *shallow) {{"
+                linkage = "VRS_IN_HOOK" if struct.name.startswith("vkCmd") else "static"
+                head = f"{linkage} void deepen_{struct.name}(VrsRecording *r, void *shallow) {{"
                 self.source += [head, f"{c_type(struct)} *s = shallow;", *lines, "}"]
         return self.deepeners[struct.name]
 
-    def add_hook(self, command: Struct) -> None:
+    def add_hook(self, command: Struct, deepen: str) -> None:
         members = command.members
         if command.name not in SCENE_COMMANDS:
             fields = [m.declaration if m.is_pointer else m.declaration.removeprefix("const ") for m in members]
             self.header.append(f"typedef struct {{ {'; '.join(fields) or 'char unused'}; }} {c_type(command)};")
         target = f"((PFN_{command.name})device->calls[{call_id(command)}])"
-        values = ", ".join(f".{m.name} = {m.name}" for m in members if not m.fixed_length)
+        # Each argument goes straight to the tape: a copy of a struct that was just filled would wait for those stores.
+        stores = [f"memcpy(a->{m.name}, {m.name}, sizeof a->{m.name});" if m.fixed_length else f"a->{m.name} = {m.name};"
+                  for m in members]
         self.source += [
             f"static void hook_{command.name}(VkCommandBuffer c{''.join(', ' + m.declaration for m in members)}) {{",
             "VrsRecording *r = vrs_recording(c);",
             "const VrsLayerDevice *device = r->device;",
             f"{target}(c{''.join(', ' + m.name for m in members)});",
-            f"{c_type(command)} a = {{{values or 0}}};",
-            *[f"memcpy(a.{m.name}, {m.name}, sizeof a.{m.name});" for m in members if m.fixed_length],
-            f"vrs_record_call(r, {call_id(command)}, &a, sizeof a);",
+            f"VrsCall *call = vrs_start_call(r, {call_id(command)}, sizeof({c_type(command)}));",
+            "if (call) {",
+            *([f"{c_type(command)} *a = (void *)call->arguments;", *stores] if members else []),
+            *([f"{deepen}(r, a);"] if deepen != "NULL" else []),
+            f"vrs_finish_call(r, {call_id(command)}, call);",
+            "}",
             "}",
             f"static void replay_{command.name}(const VrsLayerDevice *device, VkCommandBuffer c, const void *a) {{",
             f"{target}(c{''.join(f', ((const {c_type(command)} *)a)->{m.name}' for m in members)});",
@@ -148,11 +154,11 @@ class Calls:
         head = f'"{name}", {scene_id}, {c_bool(name.startswith("vkCmdDraw"))}'
         if name in HANDWRITTEN_COMMANDS:
             return f'{{{head}, NULL, vrs_deepen_{name}, vrs_replay_{name}}},'
-        self.add_hook(command)
         if name in HANDWRITTEN_COPIES:
             deepen = f"vrs_deepen_{name}"
         else:
             deepen = f"deepen_{name}" if self.add_deepener(command) else "NULL"
+        self.add_hook(command, deepen)
         return f'{{{head}, (PFN_vkVoidFunction)hook_{name}, {deepen}, replay_{name}}},'
 
     def commands(self) -> list[tuple[Struct, list[str]]]:

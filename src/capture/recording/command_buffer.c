@@ -1,30 +1,36 @@
 #include "capture/recording/command_buffer.h"
 
-/* Counts the times that a command buffer's handle may have come to mean another one. */
-static atomic_uint generation;
+enum { SLOTS_TO_TRY = 8 };
 
-void vrs_forget_recordings(void) {
-    generation++;
+VrsRecordingSlot vrs_recording_slots[(1 << VRS_SLOT_HASH_BITS) + SLOTS_TO_TRY];
+
+void vrs_claim_slot(VrsRecording *recording, VkCommandBuffer commands) {
+    VrsRecordingSlot *home = vrs_home_slot(commands);
+    for (VrsRecordingSlot *slot = home; !recording->slot && slot < home + SLOTS_TO_TRY; slot++) {
+        VkCommandBuffer none = VK_NULL_HANDLE;
+        if (atomic_compare_exchange_strong(&slot->commands, &none, commands)) {
+            slot->recording = recording;
+            recording->slot = slot;
+        }
+    }
 }
 
-VrsRecording *vrs_recording(VkCommandBuffer commands) {
-    static _Thread_local struct {
-        VkCommandBuffer commands;
-        VrsRecording *recording;
-        unsigned generation;
-    } last;
-    const unsigned now = generation;
-    if (last.commands == commands && last.generation == now)
-        return last.recording;
+void vrs_leave_slot(VrsRecording *recording) {
+    if (recording->slot)
+        recording->slot->commands = VK_NULL_HANDLE;
+    recording->slot = NULL;
+}
+
+VrsRecording *vrs_search_recording(VkCommandBuffer commands) {
+    VrsRecordingSlot *home = vrs_home_slot(commands);
+    for (VrsRecordingSlot *slot = home; slot < home + SLOTS_TO_TRY; slot++)
+        if (slot->commands == commands)
+            return slot->recording;
     VrsLayerDevice *device = vrs_layer_device(commands);
     pthread_mutex_lock(&device->lock);
     const VrsTracked *object = VRS_LOOK_UP(device, COMMAND_BUFFER, (uintptr_t)commands);
     pthread_mutex_unlock(&device->lock);
-    if (!object)
-        return device->idle_recording;
-    last.commands = commands;
-    last.generation = now;
-    return last.recording = object->detail;
+    return object ? object->detail : device->idle_recording;
 }
 
 void vrs_spoil(VrsRecording *recording, const char *flaw) {

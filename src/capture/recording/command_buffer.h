@@ -15,16 +15,39 @@ typedef struct VrsRecording {
     bool is_on;              /* false once nothing more will be captured, or memory has run out */
     bool keeps_only_outline; /* it will have run before the next chosen frame */
     bool has_drawn;          /* the outline ends with a draw */
-    VrsCall *first[VRS_CALL_LIST_COUNT], *last[VRS_CALL_LIST_COUNT];
-    const char *flaw; /* why its calls cannot stand in for it, or NULL */
+    VrsCall *first[VRS_CALL_LIST_COUNT];
+    VrsCall **link[VRS_CALL_LIST_COUNT]; /* where the next goes */
+    const char *flaw;                    /* why its calls cannot stand in for it, or NULL */
     VkPipelineLayout kept_layout;
     struct VrsDensitySnapshot *snapshots;
+    struct VrsRecordingSlot *slot; /* or NULL */
 } VrsRecording;
 
-/* Never NULL. Must be called without the device's lock. */
-VrsRecording *vrs_recording(VkCommandBuffer commands);
-/* To be called when a command buffer has gone. */
-void vrs_forget_recordings(void);
+/* While a command buffer is recorded it has a slot, if one is free where its handle hashes to or just after. Only calls
+ * on that command buffer fill or empty the slot, and the program orders those, so a hook finds it without a lock. */
+typedef struct VrsRecordingSlot {
+    _Atomic(VkCommandBuffer) commands;
+    VrsRecording *recording;
+} VrsRecordingSlot;
+
+enum { VRS_SLOT_HASH_BITS = 12 };
+extern VrsRecordingSlot vrs_recording_slots[];
+
+static inline VrsRecordingSlot *vrs_home_slot(VkCommandBuffer commands) {
+    const uint32_t golden_ratio = 0x9e3779b1; /* of 2^32 */
+    return &vrs_recording_slots[(uint32_t)(uintptr_t)commands * golden_ratio >> (32 - VRS_SLOT_HASH_BITS)];
+}
+
+void vrs_claim_slot(VrsRecording *recording, VkCommandBuffer commands);
+void vrs_leave_slot(VrsRecording *recording);
+
+/* The two give the same, which is never NULL. They must be called without the device's lock. */
+VrsRecording *vrs_search_recording(VkCommandBuffer commands);
+__attribute__((always_inline)) static inline VrsRecording *vrs_recording(VkCommandBuffer commands) {
+    VrsRecordingSlot *slot = vrs_home_slot(commands);
+    const bool is_home = atomic_load_explicit(&slot->commands, memory_order_relaxed) == commands;
+    return __builtin_expect(is_home, true) ? slot->recording : vrs_search_recording(commands);
+}
 
 /* Sets `flaw`, to text that must last as long as the device. */
 void vrs_spoil(VrsRecording *recording, const char *flaw);
@@ -33,7 +56,8 @@ void vrs_spoil(VrsRecording *recording, const char *flaw);
 void vrs_run_out(VrsRecording *recording);
 
 /* A copy that lasts until the command buffer is reset. NULL if there is nothing to copy, or no memory. */
-static inline void *vrs_keep(VrsRecording *recording, const void *source, size_t count, size_t size) {
+__attribute__((always_inline)) static inline void *vrs_keep(VrsRecording *recording, const void *source, size_t count,
+                                                            size_t size) {
     if (!source || !count)
         return NULL;
     void *copy = vrs_tape_take(&recording->tape, count * size);

@@ -13,12 +13,14 @@ void vrs_add_to_outline(VrsRecording *recording, VrsCall *call) {
 }
 
 static void finish_recording(VrsLayerDevice *device, VrsTracked *object) {
+    vrs_leave_slot(object->detail);
     vrs_tape_free(&((VrsRecording *)object->detail)->tape);
 }
 
 /* Needs the device's lock. */
 static void clear(VrsRecording *recording) {
     vrs_empty_tracked(recording->device, recording->object);
+    vrs_leave_slot(recording);
     vrs_tape_rewind(&recording->tape);
     *recording = (VrsRecording){recording->device, recording->object, recording->family, recording->is_secondary,
                                 recording->tape};
@@ -37,9 +39,13 @@ static VrsRecording *restart(VkCommandBuffer commands) {
 static VkResult begin_command_buffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info) {
     VrsRecording *recording = restart(commands);
     const VrsLayerDevice *device = recording->device;
+    if (recording->object)
+        vrs_claim_slot(recording, commands);
     if (recording->object && vrs_may_still_capture(device)) {
         const uint32_t frame = device->frame;
         recording->is_on = true;
+        for (int list = 0; list < VRS_CALL_LIST_COUNT; list++)
+            recording->link[list] = &recording->first[list];
         recording->keeps_only_outline = info->flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT &&
                                         !vrs_frames_are_chosen(device->settings, frame, frame + RECORDING_LEAD_FRAMES);
         if (recording->keeps_only_outline)
@@ -62,6 +68,8 @@ static VkResult end_command_buffer(VkCommandBuffer commands) {
     const VkResult result = recording->device->next.EndCommandBuffer(commands);
     if (recording->device->has_density_maps && !recording->is_secondary)
         snapshot_deferred_maps(recording, recording);
+    if (recording->object)
+        vrs_leave_slot(recording);
     return result;
 }
 
@@ -100,7 +108,6 @@ static VkResult reset_pool(VkDevice handle, VkCommandPool pool, VkCommandPoolRes
 static void destroy_pool(VkDevice handle, VkCommandPool pool, const VkAllocationCallbacks *allocator) {
     VrsLayerDevice *device = vrs_layer_device(handle);
     vrs_forget(device, VK_OBJECT_TYPE_COMMAND_POOL, VRS_HANDLE_BITS(pool));
-    vrs_forget_recordings();
     device->next.DestroyCommandPool(handle, pool, allocator);
 }
 
@@ -108,7 +115,6 @@ static void free_command_buffers(VkDevice handle, VkCommandPool pool, uint32_t c
     VrsLayerDevice *device = vrs_layer_device(handle);
     for (uint32_t i = 0; i < count; i++)
         vrs_forget(device, VK_OBJECT_TYPE_COMMAND_BUFFER, (uintptr_t)buffers[i]);
-    vrs_forget_recordings();
     device->next.FreeCommandBuffers(handle, pool, count, buffers);
 }
 

@@ -4,9 +4,13 @@
 
 enum { FIRST_BLOCK_BYTES = 2048, LARGEST_SHARED_BLOCK_BYTES = 256 * 1024 };
 
+/* A program may use one command buffer for a frame's draws and for small jobs in turn. */
+enum { IDLE_REWINDS = 64 };
+
 typedef struct VrsTapeBlock {
     struct VrsTapeBlock *next;
     size_t size;
+    uint64_t last_use; /* the tape's count of rewinds then */
     _Alignas(uint64_t) char bytes[];
 } VrsTapeBlock;
 
@@ -22,6 +26,7 @@ void *vrs_tape_take_from_next_block(VrsTape *tape, size_t size) {
         *link = block;
     }
     tape->current = *link;
+    tape->current->last_use = tape->rewinds;
     tape->cursor = tape->current->bytes + size;
     tape->room = tape->current->size - size;
     return tape->current->bytes;
@@ -36,9 +41,13 @@ static void free_from(VrsTapeBlock **link) {
 }
 
 void vrs_tape_rewind(VrsTape *tape) {
-    if (tape->current)
-        free_from(&tape->current->next);
-    *tape = (VrsTape){.first = tape->first};
+    if (!tape->current)
+        return;
+    VrsTapeBlock **link = &tape->current->next;
+    while (*link && tape->rewinds - (*link)->last_use < IDLE_REWINDS)
+        link = &(*link)->next;
+    free_from(link);
+    *tape = (VrsTape){.first = tape->first, .rewinds = tape->rewinds + 1};
 }
 
 void vrs_tape_free(VrsTape *tape) {
