@@ -13,13 +13,13 @@ vrs_add_module(capture
           objects/descriptor_buffers.c objects/descriptors.c objects/libraries.c objects/mapping.c objects/names.c
           objects/pipeline_layouts.c objects/pipelines.c objects/render_passes.c objects/resources.c
           objects/shader_objects.c objects/spirv.c objects/swapchain.c objects/tracked.c objects/usage.c
-          commands/attachments.c commands/bound_state.c commands/descriptor_writes.c commands/labels.c
-          commands/layouts.c commands/ownership.c
+          commands/addresses.c commands/attachments.c commands/bound_state.c commands/descriptor_writes.c
+          commands/labels.c commands/layouts.c commands/ownership.c
           recording/command_buffer.c recording/copies.c recording/density.c recording/density_clone.c
           recording/foreign.c recording/newer_commands.c recording/queues.c recording/recording.c recording/tape.c
-          recording/templates.c
+          recording/templates.c recording/video.c
           pass/commands.c pass/contents.c pass/descriptors.c pass/geometry.c pass/objects.c pass/pass.c pass/steps.c
-          pass/descriptor_buffers.c pass/pipeline.c pass/scopes.c pass/static_state.c pass/transfers.c
+          pass/descriptor_buffers.c pass/multi_draw.c pass/pipeline.c pass/scopes.c pass/static_state.c pass/transfers.c
           submission/present.c submission/submission.c submission/twins.c
           layer.c
           ${generated}/capture/calls.c

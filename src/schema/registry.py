@@ -19,6 +19,8 @@ class Member:
     length_formula: str  # where the count is not simply a member
     optional: bool
     structure_type: str  # of sType
+    selector: str  # of a union: the member beside it that says which of its own holds
+    selection: list[str]  # of a union's member: the values that say so
 
 
 @dataclass
@@ -50,6 +52,8 @@ def read_member(element: ET.Element) -> Member:
         length_formula=element.get("altlen", length),
         optional=element.get("optional", "").startswith("true") or element.get("noautovalidity") == "true",
         structure_type=element.get("values", ""),
+        selector=element.get("selector", ""),
+        selection=[value for value in element.get("selection", "").split(",") if value],
     )
 
 

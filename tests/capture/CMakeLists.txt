@@ -2,8 +2,15 @@ add_library(vrs_test_capture OBJECT replay.c session.c)
 target_link_libraries(vrs_test_capture PUBLIC vrs_test_gpu vrs_player vrsref_driver)
 set(support vrs_test_capture vrs_test_gpu)
 
-vrs_add_test(capture_layer SOURCES attachments.c choice.c harm.c inputs.c limits.c main.c modern.c sizes.c submissions.c
-             USES vrs_test_scenarios ${support})
+add_library(vrs_test_mock_layer SHARED mock_layer.c)
+target_link_libraries(vrs_test_mock_layer PRIVATE vrs_layer)
+set_target_properties(vrs_test_mock_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+configure_file(mock_layer.json mock_layer.json COPYONLY)
+
+vrs_add_test(capture_layer
+  SOURCES addresses.c attachments.c choice.c harm.c inputs.c limits.c main.c mock.c modern.c multi_draw.c other_work.c
+          sizes.c submissions.c
+  USES vrs_test_scenarios vrs_test_mock_layer ${support})
 add_dependencies(test_capture_layer vrsref_capture_layer vrsref_cli vrsref_faulty_layer)
 vrs_add_test(capture_command SOURCES command.c USES ${support})
 add_dependencies(test_capture_command vrsref_capture_layer vrsref_cli)

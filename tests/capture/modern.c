@@ -2,6 +2,7 @@
 #include "session.h"
 
 #include "base/capture_settings.h"
+#include "base/chain.h"
 
 #include <stdlib.h>
 
@@ -115,7 +116,54 @@ START_TEST(shader_from_a_binary_spoils_only_its_own_pass) {
     ck_assert_uint_eq(expect_exact_replay(scene, 1), 1);
 }
 
+/* The maps that each pipeline of the pass states for its one attachment, as location + 10 * input index. */
+static void expect_maps(const VrsScenePass *pass, const uint32_t *expected, uint32_t count) {
+    uint32_t maps[4], found = 0;
+    for (const VrsCommand *command = pass->commands; command < pass->commands + pass->command_count; command++) {
+        if (command->id != VRS_CMD_BIND_PIPELINE)
+            continue;
+        const VkGraphicsPipelineCreateInfo *info =
+            VRS_OBJECT(((VrsCmdBindPipeline *)command->arguments)->pipeline)->graphics;
+        const VkRenderingAttachmentLocationInfo *locations = VRS_FIND(info, RENDERING_ATTACHMENT_LOCATION_INFO);
+        const VkRenderingInputAttachmentIndexInfo *indices = VRS_FIND(info, RENDERING_INPUT_ATTACHMENT_INDEX_INFO);
+        ck_assert_uint_lt(found, count);
+        maps[found++] = (locations ? *locations->pColorAttachmentLocations : 0) +
+                        (indices ? 10 * *indices->pColorAttachmentInputIndices : 0);
+    }
+    ck_assert_uint_eq(found, count);
+    expect_words(maps, expected, count);
+}
+
+START_TEST(pipelines_for_shader_objects_state_the_maps_of_local_read) {
+    Gpu gpu = {GPU_MODERN, .extension = "VK_KHR_dynamic_rendering_local_read",
+               &(VkPhysicalDeviceDynamicRenderingLocalReadFeatures){
+                   TYPE(PHYSICAL_DEVICE_DYNAMIC_RENDERING_LOCAL_READ_FEATURES), NULL, true}};
+    prepare_session(false); /* one output is always unused, which validation warns of */
+    gpu_open(&gpu);
+    const Image target = gpu_image(&gpu, (ImageInfo){0});
+    gpu_bind_shaders(&gpu, (Layout){0}, NULL,
+                     "layout(location = 0) out uint a; layout(location = 1) out uint b; void main() { a = 5; b = 6; }");
+    gpu_begin_rendering(gpu.commands, &target, 0, NULL);
+    vk.CmdDraw(gpu.commands, 3, 1, 0, 0);
+    vk.CmdSetRenderingAttachmentLocationsKHR(
+        gpu.commands,
+        &(VkRenderingAttachmentLocationInfo){TYPE(RENDERING_ATTACHMENT_LOCATION_INFO), NULL, 1, &(uint32_t){1}});
+    vk.CmdDraw(gpu.commands, 3, 1, 0, 0);
+    vk.CmdSetRenderingInputAttachmentIndicesKHR(
+        gpu.commands,
+        &(VkRenderingInputAttachmentIndexInfo){TYPE(RENDERING_INPUT_ATTACHMENT_INDEX_INFO), NULL, 1, &(uint32_t){2}});
+    vk.CmdDraw(gpu.commands, 3, 1, 0, 0);
+    vk.CmdEndRendering(gpu.commands);
+    draw_pass(&gpu, &target);
+    gpu_run(&gpu);
+    const VrsScene *scene = finish_session(&gpu);
+    EXPECT_PASSES(scene, 6, 5);
+    expect_maps(&scene->passes[0], (uint32_t[]){0, 1, 21}, 3);
+    expect_maps(&scene->passes[1], (uint32_t[]){0}, 1);
+}
+
 void add_modern_tests(TCase *tests) {
+    tcase_add_test(tests, pipelines_for_shader_objects_state_the_maps_of_local_read);
     tcase_add_loop_test(tests, compute_shader_object_and_its_descriptors_outlast_a_readback, 0, 2);
     tcase_add_test(tests, descriptor_that_a_shader_writes_is_declined);
     tcase_add_test(tests, shader_from_a_binary_spoils_only_its_own_pass);

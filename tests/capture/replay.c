@@ -1,5 +1,9 @@
 #include "replay.h"
 
+#include "driver/gpu.h"
+#include "player/frame.h"
+#include "player/stores.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <vrsref/play.h>
@@ -39,4 +43,24 @@ uint32_t expect_exact_replay(const VrsScene *scene, uint32_t pass) {
     }
     vrs_player_destroy(player);
     return compared;
+}
+
+static void expect_stores(VrsPlayer *player, const VrsScene *scene, const VrsScenePass *step) {
+    static uint32_t played[BUFFER_WORDS], captured[BUFFER_WORDS];
+    ck_assert(step->store_count || step->kind == VRS_STEP_PASS);
+    for (uint32_t i = 0; i < step->store_count; i++) {
+        ck_assert(vrs_player_read_store(player, &step->stores[i], played, NULL));
+        ck_assert(vrs_scene_read_data(scene, &step->stores[i].captured, captured, NULL));
+        expect_words(played, captured, step->stores[i].captured.size / sizeof *played);
+    }
+}
+
+void expect_steps_to_play_alone(const VrsScene *scene) {
+    VrsError error;
+    VrsPlayer *player = vrs_player_create(scene, NULL, &error);
+    for (uint32_t step = scene->step_count; step-- > 0;) {
+        ck_assert_msg(vrs_player_play_step(player, step, NULL, &error), "%s", error.message);
+        expect_stores(player, scene, vrs_step(scene, step));
+    }
+    vrs_player_destroy(player);
 }

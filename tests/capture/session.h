@@ -33,11 +33,14 @@ void paint_pass(VkCommandBuffer commands, const Image *target, Painter painter, 
 void change_layout(VkCommandBuffer commands, const Image *image, VkImageLayout from, VkImageLayout to);
 void submit_to(Gpu *gpu, VkQueue queue, uint32_t count, const VkCommandBuffer *buffers);
 
+void add_address_tests(TCase *tests);
 void add_attachment_tests(TCase *tests);
 void add_choice_tests(TCase *tests);
 void add_harm_tests(TCase *tests);
 void add_input_tests(TCase *tests);
 void add_limit_tests(TCase *tests);
 void add_modern_tests(TCase *tests);
+void add_multi_draw_tests(TCase *tests);
+void add_other_work_tests(TCase *tests);
 void add_size_tests(TCase *tests);
 void add_submission_tests(TCase *tests);

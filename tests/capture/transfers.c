@@ -60,16 +60,6 @@ static bool expect_no_problem(void *user, uint32_t step, const char *problem, Vr
     return true;
 }
 
-static void expect_stores(VrsPlayer *player, const VrsScene *scene, const VrsScenePass *step) {
-    static uint32_t played[BUFFER_WORDS], captured[BUFFER_WORDS];
-    ck_assert(step->store_count || step->kind == VRS_STEP_PASS);
-    for (uint32_t i = 0; i < step->store_count; i++) {
-        ck_assert(vrs_player_read_store(player, &step->stores[i], played, NULL));
-        ck_assert(vrs_scene_read_data(scene, &step->stores[i].captured, captured, NULL));
-        expect_words(played, captured, step->stores[i].captured.size / sizeof *played);
-    }
-}
-
 START_TEST(transfers_play_alone_and_linked) {
     static uint32_t expected[2 * TARGET_PIXELS], played[2 * TARGET_PIXELS];
     setenv(VRS_CAPTURE_WHOLE_FRAMES, "1", true);
@@ -80,13 +70,7 @@ START_TEST(transfers_play_alone_and_linked) {
     memcpy(expected, last.words, sizeof expected);
     const VrsScene *scene = finish_session(gpu);
     ck_assert_uint_eq(scene->step_count, 11);
-    VrsError error;
-    VrsPlayer *alone = vrs_player_create(scene, NULL, &error);
-    for (uint32_t step = scene->step_count; step-- > 0;) {
-        ck_assert_msg(vrs_player_play_step(alone, step, NULL, &error), "%s", error.message);
-        expect_stores(alone, scene, vrs_step(scene, step));
-    }
-    vrs_player_destroy(alone);
+    expect_steps_to_play_alone(scene);
 
     /* Every input has a link, so the chain needs no stored data. */
     const VrsSceneStore *result = vrs_step(scene, scene->step_count - 1)->stores;
@@ -99,6 +83,7 @@ START_TEST(transfers_play_alone_and_linked) {
                  i++)
                 object->buffer->parts[i].data.file = "gone";
         }
+    VrsError error;
     VrsFramePlayer *linked = vrs_frame_player_create(scene, NULL, &error);
     ck_assert(vrs_play_steps(linked, &(VrsFrameOptions){0, scene->step_count - 1, .after = expect_no_problem}, &error));
     ck_assert(result->captured.size == sizeof played &&

@@ -179,6 +179,19 @@ static bool follow_other(VrsBoundState *state, const VrsCall *call) {
     return true;
 }
 
+static void follow_maps(VrsBoundState *state, const VrsCall *call) {
+    if (call->id == VRS_CALL_SET_RENDERING_ATTACHMENT_LOCATIONS_KHR) {
+        state->locations = VRS_ARGUMENTS(call, SetRenderingAttachmentLocationsKHR)->pLocationInfo;
+    } else if (call->id == VRS_CALL_SET_RENDERING_INPUT_ATTACHMENT_INDICES_KHR) {
+        state->input_indices = VRS_ARGUMENTS(call, SetRenderingInputAttachmentIndicesKHR)->pInputAttachmentIndexInfo;
+    } else {
+        state->locations = NULL;
+        state->input_indices = NULL;
+    }
+    if (state->has_shader_objects) /* the pipeline that stands for them has the maps too */
+        state->pipeline = NULL;
+}
+
 bool vrs_follow_state(const VrsLayerDevice *device, VrsBoundState *state, const VrsCall *call, VrsArena *arena) {
     switch (call->id) {
     case VRS_CALL_BIND_PIPELINE: bind_pipeline(device, state, call); return true;
@@ -205,9 +218,10 @@ bool vrs_follow_state(const VrsLayerDevice *device, VrsBoundState *state, const 
     case VRS_CALL_END_CONDITIONAL_RENDERING_EXT: state->condition = NULL; return true;
     case VRS_CALL_BEGIN_TRANSFORM_FEEDBACK_EXT: state->feedback = call; return true;
     case VRS_CALL_END_TRANSFORM_FEEDBACK_EXT: state->feedback = NULL; return false;
-    /* These last only until the pass ends, and keep their place in it. */
+    /* The first two last only until the pass ends, and keep their place in it. */
     case VRS_CALL_SET_RENDERING_ATTACHMENT_LOCATIONS_KHR:
-    case VRS_CALL_SET_RENDERING_INPUT_ATTACHMENT_INDICES_KHR: return false;
+    case VRS_CALL_SET_RENDERING_INPUT_ATTACHMENT_INDICES_KHR:
+    case VRS_CALL_END_RENDERING: follow_maps(state, call); return false;
     /* What these bind is used only by commands and pipelines that are refused themselves. */
     case VRS_CALL_BIND_SHADING_RATE_IMAGE_NV:
     case VRS_CALL_BIND_INVOCATION_MASK_HUAWEI:

@@ -30,8 +30,10 @@ typedef struct VrsBoundState {
     /* The other commands that still have an effect, in their order: the pipeline's or shaders' binding among them. */
     VrsSetting settings[VRS_MAX_SETTINGS];
     uint32_t setting_count;
-    const VrsCall *condition, *feedback; /* the commands that began them, while they are active */
-    const char *obstacle;                /* a command whose effect a scene cannot hold, or NULL */
+    const VrsCall *condition, *feedback;                /* the commands that began them, while they are active */
+    const VkRenderingAttachmentLocationInfo *locations; /* that were set in the pass at hand, or NULL */
+    const VkRenderingInputAttachmentIndexInfo *input_indices;
+    const char *obstacle; /* a command whose effect a scene cannot hold, or NULL */
 } VrsBoundState;
 
 /* If the call is either of the commands that do so, gives its arguments in the later form. */

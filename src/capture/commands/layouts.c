@@ -1,5 +1,6 @@
 #include "capture/commands/layouts.h"
 
+#include "capture/commands/addresses.h"
 #include "capture/commands/ownership.h"
 
 #define DEPTH_AND_STENCIL (VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT)
@@ -42,8 +43,9 @@ static void follow_image(const Queue *queue, VkImage handle, VkImageSubresourceR
     follow_image_owner(queue, image, range, source, destination);
 }
 
-static void follow_buffer(const Queue *queue, VkBuffer handle, VkDeviceSize offset, VkDeviceSize size, uint32_t source,
+static void follow_buffer(const void *context, VkBuffer handle, VkDeviceSize offset, VkDeviceSize size, uint32_t source,
                           uint32_t destination) {
+    const Queue *queue = context;
     VrsTracked *buffer = VRS_LOOK_UP(queue->device, BUFFER, handle);
     if (buffer && offset < vrs_resource(buffer)->size)
         vrs_follow_owner(queue->device, buffer, offset, offset + VRS_MIN(size, vrs_resource(buffer)->size - offset),
@@ -65,8 +67,10 @@ static void follow_buffer(const Queue *queue, VkBuffer handle, VkDeviceSize offs
     } while (0)
 
 static void follow_dependencies(const Queue *queue, const VkDependencyInfo *dependencies, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         FOLLOW_ALL(queue, &dependencies[i]);
+        vrs_visit_range_barriers(queue->device, &dependencies[i], follow_buffer, queue);
+    }
 }
 
 static void follow_attachment(void *context, const VrsAttachment *attachment) {

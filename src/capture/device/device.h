@@ -47,7 +47,8 @@
     X(CreateCommandPool) X(ResetCommandPool) X(DestroyCommandPool) X(AllocateCommandBuffers) X(FreeCommandBuffers) \
     X(BeginCommandBuffer) X(EndCommandBuffer) X(ResetCommandBuffer) X(CmdPushDescriptorSetWithTemplateKHR) \
     X(CmdBindDescriptorSets2KHR) X(CmdPushConstants2KHR) X(CmdPushDescriptorSet2KHR) \
-    X(CmdPushDescriptorSetWithTemplate2KHR) X(CmdEndRendering2EXT)
+    X(CmdPushDescriptorSetWithTemplate2KHR) X(CmdEndRendering2EXT) \
+    X(CreateVideoSessionParametersKHR) X(DestroyVideoSessionParametersKHR)
 /* clang-format on */
 
 #define VRS_DECLARE_FUNCTION(name) PFN_vk##name name;

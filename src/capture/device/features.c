@@ -100,6 +100,10 @@ bool vrs_read_device_features(VrsLayerDevice *device, const VkDeviceCreateInfo *
     /* Its command, which Vulkan 1.4 has too, may be used without the feature. */
     if (device->calls[VRS_CALL_BIND_INDEX_BUFFER_2_KHR])
         name_feature(device, "maintenance5", true);
+#ifdef VK_KHR_device_address_commands
+    if (device->calls[VRS_CALL_BIND_INDEX_BUFFER_3_KHR]) /* which a scene has as that command */
+        name_feature(device, "maintenance5", true);
+#endif
     const VkPhysicalDeviceFeatures2 *chained = VRS_FIND(info, PHYSICAL_DEVICE_FEATURES_2);
     const VkPhysicalDeviceFeatures *core = chained ? &chained->features : info->pEnabledFeatures;
     if (core && core->robustBufferAccess)

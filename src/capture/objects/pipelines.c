@@ -230,12 +230,25 @@ VkPipelineLayout vrs_layout_of(const VrsTracked *pipeline) {
                                   : ((const VkGraphicsPipelineCreateInfo *)pipeline->info)->layout;
 }
 
+/* NULL after the last. */
+static const VkPipelineShaderStageCreateInfo *stage_at(const VrsTracked *pipeline, uint32_t index) {
+    const VkGraphicsPipelineCreateInfo *graphics = pipeline->info;
+    if (compute_info(pipeline))
+        return index ? NULL : &compute_info(pipeline)->stage;
+    return index < graphics->stageCount ? &graphics->pStages[index] : NULL;
+}
+
+bool vrs_pipeline_has_capability(const VrsTracked *pipeline, SpvCapability capability) {
+    for (uint32_t i = 0; stage_at(pipeline, i); i++)
+        if (vrs_spirv_has_capability(VRS_TRACKED(stage_at(pipeline, i)->module)->detail, capability))
+            return true;
+    return false;
+}
+
 bool vrs_list_pipeline_bindings(VrsTracked *pipeline) {
-    const VkComputePipelineCreateInfo *compute = compute_info(pipeline);
-    const VkGraphicsPipelineCreateInfo *info = pipeline->info;
     VrsPipelineTraits *traits = pipeline->detail;
-    for (uint32_t i = 0; !traits->has_bindings && i < (compute ? 1 : info->stageCount); i++) {
-        const VkPipelineShaderStageCreateInfo *stage = compute ? &compute->stage : &info->pStages[i];
+    for (uint32_t i = 0; !traits->has_bindings && stage_at(pipeline, i); i++) {
+        const VkPipelineShaderStageCreateInfo *stage = stage_at(pipeline, i);
         if (!vrs_spirv_list_bindings(VRS_TRACKED(stage->module)->detail, vrs_stage_names(stage->stage).model,
                                      stage->pName, &pipeline->arena, &traits->bindings))
             return false;

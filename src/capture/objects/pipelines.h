@@ -33,5 +33,8 @@ void vrs_add_code_traits(const VrsSpirv *code, VrsPipelineTraits *traits);
 /* Of a graphics or a compute pipeline that has no problem: a pointer to its VrsTracked. */
 VkPipelineLayout vrs_layout_of(const VrsTracked *pipeline);
 
+/* Whether any shader of such a pipeline declares it. */
+bool vrs_pipeline_has_capability(const VrsTracked *pipeline, SpvCapability capability);
+
 /* Fills `bindings`, if that is still to do. Needs the device's lock, and a pipeline that has no problem. */
 bool vrs_list_pipeline_bindings(VrsTracked *pipeline);

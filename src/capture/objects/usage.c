@@ -3,6 +3,12 @@
 /* The least maxSubsampledArrayLayers that a device may have. */
 enum { SUBSAMPLED_LAYERS = 2 };
 
+#define VIDEO_USAGE                                                                                                    \
+    (VK_IMAGE_USAGE_VIDEO_DECODE_DST_BIT_KHR | VK_IMAGE_USAGE_VIDEO_DECODE_SRC_BIT_KHR |                               \
+     VK_IMAGE_USAGE_VIDEO_DECODE_DPB_BIT_KHR | VK_IMAGE_USAGE_VIDEO_ENCODE_DST_BIT_KHR |                               \
+     VK_IMAGE_USAGE_VIDEO_ENCODE_SRC_BIT_KHR | VK_IMAGE_USAGE_VIDEO_ENCODE_DPB_BIT_KHR |                               \
+     VK_IMAGE_USAGE_VIDEO_ENCODE_QUANTIZATION_DELTA_MAP_BIT_KHR | VK_IMAGE_USAGE_VIDEO_ENCODE_EMPHASIS_MAP_BIT_KHR)
+
 /* Of the structs that commonly precede one that is to be changed; 0 for others. */
 static size_t struct_size(VkStructureType type) {
     switch ((int)type) {
@@ -54,7 +60,8 @@ VkImageUsageFlags vrs_usage_to_read(VkImageCreateFlags flags) {
 /* A transient image can have no other usage. It stops being one, unless the program may count on lazy memory. */
 static VkImageUsageFlags readable_usage(const VrsLayerDevice *device, VkImageUsageFlags usage, VkImageCreateFlags flags,
                                         uint32_t layers) {
-    if ((usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT && device->has_lazy_memory) ||
+    if (usage & VIDEO_USAGE || flags & (VK_IMAGE_CREATE_PROTECTED_BIT | VK_IMAGE_CREATE_SPARSE_BINDING_BIT) ||
+        (usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT && device->has_lazy_memory) ||
         (flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT && layers > SUBSAMPLED_LAYERS))
         return usage;
     return (usage & ~VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT) | vrs_usage_to_read(flags);
@@ -77,6 +84,8 @@ const char *vrs_make_image_readable(const VrsLayerDevice *device, VkImageCreateI
         return "it is sparse";
     if (info->usage & needed && (!stencil || stencil->stencilUsage & needed))
         return NULL;
+    if (info->usage & VIDEO_USAGE) /* what else such an image may be used for depends on its video profiles */
+        return "it is for video, and was made without transfer usage";
     const VkImageUsageFlags usage = readable_usage(device, info->usage, info->flags, info->arrayLayers);
     if (!(usage & needed))
         return info->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT

@@ -80,6 +80,19 @@ bool vrs_reach_geometry(VrsPassBuilder *builder, const VrsBoundState *state, con
 
 bool vrs_describe_transfer(VrsPassBuilder *builder);
 
+/* ---- multi_draw.c ---- */
+
+typedef struct VrsMultiDraw {
+    bool is_indexed;
+    uint32_t count, stride;
+    const char *commands; /* as an indirect buffer has them; NULL if memory ran out */
+} VrsMultiDraw;
+
+VrsMultiDraw vrs_read_multi_draw(VrsPassBuilder *builder, const VrsCall *call);
+const VrsCall *vrs_one_draw(VrsPassBuilder *builder, const VrsMultiDraw *multi, uint32_t index);
+/* Adds it to the pass, with its contents. */
+VrsTracked *vrs_make_up_indirect_buffer(VrsPassBuilder *builder, const VrsMultiDraw *multi);
+
 /* ---- pipeline.c ---- */
 
 /* The whole pipeline that does what the bound one or the bound shader objects do, on any Vulkan 1.3 device. */

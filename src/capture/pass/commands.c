@@ -184,6 +184,14 @@ static bool use_indirect_buffer(void *context, const VrsMember *member, void *el
                                            VK_WHOLE_SIZE);
 }
 
+/* `json` is NULL if adding the draw failed. */
+static bool label_draw(const Writer *writer, json_t *json) {
+    const char *label = writer->inserted ? writer->inserted : vrs_innermost_label(&writer->labels);
+    if (json && !label)
+        label = writer->state.pipeline->name;
+    return json && (!label || vrs_set_member(json, "label", vrs_json_text(label)));
+}
+
 /* Or a dispatch. */
 static bool write_draw(Writer *writer, const VrsCall *call) {
     const VrsCallKind *kind = &vrs_call_kinds[call->id];
@@ -192,11 +200,35 @@ static bool write_draw(Writer *writer, const VrsCall *call) {
         (kind->draws && !vrs_reach_geometry(writer->builder, &writer->state, call, is_indexed)) ||
         !vrs_struct_visit(vrs_command_types[kind->scene_id].arguments, call->arguments, use_indirect_buffer, writer))
         return false;
-    json_t *json = add_call(writer, call);
-    const char *label = writer->inserted ? writer->inserted : vrs_innermost_label(&writer->labels);
-    if (json && !label)
-        label = writer->state.pipeline->name;
-    return json && (!label || vrs_set_member(json, "label", vrs_json_text(label)));
+    return label_draw(writer, add_call(writer, call));
+}
+
+static bool write_as_indirect(Writer *writer, const VrsMultiDraw *multi) {
+    VrsPassBuilder *builder = writer->builder;
+    for (uint32_t i = 0; i < multi->count; i++) {
+        const VrsCall *one = vrs_one_draw(builder, multi, i);
+        if (!one || !vrs_reach_geometry(builder, &writer->state, one, multi->is_indexed))
+            return false;
+    }
+    const VrsTracked *buffer = vrs_make_up_indirect_buffer(builder, multi);
+    const VrsCmdDrawIndirect draw = {(VkBuffer)(uintptr_t)buffer, 0, multi->count, multi->stride};
+    const VrsCommandId id = multi->is_indexed ? VRS_CMD_DRAW_INDEXED_INDIRECT : VRS_CMD_DRAW_INDIRECT;
+    return buffer && vrs_open_scopes(&writer->scopes, &writer->state) &&
+           label_draw(writer, add_command(writer, id, &draw, vrs_pointer_namer(builder)));
+}
+
+static bool write_multi_draw(Writer *writer, const VrsCall *call) {
+    const VrsMultiDraw multi = vrs_read_multi_draw(writer->builder, call);
+    if (!multi.commands || (multi.count && !write_state(writer, multi.is_indexed)))
+        return false;
+    if (multi.count > 1 && vrs_pipeline_has_capability(writer->state.pipeline, SpvCapabilityDrawParameters))
+        return write_as_indirect(writer, &multi);
+    for (uint32_t i = 0; i < multi.count; i++) {
+        const VrsCall *one = vrs_one_draw(writer->builder, &multi, i);
+        if (!one || !write_draw(writer, one))
+            return false;
+    }
+    return true;
 }
 
 static bool has_no_bearing(VrsCallId id) {
@@ -232,6 +264,8 @@ static bool write_call(Writer *writer, const VrsCall *call) {
         return true;
     if (call->id == VRS_CALL_NEXT_SUBPASS_2)
         return add_command(writer, VRS_CMD_NEXT_SUBPASS, &(VrsCmdNextSubpass){0}, vrs_handle_namer(builder));
+    if (call->id == VRS_CALL_DRAW_MULTI_EXT || call->id == VRS_CALL_DRAW_MULTI_INDEXED_EXT)
+        return write_multi_draw(writer, call);
     if (kind->scene_id == VRS_COMMAND_COUNT)
         return vrs_fail(&builder->error, "a scene cannot hold %s", kind->name);
     return kind->draws || builder->span->kind == VRS_STEP_DISPATCH ? write_draw(writer, call)

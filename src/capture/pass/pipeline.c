@@ -107,5 +107,11 @@ VrsTracked *vrs_scene_pipeline(VrsPassBuilder *builder, const VrsBoundState *sta
         if (!pipeline)
             return NULL;
     }
-    return vrs_use(builder, pipeline) ? pipeline : NULL;
+    if (!vrs_use(builder, pipeline))
+        return NULL;
+    if (vrs_pipeline_has_capability(pipeline, SpvCapabilityRayQueryKHR)) {
+        vrs_fail(&builder->error, "a shader uses ray queries");
+        return NULL;
+    }
+    return pipeline;
 }

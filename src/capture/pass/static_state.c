@@ -318,6 +318,21 @@ static void drop_unused_state(VkGraphicsPipelineCreateInfo *pipeline) {
     }
 }
 
+static bool chain_map(const Edit *edit, const VrsStructType *type, const void *map) {
+    VkBaseInStructure *link = map ? vrs_arena_copy(edit->arena, map, type->size) : NULL;
+    if (link) {
+        link->pNext = edit->pipeline->pNext;
+        edit->pipeline->pNext = link;
+    }
+    return link || !map;
+}
+
+/* Shader objects take the maps of local read from the commands, whereas a pipeline must state the same. */
+static bool chain_maps(const Edit *edit) {
+    return chain_map(edit, &vrs_type_VkRenderingAttachmentLocationInfoKHR, edit->state->locations) &&
+           chain_map(edit, &vrs_type_VkRenderingInputAttachmentIndexInfoKHR, edit->state->input_indices);
+}
+
 bool vrs_make_static(VkGraphicsPipelineCreateInfo *pipeline, const VrsBoundState *state, VrsArena *arena,
                      VrsError *error) {
     const Edit edit = {pipeline, state, arena, error};
@@ -345,5 +360,5 @@ bool vrs_make_static(VkGraphicsPipelineCreateInfo *pipeline, const VrsBoundState
         }
     }
     drop_unused_state(pipeline);
-    return true;
+    return !state->has_shader_objects || chain_maps(&edit);
 }

@@ -13,6 +13,19 @@ static bool add_step(VrsSteps *steps, VrsStep step) {
     return true;
 }
 
+static bool add_call(const VrsLayerDevice *device, const VrsCall *call, VrsStep step, VrsSteps *steps) {
+    VrsPiece piece = {0};
+    do {
+        piece = vrs_piece_of_call(device, call, piece.next, &steps->arena);
+        step.call = piece.meaning;
+        step.recorded = piece.recorded;
+        if (!step.call || !add_step(steps, step))
+            return false;
+        step.starts_anew = false;
+    } while (piece.next);
+    return true;
+}
+
 static bool add_buffer(const VrsLayerDevice *device, VkCommandBuffer handle, VrsStep step, VrsSteps *steps) {
     const VrsTracked *object = VRS_LOOK_UP(device, COMMAND_BUFFER, (uintptr_t)handle);
     if (!object)
@@ -25,8 +38,7 @@ static bool add_buffer(const VrsLayerDevice *device, VkCommandBuffer handle, Vrs
         steps->flaws[step.buffer] = object->problem ? object->problem : recording->flaw;
     for (const VrsCall *call = recording->first[steps->list]; call; call = call->next[steps->list]) {
         if (call->id != VRS_CALL_EXECUTE_COMMANDS) {
-            step.call = call;
-            if (!add_step(steps, step))
+            if (!add_call(device, call, step, steps))
                 return false;
             step.starts_anew = false;
             continue;
@@ -170,8 +182,9 @@ VrsCommandId vrs_transfer_command(VrsCallId id) {
 static bool choose_other_work(Scan *scan, const VrsStep *step) {
     const VrsCallId id = step->call->id;
     const char *name = vrs_call_kinds[id].name;
-    const bool dispatches = strstr(name, "Dispatch") || strstr(name, "TraceRays") || strstr(name, "codeVideo");
-    if (!dispatches && vrs_transfer_command(id) == VRS_COMMAND_COUNT && id != VRS_CALL_COPY_QUERY_POOL_RESULTS)
+    const bool dispatches = strstr(name, "Dispatch") || strstr(name, "TraceRays") || strstr(name, "codeVideo") ||
+                            strstr(name, "ExecuteGenerated");
+    if (!dispatches && vrs_transfer_command(id) == VRS_COMMAND_COUNT && !strstr(name, "CopyQueryPoolResults"))
         return true;
     return choose(scan, &(VrsPassSpan){NULL, step, step, vrs_join_labels(scan->labels, &scan->steps->arena),
                                        dispatches ? VRS_STEP_DISPATCH : VRS_STEP_TRANSFER});

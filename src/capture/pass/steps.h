@@ -4,7 +4,8 @@
 #include "capture/recording/recording.h"
 
 typedef struct VrsStep {
-    const VrsCall *call;
+    const VrsCall *call; /* what it means: see VrsPiece */
+    const VrsCall *recorded;
     const VrsRecording *recording; /* a secondary one's calls stand in place of vkCmdExecuteCommands */
     const VrsRecording *primary;
     uint32_t buffer;  /* the index of the primary command buffer in the submission */

@@ -19,6 +19,7 @@ typedef struct VrsRecording {
     VrsCall **link[VRS_CALL_LIST_COUNT]; /* where the next goes */
     const char *flaw;                    /* why its calls cannot stand in for it, or NULL */
     VkPipelineLayout kept_layout;
+    uint32_t operating_points; /* of the AV1 sequence that is being encoded */
     struct VrsDensitySnapshot *snapshots;
     struct VrsRecordingSlot *slot; /* or NULL */
 } VrsRecording;

@@ -18,7 +18,7 @@ void vrs_pass_over_struct(VrsRecording *recording, VkStructureType type) {
         vrs_spoil(recording, "a command has an unknown struct in its pNext chain");
 }
 
-void vrs_trim_VkWriteDescriptorSet(VkWriteDescriptorSet *write) {
+void vrs_prepare_VkWriteDescriptorSet(VrsRecording *recording, VkWriteDescriptorSet *write) {
     const VrsDescriptorClass class = vrs_descriptor_class(write->descriptorType);
     if (class != VRS_DESCRIPTOR_IMAGE)
         write->pImageInfo = NULL;
@@ -26,6 +26,13 @@ void vrs_trim_VkWriteDescriptorSet(VkWriteDescriptorSet *write) {
         write->pBufferInfo = NULL;
     if (class != VRS_DESCRIPTOR_TEXEL_BUFFER)
         write->pTexelBufferView = NULL;
+}
+
+/* The state's command buffer must be recording (VUID-vkCmdPreprocessGeneratedCommandsEXT-stateCommandBuffer-11138). */
+void vrs_prepare_vkCmdPreprocessGeneratedCommandsEXT(VrsRecording *recording,
+                                                     VrsCmdPreprocessGeneratedCommandsEXT *command) {
+    if ((uintptr_t)command->stateCommandBuffer != recording->object->handle)
+        vrs_spoil(recording, "vkCmdPreprocessGeneratedCommandsEXT takes its state from another command buffer");
 }
 
 static const void *keep_strided(VrsRecording *recording, const void *items, uint32_t count, uint32_t stride,
@@ -44,35 +51,4 @@ void vrs_deepen_vkCmdDrawMultiIndexedEXT(VrsRecording *recording, void *argument
     draw->pIndexInfo =
         keep_strided(recording, draw->pIndexInfo, draw->drawCount, draw->stride, sizeof *draw->pIndexInfo);
     draw->pVertexOffset = vrs_keep(recording, draw->pVertexOffset, 1, sizeof *draw->pVertexOffset);
-}
-
-static void deepen_build(VrsRecording *recording, VkAccelerationStructureBuildGeometryInfoKHR *build) {
-    const uint32_t count = build->geometryCount;
-    const VkAccelerationStructureGeometryKHR **pointers =
-        vrs_keep(recording, build->ppGeometries, count, sizeof *pointers);
-    build->pGeometries = vrs_keep(recording, build->pGeometries, count, sizeof *build->pGeometries);
-    build->ppGeometries = pointers;
-    bool has_chain = build->pNext;
-    for (uint32_t i = 0; i < count && recording->is_on; i++) {
-        const VkAccelerationStructureGeometryKHR *geometry = pointers ? pointers[i] : &build->pGeometries[i];
-        has_chain |= geometry->pNext || geometry->geometry.triangles.pNext;
-        if (pointers)
-            pointers[i] = vrs_keep(recording, geometry, 1, sizeof *geometry);
-    }
-    if (has_chain)
-        vrs_spoil(recording, "an acceleration structure's build has a pNext chain");
-}
-
-void vrs_deepen_vkCmdBuildAccelerationStructuresKHR(VrsRecording *recording, void *arguments) {
-    VrsCmdBuildAccelerationStructuresKHR *command = arguments;
-    VkAccelerationStructureBuildGeometryInfoKHR *builds =
-        vrs_keep(recording, command->pInfos, command->infoCount, sizeof *builds);
-    const VkAccelerationStructureBuildRangeInfoKHR **ranges =
-        vrs_keep(recording, command->ppBuildRangeInfos, command->infoCount, sizeof *ranges);
-    command->pInfos = builds;
-    command->ppBuildRangeInfos = ranges;
-    for (uint32_t i = 0; builds && ranges && i < command->infoCount; i++) {
-        ranges[i] = vrs_keep(recording, ranges[i], builds[i].geometryCount, sizeof *ranges[i]);
-        deepen_build(recording, &builds[i]);
-    }
 }

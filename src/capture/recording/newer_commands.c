@@ -27,34 +27,6 @@ static bool is_plain(VrsRecording *recording, const void *chain) {
     return !chain;
 }
 
-/* The only draw of a multi-draw has the DrawIndex of a plain one. */
-static void draw_multi(VkCommandBuffer commands, uint32_t count, const VkMultiDrawInfoEXT *draws, uint32_t instances,
-                       uint32_t first_instance, uint32_t stride) {
-    VrsRecording *recording = vrs_recording(commands);
-    const VrsCmdDrawMultiEXT all = {count, draws, instances, first_instance, stride};
-    vrs_call_kinds[VRS_CALL_DRAW_MULTI_EXT].replay(recording->device, commands, &all);
-    if (count == 1)
-        vrs_record_call(recording, VRS_CALL_DRAW,
-                        &(VrsCmdDraw){draws->vertexCount, instances, draws->firstVertex, first_instance},
-                        sizeof(VrsCmdDraw));
-    else
-        vrs_record_call(recording, VRS_CALL_DRAW_MULTI_EXT, &all, sizeof all);
-}
-
-static void draw_multi_indexed(VkCommandBuffer commands, uint32_t count, const VkMultiDrawIndexedInfoEXT *draws,
-                               uint32_t instances, uint32_t first_instance, uint32_t stride, const int32_t *offset) {
-    VrsRecording *recording = vrs_recording(commands);
-    const VrsCmdDrawMultiIndexedEXT all = {count, draws, instances, first_instance, stride, offset};
-    vrs_call_kinds[VRS_CALL_DRAW_MULTI_INDEXED_EXT].replay(recording->device, commands, &all);
-    if (count == 1)
-        vrs_record_call(recording, VRS_CALL_DRAW_INDEXED,
-                        &(VrsCmdDrawIndexed){draws->indexCount, instances, draws->firstIndex,
-                                             offset ? *offset : draws->vertexOffset, first_instance},
-                        sizeof(VrsCmdDrawIndexed));
-    else
-        vrs_record_call(recording, VRS_CALL_DRAW_MULTI_INDEXED_EXT, &all, sizeof all);
-}
-
 static void bind_descriptor_sets2(VkCommandBuffer commands, const VkBindDescriptorSetsInfoKHR *info) {
     VrsRecording *recording = vrs_recording(commands);
     recording->device->next.CmdBindDescriptorSets2KHR(commands, info);
@@ -166,8 +138,6 @@ const VrsHook vrs_newer_command_hooks[] = {
     VRS_HOOK(CmdPushConstants2KHR, push_constants2),
     VRS_HOOK(CmdSetDescriptorBufferOffsets2EXT, set_descriptor_buffer_offsets2),
     VRS_HOOK(CmdBindDescriptorBufferEmbeddedSamplers2EXT, bind_embedded_samplers2),
-    VRS_HOOK(CmdDrawMultiEXT, draw_multi),
-    VRS_HOOK(CmdDrawMultiIndexedEXT, draw_multi_indexed),
     VRS_HOOK(CmdEndRendering, end_rendering),
     VRS_HOOK(CmdEndRendering2EXT, end_rendering2),
     {0},

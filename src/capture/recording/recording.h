@@ -2,6 +2,7 @@
 #pragma once
 #include "capture/recording/density.h"
 #include "capture/recording/queues.h"
+#include "capture/recording/video.h"
 
 extern const VrsHook vrs_newer_command_hooks[], vrs_queue_hooks[], vrs_recording_hooks[], vrs_template_hooks[];
 
@@ -18,6 +19,8 @@ VRS_IN_HOOK void vrs_append_call(VrsRecording *recording, VrsCallList list, VrsC
 VRS_IN_HOOK bool vrs_is_in_outline(const VrsRecording *recording, VrsCallId id) {
     if (vrs_call_kinds[id].draws)
         return !recording->has_drawn;
+    if (vrs_binds_addresses(id))
+        return false;
     /* What a scene holds is otherwise state for draws. */
     return vrs_call_kinds[id].scene_id == VRS_COMMAND_COUNT || id == VRS_CALL_BIND_PIPELINE ||
            id == VRS_CALL_SET_FRAGMENT_SHADING_RATE_KHR || id == VRS_CALL_SET_FRAGMENT_SHADING_RATE_ENUM_NV ||
@@ -72,10 +75,11 @@ VRS_IN_HOOK void vrs_keep_layout(VrsRecording *recording, VkPipelineLayout layou
 }
 
 void vrs_pass_over_struct(VrsRecording *recording, VkStructureType type);
-void vrs_trim_VkWriteDescriptorSet(VkWriteDescriptorSet *write);
+void vrs_prepare_VkWriteDescriptorSet(VrsRecording *recording, VkWriteDescriptorSet *write);
+void vrs_prepare_vkCmdPreprocessGeneratedCommandsEXT(VrsRecording *recording,
+                                                     VrsCmdPreprocessGeneratedCommandsEXT *command);
 void vrs_deepen_vkCmdDrawMultiEXT(VrsRecording *recording, void *arguments);
 void vrs_deepen_vkCmdDrawMultiIndexedEXT(VrsRecording *recording, void *arguments);
-void vrs_deepen_vkCmdBuildAccelerationStructuresKHR(VrsRecording *recording, void *arguments);
 
 void vrs_deepen_vkCmdEndRendering(VrsRecording *recording, void *arguments);
 void vrs_replay_vkCmdEndRendering(const VrsLayerDevice *device, VkCommandBuffer commands, const void *arguments);

@@ -95,6 +95,8 @@ typedef struct Push {
 
 static void record_push(void *context, const VkWriteDescriptorSet *write) {
     Push *push = context;
+    if (vrs_descriptor_class(write->descriptorType) == VRS_DESCRIPTOR_OTHER && !write->pNext)
+        vrs_spoil(push->recording, "a template pushes a descriptor of a type that only one vendor has");
     push->command.pDescriptorWrites = write;
     vrs_record_call(push->recording, VRS_CALL_PUSH_DESCRIPTOR_SET_KHR, &push->command, sizeof push->command);
 }

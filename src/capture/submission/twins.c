@@ -26,7 +26,7 @@ typedef struct Submission {
 static void replay(const VrsLayerDevice *device, VkCommandBuffer twin, const VrsStep *step) {
     static const VkSubpassBeginInfo inline_contents = {VK_STRUCTURE_TYPE_SUBPASS_BEGIN_INFO};
     const VrsDensitySnapshot *snapshot = vrs_step_snapshot(step);
-    const VrsCall *call = snapshot ? snapshot->stand_in : step->call;
+    const VrsCall *call = snapshot ? snapshot->stand_in : step->recorded;
     const VrsCallKind *kind = &vrs_call_kinds[call->id];
     if (call->id == VRS_CALL_BEGIN_RENDER_PASS) {
         kind->replay(device, twin, &(VrsCmdBeginRenderPass){vrs_render_pass_begin(call), VK_SUBPASS_CONTENTS_INLINE});
@@ -41,6 +41,10 @@ static void replay(const VrsLayerDevice *device, VkCommandBuffer twin, const Vrs
         VkRenderingInfo info = *vrs_rendering_begin(call);
         info.flags &= ~VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT;
         kind->replay(device, twin, &(VrsCmdBeginRendering){&info});
+    } else if (call->id == VRS_CALL_PREPROCESS_GENERATED_COMMANDS_EXT) {
+        kind->replay(device, twin,
+                     &(VrsCmdPreprocessGeneratedCommandsEXT){
+                         VRS_ARGUMENTS(call, PreprocessGeneratedCommandsEXT)->pGeneratedCommandsInfo, twin});
     } else {
         kind->replay(device, twin, call->arguments);
     }
