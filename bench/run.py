@@ -212,12 +212,14 @@ def diff_table(bench: Bench) -> None:
 
 
 def layer_table(bench: Bench) -> None:
-    print_heading("Frame time in ms, where no pass has a rate to capture", ["workload", "alone", "under the layer"])
     launcher = tuple(bench.vrsref("capture", "-o", bench.folder / "idle.vrs", "--"))
-    for name in bench.six:
-        job = bench.workload(name)
-        alone, layered = bench.medians([job, replace(job, launcher=launcher)])
-        print_times(name, [alone, layered], [layered / alone])
+    for driver, icd in ({"vrsref": bench.driver.icd} | bench.peers).items():
+        print_heading(f"Frame time in ms on {driver}, where no pass has a rate to capture",
+                      ["workload", "alone", "under the layer"])
+        for name in bench.six:
+            job = replace(bench.workload(name), icd=icd)
+            alone, layered = bench.medians([job, replace(job, launcher=launcher)])
+            print_times(name, [alone, layered], [layered / alone])
 
 
 TABLES = {"peers": peers_table, "cold": cold_table, "rates": rates_table, "isa": isa_table, "threads": threads_table,
