@@ -156,7 +156,8 @@ static PFN_vkVoidFunction find_device_hook(const char *name) {
         vrs_descriptor_buffer_hooks, vrs_mapping_hooks,   vrs_pipeline_layout_hooks, vrs_shader_object_hooks,
         vrs_descriptor_hooks,        vrs_name_hooks,      vrs_pipeline_hooks,        vrs_render_pass_hooks,
         vrs_resource_hooks,          vrs_swapchain_hooks, vrs_newer_command_hooks,   vrs_queue_hooks,
-        vrs_recording_hooks,         vrs_template_hooks,  vrs_video_hooks,           vrs_submission_hooks};
+        vrs_recording_hooks,         vrs_template_hooks,  vrs_layout_hooks,          vrs_video_hooks,
+        vrs_submission_hooks};
     PFN_vkVoidFunction hook = NULL;
     for (size_t i = 0; !hook && i < VRS_COUNT(lists); i++)
         hook = vrs_find_hook(lists[i], name);

@@ -150,7 +150,7 @@ static const VrsHook MOCKS[] = {
 
 /* ---- The program ---- */
 
-#define RECORD(name, ...) CALL(gpu, name)(gpu->commands, __VA_ARGS__)
+#define RECORD(name, ...) FUNCTION(gpu, name)(gpu->commands, __VA_ARGS__)
 
 /* The buffers lack the usages of extensions, which validation would mind. */
 static Gpu *start(Gpu wanted) {
@@ -217,11 +217,11 @@ START_TEST(draws_take_vertices_indices_and_arguments_by_address) {
     const VkStridedDeviceAddressRangeKHR draws = strided(PUT(2, 4, 3, 1, 0, 0, 0, 0, 3, 1, 3, 0, 0, 0), 6);
     gpu_begin_rendering(gpu->commands, &target, 0, NULL);
     if (is_counted)
-        (is_indexed ? CALL(gpu, CmdDrawIndexedIndirectCount2KHR) : CALL(gpu, CmdDrawIndirectCount2KHR))(
+        (is_indexed ? FUNCTION(gpu, CmdDrawIndexedIndirectCount2KHR) : FUNCTION(gpu, CmdDrawIndirectCount2KHR))(
             gpu->commands,
             &(VkDrawIndirectCount2InfoKHR){TYPE(DRAW_INDIRECT_COUNT_2_INFO_KHR), NULL, draws, 0, PUT(1, 200, 1), 0, 2});
     else
-        (is_indexed ? CALL(gpu, CmdDrawIndexedIndirect2KHR) : CALL(gpu, CmdDrawIndirect2KHR))(
+        (is_indexed ? FUNCTION(gpu, CmdDrawIndexedIndirect2KHR) : FUNCTION(gpu, CmdDrawIndirect2KHR))(
             gpu->commands, &(VkDrawIndirect2InfoKHR){TYPE(DRAW_INDIRECT_2_INFO_KHR), NULL, draws, 0, 2});
     vk.CmdEndRendering(gpu->commands);
     gpu_run(gpu);

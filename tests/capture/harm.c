@@ -1,5 +1,5 @@
 /* Ways in which the layer could hurt a program. */
-#include "session.h"
+#include "mock.h"
 
 #include "scene/bounds.h"
 #include "support/command.h"
@@ -134,6 +134,31 @@ START_TEST(image_of_another_queue_family_is_left_alone) {
     }
 }
 
+static VkResult transition_on_host(VkDevice device, uint32_t count, const VkHostImageLayoutTransitionInfo *infos) {
+    return VK_SUCCESS; /* all layouts are alike to the reference */
+}
+
+START_TEST(image_has_contents_once_the_host_has_given_it_a_layout) {
+    static const VrsHook mocks[] = {VRS_HOOK(TransitionImageLayout, transition_on_host), {0}};
+    Gpu *gpu = start_mock_session((Gpu){0}, mocks, false);
+    const Image other = gpu_image(gpu, (ImageInfo){.usage = VK_IMAGE_USAGE_STORAGE_BIT});
+    gpu->commands = gpu_commands(gpu, NULL, 0); /* without that image's barrier */
+    const VkHostImageLayoutTransitionInfo transition = {TYPE(HOST_IMAGE_LAYOUT_TRANSITION_INFO),
+                                                        NULL,
+                                                        other.handle,
+                                                        VK_IMAGE_LAYOUT_UNDEFINED,
+                                                        VK_IMAGE_LAYOUT_GENERAL,
+                                                        {VK_IMAGE_ASPECT_COLOR_BIT, 0, VK_REMAINING_MIP_LEVELS, 0, 1}};
+    for (uint32_t word = 0; word < 2; word++) {
+        draw_beside(gpu, other.view, word);
+        gpu_run(gpu);
+        gpu_check(gpu, FUNCTION(gpu, TransitionImageLayout)(gpu->device, 1, &transition));
+    }
+    const VrsScene *scene = finish_session(gpu);
+    EXPECT_PASSES(scene, 0, 1);
+    EXPECT_WORDS(((uint32_t[]){count_filled_images(&scene->passes[0]), count_filled_images(&scene->passes[1])}), 1, 2);
+}
+
 START_TEST(bytes_of_another_queue_family_are_left_alone) {
     Gpu *gpu = start_session(GPU_COMPUTE_QUEUE);
     const Buffer words = gpu_buffer(gpu, 0);
@@ -242,6 +267,7 @@ START_TEST(descriptors_are_pushed_by_vulkan_14_alone) {
 void add_harm_tests(TCase *tests) {
     tcase_add_test(tests, destroying_what_a_waiting_pass_does_not_reach_is_safe);
     tcase_add_test(tests, image_of_another_queue_family_is_left_alone);
+    tcase_add_test(tests, image_has_contents_once_the_host_has_given_it_a_layout);
     tcase_add_test(tests, bytes_of_another_queue_family_are_left_alone);
     tcase_add_loop_test(tests, descriptors_are_pushed_by_vulkan_14_alone, 0, 4);
     tcase_add_test(tests, capture_stops_at_the_passes_that_a_scene_may_hold);

@@ -52,8 +52,8 @@ START_TEST(each_draw_of_a_multi_draw_keeps_its_vertices_and_index) {
                 reads_index ? STRIPES(" + 10 * gl_DrawID") : STRIPES(""),
                 "layout(location = 0) flat in uint word; layout(location = 0) out uint color; void main() { color = word; }"}));
     vk.CmdBindIndexBuffer(gpu->commands, indices.handle, 0, VK_INDEX_TYPE_UINT32);
-    const PFN_vkCmdDrawMultiEXT multi = CALL(gpu, CmdDrawMultiEXT);
-    const PFN_vkCmdDrawMultiIndexedEXT multi_indexed = CALL(gpu, CmdDrawMultiIndexedEXT);
+    const PFN_vkCmdDrawMultiEXT multi = FUNCTION(gpu, CmdDrawMultiEXT);
+    const PFN_vkCmdDrawMultiIndexedEXT multi_indexed = FUNCTION(gpu, CmdDrawMultiIndexedEXT);
     multi(gpu->commands, 0, NULL, 1, 0, 0);
     if (form == 0)
         multi(gpu->commands, 3, *plain, 2, 4, sizeof *plain);

@@ -182,11 +182,11 @@ static const VkAccelerationStructureBuildGeometryInfoKHR *two_builds(void) {
 }
 
 static void trace_rays(Gpu *gpu) {
-    const PFN_vkCmdBuildMicromapsEXT build_micromaps = CALL(gpu, CmdBuildMicromapsEXT);
-    const PFN_vkCmdBuildAccelerationStructuresKHR directly = CALL(gpu, CmdBuildAccelerationStructuresKHR);
+    const PFN_vkCmdBuildMicromapsEXT build_micromaps = FUNCTION(gpu, CmdBuildMicromapsEXT);
+    const PFN_vkCmdBuildAccelerationStructuresKHR directly = FUNCTION(gpu, CmdBuildAccelerationStructuresKHR);
     const PFN_vkCmdBuildAccelerationStructuresIndirectKHR indirectly =
-        CALL(gpu, CmdBuildAccelerationStructuresIndirectKHR);
-    const PFN_vkCmdTraceRaysKHR launch = CALL(gpu, CmdTraceRaysKHR);
+        FUNCTION(gpu, CmdBuildAccelerationStructuresIndirectKHR);
+    const PFN_vkCmdTraceRaysKHR launch = FUNCTION(gpu, CmdTraceRaysKHR);
     build_micromaps(gpu->commands, 1,
                     ONE(VkMicromapBuildInfoEXT, TYPE(MICROMAP_BUILD_INFO_EXT), .usageCountsCount = 2,
                         .ppUsageCounts = LIST(void *, SOME(VkMicromapUsageEXT, 1), SOME(VkMicromapUsageEXT, 1))));
@@ -201,10 +201,10 @@ static void trace_rays(Gpu *gpu) {
 
 static void do_vendors_work(Gpu *gpu) {
     const PFN_vkCmdBuildClusterAccelerationStructureIndirectNV build_clusters =
-        CALL(gpu, CmdBuildClusterAccelerationStructureIndirectNV);
-    const PFN_vkCmdConvertCooperativeVectorMatrixNV convert = CALL(gpu, CmdConvertCooperativeVectorMatrixNV);
-    const PFN_vkCmdSetPerformanceMarkerINTEL set_marker = CALL(gpu, CmdSetPerformanceMarkerINTEL);
-    const PFN_vkCmdPreprocessGeneratedCommandsEXT generate = CALL(gpu, CmdPreprocessGeneratedCommandsEXT);
+        FUNCTION(gpu, CmdBuildClusterAccelerationStructureIndirectNV);
+    const PFN_vkCmdConvertCooperativeVectorMatrixNV convert = FUNCTION(gpu, CmdConvertCooperativeVectorMatrixNV);
+    const PFN_vkCmdSetPerformanceMarkerINTEL set_marker = FUNCTION(gpu, CmdSetPerformanceMarkerINTEL);
+    const PFN_vkCmdPreprocessGeneratedCommandsEXT generate = FUNCTION(gpu, CmdPreprocessGeneratedCommandsEXT);
     build_clusters(gpu->commands,
                    ONE(VkClusterAccelerationStructureCommandsInfoNV,
                        .input = {.opType = VK_CLUSTER_ACCELERATION_STRUCTURE_OP_TYPE_BUILD_TRIANGLE_CLUSTER_NV,
@@ -311,12 +311,12 @@ static const VkVideoReferenceSlotInfoKHR *reference_slot(void) {
 }
 
 static void code_video(Gpu *gpu) {
-    const PFN_vkCreateVideoSessionParametersKHR create = CALL(gpu, CreateVideoSessionParametersKHR);
-    const PFN_vkCmdBeginVideoCodingKHR begin = CALL(gpu, CmdBeginVideoCodingKHR);
-    const PFN_vkCmdControlVideoCodingKHR control = CALL(gpu, CmdControlVideoCodingKHR);
-    const PFN_vkCmdDecodeVideoKHR decode = CALL(gpu, CmdDecodeVideoKHR);
-    const PFN_vkCmdEncodeVideoKHR encode = CALL(gpu, CmdEncodeVideoKHR);
-    const PFN_vkCmdEndVideoCodingKHR end = CALL(gpu, CmdEndVideoCodingKHR);
+    const PFN_vkCreateVideoSessionParametersKHR create = FUNCTION(gpu, CreateVideoSessionParametersKHR);
+    const PFN_vkCmdBeginVideoCodingKHR begin = FUNCTION(gpu, CmdBeginVideoCodingKHR);
+    const PFN_vkCmdControlVideoCodingKHR control = FUNCTION(gpu, CmdControlVideoCodingKHR);
+    const PFN_vkCmdDecodeVideoKHR decode = FUNCTION(gpu, CmdDecodeVideoKHR);
+    const PFN_vkCmdEncodeVideoKHR encode = FUNCTION(gpu, CmdEncodeVideoKHR);
+    const PFN_vkCmdEndVideoCodingKHR end = FUNCTION(gpu, CmdEndVideoCodingKHR);
     const VkVideoEncodeAV1SessionParametersCreateInfoKHR av1 = {
         TYPE(VIDEO_ENCODE_AV1_SESSION_PARAMETERS_CREATE_INFO_KHR), .stdOperatingPointCount = OPERATING_POINTS};
     VkVideoSessionParametersKHR parameters;
@@ -362,7 +362,7 @@ START_TEST(commands_are_recorded_again_as_they_were_given) {
 }
 
 static void preprocess_with_other_state(Gpu *gpu) {
-    const PFN_vkCmdPreprocessGeneratedCommandsEXT generate = CALL(gpu, CmdPreprocessGeneratedCommandsEXT);
+    const PFN_vkCmdPreprocessGeneratedCommandsEXT generate = FUNCTION(gpu, CmdPreprocessGeneratedCommandsEXT);
     generate(gpu->commands, ONE(VkGeneratedCommandsInfoEXT, 0), gpu_commands(gpu, NULL, 0));
 }
 

@@ -94,6 +94,23 @@ void vrs_follow_barriers(const VrsLayerDevice *device, const VrsCall *call, uint
     }
 }
 
+static VkResult transition_on_host(VkDevice handle, uint32_t count,
+                                   const VkHostImageLayoutTransitionInfo *transitions) {
+    VrsLayerDevice *device = vrs_layer_device(handle);
+    const VkResult result = device->next.TransitionImageLayout(handle, count, transitions);
+    pthread_mutex_lock(&device->lock);
+    for (uint32_t i = 0; result == VK_SUCCESS && i < count; i++) {
+        const VrsTracked *image = VRS_LOOK_UP(device, IMAGE, transitions[i].image);
+        if (image && image->info)
+            set_layouts(image, vrs_bounded_range(image, transitions[i].subresourceRange),
+                        (VkImageLayout[]){transitions[i].newLayout, transitions[i].newLayout});
+    }
+    pthread_mutex_unlock(&device->lock);
+    return result;
+}
+
+const VrsHook vrs_layout_hooks[] = {VRS_HOOK(TransitionImageLayout, transition_on_host), {0}};
+
 void vrs_claim_layout(const VrsTracked *image, VkImageAspectFlagBits aspect, uint32_t level, uint32_t layer,
                       VkImageLayout layout) {
     VkImageLayout *followed = layout_of(image, aspect, level, layer);

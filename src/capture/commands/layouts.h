@@ -2,6 +2,9 @@
 #pragma once
 #include "capture/commands/attachments.h"
 
+/* For the transitions that the host makes. */
+extern const VrsHook vrs_layout_hooks[];
+
 /* Applies the transitions and transfers of ownership of a command that is submitted to a queue of that family. A render
  * pass takes its final layouts as it begins. */
 void vrs_follow_barriers(const VrsLayerDevice *device, const VrsCall *call, uint32_t family);

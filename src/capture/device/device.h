@@ -48,7 +48,7 @@
     X(BeginCommandBuffer) X(EndCommandBuffer) X(ResetCommandBuffer) X(CmdPushDescriptorSetWithTemplateKHR) \
     X(CmdBindDescriptorSets2KHR) X(CmdPushConstants2KHR) X(CmdPushDescriptorSet2KHR) \
     X(CmdPushDescriptorSetWithTemplate2KHR) X(CmdEndRendering2EXT) \
-    X(CreateVideoSessionParametersKHR) X(DestroyVideoSessionParametersKHR)
+    X(CreateVideoSessionParametersKHR) X(DestroyVideoSessionParametersKHR) X(TransitionImageLayout)
 /* clang-format on */
 
 #define VRS_DECLARE_FUNCTION(name) PFN_vk##name name;
