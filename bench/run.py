@@ -212,14 +212,18 @@ def diff_table(bench: Bench) -> None:
 
 
 def layer_table(bench: Bench) -> None:
-    launcher = tuple(bench.vrsref("capture", "-o", bench.folder / "idle.vrs", "--"))
+    capture = tuple(bench.vrsref("capture", "-o", bench.folder / "idle.vrs"))
+    launchers = {"alone again": (), "any frame chosen": (*capture, "--"),
+                 "a later one chosen": (*capture, "--frames", "1000", "--")}
     for driver, icd in ({"vrsref": bench.driver.icd} | bench.peers).items():
-        print_heading(f"Frame time in ms on {driver}, where no pass has a rate to capture",
-                      ["workload", "alone", "under the layer"])
+        print_heading(f"Frame time on {driver}, and its ratio under a layer that captures nothing",
+                      ["workload", "alone, ms", *launchers])
         for name in bench.six:
             job = replace(bench.workload(name), icd=icd)
-            alone, layered = bench.medians([job, replace(job, launcher=launcher)])
-            print_times(name, [alone, layered], [layered / alone])
+            rounds = timing.take_turns([job, *(replace(job, launcher=one) for one in launchers.values())], bench.frames)
+            ratios = zip(*([time / alone for time in others] for alone, *others in rounds))
+            print_row([name, f"{statistics.median(times[0] for times in rounds):.2f}",
+                       *(f"{statistics.median(column):.3f}x" for column in ratios)])
 
 
 TABLES = {"peers": peers_table, "cold": cold_table, "rates": rates_table, "isa": isa_table, "threads": threads_table,

@@ -1,4 +1,5 @@
 """Runs bench_play on Vulkan drivers, and measures it."""
+import math
 import os
 import resource
 import statistics
@@ -12,6 +13,8 @@ from typing import Optional
 
 WARM_UP_FRAMES = 2
 SETTLE_SECONDS = 0.05  # OpenMP's threads spin for up to 20 ms after a frame, which would slow the next job
+TURN_MS = 100
+STARTS = 8
 
 
 class Failure(Exception):
@@ -76,14 +79,21 @@ class Player:
         self.log.seek(0)
         return Failure(f"{self.job.icd} did not play {self.job.scene}:\n{self.log.read()}")
 
-    def play_frame(self) -> tuple[float, float]:
+    def play_frames(self, count: int) -> list[tuple[float, float]]:
+        """With no pause between them."""
         assert self.process.stdin and self.process.stdout
+        times = []
         try:
-            self.process.stdin.write(b"\n")
-            wall, cpu = map(float, self.process.stdout.readline().split())
+            self.process.stdin.write(b"\n" * count)
+            for _ in range(count):
+                wall, cpu = map(float, self.process.stdout.readline().split())
+                times.append((wall, cpu))
         except (BrokenPipeError, ValueError) as error:
             raise self.failure() from error
-        return wall, cpu
+        return times
+
+    def play_frame(self) -> tuple[float, float]:
+        return self.play_frames(1)[0]
 
     def finish(self) -> Result:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
@@ -111,6 +121,24 @@ def interleave(jobs: list[Job], frames: int) -> list[Result]:
                 player.result.cpu_ms.append(cpu)
         results = [player.finish() for player in players]
     return results
+
+
+def take_turns(jobs: list[Job], rounds: int) -> list[list[float]]:
+    """Each job's frame time in each round, for differences that are smaller than the machine's drift, or than those
+    between two processes. So the jobs start several times, and play many frames in a row, in an order that changes."""
+    times: list[list[float]] = []
+    for start in range(STARTS):
+        with ExitStack() as cleanup:
+            order = [(start + i) % len(jobs) for i in range(len(jobs))]
+            players = {i: Player(jobs[i], cleanup) for i in order}
+            warm = [player.play_frames(WARM_UP_FRAMES)[-1][0] for player in players.values()]
+            count = math.ceil(TURN_MS / min(warm))
+            for _ in range(rounds):
+                times.append([0.0] * len(jobs))
+                for i, player in players.items():
+                    time.sleep(SETTLE_SECONDS)
+                    times[-1][i] = statistics.median(wall for wall, _ in player.play_frames(count))
+    return times
 
 
 def cold_start_ms(job: Job) -> float:
