@@ -25,5 +25,9 @@ vrs_add_module(capture
           ${generated}/capture/calls.c
   USES vrs_layer vrs_profile vrs_readback vrs_schema PkgConfig::XXHASH Threads::Threads)
 target_include_directories(vrs_capture PRIVATE ${generated})
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # Otherwise the tape is prefetched only for reading. Processors that lack the instruction pass over it.
+  target_compile_options(vrs_capture PRIVATE -mprfchw)
+endif()
 
 vrs_add_layer(capture)

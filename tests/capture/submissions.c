@@ -164,7 +164,42 @@ START_TEST(state_from_before_the_pass_is_kept_but_not_what_no_draw_uses) {
     ck_assert_uint_eq(scene->passes[0].command_count, 3);
 }
 
+/* Far more than a block of the layer's tape holds, in command buffers that are recorded in turn, and then again. */
+START_TEST(long_and_short_recordings_keep_every_command) {
+    static const uint32_t counts[] = {300, 1, 40};
+    Gpu *gpu = start_session(0);
+    const Image target = gpu_image(gpu, (ImageInfo){0});
+    const Painter painter = make_painter(gpu, (PipelineInfo){0});
+    gpu_run(gpu);
+    const VkCommandBuffer buffers[] = {gpu_commands(gpu, NULL, 0), gpu_commands(gpu, NULL, 0)};
+    for (size_t round = 0; round < VRS_COUNT(counts); round++) {
+        for (uint32_t n = 0; n < 2; n++) {
+            if (round)
+                gpu_check(gpu, vk.BeginCommandBuffer(buffers[n],
+                                                     &(VkCommandBufferBeginInfo){TYPE(COMMAND_BUFFER_BEGIN_INFO)}));
+            gpu_begin_rendering(buffers[n], &target, 0, NULL);
+            vk.CmdBindPipeline(buffers[n], VK_PIPELINE_BIND_POINT_GRAPHICS, painter.pipeline);
+        }
+        for (uint32_t i = 0; i < 2 * counts[round]; i++) {
+            const uint32_t words[9] = {i}, count = 1 + i % VRS_COUNT(words);
+            vk.CmdPushConstants(buffers[i % 2], painter.layout.pipeline, VK_SHADER_STAGE_ALL, 0, 4 * count, words);
+            vk.CmdDraw(buffers[i % 2], 3, 1, 3 * i, 0);
+        }
+        for (uint32_t n = 0; n < 2; n++) {
+            vk.CmdEndRendering(buffers[n]);
+            gpu_barrier(buffers[n]);
+            gpu_check(gpu, vk.EndCommandBuffer(buffers[n]));
+        }
+        submit_to(gpu, gpu->queue, 2, buffers);
+    }
+    const VrsScene *scene = finish_session(gpu);
+    EXPECT_PASSES(scene, 598, 599, 0, 1, 78, 79);
+    for (uint32_t pass = 0; pass < scene->pass_count; pass++)
+        ck_assert_uint_eq(scene->passes[pass].draw_count, counts[pass / 2]);
+}
+
 void add_submission_tests(TCase *tests) {
+    tcase_add_test(tests, long_and_short_recordings_keep_every_command);
     tcase_add_test(tests, secondaries_stay_valid_through_resubmission);
     tcase_add_test(tests, suspended_rendering_is_one_pass);
     tcase_add_test(tests, threads_on_two_queues_lose_no_pass);

@@ -9,8 +9,8 @@
 typedef enum VrsCallList { VRS_ALL_CALLS, VRS_OUTLINE, VRS_CALL_LIST_COUNT } VrsCallList;
 
 typedef struct VrsCall {
-    struct VrsCall *next[VRS_CALL_LIST_COUNT];
     VrsCallId id;
+    uint32_t size;                       /* on its tape */
     _Alignas(uint64_t) char arguments[]; /* the VrsCmd struct of that id */
 } VrsCall;
 

@@ -27,7 +27,8 @@ OPAQUE_POINTERS = {"pCheckpointMarker", "hostAddress"}
 # Pointers that are not const, though a command only reads through them.
 INPUT_POINTERS = {"pDstSize", "pCounterIndices", "pClustersBottomLevel", "pTriangleClusters", "pMoveObjects"}
 # The length of the array that item i of these points to, which vk.xml does not give.
-INNER_LENGTHS = dict.fromkeys(["ppBuildRangeInfos", "ppMaxPrimitiveCounts"], "s->pInfos ? s->pInfos[i].geometryCount : 0")
+INNER_LENGTHS = dict.fromkeys(["ppBuildRangeInfos", "ppMaxPrimitiveCounts"],
+                              "s->pInfos ? s->pInfos[i].geometryCount : 0")
 # vk.xml only names the video codecs' structs. These have no pointers,
 FLAT_VIDEO_STRUCTS = {"StdVideo" + name for name in """
     DecodeH264PictureInfo DecodeH264ReferenceInfo EncodeH264ReferenceInfo DecodeAV1ReferenceInfo
@@ -48,6 +49,25 @@ REPEATABLE_COMMANDS = {
 
 def call_id(command: Struct) -> str:
     return "VRS_CALL_" + upper_snake(command.name.removeprefix("vkCmd"))
+
+
+def copy_fixed_array(holder: str, member: Member) -> str:
+    return f"memcpy({holder}{member.name}, {member.name}, sizeof {holder}{member.name});"
+
+
+def stores_of(members: list[Member]) -> list[str]:
+    def is_word(member: Member) -> bool:
+        return member.type in ("uint32_t", "int32_t") and not member.is_pointer and not member.fixed_length
+
+    if not members:
+        return []
+    first = members[0]
+    if len(members) > 1 and is_word(first) and is_word(members[1]):
+        place = f"(char *)a + offsetof(__typeof__(*a), {first.name})"
+        return [f"vrs_put_pair({place}, {first.name}, {members[1].name});", *stores_of(members[2:])]
+    value = f"vrs_put_array(&place, {first.name}, {first.name}_size)" if first.is_pointer else first.name
+    store = copy_fixed_array("a->", first) if first.fixed_length else f"a->{first.name} = {value};"
+    return [store, *stores_of(members[1:])]
 
 
 class Calls:
@@ -71,7 +91,7 @@ class Calls:
         self.deepeners: dict[str, bool] = {}
         self.chain_cases: dict[str, str] = {}
         self.header = [NOTICE, "#pragma once", '#include "schema/tables.h"']
-        self.source = [NOTICE, '#include "capture/recording/recording.h"', "#include <string.h>"]
+        self.source = [NOTICE, '#include "capture/recording/shortcut.h"', "#include <string.h>"]
         self.source.append("static const void *keep_chain(VrsRecording *r, const VkBaseInStructure *next);")
 
     def nested(self, member: Member) -> Struct | None:
@@ -179,38 +199,71 @@ class Calls:
             lines += [line for member in struct.members for line in self.deepen_member(struct, member)]
             self.deepeners[struct.name] = bool(lines)
             if lines:
-                linkage = "VRS_IN_HOOK" if struct.name.startswith("vkCmd") else "static"
-                head = f"{linkage} void deepen_{struct.name}(VrsRecording *r, void *shallow) {{"
+                head = f"static void deepen_{struct.name}(VrsRecording *r, void *shallow) {{"
                 self.source += [head, f"{c_type(struct)} *s = shallow;", *lines, "}"]
         return self.deepeners[struct.name]
 
-    def add_hook(self, command: Struct, deepen: str) -> None:
-        members = command.members
-        if command.name not in SCENE_COMMANDS:
+    def is_plain_array(self, member: Member) -> bool:
+        """Or a pointer to one plain item."""
+        is_simple = member.declaration.count("*") == 1 and member.length == member.length_formula
+        is_array = member.type != "char" and member.name not in OPAQUE_POINTERS
+        return is_simple and is_array and not self.deepener_of(member)
+
+    def shortcut(self, command: Struct, call: str) -> list[str]:
+        """See recording/shortcut.h. Each argument goes straight to the tape: a copy of a struct that was just filled
+        would wait for those stores."""
+        arrays = [m for m in command.members if m.is_pointer]
+        is_special = command.name in HANDWRITTEN_COPIES | PREPARED | REPEATABLE_COMMANDS
+        has_structs = any(self.nested(m) and not m.is_pointer for m in command.members)
+        if is_special or has_structs or not all(map(self.is_plain_array, arrays)):
+            return []
+        lines, sizes = [], ["vrs_tape_size(sizeof *a)"]
+        conditions = [f"{m.name} == r->kept_layout" for m in command.members if m.type == "VkPipelineLayout"]
+        for m in arrays:
+            size = "sizeof(char)" if m.type == "void" else f"sizeof *{m.name}"
+            lines.append(f"const size_t {m.name}_size = {m.name} ? {m.length or 1} * {size} : 0;")
+            conditions.append(f"{m.name}_size % 4 == 0")
+            sizes.append(f"vrs_tape_size({m.name}_size)")
+        conditions.append(f"vrs_has_shortcut(r, {call_id(command)}, total)")
+        lines += [f"{c_type(command)} *a;", f"const size_t total = {' + '.join(sizes)};"]
+        lines += [f"if ({' && '.join(conditions)}) {{", f"a = vrs_take_shortcut(r, {call_id(command)}, total);"]
+        lines += [f"char *place = (char *)a + {sizes[0]};"] if arrays else []
+        lines += stores_of(command.members)
+        return [*lines, call, "}"]
+
+    def add_hook(self, command: Struct) -> None:
+        name, members, arguments_type = command.name, command.members, c_type(command)
+        if name not in SCENE_COMMANDS:
             fields = [m.declaration if m.is_pointer else m.declaration.removeprefix("const ") for m in members]
-            self.header.append(f"typedef struct {{ {'; '.join(fields) or 'char unused'}; }} {c_type(command)};")
-        target = f"((PFN_{command.name})device->calls[{call_id(command)}])"
-        # Each argument goes straight to the tape: a copy of a struct that was just filled would wait for those stores.
-        stores = [f"memcpy(a->{m.name}, {m.name}, sizeof a->{m.name});" if m.fixed_length else f"a->{m.name} = {m.name};"
-                  for m in members]
-        has_result = command.name in REPEATABLE_COMMANDS
+            self.header.append(f"typedef struct {{ {'; '.join(fields) or 'char unused'}; }} {arguments_type};")
+        has_result = name in REPEATABLE_COMMANDS
+        result_type = "VkResult" if has_result else "void"
+        parameters = "VkCommandBuffer c" + "".join(f", {m.declaration}" for m in members)
+        arguments = "c" + "".join(f", {m.name}" for m in members)
+        function = f"((PFN_{name})%s->calls[{call_id(command)}])"
+        target = f"{function % 'r->device'}({arguments})"
+        values = ", ".join(f".{m.name} = {m.name}" for m in members if not m.fixed_length)
+
+        def end_with(call: str) -> str:
+            return f"return {call};" if has_result else f"{{ {call}; return; }}"
+
         self.source += [
-            f"static {'VkResult' if has_result else 'void'} hook_{command.name}(",
-            f"VkCommandBuffer c{''.join(', ' + m.declaration for m in members)}) {{",
+            f"__attribute__((noinline)) static {result_type} record_{name}({parameters}) {{",
             "VrsRecording *r = vrs_recording(c);",
-            "const VrsLayerDevice *device = r->device;",
-            *(["const VkResult result ="] if has_result else []),
-            f"{target}(c{''.join(', ' + m.name for m in members)});",
-            f"VrsCall *call = vrs_start_call(r, {call_id(command)}, sizeof({c_type(command)}));",
-            "if (call && result == VK_SUCCESS) {" if has_result else "if (call) {",
-            *([f"{c_type(command)} *a = (void *)call->arguments;", *stores] if members else []),
-            *([f"{deepen}(r, a);"] if deepen != "NULL" else []),
-            f"vrs_finish_call(r, {call_id(command)}, call);",
+            f"const VkResult result = {target}; if (result) return result;" if has_result else f"{target};",
+            f"{arguments_type} a = {{{values or 0}}};",
+            *[copy_fixed_array("a.", m) for m in members if m.fixed_length],
+            f"vrs_record_call(r, {call_id(command)}, &a, sizeof a);",
+            "return result; }" if has_result else "}",
+            f"static {result_type} hook_{name}({parameters}) {{",
+            "VrsRecording *r = vrs_recording_at_home(c);",
+            f"if (!r) {end_with(f'record_{name}({arguments})')}",
+            f"if (!vrs_keeps_call(r, {call_id(command)})) {end_with(target)}",
+            *self.shortcut(command, end_with(target)),
+            end_with(f"record_{name}({arguments})"),
             "}",
-            *(["return result;"] if has_result else []),
-            "}",
-            f"static void replay_{command.name}(const VrsLayerDevice *device, VkCommandBuffer c, const void *a) {{",
-            f"{target}(c{''.join(f', ((const {c_type(command)} *)a)->{m.name}' for m in members)});",
+            f"static void replay_{name}(const VrsLayerDevice *device, VkCommandBuffer c, const void *a) {{",
+            f"{function % 'device'}(c{''.join(f', ((const {arguments_type} *)a)->{m.name}' for m in members)});",
             "}",
         ]
 
@@ -220,11 +273,11 @@ class Calls:
         head = f'"{name}", {scene_id}, {c_bool(name.startswith(("vkCmdDraw", "vkCmdExecuteGenerated")))}'
         if name in HANDWRITTEN_COMMANDS:
             return f'{{{head}, NULL, vrs_deepen_{name}, vrs_replay_{name}}},'
+        self.add_hook(command)
         if name in HANDWRITTEN_COPIES:
             deepen = f"vrs_deepen_{name}"
         else:
             deepen = f"deepen_{name}" if self.add_deepener(command) else "NULL"
-        self.add_hook(command, deepen)
         return f'{{{head}, (PFN_vkVoidFunction)hook_{name}, {deepen}, replay_{name}}},'
 
     def commands(self) -> list[tuple[Struct, list[str]]]:

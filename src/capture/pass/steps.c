@@ -36,7 +36,8 @@ static bool add_buffer(const VrsLayerDevice *device, VkCommandBuffer handle, Vrs
     step.primary = step.primary ? step.primary : recording;
     if (object->problem || recording->flaw)
         steps->flaws[step.buffer] = object->problem ? object->problem : recording->flaw;
-    for (const VrsCall *call = recording->first[steps->list]; call; call = call->next[steps->list]) {
+    VrsTapePlace place = {0};
+    for (const VrsCall *call; (call = vrs_next_call(recording, steps->list, &place));) {
         if (call->id != VRS_CALL_EXECUTE_COMMANDS) {
             if (!add_call(device, call, step, steps))
                 return false;

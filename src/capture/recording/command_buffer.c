@@ -21,7 +21,7 @@ void vrs_leave_slot(VrsRecording *recording) {
     recording->slot = NULL;
 }
 
-VrsRecording *vrs_search_recording(VkCommandBuffer commands) {
+VrsRecording *vrs_recording(VkCommandBuffer commands) {
     VrsRecordingSlot *home = vrs_home_slot(commands);
     for (VrsRecordingSlot *slot = home; slot < home + SLOTS_TO_TRY; slot++)
         if (slot->commands == commands)
@@ -31,6 +31,15 @@ VrsRecording *vrs_search_recording(VkCommandBuffer commands) {
     const VrsTracked *object = VRS_LOOK_UP(device, COMMAND_BUFFER, (uintptr_t)commands);
     pthread_mutex_unlock(&device->lock);
     return object ? object->detail : device->idle_recording;
+}
+
+const VrsCall *vrs_next_call(const VrsRecording *recording, VrsCallList list, VrsTapePlace *place) {
+    const void *item = vrs_tape_item(&recording->lists[list], place);
+    if (!item)
+        return NULL;
+    const VrsCall *call = list == VRS_OUTLINE ? *(const VrsCall *const *)item : item;
+    place->offset += list == VRS_OUTLINE ? vrs_tape_size(sizeof call) : call->size;
+    return call;
 }
 
 void vrs_spoil(VrsRecording *recording, const char *flaw) {

@@ -11,13 +11,12 @@ typedef struct VrsRecording {
     VrsTracked *object;
     uint32_t family; /* of the queues that it is for */
     bool is_secondary;
-    VrsTape tape;
-    bool is_on;              /* false once nothing more will be captured, or memory has run out */
-    bool keeps_only_outline; /* it will have run before the next chosen frame */
-    bool has_drawn;          /* the outline ends with a draw */
-    VrsCall *first[VRS_CALL_LIST_COUNT];
-    VrsCall **link[VRS_CALL_LIST_COUNT]; /* where the next goes */
-    const char *flaw;                    /* why its calls cannot stand in for it, or NULL */
+    VrsTape lists[VRS_CALL_LIST_COUNT]; /* the calls themselves, and a pointer to each that is in the outline */
+    VrsTape tape;                       /* what they point to */
+    bool is_on;                         /* false once nothing more will be captured, or memory has run out */
+    bool keeps_only_outline;            /* it will have run before the next chosen frame */
+    bool has_drawn;                     /* the outline ends with a draw */
+    const char *flaw;                   /* why its calls cannot stand in for it, or NULL */
     VkPipelineLayout kept_layout;
     uint32_t operating_points; /* of the AV1 sequence that is being encoded */
     struct VrsDensitySnapshot *snapshots;
@@ -42,13 +41,11 @@ static inline VrsRecordingSlot *vrs_home_slot(VkCommandBuffer commands) {
 void vrs_claim_slot(VrsRecording *recording, VkCommandBuffer commands);
 void vrs_leave_slot(VrsRecording *recording);
 
-/* The two give the same, which is never NULL. They must be called without the device's lock. */
-VrsRecording *vrs_search_recording(VkCommandBuffer commands);
-__attribute__((always_inline)) static inline VrsRecording *vrs_recording(VkCommandBuffer commands) {
-    VrsRecordingSlot *slot = vrs_home_slot(commands);
-    const bool is_home = atomic_load_explicit(&slot->commands, memory_order_relaxed) == commands;
-    return __builtin_expect(is_home, true) ? slot->recording : vrs_search_recording(commands);
-}
+/* Never NULL. Must be called without the device's lock. */
+VrsRecording *vrs_recording(VkCommandBuffer commands);
+
+/* Goes through a list, from a zeroed `place`. NULL after the last. */
+const VrsCall *vrs_next_call(const VrsRecording *recording, VrsCallList list, VrsTapePlace *place);
 
 /* Sets `flaw`, to text that must last as long as the device. */
 void vrs_spoil(VrsRecording *recording, const char *flaw);
@@ -57,8 +54,7 @@ void vrs_spoil(VrsRecording *recording, const char *flaw);
 void vrs_run_out(VrsRecording *recording);
 
 /* A copy that lasts until the command buffer is reset. NULL if there is nothing to copy, or no memory. */
-__attribute__((always_inline)) static inline void *vrs_keep(VrsRecording *recording, const void *source, size_t count,
-                                                            size_t size) {
+static inline void *vrs_keep(VrsRecording *recording, const void *source, size_t count, size_t size) {
     if (!source || !count)
         return NULL;
     void *copy = vrs_tape_take(&recording->tape, count * size);

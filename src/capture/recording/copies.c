@@ -4,8 +4,10 @@
 
 #include <vrsref/driver.h>
 
-void vrs_hold_layout(VrsRecording *recording, VkPipelineLayout layout) {
+void vrs_keep_layout(VrsRecording *recording, VkPipelineLayout layout) {
     VrsLayerDevice *device = recording->device;
+    if (layout == recording->kept_layout)
+        return;
     recording->kept_layout = layout;
     pthread_mutex_lock(&device->lock);
     if (layout && !vrs_hold(recording->object, VRS_LOOK_UP(device, PIPELINE_LAYOUT, layout)))

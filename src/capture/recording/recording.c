@@ -5,24 +5,57 @@
 /* How far ahead of its submission a command buffer that is submitted once may be recorded. */
 enum { RECORDING_LEAD_FRAMES = 16 };
 
-void vrs_add_to_outline(VrsRecording *recording, VrsCall *call) {
-    vrs_append_call(recording, VRS_OUTLINE, call);
+static void add_to_outline(VrsRecording *recording, VrsCall *call) {
+    const VrsCall **item = vrs_tape_take(&recording->lists[VRS_OUTLINE], sizeof call);
+    if (!item) {
+        vrs_run_out(recording);
+        return;
+    }
+    *item = call;
     recording->has_drawn = vrs_call_kinds[call->id].draws;
     if (recording->device->has_density_maps)
         vrs_snapshot_density_map(recording, call, VRS_READ_WHEN_RECORDED);
 }
 
+void vrs_record_call(VrsRecording *recording, VrsCallId id, const void *arguments, size_t size) {
+    if (!vrs_keeps_call(recording, id))
+        return;
+    VrsTape *calls = &recording->lists[VRS_ALL_CALLS];
+    VrsCall *call = vrs_tape_take(calls, sizeof *call + size);
+    if (!call) {
+        vrs_run_out(recording);
+        return;
+    }
+    *call = (VrsCall){id, vrs_tape_size(sizeof *call + size)};
+    memcpy(call->arguments, arguments, size);
+    if (vrs_call_kinds[id].deepen)
+        vrs_call_kinds[id].deepen(recording, call->arguments);
+    if (!recording->is_on)
+        vrs_tape_give_back(calls, call);
+    else if (vrs_is_in_outline(recording, id))
+        add_to_outline(recording, call);
+}
+
 static void finish_recording(VrsLayerDevice *device, VrsTracked *object) {
-    vrs_leave_slot(object->detail);
-    vrs_tape_free(&((VrsRecording *)object->detail)->tape);
+    VrsRecording *recording = object->detail;
+    vrs_leave_slot(recording);
+    for (int list = 0; list < VRS_CALL_LIST_COUNT; list++)
+        vrs_tape_free(&recording->lists[list]);
+    vrs_tape_free(&recording->tape);
 }
 
 /* Needs the device's lock. */
 static void clear(VrsRecording *recording) {
     vrs_empty_tracked(recording->device, recording->object);
     vrs_leave_slot(recording);
+    for (int list = 0; list < VRS_CALL_LIST_COUNT; list++)
+        vrs_tape_rewind(&recording->lists[list]);
     vrs_tape_rewind(&recording->tape);
-    *recording = (VrsRecording){recording->device, recording->object, recording->family, recording->is_secondary,
+    *recording = (VrsRecording){recording->device,
+                                recording->object,
+                                recording->family,
+                                recording->is_secondary,
+                                {recording->lists[VRS_ALL_CALLS], recording->lists[VRS_OUTLINE]},
                                 recording->tape};
 }
 
@@ -44,8 +77,6 @@ static VkResult begin_command_buffer(VkCommandBuffer commands, const VkCommandBu
     if (recording->object && vrs_may_still_capture(device)) {
         const uint32_t frame = device->frame;
         recording->is_on = true;
-        for (int list = 0; list < VRS_CALL_LIST_COUNT; list++)
-            recording->link[list] = &recording->first[list];
         recording->keeps_only_outline = info->flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT &&
                                         !vrs_frames_are_chosen(device->settings, frame, frame + RECORDING_LEAD_FRAMES);
         if (recording->keeps_only_outline)
@@ -55,7 +86,8 @@ static VkResult begin_command_buffer(VkCommandBuffer commands, const VkCommandBu
 }
 
 static void snapshot_deferred_maps(VrsRecording *primary, const VrsRecording *recording) {
-    for (const VrsCall *call = recording->first[VRS_OUTLINE]; call; call = call->next[VRS_OUTLINE]) {
+    VrsTapePlace place = {0};
+    for (const VrsCall *call; (call = vrs_next_call(recording, VRS_OUTLINE, &place));) {
         const VrsCmdExecuteCommands *execute = VRS_ARGUMENTS(call, ExecuteCommands);
         for (uint32_t i = 0; call->id == VRS_CALL_EXECUTE_COMMANDS && i < execute->commandBufferCount; i++)
             snapshot_deferred_maps(primary, vrs_recording(execute->pCommandBuffers[i]));

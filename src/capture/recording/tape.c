@@ -10,6 +10,7 @@ enum { IDLE_REWINDS = 64 };
 typedef struct VrsTapeBlock {
     struct VrsTapeBlock *next;
     size_t size;
+    size_t used;       /* once the tape has gone on to the next */
     uint64_t last_use; /* the tape's count of rewinds then */
     _Alignas(uint64_t) char bytes[];
 } VrsTapeBlock;
@@ -25,11 +26,26 @@ void *vrs_tape_take_from_next_block(VrsTape *tape, size_t size) {
         *block = (VrsTapeBlock){*link, VRS_MAX(size, usual)};
         *link = block;
     }
+    if (tape->current)
+        tape->current->used = tape->cursor - tape->current->bytes;
     tape->current = *link;
     tape->current->last_use = tape->rewinds;
-    tape->cursor = tape->current->bytes + size;
-    tape->room = tape->current->size - size;
-    return tape->current->bytes;
+    tape->cursor = tape->current->bytes;
+    tape->end = tape->cursor + tape->current->size;
+    for (size_t at = 0; at < VRS_TAPE_LOOKAHEAD_BYTES; at += VRS_TAPE_LINE_BYTES)
+        __builtin_prefetch(tape->cursor + at, true);
+    return vrs_tape_advance(tape, size);
+}
+
+const void *vrs_tape_item(const VrsTape *tape, VrsTapePlace *place) {
+    if (!tape->current)
+        return NULL;
+    if (!place->block)
+        place->block = tape->first;
+    while (place->block != tape->current && place->offset == place->block->used)
+        *place = (VrsTapePlace){place->block->next};
+    const char *item = place->block->bytes + place->offset;
+    return item == tape->cursor ? NULL : item;
 }
 
 static void free_from(VrsTapeBlock **link) {
