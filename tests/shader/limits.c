@@ -106,12 +106,12 @@ START_TEST(the_limit_on_steps_counts_all_slow_work) {
 
     char nested[4096];
     snprintf(nested, sizeof nested,
-             "%%n = OpConstant %%uint 1000 %%half = OpTypeFloat 16 %%a0 = OpTypeArray %%half %%n %s",
+             "%%n = OpConstant %%uint 1000 %%half = OpTypeFloat 16 %%a0 = OpTypeArray %%half %%n %.4000s",
              repeated("%%a%1$d = OpTypeArray %%a%2$d %%one ", 50));
     ck_assert_uint_gt(count_steps("", nested, "%z = OpConstantNull %a50", ""), 50 * 1000);
 
     char import[8192];
-    snprintf(import, sizeof import, "%%notes = OpExtInstImport \"NonSemantic.%s\"", repeated("%1$04d", 1000));
+    snprintf(import, sizeof import, "%%notes = OpExtInstImport \"NonSemantic.%.4000s\"", repeated("%1$04d", 1000));
     ck_assert_uint_gt(count_steps(import, "", "", repeated("%%r%1$d = OpExtInst %%void %%notes 1 ", 100)), 100 * 1000);
 }
 END_TEST
