@@ -58,6 +58,17 @@ START_TEST(a_cycle_that_is_no_loop_is_refused) {
 }
 END_TEST
 
+START_TEST(a_function_inside_another_is_refused) {
+    TestSpirv spirv =
+        test_assemble("OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %main \"main\" "
+                      "%void = OpTypeVoid %function = OpTypeFunction %void %main = OpFunction %void None %function "
+                      "%entry = OpLabel OpReturn %inner = OpFunction %void None %function OpFunctionEnd");
+    VrsProgramInfo info = test_program_info(VK_SHADER_STAGE_VERTEX_BIT, spirv, VRS_ISA_SCALAR);
+    expect_refusal(&info, "has no OpFunctionEnd");
+    free(spirv.words);
+}
+END_TEST
+
 START_TEST(inlining_is_bounded) {
     char source[4096];
     int length = snprintf(source, sizeof source, HEAD "void f0() { x++; }\n");
@@ -171,6 +182,7 @@ END_TEST
 void add_limit_tests(TCase *tests) {
     tcase_add_test(tests, refusals_name_their_cause);
     tcase_add_test(tests, a_cycle_that_is_no_loop_is_refused);
+    tcase_add_test(tests, a_function_inside_another_is_refused);
     tcase_add_test(tests, inlining_is_bounded);
     tcase_add_test(tests, the_limit_on_steps_counts_all_slow_work);
     tcase_add_test(tests, an_output_without_scalars_is_not_walked);

@@ -184,6 +184,8 @@ static void read_in_function(Reader *reader, const uint32_t *at, Id *result) {
     SpvOp op = opcode_of(at);
     if (reader->block && (op == SpvOpLabel || op == SpvOpFunctionEnd))
         vrs_job_fail(reader->job, "block %%%u has no terminator", reader->block->id);
+    if (op == SpvOpFunction)
+        vrs_job_fail(reader->job, "function %%%u has no OpFunctionEnd", function->first[2]);
     if (op == SpvOpLabel) {
         reader->block = JOB_NEW(reader->job, Block, 1);
         *reader->block = (Block){.id = at[1], .first = at + length_of(at)};
