@@ -28,8 +28,8 @@
 #define VEC_PRIMITIVES "simd/vec_scalar.h"
 #endif
 
-/* Sanitizer builds leave inlining to the compiler, which keeps them quick to compile. */
-#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
+/* Builds that are only for checking leave inlining to the compiler, which keeps them quick to compile. */
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(VRS_QUICK_BUILD)
 #define VEC_INLINE static inline __attribute__((always_inline))
 #else
 #define VEC_INLINE static inline

@@ -1,4 +1,5 @@
 /* Any text is refused, or gives a profile that can decide rates and that survives being written and read again. */
+#include "mutate.h"
 #include "profile/json.h"
 
 #include <stdlib.h>
@@ -38,4 +39,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     vrs_profile_free(again);
     vrs_profile_free(profile);
     return 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed) {
+    return rand_r(&seed) % 2 ? mutate_json_text(data, size, capacity, &seed) : LLVMFuzzerMutate(data, size, capacity);
 }

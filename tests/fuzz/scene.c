@@ -1,164 +1,215 @@
-/* Any bytes, as a scene's JSON or as a zip, are refused or play on the reference without a fault.
- * JSON may name the files of the folder in VRSREF_FUZZ_FOLDER, where the input is written too. */
+/* Any bytes, as a scene or a capture, are refused or go through a command without a fault. A zip's comment names the
+ * command; without one it is `render`. Files are written to the working folder. */
 #include "base/util.h"
-#include "scene/model.h"
+#include "changes/changes.h"
+#include "contents/contents.h"
+#include "debug/question.h"
+#include "diff/report_steps.h"
+#include "mutate.h"
+#include "player/render_frame.h"
+#include "ration.h"
+#include "scene/steps.h"
+#include "shrink/shrink.h"
+#include "tune/tune.h"
 
-#include <jansson.h>
-#include <limits.h>
-#include <stdio.h>
+#include <ftw.h>
+#include <shaderc/shaderc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <vrsref/play.h>
+#include <vrsref/diff.h>
 
-/* Larger scenes are read but not played, as they would only use up the fuzzer's time. */
-enum { MOST_BYTES = 1 << 20, MOST_WORK = 1 << 12 };
-enum { MOST_GUESSES = 200 };
+/* Larger scenes are only read and listed, as playing them would use up the fuzzer's time. */
+enum { MOST_BYTES = 1 << 20, MOST_TEXELS = 1 << 16, MOST_STEPS = 16, PIXELS_PER_DEGREE = 20 };
+
+static char path[32], output[32];
+static VrsError error;
 
 static bool has_small_resources(const VrsObject *object) {
-    for (; object; object = object->next)
-        if ((object->type == VK_OBJECT_TYPE_BUFFER && object->buffer->size > MOST_BYTES) ||
-            (object->type == VK_OBJECT_TYPE_IMAGE && vrs_image_bytes(&object->image->info) > MOST_BYTES))
-            return false;
-    return true;
+    uint64_t bytes = 0;
+    for (; object && bytes <= MOST_BYTES; object = object->next)
+        bytes += object->type == VK_OBJECT_TYPE_BUFFER  ? object->buffer->size
+                 : object->type == VK_OBJECT_TYPE_IMAGE ? vrs_image_bytes(&object->image->info)
+                                                        : 0;
+    return bytes <= MOST_BYTES;
 }
 
-static bool is_small(const VrsScene *scene, const VrsScenePass *pass) {
-    for (uint32_t i = 0; i < pass->command_count; i++) {
-        const VrsCommand *command = &pass->commands[i];
-        const uint32_t *counts = command->arguments;
-        const bool has_counts =
-            command->id == VRS_CMD_DRAW || command->id == VRS_CMD_DRAW_INDEXED || command->id == VRS_CMD_DISPATCH;
-        if (has_counts && (uint64_t)counts[0] * counts[1] > MOST_WORK)
+static bool is_small(const VrsScene *scene) {
+    const uint32_t count = scene->pass_count + scene->other_count;
+    for (const VrsScenePass *pass = scene->passes; pass < scene->passes + count; pass++) {
+        const VkRect2D area = pass->render_area;
+        const double width = (double)area.offset.x + area.extent.width,
+                     height = (double)area.offset.y + area.extent.height;
+        if (!has_small_resources(pass->objects) || width * height * pass->layers > MOST_TEXELS)
             return false;
     }
-    return has_small_resources(scene->objects) && has_small_resources(pass->objects);
+    return count <= MOST_STEPS && has_small_resources(scene->objects);
 }
 
-static void play(const VrsScene *scene) {
-    VrsError error;
+static VkOffset2D middle(const VrsScene *scene) {
+    const VkExtent2D extent = scene->pass_count ? scene->passes[0].render_area.extent : (VkExtent2D){0};
+    return (VkOffset2D){(int32_t)extent.width / 2, (int32_t)extent.height / 2};
+}
+
+/* ---- The commands ---- */
+
+static void info(const VrsScene *scene) {
+    for (VrsReportFormat format = VRS_REPORT_TEXT; format <= VRS_REPORT_JSON; format++)
+        free(vrs_tool_info(scene, (VrsSelection){VRS_ALL, VRS_ALL, VRS_ALL}, format, &error));
+}
+
+static void render(const VrsScene *scene) {
     VrsPlayer *player = vrs_player_create(scene, NULL, &error);
-    for (uint32_t pass = 0; player && pass < scene->pass_count && is_small(scene, &scene->passes[pass]); pass++)
+    for (uint32_t pass = 0; player && pass < scene->pass_count; pass++)
         if (vrs_player_play(player, pass, NULL, &error))
             for (uint32_t target = 0; target < scene->passes[pass].target_count; target++)
                 vrs_player_read(player, target, &error);
     vrs_player_destroy(player);
 }
 
-size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t capacity);
-
-/* A value's place: under `key` in an object, or else at `index` in a list. */
-typedef struct Slot {
-    json_t *parent;
-    const char *key;
-    size_t index;
-} Slot;
-
-static json_t *value_in(Slot slot) {
-    return slot.key ? json_object_get(slot.parent, slot.key) : json_array_get(slot.parent, slot.index);
+static bool note_step(void *user, const VrsStepReport *report, VrsError *unused) {
+    return true;
 }
 
-/* Leaves each of the values below `json` in `chosen` with the same chance. */
-static void choose_slot(json_t *json, unsigned *seed, size_t *seen, Slot *chosen) {
-    void *member = json_object_iter(json);
-    for (size_t i = 0; member || i < json_array_size(json); i++, member = json_object_iter_next(json, member)) {
-        const Slot slot = {json, json_object_iter_key(member), i};
-        if (rand_r(seed) % ++*seen == 0)
-            *chosen = slot;
-        choose_slot(value_in(slot), seed, seen, chosen);
+static bool take_frame(void *user, const VrsRenderedFrame *frame, VrsError *unused) {
+    return true;
+}
+
+static void frame(const VrsScene *scene) {
+    const VrsFrameRequest request = {VRS_ANY_FRAME, VRS_ANY_PASS, .report = note_step, .finish = take_frame};
+    vrs_tool_render_frame(scene, &(VrsPlayerOptions)VRS_PLAYER_OPTIONS(), &request, &error);
+}
+
+static void diff(const VrsScene *scene) {
+    VrsDiff *judge = vrs_diff_create(scene, NULL, &error);
+    VrsReport *reports[VRS_REPORT_HTML + 1];
+    for (size_t n = 0; n < VRS_COUNT(reports); n++)
+        reports[n] = vrs_report_create(n, &error);
+    for (uint32_t pass = 0; judge && pass < scene->pass_count; pass++) {
+        VrsVerdict *verdict = vrs_diff_covers(judge, pass) ? vrs_diff_judge(judge, pass, &error) : NULL;
+        for (size_t n = 0; verdict && n < VRS_COUNT(reports); n++)
+            vrs_report_add(reports[n], path, verdict, &error);
+        vrs_verdict_free(verdict);
     }
-}
-
-static json_t *other_value(const json_t *donor, unsigned *seed) {
-    static const json_int_t numbers[] = {-1, 0, 1, 2, 3, 4, 7, 8, 16, 31, 32, 33, 255, 65536, INT32_MAX, UINT32_MAX};
-    switch (rand_r(seed) % 4) {
-    case 0: return json_deep_copy(donor);
-    case 1: return json_pack((const char *[]){"n", "{}", "[]", "[{}]"}[rand_r(seed) % 4]);
-    default: return json_integer(numbers[rand_r(seed) % VRS_COUNT(numbers)]);
+    for (size_t n = 0; n < VRS_COUNT(reports); n++) {
+        vrs_tool_report_steps(reports[n], path, scene, &error);
+        free(vrs_report_text(reports[n], &error));
+        vrs_report_destroy(reports[n]);
     }
+    vrs_diff_destroy(judge);
 }
 
-static void add_member(json_t *object, const VrsStructType *type, const json_t *donor, unsigned *seed) {
-    const VrsMember *member = &type->members[rand_r(seed) % type->member_count];
-    const VrsEnumType *names = member->enum_type;
-    json_object_set_new(object, member->name,
-                        names && names->value_count ? json_string(names->values[rand_r(seed) % names->value_count].name)
-                        : member->kind == VRS_MEMBER_BOOL ? json_true()
-                                                          : other_value(donor, seed));
+static void check(const VrsScene *scene) {
+    free(vrs_check_scene(path, NULL, &(uint32_t){0}, &error));
 }
 
-static bool describes(const VrsStructType *type, json_t *object) {
-    size_t known = 0;
-    for (uint32_t i = 0; i < type->member_count; i++)
-        known += json_object_get(object, type->members[i].name) != NULL;
-    return 2 * known >= json_object_size(object);
+static void ask(const VrsScene *scene, VrsPixelQuestion question) {
+    VrsPlayer *player = vrs_player_create(scene, NULL, &error);
+    question.pixel = middle(scene);
+    question.shader = true;
+    for (; player && question.format <= VRS_REPORT_JSON; question.format++)
+        free(vrs_tool_explain(player, scene, &question, &error));
+    vrs_player_destroy(player);
 }
 
-/* A random struct from the table that has most of the object's members, or NULL. */
-static const VrsStructType *guess_type(json_t *object, unsigned *seed) {
-    static const VrsStructType *const roots[] = {&vrs_type_VkImageCreateInfo,
-                                                 &vrs_type_VkImageViewCreateInfo,
-                                                 &vrs_type_VkSamplerCreateInfo,
-                                                 &vrs_type_VkDescriptorSetLayoutCreateInfo,
-                                                 &vrs_type_VkRenderPassCreateInfo2,
-                                                 &vrs_type_VkFramebufferCreateInfo,
-                                                 &vrs_type_VkGraphicsPipelineCreateInfo,
-                                                 &vrs_type_VkRenderingInfo};
-    for (int attempt = 0; json_is_object(object) && attempt < MOST_GUESSES; attempt++) {
-        const VrsStructType *type = rand_r(seed) % 2 ? roots[rand_r(seed) % VRS_COUNT(roots)]
-                                                     : vrs_command_types[rand_r(seed) % VRS_COMMAND_COUNT].arguments;
-        while (type && type->member_count && !describes(type, object))
-            type = type->members[rand_r(seed) % type->member_count].struct_type;
-        if (type && type->member_count)
-            return type;
-    }
-    return NULL;
+static void explain(const VrsScene *scene) {
+    ask(scene, (VrsPixelQuestion){.frame = VRS_ANY_FRAME, .all = true});
 }
 
-static void mutate_value(Slot slot, const json_t *donor, unsigned *seed) {
-    const VrsStructType *type = guess_type(value_in(slot), seed);
-    const bool changes_size = rand_r(seed) % 4 == 0;
-    if (changes_size && slot.key)
-        json_object_del(slot.parent, slot.key);
-    else if (changes_size && rand_r(seed) % 2)
-        json_array_remove(slot.parent, slot.index);
-    else if (changes_size)
-        json_array_append_new(slot.parent, json_deep_copy(value_in(slot)));
-    else if (type)
-        add_member(value_in(slot), type, donor, seed);
-    else if (slot.key)
-        json_object_set_new(slot.parent, slot.key, other_value(donor, seed));
-    else
-        json_array_set_new(slot.parent, slot.index, other_value(donor, seed));
+static void follow(const VrsScene *scene) {
+    ask(scene, (VrsPixelQuestion){.frame = scene->step_count ? vrs_step(scene, scene->step_count - 1)->frame : 0});
 }
 
-/* Changing bytes seldom leaves a scene that opens, so most changes are to one JSON value. */
+static void ignore_line(void *user, const char *line) {}
+
+static void tune(const VrsScene *scene) {
+    const VrsTuneOptions options = {path,
+                                    VRS_LAST_FRAME,
+                                    .ppd = PIXELS_PER_DEGREE,
+                                    .max_error = -1,
+                                    .min_saving = -1,
+                                    .tile_error = -1,
+                                    .allow_skipped = true,
+                                    .makes_html = true,
+                                    .progress = ignore_line};
+    VrsTuneResult result = {0};
+    vrs_tool_tune(scene, &options, &result, &error);
+    free(result.report);
+    free(result.html);
+    free(result.proposal.bytes);
+    free(result.error_map.bytes);
+}
+
+static bool take_changes(void *user, const VrsFrameChanges *changes, VrsError *unused) {
+    return true;
+}
+
+/* With the capture that many inputs descend from. */
+static void against(const VrsScene *scene) {
+    vrs_tool_compare_captures((const char *[]){"glow.vrs", path}, &(VrsChangeListener){take_changes, ignore_line},
+                              &error);
+}
+
+static void ignore_stage(void *user, const char *stage, uint32_t checks) {}
+
+static void shrink(const VrsScene *scene) {
+    const VrsShrinkOptions options = {path, output, .pixel = {middle(scene).x, middle(scene).y},
+                                      .player = VRS_PLAYER_OPTIONS(), .progress = ignore_stage};
+    vrs_tool_shrink(&options, &(VrsShrinkResult){0}, &error);
+}
+
+static void extract(const VrsScene *scene) {
+    vrs_tool_extract(scene, &(VrsExtraction){{VRS_ALL, VRS_ALL, VRS_ALL}, output}, &error);
+}
+
+#define COMMANDS(X) X(render) X(frame) X(diff) X(check) X(explain) X(follow) X(tune) X(against) X(shrink) X(extract)
+#define NAME(command) #command,
+#define FUNCTION(command) command,
+static const char *const names[] = {COMMANDS(NAME)};
+static void (*const commands[])(const VrsScene *scene) = {COMMANDS(FUNCTION)};
+
+/* A zip ends with its comment. */
+static size_t find_command(const uint8_t *data, size_t size) {
+    for (size_t n = 0; n < VRS_COUNT(names); n++)
+        if (size >= strlen(names[n]) && memcmp(data + size - strlen(names[n]), names[n], strlen(names[n])) == 0)
+            return n;
+    return 0;
+}
+
+/* ---- The fuzzer ---- */
+
+int LLVMFuzzerInitialize(int *argc, char ***argv) {
+    static shaderc_compiler_t volatile compiler; /* while one exists, glslang keeps its tables, which are slow to build
+                                                  */
+    compiler = shaderc_compiler_initialize();
+    snprintf(path, sizeof path, "input-%d", getpid());
+    snprintf(output, sizeof output, "output-%d", getpid());
+    return !compiler;
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed) {
-    json_t *root = rand_r(&seed) % 8 ? json_loadb((const char *)data, size, 0, NULL) : NULL;
-    Slot slot = {0}, donor = {0};
-    choose_slot(root, &seed, &(size_t){0}, &slot);
-    choose_slot(root, &seed, &(size_t){0}, &donor);
-    if (slot.parent) {
-        mutate_value(slot, value_in(donor), &seed);
-        size = VRS_MIN(json_dumpb(root, (char *)data, capacity, JSON_COMPACT), capacity);
-    }
-    json_decref(root);
-    return slot.parent ? size : LLVMFuzzerMutate(data, size, capacity);
+    if (!size || rand_r(&seed) % 32 == 0)
+        return LLVMFuzzerMutate(data, size, capacity);
+    return data[0] == 'P' ? mutate_zip(data, size, capacity, names, VRS_COUNT(names), &seed)
+                          : mutate_json_text(data, size, capacity, &seed);
+}
+
+static int remove_entry(const char *name, const struct stat *status, int kind, struct FTW *place) {
+    return remove(name);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const char *folder = getenv("VRSREF_FUZZ_FOLDER");
-    const bool is_zip = size >= 2 && memcmp(data, "PK", 2) == 0;
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/fuzz-%d.%s", folder ? folder : ".", getpid(), is_zip ? "vrs" : "json");
     FILE *file = fopen(path, "wb");
     if (!file || fwrite(data, 1, size, file) != size || fclose(file) != 0)
         abort();
-    VrsError error;
+    renew_ration();
     VrsScene *scene = vrs_scene_open(path, &error);
     if (scene)
-        play(scene);
+        info(scene);
+    if (scene && is_small(scene))
+        commands[find_command(data, size)](scene);
     vrs_scene_close(scene);
+    nftw(output, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
     unlink(path);
     return 0;
 }
