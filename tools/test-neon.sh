@@ -1,13 +1,20 @@
 #!/bin/sh
 # Usage: test-neon.sh [NATIVE_BUILD_FOLDER]
-# On Debian for x86-64, with gcc-aarch64-linux-gnu and qemu-user: builds vrsref for AArch64 in build-neon/, runs the
-# rasterizer's tests there, and compares what it renders with what the native build (build/ by default) does.
+# On Debian for x86-64: builds vrsref for AArch64 in build-neon/, runs it under qemu-user, and compares what it renders
+# with what the native build (build/ by default) does. VRSREF_TEST_EVERYTHING=1 adds the rasterizer's tests, the rest of
+# the random passes and the large scenes, and optimises fully.
 set -eu
 cd "$(dirname "$0")/.."
 
 native=${1:-build}
 build=$PWD/build-neon
-export VRSREF_AARCH64_ROOT="$build/root"
+export VRSREF_AARCH64_ROOT="$build/root" VRSREF_SHADER_CACHE="${VRSREF_SHADER_CACHE:-$build/shader-cache}"
+export OMP_WAIT_POLICY=passive TEST_DIGESTS=1
+flags=-O2 suite=test_raster scenes="examples/*/*.json"
+if [ -z "${VRSREF_TEST_EVERYTHING:-}" ]; then
+    flags="-O1 -DVRS_QUICK_BUILD" suite='' scenes="examples/glow/scene.json examples/triangle/scene.json"
+    export TEST_PASSES=10
+fi
 
 # With a state of its own, apt needs no privileges and leaves the system's packages alone.
 apt_for_arm64() {
@@ -38,23 +45,25 @@ emulate() {
         -E LD_LIBRARY_PATH="$VRSREF_AARCH64_ROOT/usr/lib/aarch64-linux-gnu:$VRSREF_AARCH64_ROOT/lib/aarch64-linux-gnu" "$@"
 }
 
+tools/install-packages.sh build test neon
 [ -d "$VRSREF_AARCH64_ROOT" ] || unpack_libraries
-tools/vulkan-headers.sh
-cmake -S . -B "$build" --toolchain cmake/aarch64-linux-gnu.cmake -DVRSREF_WERROR=ON
+cmake -S . -B "$build" --toolchain cmake/aarch64-linux-gnu.cmake -DCMAKE_BUILD_TYPE=Release \
+    -DCMAKE_C_FLAGS_RELEASE="$flags"
 for folder in "$build" "$native"; do
-    cmake --build "$folder" --parallel "$(nproc)" --target vrsref_cli test_raster
+    cmake --build "$folder" --parallel "$(nproc)" --target vrsref_cli test_raster_manners $suite
 done
 
-TEST_DIGESTS=1 emulate "$build/tests/test_raster" >"$build/neon.txt" || { cat "$build/neon.txt" && exit 1; }
-TEST_DIGESTS=1 "$native/tests/test_raster" >"$build/native.txt"
+[ -z "$suite" ] || emulate "$build/tests/$suite"
+emulate "$build/tests/test_raster_manners" >"$build/neon.txt" || { cat "$build/neon.txt" && exit 1; }
+"$native/tests/test_raster_manners" >"$build/native.txt"
 diff "$build/native.txt" "$build/neon.txt"
 echo "same bytes: $(grep -c digest "$build/neon.txt") sets of random passes"
 
-for scene in examples/*/*.json tests/diff/scenes/*.json; do
+for scene in $scenes tests/diff/scenes/*.json; do
     # These are patterns, which their tests complete.
     if grep -Eq '"(drawn|stores)\.frag"' "$scene"; then continue; fi
-    emulate "$build/vrsref" render "$scene" -o "$build/neon.png" >/dev/null
     "$native/vrsref" render "$scene" -o "$build/native.png" >/dev/null
+    emulate "$build/vrsref" render "$scene" -o "$build/neon.png" >/dev/null
     cmp "$build/native.png" "$build/neon.png"
     echo "same bytes: $scene"
 done

@@ -60,7 +60,8 @@ class Manual(unittest.TestCase):
         (self.folder / "game").chmod(0o755)
 
     def run_script(self, script, must_succeed=True):
-        environment = {name: value for name, value in os.environ.items() if not name.startswith(("VRSREF_", "VK_"))}
+        environment = {name: value for name, value in os.environ.items()
+                       if not name.startswith(("VRSREF_", "VK_")) or name == "VRSREF_SHADER_CACHE"}
         environment |= {
             "PATH": f"{BUILD}:{os.environ['PATH']}",
             "VK_DRIVER_FILES": str(BUILD / "vrsref_icd.json"),

@@ -36,7 +36,8 @@ def pinned():
 
 
 def play(scene, isa):
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("VRSREF_")}
+    environment = {name: value for name, value in os.environ.items()
+                   if not name.startswith("VRSREF_") or name == "VRSREF_SHADER_CACHE"}
     return subprocess.run([BUILD / "tests/print_digests", scene], env=environment | {"VRSREF_ISA": isa},
                           capture_output=True, text=True)
 

@@ -99,7 +99,8 @@ def scene(rates=LEFT_HALF_2X2, upside_down=False, push=(0, 0.25), block=(0, 0, 0
 
 
 def vrsref(status, *arguments):
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(("VRSREF_", "VK_"))}
+    environment = {name: value for name, value in os.environ.items()
+                   if not name.startswith(("VRSREF_", "VK_")) or name == "VRSREF_SHADER_CACHE"}
     environment |= {"VK_DRIVER_FILES": str(BUILD / "vrsref_icd.json"), "OMP_NUM_THREADS": "1"}
     run = subprocess.run([BUILD / "vrsref", *map(str, arguments)], env=environment, capture_output=True, text=True)
     assert run.returncode == status, f"{arguments}: status {run.returncode}\n{run.stdout}{run.stderr}"
