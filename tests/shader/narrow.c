@@ -406,6 +406,45 @@ START_TEST(counts_have_any_width_and_decorations_come_in_groups) {
     free(spirv.words);
 }
 
+START_TEST(carries_products_and_exponents_may_have_64_bits) {
+    TestSpirv spirv = test_assemble(
+        "OpCapability Shader OpCapability Int64 %glsl = OpExtInstImport \"GLSL.std.450\" OpMemoryModel Logical GLSL450 "
+        "OpEntryPoint GLCompute %main \"main\" %out OpExecutionMode %main LocalSize 1 1 1 "
+        "OpDecorate %pairs ArrayStride 16 OpMemberDecorate %block 0 Offset 0 OpDecorate %block Block "
+        "OpMemberDecorate %pair 0 Offset 0 OpMemberDecorate %pair 1 Offset 8 "
+        "OpDecorate %out DescriptorSet 0 OpDecorate %out Binding 0 "
+        "%void = OpTypeVoid %fn = OpTypeFunction %void %u64 = OpTypeInt 64 0 %u32 = OpTypeInt 32 0 "
+        "%f32 = OpTypeFloat 32 %pair = OpTypeStruct %u64 %u64 %five = OpConstant %u32 5 %zero = OpConstant %u32 0 "
+        "%pairs = OpTypeArray %pair %five %block = OpTypeStruct %pairs %to_block = OpTypePointer StorageBuffer %block "
+        "%to_pairs = OpTypePointer StorageBuffer %pairs %out = OpVariable %to_block StorageBuffer "
+        "%far_below = OpConstant %u64 0xffffffff00000003 %one = OpConstant %f32 1 "
+        "%main = OpFunction %void None %fn %entry = OpLabel "
+        "%at = OpAccessChain %to_pairs %out %zero %given = OpLoad %pairs %at "
+        "%a = OpCompositeExtract %u64 %given 0 0 %b = OpCompositeExtract %u64 %given 0 1 "
+        "%r0 = OpIAddCarry %pair %a %b %r1 = OpISubBorrow %pair %a %b "
+        "%r2 = OpUMulExtended %pair %a %b %r3 = OpSMulExtended %pair %a %b "
+        "%tiny = OpExtInst %f32 %glsl Ldexp %one %far_below %bits = OpBitcast %u32 %tiny %wide = OpUConvert %u64 %bits "
+        "%r4 = OpCompositeConstruct %pair %wide %wide %all = OpCompositeConstruct %pairs %r0 %r1 %r2 %r3 %r4 "
+        "OpStore %at %all OpReturn OpFunctionEnd");
+    VrsProgramInfo info = test_program_info(VK_SHADER_STAGE_COMPUTE_BIT, spirv, vrs_isa_best());
+    TestShader *shader = test_shader_from_info(&info);
+    const uint64_t values[] = {0, 1, UINT32_MAX, 0x7edcba98f6543210, INT64_MIN, 0xfedcba9886543210, UINT64_MAX};
+    for (size_t n = 0; n < VRS_COUNT(values) * VRS_COUNT(values); n++) {
+        const uint64_t a = values[n % VRS_COUNT(values)], b = values[n / VRS_COUNT(values)];
+        const uint64_t expected[][2] = {{a + b, a + b < a},
+                                        {a - b, a < b},
+                                        {a * b, (unsigned __int128)a * b >> 64},
+                                        {a * b, (__int128)(int64_t)a * (int64_t)b >> 64},
+                                        {0, 0}};
+        uint64_t results[VRS_COUNT(expected)][2] = {{a, b}};
+        test_set_buffer(shader, 0, results, sizeof results);
+        ck_assert(test_dispatch(shader, 1));
+        ck_assert_mem_eq(results, expected, sizeof results);
+    }
+    test_shader_free(shader);
+    free(spirv.words);
+}
+
 void add_narrow_tests(TCase *tests) {
     tcase_add_test(tests, narrow_operations_are_exact_or_correctly_rounded);
     tcase_add_test(tests, half_functions_are_as_precise_as_vulkan_requires);
@@ -415,4 +454,5 @@ void add_narrow_tests(TCase *tests) {
     tcase_add_test(tests, narrow_inputs_and_outputs_take_a_component_each);
     tcase_add_test(tests, rounding_modes_carries_and_dot_products_have_their_width);
     tcase_add_test(tests, counts_have_any_width_and_decorations_come_in_groups);
+    tcase_add_test(tests, carries_products_and_exponents_may_have_64_bits);
 }

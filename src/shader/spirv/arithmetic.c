@@ -174,6 +174,11 @@ static Node *integer_scalar(Ir *ir, SpvOp op, Width width, Node *const x[MAX_OPE
     }
 }
 
+/* For a count or an exponent of 64 bits. */
+static Node *nearest_word(Ir *ir, Wide a) {
+    return OP3(SELECT, OP2(IEQ, a.high, sign_mask(ir, a.low)), a.low, OP2(XOR, sign_mask(ir, a.high), WORD(INT32_MAX)));
+}
+
 void vrs_map_components(Translator *t, uint32_t first_word, bool is_signed, ComponentRule *rule) {
     Value result = new_result(t), operands[MAX_OPERANDS];
     /* Repeating the last operand gives a rule something to work on, however few the instruction has. */
@@ -182,9 +187,10 @@ void vrs_map_components(Translator *t, uint32_t first_word, bool is_signed, Comp
     for (uint32_t n = 0; n < result.type->scalars; n++) {
         Node *x[MAX_OPERANDS];
         for (uint32_t k = 0; k < MAX_OPERANDS; k++) {
-            /* Of a count or an exponent of 64 bits, the low word is taken. */
             const Type *type = operands[k].type;
-            x[k] = scalar_of(t, operands[k], type->length ? n << type->wide : 0);
+            const uint32_t index = type->length ? n : 0;
+            x[k] = type->wide ? nearest_word(t->ir, vrs_wide_component(t, operands[k], index, true))
+                              : scalar_of(t, operands[k], index);
             x[k] = is_signed ? vrs_sign_extend(t->ir, x[k], type->width) : x[k];
         }
         result.scalars[n] = rule(t, x);
@@ -308,9 +314,9 @@ static Wide add_saturating(Translator *t, Wide a, Value addend, bool is_signed) 
     Ir *ir = t->ir;
     Wide b = vrs_wide_component(t, addend, 0, is_signed), sum = vrs_wide_op(ir, VRS_OP_IADD, a, b);
     if (!addend.type->wide) {
-        Node *fits = OP2(IEQ, sum.high, is_signed ? sign_mask(ir, sum.low) : WORD(0));
-        Node *limit = is_signed ? OP2(XOR, sign_mask(ir, sum.high), WORD(INT32_MAX)) : WORD(ALL_ONES);
-        return (Wide){saturate_word(ir, OP3(SELECT, fits, sum.low, limit), addend.type->width, is_signed), sum.high};
+        Node *word =
+            is_signed ? nearest_word(ir, sum) : OP3(SELECT, OP2(IEQ, sum.high, WORD(0)), sum.low, WORD(ALL_ONES));
+        return (Wide){saturate_word(ir, word, addend.type->width, is_signed), sum.high};
     }
     if (!is_signed)
         return vrs_wide_op(ir, VRS_OP_IADD, a,
@@ -348,9 +354,7 @@ bool vrs_translate_arithmetic(Translator *t) {
     case SpvOpISubBorrow:
     case SpvOpUMulExtended:
     case SpvOpSMulExtended:
-        if (operand(t, 3).type->wide)
-            INVALID(t, "the instruction is not supported on 64-bit integers");
-        extended_arithmetic(t, op);
+        (operand(t, 3).type->wide ? vrs_translate_wide_extended : extended_arithmetic)(t, op);
         break;
     case SpvOpSDot:
     case SpvOpSDotAccSat: integer_dot(t, true, true, op == SpvOpSDotAccSat); break;

@@ -265,6 +265,7 @@ void vrs_translate_determinant(Translator *t, Value matrix);
 void vrs_translate_inverse(Translator *t, Value matrix);
 /* The GLSL.std.450 instructions that take 64-bit integers. */
 void vrs_translate_wide_glsl(Translator *t);
+void vrs_translate_wide_extended(Translator *t, SpvOp op); /* a carry, a borrow, or a product's high part */
 
 /* All ones if `value` is negative, and else zero. */
 static inline Node *sign_mask(Ir *ir, Node *value) {

@@ -214,6 +214,51 @@ void vrs_translate_wide_glsl(Translator *t) {
     map_wide(t, 5, glsl_rule);
 }
 
+static Wide multiply_words(Ir *ir, Node *a, Node *b) {
+    return (Wide){OP2(IMUL, a, b), OP2(UMUL_HIGH, a, b)};
+}
+
+/* Long multiplication, in which no sum overflows. A negative factor was taken as 2^64 too large. */
+static Wide multiply_high(Ir *ir, Wide a, Wide b, bool is_signed) {
+    Node *zero = WORD(0);
+    const Wide first = add(ir, multiply_words(ir, a.high, b.low), (Wide){OP2(UMUL_HIGH, a.low, b.low), zero});
+    const Wide second = add(ir, multiply_words(ir, a.low, b.high), (Wide){first.low, zero});
+    const Wide high =
+        add(ir, add(ir, multiply_words(ir, a.high, b.high), (Wide){first.high, zero}), (Wide){second.high, zero});
+    if (!is_signed)
+        return high;
+    const Wide none = {zero, zero};
+    return subtract(ir, high,
+                    add(ir, choose(ir, sign_mask(ir, a.high), b, none), choose(ir, sign_mask(ir, b.high), a, none)));
+}
+
+void vrs_translate_wide_extended(Translator *t, SpvOp op) {
+    Ir *ir = t->ir;
+    Value result = new_result(t);
+    const uint32_t count = result.type->scalars / 4;
+    if (result.type->scalars != 2 * operand(t, 3).type->scalars)
+        INVALID(t, "the result is not two of an operand's type");
+    for (uint32_t n = 0; n < count; n++) {
+        const Wide a = vrs_wide_component(t, operand(t, 3), n, false),
+                   b = vrs_wide_component(t, operand(t, 4), n, false);
+        Wide parts[2];
+        if (op == SpvOpIAddCarry || op == SpvOpISubBorrow) {
+            parts[0] = op == SpvOpIAddCarry ? add(ir, a, b) : subtract(ir, a, b);
+            Node *wraps = op == SpvOpIAddCarry ? less(ir, parts[0], a, false) : less(ir, a, b, false);
+            parts[1] = (Wide){OP2(AND, wraps, WORD(1)), WORD(0)};
+        } else {
+            parts[0] = multiply(ir, a, b);
+            parts[1] = multiply_high(ir, a, b, op == SpvOpSMulExtended);
+        }
+        for (uint32_t part = 0; part < 2; part++) {
+            Node **words = &result.scalars[2 * (size_t)(part * count + n)];
+            words[0] = parts[part].low;
+            words[1] = parts[part].high;
+        }
+    }
+    define_result(t, result);
+}
+
 bool vrs_translate_wide(Translator *t) {
     if (!vrs_is_componentwise(opcode_of(t->at)) || !(is_wide(result_type(t)) || is_wide(operand(t, 3).type)))
         return false;
