@@ -192,9 +192,9 @@ static bool check_clear(const Recording *recording, const VrsCommand *command) {
     const VrsScenePass *pass = recording->pass;
     const uint32_t color_count = vrs_pass_shape(pass, recording->subpass).color_count;
     /* Each is cleared in each rectangle, so two long lists would multiply. */
-    if (clear->attachmentCount > VRS_LIMIT_CLEARED_ATTACHMENTS)
-        return vrs_fail_in(recording->error, VRS_AT_KEY(command->place, "pAttachments"), "has more than %d items",
-                           VRS_LIMIT_CLEARED_ATTACHMENTS);
+    if ((uint64_t)clear->attachmentCount * clear->rectCount > VRS_LIMIT_CLEARS)
+        return vrs_fail_in(recording->error, command->place, "has more than %d pairs of an attachment and a rectangle",
+                           VRS_LIMIT_CLEARS);
     for (uint32_t i = 0; i < clear->attachmentCount; i++) {
         const VkClearAttachment *attachment = &clear->pAttachments[i];
         const VkImageAspectFlags others =

@@ -124,6 +124,12 @@ class Stipple(WithLines):
                          {x for x in range(3, 62) if is_on(9003 + 8 + x - 1.5)})
 
 
+class PolygonMode(WithLines):
+    def test_clipping_makes_no_points(self):
+        self.lines("DEFAULT", [(-20, -9), (40.5, 9.5), (-30, 90)], kind="TRIANGLE_LIST", polygon_mode="POINT")
+        self.assertEqual(self.drawn(), {(40, 9)})
+
+
 class Smooth(WithLines):
     def test_alpha_is_the_covered_area_of_each_pixel(self):
         across, down = {4: 0.75, 9: 0.5, **dict.fromkeys(range(5, 9), 1)}, {6: 0.75, 7: 1, 8: 0.25}

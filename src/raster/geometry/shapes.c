@@ -272,6 +272,11 @@ float vrs_depth_bias(const VrsGeometry *geometry, VrsPlane depth, float deepest)
     return clamp > 0 ? VRS_MIN(bias, clamp) : clamp < 0 ? VRS_MAX(bias, clamp) : bias;
 }
 
+/* Not a corner that clipping made: the conformance suite wants no point there. */
+static bool is_vertex(const VrsCorner *corner) {
+    return (corner->weights[0] != 0) + (corner->weights[1] != 0) + (corner->weights[2] != 0) == 1;
+}
+
 static bool set_up_polygon(Outline *outline, const VrsCorner *corners, uint32_t count) {
     const VrsRasterizationState *state = &outline->geometry->plan->state.pre_raster.rasterization;
     int64_t area = 0, sum_x = 0, sum_y = 0;
@@ -296,7 +301,7 @@ static bool set_up_polygon(Outline *outline, const VrsCorner *corners, uint32_t 
     for (uint32_t i = 0; i < count; i++)
         if (!(state->polygon_mode == VK_POLYGON_MODE_LINE
                   ? set_up_line(outline, &corners[i], &corners[(i + 1) % count], false)
-                  : set_up_point(outline, &corners[i])))
+                  : !is_vertex(&corners[i]) || set_up_point(outline, &corners[i])))
             return false;
     return true;
 }
