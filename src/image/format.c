@@ -58,9 +58,12 @@
     ASTC_FORMAT(ASTC_##w##x##h##_UNORM, w, h, 16, vrs_decode_astc_##w##x##h, HALF, RGBA(16))                           \
     ASTC_FORMAT(ASTC_##w##x##h##_SRGB, w, h, 16, vrs_decode_astc_##w##x##h##_srgb, SRGB, RGBA(8))
 
-#define WIDE(name, components)                                                                                         \
+#define WIDE_FORMAT(name, type, components)                                                                            \
     [VK_FORMAT_##name] = {.format = VK_FORMAT_##name, .bytes = 8 * (components), .is_wide = true,                      \
-                          .aspects = VK_IMAGE_ASPECT_COLOR_BIT, LAYOUT(UINT, 4, 0, 32, 0, 0, 0, 0, 0, 0)}
+                          .aspects = VK_IMAGE_ASPECT_COLOR_BIT, LAYOUT(type, 4, 0, 32, 0, 0, 0, 0, 0, 0)}
+#define WIDE(name, components)                                                                                         \
+    WIDE_FORMAT(name##_UINT, UINT, components), WIDE_FORMAT(name##_SINT, SINT, components),                            \
+    WIDE_FORMAT(name##_SFLOAT, FLOAT, components)
 
 #define INTEGERS(name, suffix, ...)                                                                                    \
     COLOR(name##_UINT##suffix, UINT, __VA_ARGS__), COLOR(name##_SINT##suffix, SINT, __VA_ARGS__)
@@ -101,10 +104,10 @@ static const VrsFormat core_formats[] = {
     FAMILY_32(R32G32, RG(32)),
     FAMILY_32(R32G32B32, RGB(32)),
     FAMILY_32(R32G32B32A32, RGBA(32)),
-    WIDE(R64_UINT, 1),
-    WIDE(R64G64_UINT, 2),
-    WIDE(R64G64B64_UINT, 3),
-    WIDE(R64G64B64A64_UINT, 4),
+    WIDE(R64, 1),
+    WIDE(R64G64, 2),
+    WIDE(R64G64B64, 3),
+    WIDE(R64G64B64A64, 4),
 
     ENTRY(D16_UNORM,           VK_IMAGE_ASPECT_DEPTH_BIT,   UNORM, R(16)),
     ENTRY(X8_D24_UNORM_PACK32, VK_IMAGE_ASPECT_DEPTH_BIT,   UNORM, 4, 0, 24, 0, 0, 0, 0, 0, 0),

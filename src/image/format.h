@@ -23,7 +23,7 @@ typedef struct VrsFormat {
     uint32_t bytes; /* of a texel or a compressed block */
     VrsNumeric numeric;
     bool srgb;
-    bool is_wide; /* with components of 64 bits, for transfers and rates alone. `layout` has only the low half of R */
+    bool is_wide; /* of 64-bit components, for vertices, transfers and rates. `layout` has only the low half of R */
     uint32_t component_bits[4][4]; /* [R, G, B or A][word]: the bits of a packed texel that hold the component */
     VkImageAspectFlags aspects;
     VrsTexelLayout layout;         /* if compressed, of what decode_block writes; empty with both depth and stencil */

@@ -61,7 +61,7 @@ VkFormatFeatureFlags2 vrs_format_image_features(VkFormat name) {
         return FEATURE(SAMPLED_IMAGE) | FEATURE(SAMPLED_IMAGE_FILTER_LINEAR) | FEATURE(TRANSFER_SRC) |
                FEATURE(TRANSFER_DST) | FEATURE(MIDPOINT_CHROMA_SAMPLES) | FEATURE(COSITED_CHROMA_SAMPLES) |
                FEATURE(SAMPLED_IMAGE_YCBCR_CONVERSION_LINEAR_FILTER);
-    if (!format || is_scaled(format))
+    if (!format || is_scaled(format) || (format->is_wide && !may_hold_rates(format)))
         return 0;
     if (format->is_wide)
         return FEATURE(TRANSFER_SRC) | FEATURE(TRANSFER_DST) |
@@ -79,11 +79,10 @@ VkFormatFeatureFlags2 vrs_format_image_features(VkFormat name) {
 
 VkFormatFeatureFlags2 vrs_format_buffer_features(VkFormat name) {
     const VrsFormat *format = vrs_format(name);
-    if (!format || format->aspects != VK_IMAGE_ASPECT_COLOR_BIT || format->decode_block || format->srgb ||
-        format->is_wide)
+    if (!format || format->aspects != VK_IMAGE_ASPECT_COLOR_BIT || format->decode_block || format->srgb)
         return 0;
     VkFormatFeatureFlags2 features = FEATURE(VERTEX_BUFFER);
-    if (is_scaled(format))
+    if (is_scaled(format) || format->is_wide)
         return features;
     if (is_storable(format))
         features |= FEATURE(STORAGE_TEXEL_BUFFER) | FEATURE(STORAGE_READ_WITHOUT_FORMAT) |

@@ -186,8 +186,20 @@ START_TEST(a_swapchain_is_drawn_to_in_another_format) {
     gpu_close(&gpu);
 }
 
+START_TEST(extended_usage_lends_an_image_what_its_views_can_do) {
+    Gpu gpu = {0};
+    gpu_open_instance(&gpu);
+    const VkImageCreateFlags extended = VK_IMAGE_CREATE_EXTENDED_USAGE_BIT | VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
+    const VkResult result = vk.GetPhysicalDeviceImageFormatProperties(
+        gpu.physical, VK_FORMAT_R8_SNORM, VK_IMAGE_TYPE_2D, VK_IMAGE_TILING_LINEAR,
+        VK_IMAGE_USAGE_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR, _i ? extended : 0, &(VkImageFormatProperties){0});
+    ck_assert_int_eq(result, _i ? VK_SUCCESS : VK_ERROR_FORMAT_NOT_SUPPORTED);
+    gpu_close(&gpu);
+}
+
 void vrs_add_tests(TCase *tests) {
     gpu_skip_old_validation();
+    tcase_add_loop_test(tests, extended_usage_lends_an_image_what_its_views_can_do, 0, 2);
     tcase_add_test(tests, the_device_has_what_1_4_requires);
     tcase_add_loop_test(tests, core_names_come_with_the_version, 0, 2);
     tcase_add_test(tests, queries_count_the_primitives_that_fit_and_those_that_do_not);

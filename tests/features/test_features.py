@@ -548,6 +548,21 @@ class Doubles(WithScenes):
         self.assertEqual(self.judge_values(lambda x, y: 0)["wrong"], 0)
         self.assertEqual(self.judge_values(lambda x, y: x * 1.0001)["wrong"], 0)
 
+    def test_an_attribute_of_three_takes_two_locations(self):
+        values = [1 / 3, -2.5, 1e300, math.pi]
+        pipeline = self.pipeline(
+            "layout(location = 0) flat in dvec4 v;"
+            "void main() { int n = int(gl_FragCoord.x) % 8; color = unpackDouble2x32(v[n / 2])[n % 2]; }",
+            "layout(location = 0) in dvec3 a; layout(location = 2) in double b; layout(location = 0) out dvec4 v;" +
+            COVER[:-1] + "v = dvec4(a, b); }",
+            pVertexInputState={"pVertexBindingDescriptions": [[0, 32]],
+                               "pVertexAttributeDescriptions": [[0, 0, "R64G64B64_SFLOAT"], [2, 0, "R64_SFLOAT", 24]]})
+        words = [*struct.unpack("8I", struct.pack("4d", *values))]
+        self.write([into("color", commands=[bind(pipeline), command("BindVertexBuffers", pBuffers=["v"]), draw()])],
+                   buffers={"v": {"data": {"uint32": words * 3}}})
+        self.assertEqual(self.texels(), words * 2 * SIZE)
+        self.assert_captured(words * 2 * SIZE)
+
     def test_a_flat_input_keeps_every_bit(self):
         pipeline = self.pipeline("layout(location = 0) flat in dvec3 v; layout(location = 2) flat in uint after;"
                                  "void main() { color = uint((v.z - 1) * 4503599627370496.0lf) + after; }",

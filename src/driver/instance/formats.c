@@ -1,5 +1,6 @@
 /* The queries of what formats can do. */
 #include "driver/instance/instance.h"
+#include "image/format.h"
 #include "image/support.h"
 #include "image/ycbcr.h"
 
@@ -61,12 +62,19 @@ void vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice physical, VkFormat fo
     }
 }
 
+/* With extended usage, only a view's format needs the feature. */
+static VkFormat viewed_for_rates(const VkPhysicalDeviceImageFormatInfo2 *info) {
+    const VrsFormat *format = vrs_format(info->format);
+    return info->flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT && format && format->bytes == 1 ? VK_FORMAT_R8_UINT
+                                                                                            : info->format;
+}
+
 static bool is_offered(VkPhysicalDevice physical, const VkPhysicalDeviceImageFormatInfo2 *info) {
     const VrsFeatures *offered = &physical->offer.features;
     const VkPhysicalDeviceExternalImageFormatInfo *external =
         VRS_FIND(info, PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
     bool for_rates = info->usage & VK_IMAGE_USAGE_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR;
-    if (for_rates && info->tiling == VK_IMAGE_TILING_LINEAR && lost_when_linear(info->format))
+    if (for_rates && info->tiling == VK_IMAGE_TILING_LINEAR && lost_when_linear(viewed_for_rates(info)))
         return false;
     bool for_density = (info->usage & VK_IMAGE_USAGE_FRAGMENT_DENSITY_MAP_BIT_EXT) ||
                        (info->flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT);

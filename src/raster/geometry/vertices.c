@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { LOCATION_BYTES = 16 };
+
 static const VrsRow ZERO;
 
 /* `bytes` is a constant where it matters. An attribute that leaves its buffer reads as zero. */
@@ -22,12 +24,20 @@ static inline void gather(VrsBufferRange buffer, uint64_t offset, uint64_t strid
     }
 }
 
+/* Three or four components of 64 bits go on in the next location ("Attribute Location and Component Assignment"). */
+static bool continues_attribute(const VrsVertexInputState *state, uint32_t location) {
+    const VrsFormat *before = location ? vrs_format(state->attributes[location - 1].format) : NULL;
+    return before && before->bytes > LOCATION_BYTES;
+}
+
 static void fetch_attribute(const VrsGeometry *geometry, const VrsAssembled *input, uint32_t location, uint32_t first,
                             uint32_t lanes, VrsRow *const components[4]) {
     const VrsVertexInputState *state = &geometry->plan->state.vertex_input;
+    const uint32_t skipped = continues_attribute(state, location) ? LOCATION_BYTES : 0;
+    location -= skipped / LOCATION_BYTES;
     const VrsFormat *format = vrs_format(state->attributes[location].format);
     const uint32_t binding = state->attributes[location].binding;
-    if (!format || format->bytes > 16 || binding >= VRS_MAX_VERTEX_INPUTS) {
+    if (!format || binding >= VRS_MAX_VERTEX_INPUTS) {
         for (int n = 0; n < 4; n++)
             if (components[n])
                 *components[n] = ZERO;
@@ -46,6 +56,15 @@ static void fetch_attribute(const VrsGeometry *geometry, const VrsAssembled *inp
     const uint64_t offset = state->attributes[location].offset, stride = state->bindings[binding].stride;
     VrsRow packed[4];
     VrsRow *const words[4] = {&packed[0], &packed[1], &packed[2], &packed[3]};
+    if (format->is_wide) { /* Nothing is converted, and missing components have no default. */
+        memset(packed, 0, sizeof packed);
+        gather(buffer, offset + skipped, stride, elements, lanes, VRS_MIN(format->bytes - skipped, LOCATION_BYTES),
+               words);
+        for (int n = 0; n < 4; n++)
+            if (components[n])
+                *components[n] = packed[n];
+        return;
+    }
     switch (format->bytes) {
     case 4: gather(buffer, offset, stride, elements, lanes, 4, words); break;
     case 8: gather(buffer, offset, stride, elements, lanes, 8, words); break;
