@@ -17,6 +17,11 @@ static uint32_t kept_depth(const VrsLabels *labels) {
     return VRS_MIN(labels->depth, VRS_MAX_LABEL_DEPTH);
 }
 
+void vrs_copy_labels(VrsLabels *copy, const VrsLabels *labels) {
+    copy->depth = labels->depth;
+    memcpy(copy->text, labels->text, kept_depth(labels) * sizeof *labels->text);
+}
+
 const char *vrs_follow_label(VrsLabels *labels, const VrsCall *call) {
     switch (call->id) {
     case VRS_CALL_BEGIN_DEBUG_UTILS_LABEL_EXT:

@@ -10,6 +10,9 @@ typedef struct VrsLabels {
     char text[VRS_MAX_LABEL_DEPTH][VRS_MAX_LABEL_BYTES];
 } VrsLabels;
 
+/* Only those that are open. */
+void vrs_copy_labels(VrsLabels *copy, const VrsLabels *labels);
+
 /* Returns `text`. */
 const char *vrs_open_label(VrsLabels *labels, const char *text);
 void vrs_close_label(VrsLabels *labels);

@@ -55,6 +55,11 @@ def copy_fixed_array(holder: str, member: Member) -> str:
     return f"memcpy({holder}{member.name}, {member.name}, sizeof {holder}{member.name});"
 
 
+def array_size(member: Member, holder: str = "") -> str:
+    item = "sizeof(char)" if member.type == "void" else f"sizeof *{member.name}"
+    return f"{holder}{member.length} * {item}" if member.length else item
+
+
 def stores_of(members: list[Member]) -> list[str]:
     def is_word(member: Member) -> bool:
         return member.type in ("uint32_t", "int32_t") and not member.is_pointer and not member.fixed_length
@@ -65,7 +70,7 @@ def stores_of(members: list[Member]) -> list[str]:
     if len(members) > 1 and is_word(first) and is_word(members[1]):
         place = f"(char *)a + offsetof(__typeof__(*a), {first.name})"
         return [f"vrs_put_pair({place}, {first.name}, {members[1].name});", *stores_of(members[2:])]
-    value = f"vrs_put_array(&place, {first.name}, {first.name}_size)" if first.is_pointer else first.name
+    value = f"{first.name}_size ? (void *){first.name}_copy : NULL" if first.is_pointer else first.name
     store = copy_fixed_array("a->", first) if first.fixed_length else f"a->{first.name} = {value};"
     return [store, *stores_of(members[1:])]
 
@@ -209,7 +214,7 @@ class Calls:
         is_array = member.type != "char" and member.name not in OPAQUE_POINTERS
         return is_simple and is_array and not self.deepener_of(member)
 
-    def shortcut(self, command: Struct, call: str) -> list[str]:
+    def shortcut(self, command: Struct, function: str) -> list[str]:
         """See recording/shortcut.h. Each argument goes straight to the tape: a copy of a struct that was just filled
         would wait for those stores."""
         arrays = [m for m in command.members if m.is_pointer]
@@ -217,19 +222,33 @@ class Calls:
         has_structs = any(self.nested(m) and not m.is_pointer for m in command.members)
         if is_special or has_structs or not all(map(self.is_plain_array, arrays)):
             return []
-        lines, sizes = [], ["vrs_tape_size(sizeof *a)"]
         conditions = [f"{m.name} == r->kept_layout" for m in command.members if m.type == "VkPipelineLayout"]
+        measures, places, copies, sizes = [], [], [], ["vrs_tape_size(sizeof *a)"]
         for m in arrays:
-            size = "sizeof(char)" if m.type == "void" else f"sizeof *{m.name}"
-            lines.append(f"const size_t {m.name}_size = {m.name} ? {m.length or 1} * {size} : 0;")
-            conditions.append(f"{m.name}_size % 4 == 0")
-            sizes.append(f"vrs_tape_size({m.name}_size)")
+            size = f"{m.name}_size"
+            measures.append(f"const size_t {size} = {m.name if m.optional else 1} ? {array_size(m)} : 0;")
+            conditions.append(f"{size} >= 4" + (f" || !{size}" if m.optional else ""))
+            places.append(f"char *{m.name}_copy = (char *)a + {' + '.join(sizes)};")
+            copy = f"vrs_put_array((char *)a->{m.name}, (const char *){m.name}, {array_size(m, 'a->')});"
+            copies.append(f"if (a->{m.name}) {copy}" if m.optional else copy)
+            sizes.append(f"vrs_tape_size({size})")
         conditions.append(f"vrs_has_shortcut(r, {call_id(command)}, total)")
-        lines += [f"{c_type(command)} *a;", f"const size_t total = {' + '.join(sizes)};"]
-        lines += [f"if ({' && '.join(conditions)}) {{", f"a = vrs_take_shortcut(r, {call_id(command)}, total);"]
-        lines += [f"char *place = (char *)a + {sizes[0]};"] if arrays else []
-        lines += stores_of(command.members)
-        return [*lines, call, "}"]
+        # Reading the arguments back spares the registers that would hold them while the arrays are copied.
+        arguments = "".join(f", a->{m.name}" if arrays and not m.is_pointer else f", {m.name}" for m in command.members)
+        return [
+            *measures,
+            f"{c_type(command)} *a;",
+            f"const size_t total = {' + '.join(sizes)};",
+            f"if ({' && '.join(f'__builtin_expect({condition}, true)' for condition in conditions)}) {{",
+            f"a = vrs_take_shortcut(r, {call_id(command)}, total);",
+            f"const PFN_{command.name} next = {function};",
+            *places,
+            *stores_of(command.members),
+            *(["a = vrs_opaque(a);", *copies] if arrays else []),
+            f"next(c{arguments});",
+            "return;",
+            "}",
+        ]
 
     def add_hook(self, command: Struct) -> None:
         name, members, arguments_type = command.name, command.members, c_type(command)
@@ -258,8 +277,8 @@ class Calls:
             f"static {result_type} hook_{name}({parameters}) {{",
             "VrsRecording *r = vrs_recording_at_home(c);",
             f"if (!r) {end_with(f'record_{name}({arguments})')}",
+            *self.shortcut(command, function % "r->device"),
             f"if (!vrs_keeps_call(r, {call_id(command)})) {end_with(target)}",
-            *self.shortcut(command, end_with(target)),
             end_with(f"record_{name}({arguments})"),
             "}",
             f"static void replay_{name}(const VrsLayerDevice *device, VkCommandBuffer c, const void *a) {{",

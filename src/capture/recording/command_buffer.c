@@ -50,4 +50,5 @@ void vrs_spoil(VrsRecording *recording, const char *flaw) {
 void vrs_run_out(VrsRecording *recording) {
     vrs_spoil(recording, VRS_OUT_OF_MEMORY);
     recording->is_on = false;
+    recording->shortcut_ends[false] = recording->shortcut_ends[true] = 0;
 }

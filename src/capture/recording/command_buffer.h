@@ -12,11 +12,13 @@ typedef struct VrsRecording {
     uint32_t family; /* of the queues that it is for */
     bool is_secondary;
     VrsTape lists[VRS_CALL_LIST_COUNT]; /* the calls themselves, and a pointer to each that is in the outline */
-    VrsTape tape;                       /* what they point to */
-    bool is_on;                         /* false once nothing more will be captured, or memory has run out */
-    bool keeps_only_outline;            /* it will have run before the next chosen frame */
-    bool has_drawn;                     /* the outline ends with a draw */
-    const char *flaw;                   /* why its calls cannot stand in for it, or NULL */
+    /* How far shortcut.h may fill the first of those with a command that is no draw, and with a draw; or 0. */
+    uintptr_t shortcut_ends[2];
+    VrsTape tape;            /* what they point to */
+    bool is_on;              /* false once nothing more will be captured, or memory has run out */
+    bool keeps_only_outline; /* it will have run before the next chosen frame */
+    bool has_drawn;          /* the outline ends with a draw */
+    const char *flaw;        /* why its calls cannot stand in for it, or NULL */
     VkPipelineLayout kept_layout;
     uint32_t operating_points; /* of the AV1 sequence that is being encoded */
     struct VrsDensitySnapshot *snapshots;

@@ -34,6 +34,9 @@ void vrs_record_call(VrsRecording *recording, VrsCallId id, const void *argument
         vrs_tape_give_back(calls, call);
     else if (vrs_is_in_outline(recording, id))
         add_to_outline(recording, call);
+    const uintptr_t end = recording->is_on && !recording->keeps_only_outline ? (uintptr_t)calls->end : 0;
+    recording->shortcut_ends[false] = end;
+    recording->shortcut_ends[true] = recording->has_drawn ? end : 0;
 }
 
 static void finish_recording(VrsLayerDevice *device, VrsTracked *object) {
@@ -56,7 +59,7 @@ static void clear(VrsRecording *recording) {
                                 recording->family,
                                 recording->is_secondary,
                                 {recording->lists[VRS_ALL_CALLS], recording->lists[VRS_OUTLINE]},
-                                recording->tape};
+                                .tape = recording->tape};
 }
 
 static VrsRecording *restart(VkCommandBuffer commands) {

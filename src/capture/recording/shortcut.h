@@ -17,15 +17,16 @@ VRS_IN_HOOK VrsRecording *vrs_recording_at_home(VkCommandBuffer commands) {
 
 /* `size` is of the arguments and the arrays, each as vrs_tape_size has it. */
 VRS_IN_HOOK bool vrs_has_shortcut(const VrsRecording *recording, VrsCallId id, size_t size) {
-    return __builtin_expect(!vrs_is_in_outline(recording, id) &&
-                                vrs_tape_has_room(&recording->lists[VRS_ALL_CALLS], sizeof(VrsCall) + size),
-                            true);
+    const bool draws = vrs_call_kinds[id].draws;
+    return (draws || !vrs_is_in_outline(recording, id)) &&
+           (uintptr_t)recording->lists[VRS_ALL_CALLS].cursor + sizeof(VrsCall) + size <=
+               recording->shortcut_ends[draws];
 }
 
 /* Stores two words that are neighbours at once. */
 VRS_IN_HOOK void vrs_put_pair(void *place, uint32_t first, uint32_t second) {
-    const uint64_t little_endian = first | (uint64_t)second << 32;
-    memcpy(place, &little_endian, sizeof little_endian);
+    const uint32_t __attribute__((vector_size(8))) pair = {first, second};
+    memcpy(place, &pair, sizeof pair);
 }
 
 /* Returns where the arguments go. The arrays follow them. */
@@ -35,18 +36,27 @@ VRS_IN_HOOK void *vrs_take_shortcut(VrsRecording *recording, VrsCallId id, size_
     return call->arguments;
 }
 
-/* As vrs_keep, to `*place`, which it advances. `size` is a multiple of 4. */
-VRS_IN_HOOK const void *vrs_put_array(char **place, const void *source, size_t size) {
-    enum { CHUNK = 16, WORD = 4 };
-    char *copy = *place;
-    *place += vrs_tape_size(size);
-    if (size >= CHUNK) {
-        for (size_t at = 0; at < size - CHUNK; at += CHUNK)
-            memcpy(copy + at, (const char *)source + at, CHUNK);
-        memcpy(copy + size - CHUNK, (const char *)source + size - CHUNK, CHUNK);
-        return copy;
+/* Makes the compiler forget what it knows of the memory there. */
+VRS_IN_HOOK void *vrs_opaque(void *pointer) {
+    __asm__ volatile("" : "+r"(pointer) : : "memory");
+    return pointer;
+}
+
+/* The first and the last `chunk` bytes. */
+VRS_IN_HOOK void vrs_put_ends(char *copy, const char *source, size_t size, size_t chunk) {
+    memcpy(copy, source, chunk);
+    memcpy(copy + size - chunk, source + size - chunk, chunk);
+}
+
+/* `size` is at least 4. */
+VRS_IN_HOOK void vrs_put_array(char *copy, const char *source, size_t size) {
+    if (__builtin_expect(size >= 16, true)) {
+        for (size_t at = 0; at < size - 16; at += 16)
+            memcpy(copy + at, source + at, 16);
+        memcpy(copy + size - 16, source + size - 16, 16);
+    } else if (size >= 8) {
+        vrs_put_ends(copy, source, size, 8);
+    } else {
+        vrs_put_ends(copy, source, size, 4);
     }
-    for (size_t at = 0; at < size; at += WORD)
-        memcpy(copy + at, (const char *)source + at, WORD);
-    return size ? copy : NULL;
 }

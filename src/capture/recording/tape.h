@@ -29,7 +29,8 @@ static inline void *vrs_tape_advance(VrsTape *tape, size_t size) {
     char *taken = tape->cursor;
     const uintptr_t ahead = (uintptr_t)taken + VRS_TAPE_LOOKAHEAD_BYTES;
     __builtin_prefetch((const void *)ahead, true);
-    __builtin_prefetch((const void *)(ahead + VRS_TAPE_LINE_BYTES), true);
+    if (!__builtin_constant_p(size) || size > VRS_TAPE_LINE_BYTES)
+        __builtin_prefetch((const void *)(ahead + VRS_TAPE_LINE_BYTES), true);
     tape->cursor += size;
     return taken;
 }

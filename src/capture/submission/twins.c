@@ -16,8 +16,8 @@ typedef struct Submission {
     VrsJob *job;
     VkCommandBuffer *twins; /* by primary command buffer: the job's own that stands in for it, or a null handle */
     Capture *captures, **last_capture;
-    const VrsStep *buffer_start; /* the first step of the command buffer at hand */
-    VrsBoundState graphics, compute;
+    const VrsStep *buffer_start;       /* the first step of the command buffer at hand */
+    VrsBoundState *graphics, *compute; /* while twins are recorded: most submissions need nothing so large */
     VrsPassBuilder builder;
 } Submission;
 
@@ -98,7 +98,7 @@ static void begin_capture(Submission *submission, const Capture *capture, const 
     VrsPassBuilder *builder = &submission->builder;
     *builder = (VrsPassBuilder){submission->device, submission->job, capture->pass, capture->span};
     if (!vrs_capture_inputs(builder,
-                            capture->span->kind == VRS_STEP_DISPATCH ? &submission->compute : &submission->graphics,
+                            capture->span->kind == VRS_STEP_DISPATCH ? submission->compute : submission->graphics,
                             submission->twins[step->buffer]))
         vrs_give_up_pass(submission->device, capture->pass, builder->error.message);
     restore_compute_state(submission, step);
@@ -118,18 +118,18 @@ static void record_twins(Submission *submission) {
     for (const VrsStep *step = steps->items; step < steps->items + steps->count; step++) {
         if (!submission->buffer_start || step->buffer != submission->buffer_start->buffer) {
             submission->buffer_start = step;
-            submission->graphics = (VrsBoundState){VK_PIPELINE_BIND_POINT_GRAPHICS};
-            submission->compute = (VrsBoundState){VK_PIPELINE_BIND_POINT_COMPUTE};
+            *submission->graphics = (VrsBoundState){VK_PIPELINE_BIND_POINT_GRAPHICS};
+            *submission->compute = (VrsBoundState){VK_PIPELINE_BIND_POINT_COMPUTE};
         }
         if (step->starts_anew)
-            vrs_forget_rate(&submission->graphics);
+            vrs_forget_rate(submission->graphics);
         if (capture && step == capture->span->begin)
             begin_capture(submission, capture, step);
         if (submission->twins[step->buffer])
             replay(submission->device, submission->twins[step->buffer], step);
-        vrs_follow_state(submission->device, &submission->graphics, step->call, &submission->steps.arena);
+        vrs_follow_state(submission->device, submission->graphics, step->call, &submission->steps.arena);
         if (submission->device->settings->whole_frames)
-            vrs_follow_state(submission->device, &submission->compute, step->call, &submission->steps.arena);
+            vrs_follow_state(submission->device, submission->compute, step->call, &submission->steps.arena);
         follow_resources(submission, step);
         if (capture && step == capture->span->end) {
             end_capture(submission, step);
@@ -198,7 +198,8 @@ static void substitute_twins(Submission *submission, VkCommandBuffer *const *buf
 static bool choose_passes(Submission *submission, VrsLabels *labels, VkCommandBuffer *const *buffers, uint32_t count) {
     const VrsLayerDevice *device = submission->device;
     VrsSteps *steps = &submission->steps;
-    VrsLabels at_start = *labels;
+    VrsLabels at_start;
+    vrs_copy_labels(&at_start, labels);
     steps->list = VRS_OUTLINE;
     if (!vrs_list_steps(device, buffers, count, steps) || !vrs_choose_passes(device, steps, labels, submission->frame))
         return false;
@@ -221,7 +222,11 @@ static bool examine(Submission *submission, VkQueue handle, VkCommandBuffer *con
     for (const VrsPassSpan *span = steps->chosen; span && !device->has_enough; span = span->next)
         list_pass(submission, span);
     if (submission->job) {
+        VrsBoundState graphics, compute;
+        submission->graphics = &graphics;
+        submission->compute = &compute;
         record_twins(submission);
+        submission->graphics = submission->compute = NULL;
         substitute_twins(submission, buffers, count);
     } else {
         for (size_t i = 0; i < steps->count; i++)
