@@ -445,6 +445,33 @@ START_TEST(carries_products_and_exponents_may_have_64_bits) {
     free(spirv.words);
 }
 
+START_TEST(a_constant_nan_keeps_its_bits_and_pointers_subtract_by_their_array) {
+    TestSpirv spirv = test_assemble(
+        "OpCapability Shader OpCapability Float16 OpCapability Int16 OpCapability StorageBuffer16BitAccess "
+        "OpCapability VariablePointersStorageBuffer OpMemoryModel Logical GLSL450 "
+        "OpEntryPoint GLCompute %main \"main\" %out OpExecutionMode %main LocalSize 1 1 1 "
+        "OpDecorate %halves ArrayStride 6 OpDecorate %block Block OpMemberDecorate %block 0 Offset 0 "
+        "OpMemberDecorate %block 1 Offset 2 OpDecorate %out DescriptorSet 0 OpDecorate %out Binding 0 "
+        "%void = OpTypeVoid %fn = OpTypeFunction %void %u32 = OpTypeInt 32 0 %u16 = OpTypeInt 16 0 %f16 = OpTypeFloat 16 "
+        "%zero = OpConstant %u32 0 %one = OpConstant %u32 1 %three = OpConstant %u32 3 %nan = OpConstant %f16 -0x1.b7p+16 "
+        "%halves = OpTypeRuntimeArray %f16 %block = OpTypeStruct %u16 %halves "
+        "%to_block = OpTypePointer StorageBuffer %block %to_u16 = OpTypePointer StorageBuffer %u16 "
+        "%to_f16 = OpTypePointer StorageBuffer %f16 %out = OpVariable %to_block StorageBuffer "
+        "%main = OpFunction %void None %fn %entry = OpLabel "
+        "%first = OpAccessChain %to_f16 %out %one %zero %fourth = OpAccessChain %to_f16 %out %one %three "
+        "%distance = OpPtrDiff %u16 %first %fourth %at = OpAccessChain %to_u16 %out %zero "
+        "OpStore %at %distance OpStore %first %nan OpReturn OpFunctionEnd");
+    VrsProgramInfo info = test_program_info(VK_SHADER_STAGE_COMPUTE_BIT, spirv, vrs_isa_best());
+    TestShader *shader = test_shader_from_info(&info);
+    uint16_t results[12] = {0};
+    test_set_buffer(shader, 0, results, sizeof results);
+    ck_assert(test_dispatch(shader, 1));
+    ck_assert_uint_eq(results[0], (uint16_t)-3);
+    ck_assert_uint_eq(results[1], 0xfedc);
+    test_shader_free(shader);
+    free(spirv.words);
+}
+
 void add_narrow_tests(TCase *tests) {
     tcase_add_test(tests, narrow_operations_are_exact_or_correctly_rounded);
     tcase_add_test(tests, half_functions_are_as_precise_as_vulkan_requires);
@@ -455,4 +482,5 @@ void add_narrow_tests(TCase *tests) {
     tcase_add_test(tests, rounding_modes_carries_and_dot_products_have_their_width);
     tcase_add_test(tests, counts_have_any_width_and_decorations_come_in_groups);
     tcase_add_test(tests, carries_products_and_exponents_may_have_64_bits);
+    tcase_add_test(tests, a_constant_nan_keeps_its_bits_and_pointers_subtract_by_their_array);
 }

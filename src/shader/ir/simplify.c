@@ -91,7 +91,12 @@ Node *vrs_ir_narrow(Ir *ir, Node *value, Width width) {
     return make_with_width(ir, VRS_OP_AND, width, false, value, WORD(width_mask(width)), NULL);
 }
 
+/* Folding would lose the bits of a NaN. */
 Node *vrs_ir_half_from_bits(Ir *ir, Node *bits) {
+    if (is_constant(bits) && (bits->immediate & INT16_MAX) > HALF_EXPONENT_MASK) {
+        Node shape = {.kind = NODE_ARITHMETIC, .op = VRS_OP_FROM_HALF, .width = WIDTH_HALF, .count = 1};
+        return vrs_ir_pure(ir, &shape, &bits);
+    }
     return make_with_width(ir, VRS_OP_FROM_HALF, WIDTH_HALF, false, bits, NULL, NULL);
 }
 

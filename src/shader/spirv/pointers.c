@@ -199,7 +199,8 @@ static void step_to_element(Translator *t, Chain *chain, Value index) {
         return;
     }
     if (has_explicit_layout(place)) {
-        advance(t, chain, index, vrs_stride(place, type));
+        place->array_stride = vrs_stride(place, type);
+        advance(t, chain, index, place->array_stride);
         return;
     }
     Node *clamped = OP2(UMIN, scalar_of(t, index, 0), WORD(type->length - 1));
@@ -216,7 +217,9 @@ static void step_to_element(Translator *t, Chain *chain, Value index) {
 static uint32_t pointer_stride(Translator *t, const Place *place, const Type *pointer) {
     if (place->kind != PLACE_MEMORY || place->space < SPACE_STORAGE_BUFFER || place->space > SPACE_WORKGROUP)
         INVALID(t, "the pointer's storage class does not allow the instruction");
-    return has_explicit_layout(place) ? pointer->stride : pointer->element->scalars * WORD_BYTES;
+    if (!has_explicit_layout(place))
+        return pointer->element->scalars * WORD_BYTES;
+    return pointer->stride ? pointer->stride : place->array_stride; /* OpPtrDiff needs no decoration */
 }
 
 /* The index may be negative. */

@@ -60,6 +60,7 @@ typedef struct Place {
     uint32_t node_count;        /* of an input */
     uint32_t first, last, step; /* the scalars that a pointer into cells or inputs may point at */
     RecordVariable *record;     /* or NULL */
+    uint32_t array_stride;      /* of the last array that was stepped into, in an explicit layout */
     uint32_t matrix_stride;
     bool row_major;
     bool is_relaxed;      /* the variable or a member on the way has RelaxedPrecision */
