@@ -1,5 +1,5 @@
 /* Commands that must exist though the device lacks what they are for: sparse resources, external handles, replayed
- * descriptors, copies by the host and groups of several devices. */
+ * descriptors, copies by the host, groups of several devices, and the dynamic state of extensions that it lacks. */
 #include "driver/device/device.h"
 
 void vkGetPhysicalDeviceSparseImageFormatProperties(VkPhysicalDevice physical, VkFormat format, VkImageType type,
@@ -95,6 +95,20 @@ VkResult vkGetSamplerOpaqueCaptureDescriptorDataEXT(VkDevice device, const VkSam
                                                     void *data) {
     return refuse_replay(device);
 }
+
+void vkCmdSetColorBlendAdvancedEXT(VkCommandBuffer commands, uint32_t first, uint32_t count,
+                                   const VkColorBlendAdvancedEXT *equations) {}
+void vkCmdSetCoverageModulationModeNV(VkCommandBuffer commands, VkCoverageModulationModeNV mode) {}
+void vkCmdSetCoverageModulationTableEnableNV(VkCommandBuffer commands, VkBool32 enable) {}
+void vkCmdSetCoverageModulationTableNV(VkCommandBuffer commands, uint32_t count, const float *table) {}
+void vkCmdSetCoverageReductionModeNV(VkCommandBuffer commands, VkCoverageReductionModeNV mode) {}
+void vkCmdSetCoverageToColorEnableNV(VkCommandBuffer commands, VkBool32 enable) {}
+void vkCmdSetCoverageToColorLocationNV(VkCommandBuffer commands, uint32_t location) {}
+void vkCmdSetRepresentativeFragmentTestEnableNV(VkCommandBuffer commands, VkBool32 enable) {}
+void vkCmdSetShadingRateImageEnableNV(VkCommandBuffer commands, VkBool32 enable) {}
+void vkCmdSetViewportSwizzleNV(VkCommandBuffer commands, uint32_t first, uint32_t count,
+                               const VkViewportSwizzleNV *swizzles) {}
+void vkCmdSetViewportWScalingEnableNV(VkCommandBuffer commands, VkBool32 enable) {}
 
 void vkCmdSetDeviceMask(VkCommandBuffer commands, uint32_t mask) {}
 
