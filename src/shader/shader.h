@@ -204,6 +204,7 @@ typedef struct VrsProgramInfo {
     const VrsLayoutBinding *bindings;
     uint32_t binding_count;
     VrsIsa isa;
+    bool view_is_device;  /* VK_PIPELINE_CREATE_VIEW_INDEX_FROM_DEVICE_INDEX_BIT */
     VrsBoundsMode bounds; /* not for a compute shader */
     /* VrsInputBounds for each VrsSlot. If NULL, floats have ends, integers are exact, and nothing has an origin. */
     const uint8_t *input_bounds;

@@ -487,6 +487,20 @@ class SignedZeros(WithScenes):
         self.assertEqual(self.texels()[2:8], [minus, minus, 0, 0, 0, minus])
 
 
+class DeviceIndex(WithScenes):
+    def test_a_flag_makes_it_the_view_index(self):
+        pipeline = self.pipeline("void main() { color = 5 + gl_ViewIndex; }")
+        shader = self.folder / pipeline["pStages"][1]["module"]
+        shader.write_text(shader.read_text().replace("\n", "\n#extension GL_EXT_multiview : require\n", 1))
+        for flags, expected in (0, 6), ("VIEW_INDEX_FROM_DEVICE_INDEX", 5):
+            second_view = into("color", commands=[bind(pipeline | {"flags": flags}), draw()])
+            second_view["rendering"]["viewMask"] = 2
+            self.write([second_view], images={"color": {"format": "R32_UINT", "extent": [SIZE, SIZE], "arrayLayers": 2}})
+            raw = self.folder / "out.raw"
+            self.run_command("render", self.folder, "-o", raw, "--quiet")
+            self.assertEqual(raw.read_bytes()[4 * SIZE * SIZE:], struct.pack("I", expected) * SIZE * SIZE)
+
+
 class Doubles(WithScenes):
     def test_results_have_the_bits_of_ieee_754(self):
         a, b = 1 / 3, -1e10 / 7

@@ -68,8 +68,8 @@ static bool take_stages(VkDevice device, const VrsPipelineInfo *info, VkPipeline
     if (stray)
         return vrs_fail(error, "the %s shader is given twice", vrs_shader_stage_name(stray->stage));
     for (int i = 0; i < VRS_STAGE_COUNT; i++) {
-        if (info->stages[i] &&
-            !(pipeline->shaders[i] = vrs_shader_take(device, info->create.layout, info->stages[i], error)))
+        if (info->stages[i] && !(pipeline->shaders[i] = vrs_shader_take(device, info->create.layout, info->stages[i],
+                                                                        info->create.flags, error)))
             return false;
     }
     return true;
@@ -119,7 +119,7 @@ static bool build_compute(VkDevice device, const void *create_info, VkPipeline p
     const VkComputePipelineCreateInfo *info = create_info;
     if (info->stage.stage != VK_SHADER_STAGE_COMPUTE_BIT)
         return vrs_fail(error, "the stage is not a compute shader");
-    pipeline->shaders[VRS_COMPUTE_SHADER] = vrs_shader_take(device, info->layout, &info->stage, error);
+    pipeline->shaders[VRS_COMPUTE_SHADER] = vrs_shader_take(device, info->layout, &info->stage, 0, error);
     return pipeline->shaders[VRS_COMPUTE_SHADER];
 }
 

@@ -71,8 +71,8 @@ static bool same_bytes(const void *a, size_t a_size, const void *b, size_t b_siz
 
 static bool same_source(const VrsProgramInfo *a, const VrsProgramInfo *b) {
     const VkSpecializationInfo *x = a->specialization, *y = b->specialization;
-    return a->stage == b->stage && strcmp(a->entry_point, b->entry_point) == 0 &&
-           same_bytes(x->pData, x->dataSize, y->pData, y->dataSize) &&
+    return a->stage == b->stage && a->view_is_device == b->view_is_device &&
+           strcmp(a->entry_point, b->entry_point) == 0 && same_bytes(x->pData, x->dataSize, y->pData, y->dataSize) &&
            same_bytes(x->pMapEntries, x->mapEntryCount * sizeof *x->pMapEntries, y->pMapEntries,
                       y->mapEntryCount * sizeof *y->pMapEntries) &&
            same_bytes(a->bindings, a->binding_count * sizeof *a->bindings, b->bindings,
@@ -142,7 +142,7 @@ static bool may_compile_later(VkDevice device, const VrsProgramInfo *info) {
 }
 
 VrsShader *vrs_shader_take(VkDevice device, VkPipelineLayout layout, const VkPipelineShaderStageCreateInfo *stage,
-                           VrsError *error) {
+                           VkPipelineCreateFlags flags, VrsError *error) {
     const VkShaderModuleCreateInfo *chained = VRS_FIND(stage, SHADER_MODULE_CREATE_INFO);
     if (!stage->module && !chained) {
         vrs_fail(error, "the %s shader has neither a module nor chained code", vrs_shader_stage_name(stage->stage));
@@ -156,7 +156,8 @@ VrsShader *vrs_shader_take(VkDevice device, VkPipelineLayout layout, const VkPip
                                  stage->pSpecializationInfo ? stage->pSpecializationInfo : &no_constants,
                                  layout ? layout->bindings : NULL,
                                  layout ? layout->binding_count : 0,
-                                 device->isa};
+                                 device->isa,
+                                 flags & VK_PIPELINE_CREATE_VIEW_INDEX_FROM_DEVICE_INDEX_BIT};
     VrsShader **list = list_of(device, &info), *shader = find(device, list, &info);
     if (shader)
         return shader;

@@ -8,7 +8,7 @@ typedef struct VrsShader VrsShader;
 
 /* Fails on a shader that is seen to be unsupported. Each success is paired with a release, which accepts NULL. */
 VrsShader *vrs_shader_take(VkDevice device, VkPipelineLayout layout, const VkPipelineShaderStageCreateInfo *stage,
-                           VrsError *error);
+                           VkPipelineCreateFlags flags, VrsError *error);
 VrsShader *vrs_shader_retain(VkDevice device, VrsShader *shader);
 void vrs_shader_release(VkDevice device, VrsShader *shader);
 

@@ -82,7 +82,7 @@ static VkResult take_shader(VkDevice device, const VkShaderCreateInfoEXT *info, 
     const VkPipelineShaderStageCreateInfo stage = {
         .pNext = &code, .stage = info->stage, .pName = info->pName, info->pSpecializationInfo};
     VrsError error = {0};
-    *shader = vrs_shader_take(device, layout, &stage, &error);
+    *shader = vrs_shader_take(device, layout, &stage, 0, &error);
     vkDestroyPipelineLayout(device, layout, NULL);
     if (*shader || error.out_of_memory)
         return vrs_allocated(*shader);

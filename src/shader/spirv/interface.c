@@ -131,6 +131,8 @@ static void add_scalar(Translator *t, Walk *walk, uint32_t slot, const Type *typ
 }
 
 static void walk_built_in(Translator *t, Walk *walk, const Type *type, SpvBuiltIn built_in) {
+    if (built_in == SpvBuiltInViewIndex && t->info->view_is_device)
+        built_in = SpvBuiltInDeviceIndex;
     for (const BuiltInSlots *known = built_in_slots; known < built_in_slots + VRS_COUNT(built_in_slots); known++) {
         if (known->built_in != built_in ||
             (known->slot >= VRS_SLOT_TESS_COORD && is_stage(t, VK_SHADER_STAGE_FRAGMENT_BIT)))
