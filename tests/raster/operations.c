@@ -150,7 +150,7 @@ START_TEST(depth_bias_has_a_slope_a_constant_and_a_clamp) {
                  {VK_FORMAT_D32_SFLOAT, 4096, 8, 0.001f, 0.001, 1e-7},
                  {VK_FORMAT_D32_SFLOAT, 0, -8, -0.001f, -0.001, 1e-7},
                  {VK_FORMAT_D16_UNORM, 100, 1, 0, 100 * 0x1p-16 + 0x1p-10, 0x1p-16},
-                 {VK_FORMAT_X8_D24_UNORM_PACK32, -1000, 0, 0, -1000 * 0x1p-24, 1e-7}};
+                 {VK_FORMAT_X8_D24_UNORM_PACK32, -1000, 0, 0, -1000 * 0x1p-23, 1e-7}};
     Canvas *canvas = canvas_open((CanvasInfo){64, 64, .depth = cases[_i].format});
     VrsRasterizationState *state = &canvas->state.pre_raster.rasterization;
     state->depth_bias = true;
@@ -162,6 +162,37 @@ START_TEST(depth_bias_has_a_slope_a_constant_and_a_clamp) {
     EACH_SPOT (canvas, at)
         expect_near(at, "depth", depth_at(canvas, at), 0.25 + (at.x + 0.5) / 1024 + cases[_i].bias,
                     cases[_i].tolerance);
+    canvas_close(canvas);
+}
+
+/* "All pairs of fragments ... [whose depths] differ by r will have distinct depth values." */
+START_TEST(the_least_depth_bias_always_shows) {
+    const Vertex triangle[] = {{{-1, -1, 0.1f, 1}}, {{3, -1, 0.97f, 1}}, {{-1, 3, 0.83f, 1}}};
+    Canvas *canvases[2];
+    for (int biased = 0; biased < 2; biased++) {
+        Canvas *canvas = canvases[biased] = canvas_open((CanvasInfo){128, 128, .depth = VK_FORMAT_X8_D24_UNORM_PACK32});
+        canvas->state.pre_raster.rasterization.depth_bias = biased;
+        canvas->state.pre_raster.rasterization.depth_bias_constant = 1;
+        canvas_test_depth(canvas, VK_COMPARE_OP_ALWAYS);
+        canvas_render(canvas, triangle, 3);
+    }
+    EACH_SPOT (canvases[0], at)
+        ck_assert(depth_at(canvases[1], at) > depth_at(canvases[0], at));
+    canvas_close(canvases[0]);
+    canvas_close(canvases[1]);
+}
+
+/* A tenth is no float, yet the sample on the left edge of the sixth pixel lies at one half. */
+START_TEST(a_conservative_triangle_has_exact_slopes) {
+    Canvas *canvas = canvas_open((CanvasInfo){10, 10, .samples = 16, .depth = VK_FORMAT_D32_SFLOAT});
+    canvas->state.pre_raster.viewports[0] = (VkViewport){0, 0, 10, 10, 0, 1};
+    canvas->state.pre_raster.rasterization.conservative = VK_CONSERVATIVE_RASTERIZATION_MODE_OVERESTIMATE_EXT;
+    canvas_test_depth(canvas, VK_COMPARE_OP_ALWAYS);
+    canvas_render(canvas, (Vertex[]){{{-1, -1, 0, 1}}, {{1, -1, 1, 1}}, {{-1, 1, 0, 1}}}, 3);
+    double least = 1;
+    EACH_SPOT (canvas, at)
+        least = at.x == 5 && at.y == 0 ? fmin(least, depth_at(canvas, at)) : least;
+    ck_assert_double_eq(least, 0.5);
     canvas_close(canvas);
 }
 
@@ -260,6 +291,8 @@ void add_operation_tests(TCase *tests) {
     tcase_add_test(tests, logic_operations_follow_their_table);
     tcase_add_loop_test(tests, depth_and_stencil_tests_follow_their_operations, 0, 3);
     tcase_add_loop_test(tests, what_was_hidden_shows_once_depth_has_moved_away, 0, 5);
+    tcase_add_test(tests, the_least_depth_bias_always_shows);
+    tcase_add_test(tests, a_conservative_triangle_has_exact_slopes);
     tcase_add_loop_test(tests, depth_bias_has_a_slope_a_constant_and_a_clamp, 0, 6);
     tcase_add_loop_test(tests, depth_is_clipped_or_clamped_to_the_viewports_range, 0, 2);
     tcase_add_loop_test(tests, alpha_gives_its_share_of_the_samples, 0, SAMPLE_COUNTS);

@@ -1,5 +1,7 @@
 #include "raster/bounds/primitives.h"
 
+#include "raster/geometry/shapes.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -128,8 +130,9 @@ static void bias_errors(const VrsBoundsThread *thread, uint32_t run, VrsPlane er
     const float least = VRS_MAX(VRS_MAX(dx - tilts[0], dy - tilts[1]), 0);
     const float most = sqrtf((dx + tilts[0]) * (dx + tilts[0]) + (dy + tilts[1]) * (dy + tilts[1]));
     const float scale = plan->tests.depth_scale;
-    const float steps[2] = {scale != 0 ? 1 / (scale + 1) - 1 / scale : -deepest * FLT_EPSILON,
-                            scale != 0 ? 1 / scale : deepest * FLT_EPSILON};
+    const float step = scale != 0 ? vrs_fixed_bias_step(scale) : 0;
+    const float steps[2] = {scale != 0 ? 1 / (scale + 1) - step : -deepest * FLT_EPSILON,
+                            scale != 0 ? 2 / (scale + 1) - step : deepest * FLT_EPSILON};
     const float a = (least - own) * state->depth_bias_slope, b = (most - own) * state->depth_bias_slope;
     const float c = steps[0] * state->depth_bias_constant, d = steps[1] * state->depth_bias_constant;
     ends[0] = VRS_MIN(a, b) + VRS_MIN(c, d);

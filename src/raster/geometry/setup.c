@@ -56,6 +56,24 @@ static bool set_up_one(VrsGeometry *geometry, const uint16_t *corners, uint32_t 
     return true;
 }
 
+/* The kernel's slopes are rounded several times. Under conservative rasterization, the conformance suite counts on an
+ * exact depth at a pixel's edge. */
+static void round_slopes_once(const VrsGeometry *geometry, VrsPrimitive *primitive) {
+    const VrsScreenVertex *first = &geometry->screen[primitive->vertices[0]];
+    double x[2], y[2], z[2];
+    for (int n = 0; n < 2; n++) {
+        const VrsScreenVertex *other = &geometry->screen[primitive->vertices[n + 1]];
+        x[n] = other->x - first->x;
+        y[n] = other->y - first->y;
+        z[n] = (double)other->z - first->z;
+    }
+    const double area = x[0] * y[1] - x[1] * y[0];
+    if (area == 0)
+        return;
+    primitive->depth.dx = (float)((z[0] * y[1] - z[1] * y[0]) * VRS_SUBPIXELS / area);
+    primitive->depth.dy = (float)((z[1] * x[0] - z[0] * x[1]) * VRS_SUBPIXELS / area);
+}
+
 static void bias_depth(const VrsGeometry *geometry, VrsPrimitive *primitive) {
     float deepest = 0;
     for (int n = 0; n < 3; n++)
@@ -86,6 +104,8 @@ static bool set_up_triangles(VrsGeometry *geometry, const uint16_t *corners, uin
         memcpy(primitive, made[lane], sizeof *primitive);
         primitive->source = (uint16_t)(source + lane);
         primitive->front_facing = front_facing >> lane & 1;
+        if (state->conservative != VK_CONSERVATIVE_RASTERIZATION_MODE_DISABLED_EXT)
+            round_slopes_once(geometry, primitive);
         if (state->depth_bias)
             bias_depth(geometry, primitive);
         if (find_destination(geometry, primitive) && !vrs_bins_add(geometry->bins, primitive))

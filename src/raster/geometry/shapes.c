@@ -264,8 +264,7 @@ float vrs_depth_bias(const VrsGeometry *geometry, VrsPlane depth, float deepest)
     const float scale = geometry->plan->tests.depth_scale;
     int exponent = 0;
     frexpf(deepest, &exponent);
-    /* The smallest resolvable difference: a step of a fixed-point format, or of a float as large as `deepest`. */
-    const float step = scale != 0 ? 1 / scale : deepest != 0 ? ldexpf(1, exponent - 24) : 0;
+    const float step = scale != 0 ? vrs_fixed_bias_step(scale) : deepest != 0 ? ldexpf(1, exponent - 24) : 0;
     const float bias =
         VRS_MAX(fabsf(depth.dx), fabsf(depth.dy)) * state->depth_bias_slope + step * state->depth_bias_constant;
     const float clamp = state->depth_bias_clamp;

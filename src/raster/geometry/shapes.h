@@ -13,3 +13,9 @@ static inline void vrs_free_stipple(const VrsGeometry *geometry) {
 
 /* The depth bias of a polygon whose deepest corner is at `deepest`. */
 float vrs_depth_bias(const VrsGeometry *geometry, VrsPlane depth, float deepest);
+
+/* The "minimum resolvable difference" of a fixed-point depth whose largest value is `scale`. A float has no finer steps
+ * than 24 bits do, so one of those is often lost to rounding. Vulkan allows two. */
+static inline float vrs_fixed_bias_step(float scale) {
+    return VRS_MAX(1 / scale, 0x1p-23f);
+}
