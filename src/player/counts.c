@@ -33,10 +33,15 @@ static bool spend_vertices(Tally *tally, uint64_t cost) {
 static bool count_indirect_draws(Tally *tally, VkBuffer buffer, VkDeviceSize offset, uint32_t count, uint32_t stride) {
     const bool is_mesh = vrs_draws_mesh_tasks(tally->command->id);
     uint32_t words[3]; /* a grid; or the vertices or indices, and the instances */
-    for (uint64_t i = 0; i < count && read_words(tally, buffer, offset + i * stride, words, VRS_COUNT(words)); i++)
+    for (uint64_t i = 0; i < count && read_words(tally, buffer, offset + i * stride, words, VRS_COUNT(words)); i++) {
+        if (is_mesh && VRS_MAX(words[1], words[2]) > VRS_LIMIT_GROUPS_PER_AXIS)
+            return vrs_fail_in(tally->error, tally->command->place,
+                               "its buffer asks for %ux%ux%u groups; the limit is %d along y and z", words[0], words[1],
+                               words[2], VRS_LIMIT_GROUPS_PER_AXIS);
         if (!spend_vertices(tally, VRS_INDIRECT_DRAW_COST + (is_mesh ? vrs_mesh_cost(words[0], words[1], words[2])
                                                                      : vrs_draw_cost(words[0], words[1]))))
             return false;
+    }
     return true;
 }
 

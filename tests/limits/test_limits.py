@@ -227,6 +227,8 @@ class Limits(unittest.TestCase):
         for make in BUFFERED_VERTICES:
             self.assert_limit(VERTICES, f"commands[{len(make(VERTICES)['passes'][0]['commands']) - 1}]", make)
         self.assert_refused(computing(command("DispatchIndirect", buffer=words(8192, 8193, 1))), "commands[2]", GROUPS)
+        self.assert_limit(65535, "commands[1]", lambda n: scene(
+            bind("a.mesh"), command("DrawMeshTasksIndirectEXT", buffer=words(0, n, 1), drawCount=1)))
 
     def test_they_are_limited_on_another_device_too(self):
         self.assert_refused(BUFFERED_VERTICES[0](VERTICES + 1), "commands[1]", VERTICES, "--device", "gpu")
@@ -243,6 +245,11 @@ class Limits(unittest.TestCase):
         for before in command("FillBuffer", dstBuffer="b", size=12, data=1), discarding:
             described = computing(before, dispatch)
             self.assert_plays(described | {"buffers": described["buffers"] | wild})
+
+    def test_a_discarded_indirect_draw_counts_as_an_empty_one(self):
+        self.assert_limit(VERTICES, "draw 3", lambda n: scene(
+            *spending(n - 2 * 64), command("BeginConditionalRenderingEXT", pConditionalRenderingBegin={"buffer": words(0)}),
+            command("DrawIndirect", buffer=words(*[3, 1, 0, 0] * 2), drawCount=2, stride=16)))
 
 
 unittest.main()

@@ -41,7 +41,7 @@ static void draw(VrsExecutor *executor, const void *arguments) {
         vrs_executor_fail(executor, vrs_fault_of_pipeline(pipeline));
         return;
     }
-    if (!vrs_executor_afford(executor, cost_of(command), 0))
+    if (!executor->is_discarding && !vrs_executor_afford(executor, cost_of(command), 0))
         return;
     const bool has_same_state = executor->merged_is_current;
     if (!has_same_state)

@@ -65,7 +65,7 @@ void vrs_executor_fail(VrsExecutor *executor, const char *reason) {
 }
 
 bool vrs_executor_afford(VrsExecutor *executor, uint64_t vertices, uint64_t workgroups) {
-    if (!executor->played || executor->is_discarding ||
+    if (!executor->played ||
         (vrs_spend(&executor->vertices_left, vertices) && vrs_spend(&executor->workgroups_left, workgroups)))
         return true;
     VrsError error;
