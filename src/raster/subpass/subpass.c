@@ -26,7 +26,7 @@ static bool holds_render_area(const VrsSubpass *subpass, const VrsSurface *surfa
 static const char *fault_of(const VrsSubpass *subpass, const VrsAttachment *attachment) {
     const VrsSurface *surface = &attachment->surface, *resolve = &attachment->resolve;
     const VrsFormat *format = vrs_format(surface->format);
-    if (!format || format->decode_block || surface->texel_bytes > 16)
+    if (!format || format->decode_block || format->is_wide || surface->texel_bytes > 16)
         return "has a format that cannot be drawn to";
     if (!holds_render_area(subpass, surface) || (resolve->data && !holds_render_area(subpass, resolve)))
         return "is smaller than the render area, or has fewer layers than the pass";
