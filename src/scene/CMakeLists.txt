@@ -4,3 +4,4 @@ vrs_add_module(scene
           transfers.c views.c
   USES vrs_schema vrs_profile vrs_png PkgConfig::ZIP PkgConfig::SHADERC PkgConfig::XXHASH
        Threads::Threads)
+set_source_files_properties(shader_cache.c PROPERTIES COMPILE_DEFINITIONS VRS_VERSION="${PROJECT_VERSION}")

@@ -4,18 +4,22 @@
 #include "base/file.h"
 
 #include <inttypes.h>
+#include <spirv/unified1/spirv.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <xxhash.h>
 
 static const char VARIABLE[] = "VRSREF_SHADER_CACHE";
 
-/* The file's name tells the stage, and is part of the module's debug information. */
+/* The file's name tells the stage, and is part of the module's debug information. Another release may give the
+ * compiler other options. */
 VrsCacheEntry vrs_shader_cache_entry(const VrsSceneShader *shader, const char *text, size_t size) {
     VrsCacheEntry entry = {""};
     const char *folder = vrs_variable(VARIABLE), *name = shader->code.file;
     if (!folder)
         return entry;
-    const XXH128_hash_t hash = XXH3_128bits_withSeed(text, size, XXH3_64bits(name, strlen(name)));
+    const uint64_t release = XXH3_64bits(VRS_VERSION, sizeof VRS_VERSION);
+    const XXH128_hash_t hash = XXH3_128bits_withSeed(text, size, XXH3_64bits_withSeed(name, strlen(name), release));
     if (snprintf(entry.path, PATH_MAX, "%s/%016" PRIx64 "%016" PRIx64 ".spv", folder, hash.high64, hash.low64) >=
         PATH_MAX)
         entry.path[0] = '\0';
@@ -23,7 +27,13 @@ VrsCacheEntry vrs_shader_cache_entry(const VrsSceneShader *shader, const char *t
 }
 
 void *vrs_shader_cache_read(const VrsCacheEntry *entry, size_t *size) {
-    return entry->path[0] ? vrs_read_file(entry->path, VRS_LIMIT_SHADER_BYTES, size, &(VrsError){0}) : NULL;
+    uint32_t *words = entry->path[0] ? (void *)vrs_read_file(entry->path, VRS_LIMIT_SHADER_BYTES, size, NULL) : NULL;
+    /* A module of glslang's ends with a function, so one that was cut short is compiled again. */
+    const uint32_t function_end = 1 << SpvWordCountShift | SpvOpFunctionEnd;
+    if (words && *size && *size % sizeof *words == 0 && words[*size / sizeof *words - 1] == function_end)
+        return words;
+    free(words);
+    return NULL;
 }
 
 void vrs_shader_cache_write(const VrsCacheEntry *entry, const void *words, size_t size) {

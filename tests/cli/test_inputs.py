@@ -70,6 +70,9 @@ class Inputs(unittest.TestCase):
         green, = (entry for entry in Path("cache").iterdir() if b"0, 1, 0" in entry.read_bytes())
         shutil.copy(red, green)
         self.assertEqual(texel(), [255, 0, 0, 51], "the entry is what is drawn with")
+        for kept in (100, 0):
+            green.write_bytes(red.read_bytes()[:kept])
+            self.assertEqual(texel(), [0, 255, 0, 51], "one that is cut short is made anew")
         Path("a.frag").write_text(text.replace("1, 0, 0", '\n#include "color"\n'))
         for color in ([0, 0, 1], [1, 1, 0]):
             Path("color").write_text(", ".join(map(str, color)) + "\n")
