@@ -3,8 +3,11 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/util.h"
+#include "scene/model.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const char *vrs_pixel_class_name(VrsPixelClass pixel_class) {
     static const char *const names[] = {
@@ -66,8 +69,30 @@ bool vrs_find_nothing(VrsFullVerdict *verdict, VrsError *error, const char *reas
     return vrs_fail(error, "%s", reason);
 }
 
-static VrsTargetVerdict *conclude_target(VrsArena *arena, VrsDiffPlane *plane) {
-    VrsTargetVerdict target = {.name = vrs_arena_string(arena, plane->name),
+/* Attachments that are parts of one image are told apart by their levels and layers. */
+static const char *name_plane(VrsArena *arena, const VrsScenePass *pass, const VrsDiffPlane *plane) {
+    const VkImageViewCreateInfo *own = pass->targets[plane->target].view->view;
+    const VkImageSubresourceRange *range = &own->subresourceRange;
+    bool by_level = false, by_layer = false;
+    for (uint32_t i = 0; i < pass->target_count; i++) {
+        const VkImageViewCreateInfo *other = pass->targets[i].view->view;
+        by_level |= other->image == own->image && other->subresourceRange.baseMipLevel != range->baseMipLevel;
+        by_layer |= other->image == own->image && other->subresourceRange.baseArrayLayer != range->baseArrayLayer;
+    }
+    const size_t size = strlen(plane->name) + sizeof ", level 4294967295, layer 4294967295";
+    char *name = vrs_arena_alloc(arena, size, 1);
+    if (!name)
+        return NULL;
+    size_t length = snprintf(name, size, "%s", plane->name);
+    if (by_level)
+        length += snprintf(name + length, size - length, ", level %u", range->baseMipLevel);
+    if (by_layer)
+        snprintf(name + length, size - length, ", layer %u", range->baseArrayLayer);
+    return name;
+}
+
+static VrsTargetVerdict *conclude_target(VrsArena *arena, const VrsScenePass *pass, VrsDiffPlane *plane) {
+    VrsTargetVerdict target = {.name = name_plane(arena, pass, plane),
                                .target = plane->target,
                                .aspect = plane->aspect,
                                .width = plane->extent.width,
@@ -119,12 +144,13 @@ bool vrs_verdict_add_measured(VrsFullVerdict *verdict, const VrsComparison *comp
 
 bool vrs_verdict_conclude(VrsFullVerdict *verdict, VrsComparison *comparison, const VrsRegions *regions) {
     VrsArena *arena = &verdict->arena;
+    const VrsScenePass *pass = &comparison->scene->passes[comparison->pass];
     const VrsTargetVerdict **targets = vrs_arena_alloc(arena, comparison->plane_count, sizeof *targets);
     const VrsWrongRegion **wrong = vrs_arena_alloc(arena, regions->count, sizeof *wrong);
     verdict->rates = vrs_arena_alloc(arena, comparison->pixels, 1);
     bool ok = targets && wrong && verdict->rates;
     for (uint32_t i = 0; ok && i < comparison->plane_count; i++)
-        ok = (targets[i] = conclude_target(arena, &comparison->planes[i])) != NULL;
+        ok = (targets[i] = conclude_target(arena, pass, &comparison->planes[i])) != NULL;
     for (uint32_t i = 0; ok && i < regions->count; i++)
         ok = (wrong[i] = conclude_region(verdict, comparison, &regions->largest[i])) != NULL;
     if (!ok)

@@ -78,6 +78,17 @@ class Inputs(unittest.TestCase):
             Path("color").write_text(", ".join(map(str, color)) + "\n")
             self.assertEqual(texel(), [255 * channel for channel in color] + [51])
 
+    def test_the_diff_tells_two_layers_of_an_image_apart(self):
+        self.write_scene(arrayLayers=2)
+        scene = json.loads(Path("scene.json").read_text())
+        scene["passes"][0]["rendering"]["pColorAttachments"] = [
+            {"imageView": {"image": "main", "subresourceRange": {"baseArrayLayer": layer, "layerCount": 1}}, "loadOp": "CLEAR"}
+            for layer in (1, 0)]
+        scene["passes"][0]["commands"] = []
+        Path("scene.json").write_text(json.dumps(scene))
+        self.capture()
+        self.assertRegex(self.vrsref("diff", "c.vrs"), r"  (.+), layer 1: 512 matching.*\n  \1, layer 0: 512 matching")
+
     def test_no_output_replaces_an_input(self):
         os.symlink("rates.png", "link.png")
         shutil.copy("rates.png", "other.png")
