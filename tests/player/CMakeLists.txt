@@ -4,6 +4,8 @@ endforeach()
 add_dependencies(test_player_render vrsref_cli)
 add_dependencies(test_player_paint vrsref_cli vrsref_driver)
 
+vrs_add_test(player_adapt SOURCES adapt.c ../support/scene.c USES vrs_player vrs_driver)
+
 vrs_add_test(player_faults SOURCES faults.c ../driver/failing_allocator.c ../support/scene.c USES vrs_player vrs_driver)
 # The cache goes on without an error where an allocation fails.
 set_tests_properties(player_faults PROPERTIES ENVIRONMENT VRSREF_SHADER_CACHE=)
