@@ -20,11 +20,11 @@ build=${VRSREF_FUZZ_BUILD:-build-fuzz}
 
 tools/install-packages.sh build test clang
 if [ -z "${VRSREF_FUZZ_BUILD:-}" ]; then
-    # Tracing comparisons too would make the kernels several times slower. The check on pointers forbids adding 0 to
-    # NULL, which every loop over an empty array does, and which no compiler minds.
+    # Tracing comparisons too would make the kernels several times slower. The check on pointers also reports adding 0
+    # to NULL, which a loop over an empty array may do harmlessly. So it ends no run, and the log is searched instead.
     cmake -S . -B "$build" -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DVRSREF_ASSERTIONS=ON \
         -DCMAKE_C_FLAGS="-O1 -g1 -DVRS_QUICK_BUILD -fsanitize=address,undefined -fno-sanitize-recover=all \
--fno-sanitize=pointer-overflow -fsanitize-coverage=inline-8bit-counters,pc-table" >/dev/null
+-fsanitize-recover=pointer-overflow -fsanitize-coverage=inline-8bit-counters,pc-table" >/dev/null
 fi
 for target in $targets; do
     cmake --build "$build" --parallel "$(nproc)" --target "fuzz_$target"
@@ -44,7 +44,8 @@ cd "$work/seeds"
 for target in $targets; do
     mkdir -p "$work/corpus/$target"
     if "$work/../fuzz_$target" -max_total_time="$seconds" -timeout=60 -rss_limit_mb=4096 -print_funcs=0 \
-        -artifact_prefix="$work/failed-$target-" "$@" "$work/corpus/$target" "$target" >"$work/$target.log" 2>&1; then
+        -artifact_prefix="$work/failed-$target-" "$@" "$work/corpus/$target" "$target" >"$work/$target.log" 2>&1 &&
+        ! grep -a 'runtime error' "$work/$target.log" | grep -v 'applying zero offset to null pointer'; then
         echo "$target: $(grep '^Done' "$work/$target.log")"
     else
         tail -n 100 "$work/$target.log"

@@ -37,14 +37,18 @@ static json_t *encode_color(const VrsTargetRecord *target, const VkClearColorVal
 
 static json_t *encode_shading(const VrsFragmentRecord *record) {
     json_t *inputs = json_array(), *lookups = json_array(), *outputs = json_array();
-    for (const VrsInputRecord *input = record->inputs; input < record->inputs + record->input_count; input++)
+    for (uint32_t i = 0; i < record->input_count; i++) {
+        const VrsInputRecord *input = &record->inputs[i];
         vrs_json_append(&inputs, json_pack("{sisisssIsososo}", "location", (int)input->location, "component",
                                            (int)input->component, "interpolation", input->interpolation, "bits",
                                            (json_int_t)input->bits, "value", vrs_json_float(input->value), "dx",
                                            vrs_json_float(input->dx), "dy", vrs_json_float(input->dy)));
-    for (const VrsLookupRecord *lookup = record->lookups; lookup < record->lookups + record->lookup_count; lookup++)
+    }
+    for (uint32_t i = 0; i < record->lookup_count; i++) {
+        const VrsLookupRecord *lookup = &record->lookups[i];
         vrs_json_append(&lookups, json_pack("{sIsIso}", "set", (json_int_t)lookup->set, "binding",
                                             (json_int_t)lookup->binding, "lod", vrs_json_float(lookup->lod)));
+    }
     for (int i = 0; i < VRS_TRACE_MAX_COLORS && !record->discarded; i++)
         if (record->targets[i].outputs)
             vrs_json_append(&outputs, json_pack("{siso}", "location", i, "value",

@@ -128,7 +128,8 @@ static void print_shading(FILE *out, const VrsFragmentRecord *record) {
     fprintf(out, "at FragCoord %.9g, %.9g, %.6g, %.6g\n", record->position[0], record->position[1], record->position[2],
             record->position[3]);
     print_inputs(out, record);
-    for (const VrsLookupRecord *lookup = record->lookups; lookup < record->lookups + record->lookup_count; lookup++) {
+    for (uint32_t i = 0; i < record->lookup_count; i++) {
+        const VrsLookupRecord *lookup = &record->lookups[i];
         vrs_print_heading(out, "lookup");
         fprintf(out, "set %u, binding %u, at LOD %.3f\n", lookup->set, lookup->binding, lookup->lod);
     }

@@ -94,10 +94,12 @@ bool vrs_find_undefined_reads(VrsLoader *loader, VrsScenePass *pass) {
     for (uint32_t i = 0; i < pass->command_count; i++)
         if (!follow_command(loader, pass, &pass->commands[i]))
             return false;
-    for (const VrsSceneTarget *target = pass->targets; target < pass->targets + pass->target_count; target++)
+    for (uint32_t i = 0; i < pass->target_count; i++) {
+        const VrsSceneTarget *target = &pass->targets[i];
         if (target->load_op == VK_ATTACHMENT_LOAD_OP_LOAD && !target->is_resolve && is_subsampled(target->view) &&
             !add_read(loader, pass, target->view, VRS_READ_BY_LOAD))
             return false;
+    }
     return !pass->render_pass || follow_input_attachments(loader, pass);
 }
 

@@ -166,7 +166,8 @@ static void renumber(VrsCut *cut, Draw *draws, uint32_t count, bool keeps_empty)
         if (*draw->amount || keeps_empty)
             number += *draw->amount ? draw->numbers : vrs_draws_of(cut->reference, draw->command);
     }
-    for (VrsMeasuredRun *run = cut->measured.runs; run < cut->measured.runs + cut->measured.count; run++) {
+    for (size_t i = 0; i < cut->measured.count; i++) {
+        VrsMeasuredRun *run = &cut->measured.runs[i];
         const Draw *draw = draw_of(run, draws, count);
         if (draw)
             run->draw += draw->new_number - draw->number;

@@ -68,10 +68,12 @@ static bool prevails(const VrsFragmentRecord *record, const Blends *blends, uint
 /* Under a resolve: the first sample of the draw that was last in the most. */
 static uint32_t choose_sample(const VrsFragmentList *list, const Blends *blends, uint32_t subpass, uint32_t index) {
     uint32_t draws[VRS_TRACE_MAX_SAMPLES] = {0}, count = 0, best = 0;
-    for (const VrsFragmentRecord *record = list->records; record < list->records + list->count; record++)
+    for (size_t i = 0; i < list->count; i++) {
+        const VrsFragmentRecord *record = &list->records[i];
         for (uint32_t n = 0; record->subpass == subpass && n < (count = record->sample_count); n++)
             draws[n] =
                 changes(record, blends, index, n) && prevails(record, blends, index, n) ? record->draw : draws[n];
+    }
     for (uint32_t n = 0, most = 0; n < count; n++) {
         uint32_t equal = 0;
         for (uint32_t k = 0; k < count; k++)
@@ -143,8 +145,8 @@ static bool follow_subpass(VrsWalk *walk, Blends *blends, uint32_t index, VrsErr
 
 static bool follow_load(VrsWalk *walk, const VrsScenePass *pass, VrsError *error) {
     const VrsTexel texel = walk->texel;
-    for (const VrsSceneTarget *target = pass->targets;
-         walk->subpasses == 0 && target < pass->targets + pass->target_count; target++) {
+    for (uint32_t i = 0; walk->subpasses == 0 && i < pass->target_count; i++) {
+        const VrsSceneTarget *target = &pass->targets[i];
         if (target->aspect != texel.aspect || !vrs_view_shows(target->view, texel) ||
             target->load_op == VK_ATTACHMENT_LOAD_OP_LOAD)
             continue;
