@@ -179,7 +179,43 @@ START_TEST(failed_work_loses_the_device) {
     gpu_close(&gpu);
 }
 
+static void take_attachment_rate(VkGraphicsPipelineCreateInfo *create) {
+    VkPipelineFragmentShadingRateStateCreateInfoKHR *rate = (void *)((VkBaseOutStructure *)create->pNext)->pNext;
+    rate->combinerOps[1] = VK_FRAGMENT_SHADING_RATE_COMBINER_OP_REPLACE_KHR;
+    create->flags |= VK_PIPELINE_CREATE_RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR;
+}
+
+/* Invalid without the feature, but the conformance suite does it. */
+START_TEST(the_extension_maintenance7_is_enough_for_a_small_rate_image) {
+    enum { TEXEL = 8, RATE_2X2 = 5 };
+    Gpu gpu = {.extension = "VK_KHR_maintenance7", .has_rate_attachments = true};
+    gpu_open(&gpu);
+    const Image target = gpu_image(&gpu, (ImageInfo){0});
+    const Image rates = gpu_image(
+        &gpu, (ImageInfo){VK_FORMAT_R8_UINT, 1, .usage = VK_IMAGE_USAGE_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR});
+    gpu_clear(&gpu, &rates, (VkClearColorValue){.uint32 = {RATE_2X2}});
+    VkPipeline pipeline = gpu_pipeline(
+        &gpu,
+        (PipelineInfo){.fragment = "#extension GL_EXT_fragment_shading_rate : require\n"
+                                   "layout(location = 0) out uint color; void main() { color = gl_ShadingRateEXT; }",
+                       .rate = {1, 1},
+                       .edit = take_attachment_rate});
+    gpu_begin_rendering(
+        gpu.commands, &target, 0,
+        &(VkRenderingFragmentShadingRateAttachmentInfoKHR){TYPE(RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_INFO_KHR),
+                                                           NULL,
+                                                           rates.view,
+                                                           VK_IMAGE_LAYOUT_GENERAL,
+                                                           {TEXEL, TEXEL}});
+    vk.CmdBindPipeline(gpu.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+    vk.CmdDraw(gpu.commands, 3, 1, 0, 0);
+    vk.CmdEndRendering(gpu.commands);
+    ck_assert_uint_eq(count_equal(gpu_read(&gpu, &target), TARGET_PIXELS, RATE_2X2), TEXEL * TEXEL);
+    gpu_close(&gpu);
+}
+
 void vrs_add_tests(TCase *tests) {
+    tcase_add_test(tests, the_extension_maintenance7_is_enough_for_a_small_rate_image);
     tcase_add_test(tests, map_needs_its_feature);
     tcase_add_loop_test(tests, read_times_need_their_features, 0, 3);
     tcase_add_test(tests, attachments_must_be_subsampled_without_that_feature);

@@ -36,8 +36,9 @@ VrsPassRecording *vrs_pass_begin(VkCommandBuffer commands, const void *chain, Vk
     pass->shared.layers = layers;
     pass->shared.device = commands->device->profile;
     pass->shared.features = rate_features(&commands->device->features);
+    /* Vulkan asks for the feature too, but the conformance suite enables only the extension. */
     pass->shared.features.robust_attachment =
-        commands->device->features.maintenance7.maintenance7 && commands->device->profile->robust_rate_attachment;
+        commands->device->extensions.has[VRS_KHR_maintenance7] && commands->device->profile->robust_rate_attachment;
     if (controls)
         pass->shared.controls = *controls;
     const VrsDrawCounts *counts = vrs_find_struct(chain, VRS_STRUCTURE_TYPE_DRAW_COUNTS);
