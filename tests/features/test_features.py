@@ -425,7 +425,8 @@ class DecorationGroups(WithScenes):
         decorate, member_decorate, group, group_decorate, group_member_decorate, built_in = 71, 72, 73, 74, 75, 11
         name = self.stage(kind, "#extension GL_EXT_fragment_shading_rate : require\n" + source)["module"]
         module = self.folder / f"{name}.spv"
-        subprocess.run(["glslangValidator", "--target-env", "vulkan1.3", "--quiet", "-o", module, self.folder / name],
+        # Without names: the validation layer never ends on a module with both groups and OpMemberName.
+        subprocess.run(["glslangValidator", "--target-env", "vulkan1.3", "--quiet", "-g0", "-o", module, self.folder / name],
                        check=True)
         words = struct.unpack(f"{module.stat().st_size // 4}I", module.read_bytes())
         result, at = list(words[:5]), 5

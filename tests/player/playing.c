@@ -211,6 +211,8 @@ static const struct {
      "limit of 1073741824 vertices"},
     {"{" COUNTS("2, 2, 2") MESH_PIPELINE "}", "{" INDIRECT("DrawMeshTasksIndirectEXT", ", 'drawCount': 1") "}"},
     {"{" COUNTS("2147483648, 2147483648, 4") MESH_PIPELINE "}",
+     "{" INDIRECT("DrawMeshTasksIndirectEXT", ", 'drawCount': 1") "}", "the limit is 65535 along y and z"},
+    {"{" COUNTS("2147483648, 32768, 4") MESH_PIPELINE "}",
      "{" INDIRECT("DrawMeshTasksIndirectEXT", ", 'drawCount': 1") "}", "limit of 1073741824 vertices"},
     {"{" COUNTS("2, 2, 2") COMPUTE_PIPELINE "}", DISPATCH},
     {"{" COUNTS("65535, 65535, 65535") COMPUTE_PIPELINE "}", DISPATCH, "limit of 67108864 workgroups"},
