@@ -1,6 +1,7 @@
 #!/bin/sh
 # Usage: test.sh [BUILD_FOLDER [CMAKE_OPTION...]]
-# Installs what is missing, builds vrsref with assertions (in build/ by default) and runs its tests.
+# Installs what is missing, builds vrsref with assertions (in build/ by default) and runs its tests,
+# but for those whose names match VRSREF_TEST_EXCEPT.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -16,4 +17,5 @@ VRSREF_SHADER_CACHE=$(realpath "$build")/shader-cache
 rm -rf "$VRSREF_SHADER_CACHE"
 # Tests share the cores, so a thread that spins only takes another's time.
 export VRSREF_SHADER_CACHE OMP_WAIT_POLICY=passive
-tools/current-validation.sh ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error
+tools/current-validation.sh ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error \
+    ${VRSREF_TEST_EXCEPT:+--exclude-regex "$VRSREF_TEST_EXCEPT"}

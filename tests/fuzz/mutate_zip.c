@@ -56,7 +56,9 @@ static void mutate_file(zip_t *zip, zip_int64_t index, unsigned *seed) {
     const size_t size = vrs_name_ends_with(about.name, ".json")  ? mutate_json_text(bytes, about.size, capacity, seed)
                         : vrs_name_ends_with(about.name, ".spv") ? mutate_spirv(bytes, about.size, capacity, seed)
                                                                  : mutate_data(bytes, about.size, seed);
-    zip_source_t *source = zip_source_buffer(zip, bytes, size, true);
+    zip_source_t *source = zip_source_buffer(zip, bytes, size, size != 0);
+    if (!size) /* libzip would not free an empty buffer */
+        free(bytes);
     if (zip_file_replace(zip, index, source, 0) != 0)
         zip_source_free(source);
     zip_set_file_compression(zip, index, ZIP_CM_DEFLATE, FASTEST_COMPRESSION);
