@@ -12,9 +12,14 @@ static Wide subtract(Ir *ir, Wide a, Wide b) {
     return (Wide){OP2(ISUB, a.low, b.low), OP2(IADD, OP2(ISUB, a.high, b.high), OP2(ULT, a.low, b.low))};
 }
 
+static Wide multiply_words(Ir *ir, Node *a, Node *b) {
+    return (Wide){OP2(IMUL, a, b), OP2(UMUL_HIGH, a, b)};
+}
+
 static Wide multiply(Ir *ir, Wide a, Wide b) {
     Node *cross = OP2(IADD, OP2(IMUL, a.low, b.high), OP2(IMUL, a.high, b.low));
-    return (Wide){OP2(IMUL, a.low, b.low), OP2(IADD, OP2(UMUL_HIGH, a.low, b.low), cross)};
+    const Wide lows = multiply_words(ir, a.low, b.low);
+    return (Wide){lows.low, OP2(IADD, lows.high, cross)};
 }
 
 static Wide choose(Ir *ir, Node *condition, Wide a, Wide b) {
@@ -212,10 +217,6 @@ static void map_wide(Translator *t, uint32_t first_word, Wide (*rule)(Translator
 
 void vrs_translate_wide_glsl(Translator *t) {
     map_wide(t, 5, glsl_rule);
-}
-
-static Wide multiply_words(Ir *ir, Node *a, Node *b) {
-    return (Wide){OP2(IMUL, a, b), OP2(UMUL_HIGH, a, b)};
 }
 
 /* Long multiplication, in which no sum overflows. A negative factor was taken as 2^64 too large. */
