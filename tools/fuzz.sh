@@ -40,10 +40,11 @@ if [ ! -d "$work/seeds" ]; then
     mv "$work/seeds.partial" "$work/seeds"
 fi
 
+# With this many edges, libFuzzer's entropic schedule would spend two thirds of the time on its own counts.
 cd "$work/seeds"
 for target in $targets; do
     mkdir -p "$work/corpus/$target"
-    if "$work/../fuzz_$target" -max_total_time="$seconds" -timeout=60 -rss_limit_mb=4096 -print_funcs=0 \
+    if "$work/../fuzz_$target" -max_total_time="$seconds" -timeout=60 -rss_limit_mb=4096 -print_funcs=0 -entropic=0 \
         -artifact_prefix="$work/failed-$target-" "$@" "$work/corpus/$target" "$target" >"$work/$target.log" 2>&1 &&
         ! grep -a 'runtime error' "$work/$target.log" | grep -v 'applying zero offset to null pointer'; then
         echo "$target: $(grep '^Done' "$work/$target.log")"
