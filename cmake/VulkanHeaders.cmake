@@ -44,11 +44,11 @@ vrs_find_vulkan_headers(${folders})
 
 # A project that fetches vrsref has no checkout in which its user could have run the script first.
 if(NOT VRSREF_VULKAN_INCLUDE_DIR AND NOT PROJECT_IS_TOP_LEVEL)
+  set(cache "${PROJECT_BINARY_DIR}/cache") # in the build folder itself, vrsref is the command
   if(NOT FETCHCONTENT_FULLY_DISCONNECTED)
-    execute_process(COMMAND ${CMAKE_COMMAND} -E env XDG_CACHE_HOME=${PROJECT_BINARY_DIR}
-                            ${PROJECT_SOURCE_DIR}/tools/vulkan-headers.sh)
+    execute_process(COMMAND ${CMAKE_COMMAND} -E env XDG_CACHE_HOME=${cache} ${PROJECT_SOURCE_DIR}/tools/vulkan-headers.sh)
   endif()
-  vrs_find_vulkan_headers("${PROJECT_BINARY_DIR}/vrsref/vulkan-headers/include")
+  vrs_find_vulkan_headers("${cache}/vrsref/vulkan-headers/include")
 endif()
 
 if(NOT VRSREF_VULKAN_INCLUDE_DIR)

@@ -63,4 +63,4 @@ for mirror in $mirrors; do
         exit 0
     fi
 done
-give_up "none of apt's sources for $release has them in $suite"
+give_up "apt could not get those of $suite from any of its sources for $release"

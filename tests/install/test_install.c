@@ -82,13 +82,28 @@ START_TEST(a_cmake_project_finds_it_and_runs_its_tests) {
 }
 END_TEST
 
-/* Only configured: building it would compile all of vrsref once more. */
+/* Programs in mocks/ that stand in for apt and its mirror, and give the headers of this build. */
+static void mock_apt(void) {
+    test_expect(test_run("mkdir -p mocks/usr/include mocks/usr/share/vulkan/registry && cd mocks && "
+                         "cp -RL '" VRS_NEW_INCLUDE_DIR "/vulkan' '" VRS_NEW_INCLUDE_DIR "/vk_video' usr/include && "
+                         "cp '" VRS_VK_XML "' usr/share/vulkan/registry/vk.xml"),
+                0, "");
+    test_expect(test_run("cd mocks && printf '#!/bin/sh\\necho mirror' >apt-get && "
+                         "printf '#!/bin/sh\\ncp -R \"${0%%%%/*}\" \"$3\"' >dpkg-deb && chmod +x apt-get dpkg-deb"),
+                0, "");
+}
+
+/* Only configured: building it would compile all of vrsref once more. Its user has no cache, so where the system's
+ * headers are old it unpacks newer ones, which must not take the place of the command. */
 START_TEST(a_cmake_project_fetches_it) {
-    test_expect(test_run(CONFIGURE_CONSUMER " -B fetched -DVRSREF_URL=unused "
-                                            "'-DVulkan_INCLUDE_DIR=" VRS_VULKAN_INCLUDE_DIR "' "
-                                            "'-DFETCHCONTENT_SOURCE_DIR_VRSREF=" VRS_SOURCE_DIR "'"),
+    mock_apt();
+    test_expect(test_run("PATH=\"$PWD/mocks:$PATH\" XDG_CACHE_HOME=\"$PWD/empty\" " CONFIGURE_CONSUMER
+                         " -B fetched -DVRSREF_URL=unused "
+                         "'-DVulkan_INCLUDE_DIR=" VRS_VULKAN_INCLUDE_DIR "' "
+                         "'-DFETCHCONTENT_SOURCE_DIR_VRSREF=" VRS_SOURCE_DIR "'"),
                 0, "");
     test_expect(test_run("'" VRS_CTEST "' --test-dir fetched --show-only"), 0, "Total Tests: 4");
+    expect_silence(test_run("find fetched/_deps/vrsref-build -maxdepth 1 -name vrsref"));
 }
 END_TEST
 
